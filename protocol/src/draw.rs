@@ -1,0 +1,120 @@
+//! What a scene draws, and what the renderer is given.
+
+use std::sync::Arc;
+
+use glam::{Affine2, UVec2, Vec2};
+
+use crate::{Color, Rect};
+
+/// Everything on screen at one moment. It refers to no earlier frame, so any frame may be dropped.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// The game's logical size. Whatever is drawn outside it is cut off.
+    pub size: UVec2,
+    /// Fills the logical size under the pictures. The bars around it are black.
+    pub background: Color,
+    /// One for each visible scene, bottom to top. An unchanged picture keeps its `Arc`.
+    pub pictures: Vec<Arc<Picture>>,
+}
+
+/// One scene's draw list.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    /// Back to front.
+    pub items: Vec<Item>,
+    /// The UI that stops the pointer, back to front.
+    pub regions: Vec<Region>,
+}
+
+/// A panel or a button, as drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Region {
+    /// In logical pixels.
+    pub rect: Rect,
+    /// A button's label; a panel has none.
+    pub label: Option<String>,
+    /// Whether the keyboard can move the focus here.
+    pub takes_keys: bool,
+}
+
+/// One figure in one colour.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    /// From the figure's own space to logical pixels. It may mirror and shear.
+    pub transform: Affine2,
+    /// Of the fill, or of the stroke if the figure has one.
+    pub color: Color,
+    /// What to draw.
+    pub figure: Figure,
+}
+
+/// An item's geometry, in its own space, with y down.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Figure {
+    /// Centred on the origin. Circles, capsules and lines are rectangles with full rounding.
+    Rect {
+        /// Width and height.
+        size: Vec2,
+        /// Of the corners; at most half of the shorter side counts.
+        radius: f32,
+        /// Draws only a band of this width inside the edge.
+        stroke: Option<f32>,
+    },
+    /// A closed polygon that does not cross itself, convex or not, wound either way.
+    Polygon {
+        /// Its corners.
+        points: Arc<[Vec2]>,
+        /// Draws only a line of this width, centred on the edge.
+        stroke: Option<f32>,
+    },
+    /// Its top left corner is the origin.
+    Text {
+        /// The glyphs and their places.
+        layout: Arc<TextLayout>,
+        /// The font size: what one em of the layout measures.
+        size: f32,
+    },
+}
+
+/// Shaped text, measured in ems so that one layout serves every font size.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextLayout {
+    /// What it says.
+    pub text: String,
+    /// The font of every glyph.
+    pub font: Font,
+    /// Its width and height.
+    pub extent: Vec2,
+    /// In drawing order.
+    pub glyphs: Vec<Glyph>,
+}
+
+/// One glyph of a [`TextLayout`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glyph {
+    /// Its index in the font.
+    pub id: u16,
+    /// Its origin on the baseline, in ems.
+    pub origin: Vec2,
+}
+
+/// An embedded font.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Font {
+    /// DejaVu Sans.
+    Regular,
+    /// DejaVu Sans Bold.
+    Bold,
+}
+
+impl Font {
+    /// The font file.
+    // Never inlined, so that a program holds each file once.
+    #[inline(never)]
+    pub fn bytes(self) -> &'static [u8] {
+        match self {
+            Self::Regular => dejavu::sans::regular(),
+            Self::Bold => dejavu::sans::bold(),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+use glam::{UVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+/// A rectangle whose sides follow the axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rect {
+    /// The top left corner.
+    pub min: Vec2,
+    /// The bottom right corner.
+    pub max: Vec2,
+}
+
+impl Rect {
+    /// From its top left corner and its size.
+    pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { min: Vec2::new(x, y), max: Vec2::new(x + width, y + height) }
+    }
+
+    /// From its centre and its size.
+    pub fn around(center: Vec2, size: Vec2) -> Self {
+        Self { min: center - size / 2.0, max: center + size / 2.0 }
+    }
+
+    /// Its width and height.
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// Its centre.
+    pub fn center(self) -> Vec2 {
+        (self.min + self.max) / 2.0
+    }
+
+    /// Whether the point is inside it or on its edge.
+    pub fn contains(self, point: Vec2) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+
+    /// Whether the two share any point.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}
+
+/// Where the game's logical size sits in a window: as large as fits, and centred.
+///
+/// The renderer and the pointer both use it, so a click lands on what is drawn under it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Letterbox {
+    /// The picture's top left corner in the window, in whole physical pixels.
+    pub offset: Vec2,
+    /// Physical pixels per logical pixel. Always above zero.
+    pub scale: f32,
+}
+
+impl Letterbox {
+    /// Fits `logical` into a window of this many physical pixels.
+    pub fn fit(logical: UVec2, window: UVec2) -> Self {
+        let logical = logical.max(UVec2::ONE).as_vec2();
+        let window = window.max(UVec2::ONE).as_vec2();
+        let scale = (window / logical).min_element();
+        Self { offset: ((window - logical * scale) / 2.0).round().max(Vec2::ZERO), scale }
+    }
+
+    /// The logical point under a window pixel.
+    pub fn to_logical(self, physical: Vec2) -> Vec2 {
+        (physical - self.offset) / self.scale
+    }
+
+    /// The window pixel that shows a logical point.
+    pub fn to_physical(self, logical: Vec2) -> Vec2 {
+        logical * self.scale + self.offset
+    }
+}
