@@ -1,1 +1,30 @@
-//! x
+//! greenroom's renderer: draw lists in, pixels out.
+//!
+//! This crate is an internal part of `greenroom` and may change in any release. Depend on
+//! `greenroom` instead.
+//!
+//! A [`RenderThread`] draws frames to a window and an [`Offscreen`] draws them to an [`Image`], with
+//! the same code. Colours are sRGB and blend as they are stored, as in a browser.
+
+mod atlas;
+mod batch;
+mod error;
+mod gpu;
+mod image;
+mod offscreen;
+mod pipeline;
+mod presenter;
+mod renderer;
+mod srgb;
+mod surface;
+#[cfg(test)]
+mod tests;
+mod thread;
+mod viewport;
+
+pub use error::RenderError;
+pub use image::Image;
+pub use offscreen::Offscreen;
+pub use presenter::RenderEvent;
+pub use surface::{Surface, Surfaces, Window};
+pub use thread::RenderThread;

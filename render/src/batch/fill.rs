@@ -1,0 +1,98 @@
+//! Polygons, as tiles that each list the edges which matter to them.
+//!
+//! For each edge the shader adds the signed area of the pixel that lies to its right. The sum is
+//! the pixel's coverage, and each pixel is blended once. Triangles would leave seams between them,
+//! or overlap at a stroke's joints.
+
+use glam::{Vec2, vec2};
+use greenroom_protocol::Rect;
+
+use super::instance::{Instance, Kind};
+use super::{Batch, Brush};
+
+/// A tile with no more edges than this is not worth splitting.
+const FEW_EDGES: usize = 4;
+/// Nor is one whose pixels times its edges come to no more than this.
+const LITTLE_WORK: f32 = 4096.0;
+/// Nor one whose longer side is no more than this many pixels.
+const SMALL_SIDE: f32 = 4.0;
+/// The edge texture has room for this many. A polygon that needs more loses tiles.
+const MAX_EDGES: usize = 1 << 21;
+
+/// From x and y to x and y, in physical pixels.
+pub(crate) type Edge = [f32; 4];
+
+/// Fills wherever the closed `contours` wind around a point.
+pub(super) fn add(batch: &mut Batch, brush: &Brush<'_>, contours: &[&[Vec2]]) {
+    let mut edges = Vec::with_capacity(contours.iter().map(|contour| contour.len()).sum());
+    let mut bounds = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+    for contour in contours {
+        let [_, _, .., last] = **contour else { continue };
+        let mut from = brush.transform.transform_point2(last);
+        for &point in *contour {
+            let to = brush.transform.transform_point2(point);
+            if !(to - from).is_finite() {
+                return;
+            }
+            bounds = Rect { min: bounds.min.min(to), max: bounds.max.max(to) };
+            edges.push([from.x, from.y, to.x, to.y]);
+            from = to;
+        }
+    }
+    if let Some(tile) = brush.viewport.visible(bounds) {
+        add_tile(batch, brush, tile, &edges);
+    }
+}
+
+fn add_tile(batch: &mut Batch, brush: &Brush<'_>, tile: Rect, edges: &[Edge]) {
+    let edges = simplify(edges, tile);
+    let size = tile.size();
+    let work = size.element_product() * edges.len() as f32;
+    if edges.len() > FEW_EDGES && work > LITTLE_WORK && size.max_element() > SMALL_SIDE {
+        for half in halves(tile) {
+            add_tile(batch, brush, half, &edges);
+        }
+    } else if !edges.is_empty() && batch.edges.len() + edges.len() <= MAX_EDGES {
+        batch.instances.push(Instance {
+            shape: [batch.edges.len() as f32, edges.len() as f32, 0.0, 0.0],
+            ..Instance::covering(tile, Kind::Polygon, brush.color)
+        });
+        batch.edges.extend(edges);
+    }
+}
+
+/// Cuts across the longer side, between whole pixels.
+fn halves(tile: Rect) -> [Rect; 2] {
+    let Rect { min, max } = tile;
+    let middle = tile.center().floor();
+    let (end, start) = if tile.size().x > tile.size().y {
+        (vec2(middle.x, max.y), vec2(middle.x, min.y))
+    } else {
+        (vec2(max.x, middle.y), vec2(min.x, middle.y))
+    };
+    [Rect { min, max: end }, Rect { min: start, max }]
+}
+
+/// Fewer edges that give every pixel of the tile the same coverage.
+fn simplify(edges: &[Edge], tile: Rect) -> Vec<Edge> {
+    let left = tile.min.x;
+    let mut kept: Vec<Edge> = Vec::with_capacity(edges.len());
+    for &edge @ [from_x, from_y, to_x, to_y] in edges {
+        let [mut start, end] = [from_y, to_y].map(|y| y.clamp(tile.min.y, tile.max.y));
+        if start == end || from_x.min(to_x) >= tile.max.x {
+            continue;
+        }
+        if from_x.max(to_x) > left {
+            kept.push(edge);
+            continue;
+        }
+        // Left of the tile only heights count, so a chain of edges is as good as one upright edge.
+        if let Some(before) = kept.pop_if(|last| last[0] == left && last[2..] == [left, start]) {
+            start = before[1];
+        }
+        if start != end {
+            kept.push([left, start, left, end]);
+        }
+    }
+    kept
+}

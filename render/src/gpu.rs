@@ -1,0 +1,126 @@
+//! Finds an adapter, opens its device and watches it for failure.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::UVec2;
+use wgpu::{Backends, InstanceDescriptor};
+
+use crate::RenderError;
+
+/// An open device.
+pub(crate) struct Gpu {
+    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    failure: Arc<OnceLock<String>>,
+}
+
+/// The backends that `WGPU_BACKEND` names, or all of them.
+pub(crate) fn allowed_backends() -> Backends {
+    Backends::from_env().unwrap_or(Backends::all())
+}
+
+/// Tries `connect` on Vulkan, Metal or DX12, and then on GL.
+///
+/// Each gets an instance of its own, so GL's driver is loaded only where it is needed.
+pub(crate) fn with_fallback<T>(
+    allowed: Backends,
+    mut connect: impl FnMut(InstanceDescriptor) -> Result<T, RenderError>,
+) -> Result<T, RenderError> {
+    let mut causes = Vec::new();
+    for tier in [Backends::PRIMARY, Backends::GL] {
+        let backends = tier & allowed & wgpu::Instance::enabled_backend_features();
+        if backends.is_empty() {
+            continue;
+        }
+        let descriptor = InstanceDescriptor::new_without_display_handle_from_env();
+        match connect(InstanceDescriptor { backends, ..descriptor }) {
+            Ok(connected) => return Ok(connected),
+            // A backend without a driver fails as early as making the surface.
+            Err(RenderError::NoAdapter(cause) | RenderError::Surface(cause)) => causes.push(cause),
+            Err(other) => return Err(other),
+        }
+    }
+    if causes.is_empty() {
+        causes.push("WGPU_BACKEND names no backend of this platform".to_owned());
+    }
+    Err(RenderError::NoAdapter(causes.join("; ")))
+}
+
+impl Gpu {
+    /// A device that needs no window.
+    pub(crate) fn headless(allowed: Backends) -> Result<Self, RenderError> {
+        with_fallback(allowed, |descriptor| Self::open(&wgpu::Instance::new(descriptor), None))
+    }
+
+    pub(crate) fn open(
+        instance: &wgpu::Instance,
+        compatible_surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, RenderError> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
+            compatible_surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: wgpu::Limits::downlevel_webgl2_defaults()
+                .using_resolution(adapter.limits()),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        let info = adapter.get_info();
+        tracing::debug!(adapter = info.name, backend = %info.backend, "opened the graphics device");
+
+        // Left alone, wgpu panics on an error and says nothing when the device is lost.
+        let failure = Arc::new(OnceLock::new());
+        let (on_loss, on_error) = (failure.clone(), failure.clone());
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss.get_or_init(|| format!("device lost: {reason:?} {message}").trim().to_owned());
+        });
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        Ok(Self { adapter, device, queue, failure })
+    }
+
+    /// The first failure, if there has been one. A device that failed is never used again.
+    pub(crate) fn check(&self) -> Result<(), RenderError> {
+        // Polling runs the callbacks, and they are what reports a loss.
+        let _ = self.device.poll(wgpu::PollType::Poll);
+        self.failure.get().map_or(Ok(()), |cause| Err(RenderError::Device(cause.clone())))
+    }
+
+    /// The longest side that a texture may have.
+    pub(crate) fn texture_limit(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// A texture that can also be viewed in `view_formats`.
+    pub(crate) fn texture(
+        &self,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+        view_formats: &[wgpu::TextureFormat],
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: extent(size),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats,
+            texture_binding_view_dimension: None,
+        })
+    }
+}
+
+pub(crate) fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}

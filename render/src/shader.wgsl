@@ -1,0 +1,128 @@
+// Draws every figure. `Instance` and `Kind` on the Rust side say what the fields hold.
+
+const RECT = 1u;
+const POLYGON = 2u;
+const GLYPH = 3u;
+
+// The part of the physical picture that the render target holds.
+struct Area {
+    origin: vec2f,
+    size: vec2f,
+}
+
+@group(0) @binding(0) var<uniform> area: Area;
+@group(0) @binding(1) var atlas: texture_2d<f32>;
+@group(1) @binding(0) var edges: texture_2d<f32>;
+
+struct Instance {
+    @location(0) corner: vec2f,
+    @location(1) sides: vec4f,
+    @location(2) center: vec2f,
+    @location(3) to_local: vec4f,
+    @location(4) shape: vec4f,
+    @location(5) color: vec4f,
+    @location(6) kind: u32,
+}
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat, either) center: vec2f,
+    @location(1) @interpolate(flat, either) to_local: vec4f,
+    @location(2) @interpolate(flat, either) shape: vec4f,
+    @location(3) @interpolate(flat, either) color: vec4f,
+    @location(4) @interpolate(flat, either) kind: u32,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
+    let along = instance.sides.xy * f32(index & 1u) + instance.sides.zw * f32(index >> 1u);
+    let unit = (instance.corner + along - area.origin) / area.size;
+    return Fragment(
+        vec4f(unit.x * 2.0 - 1.0, 1.0 - unit.y * 2.0, 0.0, 1.0),
+        instance.center,
+        instance.to_local,
+        instance.shape,
+        vec4f(instance.color.rgb * instance.color.a, instance.color.a),
+        instance.kind,
+    );
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4f {
+    let pixel = in.position.xy + area.origin;
+    let to_local = mat2x2f(in.to_local.xy, in.to_local.zw);
+    let local = to_local * (pixel - in.center);
+    var coverage = 1.0;
+    if in.kind == RECT {
+        coverage = rect(local, to_local, in.shape.xy, in.shape.z);
+        let stroke = in.shape.w;
+        if stroke > 0.0 {
+            coverage -= rect(local, to_local, in.shape.xy - stroke, max(in.shape.z - stroke, 0.0));
+        }
+    } else if in.kind == POLYGON {
+        coverage = polygon(pixel - 0.5, u32(in.shape.x), u32(in.shape.y));
+    } else if in.kind == GLYPH {
+        coverage = glyph(local + in.shape.zw / 2.0, vec4i(in.shape));
+    }
+    return in.color * saturate(coverage);
+}
+
+fn rect(local: vec2f, to_local: mat2x2f, extent: vec2f, radius: f32) -> f32 {
+    // A thin line keeps its weight at any angle, because the overlap is measured to both sides at
+    // once, and over exactly the step from one pixel to the next.
+    let pixel = max(abs(to_local[0]), abs(to_local[1]));
+    let overlap = saturate(0.5 + (extent - local) / pixel)
+        - saturate(0.5 - (extent + local) / pixel);
+    let square = overlap.x * overlap.y;
+
+    let from_corner = abs(local) - (extent - radius);
+    if radius <= 0.0 || from_corner.x <= 0.0 || from_corner.y <= 0.0 {
+        return square;
+    }
+    // The distance is in the figure's units, and its gradient says how many of them a pixel spans.
+    let gradient = abs((normalize(from_corner) * sign(local)) * to_local);
+    let outside = (length(from_corner) - radius) / max(gradient.x, gradient.y);
+    return min(square, saturate(0.5 - outside));
+}
+
+fn polygon(top_left: vec2f, first: u32, count: u32) -> f32 {
+    let row = textureDimensions(edges).x;
+    var winding = 0.0;
+    for (var index = first; index < first + count; index++) {
+        let edge = textureLoad(edges, vec2u(index % row, index / row), 0);
+        winding += area_right_of(edge.xy - top_left, edge.zw - top_left);
+    }
+    return abs(winding);
+}
+
+// How much of the unit square is level with the edge and to its right. Negative if it runs upwards.
+fn area_right_of(start: vec2f, end: vec2f) -> f32 {
+    let y = saturate(vec2f(start.y, end.y));
+    if y.x == y.y {
+        return 0.0;
+    }
+    let x = start.x + (y - start.y) / (end.y - start.y) * (end.x - start.x);
+    let span = vec2f(min(x.x, x.y), max(x.x, x.y));
+    let within = saturate(span);
+    var share = 1.0 - (within.x + within.y) / 2.0;
+    if span.y - span.x > 1e-4 {
+        let before = min(span.y, 0.0) - min(span.x, 0.0);
+        share = (before + (within.y - within.x) * share) / (span.y - span.x);
+    }
+    return share * (y.y - y.x);
+}
+
+// Filtered here and not by a sampler, so that neither a glyph's place in the atlas nor its
+// neighbours there can change a pixel.
+fn glyph(position: vec2f, slot: vec4i) -> f32 {
+    let first = vec2i(floor(position - 0.5));
+    let weight = fract(position - 0.5);
+    let top = mix(texel(first, slot), texel(first + vec2i(1, 0), slot), weight.x);
+    let bottom = mix(texel(first + vec2i(0, 1), slot), texel(first + vec2i(1, 1), slot), weight.x);
+    return mix(top, bottom, weight.y);
+}
+
+fn texel(position: vec2i, slot: vec4i) -> f32 {
+    let inside = clamp(position, vec2i(0), slot.zw - 1);
+    return select(0.0, textureLoad(atlas, slot.xy + inside, 0).r, all(inside == position));
+}

@@ -1,0 +1,144 @@
+//! A window's surface: made on the main thread, drawn to on the render thread.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use glam::UVec2;
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
+use wgpu::{CurrentSurfaceTexture, TextureFormat};
+
+use crate::RenderError;
+use crate::gpu::{self, Gpu};
+
+/// Anything that can be drawn to as a window.
+pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static {}
+
+impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Window for T {}
+
+/// Makes surfaces for one window. Keep it on the main thread, as macOS and Windows require.
+#[derive(Debug)]
+pub struct Surfaces {
+    instance: wgpu::Instance,
+    window: Arc<dyn Window>,
+}
+
+/// A surface on its way to the render thread.
+#[derive(Debug)]
+pub struct Surface(pub(crate) Box<dyn Swapchain>);
+
+/// What the render thread asks of a surface. Tests stand in for a window here.
+pub(crate) trait Swapchain: Debug + Send {
+    /// Opens a device that can draw to it.
+    fn open_gpu(&self) -> Result<Gpu, RenderError>;
+    /// Sets its size, and says which format its textures have. `None` if it is lost.
+    fn configure(&mut self, gpu: &Gpu, size: UVec2) -> Option<TextureFormat>;
+    fn acquire(&mut self) -> Result<wgpu::Texture, Miss>;
+    /// Shows the texture that was last acquired.
+    fn present(&mut self, gpu: &Gpu);
+}
+
+/// Why a surface has no texture to give.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Miss {
+    /// It timed out or is hidden, and may have one next time.
+    Busy,
+    /// It must be configured again.
+    Outdated,
+    /// It must be replaced.
+    Lost,
+}
+
+impl Surfaces {
+    /// Finds a backend that can draw to the window.
+    pub(crate) fn connect(window: Arc<dyn Window>) -> Result<(Self, Surface, Gpu), RenderError> {
+        gpu::with_fallback(gpu::allowed_backends(), |descriptor| {
+            // GL cannot make a surface unless its instance knows the display.
+            let descriptor = descriptor.with_display_handle(Box::new(window.clone()));
+            let surfaces =
+                Self { instance: wgpu::Instance::new(descriptor), window: window.clone() };
+            let surface = surfaces.create()?;
+            let gpu = surface.0.open_gpu()?;
+            Ok((surfaces, surface, gpu))
+        })
+    }
+
+    /// A surface to replace one that was lost.
+    pub fn create(&self) -> Result<Surface, RenderError> {
+        let surface = self
+            .instance
+            .create_surface(self.window.clone())
+            .map_err(|error| RenderError::Surface(error.to_string()))?;
+        let instance = self.instance.clone();
+        Ok(Surface(Box::new(WindowSwapchain { acquired: None, surface, instance, stale: false })))
+    }
+}
+
+#[derive(Debug)]
+struct WindowSwapchain {
+    /// Declared first, because it must be dropped before its surface.
+    acquired: Option<wgpu::SurfaceTexture>,
+    surface: wgpu::Surface<'static>,
+    instance: wgpu::Instance,
+    /// The last texture worked, but no longer matched the window.
+    stale: bool,
+}
+
+impl Swapchain for WindowSwapchain {
+    fn open_gpu(&self) -> Result<Gpu, RenderError> {
+        Gpu::open(&self.instance, Some(&self.surface))
+    }
+
+    fn configure(&mut self, gpu: &Gpu, size: UVec2) -> Option<TextureFormat> {
+        let format = best_format(&self.surface.get_capabilities(&gpu.adapter).formats)?;
+        let configuration = wgpu::SurfaceConfiguration {
+            format,
+            present_mode: wgpu::PresentMode::Fifo,
+            ..self.surface.get_default_config(&gpu.adapter, size.x, size.y)?
+        };
+        // A window that has gone is reported as a validation error, which is not the device's fault.
+        let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        self.surface.configure(&gpu.device, &configuration);
+        if let Some(error) = pollster::block_on(scope.pop()) {
+            tracing::warn!(%error, "cannot configure the window's surface");
+            return None;
+        }
+        self.stale = false;
+        Some(format)
+    }
+
+    fn acquire(&mut self) -> Result<wgpu::Texture, Miss> {
+        if self.stale {
+            return Err(Miss::Outdated);
+        }
+        let acquired = match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(acquired) => acquired,
+            CurrentSurfaceTexture::Suboptimal(acquired) => {
+                self.stale = true;
+                acquired
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {
+                return Err(Miss::Busy);
+            }
+            CurrentSurfaceTexture::Outdated => return Err(Miss::Outdated),
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                return Err(Miss::Lost);
+            }
+        };
+        Ok(self.acquired.insert(acquired).texture.clone())
+    }
+
+    fn present(&mut self, gpu: &Gpu) {
+        if let Some(acquired) = self.acquired.take() {
+            gpu.queue.present(acquired);
+        }
+    }
+}
+
+/// Floating-point formats come last, since a display reads those as linear light.
+fn best_format(offered: &[TextureFormat]) -> Option<TextureFormat> {
+    use TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba8Unorm, Rgba8UnormSrgb};
+    [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb, Rgb10a2Unorm]
+        .into_iter()
+        .find(|format| offered.contains(format))
+        .or(offered.first().copied())
+}

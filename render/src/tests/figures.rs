@@ -1,0 +1,79 @@
+//! Short ways to write items.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, vec2};
+use greenroom_protocol::Color;
+use greenroom_protocol::draw::{Figure, Font, Glyph, Item, TextLayout};
+
+/// From the top left corner and the size.
+pub(crate) fn rect(area: [f32; 4], color: Color) -> Item {
+    rounded(area, 0.0, None, color)
+}
+
+pub(crate) fn rounded(area: [f32; 4], radius: f32, stroke: Option<f32>, color: Color) -> Item {
+    let [x, y, width, height] = area;
+    let size = vec2(width, height);
+    let transform = Affine2::from_translation(vec2(x, y) + size / 2.0);
+    Item { transform, color, figure: Figure::Rect { size, radius, stroke } }
+}
+
+pub(crate) fn polygon(points: &[[f32; 2]], stroke: Option<f32>, color: Color) -> Item {
+    let points = points.iter().copied().map(Vec2::from).collect();
+    Item { transform: Affine2::IDENTITY, color, figure: Figure::Polygon { points, stroke } }
+}
+
+/// Evenly spaced corners that take the radii in turn.
+pub(crate) fn ring(center: [f32; 2], radii: &[f32], corners: u16) -> Vec<[f32; 2]> {
+    let corner = |(index, &radius): (u16, &f32)| {
+        let direction = Vec2::from_angle(TAU * f32::from(index) / f32::from(corners));
+        (Vec2::from(center) + direction * radius).to_array()
+    };
+    (0..corners).zip(radii.iter().cycle()).map(corner).collect()
+}
+
+/// One line, whose baseline is one em below `corner`.
+pub(crate) fn text(text: &str, corner: [f32; 2], size: f32, color: Color) -> Item {
+    text_in(Font::Regular, text, corner, size, color)
+}
+
+pub(crate) fn text_in(font: Font, text: &str, corner: [f32; 2], size: f32, color: Color) -> Item {
+    let face = swash::FontRef::from_index(font.bytes(), 0).unwrap();
+    let mut pen = vec2(0.0, 1.0);
+    let place = |letter: char| {
+        let glyph = Glyph { id: face.charmap().map(letter), origin: pen };
+        pen.x += face.glyph_metrics(&[]).scale(1.0).advance_width(glyph.id);
+        glyph
+    };
+    let glyphs = text.chars().map(place).collect();
+    let layout = Arc::new(TextLayout { text: text.to_owned(), font, extent: pen, glyphs });
+    let transform = Affine2::from_translation(corner.into());
+    Item { transform, color, figure: Figure::Text { layout, size } }
+}
+
+/// Applies `change` about the item's origin.
+pub(crate) fn warped(item: Item, change: Affine2) -> Item {
+    Item { transform: item.transform * change, ..item }
+}
+
+/// Some of everything, for a logical size of 320 by 200.
+pub(crate) fn sampler() -> Vec<Item> {
+    let shear = Affine2::from_cols_array(&[-1.0, 0.2, 0.7, 0.6, 0.0, 0.0]);
+    vec![
+        rect([10.0, 10.0, 40.0, 30.0], Color::TOMATO),
+        rounded([60.0, 10.0, 40.0, 30.0], 8.0, None, Color::GOLD),
+        rounded([110.0, 10.0, 40.0, 30.0], 8.0, Some(3.0), Color::CYAN),
+        rounded([160.0, 10.0, 30.0, 30.0], 99.0, Some(0.5), Color::WHITE),
+        warped(rounded([210.0, 10.0, 40.0, 30.0], 15.0, Some(5.0), Color::LIME), shear),
+        warped(rounded([260.0, 25.0, 70.0, 2.0], 1.0, None, Color::PINK), Affine2::from_angle(0.6)),
+        polygon(&ring([45.0, 90.0], &[38.0, 15.0], 10), None, Color::ORANGE),
+        polygon(&ring([75.0, 90.0], &[38.0, 20.0], 14), None, Color::SKY_BLUE.alpha(0.5)),
+        polygon(&ring([165.0, 90.0], &[32.0, 14.0], 10), Some(6.0), Color::WHITE.alpha(0.5)),
+        polygon(&ring([250.0, 90.0], &[32.0, 28.0, 30.0], 90), Some(1.0), Color::VIOLET),
+        text("Sphinx of black quartz, judge my vow", [10.3, 132.0], 11.0, Color::WHITE),
+        text_in(Font::Bold, "Paused", [10.0, 150.0], 32.0, Color::GOLD),
+        warped(text("Turned", [160.0, 170.0], 20.0, Color::WHITE), Affine2::from_angle(-0.4)),
+        warped(text("Mirror", [300.0, 160.0], 20.0, Color::LIME), shear),
+    ]
+}

@@ -1,0 +1,62 @@
+//! Tests on real pixels. They need an adapter, and fail without one; a software driver will do.
+
+mod fake_window;
+pub(crate) mod figures;
+mod frames;
+mod shapes;
+mod text;
+mod window;
+
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use glam::UVec2;
+use greenroom_protocol::Color;
+use greenroom_protocol::draw::{Frame, Item, Picture};
+
+use crate::{Image, Offscreen};
+
+const BLACK: [u8; 4] = [0, 0, 0, 255];
+const WHITE: [u8; 4] = [255; 4];
+const RED: [u8; 4] = [255, 0, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
+
+fn picture(items: impl Into<Vec<Item>>) -> Arc<Picture> {
+    Arc::new(Picture { items: items.into(), ..Picture::default() })
+}
+
+fn frame(size: [u32; 2], background: Color, items: impl Into<Vec<Item>>) -> Frame {
+    Frame { size: size.into(), background, pictures: vec![picture(items)] }
+}
+
+/// Shares one device, because opening one takes longer than most tests.
+fn render_at(frame: &Frame, size: impl Into<UVec2>) -> Image {
+    static SHARED: LazyLock<Mutex<Offscreen>> =
+        LazyLock::new(|| Mutex::new(Offscreen::new().unwrap()));
+    SHARED.lock().unwrap_or_else(PoisonError::into_inner).render(frame, size.into()).unwrap()
+}
+
+fn render(frame: &Frame) -> Image {
+    render_at(frame, frame.size)
+}
+
+/// On black, 100 pixels square.
+fn draw(items: impl Into<Vec<Item>>) -> Image {
+    render(&frame([100, 100], Color::BLACK, items))
+}
+
+/// How many pixels' worth of white there is on black.
+fn ink(image: &Image) -> f32 {
+    image.pixels().iter().map(|pixel| f32::from(pixel[0]) / 255.0).sum()
+}
+
+/// The largest difference in any channel of any pixel.
+fn difference(one: &Image, other: &Image) -> u8 {
+    assert_eq!(one.size(), other.size());
+    let channels = one.pixels().as_flattened().iter().zip(other.pixels().as_flattened());
+    channels.map(|(one, other)| one.abs_diff(*other)).max().unwrap()
+}
+
+#[track_caller]
+fn assert_near(actual: f32, expected: f32, share: f32) {
+    assert!((actual - expected).abs() <= expected * share, "{actual} is not near {expected}");
+}

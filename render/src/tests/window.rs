@@ -1,0 +1,155 @@
+use glam::uvec2;
+
+use super::fake_window::{FakeWindow, Mishap, NEVER};
+use super::figures::{rect, sampler};
+use super::*;
+use crate::RenderEvent::{Died, Presented, Skipped, SurfaceLost};
+use crate::surface::Miss;
+use crate::thread::EVENT_CAPACITY;
+use crate::{RenderError, RenderThread, Surface};
+
+const SIZE: UVec2 = uvec2(340, 200);
+
+fn scene() -> Frame {
+    frame([320, 200], Color::NAVY, sampler())
+}
+
+#[track_caller]
+fn assert_shows_the_scene(window: &FakeWindow) {
+    let event = window.show(&scene(), SIZE);
+    assert!(matches!(event, Presented), "{event:?}");
+    assert!(difference(&window.screen.take_shown(), &render_at(&scene(), SIZE)) <= 1);
+}
+
+/// Returns once the thread has taken a frame. It stays in the driver until the result is dropped.
+fn stall(window: &FakeWindow) -> flume::Receiver<()> {
+    let (meeting, stalled) = flume::bounded(0);
+    window.screen.plan(Mishap::Stall(meeting));
+    window.thread.submit(frame([8, 8], Color::BLACK, []), uvec2(8, 8));
+    stalled.recv_timeout(NEVER).unwrap();
+    stalled
+}
+
+const _: () = {
+    const fn moves<T: Send>() {}
+    const fn is_shared<T: Send + Sync>() {}
+    moves::<(Offscreen, Surface)>();
+    is_shared::<RenderThread>();
+};
+
+#[test]
+fn a_window_survives_every_size() {
+    let window = FakeWindow::open();
+    assert_shows_the_scene(&window);
+    assert!(matches!(window.show(&scene(), [0, 0]), Skipped));
+    assert!(matches!(window.show(&scene(), [800, 0]), Skipped));
+    assert!(matches!(window.show(&scene(), [1, 1]), Presented));
+
+    let halves = frame([1000, 1], Color::BLUE, [rect([500.0, 0.0, 500.0, 1.0], Color::RED)]);
+    assert!(matches!(window.show(&halves, [100_000, 200]), Presented));
+    let image = window.screen.take_shown();
+    let UVec2 { x: width, y: height } = image.size();
+    assert_near(width as f32 / height as f32, 500.0, 0.05);
+    let across = [0, width / 2 - 1, width / 2, width - 1].map(|x| image.pixel(x, height / 2));
+    assert_eq!((across, image.pixel(0, 0)), ([BLUE, BLUE, RED, RED], BLACK));
+
+    assert_shows_the_scene(&window);
+}
+
+#[test]
+fn a_surface_that_offers_only_srgb_shows_the_same_colours() {
+    assert_shows_the_scene(&FakeWindow::with_format(wgpu::TextureFormat::Rgba8UnormSrgb));
+}
+
+#[test]
+fn a_surface_that_times_out_skips_one_frame() {
+    let window = FakeWindow::open();
+    window.screen.plan(Mishap::Miss(Miss::Busy));
+    assert!(matches!(window.show(&scene(), SIZE), Skipped));
+    assert_shows_the_scene(&window);
+}
+
+#[test]
+fn an_outdated_surface_is_configured_again_within_the_frame() {
+    let window = FakeWindow::open();
+    window.screen.plan(Mishap::Miss(Miss::Outdated));
+    assert_shows_the_scene(&window);
+}
+
+#[test]
+fn after_losing_the_surface_or_the_device_a_new_surface_brings_the_picture_back() {
+    let window = FakeWindow::open();
+    for mishap in [Mishap::Miss(Miss::Lost), Mishap::DeviceLoss] {
+        window.screen.plan(mishap);
+        let event = window.show(&scene(), SIZE);
+        assert!(matches!(event, SurfaceLost), "{event:?}");
+        assert_eq!(window.screen.surfaces_alive(), 0);
+        assert!(matches!(window.show(&scene(), SIZE), Skipped));
+        window.thread.replace_surface(window.screen.surface());
+        assert_shows_the_scene(&window);
+    }
+}
+
+#[test]
+fn losing_every_new_surface_ends_the_thread() {
+    let window = FakeWindow::open();
+    let death = (0..100).find_map(|_| {
+        window.screen.plan(Mishap::Miss(Miss::Lost));
+        window.thread.replace_surface(window.screen.surface());
+        Some(window.show(&scene(), SIZE)).filter(|event| !matches!(event, SurfaceLost))
+    });
+    assert!(matches!(death, Some(Died(RenderError::Surface(_)))), "{death:?}");
+}
+
+#[test]
+fn while_the_thread_is_busy_only_the_newest_frame_is_kept() {
+    let window = FakeWindow::open();
+    let stalled = stall(&window);
+    let older = frame([8, 8], Color::BLUE, []);
+    for _ in 0..1000 {
+        window.thread.submit(older.clone(), uvec2(8, 8));
+    }
+    window.thread.submit(frame([8, 8], Color::RED, []), uvec2(8, 8));
+    assert_eq!(Arc::strong_count(&older.pictures[0]), 1);
+    drop(stalled);
+    assert!(matches!([window.next_event(), window.next_event()], [Presented, Presented]));
+    assert_eq!(window.screen.take_shown().pixel(4, 4), RED);
+}
+
+#[test]
+fn a_panic_on_the_thread_is_reported_even_behind_unread_events() {
+    let window = FakeWindow::open();
+    for _ in 1..EVENT_CAPACITY {
+        drop(stall(&window));
+    }
+    let last = stall(&window);
+    window.screen.plan(Mishap::Panic);
+    window.thread.submit(scene(), SIZE);
+    drop(last);
+    assert!((0..EVENT_CAPACITY).all(|_| matches!(window.next_event(), Presented)));
+    let Died(error) = window.next_event() else { panic!("the thread lived") };
+    assert!(error.to_string().contains("the driver fell over"), "{error}");
+    window.thread.submit(scene(), SIZE);
+}
+
+#[test]
+fn dropping_the_handle_stops_a_thread_whose_events_went_unread() {
+    let window = FakeWindow::open();
+    for _ in 0..=EVENT_CAPACITY {
+        drop(stall(&window));
+    }
+    drop(window.thread);
+    assert_eq!(window.screen.surfaces_alive(), 0);
+}
+
+#[test]
+fn dropping_the_handle_leaves_a_stuck_thread_behind() {
+    let window = FakeWindow::open();
+    let stalled = stall(&window);
+    let events = window.thread.events().clone();
+    drop(window.thread);
+    assert_eq!(window.screen.surfaces_alive(), 1);
+    // The process must not exit while the thread is in the driver.
+    drop(stalled);
+    while events.recv_timeout(NEVER).is_ok() {}
+}

@@ -1,0 +1,147 @@
+//! The render thread, and the handle that feeds it.
+
+use std::any::Any;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use flume::RecvTimeoutError;
+use glam::UVec2;
+use greenroom_protocol::draw::Frame;
+
+use crate::presenter::Presenter;
+use crate::{RenderError, RenderEvent, Surface, Surfaces, Window};
+
+/// With this many events unread, the thread waits rather than lose one.
+pub(crate) const EVENT_CAPACITY: usize = 16;
+
+/// How long a stopping thread may stay in the driver before it is left behind.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Draws frames to a window, on a thread of its own. Dropping it stops the thread.
+#[derive(Debug)]
+pub struct RenderThread {
+    mailbox: Arc<Mailbox>,
+    events: flume::Receiver<RenderEvent>,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// Holds the newest of each thing, so it never grows and a sender never waits for the GPU.
+#[derive(Debug, Default)]
+struct Mailbox {
+    mail: Mutex<Mail>,
+    changed: Condvar,
+}
+
+#[derive(Debug, Default)]
+struct Mail {
+    frame: Option<(Frame, UVec2)>,
+    surface: Option<Surface>,
+    stop: bool,
+}
+
+impl RenderThread {
+    /// Call on the main thread: makes the surface and the device there, then moves them.
+    pub fn start(window: Arc<impl Window>) -> Result<(RenderThread, Surfaces), RenderError> {
+        let (surfaces, surface, gpu) = Surfaces::connect(window)?;
+        Ok((Self::spawn(Presenter::new(surface, gpu))?, surfaces))
+    }
+
+    pub(crate) fn spawn(presenter: Presenter) -> Result<Self, RenderError> {
+        let mailbox = Arc::new(Mailbox::default());
+        let (sender, events) = flume::bounded(EVENT_CAPACITY);
+        let inbox = mailbox.clone();
+        let thread = std::thread::Builder::new()
+            .name("greenroom-render".to_owned())
+            .spawn(move || supervise(presenter, &inbox, &sender))
+            .map_err(|error| RenderError::Spawn(error.to_string()))?;
+        Ok(Self { mailbox, events, thread: Some(thread) })
+    }
+
+    /// Hands over a frame, in place of any that the thread has not taken yet. Never blocks.
+    ///
+    /// `size` is the window's, in physical pixels, and may be zero.
+    pub fn submit(&self, frame: Frame, size: UVec2) {
+        self.mailbox.post(|mail| mail.frame.replace((frame, size)));
+    }
+
+    /// The answer to [`RenderEvent::SurfaceLost`]. The next frame is drawn to this surface.
+    pub fn replace_surface(&self, surface: Surface) {
+        self.mailbox.post(|mail| mail.surface.replace(surface));
+    }
+
+    /// One event for each frame that the thread takes. It stops taking them if these go unread.
+    pub fn events(&self) -> &flume::Receiver<RenderEvent> {
+        &self.events
+    }
+}
+
+impl Drop for RenderThread {
+    fn drop(&mut self) {
+        self.mailbox.post(|mail| mail.stop = true);
+        // Reading frees a thread that waits to send. The channel closes as its very last act.
+        let end = loop {
+            if let Err(end) = self.events.recv_timeout(PATIENCE) {
+                break end;
+            }
+        };
+        if end == RecvTimeoutError::Timeout {
+            tracing::warn!("the render thread is stuck in the graphics driver; leaving it behind");
+        } else if let Some(thread) = self.thread.take() {
+            // A panic has already been caught and reported.
+            let _ = thread.join();
+        }
+    }
+}
+
+impl Mailbox {
+    /// Returns what `change` does, so that whatever it replaced is dropped outside the lock.
+    fn post<T>(&self, change: impl FnOnce(&mut Mail) -> T) -> T {
+        let replaced = change(&mut self.lock());
+        self.changed.notify_one();
+        replaced
+    }
+
+    /// Waits for a frame or the order to stop.
+    fn take(&self) -> Mail {
+        let waiting =
+            self.changed.wait_while(self.lock(), |mail| mail.frame.is_none() && !mail.stop);
+        std::mem::take(&mut waiting.unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Mail> {
+        self.mail.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn supervise(mut presenter: Presenter, mailbox: &Mailbox, events: &flume::Sender<RenderEvent>) {
+    // The presenter is dropped only after the report: a broken driver may hang or panic in that.
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| serve(&mut presenter, mailbox, events)))
+        .unwrap_or_else(|payload| Err(RenderError::Panicked(panic_message(&*payload))));
+    if let Err(error) = outcome {
+        // With the handle gone there is nobody to tell.
+        let _ = events.send(RenderEvent::Died(error));
+    }
+}
+
+fn serve(
+    presenter: &mut Presenter,
+    mailbox: &Mailbox,
+    events: &flume::Sender<RenderEvent>,
+) -> Result<(), RenderError> {
+    while let Mail { frame: Some((frame, size)), surface, stop: false } = mailbox.take() {
+        if let Some(surface) = surface {
+            presenter.replace_surface(surface);
+        }
+        if events.send(presenter.show(&frame, size)?).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn panic_message(payload: &(dyn Any + Send)) -> String {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned()
+}
