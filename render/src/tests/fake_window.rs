@@ -90,7 +90,9 @@ impl Screen {
 
 impl Swapchain for FakeSwapchain {
     fn open_gpu(&self) -> Result<Gpu, RenderError> {
-        Gpu::headless(allowed_backends())
+        // GL always offers a plain format, so it never meets a surface with only sRGB ones.
+        let srgb = self.screen.format.has_srgb_suffix();
+        Gpu::headless(if srgb { wgpu::Backends::PRIMARY } else { allowed_backends() })
     }
 
     fn configure(&mut self, gpu: &Gpu, size: UVec2) -> Option<TextureFormat> {
