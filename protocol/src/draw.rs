@@ -48,6 +48,36 @@ pub struct Item {
     pub figure: Figure,
 }
 
+impl Item {
+    /// The smallest rectangle on the screen that holds the figure's own bounds.
+    pub fn bounds(&self) -> Rect {
+        let Rect { min, max } = self.figure.bounds();
+        let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
+        Rect::enclosing(corners.map(|corner| self.transform.transform_point2(corner)))
+    }
+
+    /// Whether this point of the screen is inside the figure, filled or not.
+    pub fn covers(&self, point: Vec2) -> bool {
+        let point = self.transform.inverse().transform_point2(point);
+        match &self.figure {
+            Figure::Rect { size, radius, .. } => {
+                let radius = radius.min(size.min_element() / 2.0).max(0.0);
+                let past_corner = (point.abs() - *size / 2.0 + radius).max(Vec2::ZERO);
+                point.is_finite() && past_corner.length() <= radius
+            }
+            Figure::Polygon { points, .. } => {
+                let edges = points.iter().zip(points.iter().cycle().skip(1));
+                let crossed = edges.filter(|&(&a, &b)| {
+                    (a.y > point.y) != (b.y > point.y)
+                        && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+                });
+                crossed.count() % 2 == 1
+            }
+            Figure::Text { .. } => self.figure.bounds().contains(point),
+        }
+    }
+}
+
 /// An item's geometry, in its own space, with y down.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Figure {
@@ -74,6 +104,17 @@ pub enum Figure {
         /// The font size: what one em of the layout measures.
         size: f32,
     },
+}
+
+impl Figure {
+    /// In its own space.
+    pub fn bounds(&self) -> Rect {
+        match self {
+            Self::Rect { size, .. } => Rect::around(Vec2::ZERO, *size),
+            Self::Polygon { points, .. } => Rect::enclosing(points.iter().copied()),
+            Self::Text { layout, size } => Rect { min: Vec2::ZERO, max: layout.extent * *size },
+        }
+    }
 }
 
 /// Shaped text, measured in ems so that one layout serves every font size.

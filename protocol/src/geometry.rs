@@ -21,6 +21,14 @@ impl Rect {
         Self { min: center - size / 2.0, max: center + size / 2.0 }
     }
 
+    /// The smallest that holds all of the points.
+    pub fn enclosing(points: impl IntoIterator<Item = Vec2>) -> Self {
+        let points = points.into_iter().map(|point| Self { min: point, max: point });
+        points
+            .reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
+            .unwrap_or_default()
+    }
+
     /// Its width and height.
     pub fn size(self) -> Vec2 {
         self.max - self.min

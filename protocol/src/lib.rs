@@ -3,9 +3,35 @@
 //! This crate is an internal part of `greenroom` and may change in any release. Depend on
 //! `greenroom` instead.
 
+pub mod announcement;
+mod button;
 mod color;
 pub mod draw;
+mod facts;
+mod fault;
 mod geometry;
+mod ids;
+mod input;
+mod message;
+mod packet;
+mod policy;
+mod report;
+mod request;
+mod time;
+pub mod value;
 
+pub use button::{Button, Key, Mouse};
 pub use color::Color;
+pub use facts::{Facts, SceneInfo, Settings, SharedValue, SharedValues, Window};
+pub use fault::{Fault, FaultKind};
 pub use geometry::{Letterbox, Rect};
+pub use ids::{SceneId, Target};
+pub use input::{Edges, FrameInput, InputEvent, InputState, UiEvent};
+pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit};
+pub use packet::{Data, Packet};
+pub use policy::Policy;
+pub use report::{Answer, Capture, Report};
+pub use request::{
+    Edit, GameRequest, Newcomer, Removal, Request, Role, SceneRequest, SharedUpdate, Site,
+};
+pub use time::{Ticks, check_amount};

@@ -1,0 +1,97 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+use strum::{EnumString, VariantArray};
+
+/// A key, named for its place on a US keyboard, so `W`, `A`, `S` and `D` sit together everywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(EnumString, VariantArray)]
+#[strum(ascii_case_insensitive)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is named for its key")]
+#[rustfmt::skip]
+pub enum Key {
+    Left, Right, Up, Down,
+    Space, Enter, Escape, Tab, Backspace, Delete, Insert, Home, End, PageUp, PageDown,
+    A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
+    Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
+    F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12,
+    ShiftLeft, ShiftRight, ControlLeft, ControlRight, AltLeft, AltRight, SuperLeft, SuperRight,
+    Minus, Equal, BracketLeft, BracketRight, Backslash, Semicolon, Quote, Backquote,
+    Comma, Period, Slash, CapsLock, Pause,
+    Numpad0, Numpad1, Numpad2, Numpad3, Numpad4, Numpad5, Numpad6, Numpad7, Numpad8, Numpad9,
+    NumpadAdd, NumpadSubtract, NumpadMultiply, NumpadDivide, NumpadDecimal, NumpadEnter,
+}
+
+impl Key {
+    /// Every key.
+    pub const ALL: &[Self] = Self::VARIANTS;
+}
+
+/// A mouse button.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, EnumString,
+)]
+#[strum(ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Mouse {
+    /// The main button.
+    Left,
+    /// The second button.
+    Right,
+    /// The wheel's button.
+    Middle,
+    /// The thumb's near button.
+    Back,
+    /// The thumb's far button.
+    Forward,
+}
+
+/// Anything that can be held. Methods take a [`Key`], a [`Mouse`] button or an action's name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Button {
+    /// On the keyboard.
+    Key(Key),
+    /// On the mouse.
+    Mouse(Mouse),
+    /// Held while any of the buttons that the game bound to this name is.
+    #[non_exhaustive]
+    Action(SmolStr),
+}
+
+impl Button {
+    /// The action's name, if this is one.
+    pub fn action(&self) -> Option<&str> {
+        if let Self::Action(name) = self { Some(name) } else { None }
+    }
+}
+
+impl From<Key> for Button {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+impl From<Mouse> for Button {
+    fn from(button: Mouse) -> Self {
+        Self::Mouse(button)
+    }
+}
+
+impl From<&str> for Button {
+    fn from(action: &str) -> Self {
+        Self::Action(action.into())
+    }
+}
+
+impl fmt::Display for Button {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => write!(f, "{key:?}"),
+            Self::Mouse(button) => write!(f, "Mouse{button:?}"),
+            Self::Action(name) => f.write_str(name),
+        }
+    }
+}

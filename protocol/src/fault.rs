@@ -1,0 +1,64 @@
+use std::{backtrace::Backtrace, fmt, panic::Location, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Site;
+
+/// Something went wrong in a scene, and the game went on.
+///
+/// Each fault is reported once: as this event, through `tracing`, and on the debug overlay.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The name of the scene at fault.
+    pub scene: String,
+    /// What sort of thing went wrong.
+    pub kind: FaultKind,
+    /// The cause and, where there is one, the remedy.
+    pub message: String,
+    /// The `file:line` of the call or the panic.
+    pub location: Option<String>,
+    /// Tells apart faults that differ only in the entity that they name.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub subject: u64,
+    /// Of a panic, if `RUST_BACKTRACE` is set. The log shows it, and scenes never get it.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub backtrace: Option<Arc<Backtrace>>,
+}
+
+/// The sorts of [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// The game's code panicked.
+    Panic,
+    /// A call had a bad argument, and changed nothing.
+    Misuse,
+    /// A scene went past a limit, and the excess was dropped.
+    Limit,
+}
+
+impl Fault {
+    /// A fault whose scene the coordinator fills in.
+    #[doc(hidden)]
+    pub fn new(kind: FaultKind, message: impl Into<String>, site: Option<Site>) -> Self {
+        let location = site.map(Self::place);
+        let message = message.into();
+        Self { scene: String::new(), kind, message, location, subject: 0, backtrace: None }
+    }
+
+    /// A location as faults show it.
+    #[doc(hidden)]
+    pub fn place(location: &Location<'_>) -> String {
+        format!("{}:{}", location.file(), location.line())
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "scene \"{}\": {}", self.scene, self.message)?;
+        self.location.as_ref().map_or(Ok(()), |location| write!(f, " (at {location})"))
+    }
+}

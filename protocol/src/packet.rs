@@ -1,0 +1,75 @@
+use std::{
+    any::{Any, TypeId},
+    fmt,
+    sync::Arc,
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::value::{self, Tape, ValueError};
+
+/// What components and events are: serde data, so that everything can be hashed and saved.
+///
+/// `#[serde(skip)]` leaves a field out. A type's name in a save is its serde name, so
+/// `#[serde(rename)]` keeps old saves working.
+#[diagnostic::on_unimplemented(
+    note = "add `#[derive(Serialize, Deserialize)]` to `{Self}`, and name the type, not a reference to it"
+)]
+pub trait Data: Serialize + DeserializeOwned + Send + Sync + 'static {}
+
+impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Data for T {}
+
+/// An event of any type. Clones share it.
+#[derive(Clone)]
+pub struct Packet(Arc<dyn Erased>);
+
+trait Erased: Any + Send + Sync {
+    fn name(&self) -> String;
+    fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
+}
+
+impl<T: Data> Erased for T {
+    fn name(&self) -> String {
+        value::name_of::<T>()
+    }
+
+    fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
+        tape.write(self)
+    }
+}
+
+impl Packet {
+    /// Wraps an event.
+    pub fn new<T: Data>(event: T) -> Self {
+        Self(Arc::new(event))
+    }
+
+    /// The event.
+    pub fn value(&self) -> &dyn Any {
+        &*self.0
+    }
+
+    /// The event's type.
+    pub fn kind(&self) -> TypeId {
+        self.value().type_id()
+    }
+
+    /// The name of the event's type in a save.
+    pub fn name(&self) -> String {
+        Erased::name(&*self.0)
+    }
+
+    /// Writes `{"type", "value"}`.
+    pub fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
+        tape.record(|tape| {
+            tape.field("type", &self.name())?;
+            Erased::write(&*self.0, tape.key("value"))
+        })
+    }
+}
+
+impl fmt::Debug for Packet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Packet({})", self.name())
+    }
+}

@@ -1,0 +1,48 @@
+use serde::{Deserialize, Serialize};
+
+/// What a scene does to the scenes below it, and whether it takes input itself.
+///
+/// Start from a preset and change single flags: `Policy::MODAL.blocks_update(false)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Policy {
+    #[doc(hidden)]
+    pub blocks_update: bool,
+    #[doc(hidden)]
+    pub blocks_input: bool,
+    #[doc(hidden)]
+    pub opaque: bool,
+    #[doc(hidden)]
+    pub receives_input: bool,
+}
+
+impl Policy {
+    /// A level or a title: the scenes below are paused, hidden and get no input.
+    pub const SCREEN: Self = Self::MODAL.opaque(true);
+    /// A pause menu or a dialog: the scenes below are paused and get no input, but are drawn.
+    pub const MODAL: Self = Self::ALONGSIDE.blocks_update(true).blocks_input(true);
+    /// A HUD: it shares input with the scenes below, which go on.
+    pub const ALONGSIDE: Self = Self::OVERLAY.receives_input(true);
+    /// A view-only layer: it takes no input and changes nothing below.
+    pub const OVERLAY: Self =
+        Self { blocks_update: false, blocks_input: false, opaque: false, receives_input: false };
+
+    /// Whether the scenes below are paused.
+    pub const fn blocks_update(self, yes: bool) -> Self {
+        Self { blocks_update: yes, ..self }
+    }
+
+    /// Whether input stops here.
+    pub const fn blocks_input(self, yes: bool) -> Self {
+        Self { blocks_input: yes, ..self }
+    }
+
+    /// Whether the scenes below are hidden.
+    pub const fn opaque(self, yes: bool) -> Self {
+        Self { opaque: yes, ..self }
+    }
+
+    /// Whether this scene gets input.
+    pub const fn receives_input(self, yes: bool) -> Self {
+        Self { receives_input: yes, ..self }
+    }
+}

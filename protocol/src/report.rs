@@ -1,0 +1,64 @@
+use std::{
+    any::{Any, TypeId},
+    sync::Arc,
+};
+
+use crate::{
+    Fault, Request, Ticks,
+    draw::Picture,
+    value::{Tape, ValueError},
+};
+
+/// A scene's reply to one message. `Start` is the opaque value that starts a scene.
+pub struct Report<Start> {
+    /// In the order that they were made.
+    pub requests: Vec<Request<Start>>,
+    /// What went wrong.
+    pub faults: Vec<Fault>,
+    /// Its new draw list, if it drew.
+    pub picture: Option<Arc<Picture>>,
+    /// Whether that drawing read the facts, and so is out of date when they change.
+    pub picture_reads_facts: bool,
+    /// The event types that it listens for, if they have changed.
+    pub listens: Option<Vec<TypeId>>,
+    /// How many entities are alive.
+    pub entities: usize,
+    /// The scene's own clock.
+    pub elapsed: Ticks,
+    /// What this kind of message asked for.
+    pub answer: Answer,
+}
+
+impl<Start> Default for Report<Start> {
+    fn default() -> Self {
+        Self {
+            requests: Vec::new(),
+            faults: Vec::new(),
+            picture: None,
+            picture_reads_facts: false,
+            listens: None,
+            entities: 0,
+            elapsed: Ticks::ZERO,
+            answer: Answer::Done,
+        }
+    }
+}
+
+/// The part of a report that depends on the message.
+pub enum Answer {
+    /// Nothing more.
+    Done,
+    /// What was asked for panicked, as the faults say. After `Enter`, the scene has not started.
+    Failed,
+    /// What a visit returned.
+    Visited(Box<dyn Any + Send>),
+    /// The scene's state, or why it could not be written down.
+    Captured(Result<Box<Capture>, ValueError>),
+}
+
+/// All of one scene's state.
+#[derive(Clone, Debug)]
+pub struct Capture {
+    /// What the state hash covers.
+    pub state: Tape,
+}

@@ -1,0 +1,112 @@
+use std::{
+    any::{Any, TypeId},
+    panic::Location,
+};
+
+use crate::{Packet, Policy, SceneId, Target};
+
+/// Where in the game's code a call was made.
+pub type Site = &'static Location<'static>;
+
+/// Something that a scene asks of the coordinator. It applies at the end of the frame.
+pub enum Request<Start> {
+    /// Change the stack.
+    Edit(Box<Edit<Start>>, Site),
+    /// Do something to one scene.
+    Scene(Target, SceneRequest, Site),
+    /// Mail every other scene.
+    Broadcast(Packet),
+    /// Change a shared value.
+    Shared(SharedUpdate, Site),
+    /// Change the whole game.
+    Game(GameRequest),
+}
+
+/// Every stack verb: remove some scenes, then add at most one.
+pub struct Edit<Start> {
+    /// Who goes.
+    pub remove: Removal,
+    /// Who comes.
+    pub add: Option<Newcomer<Start>>,
+    /// Mail for the opener of the scene that goes.
+    pub answer: Option<Packet>,
+}
+
+/// The scenes that an [`Edit`] stops.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Removal {
+    /// None.
+    Nobody,
+    /// The top of the stack.
+    Top,
+    /// The whole stack. Global scenes stay.
+    All,
+    /// The scene that asked. A newcomer takes its place and its role.
+    Sender,
+    /// This one.
+    Scene(Target),
+}
+
+/// The scene that an [`Edit`] starts.
+pub struct Newcomer<Start> {
+    /// Chosen by the sender, so that it can use it at once.
+    pub id: SceneId,
+    /// The scene.
+    pub start: Start,
+    /// In place of the scene's own.
+    pub policy: Option<Policy>,
+    /// How it takes part in the stack.
+    pub role: Role,
+}
+
+/// How a scene takes part in the stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// As its policy says.
+    Stacked,
+    /// In the stack, but it blocks and hides nothing.
+    Launched,
+    /// Outside the stack and above it.
+    Global,
+}
+
+/// What one scene can ask of another.
+#[derive(Debug)]
+pub enum SceneRequest {
+    /// Pause it by hand, or end that pause.
+    SetPaused(bool),
+    /// Set its time scale.
+    SetTimeScale(f32),
+    /// Deliver this at the start of the next frame.
+    Mail(Packet),
+}
+
+/// What a scene can ask of the whole game.
+#[derive(Debug)]
+pub enum GameRequest {
+    /// Pause or resume everything.
+    SetPaused(bool),
+    /// Scale everyone's time.
+    SetTimeScale(f32),
+    /// Whether scenes pause while the window is not focused.
+    SetPauseOnBlur(bool),
+    /// Hide and hold the pointer, or let it go.
+    SetPointerLock(bool),
+    /// Show a line on the debug overlay.
+    Log(String),
+    /// End the game.
+    Quit,
+}
+
+/// A change to the shared value of one type.
+pub struct SharedUpdate {
+    /// The value's type.
+    pub kind: TypeId,
+    /// That type's name, for the fault if the game has no such value.
+    pub name: fn() -> String,
+    /// The change.
+    pub apply: Change,
+}
+
+type Change = Box<dyn FnOnce(&mut dyn Any) + Send>;

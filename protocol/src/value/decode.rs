@@ -1,0 +1,213 @@
+//! From JSON to any serde value.
+
+use serde::{
+    de::{
+        self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor,
+        value::{MapAccessDeserializer, StrDeserializer},
+    },
+    forward_to_deserialize_any,
+};
+
+use super::{Json, ValueError, escape::Escape};
+
+/// Reads a value from the JSON that a tape gave, or from plain JSON.
+pub fn from_json<T: DeserializeOwned>(json: &Json) -> Result<T, ValueError> {
+    T::deserialize(Decoder(json))
+}
+
+#[derive(Clone, Copy)]
+struct Decoder<'a>(&'a Json);
+
+impl<'de> de::Deserializer<'de> for Decoder<'de> {
+    type Error = ValueError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
+        match (Escape::read(self.0)?, self.0) {
+            (Some(Escape::F32(float)), _) => visitor.visit_f32(float),
+            (Some(Escape::F64(float)), _) => visitor.visit_f64(float),
+            (Some(Escape::I128(number)), _) => visitor.visit_i128(number),
+            (Some(Escape::U128(number)), _) => visitor.visit_u128(number),
+            (Some(Escape::Bytes(bytes)), _) => visitor.visit_byte_buf(bytes),
+            (Some(Escape::Some(inner)), _) => visitor.visit_some(Decoder(inner)),
+            (Some(Escape::Map(pairs)), _) => visitor.visit_map(Pairs { pairs, value: &Json::Null }),
+            (None, Json::Array(items)) => {
+                let mut rest = Items(items.iter().enumerate());
+                let value = visitor.visit_seq(&mut rest)?;
+                match rest.0.len() {
+                    0 => Ok(value),
+                    _ => Err(de::Error::invalid_length(items.len(), &"a shorter list")),
+                }
+            }
+            (None, Json::Object(object)) => visitor.visit_map(Fields::of(object)),
+            (None, plain) => plain.deserialize_any(visitor).map_err(ValueError::new),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
+        match self.0 {
+            Json::Null => visitor.visit_none(),
+            json => visitor.visit_some(Decoder(json.get("$some").unwrap_or(json))),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    /// Null counts as no fields, so a unit struct can grow fields that have defaults.
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        match self.0 {
+            Json::Null => visitor.visit_map(Pairs { pairs: &[], value: self.0 }),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        match (Escape::read(self.0)?, self.0) {
+            (Some(Escape::Map(pairs)), _) => {
+                visitor.visit_enum(MapAccessDeserializer::new(Pairs { pairs, value: &Json::Null }))
+            }
+            (None, Json::String(variant)) => {
+                visitor.visit_enum(variant.as_str().into_deserializer())
+            }
+            (None, Json::Object(object)) if object.len() == 1 => {
+                visitor.visit_enum(MapAccessDeserializer::new(Fields::of(object)))
+            }
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
+        unit unit_struct seq tuple tuple_struct map identifier ignored_any
+    }
+}
+
+struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Json>>);
+
+impl<'de> de::SeqAccess<'de> for Items<'de> {
+    type Error = ValueError;
+
+    fn next_element_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, ValueError> {
+        let read = |(index, item)| seed.deserialize(Decoder(item)).map_err(|e| e.inside(index));
+        self.0.next().map(read).transpose()
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.0.len())
+    }
+}
+
+struct Fields<'a> {
+    rest: serde_json::map::Iter<'a>,
+    current: (&'a str, &'a Json),
+}
+
+impl<'a> Fields<'a> {
+    fn of(object: &'a serde_json::Map<String, Json>) -> Self {
+        Self { rest: object.iter(), current: ("", &Json::Null) }
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Fields<'de> {
+    type Error = ValueError;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, ValueError> {
+        let Some((key, value)) = self.rest.next() else { return Ok(None) };
+        self.current = (key, value);
+        seed.deserialize(Name(key)).map(Some)
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(
+        &mut self,
+        seed: V,
+    ) -> Result<V::Value, ValueError> {
+        let (key, value) = self.current;
+        seed.deserialize(Decoder(value)).map_err(|error| error.inside(key))
+    }
+}
+
+struct Pairs<'a> {
+    pairs: &'a [Json],
+    value: &'a Json,
+}
+
+impl<'de> de::MapAccess<'de> for Pairs<'de> {
+    type Error = ValueError;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, ValueError> {
+        let Some(pair) = self.pairs.split_off_first() else { return Ok(None) };
+        let Some([key, value]) = pair.as_array().map(Vec::as_slice) else {
+            return Err(ValueError::new("a `$map` entry that is not `[key, value]`"));
+        };
+        self.value = value;
+        seed.deserialize(Decoder(key)).map(Some)
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(
+        &mut self,
+        seed: V,
+    ) -> Result<V::Value, ValueError> {
+        seed.deserialize(Decoder(self.value))
+    }
+}
+
+/// An object's key, which may stand for a string inside any wrapper that JSON does not show.
+struct Name<'a>(&'a str);
+
+impl<'de> de::Deserializer<'de> for Name<'de> {
+    type Error = ValueError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
+        visitor.visit_borrowed_str(self.0)
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
+        visitor.visit_some(self)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        visitor.visit_enum(StrDeserializer::new(self.0))
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
+        unit unit_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}

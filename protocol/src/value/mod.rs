@@ -1,0 +1,68 @@
+//! One lossless form for any serde value.
+//!
+//! A value is first written to a [`Tape`], which is quick enough to do inside a frame. A tape can
+//! be hashed, or turned into [`Json`] away from the frame, and [`from_json`] gives the value back.
+//!
+//! What plain JSON would lose becomes an object with one key that starts with `$`:
+//!
+//! | Key | Holds |
+//! |---|---|
+//! | `$f32`, `$f64` | A float that is not finite: `"inf"`, `"-inf"`, `"NaN"`, or other NaN bits in hex |
+//! | `$i128`, `$u128` | The number as a string |
+//! | `$bytes` | Base64 |
+//! | `$some` | `Some(x)`, where `x` alone would read as `None` |
+//! | `$map` | `[key, value]` pairs, where some key is not a plain string |
+
+mod decode;
+mod digest;
+mod encode;
+mod escape;
+mod name;
+mod serializer;
+mod tape;
+
+use std::fmt::Display;
+
+pub use decode::from_json;
+pub use name::name_of;
+pub use serde_json::Value as Json;
+pub use tape::Tape;
+
+/// Why a value could not be written or read, and where in it.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}{}", if path.is_empty() { String::new() } else { format!(" at `{path}`") })]
+pub struct ValueError {
+    message: String,
+    path: String,
+}
+
+impl ValueError {
+    /// An error about a whole value.
+    pub fn new(message: impl Display) -> Self {
+        Self { message: message.to_string(), path: String::new() }
+    }
+
+    /// The same error, seen from the value that holds this field or index.
+    pub fn inside(mut self, step: impl Display) -> Self {
+        self.path =
+            if self.path.is_empty() { step.to_string() } else { format!("{step}.{}", self.path) };
+        self
+    }
+}
+
+impl serde::ser::Error for ValueError {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(message)
+    }
+}
+
+impl serde::de::Error for ValueError {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(message)
+    }
+}
+
+/// A value's lossless JSON.
+pub fn to_json<T: serde::Serialize + ?Sized>(value: &T) -> Result<Json, ValueError> {
+    Ok(Tape::of(value)?.to_json())
+}

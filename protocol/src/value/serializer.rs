@@ -1,0 +1,223 @@
+//! Any serde value, onto a tape.
+
+use serde::{Serialize, ser};
+
+use super::{Tape, ValueError, tape::Tag};
+
+type Done = Result<(), ValueError>;
+
+/// An open list, record or map, and how many groups its end closes.
+#[doc(hidden)]
+#[expect(unnameable_types, reason = "serde makes it an associated type; nobody names it")]
+pub struct Group<'a> {
+    tape: &'a mut Tape,
+    depth: u8,
+}
+
+impl Tape {
+    #[inline]
+    fn open(&mut self, variant: Option<&str>, tag: Tag) -> Result<Group<'_>, ValueError> {
+        if let Some(variant) = variant {
+            self.put(Tag::Record, []);
+            self.key(variant);
+        }
+        self.put(tag, []);
+        Ok(Group { tape: self, depth: 1 + u8::from(variant.is_some()) })
+    }
+}
+
+macro_rules! widened {
+    ($($method:ident $from:ty => $wide:ident;)*) => {$(
+        #[inline]
+        fn $method(self, value: $from) -> Done {
+            self.$wide(value.into())
+        }
+    )*};
+}
+
+macro_rules! little_endian {
+    ($($method:ident $from:ty => $tag:ident;)*) => {$(
+        #[inline]
+        fn $method(self, value: $from) -> Done {
+            self.put(Tag::$tag, value.to_le_bytes());
+            Ok(())
+        }
+    )*};
+}
+
+impl<'a> ser::Serializer for &'a mut Tape {
+    type Ok = ();
+    type Error = ValueError;
+    type SerializeSeq = Group<'a>;
+    type SerializeTuple = Group<'a>;
+    type SerializeTupleStruct = Group<'a>;
+    type SerializeTupleVariant = Group<'a>;
+    type SerializeMap = Group<'a>;
+    type SerializeStruct = Group<'a>;
+    type SerializeStructVariant = Group<'a>;
+
+    widened! {
+        serialize_i8 i8 => serialize_i64;
+        serialize_i16 i16 => serialize_i64;
+        serialize_i32 i32 => serialize_i64;
+        serialize_u16 u16 => serialize_u64;
+        serialize_u32 u32 => serialize_u64;
+    }
+
+    little_endian! {
+        serialize_u8 u8 => U8;
+        serialize_u64 u64 => U64;
+        serialize_i64 i64 => I64;
+        serialize_u128 u128 => U128;
+        serialize_i128 i128 => I128;
+        serialize_f32 f32 => F32;
+        serialize_f64 f64 => F64;
+    }
+
+    #[inline]
+    fn serialize_bool(self, value: bool) -> Done {
+        self.put(if value { Tag::True } else { Tag::False }, []);
+        Ok(())
+    }
+
+    fn serialize_char(self, value: char) -> Done {
+        self.serialize_str(value.encode_utf8(&mut [0; 4]))
+    }
+
+    #[inline]
+    fn serialize_str(self, value: &str) -> Done {
+        self.key(value);
+        Ok(())
+    }
+
+    fn serialize_bytes(self, value: &[u8]) -> Done {
+        self.put_long(Tag::Bytes, value);
+        Ok(())
+    }
+
+    #[inline]
+    fn serialize_none(self) -> Done {
+        self.serialize_unit()
+    }
+
+    #[inline]
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
+        self.put(Tag::Some, []);
+        self.write(value)
+    }
+
+    #[inline]
+    fn serialize_unit(self) -> Done {
+        self.put(Tag::Null, []);
+        Ok(())
+    }
+
+    #[inline]
+    fn serialize_unit_struct(self, _: &'static str) -> Done {
+        self.serialize_unit()
+    }
+
+    #[inline]
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Done {
+        self.serialize_str(variant)
+    }
+
+    #[inline]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Done {
+        self.write(value)
+    }
+
+    #[inline]
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        value: &T,
+    ) -> Done {
+        self.record(|tape| tape.field(variant, value))
+    }
+
+    #[inline]
+    fn serialize_seq(self, _: Option<usize>) -> Result<Group<'a>, ValueError> {
+        self.open(None, Tag::List)
+    }
+
+    #[inline]
+    fn serialize_tuple(self, _: usize) -> Result<Group<'a>, ValueError> {
+        self.open(None, Tag::List)
+    }
+
+    #[inline]
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Group<'a>, ValueError> {
+        self.open(None, Tag::List)
+    }
+
+    #[inline]
+    fn serialize_tuple_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Group<'a>, ValueError> {
+        self.open(Some(variant), Tag::List)
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Result<Group<'a>, ValueError> {
+        self.has_maps = true;
+        self.open(None, Tag::Map)
+    }
+
+    #[inline]
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Group<'a>, ValueError> {
+        self.open(None, Tag::Record)
+    }
+
+    #[inline]
+    fn serialize_struct_variant(
+        self,
+        _: &'static str,
+        _: u32,
+        variant: &'static str,
+        _: usize,
+    ) -> Result<Group<'a>, ValueError> {
+        self.open(Some(variant), Tag::Record)
+    }
+}
+
+macro_rules! groups {
+    ($($group:ident { $(fn $method:ident($($key:ident)?) => $write:ident;)* })*) => {$(
+        impl ser::$group for Group<'_> {
+            type Ok = ();
+            type Error = ValueError;
+
+            $(
+                #[inline]
+                fn $method<T: Serialize + ?Sized>(
+                    &mut self,
+                    $($key: &'static str,)?
+                    value: &T,
+                ) -> Done {
+                    self.tape.$write($($key,)? value)
+                }
+            )*
+
+            #[inline]
+            fn end(self) -> Done {
+                (0..self.depth).for_each(|_| self.tape.put(Tag::End, []));
+                Ok(())
+            }
+        }
+    )*};
+}
+
+groups! {
+    SerializeSeq { fn serialize_element() => write; }
+    SerializeTuple { fn serialize_element() => write; }
+    SerializeTupleStruct { fn serialize_field() => write; }
+    SerializeTupleVariant { fn serialize_field() => write; }
+    SerializeMap { fn serialize_key() => write; fn serialize_value() => write; }
+    SerializeStruct { fn serialize_field(key) => field; }
+    SerializeStructVariant { fn serialize_field(key) => field; }
+}

@@ -1,0 +1,149 @@
+use serde::Serialize;
+use strum::FromRepr;
+
+use super::ValueError;
+
+/// A value as a flat run of tagged bytes. It never leaves the process, so its layout is free.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tape {
+    pub(super) bytes: Vec<u8>,
+    /// Whether a map is in it, whose order the hash has to undo.
+    pub(super) has_maps: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, FromRepr)]
+#[repr(u8)]
+pub(super) enum Tag {
+    Null,
+    False,
+    True,
+    U8,
+    U64,
+    I64,
+    U128,
+    I128,
+    F32,
+    F64,
+    ShortStr,
+    Str,
+    Bytes,
+    Some,
+    List,
+    /// Keys and values whose order is fixed by the code that wrote them.
+    Record,
+    /// Keys and values in any order.
+    Map,
+    End,
+}
+
+impl Tape {
+    /// Writes down a value.
+    pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
+        let mut tape = Self::default();
+        tape.write(value)?;
+        Ok(tape)
+    }
+
+    /// Appends one value.
+    #[inline]
+    pub fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), ValueError> {
+        value.serialize(self)
+    }
+
+    /// Appends a list of the values that `contents` writes.
+    pub fn list<E>(&mut self, contents: impl FnOnce(&mut Self) -> Result<(), E>) -> Result<(), E> {
+        self.group(Tag::List, contents)
+    }
+
+    /// Appends an object of the keys and values that `contents` writes.
+    pub fn record<E>(
+        &mut self,
+        contents: impl FnOnce(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.group(Tag::Record, contents)
+    }
+
+    /// Appends a key inside a record. Its value must follow.
+    #[inline]
+    pub fn key(&mut self, key: &str) -> &mut Self {
+        match u8::try_from(key.len()) {
+            Ok(length) => {
+                self.put(Tag::ShortStr, [length]);
+                self.bytes.extend_from_slice(key.as_bytes());
+            }
+            Err(_) => self.put_long(Tag::Str, key.as_bytes()),
+        }
+        self
+    }
+
+    /// Appends a key and its value inside a record.
+    #[inline]
+    pub fn field<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), ValueError> {
+        self.key(key).write(value).map_err(|error| error.inside(key))
+    }
+
+    #[inline]
+    fn group<E>(
+        &mut self,
+        tag: Tag,
+        contents: impl FnOnce(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.put(tag, []);
+        contents(self)?;
+        self.put(Tag::End, []);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn put<const N: usize>(&mut self, tag: Tag, payload: [u8; N]) {
+        self.bytes.reserve(N + 1);
+        self.bytes.push(tag as u8);
+        self.bytes.extend_from_slice(&payload);
+    }
+
+    pub(super) fn put_long(&mut self, tag: Tag, payload: &[u8]) {
+        self.put(tag, (payload.len() as u64).to_le_bytes());
+        self.bytes.extend_from_slice(payload);
+    }
+}
+
+/// Reads a tape that [`Tape`] wrote.
+pub(super) struct Reader<'a>(pub(super) &'a [u8]);
+
+impl<'a> Reader<'a> {
+    /// The next tag and its payload. Past the end, groups close.
+    pub(super) fn token(&mut self) -> (Tag, &'a [u8]) {
+        let Some(tag) = self.0.split_off_first().and_then(|byte| Tag::from_repr(*byte)) else {
+            return (Tag::End, &[]);
+        };
+        let length = match tag {
+            Tag::U8 => 1,
+            Tag::F32 => 4,
+            Tag::U64 | Tag::I64 | Tag::F64 => 8,
+            Tag::U128 | Tag::I128 => 16,
+            Tag::ShortStr => self.take(1)[0].into(),
+            Tag::Str | Tag::Bytes => {
+                usize::try_from(u64::from_le_bytes(array(self.take(8)))).unwrap_or(usize::MAX)
+            }
+            _ => 0,
+        };
+        (tag, self.take(length))
+    }
+
+    /// Steps over the end of the current group, if it is next.
+    pub(super) fn closes(&mut self) -> bool {
+        let closes = self.0.first().is_none_or(|byte| *byte == Tag::End as u8);
+        if closes {
+            self.token();
+        }
+        closes
+    }
+
+    fn take(&mut self, length: usize) -> &'a [u8] {
+        self.0.split_off(..length).expect("a tape holds whole tokens")
+    }
+}
+
+pub(super) fn array<const N: usize>(payload: &[u8]) -> [u8; N] {
+    payload.try_into().expect("a tag fixes its payload's length")
+}
