@@ -1,1 +1,63 @@
-//! x
+//! The inside of one greenroom scene. It is synchronous, and knows no files and no wall clock.
+//!
+//! This crate is an internal part of `greenroom` and may change in any release. Depend on
+//! `greenroom` instead.
+
+mod any_scene;
+mod behaviour;
+mod camera;
+mod contain;
+mod cx;
+mod draw;
+mod events;
+mod ignored;
+mod input;
+mod kit;
+mod outbox;
+mod physics;
+mod plugin;
+mod remote;
+mod rng;
+mod scene;
+mod schedule;
+mod stage;
+mod time;
+mod ui;
+mod wire;
+mod wiring;
+mod world;
+
+/// What games use. `greenroom` exports all of it.
+pub mod api {
+    pub use hecs::{Entity, Query, QueryShared, With, Without};
+
+    pub use crate::{
+        any_scene::AnyScene,
+        behaviour::{Behaviour, BehaviourWire},
+        camera::Camera,
+        cx::Cx,
+        draw::{Hidden, Opacity, Pivot, ScreenSpace, Shape, Text},
+        events::{Added, Clicked, Destroyed, Events, HoverEnded, HoverStarted, ListenerId},
+        ignored::Ignored,
+        input::Input,
+        kit::{Died, EnteredScreen, Healed, Health, Hurt, LeftScreen, WatchScreen},
+        physics::{
+            Body, Collided, Collider, Hit, Joint, JointId, Landed, Physics, Probe, Separated,
+            Touching,
+        },
+        plugin::Plugin,
+        remote::{GameControl, Request, Shared, Stack},
+        rng::{Rng, Sample},
+        scene::Scene,
+        schedule::{Ease, Lerp, NewTimer, NewTween, Script, TimerId, Timers},
+        time::{EffectId, NewEffect, Time},
+        ui::{Anchor, View, Widget},
+        wire::{Phase, Tagged, WhilePaused, Wire},
+        world::{Bundle, Name, Row, Transform, World},
+    };
+}
+
+pub use any_scene::{ReadyScene, SceneTypes};
+pub use contain::contain;
+pub use plugin::Plugins;
+pub use stage::Stage;

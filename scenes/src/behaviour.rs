@@ -1,0 +1,110 @@
+use std::{any::TypeId, marker::PhantomData};
+
+use greenroom_protocol::Data;
+use hecs::Entity;
+
+use crate::{
+    cx::Cx,
+    ignored::Ignored,
+    wiring::{Owner, Scope, Wiring},
+    world::World,
+};
+
+/// A component with code. It runs once its scene has called [`Wire::behaviour`](crate::api::Wire::behaviour).
+///
+/// Parents run before their children, and inside a hook `cx.time.dt()` is that entity's. Hooks run
+/// on a copy that is written back, so they can have the whole [`Cx`]: change `self`, not the
+/// component in the world.
+#[expect(unused_variables, reason = "the names document the hooks")]
+pub trait Behaviour: Data + Clone {
+    /// Declares its listeners.
+    fn wire(wire: &mut BehaviourWire<Self>) {}
+
+    /// Runs when an entity is spawned with it, or is given it later.
+    fn added(&mut self, cx: &mut Cx, me: Entity) {}
+
+    /// Runs once for each fixed step, after the scene's `fixed_update`.
+    fn fixed_update(&mut self, cx: &mut Cx, me: Entity) {}
+
+    /// Runs once a frame, after the scene's `update`.
+    fn update(&mut self, cx: &mut Cx, me: Entity) {}
+
+    /// Runs when its entity is destroyed or its scene stops, children first.
+    fn destroyed(&mut self, cx: &mut Cx, me: Entity) {}
+}
+
+/// Where a [`Behaviour`] declares its listeners.
+pub struct BehaviourWire<B> {
+    wiring: Wiring,
+    behaviour: PhantomData<fn(B)>,
+}
+
+impl<B: Behaviour> BehaviourWire<B> {
+    /// Listens for an event on this entity.
+    pub fn on<E: Data, R: Ignored>(
+        &mut self,
+        f: impl Fn(&mut B, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.listen(Scope::Entity(World::has::<B>), f);
+    }
+
+    /// Listens for an event on its scene, which includes mail from other scenes.
+    pub fn on_scene<E: Data, R: Ignored>(
+        &mut self,
+        f: impl Fn(&mut B, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.listen(Scope::SceneForEach(|world| world.iter::<&B>().map(|(id, _)| id).collect()), f);
+    }
+
+    fn listen<E: Data, R>(
+        &mut self,
+        scope: Scope,
+        f: impl Fn(&mut B, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.wiring.listen(Owner::Scene, scope, move |_, cx, me, event| {
+            on_copy(cx, me, |behaviour, cx, me| drop(f(behaviour, cx, me, event)));
+        });
+    }
+}
+
+/// Does nothing for an entity that lacks the behaviour.
+pub(crate) type BehaviourHook = fn(&mut Cx, Entity);
+
+/// A behaviour's hooks, with its type forgotten.
+pub(crate) struct BehaviourType {
+    pub(crate) kind: TypeId,
+    pub(crate) ids: fn(&World) -> Vec<Entity>,
+    pub(crate) added: BehaviourHook,
+    pub(crate) fixed_update: BehaviourHook,
+    pub(crate) update: BehaviourHook,
+    pub(crate) destroyed: BehaviourHook,
+}
+
+pub(crate) fn add<B: Behaviour>(wiring: &mut Wiring) {
+    if wiring.behaviours.iter().any(|known| known.kind == TypeId::of::<B>()) {
+        return;
+    }
+    wiring.behaviours.push(BehaviourType {
+        kind: TypeId::of::<B>(),
+        ids: World::ids::<B>,
+        added: |cx, me| on_copy(cx, me, B::added),
+        fixed_update: |cx, me| on_copy(cx, me, B::fixed_update),
+        update: |cx, me| on_copy(cx, me, B::update),
+        destroyed: |cx, me| on_copy(cx, me, B::destroyed),
+    });
+    let mut wire = BehaviourWire { wiring: std::mem::take(wiring), behaviour: PhantomData };
+    B::wire(&mut wire);
+    *wiring = wire.wiring;
+}
+
+#[inline]
+fn on_copy<B: Behaviour>(cx: &mut Cx, me: Entity, hook: impl FnOnce(&mut B, &mut Cx, Entity)) {
+    let Some(mut copy) = cx.world.get::<B>(me).cloned() else { return };
+    cx.time.set_dt(cx.world.rates().of(me));
+    hook(&mut copy, cx, me);
+    cx.time.set_dt(cx.world.rates().scene);
+    // Even if the hook destroyed the entity, so that `destroyed` sees what it left.
+    if let Some(stored) = cx.world.stored_mut::<B>(me) {
+        *stored = copy;
+    }
+}

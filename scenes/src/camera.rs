@@ -1,0 +1,193 @@
+use glam::{Affine2, Vec2, vec2};
+use greenroom_protocol::{Rect, Ticks};
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::outbox::Outbox;
+
+/// What part of the scene's world is on screen. At first, world and screen are the same.
+pub struct Camera {
+    pub(crate) state: CameraState,
+    screen: Vec2,
+    outbox: Outbox,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CameraState {
+    position: Vec2,
+    zoom: f32,
+    rotation: f32,
+    following: Option<Entity>,
+    /// Whether it has reached a new target, which it jumps to.
+    arrived: bool,
+    follow_lag: f32,
+    bounds: Option<Rect>,
+    shake: Option<Shake>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Shake {
+    pixels: f32,
+    left: Ticks,
+    length: Ticks,
+}
+
+impl Shake {
+    fn strength(self) -> f32 {
+        self.pixels * self.left.share_of(self.length)
+    }
+
+    /// Two unrelated frequencies look random and leave the scene's RNG alone.
+    fn offset(self) -> Vec2 {
+        let time = self.left.secs_f32();
+        vec2(libm::sinf(time * 97.0), libm::cosf(time * 131.0)) * self.strength()
+    }
+}
+
+impl Camera {
+    /// The point of the world that is at the screen's centre, shake aside.
+    pub fn position(&self) -> Vec2 {
+        let CameraState { position, bounds, zoom, rotation, .. } = self.state;
+        let Some(bounds) = bounds else { return position };
+        let (turn, half) = (Vec2::from_angle(rotation).abs(), self.screen / 2.0 / zoom);
+        let reach = vec2(half.dot(turn), half.dot(vec2(turn.y, turn.x)));
+        let slack = (bounds.size() / 2.0 - reach).max(Vec2::ZERO);
+        position.max(bounds.center() - slack).min(bounds.center() + slack)
+    }
+
+    /// Looks at this point, and stops following.
+    #[track_caller]
+    pub fn set_position(&mut self, position: Vec2) {
+        if self.outbox.finite("the camera's position", position) {
+            self.state.position = position;
+            self.state.following = None;
+        }
+    }
+
+    /// Screen pixels per world pixel.
+    pub fn zoom(&self) -> f32 {
+        self.state.zoom
+    }
+
+    /// 2 shows everything twice as large. It must be above zero.
+    #[track_caller]
+    pub fn set_zoom(&mut self, zoom: f32) {
+        if zoom.is_normal() && zoom > 0.0 {
+            self.state.zoom = zoom;
+        } else {
+            self.outbox.misuse(format!("the camera's zoom is {zoom}. Give a number above 0."));
+        }
+    }
+
+    /// In radians.
+    pub fn rotation(&self) -> f32 {
+        self.state.rotation
+    }
+
+    /// Turns the camera clockwise, so the world seems to turn the other way.
+    #[track_caller]
+    pub fn set_rotation(&mut self, radians: f32) {
+        if radians.is_finite() {
+            self.state.rotation = radians;
+        } else {
+            self.outbox
+                .misuse(format!("the camera's rotation is {radians}. Give a finite number."));
+        }
+    }
+
+    /// Jumps to the entity and keeps it in the centre, until it dies or the position is set.
+    #[track_caller]
+    pub fn follow(&mut self, entity: Entity) {
+        self.outbox.claim(entity, "follow");
+        self.state.arrived &= self.state.following == Some(entity);
+        self.state.following = Some(entity);
+    }
+
+    /// Makes following smooth: in this many seconds the camera closes about two thirds of the gap.
+    #[track_caller]
+    pub fn set_follow_lag(&mut self, seconds: f32) {
+        let lag = self.outbox.amount("the camera's lag", seconds);
+        self.state.follow_lag = lag.unwrap_or(self.state.follow_lag);
+    }
+
+    /// Shows nothing outside this part of the world, or lifts that limit with `None`.
+    #[track_caller]
+    pub fn set_bounds(&mut self, bounds: impl Into<Option<Rect>>) {
+        let bounds = bounds.into();
+        if self.outbox.finite("the size of the camera's bounds", bounds.unwrap_or_default().size())
+        {
+            self.state.bounds = bounds;
+        }
+    }
+
+    /// Shakes by up to this many pixels, fading out. It counts real time, so it goes on in a hitstop.
+    #[track_caller]
+    pub fn shake(&mut self, pixels: f32, real_seconds: f32) {
+        let pixels = self.outbox.amount("a shake's strength", pixels);
+        let length = self.outbox.duration("a shake's duration", real_seconds);
+        if let Some((pixels, length)) = pixels.zip(length)
+            && length > Ticks::ZERO
+            && self.state.shake.is_none_or(|shake| shake.strength() <= pixels)
+        {
+            self.state.shake = Some(Shake { pixels, left: length, length });
+        }
+    }
+
+    /// The point of the world that is drawn at this point of the screen.
+    pub fn to_world(&self, screen: Vec2) -> Vec2 {
+        self.world_to_screen().inverse().transform_point2(screen)
+    }
+
+    /// Where on the screen this point of the world is drawn.
+    pub fn to_screen(&self, world: Vec2) -> Vec2 {
+        self.world_to_screen().transform_point2(world)
+    }
+
+    pub(crate) fn new(screen: Vec2, outbox: Outbox) -> Self {
+        let state = CameraState {
+            position: screen / 2.0,
+            zoom: 1.0,
+            rotation: 0.0,
+            following: None,
+            arrived: false,
+            follow_lag: 0.0,
+            bounds: None,
+            shake: None,
+        };
+        Self { state, screen, outbox }
+    }
+
+    pub(crate) fn screen(&self) -> Rect {
+        Rect { min: Vec2::ZERO, max: self.screen }
+    }
+
+    pub(crate) fn world_to_screen(&self) -> Affine2 {
+        let CameraState { zoom, rotation, shake, .. } = self.state;
+        let center = self.screen / 2.0 + shake.map_or(Vec2::ZERO, Shake::offset);
+        Affine2::from_scale_angle_translation(Vec2::splat(zoom), -rotation, center)
+            * Affine2::from_translation(-self.position())
+    }
+
+    pub(crate) fn following(&self) -> Option<Entity> {
+        self.state.following
+    }
+
+    /// Moves toward where the followed entity is drawn, for `dt` seconds of the scene's time.
+    pub(crate) fn chase(&mut self, target: Vec2, dt: f32) {
+        let from = self.position();
+        let state = &mut self.state;
+        let lags = state.arrived && state.follow_lag > 0.0;
+        let gap_left = if lags { libm::expf(-dt / state.follow_lag) } else { 0.0 };
+        state.position = target + (from - target) * gap_left;
+        state.arrived = true;
+    }
+
+    pub(crate) fn age(&mut self, real: Ticks) {
+        let aged = self.state.shake.map(|shake| Shake { left: shake.left - real, ..shake });
+        self.state.shake = aged.filter(|shake| shake.left > Ticks::ZERO);
+    }
+
+    pub(crate) fn forget(&mut self, entity: Entity) {
+        self.state.following.take_if(|following| *following == entity);
+    }
+}

@@ -1,0 +1,74 @@
+use std::sync::Arc;
+
+use greenroom_protocol::{Facts, SceneId, Settings};
+
+use crate::{
+    camera::Camera,
+    events::Events,
+    input::Input,
+    outbox::Outbox,
+    physics::Physics,
+    remote::{GameControl, Link, Shared, Stack},
+    rng::Rng,
+    schedule::Timers,
+    time::Time,
+    world::World,
+};
+
+/// Everything that a scene owns or can reach.
+///
+/// The parts are fields, so a loop over `cx.world` can use `cx.input`, `cx.stack` and the rest.
+#[non_exhaustive]
+pub struct Cx {
+    /// The scene's entities.
+    pub world: World,
+    /// Keyboard, mouse and actions.
+    pub input: Input,
+    /// Clocks, slow motion and hitstop.
+    pub time: Time,
+    /// Timers, tweens and scripts.
+    pub timers: Timers,
+    /// Events inside the scene.
+    pub events: Events,
+    /// Gravity, forces, joints and queries.
+    pub physics: Physics,
+    /// What part of the world is on screen.
+    pub camera: Camera,
+    /// Random numbers that repeat with the game's seed.
+    pub rng: Rng,
+    /// The other scenes.
+    pub stack: Stack,
+    /// The whole game.
+    pub game: GameControl,
+    /// State that outlives scenes.
+    pub shared: Shared,
+    pub(crate) outbox: Outbox,
+}
+
+impl Cx {
+    pub(crate) fn new(id: SceneId, name: &'static str, settings: &Arc<Settings>) -> Self {
+        let outbox = Outbox::default();
+        let link = || Link::new(outbox.clone());
+        Self {
+            world: World::new(outbox.clone()),
+            input: Input::new(settings.clone(), outbox.clone()),
+            time: Time::new(settings.step, outbox.clone()),
+            timers: Timers::new(outbox.clone()),
+            events: Events::new(outbox.clone()),
+            physics: Physics::new(settings.step, outbox.clone()),
+            camera: Camera::new(settings.size.as_vec2(), outbox.clone()),
+            rng: Rng::new(id.mixed_with(!settings.seed), outbox.clone()),
+            stack: Stack::new(id, name, link()),
+            game: GameControl::new(settings.size.as_vec2(), link()),
+            shared: Shared::new(link()),
+            outbox,
+        }
+    }
+
+    pub(crate) fn learn(&mut self, facts: &Arc<Facts>) {
+        self.time.set_game_scale(facts.time_scale);
+        for link in [&mut self.stack.link, &mut self.game.link, &mut self.shared.link] {
+            link.learn(facts);
+        }
+    }
+}

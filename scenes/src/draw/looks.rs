@@ -1,0 +1,34 @@
+use glam::{Vec2, vec2};
+use serde::{Deserialize, Serialize};
+
+/// The entity and its descendants are not drawn, and cannot be clicked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hidden;
+
+/// Multiplies the alpha of the entity and of its descendants: 0 is clear and 1 is solid.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opacity(pub f32);
+
+/// The entity and its descendants ignore the camera, and are drawn over the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ScreenSpace;
+
+/// Which point of what an entity draws sits at its position, and is turned and scaled around.
+///
+/// (0, 0) is the top left and (1, 1) the bottom right. Without one, it is the centre, or for a
+/// line or a polygon the origin of its points.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pivot(pub Vec2);
+
+impl Pivot {
+    /// The top left corner.
+    pub const TOP_LEFT: Self = Self(vec2(0.0, 0.0));
+    /// The middle of the left side.
+    pub const LEFT: Self = Self(vec2(0.0, 0.5));
+    /// The centre.
+    pub const CENTER: Self = Self(vec2(0.5, 0.5));
+    /// The middle of the right side.
+    pub const RIGHT: Self = Self(vec2(1.0, 0.5));
+    /// The middle of the bottom side.
+    pub const BOTTOM: Self = Self(vec2(0.5, 1.0));
+}

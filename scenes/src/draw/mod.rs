@@ -1,0 +1,15 @@
+//! What entities look like, and the draw list that follows from it.
+
+mod looks;
+mod paint;
+mod place;
+mod shape;
+mod shaping;
+mod text;
+
+pub use looks::{Hidden, Opacity, Pivot, ScreenSpace};
+pub(crate) use paint::{Extra, paint};
+pub(crate) use place::drawn_position;
+pub use shape::Shape;
+pub(crate) use shaping::lay_out;
+pub use text::Text;

@@ -1,0 +1,124 @@
+//! From entities to a sorted draw list.
+
+use glam::{Affine2, Vec2};
+use greenroom_protocol::{
+    Color, Rect,
+    draw::{Figure, Item},
+};
+use hecs::Entity;
+
+use super::{
+    Pivot, Shape, Text, lay_out,
+    place::{Looks, Placement, Placer},
+};
+use crate::{cx::Cx, world::Transform};
+
+/// A shape that a `view` declared, and no entity owns.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Extra {
+    pub(crate) transform: Transform,
+    pub(crate) shape: Shape,
+    pub(crate) on_screen: bool,
+}
+
+/// One item of the draw list, in screen pixels.
+pub(crate) struct Painted {
+    pub(crate) entity: Option<Entity>,
+    pub(crate) item: Item,
+    on_screen: bool,
+    z: f32,
+    birth_order: u64,
+}
+
+/// The items of the entities that pass `wanted`, and of the extras, back to front.
+pub(crate) fn paint(cx: &Cx, extras: &[Extra], wanted: impl Fn(Entity) -> bool) -> Vec<Painted> {
+    let placer = Placer::new(cx);
+    let mut painter = Painter { cx, camera: cx.camera.world_to_screen(), painted: Vec::new() };
+    for (entity, (shape, pivot, looks)) in cx.world.iter::<(&Shape, Option<&Pivot>, Looks)>() {
+        if wanted(entity) {
+            let origin = pivot.map_or(Vec2::ZERO, |pivot| pivot_in(shape.bounds(), *pivot));
+            painter.shape(Some(entity), placer.place(entity, looks), origin, shape);
+        }
+    }
+    for (entity, (text, pivot, looks)) in cx.world.iter::<(&Text, Option<&Pivot>, Looks)>() {
+        if wanted(entity) {
+            painter.text(
+                entity,
+                placer.place(entity, looks),
+                pivot.unwrap_or(&Pivot::CENTER),
+                text,
+            );
+        }
+    }
+    for &Extra { transform, ref shape, on_screen } in extras {
+        let placement = Placement { transform, opacity: 1.0, hidden: false, on_screen };
+        painter.shape(None, placement, Vec2::ZERO, shape);
+    }
+    // Stable, so that an entity's outline and text stay above its fill.
+    painter.painted.sort_by(|a, b| {
+        let by_layer = a.on_screen.cmp(&b.on_screen).then(a.z.total_cmp(&b.z));
+        by_layer.then(a.birth_order.cmp(&b.birth_order))
+    });
+    painter.painted
+}
+
+fn pivot_in(bounds: Rect, pivot: Pivot) -> Vec2 {
+    bounds.min + bounds.size() * pivot.0
+}
+
+struct Painter<'a> {
+    cx: &'a Cx,
+    camera: Affine2,
+    painted: Vec<Painted>,
+}
+
+impl Painter<'_> {
+    #[inline]
+    fn shape(&mut self, entity: Option<Entity>, placement: Placement, origin: Vec2, shape: &Shape) {
+        if let Some(at) = self.to_screen(entity, placement, origin) {
+            shape.figures(at, |at, color, figure| self.add(entity, placement, at, color, figure));
+        }
+    }
+
+    fn text(&mut self, entity: Entity, placement: Placement, pivot: &Pivot, text: &Text) {
+        let layout = lay_out(&text.text, text.font());
+        let origin = layout.extent * text.size * pivot.0;
+        if let Some(at) = self.to_screen(Some(entity), placement, origin) {
+            let figure = Figure::Text { layout, size: text.size };
+            self.add(Some(entity), placement, at, text.color, figure);
+        }
+    }
+
+    /// None if there is nothing to draw.
+    #[inline]
+    fn to_screen(&self, entity: Option<Entity>, place: Placement, origin: Vec2) -> Option<Affine2> {
+        let at = place.transform.affine() * Affine2::from_translation(-origin);
+        // Physics reports its own entities.
+        if let Some(entity) = entity.filter(|&id| !at.is_finite() && !self.cx.physics.rejects(id)) {
+            let problem = "has a position, rotation, scale or size that is NaN or infinite, and is \
+                           not drawn. Give it finite numbers.";
+            self.cx.world.report(entity, problem);
+        }
+        (at.is_finite() && !place.hidden)
+            .then(|| if place.on_screen { at } else { self.camera * at })
+    }
+
+    #[inline]
+    fn add(
+        &mut self,
+        entity: Option<Entity>,
+        placement: Placement,
+        transform: Affine2,
+        color: Color,
+        figure: Figure,
+    ) {
+        self.painted.push(Painted {
+            entity,
+            item: Item { transform, color: color.alpha(color.a * placement.opacity), figure },
+            on_screen: placement.on_screen,
+            // Adding 0 makes -0 and 0 one layer.
+            z: placement.transform.z + 0.0,
+            birth_order: entity.map_or(u64::MAX, |entity| self.cx.world.birth_order(entity)),
+        });
+    }
+}

@@ -1,0 +1,103 @@
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, vec2};
+use greenroom_protocol::{Color, Rect, draw::Figure};
+use serde::{Deserialize, Serialize};
+
+/// A figure drawn at an entity's `Transform`. It is white until it is given a colour.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    form: Form,
+    /// Of the fill.
+    pub color: Color,
+    outline: Option<(f32, Color)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Form {
+    Rect { size: Vec2, radius: f32 },
+    Line { from: Vec2, to: Vec2, width: f32 },
+    Polygon(Arc<[Vec2]>),
+}
+
+impl Shape {
+    /// A rectangle.
+    pub fn rect(width: f32, height: f32) -> Self {
+        Self::of(Form::Rect { size: vec2(width, height), radius: 0.0 })
+    }
+
+    /// A circle.
+    pub fn circle(radius: f32) -> Self {
+        Self::capsule(radius * 2.0, radius * 2.0)
+    }
+
+    /// A rectangle whose shorter sides are half circles.
+    pub fn capsule(width: f32, height: f32) -> Self {
+        Self::rect(width, height).rounded(width.min(height) / 2.0)
+    }
+
+    /// A line with round ends, between two points relative to the entity.
+    pub fn line(from: Vec2, to: Vec2, width: f32) -> Self {
+        Self::of(Form::Line { from, to, width })
+    }
+
+    /// A polygon through points relative to the entity. It may be concave, but not cross itself.
+    pub fn polygon(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::of(Form::Polygon(points.into_iter().collect()))
+    }
+
+    /// With this fill. [`Color::TRANSPARENT`] leaves only the outline.
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// With a line of this width around it.
+    pub fn outline(self, width: f32, color: Color) -> Self {
+        Self { outline: Some((width, color)), ..self }
+    }
+
+    /// A rectangle with its corners rounded by this radius.
+    pub fn rounded(mut self, corner_radius: f32) -> Self {
+        if let Form::Rect { radius, .. } = &mut self.form {
+            *radius = corner_radius;
+        }
+        self
+    }
+
+    fn of(form: Form) -> Self {
+        Self { form, color: Color::WHITE, outline: None }
+    }
+
+    pub(super) fn bounds(&self) -> Rect {
+        match &self.form {
+            Form::Rect { size, .. } => Rect::around(Vec2::ZERO, *size),
+            Form::Line { from, to, width } => {
+                Rect::around(from.midpoint(*to), (*to - *from).abs() + *width)
+            }
+            Form::Polygon(points) => Rect::enclosing(points.iter().copied()),
+        }
+    }
+
+    /// Gives the fill and then the outline to `draw`, each with its transform and colour.
+    #[inline]
+    pub(super) fn figures(&self, at: Affine2, mut draw: impl FnMut(Affine2, Color, Figure)) {
+        let outline = self.outline.map(|(width, color)| (Some(width), color));
+        for (stroke, color) in [(None, self.color)].into_iter().chain(outline) {
+            match self.form {
+                Form::Rect { size, radius } => {
+                    draw(at, color, Figure::Rect { size, radius, stroke })
+                }
+                Form::Polygon(ref points) => {
+                    draw(at, color, Figure::Polygon { points: points.clone(), stroke });
+                }
+                Form::Line { from, to, width } => {
+                    let along = (to - from).normalize_or(Vec2::X);
+                    let turned = Affine2::from_cols(along, along.perp(), from.midpoint(to));
+                    let size = vec2(from.distance(to) + width, width);
+                    draw(at * turned, color, Figure::Rect { size, radius: width / 2.0, stroke });
+                }
+            }
+        }
+    }
+}

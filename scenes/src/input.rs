@@ -1,0 +1,99 @@
+use std::sync::Arc;
+
+use glam::Vec2;
+use greenroom_protocol::{Button, Edges, InputState, Settings};
+
+use crate::outbox::Outbox;
+
+/// The keyboard, the mouse and named actions. For a scene that gets no input, nothing is held.
+///
+/// Inside `fixed_update`, exactly one step sees each press and release, however many steps its
+/// frame has.
+pub struct Input {
+    frame: Option<Arc<InputState>>,
+    /// The edges that no fixed step has seen yet.
+    pub(crate) unstepped: Edges,
+    /// During a fixed step, the edges that it sees.
+    step: Option<Edges>,
+    settings: Arc<Settings>,
+    outbox: Outbox,
+}
+
+impl Input {
+    /// Whether it is held.
+    #[track_caller]
+    pub fn is_down(&self, button: impl Into<Button>) -> bool {
+        self.among(button.into(), self.frame.as_ref().map(|frame| &frame.held))
+    }
+
+    /// Whether it went down in this frame, or since the last fixed step inside one.
+    #[track_caller]
+    pub fn just_pressed(&self, button: impl Into<Button>) -> bool {
+        self.among(button.into(), self.edges().map(|edges| &edges.pressed))
+    }
+
+    /// Whether it came up in this frame, or since the last fixed step inside one.
+    #[track_caller]
+    pub fn just_released(&self, button: impl Into<Button>) -> bool {
+        self.among(button.into(), self.edges().map(|edges| &edges.released))
+    }
+
+    /// -1 or 1 if one of the two is held, and 0 for both or neither.
+    #[track_caller]
+    pub fn axis(&self, negative: impl Into<Button>, positive: impl Into<Button>) -> f32 {
+        f32::from(self.is_down(positive)) - f32::from(self.is_down(negative))
+    }
+
+    /// Where the pointer is on the screen, in logical pixels, if it is over the window.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.frame.as_ref()?.pointer
+    }
+
+    /// How far the mouse moved in this frame, in the device's units. It works under pointer lock.
+    pub fn motion(&self) -> Vec2 {
+        self.frame.as_ref().map_or(Vec2::ZERO, |frame| frame.motion)
+    }
+
+    /// How many notches the wheel turned in this frame. Positive y is away from the player.
+    pub fn wheel(&self) -> Vec2 {
+        self.frame.as_ref().map_or(Vec2::ZERO, |frame| frame.wheel)
+    }
+
+    #[track_caller]
+    fn among(&self, button: Button, buttons: Option<&Vec<Button>>) -> bool {
+        if let Some(message) = self.settings.unknown_action(&button) {
+            self.outbox.misuse(message);
+        }
+        buttons.is_some_and(|buttons| buttons.contains(&button))
+    }
+
+    fn edges(&self) -> Option<&Edges> {
+        self.step.as_ref().or(self.frame.as_ref().map(|frame| &frame.edges))
+    }
+
+    pub(crate) fn new(settings: Arc<Settings>, outbox: Outbox) -> Self {
+        Self { frame: None, unstepped: Edges::default(), step: None, settings, outbox }
+    }
+
+    /// Edges are kept for a fixed step only if the scene `plays`: a pause must not store them up.
+    pub(crate) fn begin_frame(&mut self, frame: Option<Arc<InputState>>, plays: bool) {
+        if let Some(frame) = frame.as_ref().filter(|_| plays) {
+            for (kept, new) in [
+                (&mut self.unstepped.pressed, &frame.edges.pressed),
+                (&mut self.unstepped.released, &frame.edges.released),
+            ] {
+                kept.retain(|button| !new.contains(button));
+                kept.extend_from_slice(new);
+            }
+        }
+        self.frame = frame;
+    }
+
+    pub(crate) fn begin_step(&mut self) {
+        self.step = Some(std::mem::take(&mut self.unstepped));
+    }
+
+    pub(crate) fn end_step(&mut self) {
+        self.step = None;
+    }
+}

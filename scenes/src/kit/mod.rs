@@ -1,0 +1,9 @@
+//! Ready-made pieces that span several parts of a `Cx`.
+
+mod entity_time;
+mod health;
+mod screen;
+
+pub use health::{Died, Healed, Health, Hurt};
+pub(crate) use screen::watch_screen;
+pub use screen::{EnteredScreen, LeftScreen, WatchScreen};

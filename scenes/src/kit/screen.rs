@@ -1,0 +1,68 @@
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use greenroom_protocol::Rect;
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::{cx::Cx, draw};
+
+/// Has [`LeftScreen`] and [`EnteredScreen`] emitted on its entity.
+///
+/// An entity is on the screen while any of what it draws is, or if it draws nothing, its position.
+/// Where it is spawned counts as neither event.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WatchScreen {
+    margin: f32,
+    inside: Option<bool>,
+}
+
+impl WatchScreen {
+    /// Counts this many pixels around the screen as part of it.
+    pub const fn margin(pixels: f32) -> Self {
+        Self { margin: pixels, inside: None }
+    }
+
+    /// Whether the entity was off the screen at the end of the last frame.
+    pub fn is_outside(&self) -> bool {
+        self.inside == Some(false)
+    }
+}
+
+/// Emitted on an entity with a [`WatchScreen`] when it leaves the camera's view.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LeftScreen;
+
+/// Emitted on an entity with a [`WatchScreen`] when it comes into the camera's view.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EnteredScreen;
+
+pub(crate) fn watch_screen(cx: &mut Cx) {
+    let watchers: Vec<Entity> = cx.world.iter::<&WatchScreen>().map(|(id, _)| id).collect();
+    if watchers.is_empty() {
+        return;
+    }
+    let mut drawn = BTreeMap::<_, Rect>::new();
+    for painted in draw::paint(cx, &[], |entity| cx.world.has::<WatchScreen>(entity)) {
+        let new = painted.item.bounds();
+        let all = drawn.entry(painted.entity).or_insert(new);
+        *all = Rect::enclosing([all.min, all.max, new.min, new.max]);
+    }
+    for entity in watchers {
+        let bounds = drawn.get(&Some(entity)).copied().unwrap_or_else(|| {
+            let position = draw::drawn_position(cx, entity).unwrap_or_default();
+            Rect::around(cx.camera.to_screen(position), Vec2::ZERO)
+        });
+        let screen = cx.camera.screen();
+        let Some(watch) = cx.world.get_mut::<WatchScreen>(entity) else { continue };
+        let inside =
+            bounds.overlaps(Rect::around(screen.center(), screen.size() + 2.0 * watch.margin));
+        match (watch.inside.replace(inside), inside) {
+            (Some(true), false) => cx.events.emit_on(entity, LeftScreen),
+            (Some(false), true) => cx.events.emit_on(entity, EnteredScreen),
+            _ => {}
+        }
+    }
+}

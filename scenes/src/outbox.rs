@@ -1,0 +1,141 @@
+//! The one way out of a scene: its requests and faults, in order.
+
+use std::{
+    panic::Location,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use glam::Vec2;
+use greenroom_protocol::{Fault, FaultKind, Request, Site, Ticks, check_amount};
+use hecs::Entity;
+
+use crate::any_scene::AnyScene;
+
+/// A loop over entities can repeat one mistake without end.
+const MOST_FAULTS_PER_REPORT: usize = 256;
+
+/// Every part of a `Cx` holds a clone. Only one actor ever uses it, so its lock is never waited for.
+#[derive(Clone, Default)]
+pub(crate) struct Outbox(Arc<Inner>);
+
+#[derive(Default)]
+struct Inner {
+    letters: Mutex<Letters>,
+    has_claims: AtomicBool,
+    facts_read: AtomicBool,
+}
+
+#[derive(Default)]
+struct Letters {
+    requests: Vec<Request<AnyScene>>,
+    faults: Vec<Fault>,
+    claims: Vec<Claim>,
+}
+
+/// A part other than the world was given an entity, and cannot tell whether it is alive.
+pub(crate) struct Claim {
+    pub(crate) entity: Entity,
+    pub(crate) action: &'static str,
+    pub(crate) site: Site,
+}
+
+/// Locks without regard to poison: a contained panic leaves nothing half done behind these locks.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Outbox {
+    pub(crate) fn request(&self, request: Request<AnyScene>) {
+        lock(&self.0.letters).requests.push(request);
+    }
+
+    pub(crate) fn fault(&self, fault: Fault) {
+        let faults = &mut lock(&self.0.letters).faults;
+        let repeats = faults.last().is_some_and(|last| last.message == fault.message);
+        if !repeats && faults.len() < MOST_FAULTS_PER_REPORT {
+            faults.push(fault);
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn misuse(&self, message: impl Into<String>) {
+        self.fault(Fault::new(FaultKind::Misuse, message, Some(Location::caller())));
+    }
+
+    pub(crate) fn limit(&self, message: String) {
+        self.fault(Fault::new(FaultKind::Limit, message, None));
+    }
+
+    /// A component holds a bad value. No call is to blame, so the fault names the entity.
+    pub(crate) fn bad_entity(&self, entity: Entity, message: String) {
+        let mut fault = Fault::new(FaultKind::Misuse, message, None);
+        fault.subject = entity.to_bits().get();
+        self.fault(fault);
+    }
+
+    pub(crate) fn dead_entity(&self, Claim { entity, action, site }: Claim) {
+        let message = format!(
+            "cannot {action} entity {entity:?}, which is not alive. Check `cx.world.is_alive` first."
+        );
+        self.fault(Fault::new(FaultKind::Misuse, message, Some(site)));
+    }
+
+    /// A scale or a size: finite and not negative. Anything else is a fault.
+    #[track_caller]
+    pub(crate) fn amount(&self, what: &str, amount: f32) -> Option<f32> {
+        match check_amount(what, amount) {
+            Ok(amount) => Some(amount),
+            Err(message) => {
+                self.misuse(message);
+                None
+            }
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn duration(&self, what: &str, seconds: f32) -> Option<Ticks> {
+        self.amount(what, seconds).map(Ticks::from_secs)
+    }
+
+    /// Whether the vector is finite. If not, that is a fault.
+    #[track_caller]
+    pub(crate) fn finite(&self, what: &str, vector: Vec2) -> bool {
+        if !vector.is_finite() {
+            self.misuse(format!("{what} is {vector}. Give finite numbers."));
+        }
+        vector.is_finite()
+    }
+
+    /// Has the stage check, when the callback returns, that the entity is alive.
+    #[track_caller]
+    pub(crate) fn claim(&self, entity: Entity, action: &'static str) {
+        lock(&self.0.letters).claims.push(Claim { entity, action, site: Location::caller() });
+        self.0.has_claims.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn has_claims(&self) -> bool {
+        self.0.has_claims.load(Relaxed)
+    }
+
+    pub(crate) fn take_claims(&self) -> Vec<Claim> {
+        self.0.has_claims.store(false, Relaxed);
+        std::mem::take(&mut lock(&self.0.letters).claims)
+    }
+
+    pub(crate) fn set_facts_read(&self, read: bool) {
+        self.0.facts_read.store(read, Relaxed);
+    }
+
+    pub(crate) fn facts_read(&self) -> bool {
+        self.0.facts_read.load(Relaxed)
+    }
+
+    pub(crate) fn take(&self) -> (Vec<Request<AnyScene>>, Vec<Fault>) {
+        let mut letters = lock(&self.0.letters);
+        (std::mem::take(&mut letters.requests), std::mem::take(&mut letters.faults))
+    }
+}

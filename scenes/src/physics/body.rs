@@ -1,0 +1,175 @@
+use glam::Vec2;
+use rapier2d::dynamics::{RigidBody, RigidBodyType};
+use serde::{Deserialize, Serialize};
+
+use super::pose::{LARGEST, Pose};
+
+/// Has physics move an entity's `Transform`. Give the entity a `Collider` too, or it hits nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub(super) kind: Kind,
+    /// In pixels per second. Physics keeps it up to date, and it can be written at any time.
+    pub velocity: Vec2,
+    /// In radians per second, clockwise.
+    pub spin: f32,
+    pub(super) mass: f32,
+    pub(super) gravity_scale: f32,
+    damping: f32,
+    spin_damping: f32,
+    rotation_locked: bool,
+    ccd: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Dynamic,
+    Fixed,
+    Kinematic,
+    Character(Gait),
+}
+
+/// What a character can walk on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Gait {
+    pub(super) max_slope: f32,
+    pub(super) step_height: f32,
+}
+
+impl Body {
+    /// Moved by gravity, forces and contacts. Writing its `Transform` teleports it.
+    pub const fn dynamic() -> Self {
+        Self::of(Kind::Dynamic)
+    }
+
+    /// Moved by nothing.
+    pub const fn fixed() -> Self {
+        Self::of(Kind::Fixed)
+    }
+
+    /// Moved only by the game, through its velocity or its `Transform`. It pushes dynamic bodies.
+    pub const fn kinematic() -> Self {
+        Self::of(Kind::Kinematic)
+    }
+
+    /// A platformer's walker. It falls, and goes where its velocity says as far as it can: it stops
+    /// at walls, follows slopes, climbs steps and rides platforms. It never turns or bounces.
+    pub const fn character() -> Self {
+        Self::of(Kind::Character(Gait { max_slope: 50_f32.to_radians(), step_height: 8.0 }))
+    }
+
+    /// With this velocity.
+    pub const fn moving(self, velocity: Vec2) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// With this spin.
+    pub const fn spinning(self, spin: f32) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// With this mass. The default is 1 at any size, so an impulse is then a change of velocity.
+    pub const fn mass(self, mass: f32) -> Self {
+        Self { mass, ..self }
+    }
+
+    /// Multiplies gravity for this body. 0 makes it float.
+    pub const fn gravity_scale(self, gravity_scale: f32) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// Slows a dynamic body as air would. At 1 it loses about two thirds of its speed in a second.
+    pub const fn damping(self, damping: f32) -> Self {
+        Self { damping, ..self }
+    }
+
+    /// The same for its spin.
+    pub const fn spin_damping(self, spin_damping: f32) -> Self {
+        Self { spin_damping, ..self }
+    }
+
+    /// Contacts and forces do not turn it.
+    pub const fn lock_rotation(self) -> Self {
+        Self { rotation_locked: true, ..self }
+    }
+
+    /// However fast it is, it does not pass through moving bodies. Fixed ones stop any body.
+    pub const fn ccd(self) -> Self {
+        Self { ccd: true, ..self }
+    }
+
+    /// The steepest slope that a character walks on, in radians. The default is 50°.
+    pub const fn max_slope(mut self, radians: f32) -> Self {
+        if let Kind::Character(gait) = &mut self.kind {
+            gait.max_slope = radians;
+        }
+        self
+    }
+
+    /// The highest step that a character climbs without jumping. The default is 8 pixels.
+    pub const fn step_height(mut self, pixels: f32) -> Self {
+        if let Kind::Character(gait) = &mut self.kind {
+            gait.step_height = pixels;
+        }
+        self
+    }
+
+    const fn of(kind: Kind) -> Self {
+        Self {
+            kind,
+            velocity: Vec2::ZERO,
+            spin: 0.0,
+            mass: 1.0,
+            gravity_scale: 1.0,
+            damping: 0.0,
+            spin_damping: 0.0,
+            rotation_locked: false,
+            ccd: false,
+        }
+    }
+
+    pub(super) fn motion(&self) -> Pose {
+        Pose { pos: self.velocity, angle: self.spin }
+    }
+
+    /// Whether the game decides where it goes, and not rapier.
+    pub(super) fn is_steered(&self) -> bool {
+        matches!(self.kind, Kind::Kinematic | Kind::Character(_))
+    }
+
+    /// What is wrong with it, to follow an entity's name.
+    pub(super) fn problem(&self) -> Option<String> {
+        let usable = |amount: f32| (0.0..=LARGEST).contains(&amount);
+        let gait = match self.kind {
+            Kind::Character(gait) => [gait.max_slope, gait.step_height],
+            _ => [0.0; 2],
+        };
+        let settings =
+            [self.damping, self.spin_damping, self.gravity_scale.abs(), gait[0], gait[1]];
+        if !self.motion().is_sane() {
+            Some(format!("has the velocity {} and the spin {}", self.velocity, self.spin))
+        } else if !usable(self.mass) || self.mass < 1.0 / LARGEST {
+            Some(format!("has the mass {}", self.mass))
+        } else {
+            (!settings.into_iter().all(usable)).then(|| format!("has a bad setting in {self:?}"))
+        }
+    }
+
+    pub(super) fn configure(&self, body: &mut RigidBody) {
+        let body_type = match self.kind {
+            Kind::Dynamic => RigidBodyType::Dynamic,
+            Kind::Fixed => RigidBodyType::Fixed,
+            Kind::Kinematic | Kind::Character(_) => RigidBodyType::KinematicPositionBased,
+        };
+        body.set_body_type(body_type, true);
+        body.set_gravity_scale(self.gravity_scale, true);
+        body.set_linear_damping(self.damping);
+        body.set_angular_damping(self.spin_damping);
+        body.lock_rotations(self.rotation_locked, true);
+        body.enable_ccd(self.ccd);
+        if self.kind == Kind::Dynamic {
+            body.set_linvel(self.velocity, true);
+            body.set_angvel(self.spin, true);
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Copying changes from components into rapier.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use greenroom_protocol::Ticks;
+use hecs::{Entity, Or};
+use rapier2d::prelude::{
+    ColliderHandle, ImpulseJointHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Collider, JointId, Physics, body::Kind, forces::Spread, pose::Pose};
+use crate::world::{Transform, World};
+
+/// Pixels per metre. rapier's tolerances follow from it: contacts begin within a pixel.
+const LENGTH_UNIT: f32 = 50.0;
+
+/// rapier's world, and what ties it to the entities.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Sim {
+    pub(super) rapier: PhysicsWorld,
+    /// Indexed by an entity's slot.
+    links: Vec<Option<Link>>,
+    linked: usize,
+    /// Kinematic bodies and characters.
+    pub(super) steered: BTreeSet<Entity>,
+    /// Entities whose contacts may have ended without an event from rapier.
+    pub(super) recheck: BTreeSet<Entity>,
+    pub(super) joints: BTreeMap<JointId, ImpulseJointHandle>,
+}
+
+/// One entity in rapier, and its components as they were last seen.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Link {
+    pub(super) entity: Entity,
+    pub(super) handle: RigidBodyHandle,
+    pub(super) body: Body,
+    pub(super) collider: Option<(ColliderHandle, Collider)>,
+    pub(super) pose: Pose,
+    /// How far a kinematic body still has to glide to reach `pose`, and in what time.
+    pub(super) lag: Pose,
+    pub(super) glide: Spread,
+    /// What the last step added to `pose`.
+    pub(super) last_move: Pose,
+}
+
+impl Physics {
+    /// Brings rapier up to date with the components. Newborn entities wait for the frame's end.
+    pub(crate) fn sync(&mut self, world: &mut World) {
+        let teleported = world.take_teleported();
+        self.rejected.clear();
+        let mut seen = 0;
+        for (entity, (parts, own)) in world.iter::<(Or<&Body, &Collider>, Option<&Transform>)>() {
+            let sim = self.sim.get_or_insert_with(|| Box::new(Sim::new(self.step)));
+            let (body, collider) = parts.split();
+            let pose = Pose::of(world, entity, own);
+            let mut body = body.copied().unwrap_or_else(|| sim.stand_in_body(entity, pose));
+            if !world.is_active(entity) {
+                if world.is_newborn(entity) {
+                    continue;
+                }
+                body.kind = Kind::Fixed;
+            }
+            match sim.follow(entity, pose, body, collider) {
+                Ok(()) => seen += 1,
+                Err(problem) => {
+                    sim.unlink(entity);
+                    self.rejected.push(entity);
+                    let remedy =
+                        "so physics leaves it out. Give it finite numbers, and sizes above 0";
+                    world.report(entity, &format!("{problem}, {remedy}."));
+                }
+            }
+        }
+        let Some(sim) = &mut self.sim else { return };
+        if seen != sim.linked {
+            let bare =
+                |&entity: &Entity| !world.has::<Body>(entity) && !world.has::<Collider>(entity);
+            let gone: Vec<_> = sim.links().map(|link| link.entity).filter(bare).collect();
+            gone.into_iter().for_each(|entity| sim.unlink(entity));
+        }
+        teleported.into_iter().for_each(|entity| sim.jump(entity));
+        self.sync_joints(world);
+    }
+}
+
+impl Sim {
+    fn new(step: Ticks) -> Self {
+        let mut rapier = PhysicsWorld::new();
+        rapier.integration_parameters.dt = step.secs_f32();
+        rapier.integration_parameters.length_unit = LENGTH_UNIT;
+        rapier.integration_parameters.normalized_max_linear_velocity = 100_000.0 / LENGTH_UNIT;
+        Self {
+            rapier,
+            links: Vec::new(),
+            linked: 0,
+            steered: BTreeSet::new(),
+            recheck: BTreeSet::new(),
+            joints: BTreeMap::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn link(&self, entity: Entity) -> Option<&Link> {
+        self.links.get(entity.id() as usize)?.as_ref().filter(|link| link.entity == entity)
+    }
+
+    /// A link, and rapier beside it.
+    #[inline]
+    pub(super) fn link_mut(&mut self, entity: Entity) -> Option<(&mut Link, &mut PhysicsWorld)> {
+        let link = self.links.get_mut(entity.id() as usize)?.as_mut()?;
+        (link.entity == entity).then_some((link, &mut self.rapier))
+    }
+
+    pub(super) fn links(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().flatten()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.linked == 0
+    }
+
+    pub(super) fn collider_of(&self, entity: Entity) -> Option<ColliderHandle> {
+        Some(self.link(entity)?.collider.as_ref()?.0)
+    }
+
+    pub(super) fn entity_of(&self, collider: ColliderHandle) -> Option<Entity> {
+        Entity::from_bits(self.rapier.colliders.get(collider)?.user_data.try_into().ok()?)
+    }
+
+    /// A collider with no body is fixed until it is first moved, and kinematic from then on.
+    fn stand_in_body(&self, entity: Entity, pose: Pose) -> Body {
+        let moves =
+            self.link(entity).is_some_and(|link| link.body.is_steered() || link.pose != pose);
+        if moves { Body::kinematic() } else { Body::fixed() }
+    }
+
+    #[inline]
+    fn follow(
+        &mut self,
+        entity: Entity,
+        pose: Pose,
+        body: Body,
+        collider: Option<&Collider>,
+    ) -> Result<(), String> {
+        let changes = self.link(entity).map_or([true; 3], |link| {
+            let had = link.collider.as_ref().map(|(_, collider)| collider);
+            [link.pose != pose, link.body != body, had != collider || link.body.mass != body.mass]
+        });
+        if changes == [false; 3] {
+            Ok(())
+        } else {
+            self.change(entity, changes, pose, body, collider)
+        }
+    }
+
+    fn change(
+        &mut self,
+        entity: Entity,
+        [moved, body_changed, collider_changed]: [bool; 3],
+        pose: Pose,
+        body: Body,
+        collider: Option<&Collider>,
+    ) -> Result<(), String> {
+        if !pose.is_sane() {
+            return Err(format!("has the position {} and the rotation {}", pose.pos, pose.angle));
+        }
+        body.problem().map_or(Ok(()), Err)?;
+        let is_new = self.link(entity).is_none();
+        if is_new {
+            self.add_link(entity, pose, body);
+        }
+        if body.is_steered() {
+            self.steered.insert(entity)
+        } else {
+            self.steered.remove(&entity)
+        };
+        let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
+        let kind_changed = std::mem::replace(&mut link.body, body).kind != body.kind;
+        if body_changed {
+            body.configure(&mut rapier.bodies[link.handle]);
+        }
+        link.lag = link.lag + (pose - link.pose);
+        link.pose = pose;
+        if moved && !is_new && body.kind == Kind::Kinematic {
+            // The short way round, so that an angle that wraps does not spin the body.
+            link.lag.angle = libm::remainderf(link.lag.angle, std::f32::consts::TAU);
+            link.glide.renew();
+        }
+        if collider_changed {
+            self.replace_collider(entity, collider, body.mass)?;
+        }
+        if is_new || collider_changed || (moved || kind_changed) && body.kind != Kind::Kinematic {
+            self.jump(entity);
+        }
+        Ok(())
+    }
+
+    fn add_link(&mut self, entity: Entity, pose: Pose, body: Body) {
+        let handle = self.rapier.insert_body(RigidBodyBuilder::dynamic().pose(pose.to_rapier()));
+        let (lag, last_move, glide) = (Pose::ZERO, Pose::ZERO, Spread::default());
+        let slot = entity.id() as usize;
+        self.links.resize_with(self.links.len().max(slot + 1), || None);
+        self.links[slot] =
+            Some(Link { entity, handle, body, collider: None, pose, lag, glide, last_move });
+        self.linked += 1;
+    }
+
+    fn replace_collider(
+        &mut self,
+        entity: Entity,
+        collider: Option<&Collider>,
+        mass: f32,
+    ) -> Result<(), String> {
+        let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
+        let old = link.collider.take().map(|(old, _)| rapier.remove_collider(old));
+        if let Some(collider) = collider {
+            let built = collider.build(mass)?.user_data(entity.to_bits().get().into());
+            link.collider =
+                Some((rapier.insert_collider(built, Some(link.handle)), collider.clone()));
+        }
+        // The collider carries the mass, so that its shape decides how the body turns.
+        let own_mass = if collider.is_some() { 0.0 } else { mass };
+        let body = &mut rapier.bodies[link.handle];
+        body.set_additional_mass(own_mass, true);
+        body.recompute_mass_properties_from_colliders(&rapier.colliders);
+        self.recheck.extend(old.map(|_| entity));
+        Ok(())
+    }
+
+    /// Puts the body at its pose at once, for queries too, and draws no path there.
+    fn jump(&mut self, entity: Entity) {
+        let Some((link, rapier)) = self.link_mut(entity) else { return };
+        (link.lag, link.last_move) = (Pose::ZERO, Pose::ZERO);
+        let pose = link.pose.to_rapier();
+        rapier.bodies[link.handle].set_position(pose, true);
+        if let Some((handle, own)) = &link.collider {
+            let collider = &mut rapier.colliders[*handle];
+            collider.set_position(pose.prepend_translation(own.offset));
+            let bounds =
+                collider.compute_broad_phase_aabb(&rapier.integration_parameters, &rapier.bodies);
+            rapier.broad_phase.set_aabb(&rapier.integration_parameters, *handle, bounds);
+        }
+    }
+
+    pub(super) fn unlink(&mut self, entity: Entity) {
+        let slot = self.links.get_mut(entity.id() as usize);
+        let Some(link) = slot.and_then(|slot| slot.take_if(|link| link.entity == entity)) else {
+            return;
+        };
+        self.rapier.remove_body(link.handle);
+        self.linked -= 1;
+        self.steered.remove(&entity);
+        self.recheck.insert(entity);
+    }
+}

@@ -1,0 +1,129 @@
+//! A scene's physics. Nothing outside this module names rapier.
+//!
+//! Components are the truth: [`link`] copies changes from them into rapier before each step, and
+//! [`step`] copies the results back.
+
+mod body;
+mod character;
+mod collider;
+mod contacts;
+mod forces;
+mod joint;
+mod link;
+mod outlines;
+mod pose;
+mod probe;
+mod step;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use body::Body;
+pub use collider::Collider;
+pub use contacts::{Collided, Landed, Separated, Touching};
+pub(crate) use contacts::{Contact, Interest};
+use glam::{Vec2, vec2};
+use greenroom_protocol::Ticks;
+use hecs::Entity;
+pub use joint::{Joint, JointId};
+pub use probe::{Hit, Probe};
+use serde::{Deserialize, Serialize};
+
+use self::{forces::Push, joint::Joined, link::Sim, pose::Pose};
+use crate::outbox::Outbox;
+
+/// The scene's physics: gravity, forces, joints and queries.
+///
+/// Every step is as long as the game's fixed step. Time scale changes how many steps run.
+pub struct Physics {
+    pub(crate) state: PhysicsState,
+    /// None until the scene has had a body or a collider.
+    sim: Option<Box<Sim>>,
+    /// The entities whose components cannot be simulated, as of the last sync.
+    rejected: Vec<Entity>,
+    step: Ticks,
+    /// The scene's dt, which is how long a force that is applied now lasts.
+    dt: f32,
+    outbox: Outbox,
+}
+
+/// All that is not in the components and not rapier's own.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PhysicsState {
+    gravity: Vec2,
+    /// The scene's time that no step has covered yet.
+    owed: Ticks,
+    /// How far between the last two steps bodies are drawn.
+    drawn_share: f32,
+    pushes: BTreeMap<Entity, Push>,
+    joints: BTreeMap<JointId, Joined>,
+    last_joint: JointId,
+    /// Each contact, from both sides.
+    touching: BTreeSet<(Entity, Entity)>,
+    /// Who stands on what.
+    standing: BTreeMap<Entity, Entity>,
+}
+
+impl Physics {
+    /// In pixels per second squared.
+    pub fn gravity(&self) -> Vec2 {
+        self.state.gravity
+    }
+
+    /// Each scene starts with 980 down.
+    #[track_caller]
+    pub fn set_gravity(&mut self, gravity: Vec2) {
+        if self.outbox.finite("gravity", gravity) && gravity != self.state.gravity {
+            self.state.gravity = gravity;
+            self.sim.iter_mut().for_each(|sim| sim.rapier.wake_up_all(true));
+        }
+    }
+
+    pub(crate) fn new(step: Ticks, outbox: Outbox) -> Self {
+        let state = PhysicsState {
+            gravity: vec2(0.0, 980.0),
+            owed: Ticks::ZERO,
+            drawn_share: 0.0,
+            pushes: BTreeMap::new(),
+            joints: BTreeMap::new(),
+            last_joint: JointId::default(),
+            touching: BTreeSet::new(),
+            standing: BTreeMap::new(),
+        };
+        Self { state, sim: None, rejected: Vec::new(), step, dt: 0.0, outbox }
+    }
+
+    pub(crate) fn set_dt(&mut self, dt: f32) {
+        self.dt = dt;
+    }
+
+    pub(crate) fn rejects(&self, entity: Entity) -> bool {
+        self.rejected.contains(&entity)
+    }
+
+    /// How far behind its `Transform` a body is drawn, so that it moves evenly between steps.
+    #[inline]
+    pub(crate) fn drawn_behind(&self, entity: Entity) -> Pose {
+        let link = self.sim.as_ref().and_then(|sim| sim.link(entity));
+        link.map_or(Pose::ZERO, |link| link.last_move * (1.0 - self.state.drawn_share))
+    }
+
+    /// Drops all that concerns a dead entity. Returns the entities that it was touching.
+    pub(crate) fn forget(&mut self, entity: Entity) -> Vec<Entity> {
+        self.state.pushes.remove(&entity);
+        self.state.standing.remove(&entity);
+        self.state.joints.retain(|_, joined| !joined.entities.contains(&entity));
+        if let Some(sim) = &mut self.sim {
+            sim.unlink(entity);
+        }
+        let others: Vec<_> = self.contacts(entity).collect();
+        others.iter().for_each(|&other| self.state.part(entity, other));
+        others
+    }
+}
+
+impl PhysicsState {
+    /// Against gravity, or toward the top of the screen if there is none.
+    fn up(&self) -> Vec2 {
+        (-self.gravity).normalize_or(Vec2::NEG_Y)
+    }
+}

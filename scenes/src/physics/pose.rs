@@ -1,0 +1,64 @@
+use std::ops::{Add, Mul, Sub};
+
+use glam::Vec2;
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::world::{Transform, World};
+
+/// Past this, `f32` has no pixels left and rapier's sums overflow.
+pub(super) const LARGEST: f32 = 1.0e9;
+
+/// A position and an angle in the world, or a change of them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pose {
+    pub(crate) pos: Vec2,
+    pub(crate) angle: f32,
+}
+
+impl Pose {
+    pub(super) const ZERO: Self = Self { pos: Vec2::ZERO, angle: 0.0 };
+
+    /// Where the entity is, given its own transform.
+    #[inline]
+    pub(super) fn of(world: &World, entity: Entity, own: Option<&Transform>) -> Self {
+        let inherited = world.parent(entity).and_then(|_| world.world_transform(entity));
+        let transform = inherited.or(own.copied()).unwrap_or_default();
+        Self { pos: transform.pos, angle: transform.rotation }
+    }
+
+    pub(super) fn is_sane(self) -> bool {
+        [self.pos.x, self.pos.y, self.angle].iter().all(|number| number.abs() <= LARGEST)
+    }
+
+    pub(super) fn to_rapier(self) -> rapier2d::math::Pose {
+        rapier2d::math::Pose::new(self.pos, self.angle)
+    }
+
+    /// `other`, as seen from this pose.
+    pub(super) fn localise(self, other: Self) -> Self {
+        let pos = Vec2::from_angle(-self.angle).rotate(other.pos - self.pos);
+        Self { pos, angle: other.angle - self.angle }
+    }
+}
+
+impl Add for Pose {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self { pos: self.pos + other.pos, angle: self.angle + other.angle }
+    }
+}
+
+impl Sub for Pose {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self { pos: self.pos - other.pos, angle: self.angle - other.angle }
+    }
+}
+
+impl Mul<f32> for Pose {
+    type Output = Self;
+    fn mul(self, factor: f32) -> Self {
+        Self { pos: self.pos * factor, angle: self.angle * factor }
+    }
+}

@@ -1,0 +1,164 @@
+//! One physics step, and how many of them the scene's time is owed.
+
+use std::{f32::consts::TAU, sync::mpsc};
+
+use glam::Vec2;
+use greenroom_protocol::Ticks;
+use hecs::Entity;
+use rapier2d::prelude::{ChannelEventCollector, ContactModificationContext, PhysicsHooks};
+
+use super::{Body, Contact, Interest, Physics, body::Kind, character, link::Sim, pose::Pose};
+use crate::world::{Transform, World};
+
+/// A huge time scale must not stall the frame.
+const MOST_STEPS_AT_ONCE: u32 = 100;
+
+impl Physics {
+    /// Adds one fixed step's scaled time to what physics owes.
+    pub(crate) fn owe(&mut self, time: Ticks) {
+        self.state.owed += time;
+        if self.state.owed > self.step * (MOST_STEPS_AT_ONCE + 1) {
+            self.state.owed = self.step * MOST_STEPS_AT_ONCE;
+            if self.sim.as_ref().is_some_and(|sim| !sim.is_empty()) {
+                self.outbox.limit(format!(
+                    "physics runs at most {MOST_STEPS_AT_ONCE} steps for each fixed step, and the \
+                     rest were dropped. Use a time scale of {MOST_STEPS_AT_ONCE} or less."
+                ));
+            }
+        }
+    }
+
+    pub(crate) fn step_is_due(&self) -> bool {
+        self.state.owed >= self.step
+    }
+
+    /// Shares new forces and kinematic moves over the time owed and this much more.
+    pub(crate) fn spread(&mut self, coming: Ticks) {
+        let Some(sim) = &mut self.sim else { return };
+        let over = self.state.owed + coming;
+        self.state.pushes.values_mut().for_each(|push| push.spread.schedule(over));
+        for entity in sim.steered.clone() {
+            sim.link_mut(entity).into_iter().for_each(|(link, _)| link.glide.schedule(over));
+        }
+    }
+
+    /// Sets how far between steps bodies are drawn. `leftover` is scaled time that no fixed step
+    /// has covered yet. The share never falls between steps, or a freeze would draw them backward.
+    pub(crate) fn interpolate(&mut self, leftover: Ticks) {
+        let share = (self.state.owed + leftover).share_of(self.step);
+        self.state.drawn_share = self.state.drawn_share.max(share);
+    }
+
+    /// Runs one step, and returns what began, went on and ended in it.
+    pub(crate) fn step(&mut self, world: &mut World, interest: Interest) -> Vec<Contact> {
+        self.sync(world);
+        self.spread(Ticks::ZERO);
+        self.state.owed -= self.step;
+        self.state.drawn_share = 0.0;
+        let pushed = self.apply_pushes(world);
+        let mut contacts = Vec::new();
+        let Some(sim) = &mut self.sim else {
+            self.state.pushes.retain(|&entity, _| world.is_newborn(entity));
+            return contacts;
+        };
+
+        // Characters last, since they ride on what the others do.
+        let steered: Vec<_> = sim.steered.iter().copied().collect();
+        steered.iter().for_each(|&entity| sim.glide(entity, self.step));
+        for &entity in &steered {
+            contacts.extend(character::walk(sim, &mut self.state, entity, self.step.secs_f32()));
+        }
+
+        let (sender, events) = mpsc::channel();
+        let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
+        sim.rapier.gravity = self.state.gravity;
+        sim.rapier.step_with_events(&OneWayPlatforms, &collector);
+        for entity in pushed {
+            if let Some((link, rapier)) = sim.link_mut(entity) {
+                rapier.bodies[link.handle].reset_forces(false);
+                rapier.bodies[link.handle].reset_torques(false);
+            }
+        }
+        sim.write_back(world);
+
+        let mut all = self.changed_contacts(events.try_iter(), interest);
+        all.append(&mut contacts);
+        all
+    }
+}
+
+impl Sim {
+    fn glide(&mut self, entity: Entity, step: Ticks) {
+        let Some((link, rapier)) = self.link_mut(entity) else { return };
+        if link.body.kind == Kind::Kinematic {
+            link.last_move = link.body.motion() * step.secs_f32();
+            link.pose = link.pose + link.last_move;
+            link.lag = link.lag * (1.0 - link.glide.take(step));
+            let next = (link.pose - link.lag).to_rapier();
+            rapier.bodies[link.handle].set_next_kinematic_position(next);
+        }
+    }
+
+    fn write_back(&mut self, world: &mut World) {
+        let quarantined = self.rapier.quarantine().bodies().to_vec();
+        let (mut placed_later, has_families) = (Vec::new(), world.has_families());
+        for (row, (body, transform)) in world.each::<(&mut Body, Option<&mut Transform>)>() {
+            let Some((link, rapier)) = self.link_mut(row.id()) else { continue };
+            if link.body.kind == Kind::Dynamic {
+                let moved = &rapier.bodies[link.handle];
+                let turn = libm::remainderf(moved.rotation().angle() - link.pose.angle, TAU);
+                let pose = Pose { pos: moved.translation(), angle: link.pose.angle + turn };
+                (link.last_move, link.pose) = (pose - link.pose, pose);
+                (link.body.velocity, link.body.spin) = (moved.linvel(), moved.angvel());
+            }
+            *body = link.body;
+            if quarantined.contains(&link.handle) {
+                // rapier has switched it off. The next sync reports it.
+                body.velocity = Vec2::NAN;
+            }
+            match transform.filter(|_| !has_families) {
+                Some(transform) => {
+                    (transform.pos, transform.rotation) = (link.pose.pos, link.pose.angle)
+                }
+                None if link.last_move != Pose::ZERO => placed_later.push(row.id()),
+                None => {}
+            }
+        }
+        self.place_through_parents(world, placed_later);
+    }
+
+    /// The slow way to write a pose: for entities that may have a parent, or lack a `Transform`.
+    fn place_through_parents(&mut self, world: &mut World, mut entities: Vec<Entity>) {
+        let depth =
+            |&entity: &Entity| std::iter::successors(Some(entity), |&e| world.parent(e)).count();
+        entities.sort_by_cached_key(depth);
+        for entity in entities {
+            let Some((link, _)) = self.link_mut(entity) else { continue };
+            let parent = world.parent(entity).and_then(|parent| world.world_transform(parent));
+            let Pose { pos, angle } = link.pose;
+            let mut own = world.get::<Transform>(entity).copied().unwrap_or_default();
+            (own.pos, own.rotation) = parent.map_or((pos, angle), |it| it.to_local(pos, angle));
+            world.insert(entity, own);
+            // As the next sync will work it out, rounding and all.
+            link.pose = Pose::of(world, entity, Some(&own));
+        }
+    }
+}
+
+struct OneWayPlatforms;
+
+impl PhysicsHooks for OneWayPlatforms {
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+        /// How far from the platform's top a contact's normal may lean, in radians.
+        const LEAN: f32 = 0.8;
+        let [first, second] =
+            [context.collider1, context.collider2].map(|it| &context.colliders[it]);
+        // The hook takes the allowed normal in the first collider's frame, pointing out of it.
+        let allowed = if first.active_hooks().is_empty() {
+            first.rotation().inverse() * (second.rotation() * Vec2::Y)
+        } else {
+            Vec2::NEG_Y
+        };
+        context.update_as_oneway_platform(allowed, LEAN);
+    }
+}

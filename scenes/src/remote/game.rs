@@ -1,0 +1,99 @@
+use std::fmt::Display;
+
+use glam::Vec2;
+use greenroom_protocol::{GameRequest, Request};
+
+use super::Link;
+
+/// The whole game. Reads see the start of the frame, and changes apply at its end.
+pub struct GameControl {
+    size: Vec2,
+    pub(crate) link: Link,
+}
+
+impl GameControl {
+    /// Stops or restarts every scene's updates and timers. No `pause` or `resume` hook runs.
+    ///
+    /// Drawing, mail, UI, `while_paused` listeners and global scenes (with dt 0) go on.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.ask(GameRequest::SetPaused(paused));
+    }
+
+    /// Whether the whole game is paused.
+    pub fn is_paused(&self) -> bool {
+        self.link.facts().paused
+    }
+
+    /// Multiplies the time of every scene, present and future.
+    #[track_caller]
+    pub fn set_time_scale(&mut self, scale: f32) {
+        if let Some(scale) = self.link.outbox.amount("the game's time scale", scale) {
+            self.ask(GameRequest::SetTimeScale(scale));
+        }
+    }
+
+    /// The game-wide time scale.
+    pub fn time_scale(&self) -> f32 {
+        self.link.facts().time_scale
+    }
+
+    /// Whether the stack's scenes pause while the window is not focused.
+    pub fn set_pause_on_blur(&mut self, pause: bool) {
+        self.ask(GameRequest::SetPauseOnBlur(pause));
+    }
+
+    /// Whether scenes pause on blur.
+    pub fn pauses_on_blur(&self) -> bool {
+        self.link.facts().pause_on_blur
+    }
+
+    /// Whether the window has the keyboard.
+    pub fn is_focused(&self) -> bool {
+        self.link.facts().focused
+    }
+
+    /// Hides the pointer and holds it in the window, for play by `cx.input.motion()`.
+    ///
+    /// Meanwhile there is no pointer position, so UI and entities are not hovered or clicked.
+    pub fn set_pointer_lock(&mut self, locked: bool) {
+        self.ask(GameRequest::SetPointerLock(locked));
+    }
+
+    /// Whether the game has asked for pointer lock.
+    pub fn is_pointer_locked(&self) -> bool {
+        self.link.facts().pointer_locked
+    }
+
+    /// The game's logical size, which never changes.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// The window's size in physical pixels.
+    pub fn window_size(&self) -> Vec2 {
+        self.link.facts().window.size.as_vec2()
+    }
+
+    /// The display's physical pixels per desktop pixel.
+    pub fn dpi_scale(&self) -> f32 {
+        self.link.facts().window.dpi_scale
+    }
+
+    /// Shows a line on the debug overlay, and sends it to `tracing`.
+    pub fn log(&mut self, line: impl Display) {
+        self.ask(GameRequest::Log(line.to_string()));
+    }
+
+    /// Ends the game. Every scene exits first, from the top down.
+    pub fn quit(&mut self) {
+        self.ask(GameRequest::Quit);
+    }
+
+    fn ask(&self, request: GameRequest) {
+        self.link.outbox.request(Request::Game(request));
+    }
+
+    pub(crate) fn new(size: Vec2, link: Link) -> Self {
+        Self { size, link }
+    }
+}

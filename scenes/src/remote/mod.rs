@@ -1,0 +1,43 @@
+//! What lies beyond the scene. Reads see the start of the frame, and writes apply at its end.
+
+mod game;
+mod request;
+mod shared;
+mod stack;
+
+use std::sync::{Arc, LazyLock};
+
+pub use game::GameControl;
+use greenroom_protocol::Facts;
+pub use request::Request;
+pub use shared::Shared;
+pub use stack::Stack;
+
+use crate::outbox::Outbox;
+
+/// What a scene holds before its first message.
+pub(crate) static NO_FACTS: LazyLock<Arc<Facts>> = LazyLock::new(Arc::default);
+
+/// Facts in, requests out.
+pub(crate) struct Link {
+    facts: Arc<Facts>,
+    outbox: Outbox,
+}
+
+impl Link {
+    pub(crate) fn new(outbox: Outbox) -> Self {
+        Self { facts: NO_FACTS.clone(), outbox }
+    }
+
+    pub(crate) fn learn(&mut self, facts: &Arc<Facts>) {
+        if !Arc::ptr_eq(&self.facts, facts) {
+            self.facts = facts.clone();
+        }
+    }
+
+    /// Notes the read, so that a `view` that made it is run again when the facts change.
+    fn facts(&self) -> &Facts {
+        self.outbox.set_facts_read(true);
+        &self.facts
+    }
+}

@@ -1,0 +1,36 @@
+use std::{
+    any::{Any, TypeId},
+    panic::Location,
+};
+
+use greenroom_protocol::{Data, Request, SharedUpdate, value};
+
+use super::Link;
+
+/// State that outlives scenes, such as an inventory: one value for each type given to `Game::shared`.
+pub struct Shared {
+    pub(crate) link: Link,
+}
+
+impl Shared {
+    /// The value as it was at the start of the frame, or None if the game has none of this type.
+    pub fn get<T: Data + Clone>(&self) -> Option<&T> {
+        let value: &dyn Any = &**self.link.facts().shared.get(&TypeId::of::<T>())?;
+        value.downcast_ref()
+    }
+
+    /// Changes the value at the end of the frame. Updates apply in stack order, so none is lost.
+    #[track_caller]
+    pub fn update<T: Data + Clone>(&mut self, f: impl FnOnce(&mut T) + Send + 'static) {
+        let update = SharedUpdate {
+            kind: TypeId::of::<T>(),
+            name: value::name_of::<T>,
+            apply: Box::new(|value| value.downcast_mut().map_or((), f)),
+        };
+        self.link.outbox.request(Request::Shared(update, Location::caller()));
+    }
+
+    pub(crate) fn new(link: Link) -> Self {
+        Self { link }
+    }
+}

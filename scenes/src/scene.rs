@@ -1,0 +1,115 @@
+use std::any::Any;
+
+use greenroom_protocol::{
+    Exit, Policy,
+    value::{Tape, ValueError},
+};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    cx::Cx,
+    ui::{Declared, View},
+    wire::Wire,
+    wiring::{Owner, Wiring},
+};
+
+/// A level, a menu or a HUD. The value is the scene's arguments and its state.
+///
+/// Each running scene is an actor with a world, physics and a clock of its own. Hooks are
+/// synchronous and run in that actor. One that panics is reported as a fault, and the game goes on.
+#[expect(unused_variables, reason = "the names document the hooks")]
+pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
+    /// How other scenes, faults and traces refer to it.
+    const NAME: &'static str;
+    /// What it does to the scenes below it.
+    const POLICY: Policy = Policy::SCREEN;
+
+    /// Declares listeners and behaviours. It is code and not state, so it has no `self`.
+    fn wire(wire: &mut Wire<Self>) {}
+
+    /// Runs once, when the scene starts.
+    fn enter(&mut self, cx: &mut Cx) {}
+
+    /// Runs once for each fixed step, before physics.
+    fn fixed_update(&mut self, cx: &mut Cx) {}
+
+    /// Runs once a frame, after the fixed steps.
+    fn update(&mut self, cx: &mut Cx) {}
+
+    /// Declares UI and extra shapes. It is read-only, so it can run again after any hook or mail.
+    fn view(&self, cx: &Cx, view: &mut View<Self>) {}
+
+    /// Runs when the scene is paused by the stack, by hand or by blur, and was not paused before.
+    fn pause(&mut self, cx: &mut Cx) {}
+
+    /// Runs when the last reason for its pause ends.
+    fn resume(&mut self, cx: &mut Cx) {}
+
+    /// Runs once, when the scene stops. Its entities are still there.
+    fn exit(&mut self, cx: &mut Cx, exit: &Exit) {}
+}
+
+/// A scene's value or a plugin's, with its type forgotten.
+pub(crate) trait Wired: Any + Send {
+    fn wire(&self, wiring: &mut Wiring, owner: Owner);
+    fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
+}
+
+/// The hooks that take only a `Cx`.
+#[derive(Clone, Copy)]
+pub(crate) enum Hook {
+    Enter,
+    FixedUpdate,
+    Update,
+    Pause,
+    Resume,
+}
+
+impl Hook {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Enter => "`enter`",
+            Self::FixedUpdate => "`fixed_update`",
+            Self::Update => "`update`",
+            Self::Pause => "`pause`",
+            Self::Resume => "`resume`",
+        }
+    }
+}
+
+/// A scene with its type forgotten, so that the stage is compiled once.
+pub(crate) trait SceneObject: Wired {
+    fn run(&mut self, hook: Hook, cx: &mut Cx);
+    fn declare(&self, cx: &Cx) -> Declared;
+    fn leave(&mut self, cx: &mut Cx, exit: &Exit);
+}
+
+impl<S: Scene> Wired for S {
+    fn wire(&self, wiring: &mut Wiring, owner: Owner) {
+        Wire::collect(wiring, owner, S::wire);
+    }
+
+    fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
+        tape.write(self)
+    }
+}
+
+impl<S: Scene> SceneObject for S {
+    fn run(&mut self, hook: Hook, cx: &mut Cx) {
+        match hook {
+            Hook::Enter => self.enter(cx),
+            Hook::FixedUpdate => self.fixed_update(cx),
+            Hook::Update => self.update(cx),
+            Hook::Pause => self.pause(cx),
+            Hook::Resume => self.resume(cx),
+        }
+    }
+
+    fn declare(&self, cx: &Cx) -> Declared {
+        View::collect(|view| self.view(cx, view))
+    }
+
+    fn leave(&mut self, cx: &mut Cx, exit: &Exit) {
+        self.exit(cx, exit);
+    }
+}

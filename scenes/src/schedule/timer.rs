@@ -1,0 +1,123 @@
+use greenroom_protocol::{Data, Packet, Ticks};
+use hecs::Entity;
+
+use super::{
+    TimerId, Timers,
+    script::{Running, Script},
+    table::{Job, Schedule},
+};
+use crate::{cx::Cx, ignored::Ignored, time::Clock};
+
+/// A timer with options, from [`Timers::timer`].
+#[must_use = "end it with a verb such as `after` or `every`"]
+pub struct NewTimer<'a> {
+    timers: &'a mut Timers,
+    schedule: Schedule,
+    starting_now: bool,
+}
+
+impl<'a> NewTimer<'a> {
+    pub(super) fn new(timers: &'a mut Timers) -> Self {
+        Self { timers, schedule: Schedule::new(Clock::Frame, None), starting_now: false }
+    }
+
+    /// Runs on this entity's clock, emits on it and dies with it.
+    #[track_caller]
+    pub fn on(mut self, entity: Entity) -> Self {
+        self.timers.outbox.claim(entity, "start a timer on");
+        self.schedule.entity = Some(entity);
+        self
+    }
+
+    /// Counts fixed steps, and fires inside them.
+    pub fn fixed_clock(mut self) -> Self {
+        self.schedule.clock = Clock::Fixed;
+        self
+    }
+
+    /// A repeating timer also fires at once, which counts as one of its `times`.
+    pub fn starting_now(self) -> Self {
+        Self { starting_now: true, ..self }
+    }
+
+    /// A repeating timer ends after firing this often.
+    pub fn times(mut self, count: u32) -> Self {
+        self.schedule.rounds = Some(count);
+        self
+    }
+
+    /// As [`Timers::after`].
+    #[track_caller]
+    pub fn after<E: Data>(self, seconds: f32, event: E) -> TimerId {
+        self.once(seconds, Job::Emit(Packet::new(event)))
+    }
+
+    /// As [`Timers::every`].
+    #[track_caller]
+    pub fn every<E: Data>(self, seconds: f32, event: E) -> TimerId {
+        self.repeat(seconds, Job::Emit(Packet::new(event)))
+    }
+
+    /// As [`Timers::call_after`].
+    #[track_caller]
+    pub fn call_after<R: Ignored>(
+        self,
+        seconds: f32,
+        f: impl FnOnce(&mut Cx) -> R + Send + 'static,
+    ) -> TimerId {
+        let mut f = Some(f);
+        self.once(seconds, Job::Call(Some(Box::new(move |cx| drop(f.take().map(|f| f(cx)))))))
+    }
+
+    /// As [`Timers::call_every`].
+    #[track_caller]
+    pub fn call_every<R: Ignored>(
+        self,
+        seconds: f32,
+        mut f: impl FnMut(&mut Cx) -> R + Send + 'static,
+    ) -> TimerId {
+        self.repeat(seconds, Job::Call(Some(Box::new(move |cx| drop(f(cx))))))
+    }
+
+    /// As [`Timers::script`].
+    #[track_caller]
+    pub fn script<F: Future<Output = ()> + Send + 'static>(
+        self,
+        f: impl FnOnce(Script) -> F,
+    ) -> TimerId {
+        let script = Job::Script(Some(Running::new(self.timers.outbox.clone(), f)));
+        let table = &mut self.timers.table;
+        let id = table.add(self.schedule.lasting(Ticks::NEVER), script);
+        table.starting.push(id);
+        id
+    }
+
+    #[track_caller]
+    fn once(mut self, seconds: f32, job: Job) -> TimerId {
+        self.schedule.rounds = Some(1);
+        match self.timers.outbox.duration("a timer's delay", seconds) {
+            Some(length) => self.timers.table.add(self.schedule.lasting(length), job),
+            None => self.timers.table.new_id(),
+        }
+    }
+
+    #[track_caller]
+    fn repeat(self, seconds: f32, job: Job) -> TimerId {
+        let Timers { table, outbox } = self.timers;
+        let Some(length) = outbox.duration("a timer's interval", seconds) else {
+            return table.new_id();
+        };
+        if length == Ticks::ZERO {
+            outbox.misuse("a repeating timer's interval is 0. For every frame, use `update`.");
+        }
+        if length == Ticks::ZERO || self.schedule.rounds == Some(0) {
+            return table.new_id();
+        }
+        let id = table.add(self.schedule.lasting(length), job);
+        if self.starting_now {
+            table.edit(id, |schedule, _| schedule.start -= length);
+            table.starting.push(id);
+        }
+        id
+    }
+}

@@ -1,0 +1,243 @@
+use glam::Vec2;
+use greenroom_protocol::{Color, Data, Packet, Ticks};
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Ease, TimerId, Timers,
+    table::{Job, Schedule},
+};
+use crate::{
+    cx::Cx,
+    draw::{Opacity, Shape, Text},
+    ignored::Ignored,
+    time::Clock,
+    world::{Transform, World},
+};
+
+/// A value that [`NewTween::call`] can move between two ends.
+pub trait Lerp: Copy + Send + 'static {
+    /// Exactly `self` at 0 and exactly `to` at 1. Some easings go a little past both.
+    fn lerp_to(self, to: Self, amount: f32) -> Self;
+}
+
+macro_rules! lerps {
+    ($($kind:ty: $factor:ty),*) => {$(
+        impl Lerp for $kind {
+            fn lerp_to(self, to: Self, amount: f32) -> Self {
+                self * <$factor>::from(1.0 - amount) + to * <$factor>::from(amount)
+            }
+        }
+    )*};
+}
+
+lerps!(f32: f32, f64: f64, Vec2: f32);
+
+impl Lerp for Color {
+    fn lerp_to(self, to: Self, amount: f32) -> Self {
+        self.lerp(to, amount)
+    }
+}
+
+pub(super) struct Tween {
+    pub(super) motion: Motion,
+    /// For a tween with no property. It takes the eased progress, and is None while it runs.
+    pub(super) closure: Option<Setter>,
+    pub(super) then: Option<Packet>,
+}
+
+type Setter = Box<dyn FnMut(&mut Cx, f32) + Send>;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Motion {
+    pub(super) property: Option<Property>,
+    ease: Ease,
+    reverse: bool,
+}
+
+/// What moves, from where to where.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Property {
+    Position(Vec2, Vec2),
+    Rotation(f32, f32),
+    Scale(Vec2, Vec2),
+    Color(Color, Color),
+    Opacity(f32, f32),
+    TextSize(f32, f32),
+}
+
+impl Tween {
+    pub(super) fn is_data(&self) -> bool {
+        self.motion.property.is_some()
+    }
+}
+
+impl Motion {
+    /// How far toward its far end the value is, this far through a round.
+    pub(super) fn amount(&self, progress: f32) -> f32 {
+        self.ease.at(if self.reverse { 1.0 - (2.0 * progress - 1.0).abs() } else { progress })
+    }
+}
+
+impl Property {
+    /// Sets the value, or names the component that the entity lacks.
+    pub(super) fn set(
+        self,
+        world: &mut World,
+        entity: Entity,
+        at: f32,
+    ) -> Result<(), &'static str> {
+        fn transform(world: &mut World, entity: Entity) -> Result<&mut Transform, &'static str> {
+            world.get_mut(entity).ok_or("`Transform`")
+        }
+        match self {
+            Self::Position(from, to) => transform(world, entity)?.pos = from.lerp_to(to, at),
+            Self::Rotation(from, to) => transform(world, entity)?.rotation = from.lerp_to(to, at),
+            Self::Scale(from, to) => transform(world, entity)?.scale = from.lerp_to(to, at),
+            Self::Opacity(from, to) => world.insert(entity, Opacity(from.lerp_to(to, at))),
+            Self::TextSize(from, to) => {
+                world.get_mut::<Text>(entity).ok_or("`Text`")?.size = from.lerp_to(to, at);
+            }
+            Self::Color(from, to) => {
+                let color = from.lerp_to(to, at);
+                let shape = world.get_mut::<Shape>(entity).map(|shape| shape.color = color);
+                let text = world.get_mut::<Text>(entity).map(|text| text.color = color);
+                shape.or(text).ok_or("`Shape` or `Text`")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_finite(self) -> bool {
+        match self {
+            Self::Position(from, to) | Self::Scale(from, to) => (to - from).is_finite(),
+            Self::Rotation(from, to) | Self::Opacity(from, to) | Self::TextSize(from, to) => {
+                (to - from).is_finite()
+            }
+            Self::Color(from, to) => [from, to].iter().all(|c| (c.r + c.g + c.b + c.a).is_finite()),
+        }
+    }
+}
+
+/// A tween with options, from [`Timers::tween`].
+///
+/// It sets its first value when the present callback returns. A tween of an entity's property is
+/// data; it runs on that entity's clock and dies with it.
+#[must_use = "end it with a verb such as `position` or `call`"]
+pub struct NewTween<'a> {
+    timers: &'a mut Timers,
+    seconds: f32,
+    schedule: Schedule,
+    tween: Tween,
+}
+
+macro_rules! properties {
+    ($($(#[$doc:meta])* $verb:ident $property:ident $kind:ty;)*) => {$(
+        $(#[$doc])*
+        #[track_caller]
+        pub fn $verb(mut self, entity: Entity, from: $kind, to: $kind) -> TimerId {
+            self.tween.motion.property = Some(Property::$property(from, to));
+            self.on(entity).start()
+        }
+    )*};
+}
+
+impl<'a> NewTween<'a> {
+    pub(super) fn new(timers: &'a mut Timers, seconds: f32) -> Self {
+        let mut schedule = Schedule::new(Clock::Frame, None);
+        schedule.rounds = Some(1);
+        let tween = Tween { motion: Motion::default(), closure: None, then: None };
+        Self { timers, seconds, schedule, tween }
+    }
+
+    /// Bends its progress. The default is linear.
+    pub fn ease(mut self, ease: Ease) -> Self {
+        self.tween.motion.ease = ease;
+        self
+    }
+
+    /// Each round goes there and comes back, and so lasts twice as long.
+    pub fn reverse(mut self) -> Self {
+        self.tween.motion.reverse = true;
+        self
+    }
+
+    /// Plays this many rounds.
+    pub fn times(mut self, count: u32) -> Self {
+        self.schedule.rounds = Some(count);
+        self
+    }
+
+    /// Repeats until it is cancelled.
+    pub fn forever(mut self) -> Self {
+        self.schedule.rounds = None;
+        self
+    }
+
+    /// Emits this event when it ends: on its entity if it has one, and otherwise on the scene.
+    pub fn then<E: Data>(mut self, event: E) -> Self {
+        self.tween.then = Some(Packet::new(event));
+        self
+    }
+
+    /// Moves in fixed steps, just before physics. It suits a moving platform.
+    pub fn fixed_clock(mut self) -> Self {
+        self.schedule.clock = Clock::Fixed;
+        self
+    }
+
+    /// For [`NewTween::call`]: runs on this entity's clock and dies with it.
+    #[track_caller]
+    pub fn on(mut self, entity: Entity) -> Self {
+        self.timers.outbox.claim(entity, "start a tween on");
+        self.schedule.entity = Some(entity);
+        self
+    }
+
+    properties! {
+        /// Moves the entity's `Transform`.
+        position Position Vec2;
+        /// Turns the entity's `Transform`, in radians.
+        rotation Rotation f32;
+        /// Scales the entity's `Transform`.
+        scale Scale Vec2;
+        /// Colours the entity's `Shape` and `Text`.
+        color Color Color;
+        /// Fades the entity, giving it an `Opacity` if it has none.
+        opacity Opacity f32;
+        /// Resizes the entity's `Text`.
+        text_size TextSize f32;
+    }
+
+    /// Calls `set` with each value. It is a closure, so it is not saved.
+    #[track_caller]
+    pub fn call<T: Lerp, R: Ignored>(
+        mut self,
+        from: T,
+        to: T,
+        mut set: impl FnMut(&mut Cx, T) -> R + Send + 'static,
+    ) -> TimerId {
+        self.tween.closure = Some(Box::new(move |cx, at| drop(set(cx, from.lerp_to(to, at)))));
+        self.start()
+    }
+
+    #[track_caller]
+    fn start(self) -> TimerId {
+        let Self { timers: Timers { table, outbox }, seconds, schedule, tween } = self;
+        let Some(length) = outbox.duration("a tween's duration", seconds) else {
+            return table.new_id();
+        };
+        if length == Ticks::ZERO && schedule.rounds.is_none() {
+            outbox.misuse("an endless tween's duration is 0. Give it a longer one.");
+        } else if !tween.motion.property.is_none_or(Property::is_finite) {
+            outbox.misuse("one of a tween's ends is NaN or infinite. Give finite numbers.");
+        } else if schedule.rounds != Some(0) {
+            let length = length * (1 + u32::from(tween.motion.reverse));
+            let id = table.add(schedule.lasting(length), Job::Tween(Box::new(tween)));
+            table.starting.push(id);
+            return id;
+        }
+        table.new_id()
+    }
+}

@@ -1,0 +1,54 @@
+//! Running physics, and turning what it found into events.
+
+use std::any::Any;
+
+use greenroom_protocol::Ticks;
+use hecs::Entity;
+
+use super::turn::{Turn, phase};
+use crate::physics::{Collided, Contact, Interest, Landed, Separated, Touching};
+
+impl Turn<'_> {
+    /// Runs the physics steps that `scaled` more of the scene's time makes due.
+    pub(super) fn run_physics(&mut self, scaled: Ticks) {
+        if self.stumbled {
+            return;
+        }
+        self.cx.physics.owe(scaled);
+        while self.cx.physics.step_is_due() {
+            phase!(self, "physics");
+            let interest =
+                Interest { touching: self.hears::<Touching>(), landings: self.hears::<Landed>() };
+            for contact in self.cx.physics.step(&mut self.cx.world, interest) {
+                self.report(contact);
+                self.settle();
+            }
+        }
+    }
+
+    fn report(&mut self, contact: Contact) {
+        match contact {
+            Contact::Began(a, b, normal) => {
+                self.tell_both(a, b, |other, side| Collided { other, normal: normal * side });
+            }
+            Contact::WentOn(a, b, normal) => {
+                self.tell_both(a, b, |other, side| Touching { other, normal: normal * side });
+            }
+            Contact::Ended(a, b) => {
+                self.deliver(Some(a), &Separated { other: b });
+                self.deliver(Some(b), &Separated { other: a });
+            }
+            Contact::Landed(entity, ground) => self.deliver(Some(entity), &Landed { ground }),
+        }
+    }
+
+    /// A contact is one happening: if `a` destroys itself on it, `b` still hears, and can read `a`.
+    fn tell_both<E: Any>(&mut self, a: Entity, b: Entity, event: impl Fn(Entity, f32) -> E) {
+        if self.cx.world.is_alive(a) && self.cx.world.is_alive(b) {
+            self.deliver(Some(a), &event(b, 1.0));
+            self.cx.world.show_dying(!self.cx.world.is_alive(a));
+            self.deliver(Some(b), &event(a, -1.0));
+            self.cx.world.show_dying(false);
+        }
+    }
+}

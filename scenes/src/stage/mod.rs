@@ -1,0 +1,177 @@
+//! One running scene: a message goes in, and a report comes out.
+
+mod behaviours;
+mod capture;
+mod contacts;
+mod dispatch;
+mod frame;
+mod picture;
+mod pointer;
+mod turn;
+
+use std::{any::Any, sync::Arc};
+
+use greenroom_protocol::{
+    Answer, Envelope, Exit, Facts, Fault, FaultKind, Message, Report, SceneId, Settings, Visit,
+};
+use hecs::Entity;
+
+use self::turn::Turn;
+use crate::{
+    any_scene::{AnyScene, ReadyScene},
+    contain::contain,
+    cx::Cx,
+    plugin::{PluginObject, Plugins},
+    remote::NO_FACTS,
+    scene::{Hook, SceneObject},
+    ui::Ui,
+    wiring::{Owner, Wiring},
+};
+
+/// Everything that one scene actor owns.
+pub struct Stage {
+    cast: Cast,
+    wiring: Wiring,
+    cx: Cx,
+    ui: Ui,
+    hovered: Option<Entity>,
+    plugins: Plugins,
+    settings: Arc<Settings>,
+}
+
+/// The values that handlers belong to.
+struct Cast {
+    scene: Box<dyn SceneObject>,
+    plugins: Vec<Box<dyn PluginObject>>,
+}
+
+impl Cast {
+    fn value(&mut self, owner: Owner) -> &mut dyn Any {
+        match owner {
+            Owner::Scene => &mut *self.scene,
+            Owner::Plugin(index) => self.plugins[index].value(),
+        }
+    }
+}
+
+impl Stage {
+    /// Runs none of the game's code: that begins with [`Message::Enter`].
+    pub fn new(id: SceneId, scene: ReadyScene, settings: Arc<Settings>, plugins: Plugins) -> Self {
+        Self {
+            cx: Cx::new(id, scene.name, &settings),
+            cast: Cast { scene: scene.value, plugins: Vec::new() },
+            wiring: Wiring::default(),
+            ui: Ui::default(),
+            hovered: None,
+            plugins,
+            settings,
+        }
+    }
+
+    /// Does what the message asks. Whatever panics on the way, there is a report.
+    pub fn handle(&mut self, envelope: Envelope) -> Report<AnyScene> {
+        let (Envelope { facts, game_time, message }, mut report) = (envelope, Report::default());
+        self.cx.learn(&facts);
+        self.cx.time.set_game_time(game_time);
+        let entering = matches!(message, Message::Enter);
+        if let Err(fault) = contain("the scene", || self.answer(message, &facts, &mut report)) {
+            self.cx.outbox.fault(*fault);
+            report.answer = Answer::Failed;
+        }
+        if entering {
+            // Each scene of a large batch enters with a list of scenes of its own. None may stay.
+            self.cx.learn(&NO_FACTS);
+        }
+        (report.requests, report.faults) = self.cx.outbox.take();
+        if std::mem::take(&mut self.cx.events.kinds_changed) {
+            let wired = self.wiring.kinds.iter().copied();
+            report.listens = Some(wired.chain(self.cx.events.kinds()).collect());
+        }
+        report.entities = self.cx.world.len();
+        report.elapsed = self.cx.time.elapsed_ticks();
+        report
+    }
+
+    fn answer(&mut self, message: Message, facts: &Facts, report: &mut Report<AnyScene>) {
+        match message {
+            Message::Enter => report.answer = self.enter(),
+            Message::Tick(tick) => self.turn().play(tick, facts, report),
+            Message::Pause => {
+                self.cx.input.begin_frame(None, false);
+                self.ui.let_go();
+                self.between_frames(|turn| turn.hook(Hook::Pause));
+            }
+            Message::Resume => self.between_frames(|turn| turn.hook(Hook::Resume)),
+            Message::SetTimeScale(scale) => self.cx.time.set_scale(scale),
+            Message::Redraw => self.turn().draw(facts, report),
+            Message::Capture(inbox) => report.answer = Answer::Captured(self.capture(&inbox)),
+            Message::Visit(visit) => report.answer = self.visit(visit),
+            Message::Exit(exit) => self.exit(&exit),
+        }
+    }
+
+    fn enter(&mut self) -> Answer {
+        if let Err(fault) = contain("`wire`", || self.wire()) {
+            self.cx.outbox.fault(*fault);
+            return Answer::Failed;
+        }
+        let mut turn = self.turn();
+        if !turn.call(Hook::Enter.name(), |cast, cx| cast.scene.run(Hook::Enter, cx)) {
+            return Answer::Failed;
+        }
+        turn.settle();
+        turn.finish();
+        turn.move_camera();
+        turn.finish();
+        Answer::Done
+    }
+
+    fn wire(&mut self) {
+        self.cast.plugins = self.plugins.copies();
+        self.cast.scene.wire(&mut self.wiring, Owner::Scene);
+        for (index, plugin) in self.cast.plugins.iter().enumerate() {
+            plugin.wire(&mut self.wiring, Owner::Plugin(index));
+        }
+        for press in &self.wiring.presses {
+            if let Some(message) = self.settings.unknown_action(&press.button) {
+                self.cx.outbox.fault(Fault::new(FaultKind::Misuse, message, Some(press.site)));
+            }
+        }
+    }
+
+    fn visit(&mut self, visit: Visit) -> Answer {
+        let mut answer = Answer::Failed;
+        self.between_frames(|turn| {
+            turn.call("the closure", |cast, cx| {
+                answer = Answer::Visited(visit(&mut *cast.scene, cx))
+            });
+        });
+        answer
+    }
+
+    /// First the hook; then listeners and timers end; then the entities are cleaned up.
+    fn exit(&mut self, exit: &Exit) {
+        let mut turn = self.turn();
+        turn.call("`exit`", |cast, cx| cast.scene.leave(cx, exit));
+        turn.settle();
+        turn.cx.world.destroy_all();
+        turn.cx.world.show_dying(true);
+        for entity in turn.cx.world.take_dying() {
+            turn.run_cleanups(entity);
+        }
+    }
+
+    fn between_frames(&mut self, code: impl FnOnce(&mut Turn<'_>)) {
+        let mut turn = self.turn();
+        // An entity's scale may have changed since its dt was last worked out.
+        turn.set_rates(turn.cx.time.real_dt_ticks());
+        code(&mut turn);
+        turn.settle();
+        turn.finish();
+    }
+
+    fn turn(&mut self) -> Turn<'_> {
+        let Self { cast, wiring, cx, ui, hovered, .. } = self;
+        Turn { cast, wiring, cx, ui, hovered, stumbled: false }
+    }
+}

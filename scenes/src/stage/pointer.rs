@@ -1,0 +1,58 @@
+//! What the player's pointer and keys do to the UI and to entities.
+
+use glam::Vec2;
+use greenroom_protocol::{InputState, UiEvent};
+use hecs::Entity;
+
+use super::turn::Turn;
+use crate::{
+    contain::contain,
+    draw,
+    events::{Clicked, HoverEnded, HoverStarted},
+};
+
+impl Turn<'_> {
+    pub(super) fn operate_ui(&mut self, events: &[UiEvent], has_input: bool) {
+        if !has_input {
+            self.ui.let_go();
+        }
+        for &event in events {
+            let Some(handler) = self.ui.handle(event) else { continue };
+            if let Err(fault) = contain("a button", || handler(&mut *self.cast.scene, self.cx)) {
+                self.cx.outbox.fault(*fault);
+                self.stumbled = true;
+            }
+            self.settle();
+        }
+    }
+
+    /// Hovers and clicks the topmost entity that listens, as it was last drawn.
+    pub(super) fn point(&mut self, input: Option<&InputState>) {
+        if self.hears::<HoverStarted>() || self.hears::<HoverEnded>() {
+            let pointer =
+                input.filter(|input| !input.pointer_on_ui).and_then(|input| input.pointer);
+            let under = self.topmost(pointer, |entity| {
+                self.hears_on::<HoverStarted>(entity)
+                    || self.hears_on::<HoverEnded>(entity)
+                    || self.hears_on::<Clicked>(entity)
+            });
+            let before = std::mem::replace(self.hovered, under);
+            if before != under {
+                before.into_iter().for_each(|entity| self.cx.events.emit_on(entity, HoverEnded));
+                under.into_iter().for_each(|entity| self.cx.events.emit_on(entity, HoverStarted));
+                self.settle();
+            }
+        }
+        for &click in input.iter().flat_map(|input| &input.clicks) {
+            if let Some(entity) = self.topmost(Some(click), |it| self.hears_on::<Clicked>(it)) {
+                self.cx.events.emit_on(entity, Clicked { at: self.cx.camera.to_world(click) });
+                self.settle();
+            }
+        }
+    }
+
+    fn topmost(&self, pointer: Option<Vec2>, listens: impl Fn(Entity) -> bool) -> Option<Entity> {
+        let pointer = pointer.filter(|&pointer| self.cx.camera.screen().contains(pointer))?;
+        draw::paint(self.cx, &[], listens).iter().rfind(|it| it.item.covers(pointer))?.entity
+    }
+}

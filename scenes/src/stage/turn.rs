@@ -1,0 +1,92 @@
+//! The handling of one message, and how the game's code is called in it.
+
+use std::collections::BTreeMap;
+
+use greenroom_protocol::Ticks;
+use hecs::Entity;
+
+use super::Cast;
+use crate::{
+    contain::contain,
+    cx::Cx,
+    scene::Hook,
+    time::Clock,
+    ui::Ui,
+    wiring::{Action, Owner, Wiring},
+    world::Rates,
+};
+
+/// A stage's parts, borrowed apart, so that the wiring can be read while its handlers run.
+pub(super) struct Turn<'a> {
+    pub(super) cast: &'a mut Cast,
+    pub(super) wiring: &'a Wiring,
+    pub(super) cx: &'a mut Cx,
+    pub(super) ui: &'a mut Ui,
+    pub(super) hovered: &'a mut Option<Entity>,
+    /// Whether something has panicked, which costs the scene the rest of this frame's updates.
+    pub(super) stumbled: bool,
+}
+
+/// Enters a span for one phase of a scene's frame, until the end of the block.
+macro_rules! phase {
+    ($turn:expr, $name:literal) => {
+        let _span = tracing::debug_span!(
+            $name,
+            scene = $turn.cx.stack.name(),
+            id = %$turn.cx.stack.me(),
+        )
+        .entered();
+    };
+}
+
+pub(super) use phase;
+
+impl Turn<'_> {
+    /// Runs the game's code. False if it panicked, which is reported.
+    #[inline]
+    pub(super) fn call(&mut self, what: &str, code: impl FnOnce(&mut Cast, &mut Cx)) -> bool {
+        let Err(fault) = contain(what, || code(self.cast, self.cx)) else { return true };
+        self.cx.outbox.fault(*fault);
+        self.cx.time.set_dt(self.cx.world.rates().scene);
+        self.stumbled = true;
+        false
+    }
+
+    pub(super) fn hook(&mut self, hook: Hook) {
+        self.call(hook.name(), |cast, cx| cast.scene.run(hook, cx));
+        self.settle();
+    }
+
+    pub(super) fn act(&mut self, what: &str, owner: Owner, action: &Action) {
+        self.call(what, |cast, cx| action(cast.value(owner), cx));
+        self.settle();
+    }
+
+    /// Tells each part how long `real` is at the present scales. Returns the odd entities' scales.
+    pub(super) fn set_rates(&mut self, real: Ticks) -> BTreeMap<Entity, f32> {
+        let cx = &mut *self.cx;
+        let seconds = |scale: f32| real.secs_f32() * scale;
+        let scales = cx.time.odd_scales(cx.world.time_scales());
+        let scene = seconds(cx.time.effective_scale());
+        let odd = scales.iter().map(|(&entity, &scale)| (entity, seconds(scale))).collect();
+        cx.world.set_rates(Rates { scene, odd });
+        cx.time.set_dt(scene);
+        cx.physics.set_dt(scene);
+        scales
+    }
+
+    /// Moves a clock and its timers on by `real`, and returns how far that is for the scene.
+    pub(super) fn advance(&mut self, clock: Clock, real: Ticks) -> Ticks {
+        let mut scales = self.set_rates(real);
+        scales.extend(self.cx.world.all_paused().map(|entity| (entity, 0.0)));
+        let scaled = self.cx.time.advance(clock, real);
+        self.cx.timers.table.advance(clock, real, scaled, scales.into_iter());
+        scaled
+    }
+
+    /// Ends a frame or a hook: what was spawned in it takes part from now on.
+    pub(super) fn finish(&mut self) {
+        self.cx.world.end_infancy();
+        self.cx.physics.sync(&mut self.cx.world);
+    }
+}

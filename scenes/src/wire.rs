@@ -1,0 +1,142 @@
+use std::{marker::PhantomData, panic::Location};
+
+use greenroom_protocol::{Button, Data};
+use hecs::Entity;
+
+use crate::{
+    behaviour::{self, Behaviour},
+    cx::Cx,
+    ignored::Ignored,
+    wiring::{self, Owner, Press, Scope, Wiring},
+    world::World,
+};
+
+/// Where a scene or a plugin declares its listeners. They last as long as the scene.
+pub struct Wire<S> {
+    wiring: Wiring,
+    owner: Owner,
+    value: PhantomData<fn(S)>,
+}
+
+/// A point in each frame in which the scene updates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Before mail and input.
+    FrameStart,
+    /// After `update`, behaviours and timers, and before the camera moves.
+    AfterUpdate,
+    /// After the camera has moved, and before `view`.
+    BeforeDraw,
+    /// After `view`. What it changes is drawn in the next frame.
+    FrameEnd,
+}
+
+impl<S: 'static> Wire<S> {
+    pub(crate) fn collect(wiring: &mut Wiring, owner: Owner, wire: fn(&mut Self)) {
+        let mut collecting = Self { wiring: std::mem::take(wiring), owner, value: PhantomData };
+        wire(&mut collecting);
+        *wiring = collecting.wiring;
+    }
+
+    /// Runs the hooks and listeners of `B` for every entity that has one.
+    pub fn behaviour<B: Behaviour>(&mut self) {
+        behaviour::add::<B>(&mut self.wiring);
+    }
+
+    /// Listens for an event on the scene: one that it emits, mail, or one of the engine's.
+    pub fn on<E: Data, R: Ignored>(
+        &mut self,
+        f: impl Fn(&mut S, &mut Cx, &E) -> R + Send + 'static,
+    ) {
+        self.listen(Scope::Scene, move |owner, cx, _, event| f(owner, cx, event));
+    }
+
+    /// Listens for an event on any entity, such as [`Added`](crate::api::Added).
+    pub fn on_entity<E: Data, R: Ignored>(
+        &mut self,
+        f: impl Fn(&mut S, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.listen(Scope::Entity(|_, _| true), f);
+    }
+
+    /// The listener that follows hears every entity, present or future, that has this component.
+    pub fn tagged<Tag: Data>(&mut self) -> Tagged<'_, S> {
+        Tagged { wire: self, has_tag: World::has::<Tag> }
+    }
+
+    /// Runs when the button goes down, if this scene gets input.
+    #[track_caller]
+    pub fn on_press<R: Ignored>(
+        &mut self,
+        button: impl Into<Button>,
+        f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
+    ) {
+        self.press(button.into(), false, wiring::action(f));
+    }
+
+    /// The listener that follows also runs while the whole game is paused.
+    pub fn while_paused(&mut self) -> WhilePaused<'_, S> {
+        WhilePaused(self)
+    }
+
+    /// Runs at this point of each frame.
+    pub fn at<R: Ignored>(
+        &mut self,
+        phase: Phase,
+        f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
+    ) {
+        self.wiring.phases.push((phase, self.owner, wiring::action(f)));
+    }
+
+    fn listen<E: Data, R>(
+        &mut self,
+        scope: Scope,
+        f: impl Fn(&mut S, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.wiring.listen(self.owner, scope, move |owner, cx, entity, event| {
+            if let Some(owner) = owner.downcast_mut() {
+                f(owner, cx, entity, event);
+            }
+        });
+    }
+
+    #[track_caller]
+    fn press(&mut self, button: Button, while_paused: bool, action: wiring::Action) {
+        let (owner, site) = (self.owner, Location::caller());
+        self.wiring.presses.push(Press { button, while_paused, owner, action, site });
+    }
+}
+
+/// From [`Wire::while_paused`].
+#[must_use = "end it with `on_press`"]
+pub struct WhilePaused<'a, S>(&'a mut Wire<S>);
+
+impl<S: 'static> WhilePaused<'_, S> {
+    /// Runs when the button goes down, whether or not the game is paused.
+    #[track_caller]
+    pub fn on_press<R: Ignored>(
+        self,
+        button: impl Into<Button>,
+        f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
+    ) {
+        self.0.press(button.into(), true, wiring::action(f));
+    }
+}
+
+/// From [`Wire::tagged`].
+#[must_use = "end it with `on`"]
+pub struct Tagged<'a, S> {
+    wire: &'a mut Wire<S>,
+    has_tag: fn(&World, Entity) -> bool,
+}
+
+impl<S: 'static> Tagged<'_, S> {
+    /// Listens for an event on the entities that have the tag when it is delivered.
+    pub fn on<E: Data, R: Ignored>(
+        self,
+        f: impl Fn(&mut S, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.wire.listen(Scope::Entity(self.has_tag), f);
+    }
+}

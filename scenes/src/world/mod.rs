@@ -1,0 +1,237 @@
+//! A scene's entities.
+
+mod bundle;
+mod capture;
+mod each;
+mod family;
+mod lives;
+mod rates;
+mod reading;
+mod store;
+mod transform;
+mod tree;
+
+use std::{
+    any::TypeId,
+    cell::{Cell, OnceCell},
+    panic::Location,
+};
+
+pub use bundle::Bundle;
+pub use each::Row;
+use greenroom_protocol::Data;
+use hecs::{Entity, Query};
+pub(crate) use rates::Rates;
+pub use reading::Name;
+pub(crate) use store::Arrival;
+pub use transform::Transform;
+
+use self::store::Store;
+use crate::outbox::{Claim, Outbox};
+
+/// A scene's entities and their components.
+pub struct World {
+    /// Empty after [`World::each`], until the next use takes the store back from `lent`.
+    store: OnceCell<Box<Store>>,
+    /// Rows can outlive their loop, so what they spawn is added only at that next use, and moving
+    /// the store between two cells lets a `&self` method do it.
+    lent: Cell<Option<Box<Store>>>,
+    outbox: Outbox,
+}
+
+impl World {
+    /// Adds an entity: `spawn((Transform::at(0.0, 0.0), Shape::circle(8.0)))`.
+    ///
+    /// It is drawn in this frame, and first updated in the next.
+    pub fn spawn(&mut self, components: impl Bundle) -> Entity {
+        self.store_mut().spawn(components)
+    }
+
+    /// Destroys the entity and its descendants. One that is already dead is ignored.
+    pub fn destroy(&mut self, entity: Entity) {
+        self.store().lives.kill(entity);
+    }
+
+    /// False from the moment that it is destroyed, and for good: ids are not used again.
+    #[inline]
+    pub fn is_alive(&self, entity: Entity) -> bool {
+        self.store().lives.is_alive(entity)
+    }
+
+    /// Adds a component, in place of any of its type.
+    #[track_caller]
+    pub fn insert<T: Data>(&mut self, entity: Entity, component: T) {
+        if self.check_alive(entity, "add a component to") {
+            self.store_mut().insert(entity, component);
+        }
+    }
+
+    /// Takes a component off, if the entity is alive and has one.
+    pub fn remove<T: Data>(&mut self, entity: Entity) -> Option<T> {
+        let store = self.store_mut();
+        store.lives.is_alive(entity).then(|| store.ecs.remove_one(entity).ok())?
+    }
+
+    /// The entity's component, if it is alive and has one.
+    #[inline]
+    pub fn get_mut<T: Data>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.one::<&mut T>(entity)
+    }
+
+    /// Several components of one entity: `one::<(&mut Transform, &Body)>(ship)`.
+    #[inline]
+    pub fn one<Q: Query>(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
+        let store = self.store_mut();
+        store.lives.is_readable(entity).then(|| store.ecs.query_one_mut::<Q>(entity).ok())?
+    }
+
+    /// Moves an entity at once. A kinematic body whose `Transform` is written glides there instead,
+    /// and pushes what is in its way.
+    #[track_caller]
+    pub fn teleport(&mut self, entity: Entity, pos: glam::Vec2) {
+        if self.check_alive(entity, "teleport") && self.outbox.finite("a teleport's target", pos) {
+            match self.get_mut::<Transform>(entity) {
+                Some(transform) => transform.pos = pos,
+                None => self.insert(entity, Transform::from(pos)),
+            }
+            self.store_mut().teleported.push(entity);
+        }
+    }
+
+    /// Multiplies the time of this entity's updates, timers and tweens. Its body is not affected.
+    #[track_caller]
+    pub fn set_time_scale(&mut self, entity: Entity, scale: f32) {
+        if self.check_alive(entity, "set the time scale of")
+            && let Some(scale) = self.outbox.amount("an entity's time scale", scale)
+        {
+            let scales = &mut self.store_mut().time_scales;
+            if scale == 1.0 {
+                scales.remove(&entity)
+            } else {
+                scales.insert(entity, scale)
+            };
+        }
+    }
+
+    /// The entity's own time scale, if it is alive.
+    pub fn time_scale(&self, entity: Entity) -> Option<f32> {
+        self.is_alive(entity).then(|| self.time_scales().get(&entity).copied().unwrap_or(1.0))
+    }
+
+    pub(crate) fn new(outbox: Outbox) -> Self {
+        Self { store: OnceCell::from(Box::default()), lent: Cell::new(None), outbox }
+    }
+
+    #[inline]
+    fn store(&self) -> &Store {
+        self.store.get_or_init(|| {
+            let mut store = self.lent.take().unwrap_or_default();
+            store.add_deferred();
+            store
+        })
+    }
+
+    #[inline]
+    fn store_mut(&mut self) -> &mut Store {
+        self.store();
+        self.store.get_mut().expect("just taken back")
+    }
+
+    #[track_caller]
+    pub(crate) fn check_alive(&self, entity: Entity, action: &'static str) -> bool {
+        let alive = self.is_alive(entity);
+        if !alive {
+            self.outbox.dead_entity(Claim { entity, action, site: Location::caller() });
+        }
+        alive
+    }
+}
+
+/// What the stage needs.
+impl World {
+    /// Whether anything was spawned, given a component or destroyed since the stage last asked.
+    #[inline]
+    pub(crate) fn has_news(&self) -> bool {
+        let store = self.store();
+        !store.arrivals.is_empty() || store.lives.has_dying()
+    }
+
+    pub(crate) fn take_arrivals(&mut self) -> Vec<Arrival> {
+        self.store_mut().take_arrivals()
+    }
+
+    /// Children before their parents.
+    pub(crate) fn take_dying(&mut self) -> Vec<Entity> {
+        self.store_mut().lives.take_dying()
+    }
+
+    pub(crate) fn take_teleported(&mut self) -> Vec<Entity> {
+        std::mem::take(&mut self.store_mut().teleported)
+    }
+
+    /// Whether `get` and its like reach entities that are destroyed but not yet buried.
+    pub(crate) fn show_dying(&mut self, show: bool) {
+        self.store_mut().lives.show_dying = show;
+    }
+
+    /// Alive, or destroyed but not yet buried.
+    pub(crate) fn exists(&self, entity: Entity) -> bool {
+        self.store().lives.exists(entity)
+    }
+
+    pub(crate) fn bury(&mut self, entity: Entity) {
+        self.store_mut().bury(entity);
+    }
+
+    /// Destroys every entity, in the order that they were spawned.
+    pub(crate) fn destroy_all(&mut self) {
+        let mut all: Vec<_> = self.iter::<()>().map(|(entity, ())| entity).collect();
+        all.sort_unstable_by_key(|&entity| self.birth_order(entity));
+        all.into_iter().for_each(|entity| self.destroy(entity));
+    }
+
+    /// From now on, the entities spawned so far are updated.
+    pub(crate) fn end_infancy(&mut self) {
+        self.store_mut().lives.end_infancy();
+    }
+
+    pub(crate) fn is_newborn(&self, entity: Entity) -> bool {
+        self.store().lives.is_newborn(entity)
+    }
+
+    /// Whether [`World::each`] would visit it.
+    #[inline]
+    pub(crate) fn is_active(&self, entity: Entity) -> bool {
+        let lives = &self.store().lives;
+        lives.exists(entity) && lives.is_active(entity)
+    }
+
+    #[inline]
+    pub(crate) fn birth_order(&self, entity: Entity) -> u64 {
+        self.store().lives.birth_order(entity)
+    }
+
+    /// The component, even if its entity is dying.
+    #[inline]
+    pub(crate) fn stored_mut<T: Data>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.store_mut().ecs.query_one_mut::<&mut T>(entity).ok()
+    }
+
+    pub(crate) fn has_kind(&self, entity: Entity, kind: TypeId) -> bool {
+        let entity = self.store().ecs.entity(entity);
+        entity.is_ok_and(|entity| entity.component_types().any(|has| has == kind))
+    }
+
+    pub(crate) fn time_scales(&self) -> &std::collections::BTreeMap<Entity, f32> {
+        &self.store().time_scales
+    }
+
+    #[inline]
+    pub(crate) fn rates(&self) -> &Rates {
+        &self.store().rates
+    }
+
+    pub(crate) fn set_rates(&mut self, rates: Rates) {
+        self.store_mut().rates = rates;
+    }
+}
