@@ -1,1 +1,65 @@
-//! x
+//! A 2D game runtime in which every running scene is an actor: a tokio task that owns its world,
+//! its physics and its clock.
+//!
+//! A game is a [`Game`] and some [`Scene`]s. A scene reaches everything through its [`Cx`], and
+//! [`Headless`] plays the same game in a test.
+//!
+//! ```no_run
+//! use greenroom::prelude::*;
+//! use serde::{Deserialize, Serialize};
+//!
+//! #[derive(Serialize, Deserialize)]
+//! struct Hello;
+//!
+//! impl Scene for Hello {
+//!     const NAME: &str = "hello";
+//!
+//!     fn view(&self, _: &Cx, view: &mut View<Self>) {
+//!         view.panel(Anchor::Center, |view| {
+//!             view.text("Hello").size(32.0);
+//!             view.button("Quit", |_, cx| cx.game.quit());
+//!         });
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Game::new("hello").run(Hello)
+//! }
+//! ```
+
+mod actor;
+mod builtin;
+mod cli;
+mod config;
+mod coordinator;
+#[cfg(feature = "window")]
+mod desktop;
+mod driver;
+mod error;
+mod game;
+mod rules;
+
+pub use driver::{Drawn, Headless};
+pub use error::{Error, ErrorKind};
+pub use game::Game;
+pub use glam::{Vec2, vec2};
+pub use greenroom_protocol::{
+    Button, Color, Data, Exit, ExitReason, Fault, FaultKind, Key, Mouse, Policy, Rect, SceneId,
+    SceneInfo, Target,
+    announcement::{FocusChanged, Quitting, Ready, SceneEntered, SceneExited},
+};
+pub use greenroom_scenes::api::*;
+
+/// What most games need: `use greenroom::prelude::*;`.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{
+        Added, Anchor, AnyScene, Behaviour, BehaviourWire, Body, Button, Clicked, Collided,
+        Collider, Color, Cx, Destroyed, Died, Ease, EffectId, EnteredScreen, Entity, Error,
+        ErrorKind, Exit, ExitReason, Fault, FaultKind, FocusChanged, Game, Headless, Healed,
+        Health, Hidden, HoverEnded, HoverStarted, Hurt, Joint, JointId, Key, Landed, LeftScreen,
+        ListenerId, Mouse, Name, Opacity, Phase, Pivot, Plugin, Policy, Quitting, Ready, Rect,
+        Scene, SceneEntered, SceneExited, SceneId, ScreenSpace, Script, Separated, Shape, Text,
+        TimerId, Touching, Transform, Vec2, View, WatchScreen, Wire, With, Without, vec2,
+    };
+}

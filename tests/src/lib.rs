@@ -1,1 +1,22 @@
-//! x
+//! Compiles and runs every Rust block of the README and the manual.
+
+macro_rules! pages {
+    ($($module:ident $path:literal)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $module {}
+    )*};
+}
+
+pages! {
+    readme "README.md"
+    scenes "docs/scenes.md"
+    input "docs/input.md"
+    time "docs/time.md"
+    entities "docs/entities.md"
+    physics "docs/physics.md"
+    drawing "docs/drawing.md"
+    faults "docs/faults.md"
+    testing "docs/testing.md"
+    profiling "docs/profiling.md"
+}

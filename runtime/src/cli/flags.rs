@@ -1,0 +1,61 @@
+//! The standard flags.
+
+use std::path::PathBuf;
+
+use clap::{CommandFactory, FromArgMatches, Parser, builder::PossibleValuesParser, value_parser};
+
+#[derive(Default, Parser)]
+#[command(about = None, long_about = None)]
+pub(super) struct Flags {
+    /// Start in this scene
+    #[arg(ignore_case = true)]
+    pub(super) scene: Option<String>,
+
+    /// No window: frames of one fixed step each, as fast as possible
+    #[arg(long)]
+    pub(super) headless: bool,
+
+    /// Quit after N frames [headless default: the script's last frame]
+    #[arg(long, value_name = "N")]
+    pub(super) frames: Option<u64>,
+
+    /// Seed the random numbers
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+
+    /// Run scenes on N threads
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub(super) workers: Option<u16>,
+
+    /// Play input from a file, a line each: FRAME press|release|tap KEY, FRAME click LABEL,
+    /// FRAME click X Y, FRAME blur, FRAME focus
+    #[arg(long, value_name = "FILE")]
+    pub(super) script: Option<PathBuf>,
+
+    /// Write the last frame
+    #[arg(long, value_name = "FILE.png")]
+    pub(super) screenshot: Option<PathBuf>,
+
+    /// Write the frame count, state hash, faults and stack at the end
+    #[arg(long, value_name = "FILE.json")]
+    pub(super) report: Option<PathBuf>,
+
+    /// Write a Chrome trace for Perfetto, with a track for each scene
+    #[arg(long, value_name = "FILE.json")]
+    pub(super) trace: Option<PathBuf>,
+}
+
+impl Flags {
+    pub(super) fn from_command_line(shortcuts: Vec<&'static str>) -> Result<Self, clap::Error> {
+        let command = Self::command().mut_arg("scene", |scene| {
+            scene
+                .hide(shortcuts.is_empty())
+                .value_parser(PossibleValuesParser::new(shortcuts.clone()))
+        });
+        let mut flags = Self::from_arg_matches(&command.try_get_matches()?)?;
+        let as_declared =
+            |given: String| shortcuts.iter().find(|it| it.eq_ignore_ascii_case(&given));
+        flags.scene = flags.scene.and_then(as_declared).map(|name| name.to_string());
+        Ok(flags)
+    }
+}

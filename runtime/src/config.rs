@@ -1,0 +1,44 @@
+//! What a [`Game`](crate::Game) was told, once it has been checked.
+
+use std::collections::BTreeMap;
+
+use glam::UVec2;
+use greenroom_protocol::{Color, Settings, SharedValues, Ticks};
+use greenroom_scenes::{Plugins, SceneTypes};
+
+use crate::rules::Pace;
+
+#[derive(Clone)]
+pub(crate) struct Config {
+    pub(crate) name: String,
+    pub(crate) settings: Settings,
+    pub(crate) background: Color,
+    pub(crate) pace: Pace,
+    pub(crate) workers: Option<usize>,
+    pub(crate) pause_on_blur: bool,
+    pub(crate) debug_overlay: bool,
+    pub(crate) scene_types: SceneTypes,
+    pub(crate) plugins: Plugins,
+    pub(crate) shared: SharedValues,
+    /// Whether faults and warnings that no subscriber takes go to standard error.
+    pub(crate) prints_warnings: bool,
+}
+
+impl Config {
+    pub(crate) fn new(name: &str) -> Self {
+        let (size, step) = (UVec2::new(960, 540), Ticks::from_secs(1.0 / 60.0));
+        Self {
+            name: name.into(),
+            settings: Settings { size, seed: 0, step, actions: BTreeMap::new() },
+            background: Color::hex(0x0e1020),
+            pace: Pace { max_dt: Ticks::from_secs(0.1), max_steps: 6, carried_steps: 0 },
+            workers: None,
+            pause_on_blur: false,
+            debug_overlay: true,
+            scene_types: SceneTypes::default(),
+            plugins: Plugins::default(),
+            shared: SharedValues::new(),
+            prints_warnings: false,
+        }
+    }
+}

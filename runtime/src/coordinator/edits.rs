@@ -1,0 +1,160 @@
+//! Starting and stopping scenes.
+
+use std::ops::Range;
+
+use greenroom_protocol::{
+    Edit, Exit, ExitReason, Message, Newcomer, Removal, Role, SceneId, Site, announcement,
+};
+use greenroom_scenes::{ReadyScene, Stage, api::AnyScene};
+
+use super::{
+    Coordinator,
+    entry::{Entry, LastReport, Sender},
+    faults::SeenFaults,
+    requests::Pending,
+};
+use crate::{
+    actor::Actor,
+    rules::{self, Allowed},
+};
+
+impl Coordinator {
+    /// Checks all of it first, so that a bad edit changes nothing. Returns what its hooks asked for.
+    pub(super) async fn edit_stack(
+        &mut self,
+        sender: Sender,
+        edit: Edit<AnyScene>,
+        site: Site,
+    ) -> Vec<Pending> {
+        let mut caused = Vec::new();
+        let Some(mut going) = self.going(sender, &edit, site) else { return caused };
+        let coming = match edit.add.map(|newcomer| self.admit(newcomer, &edit.remove, &mut going)) {
+            Some(Err(message)) => {
+                self.misuse(sender, message, site);
+                return caused;
+            }
+            coming => coming.and_then(Result::ok),
+        };
+
+        // A scene's successor answers to the scene that opened it.
+        let sender_goes = self.scenes[going.clone()].iter().any(|scene| scene.id == sender.id);
+        let opener = if sender_goes { sender.opener } else { sender.id };
+        let next = coming.as_ref().map(|coming| coming.start.name);
+        let reason = if next.is_some() { ExitReason::Replaced } else { ExitReason::Stopped };
+        for place in going.clone().rev() {
+            caused.extend(self.stop(place, Exit::new(reason, next)).await);
+        }
+        if let Some((answer, opener)) = edit.answer.zip(self.place_of(sender.opener)) {
+            self.scenes[opener].inbox.push(answer);
+        }
+        if let Some(coming) = coming {
+            caused.extend(self.start(going.start, coming, opener).await.into_iter().flatten());
+        }
+        caused
+    }
+
+    /// The places of the scenes that an edit stops, or where a newcomer goes if it stops none.
+    fn going(&mut self, sender: Sender, edit: &Edit<AnyScene>, site: Site) -> Option<Range<usize>> {
+        let top = self.stack_len();
+        let only = |place: usize| place..place + 1;
+        match &edit.remove {
+            Removal::Nobody => Some(top..top),
+            Removal::All => Some(0..top),
+            Removal::Top if top == 0 && edit.add.is_none() => {
+                let message = "cannot pop an empty stack. Check `cx.stack.scenes()` first.";
+                self.misuse(sender, message.into(), site);
+                None
+            }
+            Removal::Top => Some(top.saturating_sub(1)..top),
+            // A second `close` or `change` in one frame finds its sender gone, and is ignored.
+            Removal::Sender => self.place_of(sender.id).map(only),
+            Removal::Scene(target) => self.find_or_report(sender, target, "stop", site).map(only),
+        }
+    }
+
+    /// Finds the newcomer's value and role. A global one changes who is `going`.
+    fn admit(
+        &self,
+        Newcomer { id, start, policy, mut role }: Newcomer<AnyScene>,
+        removal: &Removal,
+        going: &mut Range<usize>,
+    ) -> Result<Newcomer<ReadyScene>, String> {
+        let start = self.config.scene_types.resolve(start)?;
+        let namesake = self.scenes.iter().rposition(|scene| scene.name == start.name);
+        match (role, namesake) {
+            _ if *removal == Removal::Sender => role = self.scenes[going.start].role,
+            (Role::Launched, Some(_)) => {
+                let name = start.name;
+                return Err(format!(
+                    "cannot launch scene \"{name}\", which is running. Stop it first, or use `push`."
+                ));
+            }
+            (Role::Global, Some(place)) if self.scenes[place].is_global() => {
+                *going = place..place + 1
+            }
+            (Role::Global, _) => *going = self.scenes.len()..self.scenes.len(),
+            _ => {}
+        }
+        Ok(Newcomer { id, start, policy, role })
+    }
+
+    /// Returns what its `enter` asked for, or None if that panicked and it has not started.
+    pub(super) async fn start(
+        &mut self,
+        place: usize,
+        Newcomer { id, start, policy, role }: Newcomer<ReadyScene>,
+        opener: SceneId,
+    ) -> Option<Vec<Pending>> {
+        let ReadyScene { name, kind, .. } = start;
+        let policy = rules::policy_in(role, policy.unwrap_or(start.policy));
+        let stage = Stage::new(id, start, self.settings.clone(), self.config.plugins.clone());
+        let entry = Entry {
+            id,
+            name,
+            kind,
+            policy,
+            role,
+            opener,
+            actor: Actor::spawn(id, name, stage, &self.replies),
+            allowed: Allowed { update: true, draw: true, input: true },
+            paused_by_hand: false,
+            paused: false,
+            inbox: Vec::new(),
+            seen_faults: SeenFaults::default(),
+            last: LastReport::default(),
+        };
+        self.scenes.insert(place, entry);
+        self.roster_changed = true;
+        let outcome = self.ask(place, Message::Enter).await;
+        if outcome.answers.is_empty() {
+            self.announce(announcement::entered(id, name));
+            return Some(outcome.requests);
+        }
+        self.remove(place);
+        None
+    }
+
+    /// Returns what its `exit` asked for.
+    pub(super) async fn stop(&mut self, place: usize, exit: Exit) -> Vec<Pending> {
+        let outcome = self.ask(place, Message::Exit(exit)).await;
+        let Entry { id, name, .. } = self.remove(place);
+        self.announce(announcement::exited(id, name));
+        outcome.requests
+    }
+
+    fn remove(&mut self, place: usize) -> Entry {
+        let scene = self.scenes.remove(place);
+        self.departed.push((scene.id, scene.name));
+        self.roster_changed = true;
+        scene
+    }
+
+    pub(super) fn place_of(&self, id: SceneId) -> Option<usize> {
+        self.scenes.iter().rposition(|scene| scene.id == id)
+    }
+
+    /// How many scenes are not global.
+    pub(super) fn stack_len(&self) -> usize {
+        self.scenes.partition_point(|scene| !scene.is_global())
+    }
+}

@@ -1,0 +1,66 @@
+//! Reporting each fault once, to everyone who should hear of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use greenroom_protocol::{Fault, FaultKind, Site, value::Tape};
+use serde::{Deserialize, Serialize};
+use tracing::Level;
+
+use super::{Coordinator, entry::Sender};
+
+/// Bounds both the kinds of fault that one scene reports and the entities that one kind names.
+const MOST_REMEMBERED: usize = 256;
+
+/// The faults that a scene has reported: for each kind, the entities that it named.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct SeenFaults(BTreeMap<u64, BTreeSet<u64>>);
+
+impl SeenFaults {
+    /// Faults that differ only in their numbers are the same fault.
+    fn is_new(&mut self, fault: &Fault) -> bool {
+        let words: String =
+            fault.message.chars().filter(|letter| !letter.is_ascii_digit()).collect();
+        let kind = Tape::of(&(words, &fault.location)).map_or(0, |tape| tape.digest());
+        if self.0.len() >= MOST_REMEMBERED && !self.0.contains_key(&kind) {
+            return false;
+        }
+        let subjects = self.0.entry(kind).or_default();
+        subjects.len() < MOST_REMEMBERED && subjects.insert(fault.subject)
+    }
+}
+
+impl Coordinator {
+    pub(super) fn misuse(&mut self, sender: Sender, message: String, site: Site) {
+        self.report(sender, Fault::new(FaultKind::Misuse, message, Some(site)));
+    }
+
+    pub(super) fn report(&mut self, sender: Sender, mut fault: Fault) {
+        let place = self.place_of(sender.id);
+        if place.is_some_and(|place| !self.scenes[place].seen_faults.is_new(&fault)) {
+            return;
+        }
+        fault.scene = sender.name.into();
+        let backtrace = fault.backtrace.take().map(|it| format!("\n{it}")).unwrap_or_default();
+        tracing::error!(scene = sender.name, id = %sender.id, "{fault}{backtrace}");
+        self.print(&fault, &backtrace);
+        self.overlay.show_fault(fault.to_string());
+        self.announce(fault.clone());
+        self.faults.push(fault);
+    }
+
+    /// So that a game with no subscriber still shows it.
+    pub(super) fn print(&self, fault: &Fault, backtrace: &str) {
+        if self.config.prints_warnings && !tracing::enabled!(Level::ERROR) {
+            eprintln!("fault: {fault}{backtrace}");
+        }
+    }
+
+    /// For what is allowed, but seldom meant.
+    pub(crate) fn warn(&mut self, message: &str) {
+        tracing::warn!("{message}");
+        if self.config.prints_warnings && !tracing::enabled!(Level::WARN) {
+            eprintln!("warning: {message}");
+        }
+        self.overlay.log(format!("warning: {message}"));
+    }
+}

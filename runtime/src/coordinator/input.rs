@@ -1,0 +1,71 @@
+//! The start of a frame: the window's news, the player's input and the clock.
+
+use std::sync::Arc;
+
+use greenroom_protocol::{InputEvent, InputState, Key, SceneId, Ticks, UiEvent, announcement};
+
+use super::Coordinator;
+use crate::rules::{Beat, UiRouter, UiTarget};
+
+/// What the player did in one frame.
+#[derive(Default)]
+pub(super) struct Played {
+    pub(super) state: Arc<InputState>,
+    pub(super) ui: Vec<(SceneId, UiEvent)>,
+    /// Whether anything happened at all. If not, a paused game has no scene to tell.
+    pub(super) eventful: bool,
+    /// Whether the debug overlay's key lets a paused game run for this frame.
+    single_step: bool,
+}
+
+impl Coordinator {
+    pub(super) fn read_input(&mut self, events: &[InputEvent]) -> Played {
+        events.iter().for_each(|event| self.note_window(event));
+        self.post_announcements();
+
+        let listening = self.scenes.iter().rev().filter(|it| it.gets_input() && it.allowed.draw);
+        let targets = listening.map(|it| UiTarget { id: it.id, regions: &it.last.picture.regions });
+        let targets = targets.filter(|target| !target.regions.is_empty()).collect();
+        let mut router = UiRouter::new(&mut self.ui, self.settings.size.as_vec2(), targets);
+        let state = self.devices.read(events, &self.settings, &self.facts, &mut router);
+        let ui = router.events;
+
+        let single_step = self.config.debug_overlay && self.read_debug_keys(&state);
+        let eventful = !events.is_empty() || !ui.is_empty();
+        Played { state: Arc::new(state), ui, eventful, single_step }
+    }
+
+    /// None while the whole game is paused.
+    pub(super) fn beat(&mut self, real: Ticks, played: &Played) -> Option<Beat> {
+        let step = self.settings.step;
+        let real = if played.single_step { step } else { real };
+        let runs = played.single_step || !self.facts.paused;
+        runs.then(|| self.clock.advance(real, step, self.config.pace, self.facts.time_scale))
+    }
+
+    fn note_window(&mut self, event: &InputEvent) {
+        match *event {
+            InputEvent::Focus(focused) if focused != self.facts.focused => {
+                self.set_fact(|facts| &mut facts.focused, focused);
+                self.announce(announcement::focus_changed(focused));
+            }
+            InputEvent::Window(window) => self.set_fact(|facts| &mut facts.window, window),
+            InputEvent::Close => self.wants_to_quit = true,
+            _ => {}
+        }
+    }
+
+    /// Whether to step one frame.
+    fn read_debug_keys(&mut self, input: &InputState) -> bool {
+        let pressed = |key: Key| input.edges.pressed.contains(&key.into());
+        if pressed(Key::F1) {
+            self.set_fact(|facts| &mut facts.debug_overlay, !self.facts.debug_overlay);
+            self.redraw_everything();
+        }
+        let (toggles, steps) = (pressed(Key::F2), pressed(Key::F3));
+        if self.facts.debug_overlay && (toggles || steps) {
+            self.set_fact(|facts| &mut facts.paused, steps || !self.facts.paused);
+        }
+        self.facts.debug_overlay && steps
+    }
+}

@@ -1,0 +1,137 @@
+//! The game's beginning and end, and visits between its frames.
+
+use std::{
+    any::{Any, TypeId},
+    sync::Arc,
+};
+
+use greenroom_protocol::{
+    Answer, Exit, ExitReason, Facts, Message, Newcomer, Role, SceneId, Tick, Visit, Window,
+    announcement::{Quitting, Ready},
+};
+use greenroom_scenes::{ReadyScene, api::AnyScene};
+
+use super::Coordinator;
+use crate::{Error, ErrorKind, actor::Replies, builtin::DebugOverlay, config::Config};
+
+/// All that a game starts from.
+pub(crate) struct Opening {
+    pub(crate) config: Config,
+    pub(crate) globals: Vec<ReadyScene>,
+    pub(crate) first: AnyScene,
+}
+
+impl Coordinator {
+    /// Starts the global scenes and the first scene, and draws frame 0.
+    pub(crate) async fn open(Opening { config, globals, first }: Opening) -> Result<Self, Error> {
+        let first = config.scene_types.resolve(first);
+        let first = first.map_err(|why| Error::invalid(format!("cannot start the game: {why}")))?;
+        let newcomer =
+            |nth, start, role| Newcomer { id: SceneId::ROOT.child(nth), start, policy: None, role };
+        let (mut game, mut requests) = (Self::new(config), Vec::new());
+        for (nth, global) in (1..).zip(globals) {
+            let global = newcomer(nth, global, Role::Global);
+            requests.extend(
+                game.start(game.scenes.len(), global, SceneId::ROOT).await.into_iter().flatten(),
+            );
+        }
+
+        // Its fault becomes the error, and would be printed twice.
+        let prints_warnings = std::mem::take(&mut game.config.prints_warnings);
+        let earlier = game.faults.len();
+        let entered = game.start(0, newcomer(0, first, Role::Stacked), SceneId::ROOT).await;
+        game.config.prints_warnings = prints_warnings;
+        let Some(asked) = entered else {
+            let error = Error::faults(&game.faults[earlier..]);
+            game.close().await;
+            return Err(error);
+        };
+        game.faults[earlier..].iter().for_each(|fault| game.print(fault, ""));
+
+        requests.extend(asked);
+        game.conclude(requests).await;
+        game.announce(Ready::default());
+        game.post_announcements();
+        Ok(game)
+    }
+
+    fn new(config: Config) -> Self {
+        let facts = Facts {
+            shared: config.shared.clone(),
+            window: Window { size: config.settings.size, dpi_scale: 1.0 },
+            focused: true,
+            pause_on_blur: config.pause_on_blur,
+            time_scale: 1.0,
+            ..Facts::default()
+        };
+        Self {
+            settings: Arc::new(config.settings.clone()),
+            config,
+            scenes: Vec::new(),
+            departed: Vec::new(),
+            replies: Replies::new(),
+            facts: Arc::new(facts),
+            facts_version: 0,
+            roster_changed: false,
+            stack_was_empty: false,
+            clock: Default::default(),
+            devices: Default::default(),
+            ui: Default::default(),
+            announcements: Vec::new(),
+            faults: Vec::new(),
+            overlay: DebugOverlay::default(),
+            frames: 0,
+            wants_to_quit: false,
+            has_ended: false,
+        }
+    }
+
+    /// Delivers the last mail and [`Quitting`]; then the stack exits from the top down, and the
+    /// global scenes last.
+    pub(crate) async fn close(&mut self) {
+        if std::mem::replace(&mut self.has_ended, true) {
+            return;
+        }
+        self.announce(Quitting::default());
+        self.post_announcements();
+        let inboxes = self.scenes.iter_mut().map(|scene| std::mem::take(&mut scene.inbox));
+        let with_mail = inboxes.enumerate().filter(|(_, mail)| !mail.is_empty());
+        let ticks =
+            with_mail.map(|(place, mail)| (place, Message::Tick(Tick { mail, ..Tick::default() })));
+        let ticks = ticks.collect();
+        let requests = self.ask_all(ticks).await.requests;
+        self.apply(requests).await;
+        while let Some(last) = self.scenes.len().checked_sub(1) {
+            let top = self.stack_len().checked_sub(1).unwrap_or(last);
+            let requests = self.stop(top, Exit::new(ExitReason::Quit, None)).await;
+            self.apply(requests).await;
+        }
+        self.refresh_roster();
+    }
+
+    /// Runs `visit` in the topmost scene of this type, and applies what it asks for.
+    pub(crate) async fn visit(
+        &mut self,
+        kind: TypeId,
+        name: &str,
+        visit: Visit,
+    ) -> Result<Box<dyn Any + Send>, Error> {
+        let Some(place) = self.scenes.iter().rposition(|scene| scene.kind == kind) else {
+            let running: Vec<_> = self.scenes.iter().map(|scene| scene.name).collect();
+            let message = format!("scene \"{name}\" is not running. These are: {running:?}.");
+            return Err(Error::new(ErrorKind::NotFound, message));
+        };
+        let earlier = self.faults.len();
+        let mut outcome = self.ask(place, Message::Visit(visit)).await;
+        let result = match outcome.answers.pop() {
+            Some((_, Answer::Visited(result))) => Ok(result),
+            _ if self.faults.len() == earlier => Err(Error::new(
+                ErrorKind::Fault,
+                format!("the closure panicked in \"{name}\" again"),
+            )),
+            _ => Err(Error::faults(&self.faults.split_off(earlier))),
+        };
+        self.conclude(outcome.requests).await;
+        result
+    }
+}

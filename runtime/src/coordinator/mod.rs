@@ -1,0 +1,112 @@
+//! The one task that drives all scenes. It does no I/O, and handles reports in stack order.
+
+mod compose;
+mod edits;
+mod entry;
+mod faults;
+mod input;
+mod lifetime;
+mod mail;
+mod messaging;
+mod pauses;
+mod requests;
+mod snapshot;
+mod ticks;
+
+use std::sync::Arc;
+
+use greenroom_protocol::{Facts, Fault, FrameInput, Packet, SceneId, SceneInfo, Settings};
+pub(crate) use lifetime::Opening;
+use tracing::Instrument;
+
+use self::entry::Entry;
+use crate::{
+    actor::Replies,
+    builtin::DebugOverlay,
+    config::Config,
+    rules::{Devices, FrameClock, UiGrip},
+};
+
+pub(crate) struct Coordinator {
+    pub(crate) config: Config,
+    settings: Arc<Settings>,
+    /// The stack from bottom to top, then the global scenes.
+    scenes: Vec<Entry>,
+    /// Those that stopped in this frame. Requests that were already on their way to one are no fault.
+    departed: Vec<(SceneId, &'static str)>,
+    replies: Replies,
+
+    facts: Arc<Facts>,
+    /// Counts changes of the facts, so that a picture can tell that it is out of date.
+    facts_version: u64,
+    /// Whether `scenes` has changed since the facts listed it.
+    roster_changed: bool,
+    stack_was_empty: bool,
+
+    clock: FrameClock,
+    devices: Devices,
+    ui: UiGrip,
+    /// The engine's events that are not yet in the inboxes.
+    announcements: Vec<Packet>,
+    /// Those that the driver has not taken yet.
+    pub(crate) faults: Vec<Fault>,
+    overlay: DebugOverlay,
+    /// Not counting frame 0, which only draws.
+    pub(crate) frames: u64,
+    pub(crate) wants_to_quit: bool,
+    pub(crate) has_ended: bool,
+}
+
+impl Coordinator {
+    /// Plays one frame.
+    pub(crate) async fn frame(&mut self, input: &FrameInput) {
+        self.frames += 1;
+        let span = tracing::info_span!(parent: None, "frame", number = self.frames);
+        async {
+            self.overlay.begin_frame(input.dt);
+            let played = self.read_input(&input.events);
+            let beat = self.beat(input.dt, &played);
+            let requests = self.tick_scenes(beat, played).await;
+            self.conclude(requests).await;
+        }
+        .instrument(span)
+        .await;
+    }
+
+    /// Ends a frame, or anything else that scenes have run in.
+    async fn conclude(&mut self, requests: Vec<requests::Pending>) {
+        self.apply_with_pauses(requests).await;
+        self.departed.clear();
+        self.redraw().await;
+        self.post_announcements();
+    }
+
+    pub(crate) fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    /// Changes one fact, if it differs.
+    fn set_fact<T: PartialEq>(&mut self, field: fn(&mut Facts) -> &mut T, value: T) {
+        let mut facts = Facts::clone(&self.facts);
+        if *field(&mut facts) != value {
+            *field(&mut facts) = value;
+            self.set_facts(facts);
+        }
+    }
+
+    fn set_facts(&mut self, facts: Facts) {
+        self.facts = Arc::new(facts);
+        self.facts_version += 1;
+    }
+
+    /// Works out again what the policies allow, and lists the scenes in the facts.
+    fn refresh_roster(&mut self) {
+        if std::mem::take(&mut self.roster_changed) {
+            let policies: Vec<_> = self.scenes.iter().rev().map(|scene| scene.policy).collect();
+            let allowed = crate::rules::allowed(policies.into_iter());
+            self.scenes.iter_mut().rev().zip(allowed).for_each(|(scene, it)| scene.allowed = it);
+            let roster: Arc<[SceneInfo]> = self.scenes.iter().map(Entry::info).collect();
+            self.set_fact(|facts| &mut facts.scenes, roster);
+        }
+    }
+}

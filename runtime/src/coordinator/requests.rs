@@ -1,0 +1,158 @@
+//! Applying what scenes asked for, in order.
+
+use std::{any::Any, sync::Arc};
+
+use greenroom_protocol::{
+    Facts, Fault, FaultKind, GameRequest, Message, Removal, Request, SceneRequest, SharedUpdate,
+    Site, Target,
+};
+use greenroom_scenes::{api::AnyScene, contain};
+
+use super::{Coordinator, entry::Sender};
+
+/// How many hooks may each ask for the change that runs the next, within one frame.
+pub(super) const LONGEST_CHAIN: usize = 100;
+
+pub(super) struct Pending {
+    pub(super) sender: Sender,
+    pub(super) request: Request<AnyScene>,
+}
+
+impl Pending {
+    fn is_go(&self) -> bool {
+        matches!(&self.request, Request::Edit(edit, _) if edit.remove == Removal::All && edit.add.is_some())
+    }
+}
+
+impl Coordinator {
+    /// What the hooks of one request ask for is applied before the next request, as if it were
+    /// part of it.
+    pub(super) async fn apply(&mut self, requests: Vec<Pending>) {
+        let mut chain = vec![without_overtaken(requests)];
+        while let Some(level) = chain.last_mut() {
+            let Some(pending) = level.next() else {
+                chain.pop();
+                continue;
+            };
+            if chain.len() > LONGEST_CHAIN {
+                self.report_endless_chain(pending.sender);
+                chain.truncate(1);
+                continue;
+            }
+            let caused = self.apply_one(pending).await;
+            if !caused.is_empty() {
+                chain.push(without_overtaken(caused));
+            }
+        }
+    }
+
+    pub(super) fn report_endless_chain(&mut self, sender: Sender) {
+        let message = format!(
+            "more than {LONGEST_CHAIN} hooks in a row each asked for another change of the stack, \
+             and the rest were dropped. Look for an `enter`, `exit`, `pause` or `resume` that \
+             always asks for one."
+        );
+        self.report(sender, Fault::new(FaultKind::Limit, message, None));
+    }
+
+    /// Returns what the hooks that it ran asked for.
+    async fn apply_one(&mut self, Pending { sender, request }: Pending) -> Vec<Pending> {
+        match request {
+            // Once scenes have begun to leave for good, none may come or go out of turn.
+            Request::Edit(..) if self.has_ended => {}
+            Request::Edit(edit, site) => return self.edit_stack(sender, *edit, site).await,
+            Request::Scene(target, request, site) => {
+                self.apply_to_scene(sender, &target, request, site).await;
+            }
+            Request::Broadcast(event) => self.broadcast(sender, &event),
+            Request::Shared(update, site) => self.update_shared(sender, update, site),
+            Request::Game(request) => self.apply_to_game(sender, request),
+        }
+        Vec::new()
+    }
+
+    async fn apply_to_scene(
+        &mut self,
+        sender: Sender,
+        target: &Target,
+        request: SceneRequest,
+        site: Site,
+    ) {
+        let verb = match request {
+            SceneRequest::SetPaused(true) => "pause",
+            SceneRequest::SetPaused(false) => "resume",
+            SceneRequest::SetTimeScale(_) => "set the time scale of",
+            SceneRequest::Mail(_) => "send mail to",
+        };
+        let Some(place) = self.find_or_report(sender, target, verb, site) else { return };
+        match request {
+            SceneRequest::SetPaused(paused) => self.scenes[place].paused_by_hand = paused,
+            SceneRequest::SetTimeScale(scale) => {
+                drop(self.ask(place, Message::SetTimeScale(scale)).await)
+            }
+            SceneRequest::Mail(event) => self.scenes[place].inbox.push(event),
+        }
+    }
+
+    pub(super) fn find_or_report(
+        &mut self,
+        sender: Sender,
+        target: &Target,
+        verb: &str,
+        site: Site,
+    ) -> Option<usize> {
+        let place = self.scenes.iter().rposition(|scene| target.matches(scene.id, scene.name));
+        if place.is_none() && !self.departed.iter().any(|&(id, name)| target.matches(id, name)) {
+            let message = format!(
+                "cannot {verb} {target}, which is not running. Check `cx.stack.contains` first."
+            );
+            self.misuse(sender, message, site);
+        }
+        place
+    }
+
+    fn update_shared(&mut self, sender: Sender, update: SharedUpdate, site: Site) {
+        let Some(value) = self.facts.shared.get(&update.kind) else {
+            let name = (update.name)();
+            let message =
+                format!("the game has no shared `{name}`. Give it one with `Game::shared`.");
+            return self.misuse(sender, message, site);
+        };
+        // On a copy, so that an update that panics changes nothing.
+        let updated = contain("a shared update", || {
+            let mut copy = value.copy();
+            (update.apply)(&mut *copy as &mut dyn Any);
+            copy
+        });
+        match updated {
+            Ok(value) => {
+                let mut facts = Facts::clone(&self.facts);
+                facts.shared.insert(update.kind, Arc::from(value));
+                self.set_facts(facts);
+            }
+            Err(fault) => self.report(sender, *fault),
+        }
+    }
+
+    fn apply_to_game(&mut self, sender: Sender, request: GameRequest) {
+        match request {
+            GameRequest::SetPaused(paused) => self.set_fact(|facts| &mut facts.paused, paused),
+            GameRequest::SetTimeScale(scale) => self.set_fact(|facts| &mut facts.time_scale, scale),
+            GameRequest::SetPauseOnBlur(on) => self.set_fact(|facts| &mut facts.pause_on_blur, on),
+            GameRequest::SetPointerLock(on) => self.set_fact(|facts| &mut facts.pointer_locked, on),
+            GameRequest::Log(line) => {
+                tracing::info!(scene = sender.name, "{line}");
+                self.overlay.log(format!("{}: {line}", sender.name));
+            }
+            GameRequest::Quit => self.wants_to_quit = true,
+        }
+    }
+}
+
+/// Drops each `go` but the last, whose scene would enter only to exit at once.
+fn without_overtaken(requests: Vec<Pending>) -> impl Iterator<Item = Pending> + Send {
+    let last_go = requests.iter().rposition(Pending::is_go);
+    let counts =
+        move |(index, pending): &(usize, Pending)| Some(*index) == last_go || !pending.is_go();
+    requests.into_iter().enumerate().filter(counts).map(|(_, pending)| pending)
+}

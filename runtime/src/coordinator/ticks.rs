@@ -1,0 +1,35 @@
+//! Giving each scene its share of a frame.
+
+use greenroom_protocol::{Message, Tick};
+
+use super::{Coordinator, input::Played, requests::Pending};
+use crate::rules::Beat;
+
+impl Coordinator {
+    /// Ticks each scene that has something to do. `beat` is None while the whole game is paused.
+    pub(super) async fn tick_scenes(&mut self, beat: Option<Beat>, played: Played) -> Vec<Pending> {
+        let mut ticks = Vec::new();
+        for (place, scene) in self.scenes.iter_mut().enumerate() {
+            let updates = !scene.paused && (beat.is_some() || scene.is_global());
+            let has_input = scene.gets_input();
+            if !(updates || has_input && played.eventful || !scene.inbox.is_empty()) {
+                continue;
+            }
+            let Beat { dt, steps, leftover } = beat.filter(|_| updates).unwrap_or_default();
+            let ui = played.ui.iter().filter(|(id, _)| has_input && *id == scene.id);
+            let tick = Tick {
+                updates,
+                game_paused: beat.is_none(),
+                dt,
+                steps,
+                leftover,
+                input: has_input.then(|| played.state.clone()),
+                ui: ui.map(|&(_, event)| event).collect(),
+                mail: std::mem::take(&mut scene.inbox),
+                draw: scene.allowed.draw,
+            };
+            ticks.push((place, Message::Tick(tick)));
+        }
+        self.ask_all(ticks).await.requests
+    }
+}

@@ -1,0 +1,148 @@
+//! The main thread: it owns the window, and passes its events on.
+
+use std::{sync::Arc, thread::JoinHandle, time::Duration};
+
+use glam::UVec2;
+use greenroom_protocol::InputEvent;
+use greenroom_render::{RenderThread, Surfaces};
+use winit::{
+    application::ApplicationHandler,
+    dpi::LogicalSize,
+    event::{DeviceEvent, DeviceId, WindowEvent},
+    event_loop::{ActiveEventLoop, EventLoopProxy},
+    window::{CursorGrabMode, Window, WindowId},
+};
+
+use super::{Wish, events, frames::Frames, no_window};
+use crate::{Error, ErrorKind, cli::Play, error::graphics};
+
+/// A small game opens at the largest whole multiple of its logical size that fits in this.
+const COMFORTABLE_SIZE: UVec2 = UVec2::new(1280, 720);
+
+pub(super) struct App {
+    /// Until the event loop allows a window.
+    waiting: Option<(Play, EventLoopProxy<Wish>)>,
+    open: Option<Open>,
+    failure: Option<Error>,
+}
+
+struct Open {
+    events: flume::Sender<InputEvent>,
+    frames: JoinHandle<Result<(), Error>>,
+    // The render thread goes before the window that it draws to.
+    render: Arc<RenderThread>,
+    surfaces: Surfaces,
+    window: Arc<Window>,
+    pointer_locked: bool,
+}
+
+impl App {
+    pub(super) fn new(play: Play, proxy: EventLoopProxy<Wish>) -> Self {
+        Self { waiting: Some((play, proxy)), open: None, failure: None }
+    }
+
+    /// Ends the game if it still runs, and waits until its scenes have exited.
+    pub(super) fn finish(&mut self) -> Result<(), Error> {
+        let played = self.open.take().map_or(Ok(()), |open| {
+            open.events.send(InputEvent::Close).ok();
+            let lost =
+                || Error::new(ErrorKind::Ended, "the game's thread panicked. Please report this.");
+            open.frames.join().unwrap_or_else(|_| Err(lost()))
+        });
+        self.failure.take().map_or(played, Err)
+    }
+
+    fn fail(&mut self, error: Error, event_loop: &ActiveEventLoop) {
+        self.failure = Some(error);
+        event_loop.exit();
+    }
+}
+
+impl Open {
+    /// Windows and surfaces must be made on the main thread on macOS and Windows.
+    fn new(
+        play: Play,
+        proxy: EventLoopProxy<Wish>,
+        event_loop: &ActiveEventLoop,
+    ) -> Result<Self, Error> {
+        let logical = play.config().settings.size;
+        let UVec2 { x: width, y: height } =
+            logical * (COMFORTABLE_SIZE / logical).min_element().max(1);
+        let attributes = Window::default_attributes()
+            .with_title(&play.config().name)
+            .with_inner_size(LogicalSize::new(width, height));
+        let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+        let (render, surfaces) = RenderThread::start(window.clone()).map_err(graphics)?;
+        let render = Arc::new(render);
+
+        let (events, inputs) = flume::unbounded();
+        events.send(events::described(&window)).ok();
+        let millihertz =
+            window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let refresh =
+            Duration::from_secs(1000) / millihertz.filter(|&it| it >= 20_000).unwrap_or(60_000);
+        let frames = Frames { inputs, render: render.clone(), proxy, refresh };
+        let thread = std::thread::Builder::new().name("greenroom-frames".into());
+        let frames = thread.spawn(move || frames.play(play)).map_err(no_window)?;
+        Ok(Self { events, frames, render, surfaces, window, pointer_locked: false })
+    }
+
+    /// The system lets go of the pointer on blur, so this runs again on each change of focus.
+    fn apply_pointer_lock(&self, focused: bool) {
+        let locked = self.pointer_locked && focused;
+        let grab = |mode| self.window.set_cursor_grab(mode);
+        let grabbed = match locked {
+            // X11 and Windows can only confine it, and macOS can only lock it.
+            true => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
+            false => grab(CursorGrabMode::None),
+        };
+        if let Err(cause) = grabbed {
+            tracing::warn!("cannot change the pointer lock: {cause}");
+        }
+        self.window.set_cursor_visible(!locked);
+    }
+}
+
+impl ApplicationHandler<Wish> for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.waiting.take().map(|(play, proxy)| Open::new(play, proxy, event_loop)) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => self.fail(error, event_loop),
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &self.open else { return };
+        if let (WindowEvent::Focused(focused), true) = (&event, open.pointer_locked) {
+            open.apply_pointer_lock(*focused);
+        }
+        events::translate(&event, &open.window).map(|event| open.events.send(event));
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&self.open, event) {
+            open.events.send(InputEvent::Motion(glam::DVec2::from(delta).as_vec2())).ok();
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, wish: Wish) {
+        let Some(open) = &mut self.open else { return };
+        match wish {
+            Wish::NewSurface => match open.surfaces.create() {
+                Ok(surface) => open.render.replace_surface(surface),
+                Err(error) => self.fail(graphics(error), event_loop),
+            },
+            Wish::PointerLock(locked) => {
+                open.pointer_locked = locked;
+                open.apply_pointer_lock(open.window.has_focus());
+            }
+            Wish::End => event_loop.exit(),
+        }
+    }
+
+    /// On macOS, Quit ends the process from inside the event loop.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.failure = self.finish().err();
+    }
+}

@@ -1,0 +1,76 @@
+use std::{fmt, path::Path};
+
+use greenroom_protocol::Fault;
+
+/// Why a game could not start, or a [`Headless`](crate::Headless) call failed.
+///
+/// Its message names the cause and the remedy.
+#[derive(Clone)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The sorts of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A scene had a [`Fault`]. Unless it was the first scene's `enter`, the game can go on.
+    Fault,
+    /// A setting, an argument or a script is not valid.
+    Invalid,
+    /// There is no such scene or button.
+    NotFound,
+    /// The game has quit.
+    Ended,
+    /// A file could not be read or written.
+    Io,
+    /// There is no display or no GPU, or drawing failed.
+    Graphics,
+}
+
+impl Error {
+    /// What sort of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    /// `action` is a verb and its object: "write the report".
+    pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
+        let path = path.display();
+        Self::new(ErrorKind::Io, format!("cannot {action} {path}: {cause}. Check the path."))
+    }
+
+    pub(crate) fn faults(faults: &[Fault]) -> Self {
+        let lines: Vec<_> = faults.iter().map(Fault::to_string).collect();
+        Self::new(ErrorKind::Fault, lines.join("\n"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// Unescaped, since this is what a failed test prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {}", self.kind, self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[cfg(feature = "render")]
+pub(crate) fn graphics(error: greenroom_render::RenderError) -> Error {
+    Error::new(ErrorKind::Graphics, error)
+}

@@ -1,0 +1,193 @@
+use std::{any::TypeId, process::ExitCode, sync::Arc};
+
+use glam::UVec2;
+use greenroom_protocol::{Button, Color, Data, Ticks};
+use greenroom_scenes::{
+    ReadyScene,
+    api::{AnyScene, Plugin, Scene},
+};
+
+use crate::{Error, Headless, cli, config::Config, coordinator::Opening};
+
+const LARGEST_SIDE: u32 = 16_384;
+const MOST_WORKERS: usize = 1_024;
+
+/// A game's settings and scenes. A bad setting is reported when the game starts.
+#[must_use = "end it with `run` or `headless`"]
+pub struct Game {
+    config: Config,
+    globals: Vec<ReadyScene>,
+    launch: cli::Launch,
+    collect_faults: bool,
+    mistake: Option<String>,
+}
+
+impl Game {
+    /// The name is the window's title.
+    pub fn new(name: &str) -> Self {
+        Self {
+            config: Config::new(name),
+            globals: Vec::new(),
+            launch: cli::Launch::default(),
+            collect_faults: false,
+            mistake: None,
+        }
+    }
+
+    /// The logical size in pixels, which is letterboxed into the window. The default is 960 × 540.
+    pub fn size(mut self, width: u32, height: u32) -> Self {
+        self.config.settings.size = UVec2::new(width, height);
+        let fits = [width, height].iter().all(|side| (1..=LARGEST_SIDE).contains(side));
+        self.check(fits, || format!("the size is {width} × {height}. Give 1 to {LARGEST_SIDE}."))
+    }
+
+    /// The colour behind every scene.
+    pub fn background(mut self, color: Color) -> Self {
+        self.config.background = color;
+        self
+    }
+
+    /// Seeds every scene's RNG. The default is 0 without a window, and differs each time with one.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.config.settings.seed = seed;
+        self.launch.seeded = true;
+        self
+    }
+
+    /// How many threads run scenes. It never changes the result. The default is the cores plus two.
+    pub fn workers(mut self, count: usize) -> Self {
+        self.config.workers = Some(count);
+        let fits = (1..=MOST_WORKERS).contains(&count);
+        self.check(fits, || format!("the number of workers is {count}. Give 1 to {MOST_WORKERS}."))
+    }
+
+    /// The length of a fixed step in seconds. The default is 1/60.
+    pub fn fixed_step(mut self, seconds: f32) -> Self {
+        self.config.settings.step = Ticks::from_secs(seconds);
+        self.check_span("the fixed step", seconds)
+    }
+
+    /// The most real time that one frame counts for. The default is 0.1 s.
+    pub fn max_dt(mut self, seconds: f32) -> Self {
+        self.config.pace.max_dt = Ticks::from_secs(seconds);
+        self.check_span("`max_dt`", seconds)
+    }
+
+    /// The most fixed steps in one frame. The default is 6.
+    pub fn max_steps(mut self, steps: u32) -> Self {
+        self.config.pace.max_steps = steps;
+        self.check(steps > 0, || "`max_steps` is 0. Give 1 or more.".into())
+    }
+
+    /// How many of the steps that a long frame could not run are left for later frames. The default
+    /// is 0: they are dropped, and the game slows down in place of catching up.
+    pub fn carry_steps(mut self, steps: u32) -> Self {
+        self.config.pace.carried_steps = steps;
+        self
+    }
+
+    /// Whether the stack's scenes pause while the window is not focused. The default is no.
+    pub fn pause_on_blur(mut self, pause: bool) -> Self {
+        self.config.pause_on_blur = pause;
+        self
+    }
+
+    /// Whether F1 opens the debug overlay. The default is yes.
+    pub fn debug_overlay(mut self, available: bool) -> Self {
+        self.config.debug_overlay = available;
+        self
+    }
+
+    /// Binds keys or mouse buttons to a name, which then works wherever a button does.
+    /// A second call with the same name adds to it.
+    pub fn action(
+        mut self,
+        name: &str,
+        buttons: impl IntoIterator<Item = impl Into<Button>>,
+    ) -> Self {
+        let bound = self.config.settings.actions.entry(name.into()).or_default();
+        bound.extend(buttons.into_iter().map(Into::into));
+        let plain = bound.iter().all(|button| button.action().is_none());
+        self.check(plain, || {
+            format!("action \"{name}\" is bound to an action. Give keys or mouse buttons.")
+        })
+    }
+
+    /// Lets this scene be started by name.
+    pub fn scene<S: Scene>(mut self) -> Self {
+        let clash = self.config.scene_types.add::<S>().err();
+        self.mistake = self.mistake.or(clash);
+        self
+    }
+
+    /// Starts a scene outside the stack. It lives through every change, is drawn on top, blocks
+    /// nothing and always gets input.
+    pub fn global<S: Scene>(mut self, scene: S) -> Self {
+        self.globals.retain(|other| other.name != S::NAME);
+        self.globals.push(ReadyScene::of(scene));
+        self.scene::<S>()
+    }
+
+    /// Wires a plugin into every scene.
+    pub fn plugin(mut self, plugin: impl Plugin) -> Self {
+        self.config.plugins.add(plugin);
+        self
+    }
+
+    /// Adds a value that outlives scenes, for `cx.shared`. There is one of each type.
+    pub fn shared<T: Data + Clone>(mut self, initial: T) -> Self {
+        self.config.shared.insert(TypeId::of::<T>(), Arc::new(initial));
+        self
+    }
+
+    /// Has [`Game::run`] read the standard flags from the command line. `--help` lists them.
+    pub fn standard_flags(mut self) -> Self {
+        self.launch.reads_flags = true;
+        self
+    }
+
+    /// With the standard flags, giving this scene's name on the command line starts the game there.
+    pub fn shortcut<S: Scene>(mut self, scene: S) -> Self {
+        self.launch.shortcuts.push((S::NAME, scene.into()));
+        self.scene::<S>()
+    }
+
+    /// [`Headless`] keeps faults for [`Headless::take_faults`], and does not return them as errors.
+    pub fn collect_faults(mut self) -> Self {
+        self.collect_faults = true;
+        self
+    }
+
+    /// Opens the window and plays until quit. It prints a failure and returns its exit code.
+    ///
+    /// Call it once, on the main thread.
+    pub fn run(mut self, first: impl Into<AnyScene>) -> ExitCode {
+        let launch = std::mem::take(&mut self.launch);
+        cli::run(launch, self.opening(first.into()))
+    }
+
+    /// The same game with no window, stepped by hand. `first` has entered and had no update yet.
+    ///
+    /// It runs on threads of its own, so any tokio runtime will do for the caller.
+    pub async fn headless(self, first: impl Into<AnyScene>) -> Result<Headless, Error> {
+        let collect_faults = self.collect_faults;
+        Headless::start(self.opening(first.into())?, collect_faults).await
+    }
+
+    fn opening(self, first: AnyScene) -> Result<Opening, Error> {
+        match self.mistake {
+            Some(mistake) => Err(Error::invalid(format!("cannot start the game: {mistake}"))),
+            None => Ok(Opening { config: self.config, globals: self.globals, first }),
+        }
+    }
+
+    fn check_span(self, what: &str, seconds: f32) -> Self {
+        let fits = (0.0001..=3600.0).contains(&seconds);
+        self.check(fits, || format!("{what} is {seconds} s. Give 0.0001 to 3600."))
+    }
+
+    fn check(mut self, is_fine: bool, mistake: impl FnOnce() -> String) -> Self {
+        self.mistake = self.mistake.or_else(|| (!is_fine).then(mistake));
+        self
+    }
+}

@@ -1,0 +1,121 @@
+//! From what the player did to what scenes see: held buttons, edges and actions.
+
+use std::collections::BTreeSet;
+
+use glam::Vec2;
+use greenroom_protocol::{
+    Button, Facts, InputEvent, InputState, Key, Letterbox, Mouse, Settings, UiEvent,
+};
+
+use super::UiRouter;
+
+#[derive(Default)]
+pub(crate) struct Devices {
+    /// What is down, less the clicks that UI took. Drivers may repeat events; this set does not.
+    pub(crate) held: BTreeSet<Button>,
+    /// In the window's physical pixels.
+    pointer: Option<Vec2>,
+}
+
+impl Devices {
+    /// Takes in one frame's events. Those that are for some scene's UI go to `ui`.
+    pub(crate) fn read(
+        &mut self,
+        events: &[InputEvent],
+        settings: &Settings,
+        facts: &Facts,
+        ui: &mut UiRouter<'_>,
+    ) -> InputState {
+        let letterbox = Letterbox::fit(settings.size, facts.window.size);
+        let logical = |pointer: Option<Vec2>| {
+            pointer.filter(|_| !facts.pointer_locked).map(|pointer| letterbox.to_logical(pointer))
+        };
+        let mut frame = InputState::default();
+        for event in events {
+            let pointer = logical(self.pointer);
+            match event {
+                InputEvent::Down(button) => self.press(button, pointer, settings, ui, &mut frame),
+                InputEvent::Up(button) => {
+                    if *button == Mouse::Left.into() {
+                        ui.release(pointer);
+                    }
+                    self.set(button, false, settings, &mut frame);
+                }
+                InputEvent::Pointer(physical) => {
+                    self.pointer = Some(*physical).filter(|physical| physical.is_finite());
+                    ui.hover(logical(self.pointer), true);
+                }
+                InputEvent::PointerLeft => self.pointer = None,
+                InputEvent::Motion(by) if by.is_finite() => frame.motion += *by,
+                InputEvent::Wheel(by) if by.is_finite() => frame.wheel += *by,
+                // The releases will go to another window, so they are made up here.
+                InputEvent::Focus(false) => {
+                    ui.release(None);
+                    self.held
+                        .clone()
+                        .iter()
+                        .for_each(|it| self.set(it, false, settings, &mut frame));
+                }
+                _ => {}
+            }
+        }
+        frame.pointer = logical(self.pointer);
+        frame.pointer_on_ui = ui.hover(frame.pointer, false);
+        let actions = settings.actions.keys().filter(|action| self.is_active(action, settings));
+        frame.held = self.held.iter().chain(actions).cloned().collect();
+        frame
+    }
+
+    fn press(
+        &mut self,
+        button: &Button,
+        pointer: Option<Vec2>,
+        settings: &Settings,
+        ui: &mut UiRouter<'_>,
+        frame: &mut InputState,
+    ) {
+        if self.held.contains(button) {
+            return;
+        }
+        match *button {
+            Button::Mouse(mouse) if ui.press(mouse, pointer) => return,
+            Button::Mouse(Mouse::Left) => frame.clicks.extend(pointer),
+            Button::Key(key) => self.navigation(key).into_iter().for_each(|event| ui.key(event)),
+            _ => {}
+        }
+        self.set(button, true, settings, frame);
+    }
+
+    fn navigation(&self, key: Key) -> Option<UiEvent> {
+        let shift =
+            [Key::ShiftLeft, Key::ShiftRight].iter().any(|&it| self.held.contains(&it.into()));
+        match key {
+            Key::Tab if shift => Some(UiEvent::Previous),
+            Key::Up | Key::Left => Some(UiEvent::Previous),
+            Key::Down | Key::Right | Key::Tab => Some(UiEvent::Next),
+            Key::Enter | Key::NumpadEnter | Key::Space => Some(UiEvent::Activate),
+            _ => None,
+        }
+    }
+
+    /// An action has an edge only when its first button goes down or its last comes up.
+    fn set(&mut self, button: &Button, down: bool, settings: &Settings, frame: &mut InputState) {
+        let bound = settings.actions.iter().filter(|(_, buttons)| buttons.contains(button));
+        let affected = [button].into_iter().chain(bound.map(|(action, _)| action));
+        let mut changed: Vec<_> =
+            affected.filter(|it| self.is_active(it, settings) != down).collect();
+        if down {
+            self.held.insert(button.clone())
+        } else {
+            self.held.remove(button)
+        };
+        changed.retain(|it| self.is_active(it, settings) == down);
+        let edges = if down { &mut frame.edges.pressed } else { &mut frame.edges.released };
+        edges.extend(changed.into_iter().cloned());
+    }
+
+    fn is_active(&self, button: &Button, settings: &Settings) -> bool {
+        let bound = settings.actions.get(button).into_iter().flatten();
+        [button].into_iter().chain(bound).any(|button| self.held.contains(button))
+    }
+}

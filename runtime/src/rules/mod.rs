@@ -1,0 +1,11 @@
+//! The game's rules, as pure and synchronous code.
+
+mod clock;
+mod devices;
+mod roles;
+mod ui_router;
+
+pub(crate) use clock::{Beat, FrameClock, Pace};
+pub(crate) use devices::Devices;
+pub(crate) use roles::{Allowed, allowed, policy_in};
+pub(crate) use ui_router::{UiGrip, UiRouter, UiTarget};

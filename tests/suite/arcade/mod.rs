@@ -1,0 +1,1 @@
+//! The arcade and the short examples, played to their ends.

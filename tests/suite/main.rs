@@ -1,0 +1,8 @@
+//! greenroom's integration tests: one binary, a file for each topic, and only the public API.
+
+mod arcade;
+mod physics;
+mod program;
+mod scene;
+mod spine;
+mod support;

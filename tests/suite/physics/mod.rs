@@ -1,0 +1,1 @@
+//! Bodies, contacts, queries, joints and characters.

@@ -1,0 +1,1 @@
+//! Games as programs: flags, scripts and a real window.

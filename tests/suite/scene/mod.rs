@@ -1,0 +1,1 @@
+//! Time, timers, entities, events and the camera: what lies inside one scene.

@@ -1,0 +1,1 @@
+//! The stack, input, mail, faults and pictures: what lies between scenes.
