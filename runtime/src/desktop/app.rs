@@ -13,7 +13,7 @@ use winit::{
     window::{CursorGrabMode, Window, WindowId},
 };
 
-use super::{Wish, events, frames::Frames, no_window};
+use super::{Wish, echoes::Echoes, events, frames::Frames, no_window};
 use crate::{Error, ErrorKind, cli::Play, error::graphics};
 
 /// A small game opens at the largest whole multiple of its logical size that fits in this.
@@ -34,6 +34,7 @@ struct Open {
     surfaces: Surfaces,
     window: Arc<Window>,
     pointer_locked: bool,
+    echoes: Echoes,
 }
 
 impl App {
@@ -84,11 +85,12 @@ impl Open {
         let frames = Frames { inputs, render: render.clone(), proxy, refresh };
         let thread = std::thread::Builder::new().name("greenroom-frames".into());
         let frames = thread.spawn(move || frames.play(play)).map_err(no_window)?;
-        Ok(Self { events, frames, render, surfaces, window, pointer_locked: false })
+        let echoes = Echoes::of(&window);
+        Ok(Self { events, frames, render, surfaces, window, pointer_locked: false, echoes })
     }
 
     /// The system lets go of the pointer on blur, so this runs again on each change of focus.
-    fn apply_pointer_lock(&self, focused: bool) {
+    fn apply_pointer_lock(&mut self, focused: bool) {
         let locked = self.pointer_locked && focused;
         let grab = |mode| self.window.set_cursor_grab(mode);
         let grabbed = match locked {
@@ -96,6 +98,7 @@ impl Open {
             true => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
             false => grab(CursorGrabMode::None),
         };
+        self.echoes.set_pointer_grabbed(locked && grabbed.is_ok());
         if let Err(cause) = grabbed {
             tracing::warn!("cannot change the pointer lock: {cause}");
         }
@@ -113,7 +116,10 @@ impl ApplicationHandler<Wish> for App {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = &self.open else { return };
+        let Some(open) = &mut self.open else { return };
+        if open.echoes.is_window_echo(&event) {
+            return;
+        }
         if let (WindowEvent::Focused(focused), true) = (&event, open.pointer_locked) {
             open.apply_pointer_lock(*focused);
         }
@@ -121,7 +127,10 @@ impl ApplicationHandler<Wish> for App {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&self.open, event) {
+        let Some(open) = &mut self.open else { return };
+        if let (false, DeviceEvent::MouseMotion { delta }) =
+            (open.echoes.is_device_echo(&event), event)
+        {
             open.events.send(InputEvent::Motion(glam::DVec2::from(delta).as_vec2())).ok();
         }
     }

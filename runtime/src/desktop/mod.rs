@@ -2,6 +2,7 @@
 //! so the window answers whatever the scenes do.
 
 mod app;
+mod echoes;
 mod events;
 mod frames;
 
