@@ -1,1 +1,41 @@
-//! x
+//! The greenroom arcade: three small games and the menus that they share.
+//!
+//! Every scene, component, timer and tween here is plain data.
+
+mod difficulty;
+mod look;
+mod menus;
+mod pop;
+mod rally;
+mod rocks;
+
+use greenroom::prelude::*;
+
+use self::menus::{Options, Pause};
+pub use self::{
+    difficulty::Difficulty,
+    menus::{GameOver, Title},
+    pop::{Pop, PopBall},
+    rally::{Rally, RallyBall, Side},
+    rocks::{Rock, Rocks, Ship},
+};
+
+const SCREEN: Vec2 = vec2(960.0, 540.0);
+const CENTER: Vec2 = vec2(SCREEN.x / 2.0, SCREEN.y / 2.0);
+
+/// The arcade, ready to start at [`Title`] or at one of its games.
+pub fn arcade() -> Game {
+    Game::new("greenroom arcade")
+        .background(look::NIGHT)
+        .standard_flags()
+        .shared(Difficulty::default())
+        .plugin(look::Effects)
+        .shortcut(Rally::default())
+        .shortcut(Pop::default())
+        .shortcut(Rocks::default())
+        .scene::<Title>()
+        .scene::<Pause>()
+        .scene::<Options>()
+        .scene::<GameOver>()
+        .scene::<rocks::Hud>()
+}

@@ -1,0 +1,5 @@
+//! `arcade [GAME] [FLAGS]`
+
+fn main() -> std::process::ExitCode {
+    greenroom_examples::arcade().run(greenroom_examples::Title)
+}

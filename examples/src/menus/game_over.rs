@@ -1,0 +1,71 @@
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{BUTTON_WIDTH, Title, play};
+use crate::{
+    CENTER, SCREEN,
+    look::{self, AMBER, MIST, NEON},
+};
+
+/// The end of any game.
+#[derive(Serialize, Deserialize)]
+pub struct GameOver {
+    /// The name of the game's scene.
+    pub game: String,
+    /// What the player scored.
+    pub score: u32,
+    /// How it ended, in a few words.
+    pub verdict: String,
+    /// The buttons wait for it, or a player who is still hitting Space would never see the score.
+    grace: TimerId,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Firework;
+
+impl GameOver {
+    /// Ends the calling game.
+    pub(crate) fn show(cx: &mut Cx, verdict: &str, score: u32) {
+        let (game, verdict) = (cx.stack.name().into(), verdict.into());
+        cx.stack.go(Self { game, score, verdict, grace: TimerId::default() });
+    }
+}
+
+impl Scene for GameOver {
+    const NAME: &str = "game_over";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on_press(Key::Escape, |_, cx| cx.stack.go(Title));
+        wire.on(|_, cx, _: &Firework| {
+            let side = if cx.rng.chance(0.5) { 1.0 } else { -1.0 };
+            let x = CENTER.x + side * cx.rng.range(220.0..420.0);
+            let at = vec2(x, cx.rng.range(80.0..SCREEN.y - 120.0));
+            let color = NEON[cx.rng.range(0..NEON.len())];
+            look::burst(cx, at, color, 120.0);
+        });
+    }
+
+    fn enter(&mut self, cx: &mut Cx) {
+        self.grace = cx.timers.after(0.8, ());
+        cx.timers.timer().starting_now().every(0.3, Firework);
+        let score = Text::new(self.score.to_string()).size(96.0).bold().color(AMBER);
+        let score = cx.world.spawn((Transform::at(CENTER.x, 230.0), score));
+        look::bounce(cx, score);
+    }
+
+    fn view(&self, cx: &Cx, view: &mut View<Self>) {
+        look::sky(cx, view);
+        view.anchored(Anchor::Top, |view| {
+            view.text(self.game.to_uppercase()).size(18.0).color(MIST);
+            view.text(&self.verdict).size(40.0).bold();
+        })
+        .offset(0.0, 64.0);
+        if !cx.timers.is_running(self.grace) {
+            view.panel(Anchor::Bottom, |view| {
+                view.button("Play again", |over, cx| play(cx, &over.game)).width(BUTTON_WIDTH);
+                view.button("Quit to title", |_, cx| cx.stack.go(Title));
+            })
+            .offset(0.0, -48.0);
+        }
+    }
+}

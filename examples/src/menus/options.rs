@@ -1,0 +1,46 @@
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Difficulty,
+    look::{CYAN, MIST, NIGHT},
+};
+
+/// Sets the difficulty of a paused game.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Options {
+    pub(super) game: String,
+}
+
+impl Options {
+    fn choose(&self, cx: &mut Cx, difficulty: Difficulty) {
+        cx.stack.send(&self.game, difficulty);
+        cx.shared.update(move |shared: &mut Difficulty| *shared = difficulty);
+    }
+}
+
+impl Scene for Options {
+    const NAME: &str = "options";
+    const POLICY: Policy = Policy::MODAL;
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on_press(Key::Escape, |_, cx| cx.stack.close());
+    }
+
+    fn view(&self, cx: &Cx, view: &mut View<Self>) {
+        view.panel(Anchor::Center, |view| {
+            view.text("OPTIONS").size(28.0).bold();
+            view.text("Difficulty").size(16.0).color(MIST);
+            view.row(|view| {
+                for level in Difficulty::ALL {
+                    let choose = move |options: &mut Self, cx: &mut Cx| options.choose(cx, level);
+                    let button = view.button(level.label(), choose).width(120.0);
+                    if level == Difficulty::chosen(cx) {
+                        button.background(CYAN).color(NIGHT).bold();
+                    }
+                }
+            });
+            view.button("Back", |_, cx| cx.stack.close());
+        });
+    }
+}

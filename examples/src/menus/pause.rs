@@ -1,0 +1,41 @@
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{BUTTON_WIDTH, Options, Title, play};
+use crate::look::NIGHT;
+
+/// The menu over any paused game. Its policy does the pausing.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Pause {
+    game: String,
+}
+
+impl Pause {
+    /// Has Escape open this menu over the game.
+    pub(crate) fn on_escape<S: Scene>(wire: &mut Wire<S>) {
+        wire.on_press(Key::Escape, |_, cx| cx.stack.push(Self { game: S::NAME.into() }));
+    }
+}
+
+impl Scene for Pause {
+    const NAME: &str = "pause";
+    const POLICY: Policy = Policy::MODAL;
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on_press(Key::Escape, |_, cx| cx.stack.close());
+    }
+
+    fn view(&self, cx: &Cx, view: &mut View<Self>) {
+        view.backdrop(NIGHT.alpha(0.15));
+        if cx.stack.contains(Options::NAME) {
+            return;
+        }
+        view.panel(Anchor::Center, |view| {
+            view.text(self.game.to_uppercase()).size(28.0).bold();
+            view.button("Resume", |_, cx| cx.stack.close()).width(BUTTON_WIDTH);
+            view.button("Options", |pause, cx| cx.stack.push(Options { game: pause.game.clone() }));
+            view.button("Restart", |pause, cx| play(cx, &pause.game));
+            view.button("Quit to title", |_, cx| cx.stack.go(Title));
+        });
+    }
+}

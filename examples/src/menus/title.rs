@@ -1,0 +1,73 @@
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::play;
+use crate::{
+    CENTER, Pop, Rally, Rocks, SCREEN,
+    look::{self, CYAN, MIST, NEON, ROSE, SNOW, Trail},
+};
+
+const GAMES: [(&str, &str, &str); 3] = [
+    (Rally::NAME, "Rally", "Beat the computer to five points"),
+    (Pop::NAME, "Pop", "Burst the balls against the clock"),
+    (Rocks::NAME, "Rocks", "Clear three waves of asteroids"),
+];
+
+/// The menu that lists the games.
+#[derive(Serialize, Deserialize)]
+pub struct Title;
+
+#[derive(Serialize, Deserialize)]
+struct ThrowComet;
+
+impl Scene for Title {
+    const NAME: &str = "title";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on(|_, cx, _: &ThrowComet| throw_comet(cx));
+        wire.on_entity(|_, cx, comet, _: &LeftScreen| cx.world.destroy(comet));
+    }
+
+    fn enter(&mut self, cx: &mut Cx) {
+        for (shift, color) in [(-3.0, CYAN), (3.0, ROSE), (0.0, SNOW)] {
+            let at = vec2(CENTER.x + shift, 112.0 + shift / 2.0);
+            let name = Text::new("ARCADE").size(84.0).bold().color(color);
+            let name = cx.world.spawn((Transform::from(at).z(1.0), name));
+            let sway = cx.timers.tween(1.8).ease(Ease::InOutSine).reverse().forever();
+            sway.position(name, at, at + vec2(shift, 6.0));
+        }
+        let maker = Text::new("g r e e n r o o m").size(18.0).color(CYAN);
+        cx.world.spawn((Transform::at(CENTER.x, 54.0), maker));
+        cx.physics.set_gravity(vec2(0.0, 240.0));
+        cx.timers.timer().starting_now().every(0.22, ThrowComet);
+    }
+
+    fn view(&self, cx: &Cx, view: &mut View<Self>) {
+        look::sky(cx, view);
+        look::trails(cx, view);
+        view.panel(Anchor::Center, |view| {
+            for (game, label, blurb) in GAMES {
+                view.row(|view| {
+                    view.button(label, move |_, cx| play(cx, game)).width(130.0).bold();
+                    view.text(blurb).size(16.0).color(MIST).width(290.0);
+                });
+            }
+            view.button("Quit", |_, cx| cx.game.quit()).size(16.0);
+        })
+        .offset(0.0, 66.0);
+        view.anchored(Anchor::Bottom, |view| {
+            view.text("↑ ↓ choose   ·   Space play   ·   F1 debug overlay").size(13.0).color(MIST);
+        });
+    }
+}
+
+fn throw_comet(cx: &mut Cx) {
+    let (x, color) = (cx.rng.range(0.0..SCREEN.x), NEON[cx.rng.range(0..NEON.len())]);
+    let body =
+        Body::dynamic().moving(vec2(cx.rng.range(-200.0..200.0), -cx.rng.range(320.0..500.0)));
+    let head = Shape::circle(4.0).color(color.lerp(SNOW, 0.6));
+    let at = Transform::at(x, SCREEN.y + 20.0);
+    let comet = (at, head, body, Trail::new(color, 7.0), WatchScreen::margin(140.0));
+    let comet = cx.world.spawn(comet);
+    look::glow(cx, comet, Vec2::splat(8.0), color, 16.0);
+}

@@ -1,0 +1,194 @@
+//! Rally: a paddle game against the computer.
+
+mod court;
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use self::court::Side;
+use self::court::{PADDLE, Tally};
+use crate::{
+    CENTER, Difficulty, GameOver, SCREEN,
+    look::{self, AMBER, MIST, SNOW, Trail, VIOLET},
+    menus::Pause,
+};
+
+const POINTS_TO_WIN: u32 = 5;
+const BALL_RADIUS: f32 = 9.0;
+const SERVE_SPEED: f32 = 420.0;
+const SPEED_PER_RETURN: f32 = 26.0;
+const TOP_SPEED: f32 = 900.0;
+const SMASH: f32 = 1.4;
+const PLAYER_SPEED: f32 = 520.0;
+const COMPUTER_SPEED: f32 = 290.0;
+/// It is blind to the ball left of here, which is what lets a fast one beat it.
+const COMPUTER_WAKES_AT: f32 = 380.0;
+/// Radians off the horizontal, for a ball that hits the very end of a paddle.
+const STEEPEST: f32 = 0.9;
+
+/// A match to five points.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rally {
+    /// The player's points, then the computer's.
+    pub points: [u32; 2],
+    /// Earned by returns, smashes and points.
+    pub score: u32,
+    /// Sets the computer's speed.
+    pub difficulty: Difficulty,
+    returns: u16,
+    /// How far from its paddle's middle the computer tries to meet the ball.
+    computers_aim: f32,
+}
+
+/// The ball in play.
+#[derive(Serialize, Deserialize)]
+pub struct RallyBall {
+    /// Contacts change only its direction.
+    speed: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ServeTo(Side);
+
+#[derive(Serialize, Deserialize)]
+struct WonBy(Side);
+
+impl Scene for Rally {
+    const NAME: &str = "rally";
+
+    fn wire(wire: &mut Wire<Self>) {
+        Pause::on_escape(wire);
+        wire.on(|rally, _, difficulty: &Difficulty| rally.difficulty = *difficulty);
+        wire.on(|_, cx, ServeTo(side): &ServeTo| serve(cx, *side));
+        wire.tagged::<RallyBall>().on(Self::ball_hit);
+        wire.on(|rally, cx, WonBy(side): &WonBy| {
+            let verdict = if *side == Side::Player { "You win" } else { "The computer wins" };
+            GameOver::show(cx, verdict, rally.score);
+        });
+    }
+
+    fn enter(&mut self, cx: &mut Cx) {
+        self.difficulty = Difficulty::chosen(cx);
+        cx.physics.set_gravity(Vec2::ZERO);
+        court::build(cx);
+        cx.timers.after(0.6, ServeTo(Side::Player));
+    }
+
+    fn fixed_update(&mut self, cx: &mut Cx) {
+        let mut ball = None;
+        for (row, (it, at, body)) in cx.world.each::<(&RallyBall, &Transform, &mut Body)>() {
+            // A glancing contact must not leave it bouncing between the walls for ever.
+            let heading = body.velocity.normalize_or(Vec2::X);
+            let heading = heading.with_x(heading.x.abs().max(0.5).copysign(heading.x));
+            body.velocity = heading.normalize() * it.speed;
+            ball = Some((row.id(), at.pos, heading));
+        }
+        let incoming = ball.filter(|(_, at, heading)| heading.x > 0.0 && at.x > COMPUTER_WAKES_AT);
+        self.move_paddles(cx, incoming.map(|(_, at, _)| at.y));
+        if let Some((ball, at, _)) = ball.filter(|(_, at, _)| !(0.0..SCREEN.x).contains(&at.x)) {
+            cx.world.destroy(ball);
+            self.award_point(cx, at);
+        }
+    }
+
+    fn view(&self, cx: &Cx, view: &mut View<Self>) {
+        look::sky(cx, view);
+        court::markings(view);
+        look::trails(cx, view);
+        view.text(format!("SCORE {}", self.score)).size(16.0).bold().offset(8.0, -4.0);
+        view.anchored(Anchor::TopRight, |view| {
+            let rules = format!("First to {POINTS_TO_WIN} · {}", self.difficulty.label());
+            view.text(rules).size(14.0).color(MIST).offset(-8.0, -3.0);
+        });
+        look::footer(cx, view, Self::NAME, "↑ ↓ move   ·   hold Space to smash");
+    }
+}
+
+impl Rally {
+    fn move_paddles(&self, cx: &mut Cx, incoming_height: Option<f32>) {
+        // Winding up a smash costs speed.
+        let speed = PLAYER_SPEED * if cx.input.is_down(Key::Space) { 0.5 } else { 1.0 };
+        let target = incoming_height.map_or(CENTER.y, |y| y + self.computers_aim);
+        for (row, (side, at)) in cx.world.each::<(&Side, &mut Transform)>() {
+            let limit = COMPUTER_SPEED * self.difficulty.pace();
+            let velocity = match side {
+                Side::Player => cx.input.axis(Key::Up, Key::Down) * speed,
+                Side::Computer => ((target - at.pos.y) * 10.0).clamp(-limit, limit),
+            };
+            at.pos.y = court::within_reach(at.pos.y + velocity * row.dt());
+        }
+    }
+
+    fn ball_hit(&mut self, cx: &mut Cx, ball: Entity, hit: &Collided) {
+        let Some(&Transform { pos: at, .. }) = cx.world.get(ball) else { return };
+        let Some((&side, &paddle)) = cx.world.one::<(&Side, &Transform)>(hit.other) else {
+            return look::burst(cx, at, VIOLET, 40.0);
+        };
+        let is_behind_the_paddle = (at.x - paddle.pos.x) * side.facing() < 0.0;
+        if is_behind_the_paddle {
+            return;
+        }
+        let smashed = side == Side::Player && cx.input.is_down(Key::Space);
+        let (color, force) = if smashed { (AMBER, SMASH) } else { (side.color(), 1.0) };
+        self.returns = self.returns.saturating_add(1);
+        self.computers_aim = cx.rng.range(-0.4..0.4) * PADDLE.y;
+        let speed = (SERVE_SPEED + SPEED_PER_RETURN * f32::from(self.returns)).min(TOP_SPEED);
+        let off_center = ((at.y - paddle.pos.y) / (PADDLE.y / 2.0)).clamp(-1.0, 1.0);
+        let heading = Vec2::from_angle(off_center * STEEPEST) * vec2(side.facing(), 1.0);
+        if let Some((it, body, trail)) =
+            cx.world.one::<(&mut RallyBall, &mut Body, &mut Trail)>(ball)
+        {
+            it.speed = speed * force;
+            body.velocity = heading * it.speed;
+            trail.color = color;
+        }
+
+        look::bounce(cx, hit.other);
+        look::burst(cx, at, color, if smashed { 130.0 } else { 70.0 });
+        cx.camera.shake(if smashed { 7.0 } else { 2.5 }, 0.2);
+        if smashed {
+            cx.time.freeze_for(0.06);
+        }
+        if side == Side::Player {
+            let reward = if smashed { 25 } else { 10 };
+            self.score += reward;
+            look::float_text(cx, at + vec2(44.0, -24.0), format!("+{reward}"), color);
+        }
+    }
+
+    fn award_point(&mut self, cx: &mut Cx, out_at: Vec2) {
+        let (winner, loser) = match out_at.x > CENTER.x {
+            true => (Side::Player, Side::Computer),
+            false => (Side::Computer, Side::Player),
+        };
+        self.points[winner as usize] += 1;
+        self.score += if winner == Side::Player { 100 } else { 0 };
+        self.returns = 0;
+        let points = self.points[winner as usize];
+        let tally = cx.world.iter::<&Tally>().find(|(_, it)| it.0 == winner).map(|(id, _)| id);
+        if let Some(tally) = tally {
+            look::retell(cx, tally, points);
+        }
+        look::burst(cx, out_at, winner.color(), 240.0);
+        cx.camera.shake(10.0, 0.45);
+        match points {
+            POINTS_TO_WIN.. => cx.timers.after(1.0, WonBy(winner)),
+            _ => cx.timers.after(1.0, ServeTo(loser)),
+        };
+    }
+}
+
+fn serve(cx: &mut Cx, receiver: Side) {
+    let heading = Vec2::from_angle(cx.rng.range(-0.5..0.5)) * vec2(-receiver.facing(), 1.0);
+    let ball = cx.world.spawn((
+        RallyBall { speed: SERVE_SPEED * 0.8 },
+        Transform::from(CENTER).z(2.0),
+        Shape::circle(BALL_RADIUS).color(SNOW),
+        Trail::new(VIOLET, BALL_RADIUS * 1.9),
+        Body::dynamic().moving(heading * SERVE_SPEED).lock_rotation().ccd(),
+        Collider::circle(BALL_RADIUS).bounce(1.0).friction(0.0),
+    ));
+    look::glow(cx, ball, Vec2::splat(BALL_RADIUS * 2.0), SNOW, 16.0);
+    look::burst(cx, CENTER, VIOLET, 90.0);
+}
