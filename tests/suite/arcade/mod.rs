@@ -1,1 +1,53 @@
 //! The arcade and the short examples, played to their ends.
+
+mod menus;
+mod pop;
+mod rally;
+mod random_keys;
+mod rocks;
+mod short_examples;
+
+use greenroom::{Data, prelude::*};
+use greenroom_examples::{GameOver, arcade};
+
+use crate::support::Outcome;
+
+const GAMES: [&str; 3] = ["rally", "pop", "rocks"];
+
+async fn start(game: &str) -> Result<Headless, Error> {
+    arcade().workers(1).headless(AnyScene::named(game, ())).await
+}
+
+fn shows(game: &Headless, text: &str) -> bool {
+    game.texts().iter().any(|shown| shown == text)
+}
+
+fn hold(game: &mut Headless, key: Key, is_down: bool) {
+    if is_down { game.press(key) } else { game.release(key) }
+}
+
+/// Where the entities of scene `S` that have a `T` are.
+async fn places<S: Scene, T: Data>(game: &mut Headless) -> Result<Vec<Vec2>, Error> {
+    game.with(|_: &mut S, cx| cx.world.iter::<(&T, &Transform)>().map(|(_, it)| it.1.pos).collect())
+        .await
+}
+
+/// Lets the player act every few frames until the game ends, and gives the end scene's verdict and
+/// score.
+async fn play_to_the_end(
+    game: &mut Headless,
+    mut player: impl AsyncFnMut(&mut Headless) -> Outcome,
+) -> Result<(String, u32), Error> {
+    let name = game.stack()[0];
+    while game.stack() != ["game_over"] {
+        assert!(game.frames() < 20_000, "{name} does not end");
+        player(game).await?;
+        game.step(3).await?;
+    }
+    let given =
+        |over: &mut GameOver, _: &mut Cx| (over.game.clone(), over.verdict.clone(), over.score);
+    let (ended, verdict, score) = game.with(given).await?;
+    assert_eq!(ended, name);
+    assert!(shows(game, &score.to_string()));
+    Ok((verdict, score))
+}

@@ -1,1 +1,101 @@
-//! Games as programs: flags, scripts and a real window.
+//! A game as a real process: its flags, its files and its window.
+
+mod desktop;
+mod failures;
+mod flags;
+mod scripts;
+mod window;
+
+use std::{fs, path::Path, process::Command};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const ARCADE: &str = env!("CARGO_BIN_EXE_tested_arcade");
+const PROBE: &str = env!("CARGO_BIN_EXE_probe");
+const BUTTON_BLUE: [u8; 3] = [42, 49, 88];
+const DIMMED_AMBER: [u8; 3] = [218, 171, 78];
+
+/// A program that cannot find the desktop of whoever runs the tests.
+fn without_display(program: &str) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    command
+}
+
+/// A program that has ended, and the fresh folder that it ran in.
+struct Run {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+    folder: TempDir,
+}
+
+impl Run {
+    fn arcade(arguments: &str) -> Self {
+        Self::scripted(arguments, "")
+    }
+
+    /// The script is the file `keys.txt`.
+    fn scripted(arguments: &str, script: impl AsRef<[u8]>) -> Self {
+        Self::of(&mut without_display(ARCADE), arguments, script)
+    }
+
+    fn of(program: &mut Command, arguments: &str, script: impl AsRef<[u8]>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("keys.txt"), script).unwrap();
+        let output =
+            program.args(arguments.split_whitespace()).current_dir(&folder).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Self { code: output.status.code(), stdout, stderr, folder }
+    }
+
+    /// A file that a successful run wrote.
+    #[track_caller]
+    fn json(&self, file: &str) -> Value {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        serde_json::from_slice(&fs::read(self.folder.path().join(file)).unwrap()).unwrap()
+    }
+
+    /// It must have ended with this code and one message, which has each of these parts.
+    #[track_caller]
+    fn assert_failed(&self, code: i32, parts: &[&str]) {
+        let Self { stderr, .. } = self;
+        assert_eq!(self.code, Some(code), "{stderr}");
+        assert_eq!(stderr.lines().filter(|it| it.starts_with("error: ")).count(), 1, "{stderr}");
+        assert!(!stderr.contains("panicked"), "{stderr}");
+        for part in parts {
+            assert!(stderr.contains(part), "{part:?} is not in: {stderr}");
+        }
+    }
+}
+
+#[derive(PartialEq)]
+struct Picture {
+    size: (u32, u32),
+    rgb: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    fn read(png: &Path) -> Self {
+        let file = std::io::Cursor::new(fs::read(png).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        let rgb = bytes.chunks(info.color_type.samples()).map(|it| [it[0], it[1], it[2]]).collect();
+        Self { size: (info.width, info.height), rgb }
+    }
+
+    /// Whether the amber of the HUD's PAUSED is in the bottom third, and the menu's blue above it.
+    fn shows_a_paused_game(&self) -> bool {
+        let count = |pixels: &[[u8; 3]], color: [u8; 3]| {
+            pixels
+                .iter()
+                .filter(|pixel| pixel.iter().zip(color).all(|(a, b)| a.abs_diff(b) < 8))
+                .count()
+        };
+        let (upper, lower) = self.rgb.split_at(self.rgb.len() / 3 * 2);
+        count(upper, BUTTON_BLUE) > 5_000 && count(lower, DIMMED_AMBER) > 50
+    }
+}

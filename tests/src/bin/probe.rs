@@ -1,0 +1,73 @@
+//! The arcade, printing `TOPIC VALUE` whenever what it sees changes, so that a test can wait for
+//! a condition. L toggles the pointer lock, and holding M is a fault in every frame.
+
+use std::collections::BTreeMap;
+
+use greenroom::prelude::*;
+use greenroom_examples::{Side, Title, arcade};
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
+struct Probe {
+    printed: BTreeMap<String, String>,
+    frames: u64,
+    wheel: Vec2,
+    locked_motion: Vec2,
+}
+
+impl Scene for Probe {
+    const NAME: &str = "probe";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on_press(Key::L, |_, cx| cx.game.set_pointer_lock(!cx.game.is_pointer_locked()));
+    }
+
+    fn update(&mut self, cx: &mut Cx) {
+        if cx.input.is_down(Key::M) {
+            cx.time.set_scale(f32::NAN);
+        }
+        self.frames += 1;
+        self.wheel += cx.input.wheel();
+        self.locked_motion += cx.input.motion() * f32::from(cx.game.is_pointer_locked());
+        let stack = cx.stack.scenes().iter().filter(|it| !it.global).map(|it| it.name);
+        let pointer = cx.input.pointer().map_or("none".into(), |it| it.round().to_string());
+        for (topic, value) in [
+            ("stack", stack.collect::<Vec<_>>().join(" ")),
+            ("window", cx.game.window_size().to_string()),
+            ("focused", cx.game.is_focused().to_string()),
+            ("paused", cx.game.is_paused().to_string()),
+            ("up", cx.input.is_down(Key::Up).to_string()),
+            ("pointer", pointer),
+            ("wheel", self.wheel.to_string()),
+            ("locked_motion", self.locked_motion.to_string()),
+            ("frames", self.frames.to_string()),
+        ] {
+            if self.printed.insert(topic.into(), value.clone()).as_ref() != Some(&value) {
+                println!("{topic} {value}");
+            }
+        }
+    }
+
+    fn exit(&mut self, _: &mut Cx, _: &Exit) {
+        println!("exited true");
+    }
+}
+
+/// Looks inside the game's own scene, which a global scene cannot.
+#[derive(Clone, Serialize, Deserialize)]
+struct PaddleProbe;
+
+impl Plugin for PaddleProbe {
+    fn wire(wire: &mut Wire<Self>) {
+        wire.at(Phase::FrameEnd, |_, cx| {
+            let mut paddles = cx.world.iter::<(&Side, &Transform)>();
+            if let Some((_, (_, at))) = paddles.find(|(_, (side, _))| **side == Side::Player) {
+                println!("paddle {}", if at.pos.y < 150.0 { "high" } else { "low" });
+            }
+        });
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    arcade().global(Probe::default()).plugin(PaddleProbe).run(Title)
+}

@@ -1,0 +1,37 @@
+//! `Headless` returns any fault as an error, so these only have to finish.
+
+use greenroom::prelude::*;
+use proptest::{prelude::*, sample::select, strategy::ValueTree};
+
+use super::{hold, start};
+use crate::support::{Outcome, seeded};
+
+async fn mash_keys(name: &str) -> Outcome {
+    let steering = select(vec![Key::Left, Key::Right, Key::Up, Key::Down, Key::Space]);
+    let moves = (prop_oneof![40 => steering, 1 => Just(Key::Escape)], any::<bool>(), 1..8_u32);
+    let (mut runner, mut game) = (seeded(1), start(name).await?);
+    while game.frames() < 3_000 {
+        let (key, is_down, frames) = moves.new_tree(&mut runner).unwrap().current();
+        hold(&mut game, key, is_down);
+        game.step(frames).await?;
+        if game.stack() == ["title"] {
+            game.click(name).await?;
+        }
+    }
+    game.state_hash().await.map(drop)
+}
+
+#[tokio::test]
+async fn rally_has_no_fault_under_random_keys() -> Outcome {
+    mash_keys("rally").await
+}
+
+#[tokio::test]
+async fn pop_has_no_fault_under_random_keys() -> Outcome {
+    mash_keys("pop").await
+}
+
+#[tokio::test]
+async fn rocks_has_no_fault_under_random_keys() -> Outcome {
+    mash_keys("rocks").await
+}

@@ -1,0 +1,78 @@
+//! Each short example shows what it says.
+#![expect(dead_code, reason = "the examples' `main` functions")]
+
+#[path = "../../../examples/examples/behaviours.rs"]
+mod behaviours;
+#[path = "../../../examples/examples/hitstop.rs"]
+mod hitstop;
+#[path = "../../../examples/examples/mail.rs"]
+mod mail;
+#[path = "../../../examples/examples/plugin.rs"]
+mod plugin;
+#[path = "../../../examples/examples/scripts.rs"]
+mod scripts;
+
+use greenroom::prelude::*;
+
+use super::shows;
+use crate::support::{Outcome, assert_near, game};
+
+#[tokio::test]
+async fn hitstop_holds_the_ball_for_a_quarter_of_a_second() -> Outcome {
+    let mut game = game().headless(hitstop::Bounce).await?;
+    let mut frozen_frames = 0;
+    for _ in 0..120 {
+        game.step(1).await?;
+        frozen_frames += u8::from(shows(&game, "Frozen"));
+    }
+    assert_near(frozen_frames, 15, 1.0);
+    assert!(shows(&game, "Running"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_script_counts_down_and_waits_for_the_climb() -> Outcome {
+    let mut game = game().headless(scripts::Launch).await?;
+    game.step(30).await?;
+    for words in ["3", "2", "1", "Lift-off", "Lift-off", "In orbit"] {
+        assert_eq!(game.texts(), [words]);
+        game.step(60).await?;
+    }
+    assert_near(game.drawn()[0].bounds.center().y, 80.0, 0.01);
+    Ok(())
+}
+
+#[tokio::test]
+async fn each_behaviour_spins_at_its_own_speed_and_hears_its_own_clicks() -> Outcome {
+    let mut game = game().headless(behaviours::Spinners).await?;
+    game.click_at(vec2(480.0, 270.0)).await?;
+    game.step(59).await?;
+    assert_eq!(game.drawn().len(), 3);
+    for (spinner, radians) in game.drawn().iter().zip([0.5, -1.0, 2.0]) {
+        assert_near(spinner.rotation, radians, 0.001);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn mail_fills_the_purse_in_the_next_frame() -> Outcome {
+    let mut game = game().headless(mail::Mine).await?;
+    game.tap(Key::Space).await?;
+    assert!(shows(&game, "0 coins"));
+    game.step(1).await?;
+    assert!(shows(&game, "5 coins"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_plugin_fades_and_removes_entities_of_a_scene_that_never_wired_it() -> Outcome {
+    let mut game = game().plugin(plugin::Lifespans).headless(plugin::Candles).await?;
+    game.step(30).await?;
+    for candles in [3, 2, 1] {
+        assert_eq!(game.drawn().len(), candles);
+        assert_near(game.drawn()[0].color.a, 0.5, 0.01);
+        game.step(60).await?;
+    }
+    assert!(game.drawn().is_empty());
+    Ok(())
+}

@@ -1,0 +1,53 @@
+use serde_json::Value;
+
+use super::Run;
+
+const COMMAND: &str = "rally --headless --script keys.txt --report r.json";
+const TIDY: &str = "5 press Up\n20 release Up\n30 tap Escape\n35 click Quit to title\n40 blur\n";
+
+fn report(script: impl AsRef<[u8]>) -> Value {
+    Run::scripted(COMMAND, script).json("r.json")
+}
+
+#[tokio::test]
+async fn a_script_reads_the_same_however_it_was_typed_or_saved() {
+    let expected = report(TIDY);
+    assert_eq!(expected["frames"], 40);
+    assert_eq!(expected["stack"][0]["name"], "title");
+    for variant in [
+        TIDY.to_uppercase(),
+        TIDY.to_lowercase(),
+        TIDY.replace('\n', "\n\n  \n"),
+        TIDY.replace(' ', "\t"),
+        TIDY.replace('\n', "\r\n"),
+        TIDY.replace('\n', " # why\n# and a whole line\n"),
+        format!("\u{feff}{}", TIDY.trim_end()),
+    ] {
+        assert_eq!(report(&variant), expected, "{variant:?}");
+    }
+    let utf16 =
+        format!("\u{feff}{TIDY}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    assert_eq!(report(utf16), expected);
+}
+
+#[tokio::test]
+async fn a_bad_line_is_named_with_its_number() {
+    for (line, named) in [
+        ("9 tap Spcae", "Spcae"),
+        ("9 wiggle Up", "wiggle"),
+        ("9 press", "9 press"),
+        ("soon tap Up", "soon"),
+        ("0 tap Up", "\"0\""),
+        ("9 click Nothing", "Nothing"),
+    ] {
+        let script = format!("# A comment counts as a line.\r\n\r\n1 tap Up\r\n{line}\r\n");
+        Run::scripted(COMMAND, script).assert_failed(1, &["keys.txt", "line 4", named]);
+    }
+}
+
+#[tokio::test]
+async fn the_demo_ends_on_the_pause_menu() {
+    let report = report(include_str!("../../../examples/demo.txt"));
+    assert_eq!(report["stack"][1]["name"], "pause");
+    assert_eq!(report["faults"], serde_json::json!([]));
+}

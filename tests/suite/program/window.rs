@@ -1,0 +1,134 @@
+//! A real window, driven as a person would drive it.
+
+use greenroom::prelude::*;
+use greenroom_examples::{Rally, arcade};
+
+use super::{
+    Picture,
+    desktop::{Desktop, Window, eventually},
+};
+use crate::support::Outcome;
+
+const LOGICAL_SIZE: Vec2 = vec2(960.0, 540.0);
+
+fn pause(window: &Window<'_>) -> Picture {
+    window.sees("stack", "rally");
+    window.xdotool("key Escape");
+    window.sees("stack", "rally pause");
+    window.shows(Picture::shows_a_paused_game)
+}
+
+/// Clicks where Resume is drawn in a window of this size.
+async fn click_resume(window: &Window<'_>, size: Vec2) -> Outcome {
+    let mut twin = arcade().headless(Rally::default()).await?;
+    twin.tap(Key::Escape).await?;
+    let label = twin.drawn().into_iter().find(|it| it.text.as_deref() == Some("Resume")).unwrap();
+    let scale = (size / LOGICAL_SIZE).min_element();
+    let pixel = (size / 2.0 + (label.bounds.center() - LOGICAL_SIZE / 2.0) * scale).round();
+    window.xdotool(&format!("mousemove --window WINDOW {} {} click 1", pixel.x, pixel.y));
+    window.sees("stack", "rally");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_player_moves_pauses_resumes_resizes_and_closes() -> Outcome {
+    let desktop = Desktop::start();
+    let mut window = desktop.open(&["rally"], &[]);
+    window.sees("paddle", "low");
+    window.xdotool("keydown Up");
+    window.sees("paddle", "high");
+    window.xdotool("keyup Up");
+    pause(&window);
+    click_resume(&window, LOGICAL_SIZE).await?;
+
+    window.xdotool("windowsize WINDOW 720 800");
+    window.sees("window", "[720, 800]");
+    let letterboxed = pause(&window);
+    assert_eq!((letterboxed.size, letterboxed.rgb[0]), ((720, 800), [0; 3]));
+    click_resume(&window, vec2(720.0, 800.0)).await?;
+
+    window.xdotool("key alt+F4");
+    window.sees("exited", "true");
+    assert_eq!(window.exit_code(), Some(0));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_minimised_game_goes_on_and_is_drawn_again_when_it_returns() {
+    let desktop = Desktop::start();
+    let window = desktop.open(&["rally"], &[]);
+    window.xdotool("windowminimize WINDOW");
+    window.sees("focused", "false");
+    window.runs_frames(10);
+    window.activate();
+    pause(&window);
+}
+
+#[tokio::test]
+async fn a_held_key_is_released_when_another_window_takes_the_focus() {
+    let desktop = Desktop::start();
+    let window = desktop.open(&[], &[]);
+    window.xdotool("keydown Up");
+    window.sees("up", "true");
+    let _other = desktop.open(&[], &[]);
+    window.sees("focused", "false");
+    window.sees("up", "false");
+}
+
+#[tokio::test]
+async fn the_pointer_and_each_notch_of_the_wheel_are_seen() {
+    let desktop = Desktop::start();
+    let window = desktop.open(&[], &[]);
+    window.xdotool("mousemove --window WINDOW 100 50");
+    window.sees("pointer", "[100, 50]");
+    window.xdotool("click 4");
+    window.sees("wheel", "[0, 1]");
+    window.xdotool("click 5 click 5 click 5");
+    window.sees("wheel", "[0, -2]");
+    window.xdotool("mousemove 1399 899");
+    window.sees("pointer", "none");
+}
+
+#[tokio::test]
+async fn a_locked_pointer_reports_motion_and_stays_in_the_window() {
+    let desktop = Desktop::start();
+    let window = desktop.open(&[], &[]);
+    window.xdotool("mousemove --window WINDOW 100 50");
+    window.sees("pointer", "[100, 50]");
+    window.xdotool("key l");
+    window.sees("pointer", "none");
+    let can_leave = || window.xdotool("mousemove 1399 899 getmouselocation").starts_with("x:1399 ");
+    eventually(|| (!can_leave()).then_some(())).expect("the pointer is not held");
+    window.xdotool("mousemove_relative -- -30 -20 mousemove_relative -- -30 -20 keydown Up");
+    window.sees("up", "true");
+    window.runs_frames(1);
+    window.sees("locked_motion", "[-60, -40]");
+
+    window.xdotool("key l");
+    eventually(|| can_leave().then_some(())).expect("the pointer is still held");
+}
+
+#[tokio::test]
+async fn opengl_draws_the_window_too() {
+    let desktop = Desktop::start();
+    let mut window = desktop.open(&["rally"], &[("WGPU_BACKEND", "gl")]);
+    pause(&window);
+    window.xdotool("key alt+F4");
+    assert_eq!(window.exit_code(), Some(0));
+}
+
+#[tokio::test]
+async fn f1_opens_the_debug_overlay_where_f2_pauses_the_game() {
+    let desktop = Desktop::start();
+    let window = desktop.open(&["rally"], &[]);
+    // Away from the buttons, whose hover would change the picture.
+    window.xdotool("mousemove 1399 899");
+    window.sees("pointer", "none");
+    let still = pause(&window);
+    window.xdotool("key F1");
+    window.shows(|picture| *picture != still);
+    window.xdotool("key F2");
+    window.sees("paused", "true");
+    window.xdotool("key F1");
+    window.shows(|picture| *picture == still);
+}
