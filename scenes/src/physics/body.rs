@@ -155,11 +155,12 @@ impl Body {
         }
     }
 
-    pub(super) fn configure(&self, body: &mut RigidBody) {
+    pub(super) fn configure(&self, body: &mut RigidBody, paused: bool) {
         let body_type = match self.kind {
-            Kind::Dynamic => RigidBodyType::Dynamic,
+            Kind::Dynamic if !paused => RigidBodyType::Dynamic,
             Kind::Fixed => RigidBodyType::Fixed,
-            Kind::Kinematic | Kind::Character(_) => RigidBodyType::KinematicPositionBased,
+            // A paused body is not made fixed, which would end its contacts with the level.
+            _ => RigidBodyType::KinematicPositionBased,
         };
         body.set_body_type(body_type, true);
         body.set_gravity_scale(self.gravity_scale, true);
@@ -167,7 +168,7 @@ impl Body {
         body.set_angular_damping(self.spin_damping);
         body.lock_rotations(self.rotation_locked, true);
         body.enable_ccd(self.ccd);
-        if self.kind == Kind::Dynamic {
+        if body.is_dynamic() {
             body.set_linvel(self.velocity, true);
             body.set_angvel(self.spin, true);
         }

@@ -1,29 +1,19 @@
-//! The character controller, on rapier's shape casts.
+//! The character controller.
 //!
 //! rapier has a controller of its own, but in 2D it measures slopes with a signed angle, so walls
 //! on one side are not walls; it takes any upward normal for ground; and it has no one-way platforms.
 
 use glam::Vec2;
 use hecs::Entity;
-use rapier2d::{
-    parry::{
-        bounding_volume::BoundingVolume,
-        query::{self, ShapeCastOptions},
-    },
-    prelude::{Collider, ColliderHandle, QueryFilter, Ray},
-};
 
 use super::{
     Contact, PhysicsState,
-    body::{Gait, Kind},
-    link::Sim,
+    body::Kind,
+    link::{FASTEST, Sim},
     pose::Pose,
+    senses::{Block, Obstacle, SKIN, Senses},
 };
 
-/// The gap that a character keeps, so that it does not catch on the seams between tiles.
-const SKIN: f32 = 0.25;
-/// How far into a one-way platform a character may be and still land on it.
-const ONE_WAY_SLACK: f32 = 1.0;
 const MOST_SLIDES: usize = 4;
 
 /// Moves the entity for one step if it is a character, and returns its landing if it lands.
@@ -35,274 +25,176 @@ pub(super) fn walk(
 ) -> Option<Contact> {
     let link = sim.link(entity)?;
     let Kind::Character(gait) = link.body.kind else { return None };
-    let mut velocity = link.body.velocity + state.gravity * link.body.gravity_scale * dt;
-    let (mut pos, mut ground, mut shoves) = (link.pose.pos + velocity * dt, None, Vec::new());
-    if let Some((handle, own)) = &link.collider {
-        let stood_on = state.standing.get(&entity).and_then(|&ground| sim.collider_of(ground));
-        let mut walker = Walker {
-            sim,
-            me: *handle,
-            gait,
-            up: state.up(),
-            pose: link.pose,
-            offset: own.offset,
-            ground: stood_on.filter(|_| velocity.dot(state.up()) <= 0.0),
-            carrier: None,
-            shoves: Vec::new(),
-        };
-        velocity = walker.go(velocity, dt);
-        (pos, shoves) = (walker.pose.pos, walker.shoves);
-        ground = walker.ground.and_then(|ground| sim.entity_of(ground));
+    let velocity = link.body.velocity + state.gravity * link.body.gravity_scale * dt;
+    let mut velocity = velocity.clamp_length_max(FASTEST);
+    let (mut pos, mut ground, mut bumps) = (link.pose.pos + velocity * dt, None, Vec::new());
+    if let Some(senses) = Senses::of(sim, link, gait, state.up()) {
+        let mut walker = Walker { senses, ground: None, bumps };
+        let stands = state.standing.contains_key(&entity) && velocity.dot(state.up()) <= 0.0;
+        velocity = walker.go(velocity, stands, dt);
+        (pos, bumps) = (walker.senses.pos, walker.bumps);
+        ground = walker.ground.map(|ground| ground.entity);
     }
 
     let (link, rapier) = sim.link_mut(entity)?;
     link.last_move = Pose { pos: pos - link.pose.pos, angle: 0.0 };
     (link.pose.pos, link.body.velocity) = (pos, velocity);
     rapier.bodies[link.handle].set_next_kinematic_position(link.pose.to_rapier());
-    for (collider, push) in shoves {
-        let parent = rapier.colliders[collider].parent();
-        if let Some(body) = parent.and_then(|parent| rapier.bodies.get_mut(parent)) {
-            let (direction, speed) = push.normalize_and_length();
-            let missing = (speed - body.linvel().dot(direction)).max(0.0);
-            body.apply_impulse(direction * missing * link.body.mass.min(body.mass()), true);
-        }
+    let mass = link.body.mass;
+    for (block, push) in bumps {
+        sim.bumps.extend([
+            ((entity, block.entity), block.normal),
+            ((block.entity, entity), -block.normal),
+        ]);
+        shove(sim, block.entity, push, mass);
     }
     state.stand(entity, ground)
 }
 
-struct Walker<'a> {
-    sim: &'a Sim,
-    me: ColliderHandle,
-    gait: Gait,
-    up: Vec2,
-    pose: Pose,
-    offset: Vec2,
-    ground: Option<ColliderHandle>,
-    /// The platform that is moving it just now, and so is not in its way.
-    carrier: Option<ColliderHandle>,
-    /// What it walked into, and at what velocity.
-    shoves: Vec<(ColliderHandle, Vec2)>,
+/// Brings a dynamic body that is no heavier than `mass` up to this velocity.
+fn shove(sim: &mut Sim, entity: Entity, velocity: Vec2, mass: f32) {
+    if let Some((link, rapier)) = sim.link_mut(entity)
+        && link.body.kind == Kind::Dynamic
+        && velocity != Vec2::ZERO
+    {
+        let body = &mut rapier.bodies[link.handle];
+        let (direction, speed) = velocity.normalize_and_length();
+        let missing = (speed - body.linvel().dot(direction)).max(0.0);
+        body.apply_impulse(direction * missing * mass.min(link.body.mass), true);
+    }
 }
 
-/// Something in the way of a move.
-struct Block {
-    collider: ColliderHandle,
-    /// How much of the move is free.
-    share: f32,
-    point: Vec2,
-    normal: Vec2,
+struct Walker<'a> {
+    senses: Senses<'a>,
+    ground: Option<Block>,
+    /// What stopped it, and at what velocity it pushes that.
+    bumps: Vec<(Block, Vec2)>,
 }
 
 impl Walker<'_> {
     /// Moves among the others as they stand before the step, then adds what its platform will do.
     /// Returns what is left of the velocity.
-    fn go(&mut self, velocity: Vec2, dt: f32) -> Vec2 {
+    fn go(&mut self, velocity: Vec2, stands: bool, dt: f32) -> Vec2 {
         self.get_clear();
-        let rise = velocity.dot(self.up);
-        let sideways = self.go_sideways(velocity - self.up * rise, dt);
+        let up = self.senses.up;
+        let rise = velocity.dot(up);
+        let sideways = self.go_sideways(velocity - up * rise, stands, dt);
         // On the ground it is drawn down slopes and steps, so that it does not skip.
-        let reach =
-            self.gait.step_height.max(sideways.length() * dt * self.steepest()) + 2.0 * SKIN;
-        let stays = self.ground.is_some() && self.settle(reach);
+        let slope = sideways.length() * dt * libm::tanf(self.senses.gait.max_slope.min(1.5));
+        let stays = stands && self.settle(self.senses.gait.step_height.max(slope) + SKIN);
         let rise = if stays { 0.0 } else { self.go_vertically(rise, dt) };
         if let Some(ground) = self.ground {
-            let carried = self.motion_of(ground);
-            self.carrier = Some(ground);
-            let free = self
-                .cast(carried)
-                .map_or(carried, |block| carried * block.share + block.normal * SKIN);
-            self.pose.pos += free;
+            self.bumps.push((ground, Vec2::ZERO));
+            // Whatever moves with the platform will be out of the way.
+            self.slide(ground.motion, |other| other.motion.distance(ground.motion) > SKIN / 4.0);
         }
-        sideways + self.up * rise
+        sideways + up * rise
     }
 
     /// Steps out of whatever has moved into it, or that it was put inside.
     fn get_clear(&mut self) {
         for _ in 0..MOST_SLIDES {
-            let passes = |handle, other: &Collider| self.is_solid(handle, other, false);
-            let queries = self.sim.rapier.query_pipeline_with_filter(self.filter(&passes));
-            let bounds = self.shape().compute_aabb(&self.placed()).loosened(SKIN);
-            let near = queries.intersect_aabb_conservative(bounds);
-            let deepest =
-                near.filter_map(|(_, other)| self.gap_to(other)).min_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((gap, out)) = deepest.filter(|(gap, _)| *gap < SKIN / 2.0) else { return };
-            self.pose.pos += out * (SKIN - gap);
+            let Some((way_out, is_buried)) = self.senses.way_out() else { return };
+            if is_buried {
+                self.senses.pos += way_out;
+            } else {
+                // Being crushed must not force it through the level.
+                self.slide(way_out, |other| other.is_fixed);
+            }
         }
     }
 
-    fn go_sideways(&mut self, velocity: Vec2, dt: f32) -> Vec2 {
-        let (mut level, mut slope) = (velocity * dt, self.up);
+    fn slide(&mut self, mut motion: Vec2, stops: impl Fn(&Obstacle) -> bool) {
+        for _ in 0..MOST_SLIDES {
+            let Some(block) = self.advance(motion, &stops) else { return };
+            motion = (motion * (1.0 - block.share)).reject_from_normalized(block.normal);
+        }
+    }
+
+    /// Goes as far as it can, and returns what stopped it.
+    fn advance(&mut self, motion: Vec2, stops: impl Fn(&Obstacle) -> bool) -> Option<Block> {
+        let block = self.senses.cast(motion, stops);
+        self.senses.pos += motion * block.map_or(1.0, |block| block.share);
+        block
+    }
+
+    fn go_sideways(&mut self, velocity: Vec2, stands: bool, dt: f32) -> Vec2 {
+        let up = self.senses.up;
+        let (mut level, mut slope) = (velocity * dt, up);
         for _ in 0..MOST_SLIDES {
             // Along the slope, at the same speed across the screen.
-            let motion = level - self.up * level.dot(slope) / self.up.dot(slope);
-            let Some(block) = self.cast(motion) else {
-                self.pose.pos += motion;
-                break;
-            };
-            self.pose.pos += motion * block.share;
+            let motion = level - up * level.dot(slope) / up.dot(slope);
+            let Some(block) = self.advance(motion, |_| true) else { break };
             level *= 1.0 - block.share;
-            if self.is_walkable(block.normal) {
-                self.pose.pos += self.up * SKIN;
+            if self.senses.is_walkable(block.normal) {
                 slope = block.normal;
-                continue;
-            }
-            self.pose.pos -= velocity.normalize_or_zero() * SKIN;
-            if self.ground.is_some()
-                && self.climb(level + velocity.normalize_or_zero() * 2.0 * SKIN)
-            {
+            } else if stands && self.climb(level) {
                 break;
+            } else {
+                self.bumps.push((block, velocity));
+                return Vec2::ZERO;
             }
-            self.shoves.push((block.collider, velocity));
-            return Vec2::ZERO;
         }
         velocity
     }
 
     /// Up, forward and down again, if that ends on a step that is low enough.
     fn climb(&mut self, forward: Vec2) -> bool {
-        let (start, ground, feet) = (self.pose, self.ground, self.feet());
-        let lift = self.up * (self.gait.step_height + SKIN);
-        let lift = self.cast(lift).map_or(lift, |ceiling| lift * ceiling.share - self.up * SKIN);
-        self.pose.pos += lift;
-        if self.cast(forward).is_none() {
-            self.pose.pos += forward;
-            let low = |step: &Block| step.point.dot(self.up) - feet <= self.gait.step_height;
-            if self.cast(-lift).is_some_and(|step| low(&step)) && self.settle(lift.length()) {
-                return true;
-            }
+        let (start, up, highest) = (self.senses.pos, self.senses.up, self.senses.highest_step());
+        // Far enough to get a foot over the edge, however slowly it walks.
+        let forward = forward.normalize_or_zero() * forward.length().max(2.0 * SKIN);
+        self.advance(up * self.senses.gait.step_height, |_| true);
+        let lift = (self.senses.pos - start).dot(up);
+        // The next step of a stair may cut the stride short.
+        self.advance(forward, |_| true);
+        let climbed = (self.senses.pos - start).dot(forward) > SKIN * forward.length()
+            && self.settle(lift + SKIN)
+            && self.ground.is_some_and(|step| step.point.dot(up) <= highest);
+        if !climbed {
+            (self.senses.pos, self.ground) = (start, None);
         }
-        (self.pose, self.ground) = (start, ground);
-        false
+        climbed
     }
 
     /// Goes down onto ground that is within reach. False, and in the air, if there is none.
     fn settle(&mut self, reach: f32) -> bool {
-        let down = -self.up * reach;
-        let floor = self.cast(down).filter(|block| self.supports(block));
-        self.pose.pos +=
-            floor.as_ref().map_or(Vec2::ZERO, |floor| down * floor.share + self.up * SKIN);
-        self.ground = floor.map(|floor| floor.collider);
+        let (start, down) = (self.senses.pos, -self.senses.up);
+        let below = self.advance(down * reach, |_| true);
+        self.ground = below.and_then(|below| self.footing(below));
+        match below.zip(self.ground) {
+            None => self.senses.pos = start,
+            // Rounding a corner narrows the gap.
+            Some((below, _)) => _ = self.advance(down * below.free.min(0.0), |_| true),
+        }
         self.ground.is_some()
     }
 
+    /// What it stands on, having come down onto this. At the foot of a steep slope, the floor.
+    fn footing(&self, below: Block) -> Option<Block> {
+        let beside = || self.senses.cast(-self.senses.up * SKIN, |it| it.entity != below.entity);
+        std::iter::once(below)
+            .chain(std::iter::once_with(beside).flatten())
+            .find(|block| self.senses.supports(block))
+    }
+
     fn go_vertically(&mut self, rise: f32, dt: f32) -> f32 {
-        let mut motion = self.up * rise * dt;
+        let (up, falls) = (self.senses.up, rise <= 0.0);
+        let (mut motion, mut last_lean) = (up * rise * dt, Vec2::ZERO);
         for _ in 0..MOST_SLIDES {
-            let Some(block) = self.cast(motion) else {
-                self.pose.pos += motion;
-                break;
-            };
-            self.pose.pos += motion * block.share;
-            let lands = rise <= 0.0 && self.supports(&block);
-            if lands || self.is_walkable(-block.normal) {
-                self.pose.pos += self.up * if lands { SKIN } else { -SKIN };
-                self.ground = lands.then_some(block.collider);
+            let Some(block) = self.advance(motion, |_| true) else { break };
+            self.bumps.push((block, up * rise.max(0.0)));
+            let lean = block.normal.reject_from_normalized(up);
+            // Between two steep slopes it can get no further, and must be able to jump out.
+            let wedged = lean.dot(last_lean) < 0.0;
+            if falls && (wedged || self.senses.supports(&block)) {
+                self.ground = Some(block);
+                return 0.0;
+            } else if wedged || self.senses.is_walkable(-block.normal) {
                 return 0.0;
             }
-            self.pose.pos += block.normal * SKIN;
             motion = (motion * (1.0 - block.share)).reject_from_normalized(block.normal);
+            last_lean = lean;
         }
         rise
-    }
-
-    fn cast(&self, motion: Vec2) -> Option<Block> {
-        let (direction, length) = motion.normalize_and_length();
-        (length > 0.0).then_some(())?;
-        let falling = direction.dot(self.up) < -0.99;
-        let passes = |handle, other: &Collider| self.is_solid(handle, other, falling);
-        let options = ShapeCastOptions {
-            stop_at_penetration: false,
-            ..ShapeCastOptions::with_max_time_of_impact(length)
-        };
-        let queries = self.sim.rapier.query_pipeline_with_filter(self.filter(&passes));
-        let (collider, hit) =
-            queries.cast_shape(&self.placed(), direction, self.shape(), options)?;
-        Some(Block {
-            collider,
-            share: hit.time_of_impact / length,
-            point: hit.witness1,
-            normal: hit.normal1,
-        })
-    }
-
-    fn filter<'f>(
-        &self,
-        passes: &'f impl Fn(ColliderHandle, &Collider) -> bool,
-    ) -> QueryFilter<'f> {
-        let groups = self.sim.rapier.colliders[self.me].collision_groups();
-        QueryFilter::new()
-            .exclude_sensors()
-            .exclude_collider(self.me)
-            .groups(groups)
-            .predicate(passes)
-    }
-
-    fn is_solid(&self, handle: ColliderHandle, other: &Collider, falling: bool) -> bool {
-        let one_way = !other.active_hooks().is_empty();
-        let above = || {
-            let slack = ONE_WAY_SLACK + self.motion_of(handle).length();
-            self.gap_to(other).is_none_or(|(gap, out)| gap > -slack && self.is_walkable(out))
-        };
-        Some(handle) != self.carrier
-            && (!one_way || Some(handle) == self.ground || falling && above())
-    }
-
-    /// Level enough to stand on, or the edge of something that is.
-    fn supports(&self, block: &Block) -> bool {
-        let top_is_level = || {
-            let inward = -block.normal.reject_from_normalized(self.up).normalize_or_zero();
-            let ray = Ray::new(block.point + inward * SKIN + self.up, -self.up);
-            let other = &self.sim.rapier.colliders[block.collider];
-            let top = other.shape().cast_ray_and_get_normal(other.position(), &ray, 2.0, true);
-            top.is_some_and(|top| self.is_walkable(top.normal))
-        };
-        self.is_walkable(block.normal) || block.normal.dot(self.up) > 0.05 && top_is_level()
-    }
-
-    fn is_walkable(&self, normal: Vec2) -> bool {
-        normal.dot(self.up) >= libm::cosf(self.gait.max_slope).max(0.05)
-    }
-
-    /// Rise over run.
-    fn steepest(&self) -> f32 {
-        libm::tanf(self.gait.max_slope.min(1.5))
-    }
-
-    /// How far it is from a collider that is near, and the way out of that collider.
-    fn gap_to(&self, other: &Collider) -> Option<(f32, Vec2)> {
-        let contact =
-            query::contact(other.position(), other.shape(), &self.placed(), self.shape(), SKIN);
-        contact.ok().flatten().map(|contact| (contact.dist, contact.normal1))
-    }
-
-    /// How far the point of this collider's body that is under the character moves in this step.
-    fn motion_of(&self, collider: ColliderHandle) -> Vec2 {
-        let rapier = &self.sim.rapier;
-        let Some(body) = rapier.colliders[collider].parent().map(|it| &rapier.bodies[it]) else {
-            return Vec2::ZERO;
-        };
-        let here = self.pose.pos;
-        if body.is_dynamic() {
-            body.velocity_at_point(here) * rapier.integration_parameters.dt
-        } else if body.next_position() == body.position() {
-            Vec2::ZERO
-        } else {
-            body.next_position().transform_point(body.position().inverse_transform_point(here))
-                - here
-        }
-    }
-
-    /// The height of its lowest point, along `up`.
-    fn feet(&self) -> f32 {
-        let bounds = self.shape().compute_aabb(&self.placed());
-        bounds.center().dot(self.up) - bounds.half_extents().dot(self.up.abs())
-    }
-
-    fn shape(&self) -> &dyn rapier2d::prelude::Shape {
-        self.sim.rapier.colliders[self.me].shape()
-    }
-
-    fn placed(&self) -> rapier2d::math::Pose {
-        self.pose.to_rapier().prepend_translation(self.offset)
     }
 }

@@ -4,13 +4,16 @@ use glam::{Vec2, vec2};
 use rapier2d::{
     parry::shape::{Compound, TriMesh},
     prelude::{
-        ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder,
-        Group, InteractionGroups, InteractionTestMode, SharedShape,
+        ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, Group,
+        InteractionGroups, InteractionTestMode, SharedShape,
     },
 };
 use serde::{Deserialize, Serialize};
 
-use super::pose::{LARGEST, Pose};
+use super::{
+    hooks,
+    pose::{LARGEST, Pose},
+};
 use crate::draw::Shape;
 
 /// The smallest size that physics can tell from none.
@@ -132,10 +135,8 @@ impl Collider {
         }
     }
 
-    pub(super) fn build(&self, mass: f32) -> Result<ColliderBuilder, String> {
+    pub(super) fn build(&self, mass: f32, is_part: bool) -> Result<ColliderBuilder, String> {
         let all_but_two_fixed = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
-        let hooks =
-            if self.one_way { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
         Ok(ColliderBuilder::new(self.geometry()?)
             .translation(self.offset)
             .mass(mass)
@@ -147,7 +148,7 @@ impl Collider {
             .collision_groups(self.groups())
             .active_collision_types(all_but_two_fixed)
             .active_events(ActiveEvents::COLLISION_EVENTS)
-            .active_hooks(hooks))
+            .active_hooks(hooks::needed(self.one_way, is_part)))
     }
 
     /// The same form, to draw.
@@ -165,6 +166,16 @@ pub(super) fn groups(layers: u32, hits: u32) -> InteractionGroups {
     InteractionGroups::new(layers, hits, InteractionTestMode::And)
 }
 
+fn crosses_itself(points: &[Vec2]) -> bool {
+    let edge = |at: usize| [points[at], points[(at + 1) % points.len()]];
+    let parts = |[from, to]: [Vec2; 2], ends: [Vec2; 2]| {
+        let [a, b] = ends.map(|end| (to - from).perp_dot(end - from));
+        a.min(b) < 0.0 && a.max(b) > 0.0
+    };
+    let cross = |a, b| parts(edge(a), edge(b)) && parts(edge(b), edge(a));
+    (0..points.len()).any(|a| (a + 2..points.len()).any(|b| cross(a, b)))
+}
+
 /// One convex piece if that will do, and otherwise several.
 fn polygon(points: &[Vec2]) -> Option<SharedShape> {
     let mut points = points.to_vec();
@@ -176,7 +187,7 @@ fn polygon(points: &[Vec2]) -> Option<SharedShape> {
     let from_first = |at: usize| corner(at) - points[0];
     let area: f32 = (0..points.len()).map(|at| from_first(at).perp_dot(from_first(at + 1))).sum();
     let sane = points.iter().all(|&pos| Pose { pos, angle: 0.0 }.is_sane());
-    (sane && area.abs() >= SMALLEST).then_some(())?;
+    (sane && area.abs() >= SMALLEST && !crosses_itself(&points)).then_some(())?;
     let turn = |at: usize| (corner(at + 1) - corner(at)).perp_dot(corner(at + 2) - corner(at + 1));
     if (0..points.len()).all(|at| turn(at) * area >= 0.0) {
         return SharedShape::convex_hull(&points);

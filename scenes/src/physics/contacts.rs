@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Physics, PhysicsState, body::Kind, link::Sim};
 
 /// The cosine of the steepest slope that counts as ground for a dynamic body: about 50°.
-const GROUND: f32 = 0.64;
+pub(super) const GROUND: f32 = 0.64;
 
 /// Emitted on both entities when their colliders begin to touch.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,10 +77,33 @@ impl Physics {
         let sim = self.sim.as_ref()?;
         match sim.link(entity)?.body.kind {
             Kind::Dynamic => self.contacts(entity).find(|&other| {
-                sim.normal(entity, other).is_some_and(|normal| normal.dot(self.state.up()) > GROUND)
+                sim.normals(entity, other).any(|normal| normal.dot(self.state.up()) > GROUND)
             }),
-            _ => self.state.standing.get(&entity).copied().filter(|&it| sim.link(it).is_some()),
+            Kind::Fixed | Kind::Kinematic => None,
+            Kind::Character(_) => {
+                self.state.standing.get(&entity).copied().filter(|&it| sim.link(it).is_some())
+            }
         }
+    }
+
+    /// Notes that both entities are about to hear that their contact began.
+    pub(crate) fn tell(&mut self, a: Entity, b: Entity) {
+        if let Some(sim) = &mut self.sim {
+            sim.untold.remove(&(a, b));
+        }
+    }
+
+    /// False if one of them died before they heard that their contact began.
+    pub(crate) fn has_told(&self, a: Entity, b: Entity) -> bool {
+        self.sim.as_ref().is_none_or(|sim| !sim.untold.contains(&(a.min(b), a.max(b))))
+    }
+
+    /// Bodies that stand already when the first listener comes have not just landed.
+    pub(super) fn watch_landings(&mut self, watch: bool) {
+        if watch && !self.state.watches_landings {
+            self.land_dynamic_bodies(&mut Vec::new());
+        }
+        self.state.watches_landings = watch;
     }
 
     pub(super) fn changed_contacts(
@@ -90,12 +113,13 @@ impl Physics {
     ) -> Vec<Contact> {
         let pairs = self.pairs_to_check(events, interest.touching);
         let (mut contacts, state) = (Vec::new(), &mut self.state);
-        let Some(sim) = &self.sim else { return contacts };
+        let Some(sim) = &mut self.sim else { return contacts };
         for ((a, b), started) in pairs {
             let (before, now) = (state.touching.contains(&(a, b)), sim.normal(a, b));
             // A fast body can pass right through a sensor within one step.
             if !before && (started || now.is_some()) {
                 contacts.push(Contact::Began(a, b, now.unwrap_or_default()));
+                sim.untold.insert((a, b));
             }
             match now {
                 Some(normal) if before => {
@@ -129,6 +153,7 @@ impl Physics {
         for entity in recheck.into_iter().flatten() {
             self.contacts(entity).for_each(|other| add(entity, other, false));
         }
+        self.sim.iter().flat_map(|sim| sim.bumps.keys()).for_each(|&(a, b)| add(a, b, false));
         if all {
             self.state.touching.iter().for_each(|&(a, b)| add(a, b, false));
         }
@@ -169,13 +194,21 @@ impl PhysicsState {
 impl Sim {
     /// If they touch, the normal that points at `a`.
     fn normal(&self, a: Entity, b: Entity) -> Option<Vec2> {
-        let (a, b) = (self.collider_of(a)?, self.collider_of(b)?);
-        if self.rapier.intersection_pair(a, b) == Some(true) {
-            return Some(Vec2::ZERO);
-        }
-        let pair = self.rapier.contact_pair(a, b)?;
-        let manifold =
-            pair.solver_manifolds().iter().find(|it| !it.data.solver_contacts.is_empty())?;
-        Some(if pair.collider1 == a { -manifold.data.normal } else { manifold.data.normal })
+        self.normals(a, b).next()
+    }
+
+    /// A concave collider can touch in several places, as a floor and as a wall.
+    fn normals(&self, a: Entity, b: Entity) -> impl Iterator<Item = Vec2> {
+        let colliders = self.collider_of(a).zip(self.collider_of(b));
+        let bump = self.bumps.get(&(a, b)).copied();
+        colliders.into_iter().flat_map(move |(a, b)| {
+            let sensed = (self.rapier.intersection_pair(a, b) == Some(true)).then_some(Vec2::ZERO);
+            let solid = self.rapier.contact_pair(a, b).into_iter().flat_map(move |pair| {
+                let side = if pair.collider1 == a { -1.0 } else { 1.0 };
+                let all = pair.solver_manifolds().iter().map(|manifold| &manifold.data);
+                all.filter(|it| !it.solver_contacts.is_empty()).map(move |it| it.normal * side)
+            });
+            sensed.into_iter().chain(bump).chain(solid)
+        })
     }
 }

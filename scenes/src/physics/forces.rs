@@ -1,11 +1,15 @@
 //! Forces and impulses, which wait for the steps that they belong to.
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 use greenroom_protocol::Ticks;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::{Physics, body::Kind, pose::Pose};
+use super::{
+    Physics,
+    body::Kind,
+    pose::{Pose, SANE_NUMBERS},
+};
 use crate::world::World;
 
 /// The time over which a force or a kinematic move is shared out among steps.
@@ -77,8 +81,12 @@ impl Physics {
 
     #[track_caller]
     fn push(&mut self, entity: Entity, what: &str, amount: Pose) -> Option<&mut Push> {
-        let shown = if amount.angle == 0.0 { amount.pos } else { vec2(amount.angle, 0.0) };
-        self.outbox.finite(what, shown).then_some(())?;
+        if !amount.is_sane() {
+            let shown =
+                if amount.angle == 0.0 { amount.pos.to_string() } else { amount.angle.to_string() };
+            self.outbox.misuse(format!("{what} on entity {entity:?} is {shown}. {SANE_NUMBERS}"));
+            return None;
+        }
         self.outbox.claim(entity, "push");
         let none = Push { impulse: Pose::ZERO, work: Pose::ZERO, spread: Spread::default() };
         Some(self.state.pushes.entry(entity).or_insert(none))
@@ -92,6 +100,9 @@ impl Physics {
             let Some((link, rapier)) = sim.link_mut(entity) else {
                 return world.is_newborn(entity);
             };
+            if link.role.paused {
+                return false;
+            }
             let work = push.work * push.spread.take(step);
             let impulse = std::mem::replace(&mut push.impulse, Pose::ZERO);
             push.work = push.work - work;

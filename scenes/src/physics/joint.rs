@@ -95,7 +95,9 @@ impl Physics {
             self.outbox.misuse(format!("cannot join entity {a:?} to itself. Give two entities."));
         } else if !joint.is_usable() {
             self.outbox
-                .misuse(format!("cannot make {joint:?}. Give finite numbers, none negative."));
+                .misuse(format!(
+"cannot join entity {a:?} to {b:?} with {joint:?}. Give finite numbers, none negative."
+));
         } else {
             self.outbox.claim(a, "join");
             self.outbox.claim(b, "join");
@@ -111,6 +113,14 @@ impl Physics {
     }
 
     pub(super) fn sync_joints(&mut self, world: &World) {
+        self.state.joints.retain(|_, joined| {
+            let bare = |&it: &Entity| !world.has::<Body>(it) && !world.has::<Collider>(it);
+            let Some(entity) = joined.entities.into_iter().find(bare) else { return true };
+            if joined.frames.is_none() {
+                world.report(entity, "cannot be joined to another. Give it a `Body` first.");
+            }
+            false
+        });
         let Some(sim) = &mut self.sim else { return };
         sim.joints.retain(|id, handle| {
             if !self.state.joints.contains_key(id) {
@@ -118,21 +128,14 @@ impl Physics {
             }
             sim.rapier.impulse_joints.contains(*handle)
         });
-        self.state.joints.retain(|id, joined| {
-            if sim.joints.contains_key(id) {
-                return true;
-            }
-            let bare = |&it: &Entity| !world.has::<Body>(it) && !world.has::<Collider>(it);
-            if let Some(entity) = joined.entities.into_iter().find(bare) {
-                world.report(entity, "cannot be joined to another. Give it a `Body` first.");
-                return false;
-            }
-            if let [Some(a), Some(b)] = joined.entities.map(|entity| sim.link(entity)) {
+        for (id, joined) in &mut self.state.joints {
+            if !sim.joints.contains_key(id)
+                && let [Some(a), Some(b)] = joined.entities.map(|entity| sim.link(entity))
+            {
                 let (handles, joint) = ([a.handle, b.handle], joined.build([a.pose, b.pose]));
                 sim.joints
                     .insert(*id, sim.rapier.insert_impulse_joint(handles[0], handles[1], joint));
             }
-            true
-        });
+        }
     }
 }

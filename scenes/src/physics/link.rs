@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use glam::Vec2;
 use greenroom_protocol::Ticks;
 use hecs::{Entity, Or};
 use rapier2d::prelude::{
@@ -14,6 +15,8 @@ use crate::world::{Transform, World};
 
 /// Pixels per metre. rapier's tolerances follow from it: contacts begin within a pixel.
 const LENGTH_UNIT: f32 = 50.0;
+/// In pixels per second.
+pub(super) const FASTEST: f32 = 100_000.0;
 
 /// rapier's world, and what ties it to the entities.
 #[derive(Serialize, Deserialize)]
@@ -26,6 +29,11 @@ pub(super) struct Sim {
     pub(super) steered: BTreeSet<Entity>,
     /// Entities whose contacts may have ended without an event from rapier.
     pub(super) recheck: BTreeSet<Entity>,
+    /// What stopped each character in the last step, from both sides, with the normal that points
+    /// at the first entity. rapier sees no contact with something that is moving away.
+    pub(super) bumps: BTreeMap<(Entity, Entity), Vec2>,
+    /// The contacts that began in the last step and have not been reported, the lesser entity first.
+    pub(super) untold: BTreeSet<(Entity, Entity)>,
     pub(super) joints: BTreeMap<JointId, ImpulseJointHandle>,
 }
 
@@ -35,6 +43,7 @@ pub(super) struct Link {
     pub(super) entity: Entity,
     pub(super) handle: RigidBodyHandle,
     pub(super) body: Body,
+    pub(super) role: Role,
     pub(super) collider: Option<(ColliderHandle, Collider)>,
     pub(super) pose: Pose,
     /// How far a kinematic body still has to glide to reach `pose`, and in what time.
@@ -42,26 +51,37 @@ pub(super) struct Link {
     pub(super) glide: Spread,
     /// What the last step added to `pose`.
     pub(super) last_move: Pose,
+    /// What the last step took off `lag`.
+    pub(super) last_glide: Pose,
+}
+
+/// What the entity's place in the tree means for its body.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Role {
+    pub(super) paused: bool,
+    /// The nearest entity with a `Body`, from this one up. Colliders of one owner do not meet.
+    pub(super) owner: Entity,
 }
 
 impl Physics {
     /// Brings rapier up to date with the components. Newborn entities wait for the frame's end.
     pub(crate) fn sync(&mut self, world: &mut World) {
-        let teleported = world.take_teleported();
+        let mut teleported = world.take_teleported();
         self.rejected.clear();
         let mut seen = 0;
         for (entity, (parts, own)) in world.iter::<(Or<&Body, &Collider>, Option<&Transform>)>() {
             let sim = self.sim.get_or_insert_with(|| Box::new(Sim::new(self.step)));
             let (body, collider) = parts.split();
             let pose = Pose::of(world, entity, own);
-            let mut body = body.copied().unwrap_or_else(|| sim.stand_in_body(entity, pose));
-            if !world.is_active(entity) {
-                if world.is_newborn(entity) {
-                    continue;
-                }
-                body.kind = Kind::Fixed;
+            let paused = !world.is_active(entity);
+            if paused && world.is_newborn(entity) {
+                continue;
             }
-            match sim.follow(entity, pose, body, collider) {
+            let mut lineage = std::iter::successors(Some(entity), |&it| world.parent(it));
+            let owner =
+                lineage.find(|&it| body.is_some() || world.has::<Body>(it)).unwrap_or(entity);
+            let body = body.copied().unwrap_or_else(|| sim.stand_in_body(entity, pose));
+            match sim.follow(entity, pose, body, collider, Role { paused, owner }) {
                 Ok(()) => seen += 1,
                 Err(problem) => {
                     sim.unlink(entity);
@@ -72,14 +92,18 @@ impl Physics {
                 }
             }
         }
-        let Some(sim) = &mut self.sim else { return };
-        if seen != sim.linked {
-            let bare =
-                |&entity: &Entity| !world.has::<Body>(entity) && !world.has::<Collider>(entity);
-            let gone: Vec<_> = sim.links().map(|link| link.entity).filter(bare).collect();
-            gone.into_iter().for_each(|entity| sim.unlink(entity));
+        if let Some(sim) = &mut self.sim {
+            if seen != sim.linked {
+                let bare =
+                    |&entity: &Entity| !world.has::<Body>(entity) && !world.has::<Collider>(entity);
+                let gone: Vec<_> = sim.links().map(|link| link.entity).filter(bare).collect();
+                gone.into_iter().for_each(|entity| sim.unlink(entity));
+            }
+            while let Some(entity) = teleported.pop() {
+                sim.jump(entity);
+                teleported.extend(world.children(entity));
+            }
         }
-        teleported.into_iter().for_each(|entity| sim.jump(entity));
         self.sync_joints(world);
     }
 }
@@ -89,13 +113,18 @@ impl Sim {
         let mut rapier = PhysicsWorld::new();
         rapier.integration_parameters.dt = step.secs_f32();
         rapier.integration_parameters.length_unit = LENGTH_UNIT;
-        rapier.integration_parameters.normalized_max_linear_velocity = 100_000.0 / LENGTH_UNIT;
+        rapier.integration_parameters.normalized_max_linear_velocity = FASTEST / LENGTH_UNIT;
+        // rapier keeps a pair's old contacts until it has moved this far, which must be too little
+        // to hide a character that comes to rest against something.
+        rapier.integration_parameters.normalized_contact_recycle_distance = 0.5 / LENGTH_UNIT;
         Self {
             rapier,
             links: Vec::new(),
             linked: 0,
             steered: BTreeSet::new(),
             recheck: BTreeSet::new(),
+            bumps: BTreeMap::new(),
+            untold: BTreeSet::new(),
             joints: BTreeMap::new(),
         }
     }
@@ -142,15 +171,17 @@ impl Sim {
         pose: Pose,
         body: Body,
         collider: Option<&Collider>,
+        role: Role,
     ) -> Result<(), String> {
         let changes = self.link(entity).map_or([true; 3], |link| {
             let had = link.collider.as_ref().map(|(_, collider)| collider);
-            [link.pose != pose, link.body != body, had != collider || link.body.mass != body.mass]
+            let refitted = link.body.mass != body.mass || link.role.owner != role.owner;
+            [link.pose != pose, link.body != body || link.role != role, had != collider || refitted]
         });
         if changes == [false; 3] {
             Ok(())
         } else {
-            self.change(entity, changes, pose, body, collider)
+            self.change(entity, changes, pose, body, collider, role)
         }
     }
 
@@ -161,48 +192,68 @@ impl Sim {
         pose: Pose,
         body: Body,
         collider: Option<&Collider>,
+        role: Role,
     ) -> Result<(), String> {
         if !pose.is_sane() {
             return Err(format!("has the position {} and the rotation {}", pose.pos, pose.angle));
         }
         body.problem().map_or(Ok(()), Err)?;
-        let is_new = self.link(entity).is_none();
-        if is_new {
-            self.add_link(entity, pose, body);
+        if self.link(entity).is_none() {
+            self.add_link(entity, pose, body, role);
         }
-        if body.is_steered() {
+        if body.is_steered() && !role.paused {
             self.steered.insert(entity)
         } else {
             self.steered.remove(&entity)
         };
         let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
-        let kind_changed = std::mem::replace(&mut link.body, body).kind != body.kind;
+        let recast = link.body.kind != body.kind || link.role.paused != role.paused;
+        let shift = pose - link.pose;
+        (link.pose, link.body, link.role) = (pose, body, role);
         if body_changed {
-            body.configure(&mut rapier.bodies[link.handle]);
+            body.configure(&mut rapier.bodies[link.handle], role.paused);
+            rapier.bodies[link.handle].user_data = role.owner.to_bits().get().into();
         }
-        link.lag = link.lag + (pose - link.pose);
-        link.pose = pose;
-        if moved && !is_new && body.kind == Kind::Kinematic {
+        let glides = body.kind == Kind::Kinematic && !role.paused;
+        if moved && glides {
+            link.lag = link.lag + shift;
             // The short way round, so that an angle that wraps does not spin the body.
             link.lag.angle = libm::remainderf(link.lag.angle, std::f32::consts::TAU);
             link.glide.renew();
+        } else if moved {
+            link.last_move.angle = 0.0;
         }
         if collider_changed {
             self.replace_collider(entity, collider, body.mass)?;
         }
-        if is_new || collider_changed || (moved || kind_changed) && body.kind != Kind::Kinematic {
+        // A body that is only aimed, or given another collider, is still drawn between its steps.
+        if !glides && (recast || shift.pos != Vec2::ZERO) {
             self.jump(entity);
+        } else if collider_changed || moved && !glides {
+            self.place(entity);
         }
         Ok(())
     }
 
-    fn add_link(&mut self, entity: Entity, pose: Pose, body: Body) {
+    fn add_link(&mut self, entity: Entity, pose: Pose, body: Body, role: Role) {
         let handle = self.rapier.insert_body(RigidBodyBuilder::dynamic().pose(pose.to_rapier()));
-        let (lag, last_move, glide) = (Pose::ZERO, Pose::ZERO, Spread::default());
+        // Under a pixel a second. By default a body that drifts at five would fall asleep.
+        self.rapier.bodies[handle].activation_mut().normalized_linear_threshold = 0.5 / LENGTH_UNIT;
+        let ([lag, last_move, last_glide], glide) = ([Pose::ZERO; 3], Spread::default());
         let slot = entity.id() as usize;
         self.links.resize_with(self.links.len().max(slot + 1), || None);
-        self.links[slot] =
-            Some(Link { entity, handle, body, collider: None, pose, lag, glide, last_move });
+        self.links[slot] = Some(Link {
+            entity,
+            handle,
+            body,
+            role,
+            collider: None,
+            pose,
+            lag,
+            glide,
+            last_move,
+            last_glide,
+        });
         self.linked += 1;
     }
 
@@ -215,7 +266,9 @@ impl Sim {
         let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
         let old = link.collider.take().map(|(old, _)| rapier.remove_collider(old));
         if let Some(collider) = collider {
-            let built = collider.build(mass)?.user_data(entity.to_bits().get().into());
+            let built = collider
+                .build(mass, link.role.owner != entity)?
+                .user_data(entity.to_bits().get().into());
             link.collider =
                 Some((rapier.insert_collider(built, Some(link.handle)), collider.clone()));
         }
@@ -228,11 +281,17 @@ impl Sim {
         Ok(())
     }
 
-    /// Puts the body at its pose at once, for queries too, and draws no path there.
+    /// Puts the body at its pose at once, and draws no path there.
     fn jump(&mut self, entity: Entity) {
+        let Some((link, _)) = self.link_mut(entity) else { return };
+        [link.lag, link.last_move, link.last_glide] = [Pose::ZERO; 3];
+        self.place(entity);
+    }
+
+    /// Tells rapier where the body is, so that queries see it before the next step.
+    fn place(&mut self, entity: Entity) {
         let Some((link, rapier)) = self.link_mut(entity) else { return };
-        (link.lag, link.last_move) = (Pose::ZERO, Pose::ZERO);
-        let pose = link.pose.to_rapier();
+        let pose = (link.pose - link.lag).to_rapier();
         rapier.bodies[link.handle].set_position(pose, true);
         if let Some((handle, own)) = &link.collider {
             let collider = &mut rapier.colliders[*handle];

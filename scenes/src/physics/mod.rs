@@ -8,11 +8,13 @@ mod character;
 mod collider;
 mod contacts;
 mod forces;
+mod hooks;
 mod joint;
 mod link;
 mod outlines;
 mod pose;
 mod probe;
+mod senses;
 mod step;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +30,13 @@ pub use joint::{Joint, JointId};
 pub use probe::{Hit, Probe};
 use serde::{Deserialize, Serialize};
 
-use self::{forces::Push, joint::Joined, link::Sim, pose::Pose};
+use self::{
+    body::Kind,
+    forces::Push,
+    joint::Joined,
+    link::Sim,
+    pose::{Pose, SANE_NUMBERS},
+};
 use crate::outbox::Outbox;
 
 /// The scene's physics: gravity, forces, joints and queries.
@@ -61,6 +69,8 @@ pub(crate) struct PhysicsState {
     touching: BTreeSet<(Entity, Entity)>,
     /// Who stands on what.
     standing: BTreeMap<Entity, Entity>,
+    /// Whether `standing` covers dynamic bodies, as it does only while `Landed` has a listener.
+    watches_landings: bool,
 }
 
 impl Physics {
@@ -72,7 +82,9 @@ impl Physics {
     /// Each scene starts with 980 down.
     #[track_caller]
     pub fn set_gravity(&mut self, gravity: Vec2) {
-        if self.outbox.finite("gravity", gravity) && gravity != self.state.gravity {
+        if !(Pose { pos: gravity, angle: 0.0 }).is_sane() {
+            self.outbox.misuse(format!("gravity is {gravity}. {SANE_NUMBERS}"));
+        } else if gravity != self.state.gravity {
             self.state.gravity = gravity;
             self.sim.iter_mut().for_each(|sim| sim.rapier.wake_up_all(true));
         }
@@ -88,6 +100,7 @@ impl Physics {
             last_joint: JointId::default(),
             touching: BTreeSet::new(),
             standing: BTreeMap::new(),
+            watches_landings: false,
         };
         Self { state, sim: None, rejected: Vec::new(), step, dt: 0.0, outbox }
     }
@@ -103,11 +116,21 @@ impl Physics {
     /// How far behind its `Transform` a body is drawn, so that it moves evenly between steps.
     #[inline]
     pub(crate) fn drawn_behind(&self, entity: Entity) -> Pose {
-        let link = self.sim.as_ref().and_then(|sim| sim.link(entity));
-        link.map_or(Pose::ZERO, |link| link.last_move * (1.0 - self.state.drawn_share))
+        let link = |entity| self.sim.as_ref()?.link(entity);
+        let (Some(own), rest) = (link(entity), 1.0 - self.state.drawn_share) else {
+            return Pose::ZERO;
+        };
+        let mut behind = own.last_move * rest;
+        if let Kind::Character(_) = own.body.kind
+            && let Some(platform) = self.state.standing.get(&entity).copied().and_then(link)
+        {
+            // A gliding platform is drawn at its `Transform`, ahead of physics, so its rider is too.
+            behind.pos -= (platform.lag + platform.last_glide * rest).pos;
+        }
+        behind
     }
 
-    /// Drops all that concerns a dead entity. Returns the entities that it was touching.
+    /// Drops all that concerns a dead entity. Returns those who know that they touch it.
     pub(crate) fn forget(&mut self, entity: Entity) -> Vec<Entity> {
         self.state.pushes.remove(&entity);
         self.state.standing.remove(&entity);
@@ -115,8 +138,9 @@ impl Physics {
         if let Some(sim) = &mut self.sim {
             sim.unlink(entity);
         }
-        let others: Vec<_> = self.contacts(entity).collect();
+        let mut others: Vec<_> = self.contacts(entity).collect();
         others.iter().for_each(|&other| self.state.part(entity, other));
+        others.retain(|&other| self.has_told(entity, other));
         others
     }
 }
@@ -124,6 +148,8 @@ impl Physics {
 impl PhysicsState {
     /// Against gravity, or toward the top of the screen if there is none.
     fn up(&self) -> Vec2 {
-        (-self.gravity).normalize_or(Vec2::NEG_Y)
+        // A division, since `normalize` is not exact even along an axis.
+        let up = -self.gravity / self.gravity.length();
+        if up.is_finite() { up } else { Vec2::NEG_Y }
     }
 }

@@ -8,6 +8,7 @@ use crate::world::{Transform, World};
 
 /// Past this, `f32` has no pixels left and rapier's sums overflow.
 pub(super) const LARGEST: f32 = 1.0e9;
+pub(super) const SANE_NUMBERS: &str = "Give finite numbers, no larger than 1e9.";
 
 /// A position and an angle in the world, or a change of them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,12 @@ use rapier2d::{
     prelude::{ColliderHandle, QueryFilter, QueryPipeline, Ray},
 };
 
-use super::{Collider, Physics, collider::groups, link::Sim, pose::Pose};
+use super::{
+    Collider, Physics,
+    collider::groups,
+    link::Sim,
+    pose::{Pose, SANE_NUMBERS},
+};
 
 /// What a ray or a cast met first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +71,8 @@ impl<'a> Probe<'a> {
         let ray = Ray::new(from, direction);
         self.ask(&[from, to], |sim, queries| {
             let (handle, hit) = queries.cast_ray_and_get_normal(&ray, length, true)?;
-            let (distance, normal) = (hit.time_of_impact, hit.normal);
+            let distance = hit.time_of_impact;
+            let normal = if distance > 0.0 { hit.normal } else { Vec2::ZERO };
             Some(Hit {
                 entity: sim.entity_of(handle)?,
                 point: ray.point_at(distance),
@@ -130,7 +136,7 @@ impl<'a> Probe<'a> {
         query: impl FnOnce(&'a Sim, QueryPipeline<'_>) -> R,
     ) -> Option<R> {
         if let Some(bad) = points.iter().find(|&&pos| !Pose { pos, angle: 0.0 }.is_sane()) {
-            self.physics.outbox.misuse(format!("a query's point is {bad}. Give finite numbers."));
+            self.physics.outbox.misuse(format!("a query's point is {bad}. {SANE_NUMBERS}"));
             return None;
         }
         let sim = self.physics.sim.as_deref()?;

@@ -5,9 +5,11 @@ use std::{f32::consts::TAU, sync::mpsc};
 use glam::Vec2;
 use greenroom_protocol::Ticks;
 use hecs::Entity;
-use rapier2d::prelude::{ChannelEventCollector, ContactModificationContext, PhysicsHooks};
+use rapier2d::prelude::ChannelEventCollector;
 
-use super::{Body, Contact, Interest, Physics, body::Kind, character, link::Sim, pose::Pose};
+use super::{
+    Body, Contact, Interest, Physics, body::Kind, character, hooks::Hooks, link::Sim, pose::Pose,
+};
 use crate::world::{Transform, World};
 
 /// A huge time scale must not stall the frame.
@@ -45,12 +47,15 @@ impl Physics {
     /// Sets how far between steps bodies are drawn. `leftover` is scaled time that no fixed step
     /// has covered yet. The share never falls between steps, or a freeze would draw them backward.
     pub(crate) fn interpolate(&mut self, leftover: Ticks) {
-        let share = (self.state.owed + leftover).share_of(self.step);
+        // At some scales a step falls due before the fixed step that will run it. Until then bodies
+        // are drawn on along their last move, by up to one step.
+        let share = 2.0 * (self.state.owed + leftover).share_of(self.step * 2);
         self.state.drawn_share = self.state.drawn_share.max(share);
     }
 
     /// Runs one step, and returns what began, went on and ended in it.
     pub(crate) fn step(&mut self, world: &mut World, interest: Interest) -> Vec<Contact> {
+        self.watch_landings(interest.landings);
         self.sync(world);
         self.spread(Ticks::ZERO);
         self.state.owed -= self.step;
@@ -62,6 +67,13 @@ impl Physics {
             return contacts;
         };
 
+        sim.untold.clear();
+        sim.recheck.extend(
+            std::mem::take(&mut sim.bumps)
+                .into_keys()
+                .filter(|(it, _)| sim.steered.contains(it))
+                .map(|(it, _)| it),
+        );
         // Characters last, since they ride on what the others do.
         let steered: Vec<_> = sim.steered.iter().copied().collect();
         steered.iter().for_each(|&entity| sim.glide(entity, self.step));
@@ -72,7 +84,8 @@ impl Physics {
         let (sender, events) = mpsc::channel();
         let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
         sim.rapier.gravity = self.state.gravity;
-        sim.rapier.step_with_events(&OneWayPlatforms, &collector);
+        let hooks = Hooks { up: self.state.up(), dt: self.step.secs_f32() };
+        sim.rapier.step_with_events(&hooks, &collector);
         for entity in pushed {
             if let Some((link, rapier)) = sim.link_mut(entity) {
                 rapier.bodies[link.handle].reset_forces(false);
@@ -93,7 +106,8 @@ impl Sim {
         if link.body.kind == Kind::Kinematic {
             link.last_move = link.body.motion() * step.secs_f32();
             link.pose = link.pose + link.last_move;
-            link.lag = link.lag * (1.0 - link.glide.take(step));
+            link.last_glide = link.lag * link.glide.take(step);
+            link.lag = link.lag - link.last_glide;
             let next = (link.pose - link.lag).to_rapier();
             rapier.bodies[link.handle].set_next_kinematic_position(next);
         }
@@ -120,7 +134,10 @@ impl Sim {
                 Some(transform) => {
                     (transform.pos, transform.rotation) = (link.pose.pos, link.pose.angle)
                 }
-                None if link.last_move != Pose::ZERO => placed_later.push(row.id()),
+                // A dynamic body at rest stays where it is when physics moves its parent.
+                None if link.last_move != Pose::ZERO || link.body.kind == Kind::Dynamic => {
+                    placed_later.push(row.id())
+                }
                 None => {}
             }
         }
@@ -129,36 +146,26 @@ impl Sim {
 
     /// The slow way to write a pose: for entities that may have a parent, or lack a `Transform`.
     fn place_through_parents(&mut self, world: &mut World, mut entities: Vec<Entity>) {
-        let depth =
-            |&entity: &Entity| std::iter::successors(Some(entity), |&e| world.parent(e)).count();
-        entities.sort_by_cached_key(depth);
+        let ancestors = |world: &World, entity| -> Vec<Entity> {
+            std::iter::successors(world.parent(entity), |&it| world.parent(it)).collect()
+        };
+        entities.sort_by_cached_key(|&entity| ancestors(world, entity).len());
         for entity in entities {
+            let above = ancestors(world, entity).into_iter().filter_map(|it| self.link(it));
+            let inherited = above.fold(Pose::ZERO, |sum, link| sum + link.last_move);
             let Some((link, _)) = self.link_mut(entity) else { continue };
+            // Drawing adds the ancestors' moves again.
+            link.last_move = link.last_move - inherited;
             let parent = world.parent(entity).and_then(|parent| world.world_transform(parent));
             let Pose { pos, angle } = link.pose;
             let mut own = world.get::<Transform>(entity).copied().unwrap_or_default();
             (own.pos, own.rotation) = parent.map_or((pos, angle), |it| it.to_local(pos, angle));
-            world.insert(entity, own);
+            match world.get_mut::<Transform>(entity) {
+                Some(transform) => *transform = own,
+                None => world.insert(entity, own),
+            }
             // As the next sync will work it out, rounding and all.
             link.pose = Pose::of(world, entity, Some(&own));
         }
-    }
-}
-
-struct OneWayPlatforms;
-
-impl PhysicsHooks for OneWayPlatforms {
-    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
-        /// How far from the platform's top a contact's normal may lean, in radians.
-        const LEAN: f32 = 0.8;
-        let [first, second] =
-            [context.collider1, context.collider2].map(|it| &context.colliders[it]);
-        // The hook takes the allowed normal in the first collider's frame, pointing out of it.
-        let allowed = if first.active_hooks().is_empty() {
-            first.rotation().inverse() * (second.rotation() * Vec2::Y)
-        } else {
-            Vec2::NEG_Y
-        };
-        context.update_as_oneway_platform(allowed, LEAN);
     }
 }

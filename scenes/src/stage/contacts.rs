@@ -29,11 +29,15 @@ impl Turn<'_> {
     fn report(&mut self, contact: Contact) {
         match contact {
             Contact::Began(a, b, normal) => {
+                if self.cx.world.is_alive(a) && self.cx.world.is_alive(b) {
+                    self.cx.physics.tell(a, b);
+                }
                 self.tell_both(a, b, |other, side| Collided { other, normal: normal * side });
             }
             Contact::WentOn(a, b, normal) => {
                 self.tell_both(a, b, |other, side| Touching { other, normal: normal * side });
             }
+            Contact::Ended(a, b) if !self.cx.physics.has_told(a, b) => {}
             Contact::Ended(a, b) => {
                 self.deliver(Some(a), &Separated { other: b });
                 self.deliver(Some(b), &Separated { other: a });
