@@ -1,1 +1,16 @@
 //! Bodies, contacts, queries, joints and characters.
+
+mod bad_input;
+mod bodies;
+mod contacts;
+mod drawing;
+mod family;
+mod forces;
+mod joints;
+mod lab;
+mod platforms;
+mod queries;
+mod roaming;
+mod time;
+mod walker;
+mod walking;

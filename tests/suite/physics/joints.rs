@@ -1,0 +1,75 @@
+//! Hinges, welds and springs.
+
+use greenroom::prelude::*;
+
+use super::lab::{InLab, assert_at, ball, cube, lab, moving, space};
+use crate::support::{Outcome, assert_near};
+
+const PIVOT: Vec2 = vec2(100.0, 100.0);
+
+/// A ball that starts 100 to the right of a fixed post, the post, and the joint.
+async fn tied(joint: Joint, body: Body) -> Result<(Headless, Entity, Entity, JointId), Error> {
+    let mut game = lab().await?;
+    let (bob, post, joint) = game
+        .act(move |cx| {
+            let post = cx.world.spawn((Transform::from(PIVOT).rotated(1.0), Body::fixed()));
+            let bob = cx.world.spawn(ball(200.0, 100.0, body));
+            (bob, post, cx.physics.join(post, bob, joint))
+        })
+        .await?;
+    Ok((game, bob, post, joint))
+}
+
+#[tokio::test]
+async fn a_pendulum_swings_round_its_hinge() -> Outcome {
+    let (mut game, bob, ..) = tied(Joint::revolute(PIVOT), Body::dynamic()).await?;
+    for _ in 0..70 {
+        game.step(1).await?;
+        assert_near(game.pos(bob).await?.distance(PIVOT), 100.0, 1.0);
+    }
+    assert!(game.pos(bob).await?.x < 5.0);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_weld_keeps_the_offset_and_the_angle_between_two_bodies() -> Outcome {
+    let mut game = space().await?;
+    let a = game.spawn(cube(0.0, 0.0, moving(0.0, 60.0))).await?;
+    let (at, body, collider) = cube(15.0, 0.0, Body::dynamic());
+    let b = game.spawn((at.rotated(0.5), body, collider)).await?;
+    game.act(move |cx| cx.physics.join(a, b, Joint::fixed())).await?;
+    game.step(90).await?;
+    let (a, b) = (game.get::<Transform>(a).await?, game.get::<Transform>(b).await?);
+    assert!(a.rotation.abs() > 1.0);
+    assert_near(b.rotation - a.rotation, 0.5, 0.01);
+    assert_at(b.pos, a.pos + a.forward() * 15.0, 0.2);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_spring_stretches_by_weight_over_stiffness() -> Outcome {
+    let body = Body::dynamic().mass(2.0).damping(3.0);
+    let (mut game, bob, ..) = tied(Joint::spring(50.0, 98.0, 5.0), body).await?;
+    game.step(400).await?;
+    assert_at(game.pos(bob).await?, PIVOT + vec2(0.0, 70.0), 0.5);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_joint_ends_with_unjoin_or_with_either_side() -> Outcome {
+    let ways: [fn(&mut Cx, Entity, JointId); 3] = [
+        |cx, _, joint| cx.physics.unjoin(joint),
+        |cx, post, _| cx.world.destroy(post),
+        |cx, post, _| assert!(cx.world.remove::<Body>(post).is_some()),
+    ];
+    for end in ways {
+        let (mut game, bob, post, joint) = tied(Joint::fixed(), Body::dynamic()).await?;
+        game.step(180).await?;
+        assert_near(game.pos(bob).await?.y, 100.0, 3.0);
+        game.act(move |cx| end(cx, post, joint)).await?;
+        game.step(30).await?;
+        assert!(game.pos(bob).await?.y > 200.0);
+        game.act(move |cx| cx.physics.unjoin(joint)).await?;
+    }
+    Ok(())
+}
