@@ -1,1 +1,26 @@
-//! The stack, input, mail, faults and pictures: what lies between scenes.
+//! The runtime around the scenes: the stack, input, mail, faults, drawing and profiling.
+
+mod clock;
+mod dependencies;
+mod draw_lists;
+mod engine_events;
+mod faults;
+mod globals;
+mod input;
+mod lifetime;
+mod mail;
+mod model;
+mod named;
+mod overlay;
+mod pause;
+mod pixels;
+mod policies;
+mod probes;
+mod random_play;
+mod settings;
+mod shared;
+mod spans;
+mod state_hash;
+mod ui;
+mod verbs;
+mod workers;

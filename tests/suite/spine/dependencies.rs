@@ -1,0 +1,98 @@
+//! Which crate may lean on which.
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The names of what a build of this package compiles, directly or not.
+fn dependencies(package: &str, options: &[&str]) -> BTreeSet<String> {
+    let tree = Command::new(env!("CARGO"))
+        .current_dir(workspace())
+        .args(["tree", "--offline", "--edges", "normal,build", "--prefix", "none"])
+        .args(["--package", package])
+        .args(options)
+        .output()
+        .unwrap();
+    assert!(tree.status.success(), "{}", String::from_utf8_lossy(&tree.stderr));
+    let lines = String::from_utf8(tree.stdout).unwrap();
+    lines.lines().skip(1).filter_map(|line| line.split(' ').next()).map(Into::into).collect()
+}
+
+#[track_caller]
+fn assert_builds(package: &str, options: &[&str], with: &str, without: &[&str]) {
+    let all = dependencies(package, options);
+    assert!(all.contains(with), "{package} lacks {with}: {all:?}");
+    let banned: Vec<_> = without.iter().filter(|name| all.contains(**name)).collect();
+    assert!(banned.is_empty(), "{package} depends on {banned:?}");
+}
+
+#[test]
+fn the_protocol_is_plain_data() {
+    let engines = ["tokio", "hecs", "rapier2d", "wgpu", "winit"];
+    assert_builds("greenroom-protocol", &["--all-features"], "serde", &engines);
+}
+
+#[test]
+fn the_inside_of_a_scene_knows_no_executor_gpu_or_window() {
+    let outside = ["tokio", "wgpu", "winit", "greenroom-render"];
+    assert_builds("greenroom-scenes", &["--all-features"], "rapier2d", &outside);
+}
+
+#[test]
+fn the_renderer_knows_no_scenes_and_no_executor() {
+    let above = ["greenroom-scenes", "greenroom", "tokio"];
+    assert_builds("greenroom-render", &["--all-features"], "wgpu", &above);
+}
+
+#[test]
+fn without_default_features_greenroom_builds_no_gpu_or_window() {
+    assert_builds("greenroom", &["--no-default-features"], "tokio", &["wgpu", "winit"]);
+    assert_builds("greenroom", &["--no-default-features", "--features=render"], "wgpu", &["winit"]);
+}
+
+#[test]
+fn examples_and_tests_use_only_the_public_crate() {
+    let internals = ["greenroom-protocol", "greenroom-scenes", "greenroom-render"];
+    for package in ["greenroom-examples", "greenroom-tests"] {
+        assert_builds(package, &["--depth=1", "--edges=dev"], "greenroom", &internals);
+    }
+}
+
+/// The files under this folder whose code, comments aside, has one of these words.
+fn files_naming(folder: &Path, words: &[&str]) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(workspace().join(folder)).unwrap().map(|it| it.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(files_naming(&path, words));
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            let source = fs::read_to_string(&path).unwrap();
+            let code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+            let mut names =
+                code.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            found.extend(names.any(|name| words.contains(&name)).then_some(path));
+        }
+    }
+    found
+}
+
+#[test]
+fn only_the_physics_module_names_rapier() {
+    let crates = ["protocol/src", "scenes/src", "render/src", "runtime/src", "examples"];
+    let files = crates.iter().flat_map(|it| files_naming(it.as_ref(), &["rapier2d", "parry2d"]));
+    let physics = workspace().join("scenes/src/physics");
+    let (inside, outside): (Vec<_>, Vec<_>) = files.partition(|file| file.starts_with(&physics));
+    assert!(!inside.is_empty() && outside.is_empty(), "{outside:?}");
+}
+
+#[test]
+fn the_inside_of_a_scene_touches_no_file_and_no_wall_clock() {
+    let files = files_naming("scenes/src".as_ref(), &["fs", "Instant", "SystemTime", "UNIX_EPOCH"]);
+    assert!(files.is_empty(), "{files:?}");
+}

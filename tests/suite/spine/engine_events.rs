@@ -1,0 +1,85 @@
+//! What the engine tells the scenes that listen.
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::probes::*;
+use crate::support::{Log, Outcome, game};
+
+#[derive(Serialize, Deserialize)]
+struct Observer {
+    #[serde(skip)]
+    log: Log,
+}
+
+impl Scene for Observer {
+    const NAME: &str = "observer";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on(|me, _, _: &Ready| me.log.add("ready"));
+        wire.on(|me, _, it: &SceneEntered| me.log.add(format!("{} entered", it.name)));
+        wire.on(|me, _, it: &SceneExited| me.log.add(format!("{} exited", it.name)));
+        wire.on(|me, _, it: &FocusChanged| me.log.add(format!("focused {}", it.focused)));
+        wire.on(|me, _, it: &Fault| me.log.add(format!("{:?} in {}", it.kind, it.scene)));
+        wire.on(|me, cx, _: &Quitting| me.log.add(format!("quitting {}", cx.stack.scenes().len())));
+    }
+}
+
+async fn observed() -> Result<(Play, Log), Error> {
+    let log = Log::default();
+    let mut play =
+        Play::start(game().collect_faults().global(Observer { log: log.clone() }), Level).await?;
+    play.step(1).await?;
+    assert_eq!(log.take(), ["observer entered", "level entered", "ready"]);
+    Ok((play, log))
+}
+
+#[tokio::test]
+async fn entries_and_exits_are_announced_in_the_next_frame() -> Outcome {
+    let (mut play, log) = observed().await?;
+    play.act("level", |cx| cx.stack.go(Title)).await?;
+    assert_eq!(log.take(), NOTHING);
+    play.step(1).await?;
+    assert_eq!(log.take(), ["level exited", "title entered"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn only_a_change_of_focus_is_announced() -> Outcome {
+    let (mut play, log) = observed().await?;
+    for focused in [true, false, false, true] {
+        play.set_focus(focused);
+        play.step(1).await?;
+        assert_eq!(play.in_level(|cx| cx.game.is_focused()).await?, focused);
+    }
+    assert_eq!(log.take(), ["focused false", "focused true"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_fault_is_announced_once() -> Outcome {
+    let (mut play, log) = observed().await?;
+    play.always("level", Hook::Update, |cx| cx.stack.stop("nobody"));
+    play.step(5).await?;
+    assert_eq!(log.take(), ["Misuse in level"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn quitting_is_announced_before_any_scene_exits() -> Outcome {
+    let (mut play, log) = observed().await?;
+    play.act("level", |cx| cx.game.quit()).await?;
+    assert_eq!(log.take(), ["quitting 2"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_listener_added_in_play_hears_the_engine_while_its_scene_is_paused() -> Outcome {
+    let (mut play, log) = (Play::level_under(&[]).await?, Log::default());
+    let heard = log.clone();
+    play.in_level(|cx| cx.events.listen(move |_, it: &SceneEntered| heard.add(it.id))).await?;
+    let menu = play.in_level(|cx| cx.stack.push(Menu)).await?;
+    play.step(1).await?;
+    assert_eq!(log.take(), [menu.to_string()]);
+    Ok(())
+}

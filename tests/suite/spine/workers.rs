@@ -1,0 +1,60 @@
+//! Scenes run side by side, on threads of the game's own.
+
+use std::{
+    sync::{Arc, Condvar, Mutex},
+    time::Duration,
+};
+
+use super::probes::*;
+use crate::support::{Outcome, game};
+
+#[derive(Default)]
+struct Rendezvous {
+    arrived: Mutex<usize>,
+    bell: Condvar,
+}
+
+impl Rendezvous {
+    /// Whether all came. Scenes that tick in turn never do, so the timeout only ends a failure.
+    fn wait_for(&self, all: usize) -> bool {
+        let mut arrived = self.arrived.lock().unwrap();
+        *arrived += 1;
+        self.bell.notify_all();
+        let patience = Duration::from_secs(20);
+        !self.bell.wait_timeout_while(arrived, patience, |it| *it < all).unwrap().1.timed_out()
+    }
+}
+
+#[tokio::test]
+async fn two_scenes_are_inside_their_updates_at_the_same_moment() -> Outcome {
+    for workers in [2, 4] {
+        let mut play = Play::stacked(game().workers(workers), &["hud"]).await?;
+        let place = Arc::new(Rendezvous::default());
+        let met = ["level", "hud"].map(|scene| {
+            let place = place.clone();
+            play.always(scene, Hook::Update, move |_| place.wait_for(2))
+        });
+        play.step(1).await?;
+        assert_eq!(met.map(|it| it.take()), [[true], [true]], "on {workers} workers");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn requests_apply_in_stack_order_whichever_scene_finishes_first() -> Outcome {
+    let mut play = Play::stacked(game().workers(4), &["hud"]).await?;
+    play.once("hud", Hook::Update, |cx| cx.stack.push(Music));
+    play.once("level", Hook::Update, |_| std::thread::sleep(Duration::from_millis(50)));
+    play.act("level", |cx| cx.stack.push(Banner)).await?;
+    assert_eq!(play.stack(), ["level", "hud", "banner", "music"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn one_worker_runs_hundreds_of_scenes() -> Outcome {
+    let mut play = Play::stacked(game().workers(1), &[]).await?;
+    play.in_level(|cx| (0..300).for_each(|_| _ = cx.stack.push(Banner))).await?;
+    play.step(1).await?;
+    assert_eq!(play.callers(Hook::Update).len(), 301);
+    Ok(())
+}
