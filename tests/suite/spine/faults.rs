@@ -162,6 +162,7 @@ async fn scenes_that_made_way_for_one_that_panics_in_enter_stay_gone() -> Outcom
     assert_fails(play.act("menu", |cx| cx.stack.replace(Fragile::Enter)).await, &["it broke"]);
     assert_eq!(play.hooks(), ["exit menu", "resume level"]);
 
+    let mut play = Play::level_under(&[]).await?;
     assert_fails(play.act("level", |cx| cx.stack.go(Fragile::Enter)).await, &["it broke"]);
     play.step(1).await?;
     assert_eq!((play.stack().len(), play.has_quit()), (0, false));

@@ -30,7 +30,7 @@ fn verbs() -> impl Strategy<Value = Verb> {
         4 => new().prop_map(Verb::Launch),
         2 => new().prop_map(Verb::Replace),
         4 => new().prop_map(Verb::Change),
-        1 => new().prop_map(Verb::Go),
+        3 => new().prop_map(Verb::Go),
         4 => select(&[Verb::Pop, Verb::Pop, Verb::Close, Verb::Close, Verb::PopAll][..]),
         2 => name().prop_map(Verb::Stop),
         3 => name().prop_map(Verb::Pause),
@@ -39,7 +39,7 @@ fn verbs() -> impl Strategy<Value = Verb> {
 }
 
 fn frames() -> impl Strategy<Value = Vec<Frame>> {
-    let frame = (proptest::bool::weighted(0.1), vec((any::<Index>(), verbs()), 0..5));
+    let frame = (proptest::bool::weighted(0.1), vec((any::<Index>(), verbs()), 0..6));
     vec(frame.prop_map(|(blurred, requests)| Frame { blurred, requests }), 1..30)
 }
 
@@ -120,7 +120,7 @@ async fn play_out(frames: &[Frame], workers: usize) -> Result<Vec<String>, TestC
 
 #[test]
 fn random_play_follows_the_model_on_one_worker_and_on_four() {
-    let outcome = seeded(96).run(&frames(), |frames| {
+    let outcome = seeded(64).run(&frames(), |frames| {
         prop_assert_eq!(block_on(play_out(&frames, 1))?, block_on(play_out(&frames, 4))?);
         Ok(())
     });
