@@ -190,7 +190,7 @@ async fn a_scene_that_keeps_failing_to_enter_is_reported_once() -> Outcome {
 
 #[tokio::test]
 async fn a_fault_names_the_scene_and_the_line_of_the_call() -> Outcome {
-    let mistakes: [(fn(&mut Cx), u32); 6] = [
+    let mistakes: [(Deed, u32); 6] = [
         (|cx| cx.stack.stop("nobody"), line!()),
         (|cx| cx.stack.send("nobody", Letter(1)), line!()),
         (|cx| _ = cx.stack.with_policy(Policy::MODAL).launch(Level), line!()),

@@ -12,6 +12,9 @@ use crate::support::{Log, Outcome, game};
 
 pub(super) const NOTHING: [&str; 0] = [];
 
+/// Lets closures share a table.
+pub(super) type Deed = fn(&mut Cx);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Hook {
     Enter,

@@ -35,7 +35,7 @@ async fn the_hash_is_the_same_on_one_worker_and_on_four() -> Outcome {
 
 #[tokio::test]
 async fn every_kind_of_state_changes_the_hash() -> Outcome {
-    let changes: &[(&str, fn(&mut Cx))] = &[
+    let changes: &[(&str, Deed)] = &[
         ("nothing", |_| {}),
         ("an entity", |cx| _ = cx.world.spawn((Coins(1),))),
         ("a component's value", |cx| _ = cx.world.spawn((Coins(2),))),

@@ -192,3 +192,13 @@ async fn clicking_a_label_that_is_not_there_lists_those_that_are() -> Outcome {
     assert_fails(game.click("Axe").await, &["Axe", "Sword", "Potion"]);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_locked_pointer_clicks_neither_ui_nor_the_world() -> Outcome {
+    let (mut play, log) = shop_over_a_level().await?;
+    play.act("level", |cx| cx.game.set_pointer_lock(true)).await?;
+    play.click("Sword").await?;
+    play.click_at(vec2(50.0, 400.0)).await?;
+    assert_eq!(log.take(), NOTHING);
+    Ok(())
+}
