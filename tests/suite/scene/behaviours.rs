@@ -1,0 +1,139 @@
+//! Components with code.
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::rig::*;
+use crate::support::{Outcome, game};
+
+#[derive(Serialize, Deserialize)]
+struct Wind(i32);
+
+/// Runs down by one in each update, and then destroys its entity.
+#[derive(Clone, Serialize, Deserialize)]
+struct Toy {
+    spring: i32,
+}
+
+impl Behaviour for Toy {
+    fn wire(wire: &mut BehaviourWire<Self>) {
+        wire.on(|toy, _, _, Wind(turns)| toy.spring += turns);
+        wire.on_scene(|toy, _, _, Wind(turns)| toy.spring += 10 * turns);
+    }
+
+    fn added(&mut self, cx: &mut Cx, _: Entity) {
+        cx.events.emit(note(format!("added with {}", self.spring)));
+    }
+
+    fn update(&mut self, cx: &mut Cx, me: Entity) {
+        self.spring -= 1;
+        if self.spring == 0 {
+            cx.world.destroy(me);
+        }
+    }
+
+    fn destroyed(&mut self, cx: &mut Cx, _: Entity) {
+        cx.events.emit(note(format!("destroyed with {}", self.spring)));
+    }
+}
+
+/// Destroys another entity, and takes itself off its own.
+#[derive(Clone, Serialize, Deserialize)]
+struct Trap(Entity);
+
+impl Behaviour for Trap {
+    fn update(&mut self, cx: &mut Cx, me: Entity) {
+        cx.world.destroy(self.0);
+        cx.world.remove::<Self>(me);
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Toys;
+
+impl Plugin for Toys {
+    fn wire(wire: &mut Wire<Self>) {
+        wire.behaviour::<Toy>();
+        wire.behaviour::<Trap>();
+    }
+}
+
+async fn playroom() -> Result<Rig, Error> {
+    Rig::start(game().plugin(Toys)).await
+}
+
+#[tokio::test]
+async fn a_behaviour_keeps_its_state_from_added_to_destroyed() -> Outcome {
+    let mut rig = playroom().await?;
+    rig.spawn("toy", (Toy { spring: 2 },)).await?;
+    assert_eq!(rig.heard(), ["added with 2"]);
+    assert_eq!(rig.tenths(3).await?, ["", "destroyed with 0", ""]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_behaviour_given_later_is_added_once() -> Outcome {
+    let mut rig = playroom().await?;
+    let old = rig.spawn("old", ()).await?;
+    rig.cx(move |cx| {
+        let new = cx.world.spawn(());
+        cx.world.insert(new, Toy { spring: 1 });
+        cx.world.insert(old, Toy { spring: 2 });
+    })
+    .await?;
+    rig.cx(move |cx| cx.world.insert(old, Toy { spring: 3 })).await?;
+    assert_eq!(rig.heard(), ["added with 1", "added with 2"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_behaviour_hears_its_own_entity_its_scene_and_mail() -> Outcome {
+    let mut rig = playroom().await?;
+    let one = rig.spawn("one", (Toy { spring: 0 },)).await?;
+    let two = rig.spawn("two", (Toy { spring: 0 },)).await?;
+    rig.cx(move |cx| {
+        cx.events.emit_on(one, Wind(1));
+        cx.events.emit(Wind(2));
+        cx.stack.push(Menu);
+    })
+    .await?;
+    rig.with(|_: &mut Menu, cx| cx.stack.send("lab", Wind(30))).await?;
+    rig.step(1).await?;
+    assert_eq!((rig.get::<Toy>(one).await?.spring, rig.get::<Toy>(two).await?.spring), (321, 320));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_behaviour_can_remove_itself_and_stop_a_later_entitys_update() -> Outcome {
+    let mut rig = playroom().await?;
+    let mouse = rig.spawn("mouse", (Toy { spring: 5 },)).await?;
+    let trap = rig.spawn("trap", (Trap(mouse),)).await?;
+    rig.cx(move |cx| cx.world.set_parent(mouse, trap)).await?;
+    assert_eq!(rig.frame(0.1).await?, ["added with 5", "destroyed with 5"]);
+    rig.cx(move |cx| assert!(cx.world.is_alive(trap) && !cx.world.has::<Trap>(trap))).await
+}
+
+#[derive(Serialize, Deserialize)]
+struct Shop;
+
+impl Scene for Shop {
+    const NAME: &str = "shop";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.behaviour::<Toy>();
+    }
+
+    fn enter(&mut self, cx: &mut Cx) {
+        cx.world.spawn((Toy { spring: 5 },));
+    }
+}
+
+#[tokio::test]
+async fn one_spawned_in_enter_is_updated_once_in_the_first_frame_however_often_wired() -> Outcome {
+    let mut game = game().plugin(Toys).headless(Shop).await?;
+    let spring = |_: &mut Shop, cx: &mut Cx| cx.world.iter::<&Toy>().next().unwrap().1.spring;
+    assert_eq!(game.with(spring).await?, 5);
+    game.step(1).await?;
+    assert_eq!(game.with(spring).await?, 4);
+    Ok(())
+}

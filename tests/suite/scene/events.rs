@@ -1,0 +1,239 @@
+//! Events inside a scene, and who hears them.
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::rig::*;
+use crate::support::{Outcome, assert_fails, game};
+
+#[derive(Serialize, Deserialize)]
+struct Ping;
+
+#[derive(Serialize, Deserialize)]
+struct Pong;
+
+fn answer(cx: &mut Cx, line: &'static str) -> ListenerId {
+    cx.events.listen(move |cx, Ping| cx.events.emit(note(line)))
+}
+
+async fn ping(rig: &mut Rig) -> Result<Vec<String>, Error> {
+    rig.cx(|cx| cx.events.emit(Ping)).await?;
+    Ok(rig.heard())
+}
+
+#[tokio::test]
+async fn events_are_delivered_in_order_as_soon_as_their_callback_returns() -> Outcome {
+    let mut rig = rig().await?;
+    rig.spawn("next", (rig.tracer(),)).await?;
+    let log = rig.log();
+    rig.in_update(move |cx| {
+        cx.events.emit(note("first"));
+        cx.events.emit(note("second"));
+        log.add("returning");
+    })
+    .await?;
+    assert_eq!(rig.heard(), ["returning", "first", "second", "update next"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_listener_can_be_paused_alone_and_cancelled() -> Outcome {
+    let mut rig = rig().await?;
+    let [one, _] = rig.cx(|cx| [answer(cx, "one"), answer(cx, "two")]).await?;
+    for (paused, heard) in [(true, &["two"][..]), (false, &["one", "two"])] {
+        rig.cx(move |cx| cx.events.set_paused(one, paused)).await?;
+        assert_eq!(rig.cx(move |cx| cx.events.is_listening(one)).await?, !paused);
+        assert_eq!(ping(&mut rig).await?, heard);
+    }
+    rig.cx(move |cx| cx.events.cancel(one)).await?;
+    assert_eq!(ping(&mut rig).await?, ["two"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_listener_cancelled_during_a_delivery_does_not_run() -> Outcome {
+    #[derive(Serialize, Deserialize)]
+    struct Victim(ListenerId);
+    let mut rig = rig().await?;
+    rig.cx(|cx| {
+        let holder = cx.world.spawn(());
+        cx.events
+            .listen(move |cx, Ping| cx.events.cancel(cx.world.get::<Victim>(holder).unwrap().0));
+        let victim = Victim(answer(cx, "victim"));
+        cx.world.insert(holder, victim);
+        answer(cx, "bystander");
+    })
+    .await?;
+    assert_eq!(ping(&mut rig).await?, ["bystander"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_listener_added_during_a_delivery_waits_for_the_next() -> Outcome {
+    let mut rig = rig().await?;
+    rig.cx(|cx| cx.events.listen(|cx, Ping| answer(cx, "late"))).await?;
+    assert_eq!(ping(&mut rig).await?, NOTHING);
+    assert_eq!(ping(&mut rig).await?, ["late"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_listener_added_in_play_hears_mail() -> Outcome {
+    let mut rig = rig().await?;
+    rig.cx(|cx| answer(cx, "heard")).await?;
+    rig.cx(|cx| cx.stack.push(Menu)).await?;
+    rig.with(|_: &mut Menu, cx| cx.stack.broadcast(Ping)).await?;
+    assert_eq!(rig.frame(0.1).await?, ["heard"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_listener_on_an_entity_hears_only_it_and_ends_with_it() -> Outcome {
+    let mut rig = rig().await?;
+    let (bell, other) = (rig.spawn("bell", ()).await?, rig.spawn("other", ()).await?);
+    let listen = move |cx: &mut Cx| {
+        answer(cx, "scene");
+        cx.events.listen_on(bell, |cx, _: &Destroyed| cx.events.emit(note("cracked")));
+        cx.events.listen_on(bell, |cx, Ping| cx.events.emit(note("ding")))
+    };
+    let listener = rig.cx(listen).await?;
+    rig.cx(move |cx| [other, bell].map(|entity| cx.events.emit_on(entity, Ping))).await?;
+    assert_eq!(rig.heard(), ["ding"]);
+    assert_eq!(ping(&mut rig).await?, ["scene"]);
+
+    rig.cx(move |cx| cx.world.destroy(bell)).await?;
+    assert_eq!(rig.heard(), ["cracked"]);
+    rig.cx(move |cx| assert!(!cx.events.is_listening(listener))).await
+}
+
+#[tokio::test]
+async fn a_destroyed_entity_hears_nothing_but_destroyed() -> Outcome {
+    let mut rig = rig().await?;
+    let bullet = rig.spawn("bullet", (Watched,)).await?;
+    rig.cx(move |cx| {
+        cx.events.listen_on(bullet, move |cx, _: &Note| cx.world.destroy(bullet));
+        cx.events.listen_on(bullet, |cx, _: &Note| cx.events.emit(note("later listener")));
+        cx.events.emit_on(bullet, note("first hit"));
+        cx.events.emit_on(bullet, note("second hit"));
+    })
+    .await?;
+    assert_eq!(rig.heard(), ["bullet: first hit", "bullet destroyed"]);
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Enemy(u8);
+
+#[derive(Default, Serialize, Deserialize)]
+struct Arena {
+    heard: Vec<String>,
+}
+
+impl Arena {
+    fn hear(&mut self, cx: &Cx, enemy: Entity, what: &str) {
+        self.heard.push(format!("{what} {}", cx.world.get::<Enemy>(enemy).unwrap().0));
+    }
+}
+
+impl Scene for Arena {
+    const NAME: &str = "arena";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.tagged::<Enemy>().on(|arena, cx, enemy, _: &Added| arena.hear(cx, enemy, "added"));
+        wire.tagged::<Enemy>().on(|arena, cx, enemy, _: &Destroyed| arena.hear(cx, enemy, "gone"));
+        wire.tagged::<Enemy>().on(|arena, cx, enemy, Ping| arena.hear(cx, enemy, "ping"));
+    }
+
+    fn enter(&mut self, cx: &mut Cx) {
+        cx.world.spawn((Enemy(1),));
+    }
+}
+
+async fn in_arena(
+    game: &mut Headless,
+    f: impl FnOnce(&mut Cx) + Send + 'static,
+) -> Result<Vec<String>, Error> {
+    game.with(|_: &mut Arena, cx| f(cx)).await?;
+    game.with(|arena: &mut Arena, _| std::mem::take(&mut arena.heard)).await
+}
+
+#[tokio::test]
+async fn a_tag_listener_hears_present_and_future_enemies_and_nobody_else() -> Outcome {
+    let mut game = game().headless(Arena::default()).await?;
+    let heard = in_arena(&mut game, |cx| {
+        let first = cx.world.single::<Enemy>().unwrap();
+        for entity in [first, cx.world.spawn((Enemy(2),)), cx.world.spawn(())] {
+            cx.events.emit_on(entity, Ping);
+        }
+        cx.events.emit(Ping);
+    });
+    assert_eq!(heard.await?, ["added 1", "added 2", "ping 1", "ping 2"]);
+
+    let clear = |cx: &mut Cx| cx.world.each::<()>().for_each(|(row, ())| row.destroy());
+    assert_eq!(in_arena(&mut game, clear).await?, ["gone 1", "gone 2"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn tags_are_checked_when_the_event_fires() -> Outcome {
+    let mut game = game().headless(Arena::default()).await?;
+    in_arena(&mut game, |cx| {
+        let (tamed, traitor) = (cx.world.single::<Enemy>().unwrap(), cx.world.spawn(()));
+        cx.timers.timer().on(tamed).after(0.1, Ping);
+        cx.timers.timer().on(traitor).after(0.1, Ping);
+        cx.timers.call_after(0.05, move |cx| {
+            cx.world.remove::<Enemy>(tamed);
+            cx.world.insert(traitor, Enemy(2));
+        });
+    })
+    .await?;
+    game.step_by(0.1).await?;
+    assert_eq!(in_arena(&mut game, |_| ()).await?, ["ping 2"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn handlers_that_set_each_other_off_for_ever_are_a_fault() -> Outcome {
+    fn split(cx: &mut Cx) {
+        let cell = cx.world.spawn(());
+        cx.events.listen_on(cell, |cx, _: &Added| split(cx));
+    }
+    fn recurse(cx: &mut Cx) {
+        cx.timers.timer().starting_now().times(1).call_every(1.0, recurse);
+    }
+    let loops: [fn(&mut Cx); 4] = [
+        |cx| {
+            cx.events.listen(|cx, Ping| cx.events.emit(Pong));
+            cx.events.listen(|cx, Pong| cx.events.emit(Ping));
+            cx.events.emit(Ping);
+        },
+        |cx| {
+            cx.events.listen(|cx, Pong| (0..50).for_each(|_| cx.events.emit(Pong)));
+            cx.events.emit(Pong);
+        },
+        split,
+        recurse,
+    ];
+    for endless in loops {
+        let mut rig = rig().await?;
+        assert_fails(rig.cx(endless).await, &["1000 times", "1000000 events"]);
+        rig.cx(|cx| cx.events.emit(note("still here"))).await?;
+        assert_eq!(rig.frame(0.1).await?, ["still here"]);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_long_chain_of_events_that_ends_is_no_fault() -> Outcome {
+    let mut rig = rig().await?;
+    rig.cx(|cx| {
+        cx.events.listen(|cx, &left: &u32| match left {
+            0 => cx.events.emit(note("done")),
+            _ => cx.events.emit(left - 1),
+        });
+        cx.events.emit(990_u32);
+    })
+    .await?;
+    assert_eq!(rig.heard(), ["done"]);
+    Ok(())
+}
