@@ -175,6 +175,26 @@ async fn a_tag_listener_hears_present_and_future_enemies_and_nobody_else() -> Ou
 }
 
 #[tokio::test]
+async fn an_entity_destroyed_as_it_is_spawned_is_never_added() -> Outcome {
+    let mut game = game().headless(Arena::default()).await?;
+    let heard = in_arena(&mut game, |cx| {
+        let brief = cx.world.spawn((Enemy(2),));
+        cx.world.destroy(brief);
+    });
+    assert_eq!(heard.await?, ["added 1", "gone 2"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn no_listener_hears_the_entities_of_a_stopping_scene_go() -> Outcome {
+    let mut rig = rig().await?;
+    rig.spawn("prop", (Watched,)).await?;
+    rig.cx(|cx| cx.stack.go(Menu)).await?;
+    assert_eq!(rig.frame(0.1).await?, NOTHING);
+    Ok(())
+}
+
+#[tokio::test]
 async fn tags_are_checked_when_the_event_fires() -> Outcome {
     let mut game = game().headless(Arena::default()).await?;
     in_arena(&mut game, |cx| {

@@ -152,3 +152,10 @@ async fn a_very_deep_chain_is_drawn_and_destroyed() -> Outcome {
     rig.cx(move |cx| cx.world.destroy(root)).await?;
     rig.cx(|cx| assert!(cx.world.is_empty())).await
 }
+
+#[tokio::test]
+async fn a_parents_time_scale_is_its_own() -> Outcome {
+    let (mut rig, [root, player, _]) = family().await?;
+    rig.cx(move |cx| cx.world.set_time_scale(root, 0.5)).await?;
+    rig.cx(move |cx| assert_eq!(cx.effective_scale(player), Some(1.0))).await
+}
