@@ -59,9 +59,9 @@ impl Scene for DebugPanel {
             for (texts, color) in
                 [(&self.faults, Color::hex(0xff8a80)), (&self.lines, Color::WHITE)]
             {
-                texts
-                    .iter()
-                    .for_each(|text| drop(view.text(wrapped(text)).size(SIZE).color(color)));
+                for text in texts {
+                    view.text(wrapped(text)).size(SIZE).color(color);
+                }
             }
             let pause = if cx.game.is_paused() { "GAME PAUSED   F2 resume" } else { "F2 pause" };
             view.text(format!("{pause}   F3 step   F1 close")).size(SIZE).color(DIM);
