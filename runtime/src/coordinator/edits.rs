@@ -10,7 +10,6 @@ use greenroom_scenes::{ReadyScene, Stage, api::AnyScene};
 use super::{
     Coordinator,
     entry::{Entry, LastReport, Sender},
-    faults::SeenFaults,
     requests::Pending,
 };
 use crate::{
@@ -120,7 +119,7 @@ impl Coordinator {
             paused_by_hand: false,
             paused: false,
             inbox: Vec::new(),
-            seen_faults: SeenFaults::default(),
+            seen_faults: self.failed_starts.remove(name).unwrap_or_default(),
             last: LastReport::default(),
         };
         self.scenes.insert(place, entry);
@@ -130,7 +129,8 @@ impl Coordinator {
             self.announce(announcement::entered(id, name));
             return Some(outcome.requests);
         }
-        self.remove(place);
+        let failed = self.remove(place);
+        self.failed_starts.insert(name, failed.seen_faults);
         None
     }
 

@@ -79,6 +79,7 @@ impl Coordinator {
             ui: Default::default(),
             announcements: Vec::new(),
             faults: Vec::new(),
+            failed_starts: Default::default(),
             overlay: DebugOverlay::default(),
             frames: 0,
             wants_to_quit: false,

@@ -13,13 +13,13 @@ mod requests;
 mod snapshot;
 mod ticks;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::{Facts, Fault, FrameInput, Packet, SceneId, SceneInfo, Settings};
 pub(crate) use lifetime::Opening;
 use tracing::Instrument;
 
-use self::entry::Entry;
+use self::{entry::Entry, faults::SeenFaults};
 use crate::{
     actor::Replies,
     builtin::DebugOverlay,
@@ -50,6 +50,8 @@ pub(crate) struct Coordinator {
     announcements: Vec<Packet>,
     /// Those that the driver has not taken yet.
     pub(crate) faults: Vec<Fault>,
+    /// By name, so that a scene that is asked for on every frame and never enters is reported once.
+    failed_starts: BTreeMap<&'static str, SeenFaults>,
     overlay: DebugOverlay,
     /// Not counting frame 0, which only draws.
     pub(crate) frames: u64,
