@@ -61,7 +61,9 @@ impl Script {
     pub async fn finished(&self, timer: TimerId) {
         poll_fn(|_| {
             let mut wishes = lock(&self.wishes);
-            if wishes.ended.contains(&timer) {
+            // Used up, so that a loop over an ended timer still yields and meets the limit.
+            if let Some(index) = wishes.ended.iter().position(|&ended| ended == timer) {
+                wishes.ended.swap_remove(index);
                 return Poll::Ready(());
             }
             wishes.watching.push(timer);
