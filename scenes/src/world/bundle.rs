@@ -7,6 +7,7 @@ use greenroom_protocol::{
 use hecs::Entity;
 
 use super::World;
+use crate::outbox::Outbox;
 
 /// The components of one entity: a tuple of up to twelve. One alone is written `(Coin,)`.
 #[diagnostic::on_unimplemented(
@@ -18,7 +19,20 @@ pub(crate) mod sealed {
     #[expect(unnameable_types, reason = "it seals the trait")]
     pub trait Components: hecs::Bundle + Send + 'static {
         fn describe(types: &mut super::ComponentTypes);
+        /// The name of a type that the tuple holds twice.
+        fn repeated() -> Option<&'static str> {
+            None
+        }
     }
+}
+
+/// Whether no type is there twice. Otherwise that is a fault, where hecs would panic.
+#[inline]
+#[track_caller]
+pub(super) fn check<B: Bundle>(outbox: &Outbox) -> bool {
+    let Some(name) = B::repeated() else { return true };
+    outbox.misuse(format!("cannot spawn an entity with `{name}` twice. Give one of each type."));
+    false
 }
 
 /// What is known of each component type that a world has held.
@@ -59,6 +73,14 @@ macro_rules! bundles {
             fn describe(types: &mut ComponentTypes) {
                 types.add::<$first>();
                 $(types.add::<$rest>();)*
+            }
+
+            #[inline]
+            fn repeated() -> Option<&'static str> {
+                if [$(TypeId::of::<$rest>()),*].contains(&TypeId::of::<$first>()) {
+                    return Some(std::any::type_name::<$first>());
+                }
+                <($($rest,)*)>::repeated()
             }
         }
         bundles!($($rest)*);

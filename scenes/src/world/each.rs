@@ -4,10 +4,11 @@ use greenroom_protocol::Data;
 use hecs::{Entity, Query};
 
 use super::{
-    Bundle, Rates, World,
+    Bundle, Rates, World, bundle,
     lives::Lives,
     store::{Deferred, Store},
 };
+use crate::outbox::Outbox;
 
 impl World {
     /// Visits each entity that matches the query, skipping destroyed, paused and newborn ones.
@@ -18,11 +19,11 @@ impl World {
         self.store();
         let lent = self.lent.get_mut().insert(self.store.take().unwrap_or_default());
         let Store { ecs, lives, rates, deferred, .. } = &mut **lent;
-        let (lives, rates, deferred) = (&*lives, &*rates, &*deferred);
+        let (lives, rates, deferred, outbox) = (&*lives, &*rates, &*deferred, &self.outbox);
         ecs.query_mut::<(Entity, Q)>()
             .into_iter()
             .filter(|(entity, _)| lives.is_active(*entity))
-            .map(move |(entity, item)| (Row { entity, lives, rates, deferred }, item))
+            .map(move |(entity, item)| (Row { entity, lives, rates, deferred, outbox }, item))
     }
 
     /// The entities with this component that [`World::each`] would visit, as a list of their own,
@@ -39,6 +40,7 @@ pub struct Row<'w> {
     lives: &'w Lives,
     rates: &'w Rates,
     deferred: &'w Deferred,
+    outbox: &'w Outbox,
 }
 
 impl Row<'_> {
@@ -60,7 +62,11 @@ impl Row<'_> {
     }
 
     /// Spawns an entity. The id is good at once; the components arrive when the loop ends.
-    pub fn spawn(&self, components: impl Bundle) -> Entity {
+    #[track_caller]
+    pub fn spawn<B: Bundle>(&self, components: B) -> Entity {
+        if !bundle::check::<B>(self.outbox) {
+            return Entity::DANGLING;
+        }
         let mut deferred = self.deferred.borrow_mut();
         let entity = self.lives.foresee(deferred.len());
         deferred.push(Box::new(|store| {

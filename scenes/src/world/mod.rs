@@ -43,7 +43,11 @@ impl World {
     /// Adds an entity: `spawn((Transform::at(0.0, 0.0), Shape::circle(8.0)))`.
     ///
     /// It is drawn in this frame, and first updated in the next.
-    pub fn spawn(&mut self, components: impl Bundle) -> Entity {
+    #[track_caller]
+    pub fn spawn<B: Bundle>(&mut self, components: B) -> Entity {
+        if !bundle::check::<B>(&self.outbox) {
+            return Entity::DANGLING;
+        }
         self.store_mut().spawn(components)
     }
 
