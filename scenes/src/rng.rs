@@ -28,7 +28,12 @@ impl Rng {
     }
 
     /// True with this probability, from 0 to 1.
+    #[track_caller]
     pub fn chance(&mut self, probability: f32) -> bool {
+        if !probability.is_finite() {
+            self.outbox.misuse(format!("a probability is {probability}. Give one from 0 to 1."));
+            return false;
+        }
         self.range(0.0..1.0) < probability
     }
 

@@ -9,7 +9,7 @@ mod text;
 
 pub use looks::{Hidden, Opacity, Pivot, ScreenSpace};
 pub(crate) use paint::{Extra, paint};
-pub(crate) use place::drawn_position;
+pub(crate) use place::{drawn_position, screen_position};
 pub use shape::Shape;
 pub(crate) use shaping::lay_out;
 pub use text::Text;

@@ -66,6 +66,19 @@ fn pivot_in(bounds: Rect, pivot: Pivot) -> Vec2 {
     bounds.min + bounds.size() * pivot.0
 }
 
+#[inline]
+fn is_finite(figure: &Figure) -> bool {
+    match figure {
+        Figure::Rect { size, radius, stroke } => {
+            size.is_finite() && radius.is_finite() && stroke.is_none_or(f32::is_finite)
+        }
+        Figure::Polygon { points, stroke } => {
+            points.iter().all(|point| point.is_finite()) && stroke.is_none_or(f32::is_finite)
+        }
+        Figure::Text { size, .. } => size.is_finite(),
+    }
+}
+
 struct Painter<'a> {
     cx: &'a Cx,
     camera: Affine2,
@@ -93,14 +106,21 @@ impl Painter<'_> {
     #[inline]
     fn to_screen(&self, entity: Option<Entity>, place: Placement, origin: Vec2) -> Option<Affine2> {
         let at = place.transform.affine() * Affine2::from_translation(-origin);
+        let finite = at.is_finite() && (place.transform.z + place.opacity).is_finite();
+        if !finite {
+            self.reject(entity);
+        }
+        (finite && !place.hidden).then(|| if place.on_screen { at } else { self.camera * at })
+    }
+
+    #[cold]
+    fn reject(&self, entity: Option<Entity>) {
         // Physics reports its own entities.
-        if let Some(entity) = entity.filter(|&id| !at.is_finite() && !self.cx.physics.rejects(id)) {
-            let problem = "has a position, rotation, scale or size that is NaN or infinite, and is \
-                           not drawn. Give it finite numbers.";
+        if let Some(entity) = entity.filter(|&id| !self.cx.physics.rejects(id)) {
+            let problem = "has a position, rotation, scale, size or colour that is NaN or \
+                           infinite, and is not drawn. Give it finite numbers.";
             self.cx.world.report(entity, problem);
         }
-        (at.is_finite() && !place.hidden)
-            .then(|| if place.on_screen { at } else { self.camera * at })
     }
 
     #[inline]
@@ -112,6 +132,10 @@ impl Painter<'_> {
         color: Color,
         figure: Figure,
     ) {
+        let Color { r, g, b, a } = color;
+        if !(transform.is_finite() && (r + g + b + a).is_finite() && is_finite(&figure)) {
+            return self.reject(entity);
+        }
         self.painted.push(Painted {
             entity,
             item: Item { transform, color: color.alpha(color.a * placement.opacity), figure },

@@ -51,10 +51,20 @@ impl<'a> Placer<'a> {
 
 /// Where in the world the entity is drawn, if it is alive.
 pub(crate) fn drawn_position(cx: &Cx, entity: Entity) -> Option<Vec2> {
+    placement(cx, entity).map(|placement| placement.transform.pos)
+}
+
+/// The same on the screen.
+pub(crate) fn screen_position(cx: &Cx, entity: Entity) -> Option<Vec2> {
+    let Placement { transform, on_screen, .. } = placement(cx, entity)?;
+    Some(if on_screen { transform.pos } else { cx.camera.to_screen(transform.pos) })
+}
+
+fn placement(cx: &Cx, entity: Entity) -> Option<Placement> {
     let alive = cx.world.is_alive(entity).then_some(entity);
     let lineage: Vec<_> = std::iter::successors(alive, |&child| cx.world.parent(child)).collect();
     let under = |parent, entity| Some(place(cx, entity, looks(cx, entity), parent));
-    lineage.into_iter().rev().fold(None, under).map(|placement| placement.transform.pos)
+    lineage.into_iter().rev().fold(None, under)
 }
 
 fn looks(cx: &Cx, entity: Entity) -> LooksRow<'_> {
@@ -68,7 +78,12 @@ fn place(cx: &Cx, entity: Entity, looks: LooksRow<'_>, parent: Option<Placement>
     let (transform, opacity, hidden, on_screen, has_body) = looks;
     let mut own = Placement {
         transform: transform.copied().unwrap_or_default(),
-        opacity: opacity.map_or(1.0, |opacity| opacity.0.clamp(0.0, 1.0)),
+        opacity: match opacity {
+            Some(Opacity(amount)) if amount.is_finite() => amount.clamp(0.0, 1.0),
+            // Left as it is, for the painter to report.
+            Some(Opacity(bad)) => *bad,
+            None => 1.0,
+        },
         hidden,
         on_screen,
     };

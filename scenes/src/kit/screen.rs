@@ -52,11 +52,14 @@ pub(crate) fn watch_screen(cx: &mut Cx) {
     }
     for entity in watchers {
         let bounds = drawn.get(&Some(entity)).copied().unwrap_or_else(|| {
-            let position = draw::drawn_position(cx, entity).unwrap_or_default();
-            Rect::around(cx.camera.to_screen(position), Vec2::ZERO)
+            Rect::around(draw::screen_position(cx, entity).unwrap_or_default(), Vec2::ZERO)
         });
         let screen = cx.camera.screen();
         let Some(watch) = cx.world.get_mut::<WatchScreen>(entity) else { continue };
+        if !watch.margin.is_finite() {
+            cx.world.report(entity, "has a screen margin that is not finite. Give a finite one.");
+            continue;
+        }
         let inside =
             bounds.overlaps(Rect::around(screen.center(), screen.size() + 2.0 * watch.margin));
         match (watch.inside.replace(inside), inside) {
