@@ -9,6 +9,8 @@ use crate::outbox::Outbox;
 pub struct Camera {
     pub(crate) state: CameraState,
     screen: Vec2,
+    /// `following` and `arrived` before the last `follow`, whose entity may prove to be dead.
+    before_follow: (Option<Entity>, bool),
     outbox: Outbox,
 }
 
@@ -99,6 +101,7 @@ impl Camera {
     #[track_caller]
     pub fn follow(&mut self, entity: Entity) {
         self.outbox.claim(entity, "follow");
+        self.before_follow = (self.state.following, self.state.arrived);
         self.state.arrived &= self.state.following == Some(entity);
         self.state.following = Some(entity);
     }
@@ -154,7 +157,7 @@ impl Camera {
             bounds: None,
             shake: None,
         };
-        Self { state, screen, outbox }
+        Self { state, screen, before_follow: (None, false), outbox }
     }
 
     pub(crate) fn screen(&self) -> Rect {
@@ -185,6 +188,13 @@ impl Camera {
     pub(crate) fn age(&mut self, real: Ticks) {
         let aged = self.state.shake.map(|shake| Shake { left: shake.left - real, ..shake });
         self.state.shake = aged.filter(|shake| shake.left > Ticks::ZERO);
+    }
+
+    /// Takes back a `follow` of this entity, which was dead already.
+    pub(crate) fn refuse(&mut self, entity: Entity) {
+        if self.state.following == Some(entity) {
+            (self.state.following, self.state.arrived) = self.before_follow;
+        }
     }
 
     pub(crate) fn forget(&mut self, entity: Entity) {

@@ -92,6 +92,7 @@ impl Turn<'_> {
     fn check_claims(&mut self) {
         for claim in self.cx.outbox.take_claims() {
             if !self.cx.world.exists(claim.entity) {
+                self.cx.camera.refuse(claim.entity);
                 self.forget(claim.entity);
                 self.cx.outbox.dead_entity(claim);
             }
