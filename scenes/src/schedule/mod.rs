@@ -63,6 +63,14 @@ impl Timers {
         self.timer().call_every(seconds, f)
     }
 
+    /// Calls `f` once a frame, after the updates. It is a closure, so it is not saved.
+    pub fn call_every_frame<R: Ignored>(
+        &mut self,
+        f: impl FnMut(&mut Cx) -> R + Send + 'static,
+    ) -> TimerId {
+        self.timer().call_every_frame(f)
+    }
+
     /// Runs a sequence that awaits game time: `cx.timers.script(async |s| { s.wait(1.0).await; .. })`.
     ///
     /// It starts when the present callback returns. It is code, so it is not saved.

@@ -79,6 +79,17 @@ impl<'a> NewTimer<'a> {
         self.repeat(seconds, Job::Call(Some(Box::new(move |cx| drop(f(cx))))))
     }
 
+    /// As [`Timers::call_every_frame`]. On the fixed clock it is every step.
+    pub fn call_every_frame<R: Ignored>(
+        self,
+        mut f: impl FnMut(&mut Cx) -> R + Send + 'static,
+    ) -> TimerId {
+        if self.schedule.rounds == Some(0) {
+            return self.timers.table.new_id();
+        }
+        self.timers.table.add(self.schedule, Job::Call(Some(Box::new(move |cx| drop(f(cx))))))
+    }
+
     /// As [`Timers::script`].
     #[track_caller]
     pub fn script<F: Future<Output = ()> + Send + 'static>(

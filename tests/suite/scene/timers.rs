@@ -82,6 +82,25 @@ async fn a_delay_of_zero_waits_for_the_next_pass() -> Outcome {
 }
 
 #[tokio::test]
+async fn an_update_added_in_play_runs_once_a_frame_and_can_be_paused() -> Outcome {
+    let mut rig = rig().await?;
+    let drone = rig.spawn("drone", ()).await?;
+    let start = move |cx: &mut Cx| {
+        cx.world.set_time_scale(drone, 0.5);
+        let note_dt = |cx: &mut Cx| cx.events.emit(note(cx.time.dt().to_string()));
+        cx.timers.timer().on(drone).times(2).call_every_frame(note_dt);
+        cx.timers.call_every_frame(note_dt)
+    };
+    let update = rig.cx(start).await?;
+    assert_eq!(rig.frame(0.1).await?, ["0.1", "0.05"]);
+    rig.cx(move |cx| cx.timers.set_paused(update, true)).await?;
+    assert_eq!(rig.tenths(2).await?, ["0.05", ""]);
+    rig.cx(move |cx| cx.timers.set_paused(update, false)).await?;
+    assert_eq!(rig.tenths(2).await?, ["0.1"; 2]);
+    Ok(())
+}
+
+#[tokio::test]
 async fn an_interval_of_zero_is_a_fault() -> Outcome {
     let mut rig = rig().await?;
     assert_fails(rig.cx(|cx| cx.timers.every(0.0, note("tick"))).await, &["interval", file!()]);
