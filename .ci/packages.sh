@@ -1,0 +1,34 @@
+# Sourced by the project's scripts: `need PACKAGE...` installs the Debian packages that are missing.
+
+# A linker, and what a window and a software GPU load at run time.
+TO_PLAY=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libegl1 libegl-mesa0 libgl1-mesa-dri
+  libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
+# A display for the window tests, and tools to drive it and to look at it.
+TO_TEST=("${TO_PLAY[@]}" xvfb xauth xdotool openbox imagemagick)
+
+need() {
+  if ! command -v cargo >/dev/null; then
+    echo "error: cargo is not on the PATH. Install Rust from https://rustup.rs and try again." >&2
+    exit 1
+  fi
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    [ "$(uname)" != Linux ] || echo "This needs your system's versions of these Debian packages: $*"
+    return
+  fi
+
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${Status}' "$package" 2>/dev/null) == *'ok installed'* ]] ||
+      missing+=("$package")
+  done
+  [ "${#missing[@]}" -gt 0 ] || return 0
+
+  echo "Installing the missing system packages: ${missing[*]}"
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  if ! { "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null; }; then
+    echo "error: could not install them. As root, run: apt-get install ${missing[*]}" >&2
+    exit 1
+  fi
+}
