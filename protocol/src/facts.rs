@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Button, Data, Policy, SceneId, Ticks,
-    value::{self, Tape, ValueError},
+    store::Stored,
+    value::{self, Json, Tape, ValueError},
 };
 
 /// What a scene can know of the game around it. A change makes a new `Arc`; none is ever edited.
@@ -20,6 +21,8 @@ pub struct Facts {
     pub scenes: Arc<[SceneInfo]>,
     /// State that outlives scenes.
     pub shared: SharedValues,
+    /// The saves and the keyed data.
+    pub stored: Arc<Stored>,
     /// The window's size and DPI.
     pub window: Window,
     /// Whether the window has the keyboard.
@@ -104,6 +107,8 @@ pub trait SharedValue: Any + Send + Sync {
     fn copy(&self) -> Box<dyn SharedValue>;
     /// Writes the value.
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
+    /// Reads another value of its type.
+    fn read(&self, json: &Json) -> Result<Arc<dyn SharedValue>, ValueError>;
 }
 
 impl<T: Data + Clone> SharedValue for T {
@@ -117,6 +122,10 @@ impl<T: Data + Clone> SharedValue for T {
 
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
         tape.write(self)
+    }
+
+    fn read(&self, json: &Json) -> Result<Arc<dyn SharedValue>, ValueError> {
+        Ok(Arc::new(value::from_json::<T>(json)?))
     }
 }
 

@@ -38,6 +38,18 @@ impl fmt::Debug for SceneId {
     }
 }
 
+/// Work that a scene has asked for outside itself. The event that ends it carries the same id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct JobId(u64);
+
+impl JobId {
+    /// The `nth` job of this scene.
+    #[doc(hidden)]
+    pub fn new(scene: SceneId, nth: u64) -> Self {
+        Self(scene.mixed_with(nth))
+    }
+}
+
 /// Which scene a request means. Methods take a [`SceneId`] or a name and convert it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -1,7 +1,10 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Button, Ticks, Window};
+use crate::{
+    Button, Ticks, Window,
+    store::{SlotInfo, StoreOutcome},
+};
 
 /// Everything unpredictable that one frame takes in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -9,7 +12,14 @@ pub struct FrameInput {
     /// Real time since the last frame, not yet clamped.
     pub dt: Ticks,
     /// In the order that they happened.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<InputEvent>,
+    /// The store's jobs that have ended, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stored: Vec<StoreOutcome>,
+    /// The slots that those jobs have left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slots: Option<Vec<SlotInfo>>,
 }
 
 /// One thing that the player or the window did.
@@ -33,6 +43,19 @@ pub enum InputEvent {
     Window(Window),
     /// The player closed the window.
     Close,
+}
+
+impl InputEvent {
+    /// Whether all of its numbers are.
+    pub fn is_finite(&self) -> bool {
+        match self {
+            Self::Pointer(vector) | Self::Motion(vector) | Self::Wheel(vector) => {
+                vector.is_finite()
+            }
+            Self::Window(window) => window.dpi_scale.is_finite(),
+            _ => true,
+        }
+    }
 }
 
 /// Buttons that changed, in order.

@@ -5,6 +5,7 @@
 
 pub mod announcement;
 mod button;
+mod capture;
 mod color;
 pub mod draw;
 mod facts;
@@ -17,20 +18,22 @@ mod packet;
 mod policy;
 mod report;
 mod request;
+pub mod store;
 mod time;
 pub mod value;
 
 pub use button::{Button, Key, Mouse};
+pub use capture::{Capture, ExactPhysics, Restored, SavedScene};
 pub use color::Color;
 pub use facts::{Facts, SceneInfo, Settings, SharedValue, SharedValues, Window};
 pub use fault::{Fault, FaultKind};
 pub use geometry::{Letterbox, Rect};
-pub use ids::{SceneId, Target};
+pub use ids::{JobId, SceneId, Target};
 pub use input::{Edges, FrameInput, InputEvent, InputState, UiEvent};
 pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit};
 pub use packet::{Data, Packet};
 pub use policy::Policy;
-pub use report::{Answer, Capture, Report};
+pub use report::{Answer, Report};
 pub use request::{
     Edit, GameRequest, Newcomer, Removal, Request, Role, SceneRequest, SharedUpdate, Site,
 };

@@ -1,6 +1,6 @@
 use std::{any::Any, sync::Arc};
 
-use crate::{Facts, InputState, Packet, Ticks, UiEvent};
+use crate::{Facts, InputState, Packet, SavedScene, Ticks, UiEvent};
 
 /// A message, with what the scene may know as it handles it.
 pub struct Envelope {
@@ -16,6 +16,8 @@ pub struct Envelope {
 pub enum Message {
     /// Wire the scene and run `enter`.
     Enter,
+    /// In place of `Enter`: wire the scene, read its state and run `restored`.
+    Restore(SavedScene),
     /// Play one frame.
     Tick(Tick),
     /// Run the `pause` hook.
@@ -26,8 +28,13 @@ pub enum Message {
     SetTimeScale(f32),
     /// Draw again, without an update.
     Redraw,
-    /// Write down all state, with the mail that waits for the scene.
-    Capture(Vec<Packet>),
+    /// Write down all state.
+    Capture {
+        /// The mail that waits for the scene.
+        inbox: Vec<Packet>,
+        /// Whether it is for a save, which a load must be able to read, and not only for a hash.
+        to_save: bool,
+    },
     /// Run a test's or a tool's code between frames.
     Visit(Visit),
     /// Run `exit` and the cleanups. It is the last message.
@@ -78,6 +85,8 @@ pub enum ExitReason {
     Stopped,
     /// `replace`, `change` or `go`, or a new global scene of its name.
     Replaced,
+    /// A save has been loaded.
+    Load,
     /// The game is ending.
     Quit,
 }

@@ -25,12 +25,17 @@ pub struct Packet(Arc<dyn Erased>);
 
 trait Erased: Any + Send + Sync {
     fn name(&self) -> String;
+    fn rust_name(&self) -> &'static str;
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
 }
 
 impl<T: Data> Erased for T {
     fn name(&self) -> String {
         value::name_of::<T>()
+    }
+
+    fn rust_name(&self) -> &'static str {
+        std::any::type_name::<T>()
     }
 
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
@@ -57,6 +62,11 @@ impl Packet {
     /// The name of the event's type in a save.
     pub fn name(&self) -> String {
         Erased::name(&*self.0)
+    }
+
+    /// The path of the event's type in the code.
+    pub fn rust_name(&self) -> &'static str {
+        Erased::rust_name(&*self.0)
     }
 
     /// Writes `{"type", "value"}`.

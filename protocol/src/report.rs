@@ -3,11 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::{
-    Fault, Request, Ticks,
-    draw::Picture,
-    value::{Tape, ValueError},
-};
+use crate::{Capture, Fault, Request, Restored, Ticks, draw::Picture};
 
 /// A scene's reply to one message. `Start` is the opaque value that starts a scene.
 pub struct Report<Start> {
@@ -52,13 +48,8 @@ pub enum Answer {
     Failed,
     /// What a visit returned.
     Visited(Box<dyn Any + Send>),
-    /// The scene's state, or why it could not be written down.
-    Captured(Result<Box<Capture>, ValueError>),
-}
-
-/// All of one scene's state.
-#[derive(Clone, Debug)]
-pub struct Capture {
-    /// What the state hash covers.
-    pub state: Tape,
+    /// The scene's state, or why it cannot be saved, in words that follow the scene's name.
+    Captured(Result<Box<Capture>, String>),
+    /// The scene is back, or why it is not. If not, it has not started.
+    Restored(Result<Restored, String>),
 }

@@ -3,7 +3,7 @@ use std::{
     panic::Location,
 };
 
-use crate::{Packet, Policy, SceneId, Target};
+use crate::{Packet, Policy, SceneId, Target, store::StoreRequest};
 
 /// Where in the game's code a call was made.
 pub type Site = &'static Location<'static>;
@@ -18,6 +18,8 @@ pub enum Request<Start> {
     Broadcast(Packet),
     /// Change a shared value.
     Shared(SharedUpdate, Site),
+    /// Save, load, or the like.
+    Store(Box<StoreRequest>, Site),
     /// Change the whole game.
     Game(GameRequest),
 }

@@ -6,11 +6,12 @@ use glam::UVec2;
 use greenroom_protocol::{Color, Settings, SharedValues, Ticks};
 use greenroom_scenes::{Plugins, SceneTypes};
 
-use crate::rules::Pace;
+use crate::{format::SaveFormat, rules::Pace};
 
 #[derive(Clone)]
 pub(crate) struct Config {
-    pub(crate) name: String,
+    /// The game's name, version and migrations.
+    pub(crate) format: SaveFormat,
     pub(crate) settings: Settings,
     pub(crate) background: Color,
     pub(crate) pace: Pace,
@@ -28,7 +29,7 @@ impl Config {
     pub(crate) fn new(name: &str) -> Self {
         let (size, step) = (UVec2::new(960, 540), Ticks::from_secs(1.0 / 60.0));
         Self {
-            name: name.into(),
+            format: SaveFormat { game: name.into(), version: 1, migrations: BTreeMap::new() },
             settings: Settings { size, seed: 0, step, actions: BTreeMap::new() },
             background: Color::hex(0x0e1020),
             pace: Pace { max_dt: Ticks::from_secs(0.1), max_steps: 6, carried_steps: 0 },

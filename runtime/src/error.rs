@@ -23,6 +23,10 @@ pub enum ErrorKind {
     NotFound,
     /// The game has quit.
     Ended,
+    /// A save or a replay was refused, is bad, or could not be stored.
+    Save,
+    /// A replay or a verified save went another way than it should.
+    Diverged,
     /// A file could not be read or written.
     Io,
     /// There is no display or no GPU, or drawing failed.

@@ -1,13 +1,18 @@
-use std::{any::TypeId, process::ExitCode, sync::Arc};
+use std::{any::TypeId, path::Path, process::ExitCode, sync::Arc};
 
 use glam::UVec2;
-use greenroom_protocol::{Button, Color, Data, Ticks};
+use greenroom_protocol::{Button, Color, Data, Ticks, value};
 use greenroom_scenes::{
     ReadyScene,
     api::{AnyScene, Plugin, Scene},
 };
 
-use crate::{Error, Headless, cli, config::Config, coordinator::Opening};
+use crate::{
+    Error, FolderStorage, Headless, OldSave, Storage, cli,
+    config::Config,
+    coordinator::Opening,
+    driver::{Options, Setup},
+};
 
 const LARGEST_SIDE: u32 = 16_384;
 const MOST_WORKERS: usize = 1_024;
@@ -18,17 +23,19 @@ pub struct Game {
     config: Config,
     globals: Vec<ReadyScene>,
     launch: cli::Launch,
+    options: Options,
     collect_faults: bool,
     mistake: Option<String>,
 }
 
 impl Game {
-    /// The name is the window's title.
+    /// The name is the window's title, marks the game's saves, and names their folder.
     pub fn new(name: &str) -> Self {
         Self {
             config: Config::new(name),
             globals: Vec::new(),
             launch: cli::Launch::default(),
+            options: Options::default(),
             collect_faults: false,
             mistake: None,
         }
@@ -113,7 +120,7 @@ impl Game {
         })
     }
 
-    /// Lets this scene be started by name.
+    /// Lets a save bring this scene back, and lets it be started by name.
     pub fn scene<S: Scene>(mut self) -> Self {
         let clash = self.config.scene_types.add::<S>().err();
         self.mistake = self.mistake.or(clash);
@@ -123,7 +130,7 @@ impl Game {
     /// Starts a scene outside the stack. It lives through every change, is drawn on top, blocks
     /// nothing and always gets input.
     pub fn global<S: Scene>(mut self, scene: S) -> Self {
-        self.globals.retain(|other| other.name != S::NAME);
+        self.globals.retain(|other| other.of.name != S::NAME);
         self.globals.push(ReadyScene::of(scene));
         self.scene::<S>()
     }
@@ -136,7 +143,60 @@ impl Game {
 
     /// Adds a value that outlives scenes, for `cx.shared`. There is one of each type.
     pub fn shared<T: Data + Clone>(mut self, initial: T) -> Self {
+        let name = value::name_of::<T>();
         self.config.shared.insert(TypeId::of::<T>(), Arc::new(initial));
+        let is_alone = self.config.shared.values().filter(|it| it.name() == name).count() == 1;
+        self.check(is_alone, || {
+            format!("two shared types are named `{name}`. Give one `#[serde(rename)]`.")
+        })
+    }
+
+    /// The game's own version, which its saves carry. The default is 1. A newer save is refused.
+    pub fn version(mut self, version: u32) -> Self {
+        self.config.format.version = version;
+        self
+    }
+
+    /// Edits a save of version `from` into one of the next version. An older save goes through each
+    /// later migration in turn, and a version that needs none may be skipped. A panic fails the load.
+    pub fn migration(
+        mut self,
+        from: u32,
+        migrate: impl Fn(&mut OldSave<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        let is_first = self.config.format.migrations.insert(from, Arc::new(migrate)).is_none();
+        self.check(is_first, || format!("there are two migrations from version {from}. Join them."))
+    }
+
+    /// Keeps saves in this folder. The default is the platform's data folder, under the game's
+    /// name, and for [`Game::headless`] a private store in memory.
+    pub fn save_dir(self, dir: impl AsRef<Path>) -> Self {
+        self.storage(FolderStorage::new(dir))
+    }
+
+    /// Keeps saves in this storage.
+    pub fn storage(mut self, storage: impl Storage) -> Self {
+        self.options.storage = Some(Arc::new(storage));
+        self
+    }
+
+    /// Writes a replay to this file as the game runs.
+    pub fn record(mut self, file: impl AsRef<Path>) -> Self {
+        self.options.record = Some(file.as_ref().into());
+        self
+    }
+
+    /// Plays this replay in place of the player, with its seed and its first scene, and fails at the
+    /// first checked frame that differs. It reads and writes no saves.
+    pub fn replay(mut self, file: impl AsRef<Path>) -> Self {
+        self.options.replay = Some(file.as_ref().into());
+        self
+    }
+
+    /// On every frame, saves the game, loads it into a copy, and plays the frame in both. The first
+    /// difference is an error that names its frame, scene and path. It is slow: use it in tests.
+    pub fn verify_saves(mut self) -> Self {
+        self.options.verifies_saves = true;
         self
     }
 
@@ -148,7 +208,7 @@ impl Game {
 
     /// With the standard flags, giving this scene's name on the command line starts the game there.
     pub fn shortcut<S: Scene>(mut self, scene: S) -> Self {
-        self.launch.shortcuts.push((S::NAME, scene.into()));
+        self.launch.shortcuts.push(ReadyScene::of(scene));
         self.scene::<S>()
     }
 
@@ -163,7 +223,7 @@ impl Game {
     /// Call it once, on the main thread.
     pub fn run(mut self, first: impl Into<AnyScene>) -> ExitCode {
         let launch = std::mem::take(&mut self.launch);
-        cli::run(launch, self.opening(first.into()))
+        cli::run(launch, self.setup(first.into()))
     }
 
     /// The same game with no window, stepped by hand. `first` has entered and had no update yet.
@@ -171,14 +231,19 @@ impl Game {
     /// It runs on threads of its own, so any tokio runtime will do for the caller.
     pub async fn headless(self, first: impl Into<AnyScene>) -> Result<Headless, Error> {
         let collect_faults = self.collect_faults;
-        Headless::start(self.opening(first.into())?, collect_faults).await
+        Headless::start(self.setup(first.into())?, collect_faults).await
     }
 
-    fn opening(self, first: AnyScene) -> Result<Opening, Error> {
-        match self.mistake {
-            Some(mistake) => Err(Error::invalid(format!("cannot start the game: {mistake}"))),
-            None => Ok(Opening { config: self.config, globals: self.globals, first }),
-        }
+    fn setup(self, first: AnyScene) -> Result<Setup, Error> {
+        let Self { config, globals, options, mistake, .. } = self;
+        let (version, last_migration) =
+            (config.format.version, config.format.migrations.last_key_value());
+        let unreachable = last_migration.filter(|(from, _)| **from >= version).map(|(from, _)| {
+            format!("there is a migration from version {from}, but the game has version {version}. Raise `Game::version`.")
+        });
+        let first = mistake.or(unreachable).map_or_else(|| config.scene_types.resolve(first), Err);
+        let first = first.map_err(|why| Error::invalid(format!("cannot start the game: {why}")))?;
+        Ok(Setup { opening: Opening { config, globals, first }, options })
     }
 
     fn check_span(self, what: &str, seconds: f32) -> Self {

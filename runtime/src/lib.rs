@@ -36,19 +36,28 @@ mod coordinator;
 mod desktop;
 mod driver;
 mod error;
+mod format;
 mod game;
+mod outside;
 mod rules;
+mod text;
 
 pub use driver::{Drawn, Headless};
 pub use error::{Error, ErrorKind};
+pub use format::OldSave;
 pub use game::Game;
 pub use glam::{Vec2, vec2};
 pub use greenroom_protocol::{
-    Button, Color, Data, Exit, ExitReason, Fault, FaultKind, Key, Mouse, Policy, Rect, SceneId,
-    SceneInfo, Target,
+    Button, Color, Data, Exit, ExitReason, Fault, FaultKind, JobId, Key, Mouse, Policy, Rect,
+    SceneId, SceneInfo, Target,
     announcement::{FocusChanged, Quitting, Ready, SceneEntered, SceneExited},
+    store::{
+        DataWritten, Loaded, SaveDeleted, SaveExported, SaveFailed, SaveImported, Saved, SlotInfo,
+    },
+    value::Json,
 };
 pub use greenroom_scenes::api::*;
+pub use outside::{FolderStorage, MemoryStorage, Storage};
 
 /// What most games need: `use greenroom::prelude::*;`.
 pub mod prelude {
@@ -58,8 +67,9 @@ pub mod prelude {
         Collider, Color, Cx, Destroyed, Died, Ease, EffectId, EnteredScreen, Entity, Error,
         ErrorKind, Exit, ExitReason, Fault, FaultKind, FocusChanged, Game, Headless, Healed,
         Health, Hidden, HoverEnded, HoverStarted, Hurt, Joint, JointId, Key, Landed, LeftScreen,
-        ListenerId, Mouse, Name, Opacity, Phase, Pivot, Plugin, Policy, Quitting, Ready, Rect,
-        Scene, SceneEntered, SceneExited, SceneId, ScreenSpace, Script, Separated, Shape, Text,
-        TimerId, Touching, Transform, Vec2, View, WatchScreen, Wire, With, Without, vec2,
+        ListenerId, Loaded, Mouse, Name, Opacity, Phase, Pivot, Plugin, Policy, Quitting, Ready,
+        Rect, SaveFailed, Saved, Scene, SceneEntered, SceneExited, SceneId, ScreenSpace, Script,
+        Separated, Shape, Text, TimerId, Touching, Transform, Vec2, View, WatchScreen, Wire, With,
+        Without, vec2,
     };
 }

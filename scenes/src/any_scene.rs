@@ -1,10 +1,10 @@
-//! Scenes of any type, given as a value or by name.
+//! Scenes of any type: given as a value, by name, or in a save.
 
-use std::{any::TypeId, collections::BTreeMap};
+use std::{any::TypeId, collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::{
     Policy,
-    value::{self, Json, ValueError},
+    value::{self, Json, Tape, ValueError},
 };
 use serde::Serialize;
 
@@ -37,52 +37,95 @@ impl<S: Scene> From<S> for AnyScene {
     }
 }
 
-/// A scene's value, which has not entered yet.
-pub struct ReadyScene {
+/// What is known of a type of scene.
+#[derive(Clone, Copy)]
+pub struct SceneType {
     /// [`Scene::NAME`].
     pub name: &'static str,
     /// [`Scene::POLICY`].
     pub policy: Policy,
-    /// The scene's type.
+    /// [`Scene::SAVED`].
+    pub saved: bool,
+    /// The type.
     pub kind: TypeId,
+    /// Its path in the code.
+    pub rust_name: &'static str,
+    read: fn(&Json) -> Result<ReadyScene, ValueError>,
+}
+
+impl SceneType {
+    fn of<S: Scene>() -> Self {
+        Self {
+            name: S::NAME,
+            policy: S::POLICY,
+            saved: S::SAVED,
+            kind: TypeId::of::<S>(),
+            rust_name: std::any::type_name::<S>(),
+            read: |json| value::from_json::<S>(json).map(ReadyScene::of),
+        }
+    }
+
+    /// A scene of this type, or why the JSON is not one.
+    pub fn read(&self, json: &Json) -> Result<ReadyScene, String> {
+        let read = contain("reading it", || (self.read)(json)).map_err(|fault| fault.message)?;
+        read.map_err(|error| error.to_string())
+    }
+}
+
+/// A scene's value, which has not entered yet.
+pub struct ReadyScene {
+    /// Its type.
+    pub of: SceneType,
     pub(crate) value: Box<dyn SceneObject>,
 }
 
 impl ReadyScene {
     /// Forgets a scene's type.
     pub fn of<S: Scene>(scene: S) -> Self {
-        Self { name: S::NAME, policy: S::POLICY, kind: TypeId::of::<S>(), value: Box::new(scene) }
+        Self { of: SceneType::of::<S>(), value: Box::new(scene) }
     }
+
+    /// Writes the value down, so that the scene can be started afresh later.
+    pub fn recipe(&self) -> Result<Recipe, String> {
+        let mut tape = Tape::default();
+        let written = contain("writing it", || self.value.write(&mut tape));
+        written.map_err(|fault| fault.message)?.map_err(|error| error.to_string())?;
+        Ok(Recipe { of: self.of, value: Arc::new(tape.to_json()) })
+    }
+}
+
+/// The value that a scene started with.
+#[derive(Clone)]
+pub struct Recipe {
+    /// Its type.
+    pub of: SceneType,
+    /// The value.
+    pub value: Arc<Json>,
 }
 
 /// The scenes that a game has registered.
 #[derive(Clone, Default)]
 pub struct SceneTypes(BTreeMap<&'static str, SceneType>);
 
-#[derive(Clone, Copy)]
-struct SceneType {
-    kind: TypeId,
-    rust_name: &'static str,
-    read: fn(&Json) -> Result<ReadyScene, ValueError>,
-}
-
 impl SceneTypes {
     /// Registers `S`, unless another type has its name.
     pub fn add<S: Scene>(&mut self) -> Result<(), String> {
-        let new = SceneType {
-            kind: TypeId::of::<S>(),
-            rust_name: std::any::type_name::<S>(),
-            read: |json| value::from_json::<S>(json).map(ReadyScene::of),
-        };
+        let new = SceneType::of::<S>();
         match self.0.entry(S::NAME).or_insert(new) {
             first if first.kind == new.kind => Ok(()),
             first => Err(format!(
                 "`{}` and `{}` are both named \"{}\". Give one of them another `NAME`.",
-                first.rust_name,
-                new.rust_name,
-                S::NAME
+                first.rust_name, new.rust_name, new.name
             )),
         }
+    }
+
+    /// The type of this name, or a message that says how to register it.
+    pub fn get(&self, name: &str) -> Result<&SceneType, String> {
+        self.0.get(name).ok_or_else(|| {
+            let known = self.0.keys().copied().collect::<Vec<_>>().join(", ");
+            format!("no scene is named \"{name}\" (registered: {known}). Register it with `Game::scene`.")
+        })
     }
 
     /// The scene's value, or why there is none.
@@ -91,15 +134,9 @@ impl SceneTypes {
             Source::Ready(scene) => return Ok(scene),
             Source::Named(name, arguments) => (name, arguments),
         };
-        let Some(scene_type) = self.0.get(name.as_str()) else {
-            let known = self.0.keys().copied().collect::<Vec<_>>().join(", ");
-            return Err(format!(
-                "no scene is named \"{name}\" (registered: {known}). Register it with `Game::scene`."
-            ));
-        };
-        let read = || arguments.and_then(|json| (scene_type.read)(&json));
-        let read = contain("reading them", read).map_err(|fault| fault.message);
-        read.and_then(|read| read.map_err(|error| error.to_string())).map_err(|cause| {
+        let scene_type = self.get(&name)?;
+        let arguments = arguments.map_err(|error| error.to_string());
+        arguments.and_then(|json| scene_type.read(&json)).map_err(|cause| {
             format!(
                 "the arguments for scene \"{name}\" do not fit: {cause}. Give the fields of `{}`.",
                 scene_type.rust_name

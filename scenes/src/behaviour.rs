@@ -23,6 +23,9 @@ pub trait Behaviour: Data + Clone {
     /// Runs when an entity is spawned with it, or is given it later.
     fn added(&mut self, cx: &mut Cx, me: Entity) {}
 
+    /// Runs in place of `added` after a load, after the scene's `restored`.
+    fn restored(&mut self, cx: &mut Cx, me: Entity) {}
+
     /// Runs once for each fixed step, after the scene's `fixed_update`.
     fn fixed_update(&mut self, cx: &mut Cx, me: Entity) {}
 
@@ -53,7 +56,7 @@ impl<B: Behaviour> BehaviourWire<B> {
         &mut self,
         f: impl Fn(&mut B, &mut Cx, Entity, &E) -> R + Send + 'static,
     ) {
-        self.listen(Scope::SceneForEach(|world| world.iter::<&B>().map(|(id, _)| id).collect()), f);
+        self.listen(Scope::SceneForEach(all::<B>), f);
     }
 
     fn listen<E: Data, R>(
@@ -73,8 +76,12 @@ pub(crate) type BehaviourHook = fn(&mut Cx, Entity);
 /// A behaviour's hooks, with its type forgotten.
 pub(crate) struct BehaviourType {
     pub(crate) kind: TypeId,
+    /// The entities that are updated.
     pub(crate) ids: fn(&World) -> Vec<Entity>,
+    /// Paused and newborn ones too.
+    pub(crate) all: fn(&World) -> Vec<Entity>,
     pub(crate) added: BehaviourHook,
+    pub(crate) restored: BehaviourHook,
     pub(crate) fixed_update: BehaviourHook,
     pub(crate) update: BehaviourHook,
     pub(crate) destroyed: BehaviourHook,
@@ -84,10 +91,13 @@ pub(crate) fn add<B: Behaviour>(wiring: &mut Wiring) {
     if wiring.behaviours.iter().any(|known| known.kind == TypeId::of::<B>()) {
         return;
     }
+    wiring.mentioned.add::<B>();
     wiring.behaviours.push(BehaviourType {
         kind: TypeId::of::<B>(),
         ids: World::ids::<B>,
+        all: all::<B>,
         added: |cx, me| on_copy(cx, me, B::added),
+        restored: |cx, me| on_copy(cx, me, B::restored),
         fixed_update: |cx, me| on_copy(cx, me, B::fixed_update),
         update: |cx, me| on_copy(cx, me, B::update),
         destroyed: |cx, me| on_copy(cx, me, B::destroyed),
@@ -95,6 +105,10 @@ pub(crate) fn add<B: Behaviour>(wiring: &mut Wiring) {
     let mut wire = BehaviourWire { wiring: std::mem::take(wiring), behaviour: PhantomData };
     B::wire(&mut wire);
     *wiring = wire.wiring;
+}
+
+fn all<B: Behaviour>(world: &World) -> Vec<Entity> {
+    world.iter::<&B>().map(|(entity, _)| entity).collect()
 }
 
 #[inline]

@@ -8,7 +8,7 @@ use crate::{
     input::Input,
     outbox::Outbox,
     physics::Physics,
-    remote::{GameControl, Link, Shared, Stack},
+    remote::{GameControl, Link, Saves, Shared, Stack},
     rng::Rng,
     schedule::Timers,
     time::Time,
@@ -42,6 +42,8 @@ pub struct Cx {
     pub game: GameControl,
     /// State that outlives scenes.
     pub shared: Shared,
+    /// Saves, and data that outlasts them.
+    pub saves: Saves,
     pub(crate) outbox: Outbox,
 }
 
@@ -61,13 +63,16 @@ impl Cx {
             stack: Stack::new(id, name, link()),
             game: GameControl::new(settings.size.as_vec2(), link()),
             shared: Shared::new(link()),
+            saves: Saves::new(id, link()),
             outbox,
         }
     }
 
     pub(crate) fn learn(&mut self, facts: &Arc<Facts>) {
         self.time.set_game_scale(facts.time_scale);
-        for link in [&mut self.stack.link, &mut self.game.link, &mut self.shared.link] {
+        for link in
+            [&mut self.stack.link, &mut self.game.link, &mut self.shared.link, &mut self.saves.link]
+        {
             link.learn(facts);
         }
     }

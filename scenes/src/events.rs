@@ -1,10 +1,11 @@
 use std::{
     any::{Any, TypeId},
     collections::{BTreeMap, BTreeSet},
+    panic::Location,
 };
 
 use glam::Vec2;
-use greenroom_protocol::{Data, Packet};
+use greenroom_protocol::{Data, Packet, Site};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +64,7 @@ struct Listener {
     paused: bool,
     /// None while it runs.
     closure: Option<Closure>,
+    site: Site,
 }
 
 impl Events {
@@ -127,13 +129,14 @@ impl Events {
         mut f: impl FnMut(&mut Cx, &E) -> R + Send + 'static,
     ) -> ListenerId {
         let (id, kind) = (ListenerId(self.next_id), TypeId::of::<E>());
-        self.next_id += 1;
+        self.next_id = self.next_id.wrapping_add(1);
         let closure: Closure = Box::new(move |cx, event| {
             if let Some(event) = event.downcast_ref() {
                 f(cx, event);
             }
         });
-        self.listeners.insert(id, Listener { entity, kind, paused: false, closure: Some(closure) });
+        let (closure, site) = (Some(closure), Location::caller());
+        self.listeners.insert(id, Listener { entity, kind, paused: false, closure, site });
         self.by_address.insert((entity, kind, id));
         let count = self.kinds.entry(kind).or_default();
         self.kinds_changed |= *count == 0;
@@ -155,6 +158,11 @@ impl Events {
 
     pub(crate) fn kinds(&self) -> impl Iterator<Item = TypeId> {
         self.kinds.keys().copied()
+    }
+
+    /// Where each listener was added.
+    pub(crate) fn sites(&self) -> impl Iterator<Item = Site> {
+        self.listeners.values().map(|listener| listener.site)
     }
 
     pub(crate) fn hears(&self, kind: TypeId) -> bool {

@@ -13,6 +13,7 @@ mod events;
 mod ignored;
 mod input;
 mod kit;
+mod known;
 mod outbox;
 mod physics;
 mod plugin;
@@ -46,7 +47,7 @@ pub mod api {
             Touching,
         },
         plugin::Plugin,
-        remote::{GameControl, Request, Shared, Stack},
+        remote::{GameControl, NewSave, Request, Saves, Shared, Stack},
         rng::{Rng, Sample},
         scene::Scene,
         schedule::{Ease, Lerp, NewTimer, NewTween, Script, TimerId, Timers},
@@ -57,7 +58,7 @@ pub mod api {
     };
 }
 
-pub use any_scene::{ReadyScene, SceneTypes};
+pub use any_scene::{ReadyScene, Recipe, SceneType, SceneTypes};
 pub use contain::contain;
 pub use plugin::Plugins;
 pub use stage::Stage;

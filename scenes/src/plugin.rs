@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use greenroom_protocol::{
     Data,
-    value::{self, Tape, ValueError},
+    value::{self, Json, Tape, ValueError},
 };
 
 use crate::{
@@ -26,6 +26,7 @@ pub(crate) struct PluginCopy<P>(pub(crate) P);
 pub(crate) trait PluginObject: Wired {
     fn name(&self) -> String;
     fn value(&mut self) -> &mut dyn std::any::Any;
+    fn read(&mut self, json: &Json) -> Result<(), ValueError>;
 }
 
 impl<P: Plugin> Wired for PluginCopy<P> {
@@ -45,6 +46,10 @@ impl<P: Plugin> PluginObject for PluginCopy<P> {
 
     fn value(&mut self) -> &mut dyn std::any::Any {
         &mut self.0
+    }
+
+    fn read(&mut self, json: &Json) -> Result<(), ValueError> {
+        value::from_json(json).map(|plugin| self.0 = plugin)
     }
 }
 

@@ -23,12 +23,19 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     const NAME: &'static str;
     /// What it does to the scenes below it.
     const POLICY: Policy = Policy::SCREEN;
+    /// False for a scene that saves and the state hash leave out, such as the save menu itself.
+    const SAVED: bool = true;
 
-    /// Declares listeners and behaviours. It is code and not state, so it has no `self`.
+    /// Declares listeners and behaviours. It is code and not state: it runs before `enter`, and
+    /// again before `restored`.
     fn wire(wire: &mut Wire<Self>) {}
 
     /// Runs once, when the scene starts.
     fn enter(&mut self, cx: &mut Cx) {}
+
+    /// Runs in place of `enter` after a load, when all saved state is back. Here a scene makes
+    /// again what a save leaves out: closures, scripts and skipped fields.
+    fn restored(&mut self, cx: &mut Cx) {}
 
     /// Runs once for each fixed step, before physics.
     fn fixed_update(&mut self, cx: &mut Cx) {}
@@ -59,6 +66,7 @@ pub(crate) trait Wired: Any + Send {
 #[derive(Clone, Copy)]
 pub(crate) enum Hook {
     Enter,
+    Restored,
     FixedUpdate,
     Update,
     Pause,
@@ -69,6 +77,7 @@ impl Hook {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Enter => "`enter`",
+            Self::Restored => "`restored`",
             Self::FixedUpdate => "`fixed_update`",
             Self::Update => "`update`",
             Self::Pause => "`pause`",
@@ -82,6 +91,7 @@ pub(crate) trait SceneObject: Wired {
     fn run(&mut self, hook: Hook, cx: &mut Cx);
     fn declare(&self, cx: &Cx) -> Declared;
     fn leave(&mut self, cx: &mut Cx, exit: &Exit);
+    fn rust_name(&self) -> &'static str;
 }
 
 impl<S: Scene> Wired for S {
@@ -98,6 +108,7 @@ impl<S: Scene> SceneObject for S {
     fn run(&mut self, hook: Hook, cx: &mut Cx) {
         match hook {
             Hook::Enter => self.enter(cx),
+            Hook::Restored => self.restored(cx),
             Hook::FixedUpdate => self.fixed_update(cx),
             Hook::Update => self.update(cx),
             Hook::Pause => self.pause(cx),
@@ -111,5 +122,9 @@ impl<S: Scene> SceneObject for S {
 
     fn leave(&mut self, cx: &mut Cx, exit: &Exit) {
         self.exit(cx, exit);
+    }
+
+    fn rust_name(&self) -> &'static str {
+        std::any::type_name::<S>()
     }
 }

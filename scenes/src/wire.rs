@@ -8,7 +8,7 @@ use crate::{
     cx::Cx,
     ignored::Ignored,
     wiring::{self, Owner, Press, Scope, Wiring},
-    world::World,
+    world::{Bundle, World},
 };
 
 /// Where a scene or a plugin declares its listeners. They last as long as the scene.
@@ -39,6 +39,14 @@ impl<S: 'static> Wire<S> {
         *wiring = collecting.wiring;
     }
 
+    /// Makes these component and event types known to loads: `wire.saves::<(Coin, Door)>()`.
+    ///
+    /// Built-in types, and every type that a listener or a behaviour mentions, are known already.
+    /// A save that would hold any other type is refused.
+    pub fn saves<B: Bundle>(&mut self) {
+        B::mention(&mut self.wiring.mentioned);
+    }
+
     /// Runs the hooks and listeners of `B` for every entity that has one.
     pub fn behaviour<B: Behaviour>(&mut self) {
         behaviour::add::<B>(&mut self.wiring);
@@ -62,6 +70,7 @@ impl<S: 'static> Wire<S> {
 
     /// The listener that follows hears every entity, present or future, that has this component.
     pub fn tagged<Tag: Data>(&mut self) -> Tagged<'_, S> {
+        self.wiring.mentioned.add::<Tag>();
         Tagged { wire: self, has_tag: World::has::<Tag> }
     }
 

@@ -6,7 +6,7 @@ use greenroom_protocol::{Button, Data, Site};
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
-use crate::{behaviour::BehaviourType, cx::Cx, wire::Phase, world::World};
+use crate::{behaviour::BehaviourType, cx::Cx, known::Mentioned, wire::Phase, world::World};
 
 #[derive(Default)]
 pub(crate) struct Wiring {
@@ -16,6 +16,8 @@ pub(crate) struct Wiring {
     pub(crate) presses: Vec<Press>,
     pub(crate) phases: Vec<(Phase, Owner, Action)>,
     pub(crate) behaviours: Vec<BehaviourType>,
+    /// Every type that was mentioned, which a load can therefore read.
+    pub(crate) mentioned: Mentioned,
 }
 
 /// Whose value a handler is given.
@@ -76,6 +78,7 @@ impl Wiring {
                 f(owner, cx, entity, event);
             }
         });
+        self.mentioned.add::<E>();
         let listeners = self.listeners.entry(TypeId::of::<E>()).or_default();
         if listeners.is_empty() {
             self.kinds.push(TypeId::of::<E>());

@@ -15,6 +15,37 @@ pub fn from_json<T: DeserializeOwned>(json: &Json) -> Result<T, ValueError> {
     T::deserialize(Decoder(json))
 }
 
+/// Reads one field of an object.
+pub fn field<T: DeserializeOwned>(object: &Json, key: &str) -> Result<T, ValueError> {
+    let json = object.get(key).ok_or_else(|| ValueError::new(format!("missing field `{key}`")))?;
+    from_json(json).map_err(|error| error.inside(key))
+}
+
+/// Reads each item of a list that is one field of an object.
+pub fn items<T>(
+    object: &Json,
+    key: &str,
+    mut read: impl FnMut(&Json) -> Result<T, ValueError>,
+) -> Result<Vec<T>, ValueError> {
+    let list =
+        object[key].as_array().ok_or_else(|| ValueError::new(format!("missing list `{key}`")))?;
+    let at = |(index, item)| read(item).map_err(|error| error.inside(index).inside(key));
+    list.iter().enumerate().map(at).collect()
+}
+
+/// Visits each name and value of an object that is one field of another.
+pub fn members(
+    object: &Json,
+    key: &str,
+    mut visit: impl FnMut(&str, &Json) -> Result<(), ValueError>,
+) -> Result<(), ValueError> {
+    let all = object[key]
+        .as_object()
+        .ok_or_else(|| ValueError::new(format!("missing object `{key}`")))?;
+    all.iter()
+        .try_for_each(|(name, json)| visit(name, json).map_err(|it| it.inside(name).inside(key)))
+}
+
 #[derive(Clone, Copy)]
 struct Decoder<'a>(&'a Json);
 
@@ -91,9 +122,13 @@ impl<'de> de::Deserializer<'de> for Decoder<'de> {
         }
     }
 
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
+        visitor.visit_unit()
+    }
+
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
-        unit unit_struct seq tuple tuple_struct map identifier ignored_any
+        unit unit_struct seq tuple tuple_struct map identifier
     }
 }
 

@@ -23,8 +23,8 @@ mod tape;
 
 use std::fmt::Display;
 
-pub use decode::from_json;
-pub use name::name_of;
+pub use decode::{field, from_json, items, members};
+pub use name::{name_of, without_modules};
 pub use serde_json::Value as Json;
 pub use tape::Tape;
 
@@ -40,6 +40,11 @@ impl ValueError {
     /// An error about a whole value.
     pub fn new(message: impl Display) -> Self {
         Self { message: message.to_string(), path: String::new() }
+    }
+
+    /// A save names a type that the game does not have.
+    pub fn unknown_type(name: &str) -> Self {
+        Self::new(format!("the unknown type `{name}`"))
     }
 
     /// The same error, seen from the value that holds this field or index.

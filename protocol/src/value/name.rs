@@ -22,7 +22,7 @@ pub fn name_of<T: DeserializeOwned>() -> String {
 }
 
 /// `a::B<c::D>` becomes `B<D>`.
-fn without_modules(path: &str) -> String {
+pub fn without_modules(path: &str) -> String {
     path.split_inclusive(['<', '>', ',', '(', ')', '[', ']', ';', ' '])
         .map(|part| part.rsplit("::").next().unwrap_or(part))
         .collect()

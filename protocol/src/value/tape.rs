@@ -44,6 +44,11 @@ impl Tape {
         Ok(tape)
     }
 
+    /// How many bytes it takes.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// Appends one value.
     #[inline]
     pub fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), ValueError> {

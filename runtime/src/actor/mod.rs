@@ -78,11 +78,12 @@ fn handle(stage: &mut Stage, id: SceneId, name: &str, place: usize, envelope: En
     }
     let span = match envelope.message {
         Message::Enter => span!("enter"),
+        Message::Restore(_) => span!("restore"),
         Message::Tick(_) => span!("tick"),
         Message::Pause => span!("pause"),
         Message::Resume => span!("resume"),
         Message::Redraw => span!("redraw"),
-        Message::Capture(_) => span!("capture"),
+        Message::Capture { .. } => span!("capture"),
         Message::SetTimeScale(_) | Message::Visit(_) => span!("visit"),
         Message::Exit(_) => span!("exit"),
     };

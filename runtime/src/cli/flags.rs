@@ -40,6 +40,30 @@ pub(super) struct Flags {
     #[arg(long, value_name = "FILE.json")]
     pub(super) report: Option<PathBuf>,
 
+    /// Keep saves in this folder [default: the platform's data folder, under the game's name]
+    #[arg(long, value_name = "DIR")]
+    pub(super) save_dir: Option<PathBuf>,
+
+    /// Load this slot before the first frame
+    #[arg(long, value_name = "SLOT")]
+    pub(super) load: Option<String>,
+
+    /// Save to this slot after the last frame
+    #[arg(long, value_name = "SLOT")]
+    pub(super) save: Option<String>,
+
+    /// Write a replay as the game runs
+    #[arg(long, value_name = "FILE")]
+    pub(super) record: Option<PathBuf>,
+
+    /// Play a replay to its end, and fail at the first checked frame that differs
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["script", "load", "record"])]
+    pub(super) replay: Option<PathBuf>,
+
+    /// Save and load on every frame beside an untouched run, and name the first difference
+    #[arg(long)]
+    pub(super) verify_saves: bool,
+
     /// Write a Chrome trace for Perfetto, with a track for each scene
     #[arg(long, value_name = "FILE.json")]
     pub(super) trace: Option<PathBuf>,

@@ -6,27 +6,27 @@ mod report;
 mod script;
 mod trace;
 
-use std::process::ExitCode;
+use std::{path::Path, process::ExitCode, sync::Arc};
 
-use greenroom_scenes::api::AnyScene;
+use greenroom_scenes::ReadyScene;
 #[cfg(feature = "window")]
 pub(crate) use play::Plan;
 pub(crate) use play::Play;
 
 use self::{flags::Flags, trace::Trace};
-use crate::{Error, coordinator::Opening};
+use crate::{Error, FolderStorage, Storage, driver::Setup};
 
 /// What a [`Game`](crate::Game) says about being run as a program.
 #[derive(Default)]
 pub(crate) struct Launch {
     pub(crate) reads_flags: bool,
     pub(crate) seeded: bool,
-    pub(crate) shortcuts: Vec<(&'static str, AnyScene)>,
+    pub(crate) shortcuts: Vec<ReadyScene>,
 }
 
 /// A bad flag exits with 2, and any other failure with 1.
-pub(crate) fn run(launch: Launch, opening: Result<Opening, Error>) -> ExitCode {
-    let names = launch.shortcuts.iter().map(|(name, _)| *name).collect();
+pub(crate) fn run(launch: Launch, setup: Result<Setup, Error>) -> ExitCode {
+    let names = launch.shortcuts.iter().map(|scene| scene.of.name).collect();
     let flags =
         if launch.reads_flags { Flags::from_command_line(names) } else { Ok(Flags::default()) };
     let flags = match flags {
@@ -36,7 +36,7 @@ pub(crate) fn run(launch: Launch, opening: Result<Opening, Error>) -> ExitCode {
             return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
         }
     };
-    match opening.and_then(|opening| run_with(flags, launch, opening)) {
+    match setup.and_then(|setup| run_with(flags, launch, setup)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -45,21 +45,40 @@ pub(crate) fn run(launch: Launch, opening: Result<Opening, Error>) -> ExitCode {
     }
 }
 
-fn run_with(flags: Flags, launch: Launch, mut opening: Opening) -> Result<(), Error> {
+fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error> {
+    let Setup { opening, options } = &mut setup;
     let config = &mut opening.config;
     config.prints_warnings = true;
     config.workers = flags.workers.map(usize::from).or(config.workers);
     let fresh_seed = (!launch.seeded && !flags.headless).then(seed_from_the_clock);
     config.settings.seed = flags.seed.or(fresh_seed).unwrap_or(config.settings.seed);
     let mut shortcuts = launch.shortcuts.into_iter();
-    if let Some((_, scene)) = shortcuts.rfind(|(name, _)| Some(*name) == flags.scene.as_deref()) {
+    if let Some(scene) = shortcuts.rfind(|scene| Some(scene.of.name) == flags.scene.as_deref()) {
         opening.first = scene;
     }
 
-    let play = Play::prepare(&flags, opening)?;
+    options.real_time = !flags.headless;
+    options.verifies_saves |= flags.verify_saves;
+    options.record = flags.record.clone().or(options.record.take());
+    options.replay = flags.replay.clone().or(options.replay.take());
+    let game = &opening.config.format.game;
+    options.storage = Some(storage(flags.save_dir.as_deref(), options.storage.take(), game));
+
+    let play = Play::prepare(&flags, setup)?;
     let trace = flags.trace.as_deref().map(Trace::start).transpose()?;
     let played = if flags.headless { play.without_window() } else { in_window(play) };
     played.and(trace.map_or(Ok(()), Trace::finish))
+}
+
+/// The flag's folder, or the game's own choice, or the platform's data folder.
+fn storage(flag: Option<&Path>, chosen: Option<Arc<dyn Storage>>, game: &str) -> Arc<dyn Storage> {
+    match (flag, chosen) {
+        (Some(folder), _) => Arc::new(FolderStorage::new(folder)),
+        (None, Some(chosen)) => chosen,
+        (None, None) => {
+            Arc::new(FolderStorage::of_game(game).unwrap_or_else(|| FolderStorage::new("saves")))
+        }
+    }
 }
 
 #[cfg(feature = "window")]

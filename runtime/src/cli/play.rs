@@ -12,13 +12,12 @@ use super::{flags::Flags, report::RunReport, script::InputScript};
 use crate::{
     Error,
     config::Config,
-    coordinator::Opening,
-    driver::{Host, Screenshots, Session},
+    driver::{Host, Screenshots, Session, Setup},
 };
 
 /// A run whose files have been checked, and that has not started.
 pub(crate) struct Play {
-    opening: Opening,
+    setup: Setup,
     plan: Plan,
 }
 
@@ -26,14 +25,17 @@ pub(crate) struct Play {
 pub(crate) struct Plan {
     script: InputScript,
     last_frame: Option<u64>,
+    ends_with_replay: bool,
+    load: Option<String>,
+    save: Option<String>,
     screenshot: Option<PathBuf>,
     report: Option<PathBuf>,
 }
 
 impl Play {
-    pub(super) fn prepare(flags: &Flags, opening: Opening) -> Result<Self, Error> {
+    pub(super) fn prepare(flags: &Flags, setup: Setup) -> Result<Self, Error> {
         let script =
-            flags.script.as_deref().map(|it| InputScript::read(it, &opening.config.settings));
+            flags.script.as_deref().map(|it| InputScript::read(it, &setup.opening.config.settings));
         let script = script.transpose()?;
         let scripts_end = script.as_ref().map(|script| script.last_frame().unwrap_or(0));
         // Now, and not after an hour of play.
@@ -42,14 +44,17 @@ impl Play {
         let plan = Plan {
             script: script.unwrap_or_default(),
             last_frame: flags.frames.or(scripts_end.filter(|_| flags.headless)),
+            ends_with_replay: setup.options.replay.is_some(),
+            load: flags.load.clone(),
+            save: flags.save.clone(),
             screenshot: flags.screenshot.clone(),
             report: flags.report.clone(),
         };
-        Ok(Self { opening, plan })
+        Ok(Self { setup, plan })
     }
 
     pub(crate) fn config(&self) -> &Config {
-        &self.opening.config
+        &self.setup.opening.config
     }
 
     pub(super) fn without_window(self) -> Result<(), Error> {
@@ -70,36 +75,54 @@ impl Play {
         self,
         frames: impl FnOnce(&Host, &Arc<Plan>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (host, plan) = (block_on(Host::open(self.opening))?, Arc::new(self.plan));
-        let played = frames(&host, &plan);
-        let ended = block_on(host.run(|mut session| async move { plan.end(&mut session).await }));
-        played.and(ended)
+        let (host, plan) = (block_on(Host::open(self.setup))?, Arc::new(self.plan));
+        let slot = plan.load.clone();
+        let loaded = block_on(host.run(|mut session| async move {
+            let Some(slot) = slot else { return Ok(()) };
+            let loaded = session.load(&slot).await;
+            if loaded.is_err() {
+                session.close().await?;
+            }
+            loaded
+        }));
+        let played = loaded.map(|()| frames(&host, &plan))?;
+        let went_well = played.is_ok();
+        let ending = host.run(|mut session| async move { plan.end(&mut session, went_well).await });
+        played.and(block_on(ending))
     }
 }
 
 impl Plan {
-    pub(crate) fn goes_on(&self, Session { game, .. }: &Session) -> bool {
-        !game.wants_to_quit && self.last_frame.is_none_or(|last| game.frames < last)
+    pub(crate) fn goes_on(&self, session: &Session) -> bool {
+        let (game, has_input) =
+            (&session.game, !self.ends_with_replay || session.replayed_dt().is_some());
+        !game.wants_to_quit && has_input && self.last_frame.is_none_or(|last| game.frames < last)
     }
 
     pub(crate) async fn frame(&self, session: &mut Session, dt: Ticks) -> Result<(), Error> {
         self.script.feed(session.game.frames + 1, session)?;
-        session.frame(dt).await;
+        session.frame(dt).await?;
         session.game.faults.truncate(RunReport::MOST_FAULTS);
         Ok(())
     }
 
-    /// The screenshot and the report show the last frame, before the scenes exit.
-    async fn end(&self, Session { game, .. }: &mut Session) -> Result<(), Error> {
-        let frame = game.compose();
+    /// The save, the screenshot and the report show the last frame, before the scenes exit.
+    /// A run that failed leaves the slot alone.
+    async fn end(&self, session: &mut Session, went_well: bool) -> Result<(), Error> {
+        let saved = match self.save.as_ref().filter(|_| went_well) {
+            Some(slot) => session.save(slot, String::new()).await,
+            None => Ok(()),
+        };
+        let frame = session.game.compose();
         let report = match &self.report {
-            Some(path) => Some((path, RunReport::of(game).await)),
+            Some(path) => Some((path, RunReport::of(&mut session.game).await)),
             None => None,
         };
-        game.close().await;
-        let reported = report.map_or(Ok(()), |(path, report)| report?.write(&game.faults, path));
+        let closed = session.close().await;
+        let reported =
+            report.map_or(Ok(()), |(path, report)| report?.write(&session.game.faults, path));
         let shoot = |path| Screenshots::default().write(&frame, frame.size, path);
-        reported.and(self.screenshot.as_deref().map_or(Ok(()), shoot))
+        saved.and(closed).and(reported).and(self.screenshot.as_deref().map_or(Ok(()), shoot))
     }
 }
 

@@ -30,7 +30,7 @@ impl RunReport {
     pub(super) const MOST_FAULTS: usize = 1_000;
 
     pub(super) async fn of(game: &mut Coordinator) -> Result<Self, Error> {
-        let hash = format!("{:016x}", game.state_hash().await?);
+        let hash = format!("{:016x}", game.state().await?.hashes().whole());
         let stack = game.statuses().into_iter().filter(|scene| !scene.info.global);
         let stack = stack.map(|SceneStatus { info, elapsed, entities, .. }| SceneReport {
             name: info.name,

@@ -8,7 +8,7 @@ use std::{
 use glam::{Vec2, vec2};
 use greenroom_protocol::{Button, InputEvent, Key, Mouse, Settings};
 
-use crate::{Error, driver::Session};
+use crate::{Error, driver::Session, text::decode};
 
 const FORMS: &str = "Write `FRAME press|release|tap KEY`, `FRAME click LABEL`, `FRAME click X Y`, \
                      `FRAME blur` or `FRAME focus`.";
@@ -72,20 +72,6 @@ impl InputScript {
 
     fn error(&self, line: usize, why: String) -> Error {
         Error::invalid(format!("{}, line {line}: {why}", self.path.display()))
-    }
-}
-
-/// UTF-8, or the UTF-16 that Windows tools write, by its byte order mark.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &bytes.as_chunks().0.iter().map(|&it| unit(it)).collect::<Vec<_>>(),
-        )
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into(),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::builtin::SceneStatus;
 
 impl Coordinator {
     /// Has each visible scene whose picture is out of date draw again, without an update.
-    pub(super) async fn redraw(&mut self) {
+    pub(crate) async fn redraw(&mut self) {
         self.refresh_roster();
         let scenes = self.scenes.iter().enumerate();
         let stale = scenes.filter(|(_, scene)| scene.needs_redraw(self.facts_version));

@@ -1,9 +1,10 @@
 //! Starting and stopping scenes.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use greenroom_protocol::{
-    Edit, Exit, ExitReason, Message, Newcomer, Removal, Role, SceneId, Site, announcement,
+    Edit, Exit, ExitReason, Message, Newcomer, Policy, Removal, Role, SceneId, Settings, Site,
+    announcement,
 };
 use greenroom_scenes::{ReadyScene, Stage, api::AnyScene};
 
@@ -38,7 +39,7 @@ impl Coordinator {
         // A scene's successor answers to the scene that opened it.
         let sender_goes = self.scenes[going.clone()].iter().any(|scene| scene.id == sender.id);
         let opener = if sender_goes { sender.opener } else { sender.id };
-        let next = coming.as_ref().map(|coming| coming.start.name);
+        let next = coming.as_ref().map(|coming| coming.start.of.name);
         let reason = if next.is_some() { ExitReason::Replaced } else { ExitReason::Stopped };
         for place in going.clone().rev() {
             caused.extend(self.stop(place, Exit::new(reason, next)).await);
@@ -79,11 +80,11 @@ impl Coordinator {
         going: &mut Range<usize>,
     ) -> Result<Newcomer<ReadyScene>, String> {
         let start = self.config.scene_types.resolve(start)?;
-        let namesake = self.scenes.iter().rposition(|scene| scene.name == start.name);
+        let namesake = self.scenes.iter().rposition(|scene| scene.name == start.of.name);
         match (role, namesake) {
             _ if *removal == Removal::Sender => role = self.scenes[going.start].role,
             (Role::Launched, Some(_)) => {
-                let name = start.name;
+                let name = start.of.name;
                 return Err(format!(
                     "cannot launch scene \"{name}\", which is running. Stop it first, or use `push`."
                 ));
@@ -104,25 +105,10 @@ impl Coordinator {
         Newcomer { id, start, policy, role }: Newcomer<ReadyScene>,
         opener: SceneId,
     ) -> Option<Vec<Pending>> {
-        let ReadyScene { name, kind, .. } = start;
-        let policy = rules::policy_in(role, policy.unwrap_or(start.policy));
-        let stage = Stage::new(id, start, self.settings.clone(), self.config.plugins.clone());
-        let entry = Entry {
-            id,
-            name,
-            kind,
-            policy,
-            role,
-            opener,
-            actor: Actor::spawn(id, name, stage, &self.replies),
-            allowed: Allowed { update: true, draw: true, input: true },
-            paused_by_hand: false,
-            paused: false,
-            inbox: Vec::new(),
-            seen_faults: self.failed_starts.remove(name).unwrap_or_default(),
-            last: LastReport::default(),
-        };
-        self.scenes.insert(place, entry);
+        let (name, policy) = (start.of.name, policy.unwrap_or(start.of.policy));
+        let entry = self.new_entry(id, start, role, policy, &self.settings);
+        let seen_faults = self.failed_starts.remove(name).unwrap_or_default();
+        self.scenes.insert(place, Entry { opener, seen_faults, ..entry });
         self.roster_changed = true;
         let outcome = self.ask(place, Message::Enter).await;
         if outcome.answers.is_empty() {
@@ -130,8 +116,43 @@ impl Coordinator {
             return Some(outcome.requests);
         }
         let failed = self.remove(place);
-        self.failed_starts.insert(name, failed.seen_faults);
+        self.failed_starts.insert(name.into(), failed.seen_faults);
         None
+    }
+
+    /// Its actor is waiting for `Enter` or `Restore`.
+    pub(super) fn new_entry(
+        &self,
+        id: SceneId,
+        scene: ReadyScene,
+        role: Role,
+        policy: Policy,
+        settings: &Arc<Settings>,
+    ) -> Entry {
+        let (of, recipe) =
+            (scene.of, (role == Role::Global).then(|| scene.recipe().ok()).flatten());
+        let stage = Stage::new(id, scene, settings.clone(), self.config.plugins.clone());
+        Entry {
+            id,
+            name: of.name,
+            of,
+            recipe,
+            policy: rules::policy_in(role, policy),
+            role,
+            opener: SceneId::ROOT,
+            actor: Actor::spawn(id, of.name, stage, &self.replies),
+            allowed: Allowed { update: true, draw: true, input: true },
+            paused_by: None,
+            paused: false,
+            inbox: Vec::new(),
+            seen_faults: Default::default(),
+            last: LastReport::default(),
+        }
+    }
+
+    /// When all exit: the stack from the top down, and the global scenes last.
+    pub(super) fn next_to_leave(&self) -> Option<usize> {
+        self.stack_len().checked_sub(1).or(self.scenes.len().checked_sub(1))
     }
 
     /// Returns what its `exit` asked for.

@@ -4,20 +4,25 @@ use std::{any::TypeId, sync::Arc, time::Duration};
 
 use greenroom_protocol::{Packet, Policy, Role, SceneId, SceneInfo, Ticks, draw::Picture};
 
+use greenroom_scenes::{Recipe, SceneType};
+
 use super::faults::SeenFaults;
 use crate::{actor::Actor, rules::Allowed};
 
 pub(super) struct Entry {
     pub(super) id: SceneId,
     pub(super) name: &'static str,
-    pub(super) kind: TypeId,
+    pub(super) of: SceneType,
+    /// For a global scene, what it starts afresh from when a save has no entry for it.
+    pub(super) recipe: Option<Recipe>,
     pub(super) policy: Policy,
     pub(super) role: Role,
     /// Who gets its `close_with`.
     pub(super) opener: SceneId,
     pub(super) actor: Actor,
     pub(super) allowed: Allowed,
-    pub(super) paused_by_hand: bool,
+    /// The scene that paused it by hand.
+    pub(super) paused_by: Option<SceneId>,
     /// Whether `pause` has run more lately than `resume`.
     pub(super) paused: bool,
     pub(super) inbox: Vec<Packet>,

@@ -12,7 +12,7 @@ use super::{Coordinator, entry::Sender};
 const MOST_REMEMBERED: usize = 256;
 
 /// The faults that a scene has reported: for each kind, the entities that it named.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct SeenFaults(BTreeMap<u64, BTreeSet<u64>>);
 
 impl SeenFaults {
@@ -40,9 +40,15 @@ impl Coordinator {
             return;
         }
         fault.scene = sender.name.into();
+        self.publish(fault);
+    }
+
+    pub(super) fn publish(&mut self, mut fault: Fault) {
         let backtrace = fault.backtrace.take().map(|it| format!("\n{it}")).unwrap_or_default();
-        tracing::error!(scene = sender.name, id = %sender.id, "{fault}{backtrace}");
-        self.print(&fault, &backtrace);
+        if !self.is_shadow {
+            tracing::error!(scene = fault.scene, "{fault}{backtrace}");
+            self.print(&fault, &backtrace);
+        }
         self.overlay.show_fault(fault.to_string());
         self.announce(fault.clone());
         self.faults.push(fault);
@@ -57,6 +63,12 @@ impl Coordinator {
 
     /// For what is allowed, but seldom meant.
     pub(crate) fn warn(&mut self, message: &str) {
+        if self.is_shadow {
+            return;
+        }
+        if self.warnings.len() < MOST_REMEMBERED {
+            self.warnings.push(message.into());
+        }
         tracing::warn!("{message}");
         if self.config.prints_warnings && !tracing::enabled!(Level::WARN) {
             eprintln!("warning: {message}");

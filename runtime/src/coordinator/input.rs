@@ -65,6 +65,7 @@ impl Coordinator {
         let (toggles, steps) = (pressed(Key::F2), pressed(Key::F3));
         if self.facts.debug_overlay && (toggles || steps) {
             self.set_fact(|facts| &mut facts.paused, steps || !self.facts.paused);
+            self.paused_by = None;
         }
         self.facts.debug_overlay && steps
     }

@@ -8,8 +8,9 @@ use std::{
 use greenroom_protocol::{
     Answer, Exit, ExitReason, Facts, Message, Newcomer, Role, SceneId, Tick, Visit, Window,
     announcement::{Quitting, Ready},
+    store::Stored,
 };
-use greenroom_scenes::{ReadyScene, api::AnyScene};
+use greenroom_scenes::ReadyScene;
 
 use super::Coordinator;
 use crate::{Error, ErrorKind, actor::Replies, builtin::DebugOverlay, config::Config};
@@ -18,17 +19,19 @@ use crate::{Error, ErrorKind, actor::Replies, builtin::DebugOverlay, config::Con
 pub(crate) struct Opening {
     pub(crate) config: Config,
     pub(crate) globals: Vec<ReadyScene>,
-    pub(crate) first: AnyScene,
+    pub(crate) first: ReadyScene,
 }
 
 impl Coordinator {
     /// Starts the global scenes and the first scene, and draws frame 0.
-    pub(crate) async fn open(Opening { config, globals, first }: Opening) -> Result<Self, Error> {
-        let first = config.scene_types.resolve(first);
-        let first = first.map_err(|why| Error::invalid(format!("cannot start the game: {why}")))?;
+    pub(crate) async fn open(
+        Opening { config, globals, first }: Opening,
+        stored: Stored,
+    ) -> Result<Self, Error> {
         let newcomer =
             |nth, start, role| Newcomer { id: SceneId::ROOT.child(nth), start, policy: None, role };
-        let (mut game, mut requests) = (Self::new(config), Vec::new());
+        let (mut game, mut requests) = (Self::new(config, Arc::new(stored)), Vec::new());
+        game.first_globals = globals.iter().filter_map(|global| global.recipe().ok()).collect();
         for (nth, global) in (1..).zip(globals) {
             let global = newcomer(nth, global, Role::Global);
             requests.extend(
@@ -55,10 +58,11 @@ impl Coordinator {
         Ok(game)
     }
 
-    fn new(config: Config) -> Self {
+    pub(super) fn new(config: Config, stored: Arc<Stored>) -> Self {
         let facts = Facts {
             shared: config.shared.clone(),
             window: Window { size: config.settings.size, dpi_scale: 1.0 },
+            stored,
             focused: true,
             pause_on_blur: config.pause_on_blur,
             time_scale: 1.0,
@@ -78,7 +82,13 @@ impl Coordinator {
             devices: Default::default(),
             ui: Default::default(),
             announcements: Vec::new(),
+            paused_by: None,
+            first_globals: Vec::new(),
+            storing: Default::default(),
+            jobs: Vec::new(),
             faults: Vec::new(),
+            warnings: Vec::new(),
+            is_shadow: false,
             failed_starts: Default::default(),
             overlay: DebugOverlay::default(),
             frames: 0,
@@ -102,10 +112,11 @@ impl Coordinator {
         let ticks = ticks.collect();
         let requests = self.ask_all(ticks).await.requests;
         self.apply(requests).await;
-        while let Some(last) = self.scenes.len().checked_sub(1) {
-            let top = self.stack_len().checked_sub(1).unwrap_or(last);
-            let requests = self.stop(top, Exit::new(ExitReason::Quit, None)).await;
+        self.hand_out_jobs(true).await;
+        while let Some(place) = self.next_to_leave() {
+            let requests = self.stop(place, Exit::new(ExitReason::Quit, None)).await;
             self.apply(requests).await;
+            self.hand_out_jobs(false).await;
         }
         self.refresh_roster();
     }
@@ -117,7 +128,7 @@ impl Coordinator {
         name: &str,
         visit: Visit,
     ) -> Result<Box<dyn Any + Send>, Error> {
-        let Some(place) = self.scenes.iter().rposition(|scene| scene.kind == kind) else {
+        let Some(place) = self.scenes.iter().rposition(|scene| scene.of.kind == kind) else {
             let running: Vec<_> = self.scenes.iter().map(|scene| scene.name).collect();
             let message = format!("scene \"{name}\" is not running. These are: {running:?}.");
             return Err(Error::new(ErrorKind::NotFound, message));

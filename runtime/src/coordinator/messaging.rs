@@ -22,7 +22,7 @@ impl Coordinator {
         for (place, message) in messages {
             purposes.push((
                 matches!(message, Message::Tick(_)),
-                matches!(message, Message::Capture(_)),
+                matches!(message, Message::Capture { .. }),
             ));
             self.scenes[place].actor.send(place, self.envelope(message));
         }

@@ -6,17 +6,24 @@ mod entry;
 mod faults;
 mod input;
 mod lifetime;
+mod loading;
 mod mail;
 mod messaging;
 mod pauses;
 mod requests;
 mod snapshot;
+mod storing;
 mod ticks;
+mod timeline;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use greenroom_protocol::{Facts, Fault, FrameInput, Packet, SceneId, SceneInfo, Settings};
+use greenroom_protocol::{
+    Facts, Fault, FrameInput, Letterbox, Packet, SceneId, SceneInfo, Settings,
+};
+use greenroom_scenes::Recipe;
 pub(crate) use lifetime::Opening;
+pub(crate) use storing::{Job, StoreJob, StoreWork};
 use tracing::Instrument;
 
 use self::{entry::Entry, faults::SeenFaults};
@@ -43,15 +50,25 @@ pub(crate) struct Coordinator {
     roster_changed: bool,
     stack_was_empty: bool,
 
+    /// Who last paused the whole game. None is the debug overlay.
+    paused_by: Option<SceneId>,
+    /// The global scenes that the game started with.
+    first_globals: Vec<Recipe>,
+
     clock: FrameClock,
     devices: Devices,
     ui: UiGrip,
     /// The engine's events that are not yet in the inboxes.
     announcements: Vec<Packet>,
-    /// Those that the driver has not taken yet.
+    storing: storing::Storing,
+    /// These three are what the driver has not taken yet.
+    pub(crate) jobs: Vec<Job>,
     pub(crate) faults: Vec<Fault>,
+    pub(crate) warnings: Vec<String>,
+    /// Whether this is the copy that verifies saves, whose faults and warnings are not news.
+    is_shadow: bool,
     /// By name, so that a scene that is asked for on every frame and never enters is reported once.
-    failed_starts: BTreeMap<&'static str, SeenFaults>,
+    failed_starts: BTreeMap<String, SeenFaults>,
     overlay: DebugOverlay,
     /// Not counting frame 0, which only draws.
     pub(crate) frames: u64,
@@ -66,6 +83,8 @@ impl Coordinator {
         let span = tracing::info_span!(parent: None, "frame", number = self.frames);
         async {
             self.overlay.begin_frame(input.dt);
+            input.slots.iter().for_each(|slots| self.set_slots(slots.clone()));
+            self.take_in_outcomes(&input.stored).await;
             let played = self.read_input(&input.events);
             let beat = self.beat(input.dt, &played);
             let requests = self.tick_scenes(beat, played).await;
@@ -76,8 +95,20 @@ impl Coordinator {
     }
 
     /// Ends a frame, or anything else that scenes have run in.
-    async fn conclude(&mut self, requests: Vec<requests::Pending>) {
-        self.apply_with_pauses(requests).await;
+    async fn conclude(&mut self, mut requests: Vec<requests::Pending>) {
+        for round in 0.. {
+            self.apply_with_pauses(requests).await;
+            self.post_announcements();
+            requests = self.hand_out_jobs(true).await;
+            match requests.first() {
+                Some(first) if round == requests::LONGEST_CHAIN => {
+                    self.report_endless_chain(first.sender)
+                }
+                Some(_) => continue,
+                None => {}
+            }
+            break;
+        }
         self.departed.clear();
         self.redraw().await;
         self.post_announcements();
@@ -85,6 +116,10 @@ impl Coordinator {
 
     pub(crate) fn facts(&self) -> &Facts {
         &self.facts
+    }
+
+    fn letterbox(&self) -> Letterbox {
+        Letterbox::fit(self.settings.size, self.facts.window.size)
     }
 
     /// Changes one fact, if it differs.

@@ -41,7 +41,7 @@ impl Coordinator {
         let mut hooks = Vec::new();
         for (place, scene) in self.scenes.iter_mut().enumerate() {
             let paused =
-                scene.paused_by_hand || !scene.allowed.update || blurred && !scene.is_global();
+                scene.paused_by.is_some() || !scene.allowed.update || blurred && !scene.is_global();
             if std::mem::replace(&mut scene.paused, paused) != paused {
                 hooks.push((place, if paused { Message::Pause } else { Message::Resume }));
             }

@@ -39,6 +39,7 @@ impl Coordinator {
                 chain.truncate(1);
                 continue;
             }
+            let Some(pending) = self.hold_back(pending) else { continue };
             let caused = self.apply_one(pending).await;
             if !caused.is_empty() {
                 chain.push(without_overtaken(caused));
@@ -66,6 +67,7 @@ impl Coordinator {
             }
             Request::Broadcast(event) => self.broadcast(sender, &event),
             Request::Shared(update, site) => self.update_shared(sender, update, site),
+            Request::Store(request, site) => self.queue_for_store(sender, *request, site),
             Request::Game(request) => self.apply_to_game(sender, request),
         }
         Vec::new()
@@ -86,7 +88,9 @@ impl Coordinator {
         };
         let Some(place) = self.find_or_report(sender, target, verb, site) else { return };
         match request {
-            SceneRequest::SetPaused(paused) => self.scenes[place].paused_by_hand = paused,
+            SceneRequest::SetPaused(paused) => {
+                self.scenes[place].paused_by = paused.then_some(sender.id)
+            }
             SceneRequest::SetTimeScale(scale) => {
                 drop(self.ask(place, Message::SetTimeScale(scale)).await)
             }
@@ -136,10 +140,14 @@ impl Coordinator {
 
     fn apply_to_game(&mut self, sender: Sender, request: GameRequest) {
         match request {
-            GameRequest::SetPaused(paused) => self.set_fact(|facts| &mut facts.paused, paused),
+            GameRequest::SetPaused(paused) => {
+                self.paused_by = Some(sender.id);
+                self.set_fact(|facts| &mut facts.paused, paused);
+            }
             GameRequest::SetTimeScale(scale) => self.set_fact(|facts| &mut facts.time_scale, scale),
             GameRequest::SetPauseOnBlur(on) => self.set_fact(|facts| &mut facts.pause_on_blur, on),
             GameRequest::SetPointerLock(on) => self.set_fact(|facts| &mut facts.pointer_locked, on),
+            GameRequest::Log(_) if self.is_shadow => {}
             GameRequest::Log(line) => {
                 tracing::info!(scene = sender.name, "{line}");
                 self.overlay.log(format!("{}: {line}", sender.name));

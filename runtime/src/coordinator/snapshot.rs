@@ -1,60 +1,157 @@
-//! The whole game's state, and its hash.
+//! Taking the whole game's state, for a save or for a hash.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_protocol::{
-    Answer, Message,
-    value::{Tape, ValueError},
+    Answer, Button, Message, Policy, Role, SceneId,
+    value::{Tape, ValueError, without_modules},
 };
 use greenroom_scenes::contain;
+use serde::{Deserialize, Serialize};
 
-use super::Coordinator;
-use crate::Error;
+use super::{Coordinator, entry::Entry, faults::SeenFaults};
+use crate::{
+    Error, ErrorKind,
+    format::{SceneSnapshot, Snapshot},
+    rules::{FrameClock, UiGrip},
+};
 
-impl Coordinator {
-    /// A hash of everything that the next frame depends on, the debug overlay aside.
-    pub(crate) async fn state_hash(&mut self) -> Result<u64, Error> {
-        let inboxes = self.scenes.iter().map(|scene| Message::Capture(scene.inbox.clone()));
-        let captures = self.ask_all(inboxes.enumerate().collect()).await.answers;
-        let mut scenes = Vec::new();
-        for (place, answer) in captures {
-            let scene = &self.scenes[place];
-            let cause = match answer {
-                Answer::Captured(Ok(capture)) => {
-                    let entry = (scene.id, scene.name, scene.policy, scene.role, scene.opener);
-                    scenes.push((entry, scene.paused_by_hand, capture.state.digest()));
-                    continue;
-                }
-                Answer::Captured(Err(error)) => error.to_string(),
-                _ => "it panicked".into(),
-            };
-            return Err(unwritable(&format!("scene \"{}\"", scene.name), &cause));
-        }
-        let mut tape = Tape::default();
-        let written = contain("it", || {
-            tape.list(|tape| tape.write(&scenes).and_then(|()| self.write_game(tape)))
-        });
-        let written = written.map_err(|fault| ValueError::new(fault.message)).flatten();
-        written.map_err(|error| unwritable("the shared state", &error.to_string()))?;
-        Ok(tape.digest())
-    }
-
-    fn write_game(&self, tape: &mut Tape) -> Result<(), ValueError> {
-        let mut shared: Vec<_> = self.facts.shared.values().map(|it| (it.name(), it)).collect();
-        shared.sort_by(|a, b| a.0.cmp(&b.0));
-        tape.record(|tape| {
-            tape.field("seed", &self.settings.seed)?;
-            tape.field("clock", &self.clock)?;
-            tape.field("time_scale", &self.facts.time_scale)?;
-            tape.field("paused", &self.facts.paused)?;
-            tape.field("pause_on_blur", &self.facts.pause_on_blur)?;
-            tape.field("pointer_locked", &self.facts.pointer_locked)?;
-            tape.field("held", &self.devices.held)?;
-            tape.field("ui", &self.ui)?;
-            tape.key("shared")
-                .record(|tape| shared.iter().try_for_each(|(name, it)| it.write(tape.key(name))))
-        })
-    }
+/// What a save holds of the game itself, shared values aside.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedGame {
+    pub(super) seed: u64,
+    pub(super) clock: FrameClock,
+    pub(super) time_scale: f32,
+    pub(super) paused: bool,
+    pub(super) pause_on_blur: bool,
+    pub(super) pointer_locked: bool,
+    pub(super) held: BTreeSet<Button>,
+    pub(super) ui: UiGrip,
+    /// The global scenes that the game starts with, and that were stopped in play.
+    pub(super) removed_globals: Vec<String>,
+    pub(super) failed_starts: BTreeMap<String, SeenFaults>,
 }
 
-fn unwritable(what: &str, cause: &str) -> Error {
-    Error::invalid(format!("cannot write down {what}: {cause}. Fix that type's `Serialize`."))
+/// What a save holds of one scene from outside it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedEntry {
+    pub(super) name: String,
+    pub(super) id: SceneId,
+    pub(super) role: Role,
+    pub(super) policy: Policy,
+    pub(super) opener: SceneId,
+    pub(super) paused_by_hand: bool,
+    /// If a reason for it is not saved, `resume` runs after the load.
+    pub(super) paused: bool,
+    pub(super) seen_faults: SeenFaults,
+}
+
+impl Coordinator {
+    /// All that the state hash covers.
+    pub(crate) async fn state(&mut self) -> Result<Snapshot, Error> {
+        let refused = |why| Error::new(ErrorKind::Save, format!("cannot hash the game: {why}"));
+        self.snapshot(false).await.map_err(refused)
+    }
+
+    /// The same with rapier's state, if a load would know every type in it.
+    pub(crate) async fn snapshot_to_save(&mut self, slot: &str) -> Result<Snapshot, String> {
+        self.snapshot(true).await.map_err(|why| format!("cannot save \"{slot}\": {why}"))
+    }
+
+    async fn snapshot(&mut self, to_save: bool) -> Result<Snapshot, String> {
+        let saved = || self.scenes.iter().enumerate().filter(|(_, scene)| scene.of.saved);
+        if to_save {
+            saved().try_for_each(|(_, scene)| self.check_registered(scene))?;
+        }
+        let capture = |scene: &Entry| Message::Capture { inbox: scene.inbox.clone(), to_save };
+        let messages = saved().map(|(place, scene)| (place, capture(scene))).collect();
+        let mut scenes = Vec::new();
+        for (place, answer) in self.ask_all(messages).await.answers {
+            let scene = &self.scenes[place];
+            let captured =
+                if let Answer::Captured(it) = answer { it } else { Err("panicked.".into()) };
+            let capture = captured.map_err(|why| format!("scene \"{}\" {why}", scene.name))?;
+            let entry = Tape::of(&self.saved_entry(scene)).map_err(|error| error.to_string())?;
+            scenes.push(SceneSnapshot { name: scene.name, entry, capture });
+        }
+
+        let game = contain("it", || self.write_game())
+            .unwrap_or_else(|it| Err(ValueError::new(it.message)));
+        let game = game.map_err(|error| {
+            format!("a shared value cannot be written: {error}.\nFix that type's `Serialize`.")
+        })?;
+        let is_left_out = |scene: &Entry| {
+            !scene.of.saved && !scene.is_global()
+                || scene.paused_by.is_some() != self.outlasts_a_save(scene.paused_by)
+        };
+        let is_partial =
+            self.scenes.iter().any(is_left_out) || self.facts.paused != self.saved_pause();
+        Ok(Snapshot {
+            game,
+            scenes,
+            pointer: self.devices.logical_pointer(self.letterbox()),
+            is_partial,
+        })
+    }
+
+    fn check_registered(&self, scene: &Entry) -> Result<(), String> {
+        if self.config.scene_types.get(scene.name).is_ok_and(|known| known.kind == scene.of.kind) {
+            return Ok(());
+        }
+        Err(format!(
+            "the game holds scene \"{}\", which a load would not know.\nAdd `.scene::<{}>()` to the `Game`.",
+            scene.name,
+            without_modules(scene.of.rust_name)
+        ))
+    }
+
+    /// A pause is left out with the scene that asked for it.
+    fn outlasts_a_save(&self, paused_by: Option<SceneId>) -> bool {
+        paused_by
+            .is_some_and(|id| self.place_of(id).is_none_or(|place| self.scenes[place].of.saved))
+    }
+
+    fn saved_pause(&self) -> bool {
+        self.facts.paused && self.outlasts_a_save(self.paused_by)
+    }
+
+    fn saved_entry(&self, scene: &Entry) -> SavedEntry {
+        SavedEntry {
+            name: scene.name.into(),
+            id: scene.id,
+            role: scene.role,
+            policy: scene.policy,
+            opener: scene.opener,
+            paused_by_hand: self.outlasts_a_save(scene.paused_by),
+            paused: scene.paused,
+            seen_faults: scene.seen_faults.clone(),
+        }
+    }
+
+    fn write_game(&self) -> Result<Tape, ValueError> {
+        let globals = &self.scenes[self.stack_len()..];
+        let removed = self.first_globals.iter().map(|recipe| recipe.of.name);
+        let removed = removed.filter(|&name| globals.iter().all(|scene| scene.name != name));
+        let game = SavedGame {
+            seed: self.settings.seed,
+            clock: self.clock.clone(),
+            time_scale: self.facts.time_scale,
+            paused: self.saved_pause(),
+            pause_on_blur: self.facts.pause_on_blur,
+            pointer_locked: self.facts.pointer_locked,
+            held: self.devices.held.clone(),
+            ui: self.ui.clone(),
+            failed_starts: self.failed_starts.clone(),
+            removed_globals: removed.map(Into::into).collect(),
+        };
+        let mut shared: Vec<_> = self.facts.shared.values().map(|it| (it.name(), it)).collect();
+        shared.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut tape = Tape::default();
+        tape.record(|tape| {
+            tape.field("game", &game)?;
+            tape.key("shared")
+                .record(|tape| shared.iter().try_for_each(|(name, it)| it.write(tape.key(name))))
+        })?;
+        Ok(tape)
+    }
 }

@@ -70,7 +70,7 @@ impl Open {
         let UVec2 { x: width, y: height } =
             logical * (COMFORTABLE_SIZE / logical).min_element().max(1);
         let attributes = Window::default_attributes()
-            .with_title(&play.config().name)
+            .with_title(&play.config().format.game)
             .with_inner_size(LogicalSize::new(width, height));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
         let (render, surfaces) = RenderThread::start(window.clone()).map_err(graphics)?;
@@ -82,7 +82,8 @@ impl Open {
             window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         let refresh =
             Duration::from_secs(1000) / millihertz.filter(|&it| it >= 20_000).unwrap_or(60_000);
-        let frames = Frames { inputs, render: render.clone(), proxy, refresh };
+        let first_size = <(u32, u32)>::from(window.inner_size()).into();
+        let frames = Frames { inputs, render: render.clone(), proxy, first_size, refresh };
         let thread = std::thread::Builder::new().name("greenroom-frames".into());
         let frames = thread.spawn(move || frames.play(play)).map_err(no_window)?;
         let echoes = Echoes::of(&window);

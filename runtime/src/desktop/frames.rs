@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use glam::UVec2;
 use greenroom_protocol::{InputEvent, Ticks};
 use greenroom_render::{RenderEvent, RenderThread};
 use pollster::block_on;
@@ -25,6 +26,7 @@ pub(super) struct Frames {
     pub(super) inputs: flume::Receiver<InputEvent>,
     pub(super) render: Arc<RenderThread>,
     pub(super) proxy: EventLoopProxy<Wish>,
+    pub(super) first_size: UVec2,
     /// The display's time between two pictures.
     pub(super) refresh: Duration,
 }
@@ -45,11 +47,15 @@ impl Frames {
     fn run(&self, host: &Host, plan: &Arc<Plan>) -> Result<(), Error> {
         let began = Instant::now();
         let (mut counted, mut due, mut pointer_locked) = (Ticks::ZERO, began, false);
+        // Not from the game's facts, which in a replay are the recorded window's.
+        let mut size = self.first_size;
         loop {
             let session = block_on(host.session());
             let facts = session.game.facts();
-            self.render.submit(session.game.compose(), facts.window.size);
-            if std::mem::replace(&mut pointer_locked, facts.pointer_locked) != pointer_locked {
+            self.render.submit(session.game.compose(), size);
+            let replayed_dt = session.replayed_dt();
+            let locks = facts.pointer_locked && replayed_dt.is_none();
+            if std::mem::replace(&mut pointer_locked, locks) != pointer_locked {
                 self.proxy.send_event(Wish::PointerLock(pointer_locked)).ok();
             }
             let goes_on = plan.goes_on(&session);
@@ -60,13 +66,19 @@ impl Frames {
             }
 
             // A little faster than the display, so that vsync sets the pace where there is any.
-            due = (due + self.refresh.mul_f32(0.99)).max(Instant::now());
+            let recorded =
+                replayed_dt.map(|dt| Duration::from_secs_f64(dt.secs().clamp(0.0, 0.25)));
+            due = (due + recorded.unwrap_or(self.refresh.mul_f32(0.99))).max(Instant::now());
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
 
             // From the start, so that rounding to ticks never adds up.
             let total = Ticks::from_secs(began.elapsed().as_secs_f64());
             let dt = total - std::mem::replace(&mut counted, total);
             let (plan, events) = (plan.clone(), self.inputs.drain().collect::<Vec<_>>());
+            size = events.iter().fold(size, |size, event| match event {
+                InputEvent::Window(window) => window.size,
+                _ => size,
+            });
             block_on(host.run(|mut session| async move {
                 session.events.extend(events);
                 plan.frame(&mut session, dt).await

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-use super::Session;
-use crate::{Error, ErrorKind, actor::Workers, coordinator::Opening};
+use super::{Session, Setup};
+use crate::{Error, ErrorKind, actor::Workers};
 
 pub(crate) struct Host {
     session: Arc<Mutex<Session>>,
@@ -13,9 +13,9 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub(crate) async fn open(opening: Opening) -> Result<Self, Error> {
-        let workers = Workers::start(opening.config.workers)?;
-        let session = workers.handle.spawn(Session::open(opening)).await.map_err(crashed)??;
+    pub(crate) async fn open(setup: Setup) -> Result<Self, Error> {
+        let workers = Workers::start(setup.opening.config.workers)?;
+        let session = workers.handle.spawn(Session::open(setup)).await.map_err(crashed)??;
         Ok(Self { session: Arc::new(Mutex::new(session)), workers })
     }
 

@@ -1,13 +1,18 @@
 //! What feeds the coordinator its frames. The window and `Headless` share all of it.
 
+mod between_frames;
 mod drawn;
 mod headless;
 mod host;
+mod playback;
+mod pointing;
+mod recorder;
 mod screenshot;
 mod session;
+mod verifier;
 
 pub use drawn::Drawn;
 pub use headless::Headless;
 pub(crate) use host::Host;
 pub(crate) use screenshot::Screenshots;
-pub(crate) use session::Session;
+pub(crate) use session::{Options, Session, Setup};

@@ -12,7 +12,7 @@ pub(crate) struct Pace {
 }
 
 /// One accumulator for the whole game, so that all scenes take their fixed steps together.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct FrameClock {
     unstepped: Ticks,
     pub(crate) game_time: Ticks,

@@ -9,15 +9,30 @@ use greenroom_protocol::{
 
 use super::UiRouter;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Devices {
     /// What is down, less the clicks that UI took. Drivers may repeat events; this set does not.
     pub(crate) held: BTreeSet<Button>,
     /// In the window's physical pixels.
     pointer: Option<Vec2>,
+    /// After a load, until the next frame: what the player really holds, while `held` is the save's.
+    really_held: Option<BTreeSet<Button>>,
 }
 
 impl Devices {
+    pub(crate) fn rewind(&mut self, held_in_save: BTreeSet<Button>) {
+        let before = std::mem::replace(&mut self.held, held_in_save);
+        self.really_held.get_or_insert(before);
+    }
+
+    pub(crate) fn logical_pointer(&self, letterbox: Letterbox) -> Option<Vec2> {
+        self.pointer.map(|pointer| letterbox.to_logical(pointer))
+    }
+
+    pub(crate) fn put_pointer(&mut self, logical: Option<Vec2>, letterbox: Letterbox) {
+        self.pointer = logical.map(|pointer| letterbox.to_physical(pointer));
+    }
+
     /// Takes in one frame's events. Those that are for some scene's UI go to `ui`.
     pub(crate) fn read(
         &mut self,
@@ -31,6 +46,14 @@ impl Devices {
             pointer.filter(|_| !facts.pointer_locked).map(|pointer| letterbox.to_logical(pointer))
         };
         let mut frame = InputState::default();
+        // After a load, what the player holds has no edge, and what they have let go is released.
+        let mut let_go = Vec::new();
+        if let Some(mut really) = self.really_held.take() {
+            let_go.extend(self.held.difference(&really).cloned());
+            let_go.retain(|button| !events.contains(&InputEvent::Down(button.clone())));
+            self.held.append(&mut really);
+        }
+        let_go.iter().for_each(|button| self.set(button, false, settings, &mut frame));
         for event in events {
             let pointer = logical(self.pointer);
             match event {
@@ -42,12 +65,12 @@ impl Devices {
                     self.set(button, false, settings, &mut frame);
                 }
                 InputEvent::Pointer(physical) => {
-                    self.pointer = Some(*physical).filter(|physical| physical.is_finite());
+                    self.pointer = Some(*physical);
                     ui.hover(logical(self.pointer), true);
                 }
                 InputEvent::PointerLeft => self.pointer = None,
-                InputEvent::Motion(by) if by.is_finite() => frame.motion += *by,
-                InputEvent::Wheel(by) if by.is_finite() => frame.wheel += *by,
+                InputEvent::Motion(by) => frame.motion += *by,
+                InputEvent::Wheel(by) => frame.wheel += *by,
                 // The releases will go to another window, so they are made up here.
                 InputEvent::Focus(false) => {
                     ui.release(None);

@@ -11,7 +11,7 @@ pub(crate) struct UiTarget<'a> {
 }
 
 /// What outlasts a frame.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct UiGrip {
     hover: Option<(SceneId, Vec2)>,
     /// The scene whose UI the main button went down on, which also gets its release.

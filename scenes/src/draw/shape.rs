@@ -52,7 +52,7 @@ impl Shape {
         Self { color, ..self }
     }
 
-    /// With a line of this width around it.
+    /// With an outline of this width: inside a rectangle's edge, and centred on a polygon's.
     pub fn outline(self, width: f32, color: Color) -> Self {
         Self { outline: Some((width, color)), ..self }
     }

@@ -109,7 +109,7 @@ impl Physics {
 }
 
 impl Sim {
-    fn new(step: Ticks) -> Self {
+    pub(super) fn new(step: Ticks) -> Self {
         let mut rapier = PhysicsWorld::new();
         rapier.integration_parameters.dt = step.secs_f32();
         rapier.integration_parameters.length_unit = LENGTH_UNIT;
@@ -236,9 +236,7 @@ impl Sim {
     }
 
     fn add_link(&mut self, entity: Entity, pose: Pose, body: Body, role: Role) {
-        let handle = self.rapier.insert_body(
-            RigidBodyBuilder::dynamic().allow_fast_rotation(true).pose(pose.to_rapier()),
-        );
+        let handle = self.rapier.insert_body(RigidBodyBuilder::dynamic().pose(pose.to_rapier()));
         // Under a pixel a second. By default a body that drifts at five would fall asleep.
         self.rapier.bodies[handle].activation_mut().normalized_linear_threshold = 0.5 / LENGTH_UNIT;
         let ([lag, last_move, last_glide], glide) = ([Pose::ZERO; 3], Spread::default());

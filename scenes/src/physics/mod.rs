@@ -4,6 +4,7 @@
 //! [`step`] copies the results back.
 
 mod body;
+mod capture;
 mod character;
 mod collider;
 mod contacts;

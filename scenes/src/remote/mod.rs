@@ -2,6 +2,7 @@
 
 mod game;
 mod request;
+mod saves;
 mod shared;
 mod stack;
 
@@ -10,6 +11,7 @@ use std::sync::{Arc, LazyLock};
 pub use game::GameControl;
 use greenroom_protocol::Facts;
 pub use request::Request;
+pub use saves::{NewSave, Saves};
 pub use shared::Shared;
 pub use stack::Stack;
 

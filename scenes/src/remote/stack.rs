@@ -93,7 +93,7 @@ impl Stack {
     }
 
     pub(super) fn next_child(&mut self) -> SceneId {
-        self.started += 1;
+        self.started = self.started.wrapping_add(1);
         self.me.child(self.started)
     }
 }

@@ -1,5 +1,6 @@
 //! Timers, tweens and scripts: one table, and one kind of id.
 
+mod capture;
 mod ease;
 mod run;
 mod script;
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use timer::NewTimer;
 pub use tween::{Lerp, NewTween};
 
-use self::table::Table;
+pub(crate) use self::table::Table;
 use crate::{cx::Cx, ignored::Ignored, outbox::Outbox};
 
 /// A timer, a tween or a script. The default is one that never ran.
@@ -64,6 +65,7 @@ impl Timers {
     }
 
     /// Calls `f` once a frame, after the updates. It is a closure, so it is not saved.
+    #[track_caller]
     pub fn call_every_frame<R: Ignored>(
         &mut self,
         f: impl FnMut(&mut Cx) -> R + Send + 'static,

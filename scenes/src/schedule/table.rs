@@ -3,12 +3,12 @@
 //! All are ordered by the scene's clocks, so an idle one costs nothing. One whose entity runs at
 //! another rate has its start moved by the difference.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use greenroom_protocol::{
-    Packet, Ticks,
-    value::{Tape, ValueError},
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    panic::Location,
 };
+
+use greenroom_protocol::{Packet, Site, Ticks};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -17,20 +17,22 @@ use crate::{cx::Cx, time::Clock};
 
 #[derive(Default)]
 pub(crate) struct Table {
-    entries: BTreeMap<TimerId, Entry>,
+    pub(super) entries: BTreeMap<TimerId, Entry>,
     queue: BTreeSet<(Clock, Ticks, TimerId)>,
     by_entity: BTreeSet<(Entity, TimerId)>,
     /// Tweens, and scripts that await another entry: each pass looks at all of them.
     pub(super) polled: BTreeSet<TimerId>,
     /// Those that act as soon as the callback that made them returns.
     pub(super) starting: Vec<TimerId>,
-    now: [Ticks; 2],
+    pub(super) now: [Ticks; 2],
     pub(super) last_id: TimerId,
 }
 
 pub(super) struct Entry {
-    schedule: Schedule,
+    pub(super) schedule: Schedule,
     pub(super) job: Job,
+    /// The call that made it, unless a load did.
+    pub(super) site: Option<Site>,
 }
 
 type Callback = Box<dyn FnMut(&mut Cx) + Send>;
@@ -93,29 +95,32 @@ impl Table {
     }
 
     pub(super) fn new_id(&mut self) -> TimerId {
-        self.last_id.0 += 1;
+        self.last_id.0 = self.last_id.0.wrapping_add(1);
         self.last_id
     }
 
     /// Its first round begins now.
+    #[track_caller]
     pub(super) fn add(&mut self, schedule: Schedule, job: Job) -> TimerId {
         let id = self.new_id();
-        self.insert(id, Schedule { start: self.now(schedule.clock), ..schedule }, job);
+        let schedule = Schedule { start: self.now(schedule.clock), ..schedule };
+        self.insert(id, Entry { schedule, job, site: Some(Location::caller()) });
         id
     }
 
-    fn insert(&mut self, id: TimerId, schedule: Schedule, job: Job) {
-        if matches!(job, Job::Tween(_)) {
+    pub(super) fn insert(&mut self, id: TimerId, entry: Entry) {
+        let schedule = entry.schedule;
+        if matches!(entry.job, Job::Tween(_)) {
             self.polled.insert(id);
         } else if !schedule.is_paused() {
             self.queue.insert((schedule.clock, schedule.due(), id));
         }
         self.by_entity.extend(schedule.entity.map(|entity| (entity, id)));
-        self.entries.insert(id, Entry { schedule, job });
+        self.entries.insert(id, entry);
     }
 
     pub(super) fn remove(&mut self, id: TimerId) -> Option<Job> {
-        let Entry { schedule, job } = self.entries.remove(&id)?;
+        let Entry { schedule, job, .. } = self.entries.remove(&id)?;
         self.queue.remove(&(schedule.clock, schedule.due(), id));
         self.polled.remove(&id);
         schedule.entity.map(|entity| self.by_entity.remove(&(entity, id)));
@@ -132,7 +137,7 @@ impl Table {
 
     /// Changes a schedule, given its clock's reading, and keeps the queue in order.
     pub(super) fn edit(&mut self, id: TimerId, change: impl FnOnce(&mut Schedule, Ticks)) {
-        let Some(Entry { schedule, job }) = self.entries.get_mut(&id) else { return };
+        let Some(Entry { schedule, job, .. }) = self.entries.get_mut(&id) else { return };
         self.queue.remove(&(schedule.clock, schedule.due(), id));
         change(schedule, self.now[schedule.clock as usize]);
         if !schedule.is_paused() && !matches!(job, Job::Tween(_)) {
@@ -196,31 +201,5 @@ impl Table {
     fn on_entity(&self, entity: Entity) -> Vec<TimerId> {
         let ids = (entity, TimerId(0))..=(entity, TimerId(u64::MAX));
         self.by_entity.range(ids).map(|&(_, id)| id).collect()
-    }
-
-    /// Closures and scripts are code, and are left out.
-    pub(crate) fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
-        tape.record(|tape| {
-            tape.field("now", &self.now)?;
-            tape.field("last_id", &self.last_id)?;
-            tape.key("entries")
-                .list(|tape| self.entries.iter().try_for_each(|(id, entry)| entry.write(*id, tape)))
-        })
-    }
-}
-
-impl Entry {
-    fn write(&self, id: TimerId, tape: &mut Tape) -> Result<(), ValueError> {
-        let (motion, event) = match &self.job {
-            Job::Emit(event) => (None, Some(event)),
-            Job::Tween(tween) if tween.is_data() => (Some(&tween.motion), tween.then.as_ref()),
-            Job::Tween(_) | Job::Call(_) | Job::Script(_) => return Ok(()),
-        };
-        tape.record(|tape| {
-            tape.field("id", &id)?;
-            tape.field("schedule", &self.schedule)?;
-            motion.map_or(Ok(()), |motion| tape.field("tween", motion))?;
-            event.map_or(Ok(()), |event| event.write(tape.key("event")))
-        })
     }
 }

@@ -80,6 +80,7 @@ impl<'a> NewTimer<'a> {
     }
 
     /// As [`Timers::call_every_frame`]. On the fixed clock it is every step.
+    #[track_caller]
     pub fn call_every_frame<R: Ignored>(
         self,
         mut f: impl FnMut(&mut Cx) -> R + Send + 'static,

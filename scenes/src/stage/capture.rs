@@ -1,27 +1,46 @@
 //! Writing down everything that a scene's next frame depends on.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use greenroom_protocol::{
-    Capture, Packet,
-    value::{Tape, ValueError},
+    Capture, Fault, Packet,
+    value::{Tape, ValueError, without_modules},
 };
 
 use super::Stage;
+use crate::contain::contain;
 
 impl Stage {
-    pub(super) fn capture(&self, inbox: &[Packet]) -> Result<Box<Capture>, ValueError> {
-        let (cx, mut state) = (&self.cx, Tape::default());
-        state.record(|tape| {
-            self.cast.scene.write(tape.key("state"))?;
-            tape.key("plugins").record(|tape| {
-                self.cast
-                    .plugins
-                    .iter()
-                    .try_for_each(|plugin| plugin.write(tape.key(&plugin.name())))
-            })?;
+    /// A failure is in words that follow the scene's name.
+    pub(super) fn capture(&self, inbox: &[Packet], to_save: bool) -> Result<Box<Capture>, String> {
+        let mut capture = Box::<Capture>::default();
+        if to_save {
+            self.check_that_a_load_knows_all()?;
+            capture.left_out = self.left_out();
+        }
+        let written = contain("it", || {
+            self.write(inbox, &mut capture.state)?;
+            if to_save {
+                capture.physics = self.cx.physics.exact(&self.cx.world)?;
+            }
+            Ok(capture)
+        });
+        written.unwrap_or_else(|fault| Err(ValueError::new(fault.message))).map_err(|error| {
+            format!("holds a value that cannot be written: {error}.\nFix that type's `Serialize`.")
+        })
+    }
+
+    fn write(&self, inbox: &[Packet], tape: &mut Tape) -> Result<(), ValueError> {
+        let (cx, plugins) = (&self.cx, &self.cast.plugins);
+        // After a load, no listener would be there for the other letters.
+        let mut inbox = inbox.iter().filter(|letter| self.wiring.mentioned.contains(letter.kind()));
+        tape.record(|tape| {
+            self.cast.scene.write(tape.key("state")).map_err(|error| error.inside("state"))?;
+            tape.key("plugins")
+                .record(|tape| plugins.iter().try_for_each(|it| it.write(tape.key(&it.name()))))?;
             cx.world.write(tape.key("world"))?;
             cx.timers.table.write(tape.key("timers"))?;
-            tape.key("inbox")
-                .list(|tape| inbox.iter().try_for_each(|letter| letter.write(tape)))?;
+            tape.key("inbox").list(|tape| inbox.try_for_each(|letter| letter.write(tape)))?;
             tape.field("time", &cx.time.state)?;
             tape.field("physics", &cx.physics.state)?;
             tape.field("camera", &cx.camera.state)?;
@@ -30,8 +49,34 @@ impl Stage {
             tape.field("ui", &self.ui.state)?;
             tape.field("hovered", &self.hovered)?;
             tape.field("scenes_started", &cx.stack.started)?;
-            tape.field("listeners_added", &cx.events.next_id)
-        })?;
-        Ok(Box::new(Capture { state }))
+            tape.field("listeners_added", &cx.events.next_id)?;
+            tape.field("jobs_asked", &cx.saves.asked)
+        })
+    }
+
+    fn check_that_a_load_knows_all(&self) -> Result<(), String> {
+        let known = self.wiring.mentioned.known()?;
+        let events = self.cx.timers.table.events().map(|event| (event.kind(), event.rust_name()));
+        let held: BTreeMap<_, _> = self.cx.world.component_types().chain(events).collect();
+        let unknown = held.into_iter().filter(|(kind, _)| !known.contains(*kind));
+        let unknown =
+            Vec::from_iter(BTreeSet::from_iter(unknown.map(|(_, it)| without_modules(it))));
+        let tuple = match unknown.as_slice() {
+            [] => return Ok(()),
+            [only] => format!("{only},"),
+            all => all.join(", "),
+        };
+        Err(format!(
+            "holds a `{}`, which a load would not know.\nAdd `wire.saves::<({tuple})>()` to `{}::wire`.",
+            unknown.join("` and a `"),
+            without_modules(self.cast.scene.rust_name())
+        ))
+    }
+
+    /// One line for each place in the code.
+    fn left_out(&self) -> Vec<String> {
+        let listeners = self.cx.events.sites().map(|site| ("a closure listener", site));
+        let all: BTreeSet<_> = self.cx.timers.table.left_out().chain(listeners).collect();
+        all.into_iter().map(|(what, site)| format!("{what} at {}", Fault::place(site))).collect()
     }
 }

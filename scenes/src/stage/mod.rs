@@ -7,6 +7,7 @@ mod dispatch;
 mod frame;
 mod picture;
 mod pointer;
+mod restore;
 mod turn;
 
 use std::{any::Any, sync::Arc};
@@ -58,7 +59,7 @@ impl Stage {
     /// Runs none of the game's code: that begins with [`Message::Enter`].
     pub fn new(id: SceneId, scene: ReadyScene, settings: Arc<Settings>, plugins: Plugins) -> Self {
         Self {
-            cx: Cx::new(id, scene.name, &settings),
+            cx: Cx::new(id, scene.of.name, &settings),
             cast: Cast { scene: scene.value, plugins: Vec::new() },
             wiring: Wiring::default(),
             ui: Ui::default(),
@@ -95,6 +96,7 @@ impl Stage {
     fn answer(&mut self, message: Message, facts: &Facts, report: &mut Report<AnyScene>) {
         match message {
             Message::Enter => report.answer = self.enter(),
+            Message::Restore(saved) => report.answer = Answer::Restored(self.restore(saved.json())),
             Message::Tick(tick) => self.turn().play(tick, facts, report),
             Message::Pause => {
                 self.cx.input.begin_frame(None, false);
@@ -103,8 +105,10 @@ impl Stage {
             }
             Message::Resume => self.between_frames(|turn| turn.hook(Hook::Resume)),
             Message::SetTimeScale(scale) => self.cx.time.set_scale(scale),
-            Message::Redraw => self.turn().draw(facts, report),
-            Message::Capture(inbox) => report.answer = Answer::Captured(self.capture(&inbox)),
+            Message::Redraw => self.turn_between_frames().draw(facts, report),
+            Message::Capture { inbox, to_save } => {
+                report.answer = Answer::Captured(self.capture(&inbox, to_save))
+            }
             Message::Visit(visit) => report.answer = self.visit(visit),
             Message::Exit(exit) => self.exit(&exit),
         }
@@ -151,7 +155,7 @@ impl Stage {
 
     /// First the hook; then listeners and timers end; then the entities are cleaned up.
     fn exit(&mut self, exit: &Exit) {
-        let mut turn = self.turn();
+        let mut turn = self.turn_between_frames();
         turn.call("`exit`", |cast, cx| cast.scene.leave(cx, exit));
         turn.settle();
         turn.cx.world.destroy_all();
@@ -162,12 +166,17 @@ impl Stage {
     }
 
     fn between_frames(&mut self, code: impl FnOnce(&mut Turn<'_>)) {
-        let mut turn = self.turn();
-        // An entity's scale may have changed since its dt was last worked out.
-        turn.set_rates(turn.cx.time.real_dt_ticks());
+        let mut turn = self.turn_between_frames();
         code(&mut turn);
         turn.settle();
         turn.finish();
+    }
+
+    /// Its dt is the last frame's at the present scales, which is the same after a load.
+    fn turn_between_frames(&mut self) -> Turn<'_> {
+        let mut turn = self.turn();
+        turn.set_rates(turn.cx.time.real_dt_ticks());
+        turn
     }
 
     fn turn(&mut self) -> Turn<'_> {

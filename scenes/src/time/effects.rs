@@ -126,7 +126,7 @@ impl<'a> NewEffect<'a> {
     #[track_caller]
     pub fn scale_by(self, factor: f32) -> EffectId {
         let id = EffectId(self.effects.next_id);
-        self.effects.next_id += 1;
+        self.effects.next_id = id.0.wrapping_add(1);
         let Some(factor) = self.outbox.amount("an effect's factor", factor) else { return id };
         let mut left = None;
         if let Some(seconds) = self.real_seconds {

@@ -15,6 +15,8 @@ use crate::outbox::Outbox;
 /// The scene's clocks. Its time is real time × the game's scale × its own scale × its effects.
 pub struct Time {
     pub(crate) state: TimeState,
+    /// Worked out again for each message and phase, so it is not state.
+    dt: f32,
     step: Ticks,
     game_scale: f32,
     game_time: Ticks,
@@ -24,7 +26,6 @@ pub struct Time {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct TimeState {
     scale: f32,
-    dt: f32,
     real_dt: Ticks,
     frame: Reading,
     fixed: Reading,
@@ -49,7 +50,7 @@ impl Time {
     /// Scaled seconds of this frame, or of this step inside `fixed_update`.
     #[inline]
     pub fn dt(&self) -> f32 {
-        self.state.dt
+        self.dt
     }
 
     /// Real seconds of this frame, at most `max_dt`, whatever the scale.
@@ -129,13 +130,12 @@ impl Time {
     pub(crate) fn new(step: Ticks, outbox: Outbox) -> Self {
         let state = TimeState {
             scale: 1.0,
-            dt: 0.0,
             real_dt: Ticks::ZERO,
             frame: Reading::default(),
             fixed: Reading::default(),
             effects: Effects::default(),
         };
-        Self { state, step, game_scale: 1.0, game_time: Ticks::ZERO, outbox }
+        Self { state, dt: 0.0, step, game_scale: 1.0, game_time: Ticks::ZERO, outbox }
     }
 
     fn base_scale(&self) -> f32 {
@@ -152,7 +152,7 @@ impl Time {
 
     #[inline]
     pub(crate) fn set_dt(&mut self, dt: f32) {
-        self.state.dt = dt;
+        self.dt = dt;
     }
 
     pub(crate) fn real_dt_ticks(&self) -> Ticks {

@@ -7,7 +7,7 @@ use greenroom_protocol::{
 use hecs::Entity;
 
 use super::World;
-use crate::outbox::Outbox;
+use crate::{known::Mentioned, outbox::Outbox};
 
 /// The components of one entity: a tuple of up to twelve. One alone is written `(Coin,)`.
 #[diagnostic::on_unimplemented(
@@ -23,6 +23,7 @@ pub(crate) mod sealed {
         fn repeated() -> Option<&'static str> {
             None
         }
+        fn mention(types: &mut super::Mentioned);
     }
 }
 
@@ -42,17 +43,23 @@ pub struct ComponentTypes(BTreeMap<TypeId, ComponentType>);
 
 pub(super) struct ComponentType {
     pub(super) name: String,
+    rust_name: &'static str,
     pub(super) write: fn(&World, Entity, &mut Tape) -> Result<(), ValueError>,
 }
 
 impl ComponentTypes {
-    pub(super) fn add<T: Data>(&mut self) {
+    pub(crate) fn add<T: Data>(&mut self) {
         self.0.entry(TypeId::of::<T>()).or_insert_with(|| ComponentType {
             name: value::name_of::<T>(),
+            rust_name: std::any::type_name::<T>(),
             write: |world, entity, tape| {
                 world.get::<T>(entity).map_or(Ok(()), |component| tape.write(component))
             },
         });
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = (TypeId, &'static str)> {
+        self.0.iter().map(|(kind, component)| (*kind, component.rust_name))
     }
 
     pub(super) fn get(&self, kind: TypeId) -> Option<&ComponentType> {
@@ -63,6 +70,7 @@ impl ComponentTypes {
 impl Bundle for () {}
 impl sealed::Components for () {
     fn describe(_: &mut ComponentTypes) {}
+    fn mention(_: &mut Mentioned) {}
 }
 
 macro_rules! bundles {
@@ -81,6 +89,11 @@ macro_rules! bundles {
                     return Some(std::any::type_name::<$first>());
                 }
                 <($($rest,)*)>::repeated()
+            }
+
+            fn mention(types: &mut Mentioned) {
+                types.add::<$first>();
+                $(types.add::<$rest>();)*
             }
         }
         bundles!($($rest)*);

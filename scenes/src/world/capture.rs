@@ -1,11 +1,18 @@
 //! Writing a world down, with everything that decides later ids and query order.
 
+use std::any::TypeId;
+
 use greenroom_protocol::value::{Tape, ValueError};
 use hecs::{Archetype, Entity};
 
 use super::{World, bundle::ComponentType};
 
 impl World {
+    /// Every component type that it holds or has held: the place of an empty table counts too.
+    pub(crate) fn component_types(&self) -> impl Iterator<Item = (TypeId, &'static str)> {
+        self.store().types.all()
+    }
+
     pub(crate) fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
         let store = self.store();
         let layouts: Vec<_> = store.ecs.archetypes().map(|table| self.layout(table)).collect();

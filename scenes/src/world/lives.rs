@@ -116,11 +116,11 @@ impl Lives {
         self.free.pop();
         self.occupy(entity, self.births);
         self.set(entity, NEWBORN | UNANNOUNCED, true);
-        self.births += 1;
+        self.births = self.births.wrapping_add(1);
         self.newborn.push(entity);
     }
 
-    fn occupy(&mut self, entity: Entity, birth_order: u64) {
+    pub(super) fn occupy(&mut self, entity: Entity, birth_order: u64) {
         let (index, slot) = (entity.id() as usize, Slot { entity, birth_order });
         if index >= self.slots.len() {
             self.slots.resize(index + 1, slot);
@@ -128,6 +128,15 @@ impl Lives {
         }
         self.slots[index] = slot;
         self.flags[index].set(0);
+    }
+
+    /// For a restored world: every slot that no entity occupies.
+    pub(super) fn set_free(&mut self, free: Vec<Entity>) {
+        for &entity in &free {
+            self.occupy(entity, 0);
+            self.set(entity, FREE, true);
+        }
+        self.free = free;
     }
 
     pub(super) fn announce(&mut self, entity: Entity) {

@@ -7,6 +7,7 @@ mod family;
 mod lives;
 mod rates;
 mod reading;
+mod restore;
 mod store;
 mod transform;
 mod tree;
@@ -18,6 +19,7 @@ use std::{
 };
 
 pub use bundle::Bundle;
+pub(crate) use bundle::ComponentTypes;
 pub use each::Row;
 use greenroom_protocol::Data;
 use hecs::{Entity, Query};

@@ -43,6 +43,21 @@ impl Tree {
         true
     }
 
+    /// Fills an empty tree from each parent's children. False if they do not make a tree.
+    pub(super) fn fill(&mut self, families: Vec<(Entity, Vec<Entity>)>) -> bool {
+        for (parent, children) in families {
+            for child in children {
+                if self.parents.insert(child, parent).is_some() {
+                    return false;
+                }
+                self.children.entry(parent).or_default().push(child);
+            }
+        }
+        // No root leads to a cycle.
+        let reached: usize = self.roots().map(|root| self.parents_first(root).len() - 1).sum();
+        reached == self.parents.len()
+    }
+
     pub(super) fn detach(&mut self, child: Entity) {
         let Some(parent) = self.parents.remove(&child) else { return };
         let siblings = self.children.entry(parent).or_default();

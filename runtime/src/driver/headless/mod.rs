@@ -1,3 +1,5 @@
+mod saves;
+
 use std::{any::TypeId, path::Path, sync::Arc};
 
 use glam::{UVec2, Vec2};
@@ -8,8 +10,8 @@ use greenroom_protocol::{
 use greenroom_scenes::api::{Cx, Scene};
 use tokio::sync::OwnedMutexGuard;
 
-use super::{Drawn, Host, Screenshots, Session};
-use crate::{Error, ErrorKind, coordinator::Opening};
+use super::{Drawn, Host, Screenshots, Session, Setup};
+use crate::{Error, ErrorKind};
 
 /// A game with no window, stepped by hand: the way to test one. It runs the same frames as a window.
 ///
@@ -22,6 +24,7 @@ pub struct Headless {
     seen: Seen,
     collect_faults: bool,
     faults: Vec<Fault>,
+    warnings: Vec<String>,
     screenshots: Screenshots,
 }
 
@@ -37,12 +40,20 @@ struct Seen {
     facts: Arc<Facts>,
     frames: u64,
     has_ended: bool,
+    is_replaying: bool,
 }
 
 impl Seen {
-    fn of(Session { game, .. }: &Session) -> Self {
+    fn of(session: &Session) -> Self {
+        let (game, is_replaying) = (&session.game, session.replayed_dt().is_some());
         let facts = Arc::new(game.facts().clone());
-        Self { frame: game.compose(), facts, frames: game.frames, has_ended: game.has_ended }
+        Self {
+            frame: game.compose(),
+            facts,
+            frames: game.frames,
+            has_ended: game.has_ended,
+            is_replaying,
+        }
     }
 }
 
@@ -173,6 +184,12 @@ impl Headless {
         std::mem::take(&mut self.faults)
     }
 
+    /// The warnings since the last call: a save that left something out or came from its backup,
+    /// an empty stack, and the like.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
     /// Runs `f` inside the actor of the topmost `S`, between frames, and applies its requests.
     pub async fn with<S: Scene, R: Send + 'static>(
         &mut self,
@@ -182,7 +199,9 @@ impl Headless {
             Box::new(scene.downcast_mut().zip(cx.downcast_mut()).map(|(scene, cx)| f(scene, cx)))
         });
         let visiting = |mut session: OwnedMutexGuard<Session>| async move {
-            session.game.visit(TypeId::of::<S>(), S::NAME, visit).await
+            let result = session.game.visit(TypeId::of::<S>(), S::NAME, visit).await;
+            session.hand_out_jobs().await;
+            result
         };
         let result = self.run(visiting).await?.downcast::<Option<R>>().ok().and_then(|it| *it);
         Ok(result.expect("the scene was chosen by its type"))
@@ -190,7 +209,8 @@ impl Headless {
 
     /// A hash of the whole game's state. It is the same on any machine and any number of workers.
     pub async fn state_hash(&mut self) -> Result<u64, Error> {
-        self.run(|mut session| async move { session.game.state_hash().await }).await
+        self.run(|mut session| async move { Ok(session.game.state().await?.hashes().whole()) })
+            .await
     }
 
     /// Draws the screen to a PNG file of the window's size. It needs a GPU, or a software one.
@@ -200,12 +220,21 @@ impl Headless {
 }
 
 impl Headless {
-    pub(crate) async fn start(opening: Opening, collect_faults: bool) -> Result<Self, Error> {
-        let settings = opening.config.settings.clone();
-        let host = Host::open(opening).await?;
+    pub(crate) async fn start(setup: Setup, collect_faults: bool) -> Result<Self, Error> {
+        let settings = setup.opening.config.settings.clone();
+        let host = Host::open(setup).await?;
         let seen = Seen::of(&*host.session().await);
         let (queued, faults, screenshots) = (Vec::new(), Vec::new(), Screenshots::default());
-        let mut game = Self { host, settings, queued, seen, collect_faults, faults, screenshots };
+        let mut game = Self {
+            host,
+            settings,
+            queued,
+            seen,
+            collect_faults,
+            faults,
+            warnings: Vec::new(),
+            screenshots,
+        };
         game.run(|_| async { Ok(()) }).await?;
         Ok(game)
     }
@@ -220,7 +249,7 @@ impl Headless {
         self.run(|mut session| async move {
             first(&mut session)?;
             for _ in 0..frames {
-                session.frame(dt).await;
+                session.frame(dt).await?;
                 if session.game.wants_to_quit || stops_at_faults && !session.game.faults.is_empty()
                 {
                     break;
@@ -251,6 +280,7 @@ impl Headless {
         let mut session = self.host.session().await;
         self.seen = Seen::of(&session);
         self.faults.append(&mut session.game.faults);
+        self.warnings.append(&mut session.game.warnings);
         if result.is_ok() && !self.collect_faults && !self.faults.is_empty() {
             return Err(Error::faults(&self.take_faults()));
         }
@@ -275,6 +305,5 @@ impl Headless {
 }
 
 async fn close(mut session: OwnedMutexGuard<Session>) -> Result<(), Error> {
-    session.game.close().await;
-    Ok(())
+    session.close().await
 }

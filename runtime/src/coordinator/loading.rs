@@ -1,0 +1,176 @@
+//! Replacing the running game with a save. The new stack is built whole before the old one goes.
+
+use std::{any::TypeId, sync::Arc};
+
+use glam::Vec2;
+use greenroom_protocol::{
+    Answer, Exit, ExitReason, Fault, FaultKind, Message, Newcomer, Request, Role, SavedScene,
+    SceneId,
+    store::StoreAction,
+    value::{self, Json, Tape},
+};
+use greenroom_scenes::Recipe;
+
+use super::{Coordinator, Job, requests::Pending, timeline::Unpacked};
+
+const REMEDY: &str = "If the game has changed, add a `Game::migration`, or make the type known.";
+
+/// What came of restoring a timeline's scenes.
+#[derive(Default)]
+struct Restoration {
+    requests: Vec<Pending>,
+    failed_globals: Vec<(String, String)>,
+    warnings: Vec<String>,
+}
+
+impl Coordinator {
+    /// Returns whether it is exact. After a failure the game is as it was.
+    pub(super) async fn load(&mut self, slot: &str, save: &Arc<Json>) -> Result<bool, String> {
+        self.load_over(self.running_globals(), slot, save).await
+    }
+
+    /// For a test or a script, whose pointer is as made up as the rest of its input.
+    pub(crate) async fn load_between_frames(
+        &mut self,
+        slot: &str,
+        save: &Arc<Json>,
+    ) -> Result<(), String> {
+        self.load(slot, save).await?;
+        let pointer = value::field::<Vec2>(save, "pointer").ok().filter(|it| it.is_finite());
+        self.devices.put_pointer(pointer, self.letterbox());
+        Ok(())
+    }
+
+    /// A second game with no scenes, that reports nothing, in the same surroundings as this one.
+    pub(crate) fn shadow(&self) -> Self {
+        let mut shadow = Self::new(self.config.clone(), self.facts.stored.clone());
+        (shadow.facts, shadow.devices) = (self.facts.clone(), self.devices.clone());
+        (shadow.first_globals, shadow.is_shadow) = (self.first_globals.clone(), true);
+        shadow
+    }
+
+    pub(crate) fn running_globals(&self) -> Vec<Recipe> {
+        self.scenes[self.stack_len()..].iter().filter_map(|scene| scene.recipe.clone()).collect()
+    }
+
+    /// Each of `globals` that the save cannot restore starts afresh.
+    pub(crate) async fn load_over(
+        &mut self,
+        globals: Vec<Recipe>,
+        slot: &str,
+        save: &Arc<Json>,
+    ) -> Result<bool, String> {
+        let refused = |why| format!("cannot load \"{slot}\": {why}\n{REMEDY}");
+        let Unpacked { mut timeline, game, entries, failed_globals } =
+            self.unpack(save).map_err(refused)?;
+        let before = (self.faults.len(), self.announcements.len());
+        self.swap_timeline(&mut timeline);
+        let restoration = self.restore_scenes(entries).await;
+        self.swap_timeline(&mut timeline);
+        let mut restoration = restoration.map_err(|why| {
+            self.faults.truncate(before.0);
+            self.announcements.truncate(before.1);
+            self.refresh_roster();
+            refused(why)
+        })?;
+
+        self.announcements.drain(..before.1);
+        let mut requests = self.leave_timeline().await;
+        self.swap_timeline(&mut timeline);
+        self.jobs.push(Job::Abandon);
+        self.devices.rewind(game.held);
+        self.failed_starts = game.failed_starts;
+        for (name, why) in failed_globals.into_iter().chain(restoration.failed_globals) {
+            let mut fault =
+                Fault::new(FaultKind::Misuse, format!("cannot be loaded: {why} {REMEDY}"), None);
+            fault.scene = name;
+            self.publish(fault);
+        }
+        requests.append(&mut restoration.requests);
+        requests.extend(self.start_globals_afresh(globals, &game.removed_globals).await);
+        // Nobody has entered or exited, as far as the loaded game knows.
+        self.announcements.retain(|event| event.kind() == TypeId::of::<Fault>());
+        restoration
+            .warnings
+            .iter()
+            .for_each(|warning| self.warn(&format!("in \"{slot}\", {warning}")));
+        self.conclude(requests).await;
+        Ok(restoration.warnings.is_empty())
+    }
+
+    async fn restore_scenes(&mut self, entries: Vec<SavedScene>) -> Result<Restoration, String> {
+        let mut outcome =
+            self.ask_all(entries.into_iter().map(Message::Restore).enumerate().collect()).await;
+        let (mut restoration, mut failed) = (Restoration::default(), Vec::new());
+        for (place, answer) in outcome.answers {
+            let scene = &mut self.scenes[place];
+            let restored =
+                if let Answer::Restored(it) = answer { it } else { Err("is damaged.".into()) };
+            match restored.map_err(|why| format!("scene \"{}\" {why}", scene.name)) {
+                Ok(restored) => {
+                    scene.inbox = restored.inbox;
+                    restoration.warnings.extend(restored.inexact.map(|why| {
+                        format!(
+                            "the exact physics of scene \"{}\" {why}. It was rebuilt from the \
+                             components, and will not go on bit for bit.",
+                            scene.name
+                        )
+                    }));
+                }
+                Err(why) if scene.is_global() => {
+                    restoration.failed_globals.push((scene.name.into(), why));
+                    failed.push(scene.id);
+                }
+                Err(why) => return Err(why),
+            }
+        }
+        self.scenes.retain(|scene| !failed.contains(&scene.id));
+        outcome.requests.retain(|pending| !failed.contains(&pending.sender.id));
+        restoration.requests = outcome.requests;
+        Ok(restoration)
+    }
+
+    /// Of what the old scenes ask as they exit, only keyed data outlasts the load.
+    async fn leave_timeline(&mut self) -> Vec<Pending> {
+        let mut requests = Vec::new();
+        while let Some(place) = self.next_to_leave() {
+            requests.extend(self.stop(place, Exit::new(ExitReason::Load, None)).await);
+        }
+        requests.retain(|pending| {
+            matches!(&pending.request, Request::Store(it, _) if matches!(it.action, StoreAction::SetData(_)))
+        });
+        requests
+    }
+
+    async fn start_globals_afresh(
+        &mut self,
+        globals: Vec<Recipe>,
+        removed: &[String],
+    ) -> Vec<Pending> {
+        let mut requests = Vec::new();
+        // New ids, since a loaded scene may be a child of the old one, whose count starts again.
+        let loaded: Vec<_> = self.scenes.iter().map(|scene| scene.id).collect();
+        for (nth, recipe) in globals.into_iter().enumerate() {
+            let (name, first_global) = (recipe.of.name, self.stack_len());
+            if let Some(restored) =
+                self.scenes[first_global..].iter_mut().find(|it| it.name == name)
+            {
+                restored.recipe = Some(recipe);
+            } else if !removed.iter().any(|gone| gone == name) {
+                let id =
+                    SceneId::ROOT.child(Tape::of(&(name, &loaded)).map_or(0, |it| it.digest()));
+                match recipe.of.read(&recipe.value) {
+                    Ok(start) => {
+                        let place = (first_global + nth).min(self.scenes.len());
+                        let newcomer = Newcomer { id, start, policy: None, role: Role::Global };
+                        requests.extend(
+                            self.start(place, newcomer, SceneId::ROOT).await.into_iter().flatten(),
+                        );
+                    }
+                    Err(why) => self.warn(&format!("scene \"{name}\" cannot start afresh: {why}.")),
+                }
+            }
+        }
+        requests
+    }
+}

@@ -1,0 +1,188 @@
+//! Handing the store its jobs, and taking in what came of them.
+
+use std::sync::Arc;
+
+use greenroom_protocol::{
+    JobId, Request, SceneId, Site,
+    store::{self, StoreAction, StoreOutcome, StoreRequest, StoreResult, Stored},
+    value::Json,
+};
+
+use super::{Coordinator, entry::Sender, requests::Pending};
+use crate::format::Snapshot;
+
+/// What the coordinator asks of its driver, since it does no I/O itself.
+pub(crate) enum Job {
+    Store(StoreJob),
+    /// A save has been loaded, and no scene is waiting for the jobs before this.
+    Abandon,
+}
+
+pub(crate) struct StoreJob {
+    pub(crate) id: Option<JobId>,
+    pub(crate) name: String,
+    pub(crate) work: StoreWork,
+}
+
+pub(crate) enum StoreWork {
+    Save { label: String, snapshot: Snapshot },
+    Read,
+    Delete,
+    Export,
+    Import(String),
+    SetData(Option<Arc<Json>>),
+}
+
+impl StoreWork {
+    /// To follow "cannot".
+    pub(crate) fn verb(&self) -> &'static str {
+        match self {
+            Self::Save { .. } => "save",
+            Self::Read => "load",
+            Self::Delete => "delete",
+            Self::Export => "export",
+            Self::Import(_) => "import",
+            Self::SetData(_) => "write the data",
+        }
+    }
+}
+
+/// Requests that wait until the rest of the frame has been applied, so that a save holds all of it.
+#[derive(Default)]
+pub(super) struct Storing {
+    queue: Vec<(Sender, StoreRequest, Site)>,
+    savers: Vec<SceneId>,
+    /// What a scene asked for after its save, that the save must not show.
+    held_back: Vec<Pending>,
+}
+
+impl Coordinator {
+    /// Keeps the request until the save before it has been taken, or gives it back.
+    pub(super) fn hold_back(&mut self, pending: Pending) -> Option<Pending> {
+        let sender = pending.sender.id;
+        let follows_one =
+            || self.storing.held_back.iter().any(|earlier| earlier.sender.id == sender);
+        let waits = self.storing.savers.contains(&sender)
+            && match &pending.request {
+                Request::Edit(..) => true,
+                Request::Store(..) => follows_one(),
+                // It may be for the scene that a held-back request starts.
+                Request::Scene(target, ..) => {
+                    follows_one() && !self.scenes.iter().any(|it| target.matches(it.id, it.name))
+                }
+                _ => false,
+            };
+        if !waits {
+            return Some(pending);
+        }
+        self.storing.held_back.push(pending);
+        None
+    }
+
+    pub(super) fn queue_for_store(&mut self, sender: Sender, request: StoreRequest, site: Site) {
+        match &request.action {
+            StoreAction::Save(_) => self.storing.savers.push(sender.id),
+            StoreAction::SetData(value) => self.set_data(&request.name, value.clone()),
+            _ => {}
+        }
+        self.storing.queue.push((sender, request, site));
+    }
+
+    pub(crate) fn set_data(&mut self, key: &str, value: Option<Arc<Json>>) {
+        let mut stored = Stored::clone(&self.facts.stored);
+        match value {
+            Some(value) => stored.data.insert(key.into(), value),
+            None => stored.data.remove(key),
+        };
+        self.set_stored(stored);
+    }
+
+    pub(crate) fn set_slots(&mut self, slots: Vec<store::SlotInfo>) {
+        self.set_stored(Stored { slots, data: self.facts.stored.data.clone() });
+    }
+
+    pub(crate) fn set_stored(&mut self, stored: Stored) {
+        self.set_fact(|facts| &mut facts.stored, Arc::new(stored));
+    }
+
+    /// Takes the saves, turns the queue into jobs, and returns what was held back.
+    /// Once scenes have begun to exit for good, the stack is no longer `whole`.
+    pub(super) async fn hand_out_jobs(&mut self, whole: bool) -> Vec<Pending> {
+        let Storing { queue, held_back, .. } = std::mem::take(&mut self.storing);
+        for (sender, StoreRequest { id, name, action }, site) in queue {
+            let work = match action {
+                StoreAction::Save(_) if !whole => Err(format!(
+                    "cannot save \"{name}\": the game is ending, and scenes have exited. Save when \
+                     `Quitting` arrives."
+                )),
+                StoreAction::Save(label) => self
+                    .snapshot_to_save(&name)
+                    .await
+                    .map(|snapshot| StoreWork::Save { label, snapshot }),
+                StoreAction::Load => Ok(StoreWork::Read),
+                StoreAction::Delete => Ok(StoreWork::Delete),
+                StoreAction::Export => Ok(StoreWork::Export),
+                StoreAction::Import(text) => Ok(StoreWork::Import(text)),
+                StoreAction::SetData(value) => Ok(StoreWork::SetData(value)),
+            };
+            match work {
+                Ok(work) => self.jobs.push(Job::Store(StoreJob { id: Some(id), name, work })),
+                Err(message) => {
+                    self.misuse(sender, message.clone(), site);
+                    self.announce(store::save_failed(id, name, message));
+                }
+            }
+        }
+        held_back
+    }
+
+    /// Tells the scenes, and loads a save that one of them asked for.
+    pub(super) async fn take_in_outcomes(&mut self, outcomes: &[StoreOutcome]) {
+        let mut abandoned = false;
+        for outcome in outcomes {
+            self.warn_of(outcome);
+            let Some(id) = outcome.id.filter(|_| !abandoned) else { continue };
+            let name = outcome.name.clone();
+            match outcome.result.clone() {
+                Err(message) => self.announce(store::save_failed(id, name, message)),
+                Ok(StoreResult::Saved { left_out }) => {
+                    self.announce(store::saved(id, name, left_out))
+                }
+                Ok(StoreResult::Deleted) => self.announce(store::save_deleted(id, name)),
+                Ok(StoreResult::Exported { json, .. }) => {
+                    self.announce(store::save_exported(id, name, json))
+                }
+                Ok(StoreResult::Imported) => self.announce(store::save_imported(id, name)),
+                Ok(StoreResult::DataWritten) => self.announce(store::data_written(id, name)),
+                Ok(StoreResult::Read { save, fallback }) => match self.load(&name, &save).await {
+                    Ok(exact) => {
+                        abandoned = true;
+                        self.announce(store::loaded(id, name, fallback.is_some(), exact));
+                    }
+                    Err(message) => {
+                        self.warn(&message);
+                        self.announce(store::save_failed(id, name, message));
+                    }
+                },
+            }
+        }
+    }
+
+    /// So that an author hears of it even if no scene listens.
+    pub(crate) fn warn_of(&mut self, StoreOutcome { name, result, .. }: &StoreOutcome) {
+        match result {
+            Err(message) => self.warn(message),
+            Ok(StoreResult::Saved { left_out }) if !left_out.is_empty() => self.warn(&format!(
+                "the save \"{name}\" leaves out {}. Use events, or make them again in `restored`.",
+                left_out.join(", and ")
+            )),
+            Ok(
+                StoreResult::Read { fallback: Some(why), .. }
+                | StoreResult::Exported { fallback: Some(why), .. },
+            ) => {
+                self.warn(&format!("the save \"{name}\" is read from its backup: {why}."));
+            }
+            Ok(_) => {}
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The part of the coordinator that a load replaces, and reading it from a save.
+
+use std::{collections::BTreeSet, mem::swap, sync::Arc};
+
+use greenroom_protocol::{
+    Facts, Role, SavedScene, SceneId, Settings, check_amount,
+    value::{self, Json, ValueError},
+};
+use greenroom_scenes::contain;
+
+use super::{
+    Coordinator,
+    entry::Entry,
+    snapshot::{SavedEntry, SavedGame},
+};
+use crate::rules::{FrameClock, UiGrip};
+
+/// Each scene of a save costs an actor, however little the file says of it.
+const MOST_SCENES: usize = 65_536;
+
+pub(super) struct Timeline {
+    settings: Arc<Settings>,
+    scenes: Vec<Entry>,
+    facts: Arc<Facts>,
+    paused_by: Option<SceneId>,
+    clock: FrameClock,
+    ui: UiGrip,
+}
+
+/// A save's scenes have actors, which have not read their state yet.
+pub(super) struct Unpacked {
+    pub(super) timeline: Timeline,
+    pub(super) game: SavedGame,
+    /// Beside the timeline's scenes.
+    pub(super) entries: Vec<SavedScene>,
+    /// Each global scene that could not be read, and why.
+    pub(super) failed_globals: Vec<(String, String)>,
+}
+
+impl Coordinator {
+    pub(super) fn swap_timeline(&mut self, other: &mut Timeline) {
+        swap(&mut self.settings, &mut other.settings);
+        swap(&mut self.scenes, &mut other.scenes);
+        swap(&mut self.facts, &mut other.facts);
+        swap(&mut self.paused_by, &mut other.paused_by);
+        swap(&mut self.clock, &mut other.clock);
+        swap(&mut self.ui, &mut other.ui);
+        self.facts_version += 1;
+        self.roster_changed = true;
+    }
+
+    /// Changes nothing. A failure is a clause about the save.
+    pub(super) fn unpack(&self, save: &Arc<Json>) -> Result<Unpacked, String> {
+        let (state, has) = (&save["state"], |error| format!("it has {error}."));
+        let game: SavedGame = value::field(state, "game").map_err(has)?;
+        let facts = contain("reading a shared value", || self.saved_facts(state, &game));
+        let facts = facts.map_err(|fault| fault.message)?.map_err(has)?;
+        let settings = Arc::new(Settings { seed: game.seed, ..self.config.settings.clone() });
+        let listed = value::items(state, "scenes", value::from_json::<SavedEntry>).map_err(has)?;
+        check_list(&listed)?;
+
+        let (mut scenes, mut entries, mut failed_globals) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, saved) in listed.into_iter().enumerate() {
+            let entry = SavedScene { save: save.clone(), index };
+            let value = self.config.scene_types.get(&saved.name).and_then(|scene_type| {
+                let value = scene_type.read(&entry.json()["state"]);
+                value.map_err(|cause| {
+                    format!("scene \"{}\" has {cause} in its `state`.", saved.name)
+                })
+            });
+            match value {
+                Ok(value) => {
+                    let mut scene =
+                        self.new_entry(saved.id, value, saved.role, saved.policy, &settings);
+                    (scene.opener, scene.paused, scene.seen_faults) =
+                        (saved.opener, saved.paused, saved.seen_faults);
+                    scene.paused_by = saved.paused_by_hand.then_some(SceneId::ROOT);
+                    scenes.push(scene);
+                    entries.push(entry);
+                }
+                Err(why) if saved.role == Role::Global => failed_globals.push((saved.name, why)),
+                Err(why) => return Err(why),
+            }
+        }
+        let (clock, ui, paused_by) = (game.clock.clone(), game.ui.clone(), Some(SceneId::ROOT));
+        let timeline = Timeline { settings, scenes, facts: Arc::new(facts), paused_by, clock, ui };
+        Ok(Unpacked { timeline, game, entries, failed_globals })
+    }
+
+    /// A shared value that the save lacks goes back to what the game starts with.
+    fn saved_facts(&self, state: &Json, game: &SavedGame) -> Result<Facts, ValueError> {
+        let mut shared = self.config.shared.clone();
+        value::members(state, "shared", |name, json| {
+            let value = shared.values_mut().find(|value| value.name() == name);
+            let value = value.ok_or_else(|| ValueError::unknown_type(name))?;
+            value.read(json).map(|read| *value = read)
+        })?;
+        let time_scale =
+            check_amount("", game.time_scale).map_err(|_| ValueError::new("a bad time scale"))?;
+        let SavedGame { paused, pause_on_blur, pointer_locked, .. } = *game;
+        Ok(Facts {
+            shared,
+            time_scale,
+            paused,
+            pause_on_blur,
+            pointer_locked,
+            ..Facts::clone(&self.facts)
+        })
+    }
+}
+
+fn check_list(scenes: &[SavedEntry]) -> Result<(), String> {
+    if scenes.len() > MOST_SCENES {
+        Err(format!("it has more than the limit of {MOST_SCENES} scenes."))
+    } else if BTreeSet::from_iter(scenes.iter().map(|scene| scene.id)).len() < scenes.len() {
+        Err("it has two scenes with one id.".into())
+    } else if !scenes.is_sorted_by_key(|scene| scene.role == Role::Global) {
+        Err("it has a global scene inside the stack.".into())
+    } else {
+        Ok(())
+    }
+}

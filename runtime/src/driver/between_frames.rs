@@ -1,0 +1,77 @@
+//! The driver's own use of the store. It takes no frame and no id, and sends no event.
+
+use std::sync::Arc;
+
+use greenroom_protocol::{
+    store::{StoreResult, Stored},
+    value::Json,
+};
+
+use super::Session;
+use crate::{
+    Error, ErrorKind,
+    coordinator::{StoreJob, StoreWork},
+    format::Step,
+};
+
+impl Session {
+    pub(crate) async fn save(&mut self, slot: &str, label: String) -> Result<(), Error> {
+        let snapshot = self.game.snapshot_to_save(slot).await.map_err(failed)?;
+        self.use_store(slot, StoreWork::Save { label, snapshot }).await.map(drop)
+    }
+
+    pub(crate) async fn load(&mut self, slot: &str) -> Result<(), Error> {
+        let StoreResult::Read { save, .. } = self.use_store(slot, StoreWork::Read).await? else {
+            unreachable!("a read gives a save")
+        };
+        self.game.load_between_frames(slot, &save).await.map_err(failed)?;
+        self.playback = None;
+        self.record(&Step::Load(save));
+        self.hand_out_jobs().await;
+        Ok(())
+    }
+
+    pub(super) async fn set_data(
+        &mut self,
+        key: &str,
+        value: Option<Arc<Json>>,
+    ) -> Result<(), Error> {
+        self.use_store(key, StoreWork::SetData(value.clone())).await?;
+        self.game.set_data(key, value);
+        self.note_store().await;
+        Ok(())
+    }
+
+    pub(super) async fn use_store(
+        &mut self,
+        name: &str,
+        work: StoreWork,
+    ) -> Result<StoreResult, Error> {
+        self.outside.begin(StoreJob { id: None, name: name.into(), work });
+        self.outside.settle().await;
+        let outcome =
+            self.outside.finished.pop().ok_or_else(|| failed("the store has stopped".into()))?;
+        // A replay's scenes see the store that was recorded.
+        if let Some(slots) = self.outside.slots.take().filter(|_| self.playback.is_none()) {
+            self.game.set_slots(slots);
+            self.note_store().await;
+        }
+        if outcome.result.is_ok() {
+            self.game.warn_of(&outcome);
+        }
+        outcome.result.map_err(failed)
+    }
+
+    async fn note_store(&mut self) {
+        self.record(&Step::Stored(Stored::clone(&self.game.facts().stored)));
+        self.game.redraw().await;
+    }
+
+    fn record(&mut self, step: &Step) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.write(step));
+    }
+}
+
+fn failed(message: String) -> Error {
+    Error::new(ErrorKind::Save, message)
+}

@@ -1,0 +1,172 @@
+//! Reading a replay as the game runs.
+
+use std::{
+    fs::File,
+    io::{BufRead, BufReader, Read},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use greenroom_protocol::{
+    FrameInput, Ticks,
+    store::{StoreResult, Stored},
+    value::Json,
+};
+
+use crate::{
+    Error, ErrorKind,
+    coordinator::{Coordinator, Opening},
+    format::{Hashes, LARGEST_FILE, ReplayHeader, SaveFormat, Step},
+};
+
+/// A line may hold a whole save.
+const LONGEST_LINE: usize = LARGEST_FILE + (1 << 20);
+
+pub(super) struct Playback {
+    path: PathBuf,
+    file: BufReader<File>,
+    line_number: u64,
+    format: SaveFormat,
+    /// False for a replay from another build.
+    checks: bool,
+    last_match: Option<u64>,
+    next: Option<FrameInput>,
+}
+
+impl Playback {
+    /// Changes the seed, the first scene and the store's contents to what was recorded.
+    pub(super) fn open(
+        path: PathBuf,
+        opening: &mut Opening,
+        stored: &mut Stored,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Error> {
+        let file = File::open(&path).map_err(|cause| Error::io("read the replay", &path, cause))?;
+        let (file, format) = (BufReader::new(file), opening.config.format.clone());
+        let mut playback =
+            Self { path, file, line_number: 0, format, checks: true, last_match: None, next: None };
+        let header = ReplayHeader::read(&playback.read_line()?, &playback.format);
+        let header = header.map_err(|why| playback.bad(&why))?;
+
+        // The given scene may hold more than its value shows, such as a skipped field.
+        let (name, value) = &header.first;
+        let given = &opening.first;
+        if given.of.name != name || given.recipe().is_ok_and(|recipe| recipe.value != *value) {
+            let known = if given.of.name == name {
+                Ok(&given.of)
+            } else {
+                opening.config.scene_types.get(name)
+            };
+            let first = known.and_then(|scene_type| scene_type.read(value));
+            opening.first = first
+                .map_err(|why| playback.bad(&format!("its first scene does not fit: {why}")))?;
+        }
+        *warnings = Vec::from_iter(header.other_build(&playback.format));
+        playback.checks = warnings.is_empty();
+        (opening.config.settings.seed, *stored) = (header.seed, header.stored);
+        Ok(playback)
+    }
+
+    pub(super) fn next_dt(&self) -> Option<Ticks> {
+        self.next.as_ref().map(|input| input.dt)
+    }
+
+    pub(super) fn next_frame(&mut self) -> Result<FrameInput, Error> {
+        let mut input = self.next.take().unwrap_or_default();
+        for outcome in &mut input.stored {
+            if let Ok(StoreResult::Read { save, .. }) = &mut outcome.result {
+                self.migrate(save)?;
+            }
+        }
+        Ok(input)
+    }
+
+    /// Follows the steps up to the next frame, and returns its length. None at the end.
+    pub(super) async fn catch_up(
+        &mut self,
+        game: &mut Coordinator,
+    ) -> Result<Option<Ticks>, Error> {
+        while self.next.is_none() {
+            match self.read_step(game)? {
+                None => break,
+                Some(Step::Frame(input)) => self.next = Some(input),
+                Some(Step::Check(recorded)) if self.checks => self.check(&recorded, game).await?,
+                Some(Step::Check(_)) => {}
+                Some(Step::Load(mut save)) => {
+                    self.migrate(&mut save)?;
+                    let loaded = game.load_between_frames("the recorded save", &save).await;
+                    loaded.map_err(|why| self.bad(&why))?;
+                }
+                Some(Step::Stored(stored)) => {
+                    game.set_stored(stored);
+                    game.redraw().await;
+                }
+            }
+        }
+        Ok(self.next_dt())
+    }
+
+    async fn check(&mut self, recorded: &Hashes, game: &mut Coordinator) -> Result<(), Error> {
+        let (found, frame) = (game.state().await?.hashes(), game.frames);
+        if found == *recorded {
+            self.last_match = Some(frame);
+            return Ok(());
+        }
+        let matched = self.last_match.map(|frame| format!(" It last matched at frame {frame}."));
+        let message = format!(
+            "the replay differs at frame {frame}, in {}.{} Either the game has changed since it was \
+             recorded, or it reads something that is not recorded, such as the wall clock or the \
+             order of a `HashMap`.",
+            recorded.where_differs(&found),
+            matched.unwrap_or_default()
+        );
+        Err(Error::new(ErrorKind::Diverged, message))
+    }
+
+    fn read_step(&mut self, game: &mut Coordinator) -> Result<Option<Step>, Error> {
+        let mut line = self.read_line()?;
+        while line.ends_with(b"\n") && line.trim_ascii().is_empty() {
+            line = self.read_line()?;
+        }
+        match serde_json::from_slice(&line) {
+            Ok(step) => Ok(Some(step)),
+            Err(_) if line.trim_ascii().is_empty() => Ok(None),
+            // What a crash leaves.
+            Err(_) if !line.ends_with(b"\n") => {
+                game.warn(&format!(
+                    "the replay is cut short, and ends after frame {}.",
+                    game.frames
+                ));
+                Ok(None)
+            }
+            Err(cause) => {
+                let cause = cause.to_string();
+                let cause = cause.split(" at line ").next().unwrap_or_default();
+                Err(self.bad(&format!("line {} is damaged: {cause}", self.line_number)))
+            }
+        }
+    }
+
+    fn read_line(&mut self) -> Result<Vec<u8>, Error> {
+        let mut line = Vec::new();
+        self.line_number += 1;
+        let read = self.file.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line);
+        match read.map_err(|cause| Error::io("read the replay", &self.path, cause))? {
+            LONGEST_LINE => {
+                Err(self.bad(&format!("a line is longer than {} MiB", LONGEST_LINE >> 20)))
+            }
+            _ => Ok(line),
+        }
+    }
+
+    fn migrate(&self, save: &mut Arc<Json>) -> Result<(), Error> {
+        self.format
+            .migrate(Arc::make_mut(save))
+            .map_err(|why| self.bad(&format!("a save in it is bad: {why}")))
+    }
+
+    fn bad(&self, why: &str) -> Error {
+        let why = why.trim_end_matches('.');
+        Error::new(ErrorKind::Save, format!("cannot replay {}: {why}.", self.path.display()))
+    }
+}

@@ -1,0 +1,85 @@
+use greenroom_protocol::value::Json;
+use serde_json::Map;
+
+/// A save from an older version of the game, for a [`Game::migration`](crate::Game::migration) to
+/// edit as JSON.
+///
+/// Types go by their serde names, and greenroom's own start with `greenroom::`.
+pub struct OldSave<'a>(pub(super) &'a mut Json);
+
+impl OldSave<'_> {
+    /// The value of each scene of this name.
+    pub fn scenes(&mut self, name: &str) -> impl Iterator<Item = &mut Json> {
+        let named = self.entries().filter(move |scene| scene["name"] == name);
+        named.filter_map(|scene| scene.get_mut("state"))
+    }
+
+    /// Each component of this type, in every scene.
+    pub fn components(&mut self, type_name: &str) -> impl Iterator<Item = &mut Json> {
+        self.entities().filter_map(move |components| components.get_mut(type_name))
+    }
+
+    /// The components of each entity in every scene, by type, to add some or remove some.
+    pub fn entities(&mut self) -> impl Iterator<Item = &mut Map<String, Json>> {
+        let entities = self.entries().flat_map(|scene| list(scene, "/world/entities"));
+        entities.filter_map(|entity| entity.get_mut("components")?.as_object_mut())
+    }
+
+    /// Each event of this type that a timer or a tween holds, or that is in the mail.
+    pub fn events(&mut self, type_name: &str) -> impl Iterator<Item = &mut Json> {
+        let of_type = self.packets().filter(move |event| event["type"] == type_name);
+        of_type.filter_map(|event| event.get_mut("value"))
+    }
+
+    /// The shared value of this type.
+    pub fn shared(&mut self, type_name: &str) -> Option<&mut Json> {
+        self.0.pointer_mut("/state/shared")?.get_mut(type_name)
+    }
+
+    /// For a component, an event, a plugin or a shared value whose serde name has changed.
+    pub fn rename_type(&mut self, old: &str, new: &str) {
+        let rekey = |by_type: &mut Map<String, Json>| {
+            by_type.shift_remove(old).map(|value| by_type.insert(new.into(), value));
+        };
+        self.entities().for_each(rekey);
+        self.0.pointer_mut("/state/shared").and_then(Json::as_object_mut).map(rekey);
+        self.entries()
+            .filter_map(|scene| scene.get_mut("plugins")?.as_object_mut())
+            .for_each(rekey);
+        rename(self.packets().filter_map(|event| event.get_mut("type")), old, new);
+        let layouts = self.entries().flat_map(|scene| list(scene, "/world/layouts"));
+        rename(layouts.flat_map(|layout| list(layout, "")), old, new);
+    }
+
+    /// For a scene whose `NAME` has changed.
+    pub fn rename_scene(&mut self, old: &str, new: &str) {
+        rename(self.entries().filter_map(|scene| scene.get_mut("name")), old, new);
+        rename(list(self.0, "/state/game/removed_globals"), old, new);
+    }
+
+    /// The whole file, for anything else. The manual gives its layout.
+    pub fn json(&mut self) -> &mut Json {
+        self.0
+    }
+
+    fn entries(&mut self) -> impl Iterator<Item = &mut Json> {
+        list(self.0, "/state/scenes")
+    }
+
+    fn packets(&mut self) -> impl Iterator<Item = &mut Json> {
+        let parts = self.entries().filter_map(Json::as_object_mut).flatten();
+        parts.flat_map(|(key, part)| match key.as_str() {
+            "inbox" => list(part, "").collect(),
+            "timers" => list(part, "/entries").filter_map(|timer| timer.get_mut("event")).collect(),
+            _ => Vec::new(),
+        })
+    }
+}
+
+fn list<'a>(json: &'a mut Json, path: &str) -> impl Iterator<Item = &'a mut Json> + use<'a> {
+    json.pointer_mut(path).and_then(Json::as_array_mut).into_iter().flatten()
+}
+
+fn rename<'a>(names: impl Iterator<Item = &'a mut Json>, old: &str, new: &str) {
+    names.filter(|name| **name == old).for_each(|name| *name = new.into());
+}

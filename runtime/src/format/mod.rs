@@ -1,0 +1,23 @@
+//! The files that players keep: saves, keyed data and replays. Nothing here touches a disk.
+//!
+//! Every later release must open what this one writes. A change of layout raises [`VERSION`], and
+//! comes with a step that upgrades the old layout and with a fixture of it.
+
+mod checksum;
+mod difference;
+mod layout;
+mod migration;
+mod replay;
+mod save;
+mod sealed;
+mod snapshot;
+
+pub(crate) use difference::first_difference;
+pub use migration::OldSave;
+pub(crate) use replay::{ReplayHeader, Step};
+pub(crate) use save::SaveFormat;
+pub(crate) use sealed::{LARGEST_FILE, open_data, seal_data};
+pub(crate) use snapshot::{Hashes, SceneSnapshot, Snapshot};
+
+const VERSION: u64 = 1;
+const ENGINE: &str = env!("CARGO_PKG_VERSION");

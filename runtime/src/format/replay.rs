@@ -1,0 +1,82 @@
+//! The lines of a replay file: a header, and then one step each.
+
+use std::sync::Arc;
+
+use greenroom_protocol::{FrameInput, store::Stored, value::Json};
+use serde::{Deserialize, Serialize};
+
+use super::{ENGINE, Hashes, SaveFormat, VERSION, sealed};
+
+const REPLAY: &str = "replay";
+
+/// All that a game needs, beside its code, to start as the recorded one did.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ReplayHeader {
+    format: String,
+    format_version: u64,
+    engine: String,
+    game: String,
+    game_version: u32,
+    pub(crate) seed: u64,
+    /// The first scene's name and value.
+    pub(crate) first: (String, Arc<Json>),
+    pub(crate) stored: Stored,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Step {
+    Frame(FrameInput),
+    /// The state after the steps so far.
+    Check(Hashes),
+    /// The driver loaded this save between two frames.
+    Load(Arc<Json>),
+    /// The driver changed the store between two frames.
+    Stored(Stored),
+}
+
+impl ReplayHeader {
+    pub(crate) fn new(
+        game: &SaveFormat,
+        seed: u64,
+        first: (String, Arc<Json>),
+        stored: Stored,
+    ) -> Self {
+        Self {
+            format: format!("greenroom-{REPLAY}"),
+            format_version: VERSION,
+            engine: ENGINE.into(),
+            game: game.game.clone(),
+            game_version: game.version,
+            seed,
+            first,
+            stored,
+        }
+    }
+
+    /// A failure is a clause about the file: "it is empty".
+    pub(crate) fn read(line: &[u8], game: &SaveFormat) -> Result<Self, String> {
+        // The first line of a save, or of any other indented JSON.
+        if line.trim_ascii() == b"{" {
+            return Err(format!("it is not a greenroom {REPLAY} file"));
+        }
+        let json = sealed::parse(line)?;
+        sealed::check_format(REPLAY, &json)?;
+        let header = Self::deserialize(json).map_err(|cause| format!("it is damaged: {cause}"))?;
+        if header.game != game.game {
+            return Err(format!("it is a replay of another game, \"{}\"", header.game));
+        }
+        Ok(header)
+    }
+
+    /// If another build recorded it, a warning that says so: its hashes need not match this one's.
+    pub(crate) fn other_build(&self, game: &SaveFormat) -> Option<String> {
+        (self.engine != ENGINE || self.game_version != game.version).then(|| {
+            format!(
+                "the replay is from greenroom {} and version {} of the game, and this is {ENGINE} \
+                 and version {}. It plays unchecked, and may go another way.",
+                self.engine, self.game_version, game.version
+            )
+        })
+    }
+}

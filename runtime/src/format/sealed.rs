@@ -1,0 +1,100 @@
+//! What saves and keyed data share: a format name, a version, a checksum, and limits.
+//!
+//! A failure is a clause about the file: "it is empty".
+
+use greenroom_protocol::value::Json;
+use serde_json::{Map, error::Category, json};
+
+use super::{VERSION, checksum::checksum, layout};
+
+pub(crate) const LARGEST_FILE: usize = 256 << 20;
+/// Below serde_json's own limit, with room for a replay's line around a save.
+const DEEPEST: usize = 100;
+const DATA: &str = "data";
+
+/// Refuses what [`open`] would refuse, so that no file is written that cannot be read.
+pub(super) fn seal(kind: &str, body: Json) -> Result<Vec<u8>, String> {
+    let mut file = Map::new();
+    file.insert("format".into(), format!("greenroom-{kind}").into());
+    file.insert("format_version".into(), VERSION.into());
+    file.insert("checksum".into(), Json::Null);
+    if let Json::Object(body) = body {
+        file.extend(body);
+    }
+    check_depth(file.values())?;
+    file["checksum"] = checksum(&file).into();
+    let mut bytes = Vec::new();
+    layout::write(&Json::Object(file), 0, &mut bytes).map_err(|cause| cause.to_string())?;
+    bytes.push(b'\n');
+    check_size(bytes.len()).map(|()| bytes)
+}
+
+pub(super) fn open(kind: &str, bytes: &[u8]) -> Result<Json, String> {
+    let json = parse(bytes)?;
+    check_format(kind, &json)?;
+    let file = json.as_object().ok_or("it is not an object")?;
+    check_depth(file.values())?;
+    match file.get("checksum") {
+        // How a person says that they have edited it.
+        Some(Json::Null) => Ok(json),
+        Some(Json::String(given)) if given.eq_ignore_ascii_case(&checksum(file)) => Ok(json),
+        _ => Err("it is damaged: its checksum does not match (after editing a file, set its \
+                  \"checksum\" to null)"
+            .into()),
+    }
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Json, String> {
+    check_size(bytes.len())?;
+    let text = crate::text::decode(bytes);
+    serde_json::from_str(&text).map_err(|cause| match cause.classify() {
+        _ if text.trim().is_empty() => "it is empty".into(),
+        _ if bytes.iter().all(|&byte| byte == 0) => "it holds only zeros".into(),
+        Category::Eof => format!("it is cut short, after {} bytes", bytes.len()),
+        _ if cause.to_string().starts_with("recursion limit") => too_deep(),
+        _ => format!("it is damaged, or is not JSON ({cause})"),
+    })
+}
+
+pub(super) fn check_format(kind: &str, file: &Json) -> Result<(), String> {
+    if file["format"].as_str().and_then(|format| format.strip_prefix("greenroom-")) != Some(kind) {
+        return Err(format!("it is not a greenroom {kind} file"));
+    }
+    match file["format_version"].as_u64() {
+        Some(1..=VERSION) => Ok(()),
+        Some(newer @ 1..) => Err(format!(
+            "it has format version {newer}, which is newer than this build's {VERSION} (update the game)"
+        )),
+        _ => Err("it is damaged: it has no format version".into()),
+    }
+}
+
+pub(crate) fn seal_data(value: &Json) -> Result<Vec<u8>, String> {
+    seal(DATA, json!({ "value": value }))
+}
+
+pub(crate) fn open_data(bytes: &[u8]) -> Result<Json, String> {
+    open(DATA, bytes).map(|mut file| file["value"].take())
+}
+
+fn check_size(size: usize) -> Result<(), String> {
+    if size > LARGEST_FILE {
+        return Err(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20));
+    }
+    Ok(())
+}
+
+fn check_depth<'a>(mut members: impl Iterator<Item = &'a Json>) -> Result<(), String> {
+    fn fits(json: &Json, levels: usize) -> bool {
+        match json {
+            Json::Array(items) => levels > 0 && items.iter().all(|it| fits(it, levels - 1)),
+            Json::Object(members) => levels > 0 && members.values().all(|it| fits(it, levels - 1)),
+            _ => true,
+        }
+    }
+    if members.all(|member| fits(member, DEEPEST - 1)) { Ok(()) } else { Err(too_deep()) }
+}
+
+fn too_deep() -> String {
+    format!("its values nest deeper than the limit of {DEEPEST}")
+}

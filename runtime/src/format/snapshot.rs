@@ -1,0 +1,107 @@
+//! The whole game at the end of one frame, in the form that is quick to take.
+
+use glam::Vec2;
+use greenroom_protocol::{
+    Capture,
+    value::{Json, Tape},
+};
+use serde::{Deserialize, Serialize};
+
+pub(crate) struct Snapshot {
+    /// What belongs to no scene.
+    pub(crate) game: Tape,
+    pub(crate) scenes: Vec<SceneSnapshot>,
+    /// In logical pixels. It is the player's and not the game's, so the hash leaves it out.
+    pub(crate) pointer: Option<Vec2>,
+    /// Whether an unsaved scene of the stack, or a pause that a save drops, is missing from it.
+    pub(crate) is_partial: bool,
+}
+
+pub(crate) struct SceneSnapshot {
+    pub(crate) name: &'static str,
+    /// What the coordinator knows of the scene.
+    pub(crate) entry: Tape,
+    pub(crate) capture: Box<Capture>,
+}
+
+/// The parts of the state hash, so that a difference can be traced to one scene.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hashes {
+    game: u64,
+    scenes: Vec<(String, u64)>,
+}
+
+impl Snapshot {
+    pub(crate) fn hashes(&self) -> Hashes {
+        let of = |scene: &SceneSnapshot| {
+            scene.capture.state.digest() ^ scene.entry.digest().rotate_left(1)
+        };
+        let scenes = self.scenes.iter().map(|scene| (scene.name.into(), of(scene))).collect();
+        Hashes { game: self.game.digest(), scenes }
+    }
+
+    /// How many bytes the hash has to read.
+    pub(crate) fn size(&self) -> usize {
+        self.game.size() + self.scenes.iter().map(|it| it.capture.state.size()).sum::<usize>()
+    }
+
+    pub(crate) fn left_out(&self) -> Vec<String> {
+        let each = self
+            .scenes
+            .iter()
+            .flat_map(|it| it.capture.left_out.iter().map(|what| (it.name, what)));
+        each.map(|(name, what)| format!("{what} in scene \"{name}\"")).collect()
+    }
+
+    /// The `state` of a save file.
+    pub(super) fn state(&self) -> Json {
+        let mut state = self.game.to_json();
+        state["scenes"] = self.scenes.iter().map(SceneSnapshot::to_json).collect();
+        state
+    }
+}
+
+impl SceneSnapshot {
+    pub(super) fn to_json(&self) -> Json {
+        let mut json = self.entry.to_json();
+        if let (Some(all), Json::Object(own)) = (json.as_object_mut(), self.capture.state.to_json())
+        {
+            all.extend(own);
+            all.extend(
+                self.capture.physics.iter().map(|it| ("exact_physics".into(), it.to_json())),
+            );
+        }
+        json
+    }
+}
+
+impl Hashes {
+    pub(crate) fn whole(&self) -> u64 {
+        Tape::of(self).map_or(0, |tape| tape.digest())
+    }
+
+    /// The place in the list of the first scene that differs, if both lists have the same names.
+    pub(super) fn differing_scene(&self, other: &Self) -> Option<usize> {
+        let differs = self.scenes.iter().zip(&other.scenes).position(|(a, b)| a != b);
+        differs.filter(|_| self.names() == other.names())
+    }
+
+    /// Where `other` differs, to follow the word "in".
+    pub(crate) fn where_differs(&self, other: &Self) -> String {
+        match self.differing_scene(other) {
+            Some(place) => format!("scene \"{}\"", self.scenes[place].0),
+            None if self.names() != other.names() => {
+                format!(
+                    "its scenes, which are {:?} and should be {:?}",
+                    other.names(),
+                    self.names()
+                )
+            }
+            None => "the state outside the scenes".into(),
+        }
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.scenes.iter().map(|(name, _)| name.as_str()).collect()
+    }
+}

@@ -1,0 +1,99 @@
+//! The component and event types that a load can read.
+
+use std::{any::TypeId, collections::BTreeMap};
+
+use greenroom_protocol::{
+    Data, Packet,
+    value::{self, Json, ValueError},
+};
+use hecs::{ColumnBatchType, EntityBuilder};
+
+use crate::{
+    api::{
+        Body, Collider, Health, Hidden, Name, Opacity, Pivot, ScreenSpace, Shape, Text, Transform,
+        WatchScreen,
+    },
+    world::{Bundle, ComponentTypes},
+};
+
+/// The types that a scene's wiring mentions. Their names are worked out only for a save or a load.
+#[derive(Default)]
+#[expect(unnameable_types, reason = "only a sealed trait mentions it")]
+pub struct Mentioned(BTreeMap<TypeId, fn() -> DataType>);
+
+/// How to read one type.
+pub(crate) struct DataType {
+    kind: TypeId,
+    name: String,
+    rust_name: &'static str,
+    read_event: fn(&Json) -> Result<Packet, ValueError>,
+    pub(crate) read_component: fn(&Json, &mut EntityBuilder) -> Result<(), ValueError>,
+    /// Adds it to a table's layout, and to the types that a world can write.
+    pub(crate) declare: fn(&mut ColumnBatchType, &mut ComponentTypes),
+}
+
+/// The mentioned types and the built-in ones, by their names in a save.
+pub(crate) struct Known(BTreeMap<String, DataType>);
+
+impl Mentioned {
+    pub(crate) fn add<T: Data>(&mut self) {
+        self.0.insert(TypeId::of::<T>(), || DataType {
+            kind: TypeId::of::<T>(),
+            name: value::name_of::<T>(),
+            rust_name: std::any::type_name::<T>(),
+            read_event: |json| value::from_json::<T>(json).map(Packet::new),
+            read_component: |json, entity| {
+                entity.add(value::from_json::<T>(json)?);
+                Ok(())
+            },
+            declare: |layout, types| {
+                layout.add::<T>();
+                types.add::<T>();
+            },
+        });
+    }
+
+    pub(crate) fn contains(&self, kind: TypeId) -> bool {
+        self.0.contains_key(&kind)
+    }
+
+    /// Fails, in words that follow a scene's name, if two types would have one name.
+    pub(crate) fn known(&self) -> Result<Known, String> {
+        let mut all = Self(self.0.clone());
+        all.add_all::<(Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace)>();
+        all.add_all::<(Body, Collider, Health, WatchScreen, ())>();
+        let mut by_name = BTreeMap::new();
+        for data_type in all.0.values().map(|describe| describe()) {
+            let (name, second) = (data_type.name.clone(), data_type.rust_name);
+            if let Some(DataType { rust_name: first, .. }) = by_name.insert(name.clone(), data_type)
+            {
+                let (first, second) = (first.min(second), first.max(second));
+                return Err(format!(
+                    "uses `{first}` and `{second}`, which a save would both call \"{name}\".\n\
+                     Give one of them `#[serde(rename = \"..\")]`."
+                ));
+            }
+        }
+        Ok(Known(by_name))
+    }
+
+    fn add_all<B: Bundle>(&mut self) {
+        B::mention(self);
+    }
+}
+
+impl Known {
+    pub(crate) fn contains(&self, kind: TypeId) -> bool {
+        self.0.values().any(|data_type| data_type.kind == kind)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Result<&DataType, ValueError> {
+        self.0.get(name).ok_or_else(|| ValueError::unknown_type(name))
+    }
+
+    /// Reads what [`Packet::write`] wrote.
+    pub(crate) fn read_event(&self, json: &Json) -> Result<Packet, ValueError> {
+        let data_type = self.get(&value::field::<String>(json, "type")?)?;
+        (data_type.read_event)(&json["value"]).map_err(|error| error.inside("value"))
+    }
+}

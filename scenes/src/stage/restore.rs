@@ -1,0 +1,66 @@
+//! Bringing a scene back from its entry in a save.
+
+use greenroom_protocol::{
+    FaultKind, Restored,
+    value::{self, Json, ValueError},
+};
+
+use super::Stage;
+use crate::{contain::contain, known::Known, scene::Hook, schedule::Table};
+
+impl Stage {
+    /// The scene's own value has been read already. A failure is in words that follow its name.
+    pub(super) fn restore(&mut self, json: &Json) -> Result<Restored, String> {
+        let read = contain("reading it", || {
+            self.wire();
+            let known = self.wiring.mentioned.known()?;
+            self.read(json, &known).map_err(|error| format!("has {error}."))
+        });
+        let restored = read.map_err(|fault| format!("is not restored: {}.", fault.message))??;
+
+        let mut turn = self.turn_between_frames();
+        // Listed first, since what `restored` spawns is added and not restored.
+        let behaviours = turn.wiring.behaviours.iter();
+        let saved: Vec<_> = behaviours.map(|it| (it.restored, (it.all)(&turn.cx.world))).collect();
+        turn.finish();
+        turn.hook(Hook::Restored);
+        for (restored, entities) in saved {
+            for entity in entities {
+                turn.call("a behaviour's `restored`", |_, cx| restored(cx, entity));
+                turn.settle();
+            }
+        }
+        turn.finish();
+        if !turn.stumbled {
+            return Ok(restored);
+        }
+        let (_, faults) = self.cx.outbox.take();
+        let panic = faults.into_iter().find(|fault| fault.kind == FaultKind::Panic);
+        let (message, place) = panic.map(|it| (it.message, it.location)).unwrap_or_default();
+        Err(format!("is not restored: {message} (at {}).", place.unwrap_or_default()))
+    }
+
+    fn read(&mut self, json: &Json, known: &Known) -> Result<Restored, ValueError> {
+        let (cx, plugins) = (&mut self.cx, &mut self.cast.plugins);
+        value::members(json, "plugins", |name, saved| {
+            let plugin = plugins.iter_mut().find(|plugin| plugin.name() == name);
+            plugin.ok_or_else(|| ValueError::unknown_type(name))?.read(saved)
+        })?;
+        cx.world.read(&json["world"], known).map_err(|error| error.inside("world"))?;
+        cx.timers.table =
+            Table::read(&json["timers"], known, &cx.world).map_err(|it| it.inside("timers"))?;
+        cx.time.state = value::field(json, "time")?;
+        cx.camera.state = value::field(json, "camera")?;
+        cx.rng.state = value::field(json, "rng")?;
+        cx.input.unstepped = value::field(json, "unstepped_input")?;
+        self.ui.state = value::field(json, "ui")?;
+        self.hovered = value::field(json, "hovered")?;
+        cx.stack.started = value::field(json, "scenes_started")?;
+        cx.events.next_id = value::field(json, "listeners_added")?;
+        cx.saves.asked = value::field(json, "jobs_asked")?;
+        Ok(Restored {
+            inbox: value::items(json, "inbox", |letter| known.read_event(letter))?,
+            inexact: cx.physics.read(json, &mut cx.world)?,
+        })
+    }
+}
