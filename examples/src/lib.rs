@@ -6,6 +6,7 @@ mod difficulty;
 mod look;
 mod menus;
 mod pop;
+mod quicksave;
 mod rally;
 mod rocks;
 
@@ -29,6 +30,7 @@ pub fn arcade() -> Game {
         .background(look::NIGHT)
         .standard_flags()
         .shared(Difficulty::default())
+        .global(quicksave::Quicksave::default())
         .plugin(look::Effects)
         .shortcut(Rally::default())
         .shortcut(Pop::default())

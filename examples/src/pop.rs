@@ -54,6 +54,7 @@ impl Scene for Pop {
 
     fn wire(wire: &mut Wire<Self>) {
         Pause::on_escape(wire);
+        wire.saves::<(Scoreboard,)>();
         wire.on(|pop, cx, difficulty: &Difficulty| pop.set_difficulty(cx, *difficulty));
         wire.on(|_, cx, _: &DropBall| drop_ball(cx));
         wire.on(|pop, cx, _: &TimeUp| GameOver::show(cx, "Time's up", pop.score));

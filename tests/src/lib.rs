@@ -16,6 +16,8 @@ pages! {
     entities "docs/entities.md"
     physics "docs/physics.md"
     drawing "docs/drawing.md"
+    saves "docs/saves.md"
+    formats "docs/formats.md"
     faults "docs/faults.md"
     testing "docs/testing.md"
     profiling "docs/profiling.md"

@@ -3,6 +3,7 @@
 mod arcade;
 mod physics;
 mod program;
+mod saves;
 mod scene;
 mod spine;
 mod support;

@@ -1,7 +1,7 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{BUTTON_WIDTH, Title, play};
+use super::{BUTTON_WIDTH, Title, best_score_label, play, record_score};
 use crate::{
     CENTER, SCREEN,
     look::{self, AMBER, MIST, NEON},
@@ -46,6 +46,7 @@ impl Scene for GameOver {
     }
 
     fn enter(&mut self, cx: &mut Cx) {
+        record_score(cx, &self.game, self.score);
         self.grace = cx.timers.after(0.8, ());
         cx.timers.timer().starting_now().every(0.3, Firework);
         let score = Text::new(self.score.to_string()).size(96.0).bold().color(AMBER);
@@ -60,6 +61,10 @@ impl Scene for GameOver {
             view.text(&self.verdict).size(40.0).bold();
         })
         .offset(0.0, 64.0);
+        view.anchored(Anchor::Center, |view| {
+            view.text(best_score_label(cx, &self.game)).size(18.0).color(MIST);
+        })
+        .offset(0.0, 30.0);
         if !cx.timers.is_running(self.grace) {
             view.panel(Anchor::Bottom, |view| {
                 view.button("Play again", |over, cx| play(cx, &over.game)).width(BUTTON_WIDTH);

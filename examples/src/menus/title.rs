@@ -1,10 +1,10 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::play;
+use super::{best_score_label, play};
 use crate::{
     CENTER, Pop, Rally, Rocks, SCREEN,
-    look::{self, CYAN, MIST, NEON, ROSE, SNOW, Trail},
+    look::{self, AMBER, CYAN, MIST, NEON, ROSE, SNOW, Trail},
 };
 
 const GAMES: [(&str, &str, &str); 3] = [
@@ -50,13 +50,18 @@ impl Scene for Title {
                 view.row(|view| {
                     view.button(label, move |_, cx| play(cx, game)).width(130.0).bold();
                     view.text(blurb).size(16.0).color(MIST).width(290.0);
+                    view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(90.0);
                 });
             }
             view.button("Quit", |_, cx| cx.game.quit()).size(16.0);
         })
         .offset(0.0, 66.0);
         view.anchored(Anchor::Bottom, |view| {
-            view.text("↑ ↓ choose   ·   Space play   ·   F1 debug overlay").size(13.0).color(MIST);
+            view.text(
+                "↑ ↓ choose   ·   Space play   ·   F5 save   ·   F9 load   ·   F1 debug overlay",
+            )
+            .size(13.0)
+            .color(MIST);
         });
     }
 }

@@ -59,6 +59,7 @@ impl Scene for Rally {
 
     fn wire(wire: &mut Wire<Self>) {
         Pause::on_escape(wire);
+        wire.saves::<(Side, Tally)>();
         wire.on(|rally, _, difficulty: &Difficulty| rally.difficulty = *difficulty);
         wire.on(|_, cx, ServeTo(side): &ServeTo| serve(cx, *side));
         wire.tagged::<RallyBall>().on(Self::ball_hit);

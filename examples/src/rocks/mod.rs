@@ -47,6 +47,7 @@ impl Scene for Rocks {
 
     fn wire(wire: &mut Wire<Self>) {
         Pause::on_escape(wire);
+        wire.saves::<(Rock,)>();
         wire.behaviour::<Ship>();
         wire.on_press(Key::Down, Self::slow_down);
         wire.on(|rocks, cx, difficulty: &Difficulty| {

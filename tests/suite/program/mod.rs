@@ -44,6 +44,8 @@ impl Run {
     fn of(program: &mut Command, arguments: &str, script: impl AsRef<[u8]>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("keys.txt"), script).unwrap();
+        // Or a run would write to the saves of whoever runs the tests.
+        program.env("XDG_DATA_HOME", folder.path().join("data"));
         let output =
             program.args(arguments.split_whitespace()).current_dir(&folder).output().unwrap();
         let [stdout, stderr] =
