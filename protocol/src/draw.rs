@@ -1,10 +1,19 @@
 //! What a scene draws, and what the renderer is given.
 
-use std::sync::Arc;
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 use glam::{Affine2, UVec2, Vec2};
 
-use crate::{Color, Rect};
+use serde::{Deserialize, Serialize};
+
+use crate::{Color, Effects, Rect};
 
 /// Everything on screen at one moment. It refers to no earlier frame, so any frame may be dropped.
 #[derive(Clone, Debug)]
@@ -13,8 +22,42 @@ pub struct Frame {
     pub size: UVec2,
     /// Fills the logical size under the pictures. The bars around it are black.
     pub background: Color,
-    /// One for each visible scene, bottom to top. An unchanged picture keeps its `Arc`.
-    pub pictures: Vec<Arc<Picture>>,
+    /// Bottom to top.
+    pub layers: Vec<Layer>,
+}
+
+impl Frame {
+    /// Every picture, bottom to top.
+    pub fn pictures(&self) -> Vec<&Picture> {
+        fn gather<'a>(layers: &'a [Layer], all: &mut Vec<&'a Picture>) {
+            for layer in layers {
+                match layer {
+                    Layer::Picture(picture) => all.push(picture),
+                    Layer::Group { layers, .. } => gather(layers, all),
+                }
+            }
+        }
+        let mut all = Vec::new();
+        gather(&self.layers, &mut all);
+        all
+    }
+}
+
+/// One part of a frame.
+#[derive(Clone, Debug)]
+pub enum Layer {
+    /// A scene's draw list, or a transition's cover. An unchanged picture keeps its `Arc`.
+    Picture(Arc<Picture>),
+    /// Layers that are drawn together onto nothing, then given the effects, and then moved.
+    /// What lay outside the logical size before the move is cut off.
+    Group {
+        /// Bottom to top.
+        layers: Vec<Layer>,
+        /// All of its numbers are finite and in range.
+        effects: Effects,
+        /// In logical pixels.
+        offset: Vec2,
+    },
 }
 
 /// One scene's draw list.
@@ -73,7 +116,7 @@ impl Item {
                 });
                 crossed.count() % 2 == 1
             }
-            Figure::Text { .. } => self.figure.bounds().contains(point),
+            Figure::Text { .. } | Figure::Sprite { .. } => self.figure.bounds().contains(point),
         }
     }
 }
@@ -97,6 +140,17 @@ pub enum Figure {
         /// Draws only a line of this width, centred on the edge.
         stroke: Option<f32>,
     },
+    /// Part of a bitmap, centred on the origin and multiplied by the item's colour.
+    Sprite {
+        /// The pixels.
+        bitmap: Arc<Bitmap>,
+        /// In the bitmap's pixels. Nothing outside it may show, with either filter.
+        source: Rect,
+        /// The width and height that it is stretched to.
+        size: Vec2,
+        /// How it is stretched.
+        filter: Filter,
+    },
     /// Its top left corner is the origin.
     Text {
         /// The glyphs and their places.
@@ -110,7 +164,7 @@ impl Figure {
     /// In its own space.
     pub fn bounds(&self) -> Rect {
         match self {
-            Self::Rect { size, .. } => Rect::around(Vec2::ZERO, *size),
+            Self::Rect { size, .. } | Self::Sprite { size, .. } => Rect::around(Vec2::ZERO, *size),
             Self::Polygon { points, .. } => Rect::enclosing(points.iter().copied()),
             Self::Text { layout, size } => Rect { min: Vec2::ZERO, max: layout.extent * *size },
         }
@@ -123,7 +177,7 @@ pub struct TextLayout {
     /// What it says.
     pub text: String,
     /// The font of every glyph.
-    pub font: Font,
+    pub face: Face,
     /// Its width and height.
     pub extent: Vec2,
     /// In drawing order.
@@ -139,23 +193,103 @@ pub struct Glyph {
     pub origin: Vec2,
 }
 
-/// An embedded font.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Font {
-    /// DejaVu Sans.
+/// A font file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Face {
+    /// DejaVu Sans, which is embedded.
     Regular,
-    /// DejaVu Sans Bold.
+    /// DejaVu Sans Bold, which is embedded.
     Bold,
+    /// One that the game has loaded.
+    Loaded(Arc<FontFile>),
 }
 
-impl Font {
-    /// The font file.
-    // Never inlined, so that a program holds each file once.
+impl Face {
+    /// The file. Only its first font is used.
+    // Never inlined, so that a program holds each embedded file once.
     #[inline(never)]
-    pub fn bytes(self) -> &'static [u8] {
+    pub fn bytes(&self) -> &[u8] {
         match self {
             Self::Regular => dejavu::sans::regular(),
             Self::Bold => dejavu::sans::bold(),
+            Self::Loaded(file) => &file.bytes,
         }
     }
+}
+
+/// A TTF or OTF file. Two are equal only if they are the same one.
+pub struct FontFile {
+    /// No other file in this process has it, so caches can go by it.
+    pub serial: u64,
+    /// Its contents.
+    pub bytes: Vec<u8>,
+}
+
+impl FontFile {
+    /// Gives it a serial.
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self { serial: next_serial(), bytes }
+    }
+}
+
+/// A decoded image. Two are equal only if they are the same one.
+pub struct Bitmap {
+    /// No other bitmap in this process has it, so caches can go by it.
+    pub serial: u64,
+    /// From 1 to [`Bitmap::LARGEST_SIDE`].
+    pub size: UVec2,
+    /// sRGB with straight alpha, row by row from the top.
+    pub rgba: Vec<u8>,
+}
+
+impl Bitmap {
+    /// What every desktop GPU can hold.
+    pub const LARGEST_SIDE: u32 = 8192;
+
+    /// Gives it a serial.
+    pub fn new(size: UVec2, rgba: Vec<u8>) -> Self {
+        Self { serial: next_serial(), size, rgba }
+    }
+}
+
+fn next_serial() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
+
+macro_rules! known_by_serial {
+    ($($kind:ident)*) => {$(
+        impl PartialEq for $kind {
+            fn eq(&self, other: &Self) -> bool {
+                self.serial == other.serial
+            }
+        }
+
+        impl Eq for $kind {}
+
+        impl Hash for $kind {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self.serial.hash(state);
+            }
+        }
+
+        impl fmt::Debug for $kind {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({})", stringify!($kind), self.serial)
+            }
+        }
+    )*};
+}
+
+known_by_serial!(FontFile Bitmap);
+
+/// How a texture is stretched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Smooth.
+    #[default]
+    Linear,
+    /// Hard-edged, for pixel art.
+    Nearest,
 }

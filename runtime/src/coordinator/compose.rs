@@ -1,6 +1,9 @@
 //! Keeping pictures up to date, and putting them together.
 
-use greenroom_protocol::{Message, draw::Frame};
+use greenroom_protocol::{
+    Message,
+    draw::{Frame, Layer},
+};
 
 use super::{Coordinator, entry::Freshness};
 use crate::builtin::SceneStatus;
@@ -29,8 +32,9 @@ impl Coordinator {
     pub(crate) fn compose(&self) -> Frame {
         let visible = self.scenes.iter().filter(|scene| scene.allowed.draw);
         let overlay = self.facts.debug_overlay.then(|| self.overlay.picture());
-        let pictures = visible.map(|scene| scene.last.picture.clone()).chain(overlay).collect();
-        Frame { size: self.settings.size, background: self.config.background, pictures }
+        let pictures = visible.map(|scene| scene.last.picture.clone()).chain(overlay);
+        let layers = pictures.map(Layer::Picture).collect();
+        Frame { size: self.settings.size, background: self.config.background, layers }
     }
 
     /// The stack from bottom to top, then the global scenes.

@@ -22,7 +22,7 @@ impl Drawn {
     /// What the frame shows, back to front.
     pub(super) fn all(frame: &Frame) -> impl Iterator<Item = Self> {
         let screen = Rect { min: Vec2::ZERO, max: frame.size.as_vec2() };
-        let items = frame.pictures.iter().flat_map(|picture| &picture.items);
+        let items = frame.pictures().into_iter().flat_map(|picture| &picture.items);
         items.map(Self::of).filter(move |drawn| drawn.bounds.overlaps(screen))
     }
 

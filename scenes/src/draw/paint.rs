@@ -76,6 +76,7 @@ fn is_finite(figure: &Figure) -> bool {
             points.iter().all(|point| point.is_finite()) && stroke.is_none_or(f32::is_finite)
         }
         Figure::Text { size, .. } => size.is_finite(),
+        Figure::Sprite { size, .. } => size.is_finite(),
     }
 }
 

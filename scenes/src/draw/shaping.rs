@@ -4,7 +4,7 @@ use std::{cell::RefCell, sync::Arc};
 
 use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, fontdb};
 use glam::{Vec2, vec2};
-use greenroom_protocol::draw::{Font, Glyph, TextLayout};
+use greenroom_protocol::draw::{Face, Glyph, TextLayout};
 use rustc_hash::FxHashMap;
 
 /// Text is shaped at this size and divided by it, so one layout serves every size.
@@ -15,17 +15,19 @@ const GENERATION_BYTES: usize = 64 * 1024;
 
 thread_local! {
     // Per thread, so that actors share no lock. Layout is a pure function, so this cannot show.
-    static SHAPERS: RefCell<FxHashMap<Font, Shaper>> = RefCell::default();
+    static SHAPERS: RefCell<FxHashMap<Face, Shaper>> = RefCell::default();
 }
 
 /// Shapes the text, or finds that it has been.
-pub(crate) fn lay_out(text: &str, font: Font) -> Arc<TextLayout> {
-    SHAPERS.with_borrow_mut(|all| all.entry(font).or_insert_with(|| Shaper::new(font)).get(text))
+pub(crate) fn lay_out(text: &str, font: Face) -> Arc<TextLayout> {
+    SHAPERS.with_borrow_mut(|all| {
+        all.entry(font.clone()).or_insert_with(|| Shaper::new(font)).get(text)
+    })
 }
 
 /// Knows one font, so nothing falls back to a font of the system.
 struct Shaper {
-    font: Font,
+    font: Face,
     system: FontSystem,
     /// When `recent` is full it becomes `older`, so what is still in use is never shaped again.
     recent: FxHashMap<String, Arc<TextLayout>>,
@@ -34,9 +36,9 @@ struct Shaper {
 }
 
 impl Shaper {
-    fn new(font: Font) -> Self {
+    fn new(font: Face) -> Self {
         let mut fonts = fontdb::Database::new();
-        fonts.load_font_source(fontdb::Source::Binary(Arc::new(font.bytes())));
+        fonts.load_font_source(fontdb::Source::Binary(Arc::new(font.bytes().to_vec())));
         let system = FontSystem::new_with_locale_and_db("en-US".into(), fonts);
         Self {
             font,
@@ -81,6 +83,6 @@ impl Shaper {
                     + Vec2::new(glyph.x_offset, -glyph.y_offset),
             }));
         }
-        TextLayout { text: text.into(), font: self.font, extent, glyphs }
+        TextLayout { text: text.into(), face: self.font.clone(), extent, glyphs }
     }
 }

@@ -1,4 +1,4 @@
-use greenroom_protocol::{Color, draw::Font};
+use greenroom_protocol::{Color, draw::Face};
 use serde::{Deserialize, Serialize};
 
 /// Text drawn at an entity's `Transform`. For a menu or a HUD, `view` is simpler.
@@ -34,7 +34,7 @@ impl Text {
         Self { bold: true, ..self }
     }
 
-    pub(super) fn font(&self) -> Font {
-        if self.bold { Font::Bold } else { Font::Regular }
+    pub(super) fn font(&self) -> Face {
+        if self.bold { Face::Bold } else { Face::Regular }
     }
 }

@@ -54,7 +54,7 @@ fn style(node: &Node, side: f32, in_column: bool) -> taffy::Style {
     let own = &node.style;
     let padding =
         if node.is_button() { vec2(2.0, 1.0) * own.padding } else { Vec2::splat(own.padding) };
-    let text = node.label().map(|label| lay_out(label, own.font).extent * own.text_size);
+    let text = node.label().map(|label| lay_out(label, own.face()).extent * own.text_size);
     let needed = text.map_or(Vec2::ZERO, |text| text.ceil() + 2.0 * padding);
     let (x, y) = (length(padding.x), length(padding.y));
     taffy::Style {

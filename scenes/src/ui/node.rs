@@ -1,5 +1,5 @@
 use glam::{Vec2, vec2};
-use greenroom_protocol::{Color, draw::Font};
+use greenroom_protocol::{Color, draw::Face};
 
 use super::theme;
 
@@ -46,7 +46,7 @@ pub(super) enum Place {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Style {
     pub(super) text_size: f32,
-    pub(super) font: Font,
+    pub(super) bold: bool,
     pub(super) color: Color,
     pub(super) background: Option<Color>,
     pub(super) radius: f32,
@@ -59,9 +59,13 @@ pub(super) struct Style {
 }
 
 impl Style {
+    pub(super) fn face(&self) -> Face {
+        if self.bold { Face::Bold } else { Face::Regular }
+    }
+
     pub(super) const PLAIN: Self = Self {
         text_size: theme::TEXT_SIZE,
-        font: Font::Regular,
+        bold: false,
         color: theme::TEXT,
         background: None,
         radius: 0.0,

@@ -44,7 +44,7 @@ pub(super) fn paint_node(node: &Node, rect: Rect, attention: Attention, picture:
         picture.regions.push(Region { rect, label, takes_keys: style.takes_keys });
     }
     if let Some(label) = node.label() {
-        let (layout, size) = (lay_out(label, style.font), style.text_size);
+        let (layout, size) = (lay_out(label, style.face()), style.text_size);
         let corner = (rect.center() - layout.extent * size / 2.0).round();
         let (transform, figure) =
             (Affine2::from_translation(corner), Figure::Text { layout, size });

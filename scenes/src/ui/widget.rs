@@ -1,5 +1,5 @@
 use glam::vec2;
-use greenroom_protocol::{Color, draw::Font};
+use greenroom_protocol::Color;
 
 use super::node::Style;
 
@@ -17,7 +17,7 @@ impl Widget<'_> {
 
     /// In the bold font.
     pub fn bold(self) -> Self {
-        self.0.font = Font::Bold;
+        self.0.bold = true;
         self
     }
 

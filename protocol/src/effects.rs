@@ -1,0 +1,77 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Color, Rect};
+
+/// What is done to a finished picture: to one scene, to all below one, or to the whole screen.
+///
+/// They apply in this order: blur, desaturation, tint, opacity, clip.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Effects {
+    /// How far each pixel is smeared: a Gaussian's standard deviation in logical pixels, up to 64.
+    pub blur: f32,
+    /// From 0, which keeps the colours, to 1, which leaves grey.
+    pub desaturation: f32,
+    /// Multiplies each pixel.
+    pub tint: Color,
+    /// From 0 to 1, for the picture as a whole: what overlaps inside it does not show through.
+    pub opacity: f32,
+    /// Nothing outside this part of the screen is drawn or can be clicked.
+    pub clip: Option<Rect>,
+}
+
+impl Effects {
+    /// Changes nothing.
+    pub const NONE: Self =
+        Self { blur: 0.0, desaturation: 0.0, tint: Color::WHITE, opacity: 1.0, clip: None };
+
+    /// With this blur.
+    pub const fn blur(self, pixels: f32) -> Self {
+        Self { blur: pixels, ..self }
+    }
+
+    /// With this desaturation.
+    pub const fn desaturation(self, amount: f32) -> Self {
+        Self { desaturation: amount, ..self }
+    }
+
+    /// With this tint.
+    pub const fn tint(self, tint: Color) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// With this opacity.
+    pub const fn opacity(self, opacity: f32) -> Self {
+        Self { opacity, ..self }
+    }
+
+    /// With this clip rectangle.
+    pub const fn clip(self, rect: Rect) -> Self {
+        Self { clip: Some(rect), ..self }
+    }
+
+    /// With each number brought into its range, or a message if one is not finite.
+    #[doc(hidden)]
+    pub fn checked(self) -> Result<Self, String> {
+        let Color { r, g, b, a } = self.tint;
+        let sum = self.blur + self.desaturation + self.opacity + r + g + b + a;
+        if !sum.is_finite() || !self.clip.unwrap_or_default().size().is_finite() {
+            return Err(format!("cannot use {self:?}. Give finite numbers."));
+        }
+        let [r, g, b, a, desaturation, opacity] =
+            [r, g, b, a, self.desaturation, self.opacity].map(|it| it.clamp(0.0, 1.0));
+        Ok(Self {
+            blur: self.blur.clamp(0.0, 64.0),
+            desaturation,
+            tint: Color { r, g, b, a },
+            opacity,
+            ..self
+        })
+    }
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
