@@ -2,7 +2,7 @@
 
 use etagere::{AtlasAllocator, size2};
 use glam::{IVec2, UVec2, ivec2, uvec2};
-use greenroom_protocol::draw::Font;
+use greenroom_protocol::draw::Face;
 use rustc_hash::FxHashMap;
 use swash::FontRef;
 use swash::scale::image::Image;
@@ -21,12 +21,22 @@ const MAX_ENTRIES: usize = 1 << 15;
 /// One glyph at one size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct GlyphKey {
-    pub(crate) font: Font,
+    /// From [`face_id`]. Holding the face itself would keep its file alive.
+    pub(crate) face: u64,
     pub(crate) id: u16,
     /// Of one em, in [`STEPS`].
     pub(crate) size: u16,
     /// How far right of a whole pixel its origin is, in [`STEPS`].
     pub(crate) shift: u16,
+}
+
+/// A number that no other face has.
+pub(crate) fn face_id(face: &Face) -> u64 {
+    match face {
+        Face::Regular => 0,
+        Face::Bold => 1,
+        Face::Loaded(file) => file.serial + 1,
+    }
 }
 
 /// A glyph's bitmap in the texture.
@@ -61,14 +71,14 @@ impl Atlas {
     /// Where the glyph is until the next [`Self::clear`], or `None` if it is blank.
     ///
     /// An empty atlas is never [`Full`].
-    pub(crate) fn slot(&mut self, key: GlyphKey) -> Result<Option<Slot>, Full> {
+    pub(crate) fn slot(&mut self, face: &Face, key: GlyphKey) -> Result<Option<Slot>, Full> {
         if let Some(&slot) = self.slots.get(&key) {
             return Ok(slot);
         }
         if self.slots.len() >= MAX_ENTRIES {
             return Err(Full);
         }
-        let slot = match self.rasterise(key) {
+        let slot = match self.rasterise(face, key) {
             Some(image) => self.place(image)?,
             None => None,
         };
@@ -87,11 +97,11 @@ impl Atlas {
         self.uploads.clear();
     }
 
-    fn rasterise(&mut self, key: GlyphKey) -> Option<Image> {
-        let font = FontRef::from_index(key.font.bytes(), 0)?;
+    fn rasterise(&mut self, face: &Face, key: GlyphKey) -> Option<Image> {
+        let font = FontRef::from_index(face.bytes(), 0)?;
         let mut scaler = self
             .scaler
-            .builder_with_id(font, [key.font as u64, 0])
+            .builder_with_id(font, [key.face, 0])
             .size(f32::from(key.size) / STEPS)
             .build();
         Render::new(&[Source::Outline])

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use greenroom_protocol::Color;
-use greenroom_protocol::draw::{Frame, Picture};
+use greenroom_protocol::draw::{self, Frame, Picture};
 use tracing::info_span;
 
 use crate::atlas::Atlas;
@@ -54,11 +54,13 @@ impl Renderer {
             self.kept.clear();
             self.bars = self.pipeline.upload(gpu, Batch::bars(&viewport));
         }
-        self.kept.retain(|(kept, _)| frame.pictures.iter().any(|shown| Arc::ptr_eq(kept, shown)));
+        let mut pictures = Vec::new();
+        gather(&frame.layers, &mut pictures);
+        self.kept.retain(|(kept, _)| pictures.iter().any(|shown| Arc::ptr_eq(kept, shown)));
 
         let load = wgpu::LoadOp::Clear(over_black(frame.background));
         let mut pass = Pass { load, layers: Vec::new() };
-        for picture in &frame.pictures {
+        for picture in pictures {
             match self.kept.iter().find(|(kept, _)| Arc::ptr_eq(kept, picture)) {
                 Some((_, layer)) => pass.layers.extend(layer.clone()),
                 None => self.add(gpu, picture, &viewport, target, &mut pass),
@@ -105,6 +107,15 @@ impl Renderer {
         }
         self.pipeline.submit(gpu, target, pass.load, &pass.layers);
         *pass = Pass { load: wgpu::LoadOp::Load, layers: Vec::new() };
+    }
+}
+
+fn gather<'a>(layers: &'a [draw::Layer], all: &mut Vec<&'a Arc<Picture>>) {
+    for layer in layers {
+        match layer {
+            draw::Layer::Picture(picture) => all.push(picture),
+            draw::Layer::Group { layers, .. } => gather(layers, all),
+        }
     }
 }
 

@@ -63,6 +63,7 @@ impl Batch {
                     batch.instances.extend(rect::instance(&brush, *size, *radius, *stroke));
                 }
                 Figure::Polygon { points, stroke } => batch.add_polygon(&brush, points, *stroke),
+                Figure::Sprite { .. } => {}
                 Figure::Text { layout, size } => {
                     let first = if index == start.item { start.glyph } else { 0 };
                     if let Some(glyph) = text::add(&mut batch, &brush, layout, *size, first, atlas)

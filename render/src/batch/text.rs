@@ -6,7 +6,7 @@ use greenroom_protocol::draw::TextLayout;
 
 use super::instance::{Instance, Kind};
 use super::{Batch, Brush, CAPACITY, is_length};
-use crate::atlas::{Atlas, Full, GlyphKey, STEPS};
+use crate::atlas::{Atlas, Full, GlyphKey, STEPS, face_id};
 
 /// Text of more pixels to the em is rasterised at this size and scaled up.
 const MAX_SIZE: f32 = 384.0;
@@ -31,6 +31,7 @@ pub(super) fn add(
         return None;
     }
     let raster = Raster::of(em);
+    let face = face_id(&layout.face);
     let reach = (em.x_axis.abs() + em.y_axis.abs()) * GLYPH_REACH;
     for (index, glyph) in layout.glyphs.iter().enumerate().skip(first) {
         let origin = brush.transform.translation + em * glyph.origin;
@@ -42,8 +43,8 @@ pub(super) fn add(
             return Some(index);
         }
         let (origin, shift) = raster.snap(origin);
-        let key = GlyphKey { font: layout.font, id: glyph.id, size: steps(raster.size), shift };
-        let slot = match atlas.slot(key) {
+        let key = GlyphKey { face, id: glyph.id, size: steps(raster.size), shift };
+        let slot = match atlas.slot(&layout.face, key) {
             Ok(Some(slot)) => slot,
             Ok(None) => continue,
             Err(Full) => return Some(index),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::Color;
-use greenroom_protocol::draw::{Figure, Font, Glyph, Item, TextLayout};
+use greenroom_protocol::draw::{Face, Figure, Glyph, Item, TextLayout};
 
 /// From the top left corner and the size.
 pub(crate) fn rect(area: [f32; 4], color: Color) -> Item {
@@ -35,19 +35,19 @@ pub(crate) fn ring(center: [f32; 2], radii: &[f32], corners: u16) -> Vec<[f32; 2
 
 /// One line, whose baseline is one em below `corner`.
 pub(crate) fn text(text: &str, corner: [f32; 2], size: f32, color: Color) -> Item {
-    text_in(Font::Regular, text, corner, size, color)
+    text_in(Face::Regular, text, corner, size, color)
 }
 
-pub(crate) fn text_in(font: Font, text: &str, corner: [f32; 2], size: f32, color: Color) -> Item {
-    let face = swash::FontRef::from_index(font.bytes(), 0).unwrap();
+pub(crate) fn text_in(face: Face, text: &str, corner: [f32; 2], size: f32, color: Color) -> Item {
+    let font = swash::FontRef::from_index(face.bytes(), 0).unwrap();
     let mut pen = vec2(0.0, 1.0);
     let place = |letter: char| {
-        let glyph = Glyph { id: face.charmap().map(letter), origin: pen };
-        pen.x += face.glyph_metrics(&[]).scale(1.0).advance_width(glyph.id);
+        let glyph = Glyph { id: font.charmap().map(letter), origin: pen };
+        pen.x += font.glyph_metrics(&[]).scale(1.0).advance_width(glyph.id);
         glyph
     };
     let glyphs = text.chars().map(place).collect();
-    let layout = Arc::new(TextLayout { text: text.to_owned(), font, extent: pen, glyphs });
+    let layout = Arc::new(TextLayout { text: text.to_owned(), face, extent: pen, glyphs });
     let transform = Affine2::from_translation(corner.into());
     Item { transform, color, figure: Figure::Text { layout, size } }
 }
@@ -72,7 +72,7 @@ pub(crate) fn sampler() -> Vec<Item> {
         polygon(&ring([165.0, 90.0], &[32.0, 14.0], 10), Some(6.0), Color::WHITE.alpha(0.5)),
         polygon(&ring([250.0, 90.0], &[32.0, 28.0, 30.0], 90), Some(1.0), Color::VIOLET),
         text("Sphinx of black quartz, judge my vow", [10.3, 132.0], 11.0, Color::WHITE),
-        text_in(Font::Bold, "Paused", [10.0, 150.0], 32.0, Color::GOLD),
+        text_in(Face::Bold, "Paused", [10.0, 150.0], 32.0, Color::GOLD),
         warped(text("Turned", [160.0, 170.0], 20.0, Color::WHITE), Affine2::from_angle(-0.4)),
         warped(text("Mirror", [300.0, 160.0], 20.0, Color::LIME), shear),
     ]

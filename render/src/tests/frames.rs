@@ -23,9 +23,9 @@ fn later_items_and_later_pictures_go_on_top() {
         for over in covers(Color::BLUE) {
             assert_eq!(draw([under.clone(), over.clone()]).pixel(50, 50), BLUE);
             let mut scene = frame([100, 100], Color::BLACK, [under.clone()]);
-            scene.pictures.push(picture([over]));
+            scene.layers.push(picture([over]));
             assert_eq!(render(&scene).pixel(50, 50), BLUE);
-            scene.pictures.reverse();
+            scene.layers.reverse();
             assert_eq!(render(&scene).pixel(50, 50), RED);
         }
     }
@@ -159,11 +159,11 @@ fn an_unchanged_picture_is_batched_again_only_for_a_new_size() {
         batches.swap(0, Ordering::Relaxed)
     };
     let mut scene = frame([100, 100], Color::BLACK, covers(Color::BLUE));
-    scene.pictures.push(picture(covers(Color::RED)));
+    scene.layers.push(picture(covers(Color::RED)));
     assert_eq!(batches_for(&scene, 100), 2);
     assert_eq!(batches_for(&scene, 100), 0);
-    let old = std::mem::replace(&mut scene.pictures[0], picture([]));
+    let old = std::mem::replace(&mut scene.layers[0], picture([]));
     assert_eq!(batches_for(&scene, 100), 1);
-    assert_eq!(Arc::strong_count(&old), 1, "a picture that is gone was kept");
+    assert_eq!(holders(&old), 1, "a picture that is gone was kept");
     assert_eq!(batches_for(&scene, 200), 2);
 }

@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use glam::UVec2;
 use greenroom_protocol::Color;
-use greenroom_protocol::draw::{Frame, Item, Picture};
+use greenroom_protocol::draw::{Frame, Item, Layer, Picture};
 
 use crate::{Image, Offscreen};
 
@@ -20,12 +20,17 @@ const WHITE: [u8; 4] = [255; 4];
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 
-fn picture(items: impl Into<Vec<Item>>) -> Arc<Picture> {
-    Arc::new(Picture { items: items.into(), ..Picture::default() })
+fn picture(items: impl Into<Vec<Item>>) -> Layer {
+    Layer::Picture(Arc::new(Picture { items: items.into(), ..Picture::default() }))
+}
+
+fn holders(layer: &Layer) -> usize {
+    let Layer::Picture(picture) = layer else { panic!("{layer:?} is not a picture") };
+    Arc::strong_count(picture)
 }
 
 fn frame(size: [u32; 2], background: Color, items: impl Into<Vec<Item>>) -> Frame {
-    Frame { size: size.into(), background, pictures: vec![picture(items)] }
+    Frame { size: size.into(), background, layers: vec![picture(items)] }
 }
 
 /// Shares one device, because opening one takes longer than most tests.

@@ -74,8 +74,8 @@ fn a_fixed_label_never_changes_while_other_text_grows_through_the_atlas() {
     let letters: Vec<_> = ('!'..='~').chain('\u{391}'..='\u{3c9}').map(String::from).collect();
     for font_size in (8..=200u8).step_by(8) {
         let pile = letters.iter().map(|one| text(one, [0.0, 30.0], font_size.into(), Color::RED));
-        scene.pictures.truncate(1);
-        scene.pictures.push(picture(pile.collect::<Vec<_>>()));
+        scene.layers.truncate(1);
+        scene.layers.push(picture(pile.collect::<Vec<_>>()));
         let image = offscreen.render(&scene, size).unwrap();
         assert!(top_rows(&image) == top_rows(&alone), "the label changed at size {font_size}");
     }
@@ -86,9 +86,9 @@ fn one_frame_may_hold_more_glyphs_than_the_atlas() {
     let pile = (250..384u16).map(|size| text("W", [0.0, 30.0], size.into(), Color::BLACK));
     let last = text("Last", [0.0, 200.0], 40.0, Color::WHITE);
     let mut scene = frame([100, 300], Color::BLACK, [label()]);
-    scene.pictures.push(picture([last.clone()]));
+    scene.layers.push(picture([last.clone()]));
     let expected = render(&scene);
-    scene.pictures[1] = picture(pile.chain([last]).collect::<Vec<_>>());
+    scene.layers[1] = picture(pile.chain([last]).collect::<Vec<_>>());
     for _ in 0..2 {
         assert_eq!(difference(&render(&scene), &expected), 0);
     }

@@ -110,7 +110,7 @@ fn while_the_thread_is_busy_only_the_newest_frame_is_kept() {
         window.thread.submit(older.clone(), uvec2(8, 8));
     }
     window.thread.submit(frame([8, 8], Color::RED, []), uvec2(8, 8));
-    assert_eq!(Arc::strong_count(&older.pictures[0]), 1);
+    assert_eq!(holders(&older.layers[0]), 1);
     drop(stalled);
     assert!(matches!([window.next_event(), window.next_event()], [Presented, Presented]));
     assert_eq!(window.screen.take_shown().pixel(4, 4), RED);
