@@ -1,5 +1,7 @@
 //! Rasterises glyphs and finds them room in one texture of a fixed size. Needs no GPU.
 
+use std::panic::{self, AssertUnwindSafe};
+
 use etagere::{AtlasAllocator, size2};
 use glam::{IVec2, UVec2, ivec2, uvec2};
 use greenroom_protocol::draw::Face;
@@ -17,6 +19,9 @@ pub(crate) const STEPS: f32 = 4.0;
 
 /// Blank glyphs take no room in the texture, so it cannot be what bounds the table.
 const MAX_ENTRIES: usize = 1 << 15;
+
+/// A glyph that reaches this many pixels from its origin is left out. Any other fits the texture.
+const MAX_REACH: f32 = 1000.0;
 
 /// One glyph at one size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -78,7 +83,13 @@ impl Atlas {
         if self.slots.len() >= MAX_ENTRIES {
             return Err(Full);
         }
-        let slot = match self.rasterise(face, key) {
+        // swash trusts parts of a font, and panics on some damaged ones.
+        let attempt = panic::catch_unwind(AssertUnwindSafe(|| self.rasterise(face, key)));
+        let image = attempt.unwrap_or_else(|_| {
+            self.scaler = ScaleContext::new();
+            None
+        });
+        let slot = match image {
             Some(image) => self.place(image)?,
             None => None,
         };
@@ -104,6 +115,12 @@ impl Atlas {
             .builder_with_id(font, [key.face, 0])
             .size(f32::from(key.size) / STEPS)
             .build();
+        // A damaged outline could ask for a bitmap of any size.
+        let bounds = scaler.scale_outline(key.id)?.bounds();
+        let reach = [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y];
+        if !reach.iter().all(|reach| reach.abs() < MAX_REACH) {
+            return None;
+        }
         Render::new(&[Source::Outline])
             .offset(Vector::new(f32::from(key.shift) / STEPS, 0.0))
             .render(&mut scaler, key.id)

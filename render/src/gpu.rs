@@ -119,6 +119,70 @@ impl Gpu {
             texture_binding_view_dimension: None,
         })
     }
+
+    /// A buffer to write to. Not mapped at creation: on a lost device that panics, where a write
+    /// only fails.
+    pub(crate) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Draws triangle strips in premultiplied colours.
+    pub(crate) fn pipeline(
+        &self,
+        shader: wgpu::ShaderModuleDescriptor<'_>,
+        buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
+        format: wgpu::TextureFormat,
+    ) -> wgpu::RenderPipeline {
+        let module = &self.device.create_shader_module(shader);
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers,
+            },
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
+            depth_stencil: None,
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState {
+                    format,
+                    blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    write_mask: wgpu::ColorWrites::ALL,
+                })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    /// Numbers the resources from 0.
+    pub(crate) fn bind<'a>(
+        &self,
+        pipeline: &wgpu::RenderPipeline,
+        group: u32,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &pipeline.get_bind_group_layout(group),
+            entries: &(0..).zip(resources).map(entry).collect::<Vec<_>>(),
+        })
+    }
 }
 
 pub(crate) fn extent(size: UVec2) -> wgpu::Extent3d {

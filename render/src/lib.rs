@@ -8,6 +8,8 @@
 
 mod atlas;
 mod batch;
+mod canvas;
+mod effects;
 mod error;
 mod gpu;
 mod image;
@@ -15,6 +17,7 @@ mod offscreen;
 mod pipeline;
 mod presenter;
 mod renderer;
+mod sheets;
 mod srgb;
 mod surface;
 #[cfg(test)]

@@ -8,8 +8,7 @@ use tracing::info_span;
 use wgpu::{BufferUsages, TextureUsages};
 
 use crate::gpu::{self, Gpu};
-use crate::pipeline::Target;
-use crate::renderer::Renderer;
+use crate::renderer::{Renderer, Target};
 use crate::{Image, RenderError};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -22,7 +21,7 @@ const MAX_PIXELS: u64 = 1 << 28;
 
 /// Draws frames to images. It keeps its device between calls.
 pub struct Offscreen {
-    renderer: Renderer,
+    pub(crate) renderer: Renderer,
     pub(crate) gpu: Gpu,
 }
 

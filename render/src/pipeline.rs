@@ -1,160 +1,133 @@
-//! The one render pipeline, and the uploads that feed it.
+//! The pipeline that draws every figure, and the uploads that feed it.
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
-use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+use greenroom_protocol::draw::Bitmap;
+use rustc_hash::FxHashMap;
+use tracing::info_span;
+use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 use crate::atlas::{ATLAS_SIDE, Slot};
-use crate::batch::{Batch, Edge, Instance};
-use crate::gpu::{Gpu, extent};
+use crate::batch::{Batch, Edge, Instance, PAGES_IN_RUN};
+use crate::canvas::Canvas;
+use crate::gpu::Gpu;
+use crate::sheets::{Page, Place, premultiplied};
 
 /// Edges in a row of their texture. A texture, because older GL has no storage buffers.
 const EDGES_IN_ROW: u32 = 1024;
 
-const SAMPLED: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
-
-/// What a frame is drawn into.
-pub(crate) struct Target<'a> {
-    /// In the format that the pipeline was made for.
-    pub(crate) texture: &'a wgpu::Texture,
-    /// Where its top left corner is in the whole picture.
-    pub(crate) origin: UVec2,
-}
-
 /// A batch on the GPU.
 #[derive(Clone)]
-pub(crate) struct Layer {
+pub(crate) struct Mesh {
     instances: wgpu::Buffer,
-    count: u32,
     edges: wgpu::BindGroup,
+    /// The instances and the pages of each draw call.
+    runs: Arc<[(Range<u32>, wgpu::BindGroup)]>,
+    /// Keeps its bitmaps where they are.
+    _places: Arc<[Arc<Place>]>,
 }
 
 pub(crate) struct Pipeline {
     pipeline: wgpu::RenderPipeline,
-    area: wgpu::Buffer,
-    atlas: wgpu::Texture,
-    shared: wgpu::BindGroup,
+    /// One for each mesh of a pass: the part of its picture that the canvas holds.
+    areas: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
+    atlas: TextureView,
+    pub(crate) pages: FxHashMap<Page, TextureView>,
+    /// Fills the bindings that a run does not need.
+    no_page: TextureView,
     no_edges: wgpu::BindGroup,
 }
 
 impl Pipeline {
     pub(crate) fn new(gpu: &Gpu, format: TextureFormat) -> Self {
-        let pipeline = compile(&gpu.device, format);
-        let area = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("area"),
-            size: size_of::<[f32; 4]>() as u64,
-            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        let side = UVec2::splat(ATLAS_SIDE.into());
-        let atlas = gpu.texture(side, TextureFormat::R8Unorm, SAMPLED, &[]);
-        let atlas_view = atlas.create_view(&Default::default());
-        let resources = [area.as_entire_binding(), wgpu::BindingResource::TextureView(&atlas_view)];
-        let shared = bind(gpu, &pipeline, 0, resources);
-        let no_edges = upload_edges(gpu, &pipeline, vec![Edge::default()]);
-        Self { pipeline, area, atlas, shared, no_edges }
+        let instances = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Instance>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![
+                0 => Float32x2, 1 => Float32x4, 2 => Float32x2, 3 => Float32x4,
+                4 => Float32x4, 5 => Unorm8x4, 6 => Uint16x2,
+            ],
+        };
+        let pipeline = gpu.pipeline(wgpu::include_wgsl!("shader.wgsl"), &[Some(instances)], format);
+        Self {
+            areas: Vec::new(),
+            atlas: sampled(gpu, UVec2::splat(ATLAS_SIDE.into()), TextureFormat::R8Unorm),
+            pages: FxHashMap::default(),
+            no_page: sampled(gpu, UVec2::ONE, TextureFormat::Rgba8Unorm),
+            no_edges: upload_edges(gpu, &pipeline, vec![Edge::default()]),
+            pipeline,
+        }
     }
 
-    /// `None` for an empty batch.
-    pub(crate) fn upload(&self, gpu: &Gpu, batch: Batch) -> Option<Layer> {
-        let count = u32::try_from(batch.instances.len()).ok().filter(|&count| count > 0)?;
+    /// `None` for an empty batch. Its bitmaps must have been uploaded.
+    pub(crate) fn upload(&self, gpu: &Gpu, batch: Batch) -> Option<Mesh> {
+        if batch.instances.is_empty() {
+            return None;
+        }
         let contents = bytemuck::cast_slice(&batch.instances);
-        // Not mapped at creation: on a lost device that panics, where a write only fails.
-        let instances = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("instances"),
-            size: contents.len() as u64,
-            usage: BufferUsages::VERTEX | BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
+        let instances = gpu.buffer(contents.len(), BufferUsages::VERTEX);
         gpu.queue.write_buffer(&instances, 0, contents);
         let edges = if batch.edges.is_empty() {
             self.no_edges.clone()
         } else {
             upload_edges(gpu, &self.pipeline, batch.edges)
         };
-        Some(Layer { instances, count, edges })
+        let ends = batch.runs.iter().skip(1).map(|run| run.first).chain([batch.instances.len()]);
+        let runs = batch.runs.iter().zip(ends).map(|(run, end)| {
+            let views = run.pages.iter().map(|page| &self.pages[page]);
+            let views = views.chain(std::iter::repeat(&self.no_page)).take(PAGES_IN_RUN);
+            let pages = gpu.bind(&self.pipeline, 2, views.map(BindingResource::TextureView));
+            (narrow(run.first)..narrow(end), pages)
+        });
+        let places = batch.places.into_values().flatten().collect();
+        Some(Mesh { instances, edges, runs: runs.collect(), _places: places })
     }
 
     pub(crate) fn upload_glyph(&self, gpu: &Gpu, slot: Slot, bitmap: &[u8]) {
-        let origin = wgpu::Origin3d { x: slot.position.x, y: slot.position.y, z: 0 };
-        gpu.queue.write_texture(
-            wgpu::TexelCopyTextureInfo { origin, ..self.atlas.as_image_copy() },
-            bitmap,
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(slot.size.x), ..Default::default() },
-            extent(slot.size),
-        );
+        write(gpu, &self.atlas, slot.position, slot.size, bitmap);
     }
 
-    /// Draws the layers in order, with one draw call each.
-    pub(crate) fn submit(
-        &self,
-        gpu: &Gpu,
-        target: &Target<'_>,
-        load: wgpu::LoadOp<wgpu::Color>,
-        layers: &[Layer],
-    ) {
-        let size = uvec2(target.texture.width(), target.texture.height());
-        let area = [target.origin, size].map(|pair| pair.as_vec2().to_array());
-        gpu.queue.write_buffer(&self.area, 0, bytemuck::bytes_of(&area));
+    pub(crate) fn upload_bitmap(&mut self, gpu: &Gpu, place: &Place, bitmap: &Bitmap) {
+        let _span = info_span!("upload").entered();
+        let new_page = || sampled(gpu, place.page.size, TextureFormat::Rgba8Unorm);
+        let page = self.pages.entry(place.page).or_insert_with(new_page);
+        write(gpu, page, place.position, bitmap.size, &premultiplied(bitmap));
+    }
 
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &target.texture.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-            })],
-            ..Default::default()
-        });
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.shared, &[]);
-        for layer in layers {
-            pass.set_bind_group(1, &layer.edges, &[]);
-            pass.set_vertex_buffer(0, layer.instances.slice(..));
-            pass.draw(0..4, 0..layer.count);
+    /// Draws the meshes that wait for the canvas, in order.
+    pub(crate) fn submit(&mut self, gpu: &Gpu, canvas: &mut Canvas) {
+        let meshes = std::mem::take(&mut canvas.waiting);
+        let draws: usize = meshes.iter().map(|(mesh, _)| mesh.runs.len()).sum();
+        let _span = info_span!("submit", draws).entered();
+        while self.areas.len() < meshes.len() {
+            let area = gpu.buffer(size_of::<[f32; 4]>(), BufferUsages::UNIFORM);
+            let resources = [area.as_entire_binding(), BindingResource::TextureView(&self.atlas)];
+            let bindings = gpu.bind(&self.pipeline, 0, resources);
+            self.areas.push((area, bindings));
         }
-        drop(pass);
-        gpu.queue.submit([encoder.finish()]);
+        let size = canvas.size().as_vec2();
+        canvas.pass(gpu, |pass| {
+            pass.set_pipeline(&self.pipeline);
+            for ((mesh, placement), (area, bindings)) in meshes.iter().zip(&self.areas) {
+                let contents = [placement.origin.to_array(), size.to_array()];
+                gpu.queue.write_buffer(area, 0, bytemuck::bytes_of(&contents));
+                placement.confine(pass);
+                pass.set_bind_group(0, bindings, &[]);
+                pass.set_bind_group(1, &mesh.edges, &[]);
+                pass.set_vertex_buffer(0, mesh.instances.slice(..));
+                for (instances, pages) in mesh.runs.iter() {
+                    pass.set_bind_group(2, pages, &[]);
+                    pass.draw(0..4, instances.clone());
+                }
+            }
+        });
     }
 }
 
-fn compile(device: &wgpu::Device, format: TextureFormat) -> wgpu::RenderPipeline {
-    let module = &device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("figures"),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<Instance>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![
-                    0 => Float32x2, 1 => Float32x4, 2 => Float32x2, 3 => Float32x4,
-                    4 => Float32x4, 5 => Unorm8x4, 6 => Uint32,
-                ],
-            })],
-        },
-        primitive: wgpu::PrimitiveState {
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-            ..Default::default()
-        },
-        depth_stencil: None,
-        multisample: Default::default(),
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState {
-                format,
-                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                write_mask: wgpu::ColorWrites::ALL,
-            })],
-        }),
-        multiview_mask: None,
-        cache: None,
-    })
+fn narrow(count: usize) -> u32 {
+    count.try_into().expect("a batch holds a bounded number of instances and edges")
 }
 
 fn upload_edges(
@@ -162,32 +135,27 @@ fn upload_edges(
     pipeline: &wgpu::RenderPipeline,
     mut edges: Vec<Edge>,
 ) -> wgpu::BindGroup {
-    let count = u32::try_from(edges.len()).expect("a batch holds a bounded number of edges");
+    let count = narrow(edges.len());
     let size = uvec2(count.min(EDGES_IN_ROW), count.div_ceil(EDGES_IN_ROW));
     edges.resize(size.element_product() as usize, Edge::default());
-    let format = TextureFormat::Rgba32Float;
-    let texture = gpu.texture(size, format, SAMPLED, &[]);
-    let bytes_per_row = format.block_copy_size(None).map(|texel| texel * size.x);
-    gpu.queue.write_texture(
-        texture.as_image_copy(),
-        bytemuck::cast_slice(&edges),
-        wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
-        extent(size),
-    );
-    let view = texture.create_view(&Default::default());
-    bind(gpu, pipeline, 1, [wgpu::BindingResource::TextureView(&view)])
+    let view = sampled(gpu, size, TextureFormat::Rgba32Float);
+    write(gpu, &view, UVec2::ZERO, size, bytemuck::cast_slice(&edges));
+    gpu.bind(pipeline, 1, [BindingResource::TextureView(&view)])
 }
 
-fn bind<'a>(
-    gpu: &Gpu,
-    pipeline: &wgpu::RenderPipeline,
-    group: u32,
-    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
-) -> wgpu::BindGroup {
-    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &pipeline.get_bind_group_layout(group),
-        entries: &(0..).zip(resources).map(entry).collect::<Vec<_>>(),
-    })
+fn sampled(gpu: &Gpu, size: UVec2, format: TextureFormat) -> TextureView {
+    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+    gpu.texture(size, format, usage, &[]).create_view(&Default::default())
+}
+
+fn write(gpu: &Gpu, view: &TextureView, position: UVec2, size: UVec2, texels: &[u8]) {
+    let texture = view.texture();
+    let origin = wgpu::Origin3d { x: position.x, y: position.y, z: 0 };
+    let bytes_per_row = texture.format().block_copy_size(None).map(|texel| texel * size.x);
+    gpu.queue.write_texture(
+        wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+        texels,
+        wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
+        crate::gpu::extent(size),
+    );
 }

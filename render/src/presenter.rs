@@ -5,8 +5,7 @@ use greenroom_protocol::draw::Frame;
 use tracing::info_span;
 
 use crate::gpu::Gpu;
-use crate::pipeline::Target;
-use crate::renderer::Renderer;
+use crate::renderer::{Renderer, Target};
 use crate::srgb::SrgbRelay;
 use crate::surface::{Miss, Swapchain};
 use crate::{RenderError, Surface};

@@ -2,32 +2,39 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
-use greenroom_protocol::Color;
-use greenroom_protocol::draw::{self, Frame, Picture};
+use glam::{UVec2, Vec2};
+use greenroom_protocol::draw::{Frame, Layer, Picture};
+use greenroom_protocol::{Color, Effects, Rect};
 use tracing::info_span;
 
 use crate::atlas::Atlas;
 use crate::batch::{Batch, Cursor};
+use crate::canvas::{Canvas, Placement};
+use crate::effects::{Blur, Compositor, Drawn};
 use crate::gpu::Gpu;
-use crate::pipeline::{Layer, Pipeline, Target};
-use crate::viewport::Viewport;
+use crate::pipeline::{Mesh, Pipeline};
+use crate::sheets::Sheets;
+use crate::viewport::{Viewport, intersection};
+
+/// What a frame is drawn into.
+pub(crate) struct Target<'a> {
+    /// In the format that the renderer was made for.
+    pub(crate) texture: &'a wgpu::Texture,
+    /// Where its top left corner is in the whole picture.
+    pub(crate) origin: UVec2,
+}
 
 pub(crate) struct Renderer {
     format: wgpu::TextureFormat,
-    pipeline: Pipeline,
+    pub(crate) pipeline: Pipeline,
+    pub(crate) compositor: Compositor,
     atlas: Atlas,
+    sheets: Sheets,
     /// What `bars` and `kept` were batched for.
-    viewport: Option<Viewport>,
-    bars: Option<Layer>,
+    viewport: Viewport,
+    bars: Option<Mesh>,
     /// Holding each `Arc` stops another picture from taking its address.
-    kept: Vec<(Arc<Picture>, Option<Layer>)>,
-}
-
-/// Layers that wait to be drawn, and what they go on top of.
-struct Pass {
-    load: wgpu::LoadOp<wgpu::Color>,
-    layers: Vec<Layer>,
+    kept: Vec<(Arc<Picture>, Option<Mesh>)>,
 }
 
 impl Renderer {
@@ -36,8 +43,10 @@ impl Renderer {
         Self {
             format,
             pipeline: Pipeline::new(gpu, format),
+            compositor: Compositor::new(gpu, format),
             atlas: Atlas::new(),
-            viewport: None,
+            sheets: Sheets::new(gpu.texture_limit()),
+            viewport: Viewport::new(UVec2::ONE, UVec2::ONE),
             bars: None,
             kept: Vec::new(),
         }
@@ -50,72 +59,122 @@ impl Renderer {
     /// Letterboxes the frame into `size` pixels, and draws the part of those that `target` holds.
     pub(crate) fn draw(&mut self, gpu: &Gpu, frame: &Frame, size: UVec2, target: &Target<'_>) {
         let viewport = Viewport::new(frame.size, size);
-        if self.viewport.replace(viewport) != Some(viewport) {
+        if self.viewport != viewport {
+            self.viewport = viewport;
             self.kept.clear();
             self.bars = self.pipeline.upload(gpu, Batch::bars(&viewport));
         }
-        let mut pictures = Vec::new();
-        gather(&frame.layers, &mut pictures);
-        self.kept.retain(|(kept, _)| pictures.iter().any(|shown| Arc::ptr_eq(kept, shown)));
+        let pictures = frame.pictures();
+        self.kept.retain(|(kept, _)| pictures.iter().any(|&shown| std::ptr::eq(&**kept, shown)));
 
-        let load = wgpu::LoadOp::Clear(over_black(frame.background));
-        let mut pass = Pass { load, layers: Vec::new() };
-        for picture in pictures {
-            match self.kept.iter().find(|(kept, _)| Arc::ptr_eq(kept, picture)) {
-                Some((_, layer)) => pass.layers.extend(layer.clone()),
-                None => self.add(gpu, picture, &viewport, target, &mut pass),
-            }
+        let view = target.texture.create_view(&Default::default());
+        let mut canvas = Canvas::new(view, over_black(frame.background));
+        let min = target.origin.as_vec2();
+        let whole = Placement::of(Rect { min, max: min + canvas.size().as_vec2() });
+        self.add_layers(gpu, &frame.layers, &mut canvas, whole);
+        canvas.waiting.extend(self.bars.clone().map(|bars| (bars, whole)));
+        self.flush(gpu, &mut canvas);
+
+        self.compositor.pool.age();
+        for page in self.sheets.age() {
+            self.pipeline.pages.remove(&page);
         }
-        pass.layers.extend(self.bars.clone());
-        self.flush(gpu, target, &mut pass);
     }
 
-    fn add(
+    fn add_layers(&mut self, gpu: &Gpu, layers: &[Layer], canvas: &mut Canvas, on: Placement) {
+        for layer in layers {
+            match layer {
+                Layer::Picture(picture) => self.add_picture(gpu, picture, canvas, on),
+                Layer::Group { layers, effects, offset } => {
+                    if let Some(inside) = self.inside(on, effects.clip, *offset) {
+                        self.add_group(gpu, layers, effects, canvas, inside);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Where the layers of a group go, if any part of them shows.
+    fn inside(&self, outside: Placement, clip: Option<Rect>, offset: Vec2) -> Option<Placement> {
+        let shift = Some(self.viewport.shift(offset)).filter(|shift| shift.is_finite())?;
+        let unmoved = Rect { min: outside.visible.min - shift, max: outside.visible.max - shift };
+        let mut visible = intersection(unmoved, self.viewport.content)?;
+        if let Some(clip) = clip {
+            visible = intersection(visible, self.viewport.snap(clip))?;
+        }
+        Some(Placement { origin: outside.origin - shift, visible })
+    }
+
+    fn add_group(
+        &mut self,
+        gpu: &Gpu,
+        layers: &[Layer],
+        effects: &Effects,
+        below: &mut Canvas,
+        on: Placement,
+    ) {
+        if effects.opacity * effects.tint.a <= 0.0 {
+            return;
+        }
+        let blur = Blur::new(effects.blur * self.viewport.scale());
+        let recolours = effects.desaturation > 0.0 || effects.tint != Color::WHITE;
+        if blur.is_none() && !recolours && effects.opacity >= 1.0 {
+            return self.add_layers(gpu, layers, below, on);
+        }
+        let _span = info_span!("group").entered();
+        // Now, because the group's text may clear the atlas that these draws point into.
+        if !below.waiting.is_empty() {
+            self.flush(gpu, below);
+        }
+        let (content, limit) = (self.viewport.content, gpu.texture_limit());
+        let area = blur.map_or(on.visible, |blur| blur.input(on.visible, content, limit));
+        let mut canvas = self.compositor.pool.take(gpu, area.size().as_uvec2());
+        self.add_layers(gpu, layers, &mut canvas, Placement::of(area));
+        self.flush(gpu, &mut canvas);
+        self.compositor.lay(gpu, Drawn { canvas, area, blur }, effects, below, on);
+    }
+
+    fn add_picture(
         &mut self,
         gpu: &Gpu,
         picture: &Arc<Picture>,
-        viewport: &Viewport,
-        target: &Target<'_>,
-        pass: &mut Pass,
+        canvas: &mut Canvas,
+        on: Placement,
     ) {
+        if let Some((_, mesh)) = self.kept.iter().find(|(kept, _)| Arc::ptr_eq(kept, picture)) {
+            return canvas.waiting.extend(mesh.clone().map(|mesh| (mesh, on)));
+        }
         let _span = info_span!("batch", items = picture.items.len()).entered();
         let mut start = None::<Cursor>;
         loop {
             let from = start.unwrap_or_default();
-            let (batch, rest) = Batch::of(&picture.items, from, viewport, &mut self.atlas);
-            let layer = self.pipeline.upload(gpu, batch);
-            pass.layers.extend(layer.clone());
+            let (batch, rest) =
+                Batch::of(&picture.items, from, &self.viewport, &mut self.atlas, &mut self.sheets);
+            for (place, bitmap) in self.sheets.take_uploads() {
+                self.pipeline.upload_bitmap(gpu, &place, &bitmap);
+            }
+            let mesh = self.pipeline.upload(gpu, batch);
+            canvas.waiting.extend(mesh.clone().map(|mesh| (mesh, on)));
             if rest.is_none() {
                 if start.is_none() {
-                    self.kept.push((picture.clone(), layer));
+                    self.kept.push((picture.clone(), mesh));
                 }
                 return;
             }
             // Whatever points into the atlas is drawn or forgotten before its room is given away,
             // so a frame may hold any amount of text.
-            self.flush(gpu, target, pass);
+            self.flush(gpu, canvas);
             self.atlas.clear();
             self.kept.clear();
             start = rest;
         }
     }
 
-    fn flush(&mut self, gpu: &Gpu, target: &Target<'_>, pass: &mut Pass) {
-        let _span = info_span!("submit", draws = pass.layers.len()).entered();
+    fn flush(&mut self, gpu: &Gpu, canvas: &mut Canvas) {
         for (slot, bitmap) in self.atlas.take_uploads() {
             self.pipeline.upload_glyph(gpu, slot, &bitmap);
         }
-        self.pipeline.submit(gpu, target, pass.load, &pass.layers);
-        *pass = Pass { load: wgpu::LoadOp::Load, layers: Vec::new() };
-    }
-}
-
-fn gather<'a>(layers: &'a [draw::Layer], all: &mut Vec<&'a Arc<Picture>>) {
-    for layer in layers {
-        match layer {
-            draw::Layer::Picture(picture) => all.push(picture),
-            draw::Layer::Group { layers, .. } => gather(layers, all),
-        }
+        self.pipeline.submit(gpu, canvas);
     }
 }
 

@@ -3,6 +3,15 @@
 const RECT = 1u;
 const POLYGON = 2u;
 const GLYPH = 3u;
+const LINEAR_SPRITE = 4u;
+const NEAREST_SPRITE = 5u;
+
+// A sprite's edge is hard, since two soft ones that meet let the background through. It reaches
+// this many pixels too far, so that rounding cannot open a gap between tiles.
+const SLACK = 1.0 / 256.0;
+// Edges are judged this far from a pixel's centre, where round positions put none. So the slack
+// seldom draws a pixel twice, and the texels of pixel art keep one width.
+const NUDGE = vec2f(0.0137, 0.0119);
 
 // The part of the physical picture that the render target holds.
 struct Area {
@@ -13,6 +22,14 @@ struct Area {
 @group(0) @binding(0) var<uniform> area: Area;
 @group(0) @binding(1) var atlas: texture_2d<f32>;
 @group(1) @binding(0) var edges: texture_2d<f32>;
+@group(2) @binding(0) var page_0: texture_2d<f32>;
+@group(2) @binding(1) var page_1: texture_2d<f32>;
+@group(2) @binding(2) var page_2: texture_2d<f32>;
+@group(2) @binding(3) var page_3: texture_2d<f32>;
+@group(2) @binding(4) var page_4: texture_2d<f32>;
+@group(2) @binding(5) var page_5: texture_2d<f32>;
+@group(2) @binding(6) var page_6: texture_2d<f32>;
+@group(2) @binding(7) var page_7: texture_2d<f32>;
 
 struct Instance {
     @location(0) corner: vec2f,
@@ -21,7 +38,7 @@ struct Instance {
     @location(3) to_local: vec4f,
     @location(4) shape: vec4f,
     @location(5) color: vec4f,
-    @location(6) kind: u32,
+    @location(6) kind_and_page: vec2u,
 }
 
 struct Fragment {
@@ -31,6 +48,7 @@ struct Fragment {
     @location(2) @interpolate(flat, either) shape: vec4f,
     @location(3) @interpolate(flat, either) color: vec4f,
     @location(4) @interpolate(flat, either) kind: u32,
+    @location(5) @interpolate(flat, either) page: u32,
 }
 
 @vertex
@@ -43,7 +61,8 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
         instance.to_local,
         instance.shape,
         vec4f(instance.color.rgb * instance.color.a, instance.color.a),
-        instance.kind,
+        instance.kind_and_page.x,
+        instance.kind_and_page.y,
     );
 }
 
@@ -63,6 +82,8 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         coverage = polygon(pixel - 0.5, u32(in.shape.x), u32(in.shape.y));
     } else if in.kind == GLYPH {
         coverage = glyph(local + in.shape.zw / 2.0, vec4i(in.shape));
+    } else if in.kind == LINEAR_SPRITE || in.kind == NEAREST_SPRITE {
+        return in.color * sprite(local, to_local, in.shape, in.page, in.kind == NEAREST_SPRITE);
     }
     return in.color * saturate(coverage);
 }
@@ -125,4 +146,35 @@ fn glyph(position: vec2f, slot: vec4i) -> f32 {
 fn texel(position: vec2i, slot: vec4i) -> f32 {
     let inside = clamp(position, vec2i(0), slot.zw - 1);
     return select(0.0, textureLoad(atlas, slot.xy + inside, 0).r, all(inside == position));
+}
+
+// Filtered here too, so that no texel outside the cell is ever read.
+fn sprite(local: vec2f, to_local: mat2x2f, cell: vec4f, page: u32, nearest: bool) -> vec4f {
+    let nudged = local + to_local * NUDGE;
+    let half = cell.zw / 2.0;
+    if any(abs(nudged) > half + (abs(to_local[0]) + abs(to_local[1])) * SLACK) {
+        return vec4f(0.0);
+    }
+    let center = fract(cell.xy) + half;
+    let position = select(center + local - 0.5, floor(center + nudged), nearest);
+    let last = ceil(center + half) - 1.0;
+    let inside = clamp(position, vec2f(0.0), last);
+    let corners = vec4i(vec4f(floor(inside), ceil(inside))) + vec4i(cell.xyxy);
+    let weight = fract(inside);
+    switch page {
+        case 0u: { return blend(page_0, corners, weight); }
+        case 1u: { return blend(page_1, corners, weight); }
+        case 2u: { return blend(page_2, corners, weight); }
+        case 3u: { return blend(page_3, corners, weight); }
+        case 4u: { return blend(page_4, corners, weight); }
+        case 5u: { return blend(page_5, corners, weight); }
+        case 6u: { return blend(page_6, corners, weight); }
+        default: { return blend(page_7, corners, weight); }
+    }
+}
+
+fn blend(page: texture_2d<f32>, corners: vec4i, weight: vec2f) -> vec4f {
+    let top = mix(textureLoad(page, corners.xy, 0), textureLoad(page, corners.zy, 0), weight.x);
+    let bottom = mix(textureLoad(page, corners.xw, 0), textureLoad(page, corners.zw, 0), weight.x);
+    return mix(top, bottom, weight.y);
 }

@@ -9,6 +9,7 @@ pub(crate) struct Viewport {
     pub(crate) to_physical: Affine2,
     /// What the bars leave, on whole pixels.
     pub(crate) content: Rect,
+    logical: Vec2,
     size: Vec2,
 }
 
@@ -21,6 +22,7 @@ impl Viewport {
             to_physical: Affine2::from_translation(letterbox.offset)
                 * Affine2::from_scale(Vec2::splat(letterbox.scale)),
             content: Rect { min: letterbox.offset, max },
+            logical: logical.max(UVec2::ONE).as_vec2(),
             size,
         }
     }
@@ -40,10 +42,31 @@ impl Viewport {
 
     /// The whole pixels of the content that `bounds` touches, if any.
     pub(crate) fn visible(&self, bounds: Rect) -> Option<Rect> {
-        let min = bounds.min.floor().max(self.content.min);
-        let max = bounds.max.ceil().min(self.content.max);
-        Some(Rect { min, max }).filter(has_area)
+        intersection(Rect { min: bounds.min.floor(), max: bounds.max.ceil() }, self.content)
     }
+
+    /// Physical pixels to a logical one.
+    pub(crate) fn scale(&self) -> f32 {
+        self.to_physical.matrix2.x_axis.x
+    }
+
+    /// A logical rectangle on the nearest whole pixels. Two that share an edge still do.
+    pub(crate) fn snap(&self, rect: Rect) -> Rect {
+        let [min, max] =
+            [rect.min, rect.max].map(|it| (it * self.scale()).round() + self.content.min);
+        Rect { min, max }
+    }
+
+    /// A logical offset in whole pixels. Two that are a screen apart leave no gap.
+    pub(crate) fn shift(&self, offset: Vec2) -> Vec2 {
+        // Just off a half, where round offsets land and an error in the last bit would decide.
+        (offset / self.logical * self.content.size() + 0.51).floor()
+    }
+}
+
+/// What lies in both, if anything does.
+pub(crate) fn intersection(one: Rect, other: Rect) -> Option<Rect> {
+    Some(Rect { min: one.min.max(other.min), max: one.max.min(other.max) }).filter(has_area)
 }
 
 fn has_area(rect: &Rect) -> bool {

@@ -19,6 +19,10 @@ pub(super) enum Kind {
     Polygon = 2,
     /// `shape` is the bitmap's position and size in the atlas.
     Glyph = 3,
+    /// `shape` is the cell's position and size in its page.
+    LinearSprite = 4,
+    /// `shape` is as for a linear one.
+    NearestSprite = 5,
 }
 
 /// A parallelogram of pixels to shade, and the figure to find in it.
@@ -36,7 +40,9 @@ pub(crate) struct Instance {
     pub(super) to_local: [f32; 4],
     pub(super) shape: [f32; 4],
     pub(super) color: Rgba,
-    pub(super) kind: u32,
+    pub(super) kind: u16,
+    /// Which of its run's pages a sprite is on.
+    pub(super) page: u16,
 }
 
 impl Instance {
@@ -45,7 +51,7 @@ impl Instance {
             corner: area.min.to_array(),
             sides: Mat2::from_diagonal(area.size()).to_cols_array(),
             color,
-            kind: kind as u32,
+            kind: kind as u16,
             ..Self::zeroed()
         }
     }

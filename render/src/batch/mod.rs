@@ -3,29 +3,39 @@
 mod fill;
 mod instance;
 mod rect;
+mod sprite;
 mod stroke;
 #[cfg(test)]
 mod tests;
 mod text;
 
+use std::sync::Arc;
+
 use glam::{Affine2, Vec2};
 use greenroom_protocol::draw::{Figure, Item};
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::fill::Edge;
 pub(crate) use self::instance::Instance;
 use self::instance::{Kind, Rgba};
+pub(crate) use self::sprite::PAGES_IN_RUN;
+use self::sprite::Run;
 use crate::atlas::Atlas;
+use crate::sheets::{Place, Sheets};
 use crate::viewport::Viewport;
 
 /// A batch with this many instances or edges takes no more items, so that it fits the GPU's limits.
 const CAPACITY: usize = 1 << 18;
 
-/// What one draw call draws.
-#[derive(Default)]
+/// What one buffer of instances holds.
 pub(crate) struct Batch {
     pub(crate) instances: Vec<Instance>,
     /// Each instance of a polygon names a run of these.
     pub(crate) edges: Vec<Edge>,
+    /// One for each draw call, and at least one.
+    pub(crate) runs: Vec<Run>,
+    /// Of its bitmaps, by serial.
+    pub(crate) places: FxHashMap<u64, Option<Arc<Place>>>,
 }
 
 /// A place in a draw list.
@@ -44,15 +54,25 @@ struct Brush<'a> {
 }
 
 impl Batch {
+    fn new(instances: Vec<Instance>) -> Self {
+        Self {
+            instances,
+            edges: Vec::new(),
+            runs: vec![Run::default()],
+            places: FxHashMap::default(),
+        }
+    }
+
     /// The items from `start` on, and where to go on if the batch or the atlas filled up first.
     pub(crate) fn of(
         items: &[Item],
         start: Cursor,
         viewport: &Viewport,
         atlas: &mut Atlas,
+        sheets: &mut Sheets,
     ) -> (Self, Option<Cursor>) {
         let instances = Vec::with_capacity((items.len() - start.item).min(CAPACITY));
-        let mut batch = Self { instances, edges: Vec::new() };
+        let mut batch = Self::new(instances);
         for (index, item) in items.iter().enumerate().skip(start.item) {
             if batch.instances.len().max(batch.edges.len()) >= CAPACITY {
                 return (batch, Some(Cursor { item: index, glyph: 0 }));
@@ -63,7 +83,9 @@ impl Batch {
                     batch.instances.extend(rect::instance(&brush, *size, *radius, *stroke));
                 }
                 Figure::Polygon { points, stroke } => batch.add_polygon(&brush, points, *stroke),
-                Figure::Sprite { .. } => {}
+                Figure::Sprite { bitmap, source, size, filter } => {
+                    sprite::add(&mut batch, &brush, (bitmap, *source), *size, *filter, sheets);
+                }
                 Figure::Text { layout, size } => {
                     let first = if index == start.item { start.glyph } else { 0 };
                     if let Some(glyph) = text::add(&mut batch, &brush, layout, *size, first, atlas)
@@ -79,7 +101,7 @@ impl Batch {
     /// The black bars. Drawn last, they also cut off whatever reaches past the logical size.
     pub(crate) fn bars(viewport: &Viewport) -> Self {
         let bar = |area| Instance::covering(area, Kind::Solid, [0, 0, 0, u8::MAX]);
-        Self { instances: viewport.bars().map(bar).collect(), edges: Vec::new() }
+        Self::new(viewport.bars().map(bar).collect())
     }
 
     fn add_polygon(&mut self, brush: &Brush<'_>, points: &[Vec2], stroke: Option<f32>) {

@@ -8,8 +8,13 @@ fn viewport() -> Viewport {
     Viewport::new(uvec2(400, 400), uvec2(400, 400))
 }
 
+fn sheets() -> Sheets {
+    Sheets::new(2048)
+}
+
 fn batch(items: &[Item]) -> Batch {
-    let (batch, rest) = Batch::of(items, Cursor::default(), &viewport(), &mut Atlas::new());
+    let (batch, rest) =
+        Batch::of(items, Cursor::default(), &viewport(), &mut Atlas::new(), &mut sheets());
     assert_eq!(rest, None);
     batch
 }
@@ -26,7 +31,7 @@ fn every_kind_of_figure_shares_one_batch_in_draw_order() {
     ]);
     let kinds: Vec<_> = batch.instances.iter().map(|instance| instance.kind).collect();
     let expected = [Kind::Glyph, Kind::Glyph, Kind::Rect, Kind::Polygon, Kind::Rect];
-    assert_eq!(kinds, expected.map(|kind| kind as u32));
+    assert_eq!(kinds, expected.map(|kind| kind as u16));
 }
 
 #[test]
@@ -37,7 +42,7 @@ fn what_is_off_screen_is_neither_batched_nor_rasterised() {
         text("far away", [0.0, -200.0], 16.0, Color::RED),
     ];
     let mut atlas = Atlas::new();
-    let (batch, _) = Batch::of(&items, Cursor::default(), &viewport(), &mut atlas);
+    let (batch, _) = Batch::of(&items, Cursor::default(), &viewport(), &mut atlas, &mut sheets());
     assert!(batch.instances.is_empty() && atlas.take_uploads().is_empty());
 }
 
@@ -84,7 +89,7 @@ fn a_polygon_of_many_corners_costs_each_pixel_only_a_few_edges() {
 fn a_repeated_glyph_is_rasterised_once() {
     let items = [0.0, 100.0].map(|x| text("a", [x, x], 16.0, Color::RED));
     let mut atlas = Atlas::new();
-    let (batch, _) = Batch::of(&items, Cursor::default(), &viewport(), &mut atlas);
+    let (batch, _) = Batch::of(&items, Cursor::default(), &viewport(), &mut atlas, &mut sheets());
     assert_eq!((batch.instances.len(), atlas.take_uploads().len()), (2, 1));
 }
 
@@ -95,7 +100,7 @@ fn a_full_atlas_stops_the_batch_where_the_next_can_go_on() {
     let mut atlas = Atlas::new();
     let (mut counts, mut start) = (Vec::new(), Some(Cursor::default()));
     while let Some(from) = start {
-        let (batch, rest) = Batch::of(&items, from, &viewport(), &mut atlas);
+        let (batch, rest) = Batch::of(&items, from, &viewport(), &mut atlas, &mut sheets());
         counts.push(batch.instances.len());
         atlas.clear();
         start = rest;
@@ -107,7 +112,8 @@ fn a_full_atlas_stops_the_batch_where_the_next_can_go_on() {
 #[test]
 fn a_batch_stops_before_it_outgrows_a_buffer() {
     let items = vec![rect([0.0, 0.0, 9.0, 9.0], Color::RED); CAPACITY + 1];
-    let (batch, rest) = Batch::of(&items, Cursor::default(), &viewport(), &mut Atlas::new());
+    let (batch, rest) =
+        Batch::of(&items, Cursor::default(), &viewport(), &mut Atlas::new(), &mut sheets());
     assert_eq!(batch.instances.len(), CAPACITY);
     assert_eq!(rest, Some(Cursor { item: CAPACITY, glyph: 0 }));
 }

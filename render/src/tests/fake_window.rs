@@ -6,8 +6,8 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::*;
 use crate::gpu::{Gpu, allowed_backends};
-use crate::pipeline::Target;
 use crate::presenter::Presenter;
+use crate::renderer::Target;
 use crate::surface::{Miss, Swapchain};
 use crate::{RenderError, RenderEvent, RenderThread, Surface};
 

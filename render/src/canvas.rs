@@ -1,0 +1,62 @@
+//! A texture that is being drawn into, and the draws that wait for it.
+
+use glam::{UVec2, Vec2, uvec2};
+use greenroom_protocol::Rect;
+
+use crate::gpu::Gpu;
+use crate::pipeline::Mesh;
+
+/// Where a layer's pixels go on a canvas. All of it is in whole pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    /// The point of the layer that lands on the canvas's top left corner.
+    pub(crate) origin: Vec2,
+    /// The part of the layer that shows. It lies within the canvas.
+    pub(crate) visible: Rect,
+}
+
+impl Placement {
+    /// Puts `area` in the top left corner.
+    pub(crate) fn of(area: Rect) -> Self {
+        Self { origin: area.min, visible: area }
+    }
+
+    pub(crate) fn confine(&self, pass: &mut wgpu::RenderPass<'_>) {
+        let corner = (self.visible.min - self.origin).as_uvec2();
+        let size = self.visible.size().as_uvec2();
+        pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+    }
+}
+
+pub(crate) struct Canvas {
+    pub(crate) view: wgpu::TextureView,
+    /// What the next pass starts by filling it with.
+    clear: Option<wgpu::Color>,
+    pub(crate) waiting: Vec<(Mesh, Placement)>,
+}
+
+impl Canvas {
+    pub(crate) fn new(view: wgpu::TextureView, clear: wgpu::Color) -> Self {
+        Self { view, clear: Some(clear), waiting: Vec::new() }
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        uvec2(self.view.texture().width(), self.view.texture().height())
+    }
+
+    /// Submits one render pass, on top of those before it.
+    pub(crate) fn pass(&mut self, gpu: &Gpu, record: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
+        let load = self.clear.take().map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &self.view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        }));
+        gpu.queue.submit([encoder.finish()]);
+    }
+}
