@@ -16,9 +16,9 @@ mod image;
 mod offscreen;
 mod pipeline;
 mod presenter;
+mod relay;
 mod renderer;
 mod sheets;
-mod srgb;
 mod surface;
 #[cfg(test)]
 mod tests;

@@ -5,8 +5,8 @@ use greenroom_protocol::draw::Frame;
 use tracing::info_span;
 
 use crate::gpu::Gpu;
+use crate::relay::Relay;
 use crate::renderer::{Renderer, Target};
-use crate::srgb::SrgbRelay;
 use crate::surface::{Miss, Swapchain};
 use crate::{RenderError, Surface};
 
@@ -43,7 +43,7 @@ struct Attached {
     swapchain: Box<dyn Swapchain>,
     /// What it is configured for.
     size: Option<UVec2>,
-    relay: Option<SrgbRelay>,
+    relay: Option<Relay>,
 }
 
 impl Presenter {
@@ -126,7 +126,7 @@ impl Attached {
     fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<wgpu::Texture, Miss> {
         if self.size != Some(size) {
             let format = self.swapchain.configure(gpu, size).ok_or(Miss::Lost)?;
-            self.relay = format.has_srgb_suffix().then(|| SrgbRelay::new(gpu, size, format));
+            self.relay = Relay::new(gpu, size, format);
             self.size = Some(size);
         }
         let acquired = self.swapchain.acquire();

@@ -1,8 +1,10 @@
 use glam::{Affine2, Vec2, uvec2, vec2};
 use greenroom_protocol::Color;
+use greenroom_protocol::draw::Filter;
 
 use super::*;
-use crate::tests::figures::{polygon, rect, ring, text};
+use crate::sheets::MAX_SHARING_SIDE;
+use crate::tests::figures::{bitmap, polygon, rect, ring, sprite, text};
 
 fn viewport() -> Viewport {
     Viewport::new(uvec2(400, 400), uvec2(400, 400))
@@ -116,4 +118,18 @@ fn a_batch_stops_before_it_outgrows_a_buffer() {
         Batch::of(&items, Cursor::default(), &viewport(), &mut Atlas::new(), &mut sheets());
     assert_eq!(batch.instances.len(), CAPACITY);
     assert_eq!(rest, Some(Cursor { item: CAPACITY, glyph: 0 }));
+}
+
+#[test]
+fn sprites_of_alternating_textures_share_draw_calls() {
+    let large = MAX_SHARING_SIDE + 1;
+    for (textures, width, sprites, calls) in
+        [(8, large, 100_000, 1), (200, 16, 1000, 1), (9, large, 18, 3)]
+    {
+        let one =
+            |_| sprite(&bitmap([width, 2], |_, _| [255; 4]), [0.0, 0.0, 9.0, 9.0], Filter::Linear);
+        let kinds: Vec<_> = (0..textures).map(one).collect();
+        let batch = batch(&kinds.into_iter().cycle().take(sprites).collect::<Vec<_>>());
+        assert_eq!((batch.instances.len(), batch.runs.len()), (sprites, calls));
+    }
 }

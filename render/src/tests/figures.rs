@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
-use greenroom_protocol::Color;
-use greenroom_protocol::draw::{Face, Figure, Glyph, Item, TextLayout};
+use greenroom_protocol::draw::{Bitmap, Face, Figure, Filter, Glyph, Item, TextLayout};
+use greenroom_protocol::{Color, Rect};
 
 /// From the top left corner and the size.
 pub(crate) fn rect(area: [f32; 4], color: Color) -> Item {
@@ -60,7 +60,13 @@ pub(crate) fn warped(item: Item, change: Affine2) -> Item {
 /// Some of everything, for a logical size of 320 by 200.
 pub(crate) fn sampler() -> Vec<Item> {
     let shear = Affine2::from_cols_array(&[-1.0, 0.2, 0.7, 0.6, 0.0, 0.0]);
+    let arrow = bitmap([8, 8], |x, y| match x.checked_sub(y.abs_diff(4)) {
+        Some(depth) if depth < 4 => [255, [60, 120, 180, 240][depth as usize], 40, 255],
+        _ => [0; 4],
+    });
     vec![
+        sprite(&arrow, [284.0, 56.0, 32.0, 32.0], Filter::Nearest),
+        warped(sprite(&arrow, [284.0, 100.0, 24.0, 24.0], Filter::Linear), shear),
         rect([10.0, 10.0, 40.0, 30.0], Color::TOMATO),
         rounded([60.0, 10.0, 40.0, 30.0], 8.0, None, Color::GOLD),
         rounded([110.0, 10.0, 40.0, 30.0], 8.0, Some(3.0), Color::CYAN),
@@ -76,4 +82,29 @@ pub(crate) fn sampler() -> Vec<Item> {
         warped(text("Turned", [160.0, 170.0], 20.0, Color::WHITE), Affine2::from_angle(-0.4)),
         warped(text("Mirror", [300.0, 160.0], 20.0, Color::LIME), shear),
     ]
+}
+
+pub(crate) fn bitmap(size: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4]) -> Arc<Bitmap> {
+    let [width, height] = size;
+    let rgba = (0..width * height).flat_map(|index| texel(index % width, index / width));
+    Arc::new(Bitmap::new(size.into(), rgba.collect()))
+}
+
+/// `source` and `area` are each a top left corner and a size.
+pub(crate) fn cell(bitmap: &Arc<Bitmap>, source: [f32; 4], area: [f32; 4], filter: Filter) -> Item {
+    let [x, y, width, height] = source;
+    let (source, size) = (Rect::new(x, y, width, height), vec2(area[2], area[3]));
+    let figure = Figure::Sprite { bitmap: bitmap.clone(), source, size, filter };
+    Item { figure, ..rect(area, Color::WHITE) }
+}
+
+/// The whole bitmap.
+pub(crate) fn sprite(bitmap: &Arc<Bitmap>, area: [f32; 4], filter: Filter) -> Item {
+    let size = bitmap.size.as_vec2();
+    cell(bitmap, [0.0, 0.0, size.x, size.y], area, filter)
+}
+
+/// A sprite of one texel.
+pub(crate) fn swatch(area: [f32; 4], texel: [u8; 4]) -> Item {
+    sprite(&bitmap([1, 1], |_, _| texel), area, Filter::Linear)
 }

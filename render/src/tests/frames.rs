@@ -4,13 +4,14 @@ use glam::uvec2;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use wgpu::Backends;
 
-use super::figures::{polygon, rect, sampler, text};
+use super::figures::{polygon, rect, sampler, swatch, text};
 use super::*;
 use crate::RenderError;
 
 /// A figure of each kind, all of which cover the pixel (50, 50).
-fn covers(color: Color) -> [Item; 3] {
+fn covers(color: Color) -> [Item; 4] {
     [
+        Item { color, ..swatch([30.0, 30.0, 40.0, 40.0], WHITE) },
         rect([30.0, 30.0, 40.0, 40.0], color),
         polygon(&[[50.0, 10.0], [90.0, 80.0], [10.0, 80.0]], None, color),
         text("\u{2588}", [30.0, 10.0], 60.0, color),

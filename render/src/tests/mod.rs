@@ -2,16 +2,19 @@
 
 mod fake_window;
 pub(crate) mod figures;
+mod fonts;
 mod frames;
+mod groups;
 mod shapes;
+mod sprites;
 mod text;
 mod window;
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use glam::UVec2;
-use greenroom_protocol::Color;
+use glam::{UVec2, Vec2};
 use greenroom_protocol::draw::{Frame, Item, Layer, Picture};
+use greenroom_protocol::{Color, Effects};
 
 use crate::{Image, Offscreen};
 
@@ -20,8 +23,15 @@ const WHITE: [u8; 4] = [255; 4];
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 
+/// All of what [`draw`] shows.
+const SCREEN: [f32; 4] = [0.0, 0.0, 100.0, 100.0];
+
 fn picture(items: impl Into<Vec<Item>>) -> Layer {
     Layer::Picture(Arc::new(Picture { items: items.into(), ..Picture::default() }))
+}
+
+fn group(effects: Effects, layers: impl Into<Vec<Layer>>) -> Layer {
+    Layer::Group { layers: layers.into(), effects, offset: Vec2::ZERO }
 }
 
 fn holders(layer: &Layer) -> usize {
@@ -47,6 +57,25 @@ fn render(frame: &Frame) -> Image {
 /// On black, 100 pixels square.
 fn draw(items: impl Into<Vec<Item>>) -> Image {
     render(&frame([100, 100], Color::BLACK, items))
+}
+
+/// On the usual backend, and on Linux on GL as well.
+fn render_on_each_at(frame: &Frame, size: UVec2) -> Vec<Image> {
+    static GL: LazyLock<Mutex<Offscreen>> =
+        LazyLock::new(|| Mutex::new(Offscreen::on(wgpu::Backends::GL).unwrap()));
+    let mut images = vec![render_at(frame, size)];
+    if cfg!(target_os = "linux") {
+        images.push(GL.lock().unwrap_or_else(PoisonError::into_inner).render(frame, size).unwrap());
+    }
+    images
+}
+
+fn render_on_each(frame: &Frame) -> Vec<Image> {
+    render_on_each_at(frame, frame.size)
+}
+
+fn draw_on_each(items: impl Into<Vec<Item>>) -> Vec<Image> {
+    render_on_each(&frame([100, 100], Color::BLACK, items))
 }
 
 /// How many pixels' worth of white there is on black.

@@ -11,7 +11,9 @@ use crate::{RenderError, RenderThread, Surface};
 const SIZE: UVec2 = uvec2(340, 200);
 
 fn scene() -> Frame {
-    frame([320, 200], Color::NAVY, sampler())
+    let mut scene = frame([320, 200], Color::NAVY, sampler());
+    scene.layers.push(group(Effects::NONE.blur(6.0).opacity(0.3), scene.layers.clone()));
+    scene
 }
 
 #[track_caller]
@@ -59,6 +61,16 @@ fn a_window_survives_every_size() {
 #[test]
 fn a_surface_that_offers_only_srgb_shows_the_same_colours() {
     assert_shows_the_scene(&FakeWindow::with_format(wgpu::TextureFormat::Rgba8UnormSrgb));
+}
+
+#[test]
+fn a_surface_that_offers_only_ten_bits_keeps_a_groups_alpha() {
+    let window = FakeWindow::with_format(wgpu::TextureFormat::Rgb10a2Unorm);
+    let mut scene = frame([100, 100], Color::RED, [rect(SCREEN, Color::BLACK.alpha(0.1))]);
+    scene.layers = vec![group(Effects::NONE.desaturation(1.0), scene.layers)];
+    assert!(matches!(window.show(&scene, [8, 8]), Presented));
+    let red = u32::from_le_bytes(window.screen.take_shown().pixel(4, 4)) & 1023;
+    assert_near(red as f32, 0.9 * 1023.0, 0.01);
 }
 
 #[test]
