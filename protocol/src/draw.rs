@@ -92,6 +92,12 @@ pub struct Item {
 }
 
 impl Item {
+    /// A rectangle of the screen in one colour.
+    pub fn filling(rect: Rect, color: Color) -> Self {
+        let figure = Figure::Rect { size: rect.size(), radius: 0.0, stroke: None };
+        Self { transform: Affine2::from_translation(rect.center()), color, figure }
+    }
+
     /// The smallest rectangle on the screen that holds the figure's own bounds.
     pub fn bounds(&self) -> Rect {
         let Rect { min, max } = self.figure.bounds();

@@ -9,7 +9,8 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Button, Data, Policy, SceneId, Ticks,
+    Button, Data, Effects, Policy, SceneId, Ticks,
+    asset::Catalog,
     store::Stored,
     value::{self, Json, Tape, ValueError},
 };
@@ -21,6 +22,10 @@ pub struct Facts {
     pub scenes: Arc<[SceneInfo]>,
     /// State that outlives scenes.
     pub shared: SharedValues,
+    /// Every asset that the game has asked for.
+    pub assets: Arc<Catalog>,
+    /// Applied to the whole screen.
+    pub effects: Effects,
     /// The saves and the keyed data.
     pub stored: Arc<Stored>,
     /// The window's size and DPI.

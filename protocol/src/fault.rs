@@ -38,6 +38,8 @@ pub enum FaultKind {
     Misuse,
     /// A scene went past a limit, and the excess was dropped.
     Limit,
+    /// An asset is missing or bad.
+    Asset,
 }
 
 impl Fault {

@@ -3,11 +3,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Button, Ticks, Window,
+    asset::Landing,
     store::{SlotInfo, StoreOutcome},
+    task::TaskOutcome,
 };
 
 /// Everything unpredictable that one frame takes in.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FrameInput {
     /// Real time since the last frame, not yet clamped.
     pub dt: Ticks,
@@ -20,6 +22,12 @@ pub struct FrameInput {
     /// The slots that those jobs have left.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slots: Option<Vec<SlotInfo>>,
+    /// The assets that have settled.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assets: Vec<Landing>,
+    /// The tasks that have finished.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tasks: Vec<TaskOutcome>,
 }
 
 /// One thing that the player or the window did.
@@ -101,6 +109,10 @@ pub enum UiEvent {
     Next,
     /// Move the focus back.
     Previous,
+    /// Left: lower the focused slider, or else move the focus back.
+    Less,
+    /// Right: raise the focused slider, or else move the focus forward.
+    More,
     /// Press the focused button.
     Activate,
 }

@@ -4,6 +4,7 @@
 //! `greenroom` instead.
 
 pub mod announcement;
+pub mod asset;
 mod button;
 mod capture;
 mod color;
@@ -20,7 +21,9 @@ mod policy;
 mod report;
 mod request;
 pub mod store;
+pub mod task;
 mod time;
+mod transition;
 pub mod value;
 
 pub use button::{Button, Key, Mouse};
@@ -40,3 +43,4 @@ pub use request::{
     Edit, GameRequest, Newcomer, Removal, Request, Role, SceneRequest, SharedUpdate, Site,
 };
 pub use time::{Ticks, check_amount};
+pub use transition::{Direction, Transition, TransitionStyle};

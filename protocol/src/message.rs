@@ -1,6 +1,6 @@
 use std::{any::Any, sync::Arc};
 
-use crate::{Facts, InputState, Packet, SavedScene, Ticks, UiEvent};
+use crate::{Facts, InputState, JobId, Packet, SavedScene, Ticks, UiEvent, task::TaskResult};
 
 /// A message, with what the scene may know as it handles it.
 pub struct Envelope {
@@ -63,6 +63,8 @@ pub struct Tick {
     pub ui: Vec<UiEvent>,
     /// From other scenes and from the engine.
     pub mail: Vec<Packet>,
+    /// Its tasks that have finished.
+    pub tasks: Vec<(JobId, TaskResult)>,
     /// Whether to draw at the end.
     pub draw: bool,
 }

@@ -3,16 +3,22 @@ use std::{
     sync::Arc,
 };
 
-use crate::{Capture, Fault, Request, Restored, Ticks, draw::Picture};
+use crate::{Capture, Effects, Fault, Request, Restored, Ticks, asset::AssetKey, draw::Picture};
 
 /// A scene's reply to one message. `Start` is the opaque value that starts a scene.
 pub struct Report<Start> {
     /// In the order that they were made.
     pub requests: Vec<Request<Start>>,
+    /// The assets that it wants. They load at once, even while its requests wait.
+    pub assets: Vec<AssetKey>,
+    /// Whether it has yet to hear of some asset.
+    pub awaits_assets: bool,
     /// What went wrong.
     pub faults: Vec<Fault>,
     /// Its new draw list, if it drew.
     pub picture: Option<Arc<Picture>>,
+    /// With a new draw list: what is done to it, and to all below it.
+    pub effects: [Effects; 2],
     /// Whether that drawing read the facts, and so is out of date when they change.
     pub picture_reads_facts: bool,
     /// The event types that it listens for, if they have changed.
@@ -30,6 +36,9 @@ impl<Start> Default for Report<Start> {
         Self {
             requests: Vec::new(),
             faults: Vec::new(),
+            assets: Vec::new(),
+            awaits_assets: false,
+            effects: [Effects::NONE; 2],
             picture: None,
             picture_reads_facts: false,
             listens: None,

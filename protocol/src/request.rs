@@ -3,7 +3,10 @@ use std::{
     panic::Location,
 };
 
-use crate::{Packet, Policy, SceneId, Target, store::StoreRequest};
+use crate::{
+    Effects, JobId, Packet, Policy, SceneId, Target, Transition, store::StoreRequest,
+    task::TaskFuture,
+};
 
 /// Where in the game's code a call was made.
 pub type Site = &'static Location<'static>;
@@ -20,6 +23,8 @@ pub enum Request<Start> {
     Shared(SharedUpdate, Site),
     /// Save, load, or the like.
     Store(Box<StoreRequest>, Site),
+    /// Start a task, or with None abort it.
+    Task(JobId, Option<TaskFuture>),
     /// Change the whole game.
     Game(GameRequest),
 }
@@ -30,6 +35,8 @@ pub struct Edit<Start> {
     pub remove: Removal,
     /// Who comes.
     pub add: Option<Newcomer<Start>>,
+    /// In place of the scenes' default.
+    pub transition: Option<Transition>,
     /// Mail for the opener of the scene that goes.
     pub answer: Option<Packet>,
 }
@@ -95,6 +102,8 @@ pub enum GameRequest {
     SetPauseOnBlur(bool),
     /// Hide and hold the pointer, or let it go.
     SetPointerLock(bool),
+    /// Apply these to the whole screen.
+    SetEffects(Effects),
     /// Show a line on the debug overlay.
     Log(String),
     /// End the game.

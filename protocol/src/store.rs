@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{JobId, value::Json};
+use crate::{JobId, asset::Catalog, value::Json};
 
 /// What the game's store holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,7 +66,7 @@ pub enum StoreAction {
 }
 
 /// A job of the store that has ended.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoreOutcome {
     /// None if no scene is to be told: the driver asked, or a load has abandoned the asker.
     pub id: Option<JobId>,
@@ -77,7 +77,7 @@ pub struct StoreOutcome {
 }
 
 /// What a job of the store did.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum StoreResult {
     /// It wrote a save.
     Saved {
@@ -88,6 +88,9 @@ pub enum StoreResult {
     Read {
         /// The whole file, migrated.
         save: Arc<Json>,
+        /// The assets that it names. For a replay, its driver reads them again.
+        #[serde(skip)]
+        assets: Arc<Catalog>,
         /// If this is the backup, what is wrong with the slot's own file.
         fallback: Option<String>,
     },

@@ -48,8 +48,8 @@ pub use format::OldSave;
 pub use game::Game;
 pub use glam::{Vec2, vec2};
 pub use greenroom_protocol::{
-    Button, Color, Data, Exit, ExitReason, Fault, FaultKind, JobId, Key, Mouse, Policy, Rect,
-    SceneId, SceneInfo, Target,
+    Button, Color, Data, Direction, Effects, Exit, ExitReason, Fault, FaultKind, JobId, Key, Mouse,
+    Policy, Rect, SceneId, SceneInfo, Target, Transition,
     announcement::{FocusChanged, Quitting, Ready, SceneEntered, SceneExited},
     store::{
         DataWritten, Loaded, SaveDeleted, SaveExported, SaveFailed, SaveImported, Saved, SlotInfo,
@@ -57,19 +57,19 @@ pub use greenroom_protocol::{
     value::Json,
 };
 pub use greenroom_scenes::api::*;
-pub use outside::{FolderStorage, MemoryStorage, Storage};
+pub use outside::{AssetSource, FolderStorage, MemoryStorage, Storage};
 
 /// What most games need: `use greenroom::prelude::*;`.
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Added, Anchor, AnyScene, Behaviour, BehaviourWire, Body, Button, Clicked, Collided,
-        Collider, Color, Cx, Destroyed, Died, Ease, EffectId, EnteredScreen, Entity, Error,
-        ErrorKind, Exit, ExitReason, Fault, FaultKind, FocusChanged, Game, Headless, Healed,
-        Health, Hidden, HoverEnded, HoverStarted, Hurt, Joint, JointId, Key, Landed, LeftScreen,
-        ListenerId, Loaded, Mouse, Name, Opacity, Phase, Pivot, Plugin, Policy, Quitting, Ready,
-        Rect, SaveFailed, Saved, Scene, SceneEntered, SceneExited, SceneId, ScreenSpace, Script,
-        Separated, Shape, Text, TimerId, Touching, Transform, Vec2, View, WatchScreen, Wire, With,
-        Without, vec2,
+        Added, Anchor, AnyScene, AssetLoaded, Behaviour, BehaviourWire, Body, Button, Clicked,
+        Collided, Collider, Color, Cx, Data, Destroyed, Died, Direction, Ease, EffectId, Effects,
+        EnteredScreen, Entity, Error, ErrorKind, Exit, ExitReason, Fault, FaultKind, FocusChanged,
+        Font, Game, Headless, Healed, Health, Hidden, HoverEnded, HoverStarted, Hurt, Joint,
+        JointId, Key, Landed, LeftScreen, ListenerId, Loaded, Mouse, Name, Opacity, Phase, Pivot,
+        Plugin, Policy, Quitting, Ready, Rect, SaveFailed, Saved, Scene, SceneEntered, SceneExited,
+        SceneId, ScreenSpace, Script, Separated, Shape, Sound, Text, Texture, TimerId, Touching,
+        Transform, Transition, Vec2, View, WatchScreen, Wire, With, Without, vec2,
     };
 }

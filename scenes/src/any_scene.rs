@@ -3,7 +3,7 @@
 use std::{any::TypeId, collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::{
-    Policy,
+    Policy, Transition,
     value::{self, Json, Tape, ValueError},
 };
 use serde::Serialize;
@@ -44,6 +44,8 @@ pub struct SceneType {
     pub name: &'static str,
     /// [`Scene::POLICY`].
     pub policy: Policy,
+    /// [`Scene::TRANSITION`].
+    pub transition: Transition,
     /// [`Scene::SAVED`].
     pub saved: bool,
     /// The type.
@@ -58,6 +60,7 @@ impl SceneType {
         Self {
             name: S::NAME,
             policy: S::POLICY,
+            transition: S::TRANSITION,
             saved: S::SAVED,
             kind: TypeId::of::<S>(),
             rust_name: std::any::type_name::<S>(),

@@ -25,6 +25,8 @@ pub(crate) struct CameraState {
     follow_lag: f32,
     bounds: Option<Rect>,
     shake: Option<Shake>,
+    #[serde(default)]
+    viewport: Option<Rect>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -47,11 +49,11 @@ impl Shake {
 }
 
 impl Camera {
-    /// The point of the world that is at the screen's centre, shake aside.
+    /// The point of the world that is at the viewport's centre, shake aside.
     pub fn position(&self) -> Vec2 {
         let CameraState { position, bounds, zoom, rotation, .. } = self.state;
         let Some(bounds) = bounds else { return position };
-        let (turn, half) = (Vec2::from_angle(rotation).abs(), self.screen / 2.0 / zoom);
+        let (turn, half) = (Vec2::from_angle(rotation).abs(), self.viewport().size() / 2.0 / zoom);
         let reach = vec2(half.dot(turn), half.dot(vec2(turn.y, turn.x)));
         let slack = (bounds.size() / 2.0 - reach).max(Vec2::ZERO);
         position.max(bounds.center() - slack).min(bounds.center() + slack)
@@ -123,6 +125,19 @@ impl Camera {
         }
     }
 
+    /// The part of the screen that the camera is centred in and that UI is anchored to.
+    pub fn viewport(&self) -> Rect {
+        self.state.viewport.unwrap_or(self.screen())
+    }
+
+    /// For a split screen, together with `cx.effects.scene.clip`. The default is the whole screen.
+    #[track_caller]
+    pub fn set_viewport(&mut self, viewport: Rect) {
+        if self.outbox.finite("the size of the camera's viewport", viewport.size()) {
+            self.state.viewport = Some(viewport);
+        }
+    }
+
     /// Shakes by up to this many pixels, fading out. It counts real time, so it goes on in a hitstop.
     #[track_caller]
     pub fn shake(&mut self, pixels: f32, real_seconds: f32) {
@@ -156,6 +171,7 @@ impl Camera {
             follow_lag: 0.0,
             bounds: None,
             shake: None,
+            viewport: None,
         };
         Self { state, screen, before_follow: (None, false), outbox }
     }
@@ -166,7 +182,7 @@ impl Camera {
 
     pub(crate) fn world_to_screen(&self) -> Affine2 {
         let CameraState { zoom, rotation, shake, .. } = self.state;
-        let center = self.screen / 2.0 + shake.map_or(Vec2::ZERO, Shake::offset);
+        let center = self.viewport().center() + shake.map_or(Vec2::ZERO, Shake::offset);
         Affine2::from_scale_angle_translation(Vec2::splat(zoom), -rotation, center)
             * Affine2::from_translation(-self.position())
     }

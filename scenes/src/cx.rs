@@ -3,13 +3,15 @@ use std::sync::Arc;
 use greenroom_protocol::{Facts, SceneId, Settings};
 
 use crate::{
+    assets::Assets,
     camera::Camera,
     events::Events,
     input::Input,
     outbox::Outbox,
     physics::Physics,
-    remote::{GameControl, Link, Saves, Shared, Stack},
+    remote::{GameControl, Link, Saves, Shared, Stack, Tasks},
     rng::Rng,
+    scene_effects::SceneEffects,
     schedule::Timers,
     time::Time,
     world::World,
@@ -44,6 +46,12 @@ pub struct Cx {
     pub shared: Shared,
     /// Saves, and data that outlasts them.
     pub saves: Saves,
+    /// Textures, fonts, sounds and data files.
+    pub assets: Assets,
+    /// Async work.
+    pub tasks: Tasks,
+    /// Blur, tint, opacity and clipping.
+    pub effects: SceneEffects,
     pub(crate) outbox: Outbox,
 }
 
@@ -64,15 +72,22 @@ impl Cx {
             game: GameControl::new(settings.size.as_vec2(), link()),
             shared: Shared::new(link()),
             saves: Saves::new(id, link()),
+            assets: Assets::new(link()),
+            tasks: Tasks::new(id, outbox.clone()),
+            effects: SceneEffects::default(),
             outbox,
         }
     }
 
     pub(crate) fn learn(&mut self, facts: &Arc<Facts>) {
         self.time.set_game_scale(facts.time_scale);
-        for link in
-            [&mut self.stack.link, &mut self.game.link, &mut self.shared.link, &mut self.saves.link]
-        {
+        for link in [
+            &mut self.stack.link,
+            &mut self.game.link,
+            &mut self.shared.link,
+            &mut self.saves.link,
+            &mut self.assets.link,
+        ] {
             link.learn(facts);
         }
     }

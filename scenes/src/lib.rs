@@ -4,6 +4,7 @@
 //! `greenroom` instead.
 
 mod any_scene;
+mod assets;
 mod behaviour;
 mod camera;
 mod contain;
@@ -20,6 +21,7 @@ mod plugin;
 mod remote;
 mod rng;
 mod scene;
+mod scene_effects;
 mod schedule;
 mod stage;
 mod time;
@@ -34,31 +36,34 @@ pub mod api {
 
     pub use crate::{
         any_scene::AnyScene,
+        assets::{AssetLoaded, AssetState, Assets, Bytes, Font, Handle, JsonFile, Sound, Texture},
         behaviour::{Behaviour, BehaviourWire},
         camera::Camera,
         cx::Cx,
-        draw::{Hidden, Opacity, Pivot, ScreenSpace, Shape, Text},
+        draw::*,
         events::{Added, Clicked, Destroyed, Events, HoverEnded, HoverStarted, ListenerId},
         ignored::Ignored,
         input::Input,
-        kit::{Died, EnteredScreen, Healed, Health, Hurt, LeftScreen, WatchScreen},
+        kit::*,
         physics::{
             Body, Collided, Collider, Hit, Joint, JointId, Landed, Physics, Probe, Separated,
             Touching,
         },
         plugin::Plugin,
-        remote::{GameControl, NewSave, Request, Saves, Shared, Stack},
+        remote::{GameControl, NewSave, Request, Saves, Shared, Stack, Tasks},
         rng::{Rng, Sample},
         scene::Scene,
+        scene_effects::SceneEffects,
         schedule::{Ease, Lerp, NewTimer, NewTween, Script, TimerId, Timers},
         time::{EffectId, NewEffect, Time},
-        ui::{Anchor, View, Widget},
+        ui::*,
         wire::{Phase, Tagged, WhilePaused, Wire},
         world::{Bundle, Name, Row, Transform, World},
     };
 }
 
 pub use any_scene::{ReadyScene, Recipe, SceneType, SceneTypes};
+pub use assets::key_of;
 pub use contain::contain;
 pub use plugin::Plugins;
 pub use stage::Stage;

@@ -1,6 +1,7 @@
 //! The one way out of a scene: its requests and faults, in order.
 
 use std::{
+    collections::BTreeSet,
     panic::Location,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
@@ -9,7 +10,7 @@ use std::{
 };
 
 use glam::Vec2;
-use greenroom_protocol::{Fault, FaultKind, Request, Site, Ticks, check_amount};
+use greenroom_protocol::{Fault, FaultKind, Request, Site, Ticks, asset::AssetKey, check_amount};
 use hecs::Entity;
 
 use crate::any_scene::AnyScene;
@@ -33,6 +34,7 @@ struct Letters {
     requests: Vec<Request<AnyScene>>,
     faults: Vec<Fault>,
     claims: Vec<Claim>,
+    assets: BTreeSet<AssetKey>,
 }
 
 /// A part other than the world was given an entity, and cannot tell whether it is alive.
@@ -50,6 +52,14 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Outbox {
     pub(crate) fn request(&self, request: Request<AnyScene>) {
         lock(&self.0.letters).requests.push(request);
+    }
+
+    pub(crate) fn want_asset(&self, key: AssetKey) {
+        lock(&self.0.letters).assets.insert(key);
+    }
+
+    pub(crate) fn take_wanted_assets(&self) -> Vec<AssetKey> {
+        std::mem::take(&mut lock(&self.0.letters).assets).into_iter().collect()
     }
 
     pub(crate) fn fault(&self, fault: Fault) {

@@ -1,7 +1,7 @@
 use std::any::Any;
 
 use greenroom_protocol::{
-    Exit, Policy,
+    Exit, Policy, Transition,
     value::{Tape, ValueError},
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -23,6 +23,8 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     const NAME: &'static str;
     /// What it does to the scenes below it.
     const POLICY: Policy = Policy::SCREEN;
+    /// Used when a request that gives none starts this scene, or stops it and starts no other.
+    const TRANSITION: Transition = Transition::CUT;
     /// False for a scene that saves and the state hash leave out, such as the save menu itself.
     const SAVED: bool = true;
 

@@ -1,9 +1,13 @@
 //! greenroom's integration tests: one binary, a file for each topic, and only the public API.
 
 mod arcade;
+mod outside;
 mod physics;
 mod program;
 mod saves;
 mod scene;
+mod sound;
 mod spine;
+mod sprites;
 mod support;
+mod ui;

@@ -21,6 +21,14 @@ pub fn field<T: DeserializeOwned>(object: &Json, key: &str) -> Result<T, ValueEr
     from_json(json).map_err(|error| error.inside(key))
 }
 
+/// The same for a field that older saves lack.
+pub fn field_or_default<T: DeserializeOwned + Default>(
+    object: &Json,
+    key: &str,
+) -> Result<T, ValueError> {
+    object.get(key).map_or_else(|| Ok(T::default()), |_| field(object, key))
+}
+
 /// Reads each item of a list that is one field of an object.
 pub fn items<T>(
     object: &Json,

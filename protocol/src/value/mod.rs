@@ -23,7 +23,7 @@ mod tape;
 
 use std::fmt::Display;
 
-pub use decode::{field, from_json, items, members};
+pub use decode::{field, field_or_default, from_json, items, members};
 pub use name::{name_of, without_modules};
 pub use serde_json::Value as Json;
 pub use tape::Tape;

@@ -2,5 +2,9 @@
 
 mod debug_overlay;
 mod debug_panel;
+#[cfg(feature = "window")]
+mod loading;
 
 pub(crate) use debug_overlay::{DebugOverlay, SceneStatus};
+#[cfg(feature = "window")]
+pub(crate) use loading::loading_frame;

@@ -59,23 +59,29 @@ impl Play {
 
     pub(super) fn without_window(self) -> Result<(), Error> {
         let step = self.config().settings.step;
-        self.drive(|host, plan| {
-            let plan = plan.clone();
-            block_on(host.run(|mut session| async move {
-                while plan.goes_on(&session) {
-                    plan.frame(&mut session, step).await?;
-                }
-                Ok(())
-            }))
-        })
+        self.drive(
+            |setup| block_on(Host::open(setup)).map(Some),
+            |host, plan| {
+                let plan = plan.clone();
+                block_on(host.run(|mut session| async move {
+                    while plan.goes_on(&session) {
+                        plan.frame(&mut session, step).await?;
+                    }
+                    Ok(())
+                }))
+            },
+        )
     }
 
     /// Starts the game, lets `frames` play it, and ends it in order whether or not that failed.
+    /// `open` gives None if the player has left while it was loading.
     pub(crate) fn drive(
         self,
+        open: impl FnOnce(Setup) -> Result<Option<Host>, Error>,
         frames: impl FnOnce(&Host, &Arc<Plan>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (host, plan) = (block_on(Host::open(self.setup))?, Arc::new(self.plan));
+        let Some(host) = open(self.setup)? else { return Ok(()) };
+        let plan = Arc::new(self.plan);
         let slot = plan.load.clone();
         let loaded = block_on(host.run(|mut session| async move {
             let Some(slot) = slot else { return Ok(()) };

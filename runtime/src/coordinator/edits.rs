@@ -3,20 +3,32 @@
 use std::{ops::Range, sync::Arc};
 
 use greenroom_protocol::{
-    Edit, Exit, ExitReason, Message, Newcomer, Policy, Removal, Role, SceneId, Settings, Site,
-    announcement,
+    Edit, Exit, ExitReason, Message, Newcomer, Packet, Policy, Removal, Role, SceneId, Settings,
+    Site, TransitionStyle, announcement,
 };
 use greenroom_scenes::{ReadyScene, Stage, api::AnyScene};
 
 use super::{
-    Coordinator,
+    Coordinator, Job,
     entry::{Entry, LastReport, Sender},
+    messaging::Outcome,
     requests::Pending,
 };
 use crate::{
     actor::Actor,
     rules::{self, Allowed},
 };
+
+/// An edit that has been checked.
+pub(super) struct Change {
+    /// The places of those that stop. The newcomer goes where they were.
+    pub(super) going: Range<usize>,
+    pub(super) coming: Option<Newcomer<ReadyScene>>,
+    pub(super) opener: SceneId,
+    next: Option<&'static str>,
+    /// From `close_with`, and who it is for.
+    answer: Option<(SceneId, Packet)>,
+}
 
 impl Coordinator {
     /// Checks all of it first, so that a bad edit changes nothing. Returns what its hooks asked for.
@@ -26,12 +38,11 @@ impl Coordinator {
         edit: Edit<AnyScene>,
         site: Site,
     ) -> Vec<Pending> {
-        let mut caused = Vec::new();
-        let Some(mut going) = self.going(sender, &edit, site) else { return caused };
+        let Some(mut going) = self.going(sender, &edit, site) else { return Vec::new() };
         let coming = match edit.add.map(|newcomer| self.admit(newcomer, &edit.remove, &mut going)) {
             Some(Err(message)) => {
                 self.misuse(sender, message, site);
-                return caused;
+                return Vec::new();
             }
             coming => coming.and_then(Result::ok),
         };
@@ -39,16 +50,42 @@ impl Coordinator {
         // A scene's successor answers to the scene that opened it.
         let sender_goes = self.scenes[going.clone()].iter().any(|scene| scene.id == sender.id);
         let opener = if sender_goes { sender.opener } else { sender.id };
-        let next = coming.as_ref().map(|coming| coming.start.of.name);
+        let next = coming.as_ref().map(|coming| coming.start.of);
+        let restarts =
+            edit.remove == Removal::Sender && next.is_some_and(|it| it.name == sender.name);
+        let default = next.or(self.scenes[going.clone()].last().map(|scene| scene.of));
+        let transition = edit.transition.or(default.map(|scene| scene.transition));
+        let answer = edit.answer.map(|answer| (sender.opener, answer));
+        let mut change = Change { going, coming, opener, next: next.map(|it| it.name), answer };
+        if let Some(transition) =
+            transition.filter(|it| it.style != TransitionStyle::Cut && !restarts)
+        {
+            self.begin_transition(change, transition, (sender.id, site)).await;
+            return Vec::new();
+        }
+
+        let (place, coming) = (change.going.start, change.coming.take());
+        let mut caused = self.see_off(change).await;
+        if let Some(coming) = coming {
+            caused.extend(self.start(place, coming, opener).await.unwrap_or_default().requests);
+        }
+        caused
+    }
+
+    /// Stops those that go, from the top down. Returns what their `exit` hooks asked for.
+    pub(super) async fn see_off(
+        &mut self,
+        Change { going, next, answer, .. }: Change,
+    ) -> Vec<Pending> {
         let reason = if next.is_some() { ExitReason::Replaced } else { ExitReason::Stopped };
-        for place in going.clone().rev() {
+        let mut caused = Vec::new();
+        for place in going.rev() {
             caused.extend(self.stop(place, Exit::new(reason, next)).await);
         }
-        if let Some((answer, opener)) = edit.answer.zip(self.place_of(sender.opener)) {
-            self.scenes[opener].inbox.push(answer);
-        }
-        if let Some(coming) = coming {
-            caused.extend(self.start(going.start, coming, opener).await.into_iter().flatten());
+        if let Some((opener, answer)) = answer
+            && let Some(place) = self.place_of(opener)
+        {
+            self.scenes[place].inbox.push(answer);
         }
         caused
     }
@@ -104,7 +141,7 @@ impl Coordinator {
         place: usize,
         Newcomer { id, start, policy, role }: Newcomer<ReadyScene>,
         opener: SceneId,
-    ) -> Option<Vec<Pending>> {
+    ) -> Option<Outcome> {
         let (name, policy) = (start.of.name, policy.unwrap_or(start.of.policy));
         let entry = self.new_entry(id, start, role, policy, &self.settings);
         let seen_faults = self.failed_starts.remove(name).unwrap_or_default();
@@ -113,7 +150,7 @@ impl Coordinator {
         let outcome = self.ask(place, Message::Enter).await;
         if outcome.answers.is_empty() {
             self.announce(announcement::entered(id, name));
-            return Some(outcome.requests);
+            return Some(outcome);
         }
         let failed = self.remove(place);
         self.failed_starts.insert(name.into(), failed.seen_faults);
@@ -145,6 +182,8 @@ impl Coordinator {
             paused_by: None,
             paused: false,
             inbox: Vec::new(),
+            has_spawned_tasks: false,
+            task_results: Vec::new(),
             seen_faults: Default::default(),
             last: LastReport::default(),
         }
@@ -165,6 +204,7 @@ impl Coordinator {
 
     fn remove(&mut self, place: usize) -> Entry {
         let scene = self.scenes.remove(place);
+        self.jobs.extend(scene.has_spawned_tasks.then_some(Job::AbortTasks(scene.id, None)));
         self.departed.push((scene.id, scene.name));
         self.roster_changed = true;
         scene

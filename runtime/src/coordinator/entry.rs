@@ -2,7 +2,10 @@
 
 use std::{any::TypeId, sync::Arc, time::Duration};
 
-use greenroom_protocol::{Packet, Policy, Role, SceneId, SceneInfo, Ticks, draw::Picture};
+use greenroom_protocol::{
+    Effects, JobId, Packet, Policy, Role, SceneId, SceneInfo, Ticks, draw::Picture,
+    task::TaskResult,
+};
 
 use greenroom_scenes::{Recipe, SceneType};
 
@@ -26,6 +29,9 @@ pub(super) struct Entry {
     /// Whether `pause` has run more lately than `resume`.
     pub(super) paused: bool,
     pub(super) inbox: Vec<Packet>,
+    pub(super) has_spawned_tasks: bool,
+    /// Empty between frames.
+    pub(super) task_results: Vec<(JobId, TaskResult)>,
     pub(super) seen_faults: SeenFaults,
     pub(super) last: LastReport,
 }
@@ -43,6 +49,9 @@ pub(super) struct Sender {
 pub(super) struct LastReport {
     pub(super) listens: Vec<TypeId>,
     pub(super) picture: Arc<Picture>,
+    /// On the picture, and on all below it.
+    pub(super) effects: [Effects; 2],
+    pub(super) awaits_assets: bool,
     pub(super) freshness: Freshness,
     pub(super) entities: usize,
     pub(super) elapsed: Ticks,
@@ -76,6 +85,11 @@ impl Entry {
 
     pub(super) fn gets_input(&self) -> bool {
         self.allowed.input && !self.paused
+    }
+
+    /// Whether it has something to hear, even if it is paused.
+    pub(super) fn has_news(&self) -> bool {
+        !self.inbox.is_empty() || !self.task_results.is_empty() || self.last.awaits_assets
     }
 
     pub(super) fn needs_redraw(&self, facts_version: u64) -> bool {

@@ -8,6 +8,7 @@ use std::{
 use greenroom_protocol::{
     Answer, Exit, ExitReason, Facts, Message, Newcomer, Role, SceneId, Tick, Visit, Window,
     announcement::{Quitting, Ready},
+    asset::Catalog,
     store::Stored,
 };
 use greenroom_scenes::ReadyScene;
@@ -27,15 +28,20 @@ impl Coordinator {
     pub(crate) async fn open(
         Opening { config, globals, first }: Opening,
         stored: Stored,
+        assets: Catalog,
     ) -> Result<Self, Error> {
         let newcomer =
             |nth, start, role| Newcomer { id: SceneId::ROOT.child(nth), start, policy: None, role };
         let (mut game, mut requests) = (Self::new(config, Arc::new(stored)), Vec::new());
+        game.set_facts(Facts { assets: Arc::new(assets), ..Facts::clone(&game.facts) });
         game.first_globals = globals.iter().filter_map(|global| global.recipe().ok()).collect();
         for (nth, global) in (1..).zip(globals) {
             let global = newcomer(nth, global, Role::Global);
             requests.extend(
-                game.start(game.scenes.len(), global, SceneId::ROOT).await.into_iter().flatten(),
+                game.start(game.scenes.len(), global, SceneId::ROOT)
+                    .await
+                    .unwrap_or_default()
+                    .requests,
             );
         }
 
@@ -51,7 +57,7 @@ impl Coordinator {
         };
         game.faults[earlier..].iter().for_each(|fault| game.print(fault, ""));
 
-        requests.extend(asked);
+        requests.extend(asked.requests);
         game.conclude(requests).await;
         game.announce(Ready::default());
         game.post_announcements();
@@ -85,6 +91,7 @@ impl Coordinator {
             paused_by: None,
             first_globals: Vec::new(),
             storing: Default::default(),
+            passage: None,
             jobs: Vec::new(),
             faults: Vec::new(),
             warnings: Vec::new(),
@@ -103,6 +110,8 @@ impl Coordinator {
         if std::mem::replace(&mut self.has_ended, true) {
             return;
         }
+        let waiting = self.rush_transition().await;
+        self.apply(waiting).await;
         self.announce(Quitting::default());
         self.post_announcements();
         let inboxes = self.scenes.iter_mut().map(|scene| std::mem::take(&mut scene.inbox));

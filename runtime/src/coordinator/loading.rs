@@ -6,6 +6,7 @@ use glam::Vec2;
 use greenroom_protocol::{
     Answer, Exit, ExitReason, Fault, FaultKind, Message, Newcomer, Request, Role, SavedScene,
     SceneId,
+    asset::Catalog,
     store::StoreAction,
     value::{self, Json, Tape},
 };
@@ -25,8 +26,13 @@ struct Restoration {
 
 impl Coordinator {
     /// Returns whether it is exact. After a failure the game is as it was.
-    pub(super) async fn load(&mut self, slot: &str, save: &Arc<Json>) -> Result<bool, String> {
-        self.load_over(self.running_globals(), slot, save).await
+    pub(super) async fn load(
+        &mut self,
+        slot: &str,
+        save: &Arc<Json>,
+        assets: Arc<Catalog>,
+    ) -> Result<bool, String> {
+        self.load_over(self.running_globals(), slot, save, assets).await
     }
 
     /// For a test or a script, whose pointer is as made up as the rest of its input.
@@ -34,8 +40,9 @@ impl Coordinator {
         &mut self,
         slot: &str,
         save: &Arc<Json>,
+        assets: Arc<Catalog>,
     ) -> Result<(), String> {
-        self.load(slot, save).await?;
+        self.load(slot, save, assets).await?;
         let pointer = value::field::<Vec2>(save, "pointer").ok().filter(|it| it.is_finite());
         self.devices.put_pointer(pointer, self.letterbox());
         Ok(())
@@ -59,17 +66,19 @@ impl Coordinator {
         globals: Vec<Recipe>,
         slot: &str,
         save: &Arc<Json>,
+        assets: Arc<Catalog>,
     ) -> Result<bool, String> {
         let refused = |why| format!("cannot load \"{slot}\": {why}\n{REMEDY}");
         let Unpacked { mut timeline, game, entries, failed_globals } =
-            self.unpack(save).map_err(refused)?;
-        let before = (self.faults.len(), self.announcements.len());
+            self.unpack(save, assets).map_err(refused)?;
+        let before = (self.faults.len(), self.announcements.len(), self.jobs.len());
         self.swap_timeline(&mut timeline);
         let restoration = self.restore_scenes(entries).await;
         self.swap_timeline(&mut timeline);
         let mut restoration = restoration.map_err(|why| {
             self.faults.truncate(before.0);
             self.announcements.truncate(before.1);
+            self.jobs.truncate(before.2);
             self.refresh_roster();
             refused(why)
         })?;
@@ -78,6 +87,7 @@ impl Coordinator {
         let mut requests = self.leave_timeline().await;
         self.swap_timeline(&mut timeline);
         self.jobs.push(Job::Abandon);
+        self.ask_again_for_assets();
         self.devices.rewind(game.held);
         self.failed_starts = game.failed_starts;
         for (name, why) in failed_globals.into_iter().chain(restoration.failed_globals) {
@@ -133,6 +143,7 @@ impl Coordinator {
     /// Of what the old scenes ask as they exit, only keyed data outlasts the load.
     async fn leave_timeline(&mut self) -> Vec<Pending> {
         let mut requests = Vec::new();
+        self.cancel_transition().await;
         while let Some(place) = self.next_to_leave() {
             requests.extend(self.stop(place, Exit::new(ExitReason::Load, None)).await);
         }
@@ -164,7 +175,10 @@ impl Coordinator {
                         let place = (first_global + nth).min(self.scenes.len());
                         let newcomer = Newcomer { id, start, policy: None, role: Role::Global };
                         requests.extend(
-                            self.start(place, newcomer, SceneId::ROOT).await.into_iter().flatten(),
+                            self.start(place, newcomer, SceneId::ROOT)
+                                .await
+                                .unwrap_or_default()
+                                .requests,
                         );
                     }
                     Err(why) => self.warn(&format!("scene \"{name}\" cannot start afresh: {why}.")),

@@ -7,6 +7,7 @@ use super::{Coordinator, entry::Sender};
 impl Coordinator {
     pub(super) fn broadcast(&mut self, sender: Sender, event: &Packet) {
         self.scenes.iter_mut().filter(|scene| scene.id != sender.id).for_each(|it| it.offer(event));
+        self.held().into_iter().for_each(|scene| scene.offer(event));
     }
 
     /// Queues one of the engine's events.

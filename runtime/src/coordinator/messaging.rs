@@ -1,6 +1,6 @@
 //! Sending messages to actors, and taking in their reports.
 
-use greenroom_protocol::{Answer, Envelope, Message};
+use greenroom_protocol::{Answer, Envelope, Message, asset::AssetKey};
 
 use super::{Coordinator, entry::Freshness, requests::Pending};
 use crate::actor::Reply;
@@ -9,6 +9,7 @@ use crate::actor::Reply;
 #[derive(Default)]
 pub(super) struct Outcome {
     pub(super) requests: Vec<Pending>,
+    pub(super) assets: Vec<AssetKey>,
     /// Every answer but [`Answer::Done`], with its scene's place.
     pub(super) answers: Vec<(usize, Answer)>,
 }
@@ -41,6 +42,7 @@ impl Coordinator {
             }
             self.take_in(reply, &mut outcome);
         }
+        self.load_assets(&outcome.assets);
         outcome
     }
 
@@ -59,16 +61,18 @@ impl Coordinator {
             scene.last.listens = listens;
         }
         if let Some(picture) = report.picture {
-            scene.last.picture = picture;
+            (scene.last.picture, scene.last.effects) = (picture, report.effects);
             scene.last.freshness = match report.picture_reads_facts {
                 true => Freshness::UntilFactsChange(self.facts_version),
                 false => Freshness::UntilItRuns,
             };
         }
+        scene.last.awaits_assets = report.awaits_assets;
+        outcome.assets.extend(report.assets);
         let sender = scene.sender();
         outcome
             .requests
-            .extend(report.requests.into_iter().map(|request| Pending { sender, request }));
+            .extend(report.requests.into_iter().map(|request| Pending::new(sender, request)));
         if !matches!(report.answer, Answer::Done) {
             outcome.answers.push((place, report.answer));
         }

@@ -5,6 +5,7 @@ mod edits;
 mod entry;
 mod faults;
 mod input;
+mod jobs;
 mod lifetime;
 mod loading;
 mod mail;
@@ -15,6 +16,7 @@ mod snapshot;
 mod storing;
 mod ticks;
 mod timeline;
+mod transitions;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -22,8 +24,9 @@ use greenroom_protocol::{
     Facts, Fault, FrameInput, Letterbox, Packet, SceneId, SceneInfo, Settings,
 };
 use greenroom_scenes::Recipe;
+pub(crate) use jobs::Job;
 pub(crate) use lifetime::Opening;
-pub(crate) use storing::{Job, StoreJob, StoreWork};
+pub(crate) use storing::{StoreJob, StoreWork};
 use tracing::Instrument;
 
 use self::{entry::Entry, faults::SeenFaults};
@@ -61,6 +64,7 @@ pub(crate) struct Coordinator {
     /// The engine's events that are not yet in the inboxes.
     announcements: Vec<Packet>,
     storing: storing::Storing,
+    passage: Option<transitions::Passage>,
     /// These three are what the driver has not taken yet.
     pub(crate) jobs: Vec<Job>,
     pub(crate) faults: Vec<Fault>,
@@ -84,7 +88,10 @@ impl Coordinator {
         async {
             self.overlay.begin_frame(input.dt);
             input.slots.iter().for_each(|slots| self.set_slots(slots.clone()));
+            self.take_in_tasks(&input.tasks);
             self.take_in_outcomes(&input.stored).await;
+            self.take_in_assets(&input.assets);
+            self.advance_transition(input.dt).await;
             let played = self.read_input(&input.events);
             let beat = self.beat(input.dt, &played);
             let requests = self.tick_scenes(beat, played).await;
@@ -100,14 +107,15 @@ impl Coordinator {
             self.apply_with_pauses(requests).await;
             self.post_announcements();
             requests = self.hand_out_jobs(true).await;
-            match requests.first() {
-                Some(first) if round == requests::LONGEST_CHAIN => {
-                    self.report_endless_chain(first.sender)
-                }
-                Some(_) => continue,
-                None => {}
+            let released = if requests.is_empty() { self.move_transition_on().await } else { None };
+            if requests.is_empty() && released.is_none() {
+                break;
             }
-            break;
+            requests.extend(released.into_iter().flatten());
+            if let Some(first) = requests.first().filter(|_| round >= requests::LONGEST_CHAIN) {
+                self.report_endless_chain(first.sender);
+                requests.clear();
+            }
         }
         self.departed.clear();
         self.redraw().await;
@@ -142,6 +150,10 @@ impl Coordinator {
             let policies: Vec<_> = self.scenes.iter().rev().map(|scene| scene.policy).collect();
             let allowed = crate::rules::allowed(policies.into_iter());
             self.scenes.iter_mut().rev().zip(allowed).for_each(|(scene, it)| scene.allowed = it);
+            if self.awaited_transition().is_some() {
+                let top = self.stack_len();
+                self.scenes[..top].iter_mut().for_each(|scene| scene.allowed.input = false);
+            }
             let roster: Arc<[SceneInfo]> = self.scenes.iter().map(Entry::info).collect();
             self.set_fact(|facts| &mut facts.scenes, roster);
         }

@@ -16,9 +16,15 @@ pub(super) const LONGEST_CHAIN: usize = 100;
 pub(super) struct Pending {
     pub(super) sender: Sender,
     pub(super) request: Request<AnyScene>,
+    /// Whether it comes from a scene that was waiting for its transition's swap.
+    pub(super) was_held: bool,
 }
 
 impl Pending {
+    pub(super) fn new(sender: Sender, request: Request<AnyScene>) -> Self {
+        Self { sender, request, was_held: false }
+    }
+
     fn is_go(&self) -> bool {
         matches!(&self.request, Request::Edit(edit, _) if edit.remove == Removal::All && edit.add.is_some())
     }
@@ -40,6 +46,7 @@ impl Coordinator {
                 continue;
             }
             let Some(pending) = self.hold_back(pending) else { continue };
+            let Some(pending) = self.queue_behind_transition(pending) else { continue };
             let caused = self.apply_one(pending).await;
             if !caused.is_empty() {
                 chain.push(without_overtaken(caused));
@@ -57,7 +64,7 @@ impl Coordinator {
     }
 
     /// Returns what the hooks that it ran asked for.
-    async fn apply_one(&mut self, Pending { sender, request }: Pending) -> Vec<Pending> {
+    async fn apply_one(&mut self, Pending { sender, request, .. }: Pending) -> Vec<Pending> {
         match request {
             // Once scenes have begun to leave for good, none may come or go out of turn.
             Request::Edit(..) if self.has_ended => {}
@@ -68,6 +75,7 @@ impl Coordinator {
             Request::Broadcast(event) => self.broadcast(sender, &event),
             Request::Shared(update, site) => self.update_shared(sender, update, site),
             Request::Store(request, site) => self.queue_for_store(sender, *request, site),
+            Request::Task(id, work) => self.run_task(sender.id, id, work),
             Request::Game(request) => self.apply_to_game(sender, request),
         }
         Vec::new()
@@ -147,6 +155,7 @@ impl Coordinator {
             GameRequest::SetTimeScale(scale) => self.set_fact(|facts| &mut facts.time_scale, scale),
             GameRequest::SetPauseOnBlur(on) => self.set_fact(|facts| &mut facts.pause_on_blur, on),
             GameRequest::SetPointerLock(on) => self.set_fact(|facts| &mut facts.pointer_locked, on),
+            GameRequest::SetEffects(effects) => self.set_fact(|facts| &mut facts.effects, effects),
             GameRequest::Log(_) if self.is_shadow => {}
             GameRequest::Log(line) => {
                 tracing::info!(scene = sender.name, "{line}");

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use greenroom_protocol::{
-    Answer, Button, Message, Policy, Role, SceneId,
+    Answer, Button, Effects, Message, Policy, Role, SceneId,
     value::{Tape, ValueError, without_modules},
 };
 use greenroom_scenes::contain;
@@ -25,6 +25,8 @@ pub(super) struct SavedGame {
     pub(super) paused: bool,
     pub(super) pause_on_blur: bool,
     pub(super) pointer_locked: bool,
+    #[serde(default)]
+    pub(super) effects: Effects,
     pub(super) held: BTreeSet<Button>,
     pub(super) ui: UiGrip,
     /// The global scenes that the game starts with, and that were stopped in play.
@@ -60,6 +62,9 @@ impl Coordinator {
 
     async fn snapshot(&mut self, to_save: bool) -> Result<Snapshot, String> {
         let saved = || self.scenes.iter().enumerate().filter(|(_, scene)| scene.of.saved);
+        if to_save && self.is_in_transition() {
+            return Err("a transition is under way. Save when it has ended.".into());
+        }
         if to_save {
             saved().try_for_each(|(_, scene)| self.check_registered(scene))?;
         }
@@ -139,6 +144,7 @@ impl Coordinator {
             paused: self.saved_pause(),
             pause_on_blur: self.facts.pause_on_blur,
             pointer_locked: self.facts.pointer_locked,
+            effects: self.facts.effects,
             held: self.devices.held.clone(),
             ui: self.ui.clone(),
             failed_starts: self.failed_starts.clone(),
@@ -149,6 +155,12 @@ impl Coordinator {
         let mut tape = Tape::default();
         tape.record(|tape| {
             tape.field("game", &game)?;
+            let assets = self.facts.assets.iter().map(|(key, settled)| (key, settled.is_some()));
+            tape.field("assets", &assets.collect::<Vec<_>>())?;
+            // Only ever for the hash.
+            let transition =
+                self.passage.as_ref().map(|it| (it.progress.elapsed, it.has_swapped()));
+            transition.map_or(Ok(()), |transition| tape.field("transition", &transition))?;
             tape.key("shared")
                 .record(|tape| shared.iter().try_for_each(|(name, it)| it.write(tape.key(name))))
         })?;

@@ -8,15 +8,8 @@ use greenroom_protocol::{
     value::Json,
 };
 
-use super::{Coordinator, entry::Sender, requests::Pending};
+use super::{Coordinator, Job, entry::Sender, requests::Pending};
 use crate::format::Snapshot;
-
-/// What the coordinator asks of its driver, since it does no I/O itself.
-pub(crate) enum Job {
-    Store(StoreJob),
-    /// A save has been loaded, and no scene is waiting for the jobs before this.
-    Abandon,
-}
 
 pub(crate) struct StoreJob {
     pub(crate) id: Option<JobId>,
@@ -108,7 +101,15 @@ impl Coordinator {
     /// Takes the saves, turns the queue into jobs, and returns what was held back.
     /// Once scenes have begun to exit for good, the stack is no longer `whole`.
     pub(super) async fn hand_out_jobs(&mut self, whole: bool) -> Vec<Pending> {
-        let Storing { queue, held_back, .. } = std::mem::take(&mut self.storing);
+        let Storing { mut queue, mut held_back, .. } = std::mem::take(&mut self.storing);
+        if self.is_in_transition() {
+            let waiting =
+                queue.extract_if(.., |(_, it, _)| !matches!(it.action, StoreAction::SetData(_)));
+            let again = |(sender, request, site)| {
+                Pending::new(sender, Request::Store(Box::new(request), site))
+            };
+            self.queue_first(waiting.map(again).chain(held_back.drain(..)).collect());
+        }
         for (sender, StoreRequest { id, name, action }, site) in queue {
             let work = match action {
                 StoreAction::Save(_) if !whole => Err(format!(
@@ -154,16 +155,18 @@ impl Coordinator {
                 }
                 Ok(StoreResult::Imported) => self.announce(store::save_imported(id, name)),
                 Ok(StoreResult::DataWritten) => self.announce(store::data_written(id, name)),
-                Ok(StoreResult::Read { save, fallback }) => match self.load(&name, &save).await {
-                    Ok(exact) => {
-                        abandoned = true;
-                        self.announce(store::loaded(id, name, fallback.is_some(), exact));
+                Ok(StoreResult::Read { save, assets, fallback }) => {
+                    match self.load(&name, &save, assets).await {
+                        Ok(exact) => {
+                            abandoned = true;
+                            self.announce(store::loaded(id, name, fallback.is_some(), exact));
+                        }
+                        Err(message) => {
+                            self.warn(&message);
+                            self.announce(store::save_failed(id, name, message));
+                        }
                     }
-                    Err(message) => {
-                        self.warn(&message);
-                        self.announce(store::save_failed(id, name, message));
-                    }
-                },
+                }
             }
         }
     }

@@ -8,11 +8,12 @@ use crate::rules::Beat;
 impl Coordinator {
     /// Ticks each scene that has something to do. `beat` is None while the whole game is paused.
     pub(super) async fn tick_scenes(&mut self, beat: Option<Beat>, played: Played) -> Vec<Pending> {
-        let mut ticks = Vec::new();
+        let (mut ticks, frozen) =
+            (Vec::new(), self.awaited_transition().is_some_and(|it| it.freezes));
         for (place, scene) in self.scenes.iter_mut().enumerate() {
-            let updates = !scene.paused && (beat.is_some() || scene.is_global());
+            let updates = !scene.paused && (beat.is_some() && !frozen || scene.is_global());
             let has_input = scene.gets_input();
-            if !(updates || has_input && played.eventful || !scene.inbox.is_empty()) {
+            if !(updates || has_input && played.eventful || scene.has_news()) {
                 continue;
             }
             let Beat { dt, steps, leftover } = beat.filter(|_| updates).unwrap_or_default();
@@ -26,6 +27,7 @@ impl Coordinator {
                 input: has_input.then(|| played.state.clone()),
                 ui: ui.map(|&(_, event)| event).collect(),
                 mail: std::mem::take(&mut scene.inbox),
+                tasks: std::mem::take(&mut scene.task_results),
                 draw: scene.allowed.draw,
             };
             ticks.push((place, Message::Tick(tick)));

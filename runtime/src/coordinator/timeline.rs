@@ -3,7 +3,9 @@
 use std::{collections::BTreeSet, mem::swap, sync::Arc};
 
 use greenroom_protocol::{
-    Facts, Role, SavedScene, SceneId, Settings, check_amount,
+    Facts, Role, SavedScene, SceneId, Settings,
+    asset::Catalog,
+    check_amount,
     value::{self, Json, ValueError},
 };
 use greenroom_scenes::contain;
@@ -50,7 +52,11 @@ impl Coordinator {
     }
 
     /// Changes nothing. A failure is a clause about the save.
-    pub(super) fn unpack(&self, save: &Arc<Json>) -> Result<Unpacked, String> {
+    pub(super) fn unpack(
+        &self,
+        save: &Arc<Json>,
+        assets: Arc<Catalog>,
+    ) -> Result<Unpacked, String> {
         let (state, has) = (&save["state"], |error| format!("it has {error}."));
         let game: SavedGame = value::field(state, "game").map_err(has)?;
         let facts = contain("reading a shared value", || self.saved_facts(state, &game));
@@ -83,7 +89,14 @@ impl Coordinator {
             }
         }
         let (clock, ui, paused_by) = (game.clock.clone(), game.ui.clone(), Some(SceneId::ROOT));
-        let timeline = Timeline { settings, scenes, facts: Arc::new(facts), paused_by, clock, ui };
+        let timeline = Timeline {
+            settings,
+            scenes,
+            facts: Arc::new(Facts { assets, ..facts }),
+            paused_by,
+            clock,
+            ui,
+        };
         Ok(Unpacked { timeline, game, entries, failed_globals })
     }
 
@@ -97,9 +110,11 @@ impl Coordinator {
         })?;
         let time_scale =
             check_amount("", game.time_scale).map_err(|_| ValueError::new("a bad time scale"))?;
+        let effects = game.effects.checked().map_err(|_| ValueError::new("bad screen effects"))?;
         let SavedGame { paused, pause_on_blur, pointer_locked, .. } = *game;
         Ok(Facts {
             shared,
+            effects,
             time_scale,
             paused,
             pause_on_blur,

@@ -82,8 +82,8 @@ impl Open {
             window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         let refresh =
             Duration::from_secs(1000) / millihertz.filter(|&it| it >= 20_000).unwrap_or(60_000);
-        let first_size = <(u32, u32)>::from(window.inner_size()).into();
-        let frames = Frames { inputs, render: render.clone(), proxy, first_size, refresh };
+        let size = UVec2::from(<(u32, u32)>::from(window.inner_size())).into();
+        let frames = Frames { inputs, render: render.clone(), proxy, size, refresh };
         let thread = std::thread::Builder::new().name("greenroom-frames".into());
         let frames = thread.spawn(move || frames.play(play)).map_err(no_window)?;
         let echoes = Echoes::of(&window);

@@ -1,7 +1,10 @@
 //! The thread that paces a window's frames.
 
 use std::{
-    sync::Arc,
+    cell::Cell,
+    pin::pin,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    task::{Context, Poll, Waker},
     time::{Duration, Instant},
 };
 
@@ -14,8 +17,9 @@ use winit::event_loop::EventLoopProxy;
 use super::Wish;
 use crate::{
     Error,
+    builtin::loading_frame,
     cli::{Plan, Play},
-    driver::Host,
+    driver::{Host, Setup},
     error::graphics,
 };
 
@@ -26,7 +30,8 @@ pub(super) struct Frames {
     pub(super) inputs: flume::Receiver<InputEvent>,
     pub(super) render: Arc<RenderThread>,
     pub(super) proxy: EventLoopProxy<Wish>,
-    pub(super) first_size: UVec2,
+    /// The real window's. In a replay, the game's facts have the recorded one's.
+    pub(super) size: Cell<UVec2>,
     /// The display's time between two pictures.
     pub(super) refresh: Duration,
 }
@@ -40,19 +45,60 @@ impl Drop for Frames {
 
 impl Frames {
     pub(super) fn play(self, play: Play) -> Result<(), Error> {
-        play.drive(|host, plan| self.run(host, plan))
+        play.drive(|setup| self.open(setup), |host, plan| self.run(host, plan))
+    }
+
+    /// Shows a progress bar until the game's loads have settled. None if the window is closed first.
+    fn open(&self, setup: Setup) -> Result<Option<Host>, Error> {
+        let (total, settled) =
+            (setup.options.preloads.total(), setup.options.preloads.settled.clone());
+        let (logical, background) =
+            (setup.opening.config.settings.size, setup.opening.config.background);
+        let (mut opening, mut early) = (pin!(Host::open(setup)), Vec::new());
+        let host = loop {
+            let done = settled.load(Relaxed);
+            if done == total {
+                break block_on(opening)?;
+            }
+            if let Poll::Ready(host) =
+                opening.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+            {
+                break host?;
+            }
+            early.extend(self.take_events());
+            if early.contains(&InputEvent::Close) {
+                return Ok(None);
+            }
+            // Keys and clicks at the bar are not for the first scene.
+            early.retain(|event| matches!(event, InputEvent::Window(_) | InputEvent::Focus(_)));
+            self.render.submit(
+                loading_frame(logical, background, done as f32 / total as f32),
+                self.size.get(),
+            );
+            self.await_present()?;
+            std::thread::sleep(self.refresh);
+        };
+        block_on(host.session()).events = early;
+        Ok(Some(host))
+    }
+
+    fn take_events(&self) -> Vec<InputEvent> {
+        let note_size = |event: &InputEvent| {
+            if let InputEvent::Window(window) = event {
+                self.size.set(window.size);
+            }
+        };
+        self.inputs.drain().inspect(note_size).collect()
     }
 
     #[expect(clippy::disallowed_methods, reason = "this is where real time enters a frame's input")]
     fn run(&self, host: &Host, plan: &Arc<Plan>) -> Result<(), Error> {
         let began = Instant::now();
         let (mut counted, mut due, mut pointer_locked) = (Ticks::ZERO, began, false);
-        // Not from the game's facts, which in a replay are the recorded window's.
-        let mut size = self.first_size;
         loop {
             let session = block_on(host.session());
             let facts = session.game.facts();
-            self.render.submit(session.game.compose(), size);
+            self.render.submit(session.game.compose(), self.size.get());
             let replayed_dt = session.replayed_dt();
             let locks = facts.pointer_locked && replayed_dt.is_none();
             if std::mem::replace(&mut pointer_locked, locks) != pointer_locked {
@@ -74,11 +120,7 @@ impl Frames {
             // From the start, so that rounding to ticks never adds up.
             let total = Ticks::from_secs(began.elapsed().as_secs_f64());
             let dt = total - std::mem::replace(&mut counted, total);
-            let (plan, events) = (plan.clone(), self.inputs.drain().collect::<Vec<_>>());
-            size = events.iter().fold(size, |size, event| match event {
-                InputEvent::Window(window) => window.size,
-                _ => size,
-            });
+            let (plan, events) = (plan.clone(), self.take_events());
             block_on(host.run(|mut session| async move {
                 session.events.extend(events);
                 plan.frame(&mut session, dt).await

@@ -12,6 +12,7 @@ use crate::{
     Error, ErrorKind,
     coordinator::{StoreJob, StoreWork},
     format::Step,
+    outside::Moment,
 };
 
 impl Session {
@@ -24,7 +25,8 @@ impl Session {
         let StoreResult::Read { save, .. } = self.use_store(slot, StoreWork::Read).await? else {
             unreachable!("a read gives a save")
         };
-        self.game.load_between_frames(slot, &save).await.map_err(failed)?;
+        let assets = self.errands.loader.load_for(&save, Moment::BetweenFrames).map_err(failed)?;
+        self.game.load_between_frames(slot, &save, assets).await.map_err(failed)?;
         self.playback = None;
         self.record(&Step::Load(save));
         self.hand_out_jobs().await;
@@ -47,12 +49,12 @@ impl Session {
         name: &str,
         work: StoreWork,
     ) -> Result<StoreResult, Error> {
-        self.outside.begin(StoreJob { id: None, name: name.into(), work });
-        self.outside.settle().await;
+        self.store.begin(StoreJob { id: None, name: name.into(), work });
+        self.store.settle().await;
         let outcome =
-            self.outside.finished.pop().ok_or_else(|| failed("the store has stopped".into()))?;
+            self.store.finished.pop().ok_or_else(|| failed("the store has stopped".into()))?;
         // A replay's scenes see the store that was recorded.
-        if let Some(slots) = self.outside.slots.take().filter(|_| self.playback.is_none()) {
+        if let Some(slots) = self.store.slots.take().filter(|_| self.playback.is_none()) {
             self.game.set_slots(slots);
             self.note_store().await;
         }

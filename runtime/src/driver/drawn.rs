@@ -1,10 +1,10 @@
 use glam::Vec2;
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Figure, Frame, Item},
+    draw::{Figure, Frame, Item, Layer},
 };
 
-/// One shape, outline or piece of text in the draw list, in logical screen pixels.
+/// One shape, outline, sprite or piece of text in the draw list, in logical screen pixels.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Drawn {
@@ -16,14 +16,35 @@ pub struct Drawn {
     pub color: Color,
     /// What it says, if it is text.
     pub text: Option<String>,
+    /// If it is a sprite, the part of its texture that it shows, in that texture's pixels.
+    pub source: Option<Rect>,
 }
 
 impl Drawn {
-    /// What the frame shows, back to front.
-    pub(super) fn all(frame: &Frame) -> impl Iterator<Item = Self> {
-        let screen = Rect { min: Vec2::ZERO, max: frame.size.as_vec2() };
-        let items = frame.pictures().into_iter().flat_map(|picture| &picture.items);
-        items.map(Self::of).filter(move |drawn| drawn.bounds.overlaps(screen))
+    /// What the frame shows, back to front. Of the effects, only opacity and clipping count.
+    pub(super) fn all(frame: &Frame) -> Vec<Self> {
+        Self::within(&frame.layers, Rect { min: Vec2::ZERO, max: frame.size.as_vec2() })
+    }
+
+    fn within(layers: &[Layer], screen: Rect) -> Vec<Self> {
+        let of_layer = |layer: &Layer| match layer {
+            Layer::Picture(picture) => picture.items.iter().map(Self::of).collect(),
+            Layer::Group { layers, effects, offset } => {
+                let mut all = Self::within(layers, screen);
+                all.retain_mut(|Self { bounds, color, .. }| {
+                    let shows = effects.clip.is_none_or(|clip| bounds.overlaps(clip));
+                    *bounds = Rect { min: bounds.min + *offset, max: bounds.max + *offset };
+                    color.a *= effects.opacity;
+                    shows && color.a > 0.0
+                });
+                all
+            }
+        };
+        layers
+            .iter()
+            .flat_map(of_layer)
+            .filter(|drawn: &Self| drawn.bounds.overlaps(screen))
+            .collect()
     }
 
     fn of(item: &Item) -> Self {
@@ -36,6 +57,11 @@ impl Drawn {
             rotation: item.transform.x_axis.to_angle(),
             color: item.color,
             text,
+            source: if let Figure::Sprite { source, .. } = item.figure {
+                Some(source)
+            } else {
+                None
+            },
         }
     }
 }

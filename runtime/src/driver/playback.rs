@@ -7,16 +7,13 @@ use std::{
     sync::Arc,
 };
 
-use greenroom_protocol::{
-    FrameInput, Ticks,
-    store::{StoreResult, Stored},
-    value::Json,
-};
+use greenroom_protocol::{FrameInput, Ticks, asset::Catalog, store::StoreResult, value::Json};
 
 use crate::{
     Error, ErrorKind,
     coordinator::{Coordinator, Opening},
     format::{Hashes, LARGEST_FILE, ReplayHeader, SaveFormat, Step},
+    outside::{Loader, Moment},
 };
 
 /// A line may hold a whole save.
@@ -27,6 +24,7 @@ pub(super) struct Playback {
     file: BufReader<File>,
     line_number: u64,
     format: SaveFormat,
+    loader: Arc<Loader>,
     /// False for a replay from another build.
     checks: bool,
     last_match: Option<u64>,
@@ -34,17 +32,24 @@ pub(super) struct Playback {
 }
 
 impl Playback {
-    /// Changes the seed, the first scene and the store's contents to what was recorded.
+    /// Changes the seed and the first scene to what was recorded.
     pub(super) fn open(
         path: PathBuf,
         opening: &mut Opening,
-        stored: &mut Stored,
-        warnings: &mut Vec<String>,
-    ) -> Result<Self, Error> {
+        loader: Arc<Loader>,
+    ) -> Result<(Self, ReplayHeader), Error> {
         let file = File::open(&path).map_err(|cause| Error::io("read the replay", &path, cause))?;
         let (file, format) = (BufReader::new(file), opening.config.format.clone());
-        let mut playback =
-            Self { path, file, line_number: 0, format, checks: true, last_match: None, next: None };
+        let mut playback = Self {
+            path,
+            file,
+            line_number: 0,
+            format,
+            loader,
+            checks: true,
+            last_match: None,
+            next: None,
+        };
         let header = ReplayHeader::read(&playback.read_line()?, &playback.format);
         let header = header.map_err(|why| playback.bad(&why))?;
 
@@ -61,10 +66,9 @@ impl Playback {
             opening.first = first
                 .map_err(|why| playback.bad(&format!("its first scene does not fit: {why}")))?;
         }
-        *warnings = Vec::from_iter(header.other_build(&playback.format));
-        playback.checks = warnings.is_empty();
-        (opening.config.settings.seed, *stored) = (header.seed, header.stored);
-        Ok(playback)
+        playback.checks = header.other_build(&playback.format).is_none();
+        opening.config.settings.seed = header.seed;
+        Ok((playback, header))
     }
 
     pub(super) fn next_dt(&self) -> Option<Ticks> {
@@ -74,10 +78,11 @@ impl Playback {
     pub(super) fn next_frame(&mut self) -> Result<FrameInput, Error> {
         let mut input = self.next.take().unwrap_or_default();
         for outcome in &mut input.stored {
-            if let Ok(StoreResult::Read { save, .. }) = &mut outcome.result {
-                self.migrate(save)?;
+            if let Ok(StoreResult::Read { save, assets, .. }) = &mut outcome.result {
+                *assets = self.prepare(save, Moment::FrameStart)?;
             }
         }
+        input.assets.iter_mut().for_each(|it| it.settled = Some(self.loader.load(&it.key)));
         Ok(input)
     }
 
@@ -93,8 +98,8 @@ impl Playback {
                 Some(Step::Check(recorded)) if self.checks => self.check(&recorded, game).await?,
                 Some(Step::Check(_)) => {}
                 Some(Step::Load(mut save)) => {
-                    self.migrate(&mut save)?;
-                    let loaded = game.load_between_frames("the recorded save", &save).await;
+                    let assets = self.prepare(&mut save, Moment::BetweenFrames)?;
+                    let loaded = game.load_between_frames("the recorded save", &save, assets).await;
                     loaded.map_err(|why| self.bad(&why))?;
                 }
                 Some(Step::Stored(stored)) => {
@@ -159,10 +164,13 @@ impl Playback {
         }
     }
 
-    fn migrate(&self, save: &mut Arc<Json>) -> Result<(), Error> {
-        self.format
+    /// Migrates a recorded save, and loads its assets.
+    fn prepare(&self, save: &mut Arc<Json>, moment: Moment) -> Result<Arc<Catalog>, Error> {
+        let assets = self
+            .format
             .migrate(Arc::make_mut(save))
-            .map_err(|why| self.bad(&format!("a save in it is bad: {why}")))
+            .and_then(|()| self.loader.load_for(save, moment));
+        assets.map_err(|why| self.bad(&format!("a save in it is bad: {why}")))
     }
 
     fn bad(&self, why: &str) -> Error {

@@ -6,7 +6,7 @@ use std::{
     path::PathBuf,
 };
 
-use greenroom_protocol::store::Stored;
+use greenroom_protocol::{SharedValues, store::Stored, value::Tape};
 use serde::Serialize;
 
 use crate::{
@@ -27,11 +27,22 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
-    pub(super) fn create(path: PathBuf, opening: &Opening, stored: &Stored) -> Result<Self, Error> {
+    pub(super) fn create(
+        path: PathBuf,
+        opening: &Opening,
+        stored: &Stored,
+        preloaded: &SharedValues,
+    ) -> Result<Self, Error> {
         let Opening { config, first, .. } = opening;
         let failed = |cause: &dyn std::fmt::Display| Error::io("write the replay", &path, cause);
         let first = (first.of.name.into(), first.recipe().map_err(|cause| failed(&cause))?.value);
-        let header = ReplayHeader::new(&config.format, config.settings.seed, first, stored.clone());
+        let mut header =
+            ReplayHeader::new(&config.format, config.settings.seed, first, stored.clone());
+        for value in preloaded.values() {
+            let mut tape = Tape::default();
+            value.write(&mut tape).map_err(|cause| failed(&cause))?;
+            header.preloaded.insert(value.name(), tape.to_json());
+        }
         let mut file = File::create(&path).map_err(|cause| failed(&cause))?;
         write_line(&mut file, &header).map_err(|cause| failed(&cause))?;
         Ok(Self { path, file: Ok(file), has_warned: false, next_check: 0 })

@@ -1,16 +1,18 @@
 //! One game in play: its coordinator, its store, and what records or checks it.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use greenroom_protocol::{FrameInput, InputEvent, Ticks};
 
-use super::{playback::Playback, recorder::Recorder, verifier::Verifier};
+use super::{playback::Playback, preload::Preloads, recorder::Recorder, verifier::Verifier};
 use crate::{
     Error, MemoryStorage, Storage,
     coordinator::{Coordinator, Job, Opening},
     format::Step,
-    outside::Outside,
+    outside::{Errands, Loader, StoreThread},
 };
+
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// All that a session starts from.
 pub(crate) struct Setup {
@@ -28,13 +30,17 @@ pub(crate) struct Options {
     /// Whether frames go on while outside work runs. If not, it has ended by the next frame, so
     /// that runs repeat exactly.
     pub(crate) real_time: bool,
+    pub(crate) patience: Option<Duration>,
+    pub(crate) loader: Loader,
+    pub(crate) preloads: Preloads,
 }
 
 pub(crate) struct Session {
     pub(crate) game: Coordinator,
     /// What waits for the next frame.
     pub(crate) events: Vec<InputEvent>,
-    pub(super) outside: Outside,
+    pub(super) store: StoreThread,
+    pub(super) errands: Errands,
     pub(super) recorder: Option<Recorder>,
     /// None again once it has played to its end.
     pub(super) playback: Option<Playback>,
@@ -47,28 +53,39 @@ impl Session {
         if options.record.is_some() && options.replay.is_some() {
             return Err(Error::invalid("cannot record and replay at once. Choose one."));
         }
-        let storage = options.storage.unwrap_or_else(|| Arc::new(MemoryStorage::new()));
-        let (outside, mut stored, mut warnings) =
-            Outside::start(storage, opening.config.format.clone()).await?;
-        let playback = options
-            .replay
-            .map(|path| Playback::open(path, &mut opening, &mut stored, &mut warnings));
-        let playback = playback.transpose()?;
-        let recorder =
-            options.record.map(|path| Recorder::create(path, &opening, &stored)).transpose()?;
-
-        let mut game = Coordinator::open(opening, stored).await?;
-        warnings.iter().for_each(|warning| game.warn(warning));
-        let Options { verifies_saves, real_time, .. } = options;
-        let mut session = Self {
-            game,
-            events: Vec::new(),
-            outside,
-            recorder,
-            playback,
+        let Options {
+            storage,
+            record,
+            replay,
             verifies_saves,
             real_time,
-        };
+            loader,
+            mut preloads,
+            patience,
+        } = options;
+        let (storage, loader) =
+            (storage.unwrap_or_else(|| Arc::new(MemoryStorage::new())), Arc::new(loader));
+        let (store, mut stored, mut warnings) =
+            StoreThread::start(storage, opening.config.format.clone(), loader.clone()).await?;
+        let mut playback = None;
+        if let Some(path) = replay {
+            let (opened, header) = Playback::open(path, &mut opening, loader.clone())?;
+            warnings = Vec::from_iter(header.other_build(&opening.config.format));
+            preloads.replay(&header.preloaded);
+            (playback, stored) = (Some(opened), header.stored);
+        }
+        let mut preloaded = preloads.settle(&loader).await;
+        let recorder = record
+            .map(|path| Recorder::create(path, &opening, &stored, &preloaded.shared))
+            .transpose()?;
+
+        opening.config.shared.append(&mut preloaded.shared);
+        let mut game = Coordinator::open(opening, stored, preloaded.catalog).await?;
+        warnings.iter().chain(&preloaded.failures).for_each(|warning| game.warn(warning));
+        let errands = Errands::new(loader, (!real_time).then(|| patience.unwrap_or(PATIENCE)));
+        let events = Vec::new();
+        let mut session =
+            Self { game, events, store, errands, recorder, playback, verifies_saves, real_time };
         if let Err(error) = session.after_frame().await {
             session.close().await?;
             return Err(error);
@@ -78,7 +95,7 @@ impl Session {
 
     /// Plays one frame of this much real time, or the replay's next frame.
     pub(crate) async fn frame(&mut self, dt: Ticks) -> Result<(), Error> {
-        let input = self.next_input(dt)?;
+        let input = self.next_input(dt).await?;
         if let Some(recorder) = &mut self.recorder {
             // Before the frame runs, so that the file holds a frame that ends the process.
             recorder.write(&Step::Frame(input.clone()));
@@ -101,22 +118,25 @@ impl Session {
         };
         self.game.close().await;
         self.hand_out_jobs().await;
-        self.outside.settle().await;
-        std::mem::take(&mut self.outside.finished).iter().for_each(|it| self.game.warn_of(it));
+        self.store.settle().await;
+        std::mem::take(&mut self.store.finished).iter().for_each(|it| self.game.warn_of(it));
         recorded
     }
 
-    fn next_input(&mut self, dt: Ticks) -> Result<FrameInput, Error> {
+    async fn next_input(&mut self, dt: Ticks) -> Result<FrameInput, Error> {
         let mut events = std::mem::take(&mut self.events);
         if let Some(playback) = &mut self.playback {
             self.game.wants_to_quit |= events.contains(&InputEvent::Close);
             return playback.next_frame();
         }
         events.retain(InputEvent::is_finite);
-        self.outside.collect();
-        let (stored, slots) =
-            (std::mem::take(&mut self.outside.finished), self.outside.slots.take());
-        Ok(FrameInput { dt, events, stored, slots })
+        self.store.collect();
+        let (stored, slots) = (std::mem::take(&mut self.store.finished), self.store.slots.take());
+        let mut input = FrameInput { dt, events, stored, slots, ..FrameInput::default() };
+        if self.errands.collect(self.game.frames, &mut input).await > 0 {
+            self.game.warn("an asset or a task outlasted `Game::patience`, so this run may not repeat exactly.");
+        }
+        Ok(input)
     }
 
     async fn after_frame(&mut self) -> Result<(), Error> {
@@ -128,6 +148,7 @@ impl Session {
         let followed = playback.catch_up(&mut self.game).await;
         if !matches!(followed, Ok(Some(_))) {
             self.playback = None;
+            self.game.ask_again_for_assets();
         }
         followed.map(drop)
     }
@@ -135,14 +156,21 @@ impl Session {
     /// A replay brings its own outcomes, and writes nothing.
     pub(super) async fn hand_out_jobs(&mut self) {
         let is_live = self.playback.is_none();
-        for job in self.game.jobs.drain(..).filter(|_| is_live) {
+        for job in std::mem::take(&mut self.game.jobs).into_iter().filter(|_| is_live) {
             match job {
-                Job::Store(job) => self.outside.begin(job),
-                Job::Abandon => self.outside.abandon(),
+                Job::Store(job) => self.store.begin(job),
+                Job::Asset(key) => self.errands.load(key),
+                Job::Task(scene, id, work) => self.errands.spawn(scene, id, work),
+                Job::AbortTasks(scene, only) => {
+                    self.errands
+                        .abort_tasks(|of, id| of == scene && only.is_none_or(|it| it == id))
+                        .await;
+                }
+                Job::Abandon => self.store.abandon(),
             }
         }
         if !self.real_time {
-            self.outside.settle().await;
+            self.store.settle().await;
         }
     }
 

@@ -19,8 +19,11 @@ pub(super) struct Verifier {
 }
 
 impl Verifier {
-    /// None while the game holds something that saves leave out on purpose.
+    /// None during a transition, and while the game holds something that saves leave out on purpose.
     pub(super) async fn fork(game: &mut Coordinator) -> Result<Option<Self>, Error> {
+        if game.is_in_transition() {
+            return Ok(None);
+        }
         let frame = game.frames;
         let failed = |why| Error::new(ErrorKind::Save, format!("after frame {frame}: {why}"));
         let snapshot = game.snapshot_to_save(SLOT).await.map_err(failed)?;
@@ -32,7 +35,10 @@ impl Verifier {
             format.write(&snapshot, &SlotInfo::default()).and_then(|it| format.open(SLOT, &it));
         let (save, _) = file.map_err(|why| failed(format!("cannot save: {why}.")))?;
         let mut loaded = game.shadow();
-        loaded.load_over(game.running_globals(), SLOT, &Arc::new(save)).await.map_err(failed)?;
+        loaded
+            .load_over(game.running_globals(), SLOT, &Arc::new(save), game.facts().assets.clone())
+            .await
+            .map_err(failed)?;
         Ok(Some(Self { loaded, left_out: snapshot.left_out() }))
     }
 

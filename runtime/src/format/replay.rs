@@ -1,6 +1,6 @@
 //! The lines of a replay file: a header, and then one step each.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::{FrameInput, store::Stored, value::Json};
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,9 @@ pub(crate) struct ReplayHeader {
     /// The first scene's name and value.
     pub(crate) first: (String, Arc<Json>),
     pub(crate) stored: Stored,
+    /// What the futures before the first scene gave, by type.
+    #[serde(default)]
+    pub(crate) preloaded: BTreeMap<String, Json>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +54,7 @@ impl ReplayHeader {
             seed,
             first,
             stored,
+            preloaded: BTreeMap::new(),
         }
     }
 

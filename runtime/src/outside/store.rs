@@ -89,7 +89,7 @@ impl Store {
                     self.read(name, SAVE, |it| self.format.open(name, &it))?;
                 self.slots.insert(name.into(), info);
                 self.format.migrate(&mut save)?;
-                Ok(StoreResult::Read { save: Arc::new(save), fallback })
+                Ok(StoreResult::Read { save: Arc::new(save), assets: Arc::default(), fallback })
             }
             StoreWork::Export => {
                 let checked = |bytes: Vec<u8>| self.format.open(name, &bytes).map(|_| bytes);

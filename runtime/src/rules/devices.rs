@@ -114,8 +114,10 @@ impl Devices {
             [Key::ShiftLeft, Key::ShiftRight].iter().any(|&it| self.held.contains(&it.into()));
         match key {
             Key::Tab if shift => Some(UiEvent::Previous),
-            Key::Up | Key::Left => Some(UiEvent::Previous),
-            Key::Down | Key::Right | Key::Tab => Some(UiEvent::Next),
+            Key::Left => Some(UiEvent::Less),
+            Key::Right => Some(UiEvent::More),
+            Key::Up => Some(UiEvent::Previous),
+            Key::Down | Key::Tab => Some(UiEvent::Next),
             Key::Enter | Key::NumpadEnter | Key::Space => Some(UiEvent::Activate),
             _ => None,
         }

@@ -2,10 +2,12 @@
 
 mod clock;
 mod devices;
+mod passage;
 mod roles;
 mod ui_router;
 
 pub(crate) use clock::{Beat, FrameClock, Pace};
 pub(crate) use devices::Devices;
+pub(crate) use passage::Progress;
 pub(crate) use roles::{Allowed, allowed, policy_in};
 pub(crate) use ui_router::{UiGrip, UiRouter, UiTarget};

@@ -54,7 +54,7 @@ pub(crate) fn watch_screen(cx: &mut Cx) {
         let bounds = drawn.get(&Some(entity)).copied().unwrap_or_else(|| {
             Rect::around(draw::screen_position(cx, entity).unwrap_or_default(), Vec2::ZERO)
         });
-        let screen = cx.camera.screen();
+        let screen = cx.camera.viewport();
         let Some(watch) = cx.world.get_mut::<WatchScreen>(entity) else { continue };
         if !watch.margin.is_finite() {
             cx.world.report(entity, "has a screen margin that is not finite. Give a finite one.");

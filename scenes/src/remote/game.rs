@@ -1,7 +1,7 @@
 use std::fmt::Display;
 
 use glam::Vec2;
-use greenroom_protocol::{GameRequest, Request};
+use greenroom_protocol::{Effects, GameRequest, Request};
 
 use super::Link;
 
@@ -62,6 +62,20 @@ impl GameControl {
     /// Whether the game has asked for pointer lock.
     pub fn is_pointer_locked(&self) -> bool {
         self.link.facts().pointer_locked
+    }
+
+    /// Applies these to the whole screen, until they are set again. The debug overlay is spared.
+    #[track_caller]
+    pub fn set_effects(&mut self, effects: Effects) {
+        match effects.checked() {
+            Ok(effects) => self.ask(GameRequest::SetEffects(effects)),
+            Err(message) => self.link.outbox.misuse(message),
+        }
+    }
+
+    /// What is applied to the whole screen.
+    pub fn effects(&self) -> Effects {
+        self.link.facts().effects
     }
 
     /// The game's logical size, which never changes.

@@ -5,6 +5,7 @@ mod request;
 mod saves;
 mod shared;
 mod stack;
+mod tasks;
 
 use std::sync::{Arc, LazyLock};
 
@@ -14,6 +15,7 @@ pub use request::Request;
 pub use saves::{NewSave, Saves};
 pub use shared::Shared;
 pub use stack::Stack;
+pub use tasks::Tasks;
 
 use crate::outbox::Outbox;
 
@@ -22,8 +24,8 @@ pub(crate) static NO_FACTS: LazyLock<Arc<Facts>> = LazyLock::new(Arc::default);
 
 /// Facts in, requests out.
 pub(crate) struct Link {
-    facts: Arc<Facts>,
-    outbox: Outbox,
+    pub(crate) facts: Arc<Facts>,
+    pub(crate) outbox: Outbox,
 }
 
 impl Link {

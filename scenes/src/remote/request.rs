@@ -2,6 +2,7 @@ use std::panic::Location;
 
 use greenroom_protocol::{
     self as protocol, Data, Edit, Newcomer, Packet, Policy, Removal, Role, SceneId, Target,
+    Transition,
 };
 
 use super::Stack;
@@ -12,11 +13,17 @@ use crate::any_scene::AnyScene;
 pub struct Request<'a> {
     stack: &'a mut Stack,
     policy: Option<Policy>,
+    transition: Option<Transition>,
 }
 
 impl<'a> Request<'a> {
     pub(super) fn new(stack: &'a mut Stack) -> Self {
-        Self { stack, policy: None }
+        Self { stack, policy: None, transition: None }
+    }
+
+    /// The change shows this transition in place of the scenes' default.
+    pub fn with(self, transition: Transition) -> Self {
+        Self { transition: Some(transition), ..self }
     }
 
     /// The new scene runs under this policy in place of its own.
@@ -28,19 +35,27 @@ impl<'a> Request<'a> {
     fn start(self, remove: Removal, role: Role, scene: impl Into<AnyScene>) -> SceneId {
         let id = self.stack.next_child();
         let add = Newcomer { id, start: scene.into(), policy: self.policy, role };
-        self.send(Edit { remove, add: Some(add), answer: None });
+        self.send(remove, Some(add), None);
         id
     }
 
     #[track_caller]
     fn end(self, remove: Removal, answer: Option<Packet>) {
-        self.send(Edit { remove, add: None, answer });
+        self.send(remove, None, answer);
     }
 
     #[track_caller]
-    fn send(self, edit: Edit<AnyScene>) {
+    fn send(self, remove: Removal, add: Option<Newcomer<AnyScene>>, answer: Option<Packet>) {
+        let (transition, outbox) = (self.transition, &self.stack.link.outbox);
+        if outbox
+            .amount("a transition's duration", transition.map_or(0.0, |it| it.seconds))
+            .is_none()
+        {
+            return;
+        }
+        let edit = Edit { remove, add, transition, answer };
         let request = protocol::Request::Edit(Box::new(edit), Location::caller());
-        self.stack.link.outbox.request(request);
+        outbox.request(request);
     }
 }
 

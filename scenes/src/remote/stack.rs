@@ -1,7 +1,7 @@
 use std::panic::Location;
 
 use greenroom_protocol::{
-    self as protocol, Data, Packet, Policy, SceneId, SceneInfo, SceneRequest, Target,
+    self as protocol, Data, Packet, Policy, SceneId, SceneInfo, SceneRequest, Target, Transition,
 };
 
 use super::{Link, Request};
@@ -16,6 +16,11 @@ pub struct Stack {
 }
 
 impl Stack {
+    /// The next verb shows this transition: `cx.stack.with(Transition::fade(0.3)).go(Menu)`.
+    pub fn with(&mut self, transition: Transition) -> Request<'_> {
+        Request::new(self).with(transition)
+    }
+
     /// The scene that the next verb starts runs under this policy in place of its own.
     pub fn with_policy(&mut self, policy: Policy) -> Request<'_> {
         Request::new(self).with_policy(policy)

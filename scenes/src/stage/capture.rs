@@ -50,6 +50,9 @@ impl Stage {
             tape.field("hovered", &self.hovered)?;
             tape.field("scenes_started", &cx.stack.started)?;
             tape.field("listeners_added", &cx.events.next_id)?;
+            tape.field("effects", &cx.effects)?;
+            tape.field("assets", &cx.assets.state)?;
+            tape.field("tasks_spawned", &cx.tasks.spawned)?;
             tape.field("jobs_asked", &cx.saves.asked)
         })
     }
@@ -76,7 +79,9 @@ impl Stage {
     /// One line for each place in the code.
     fn left_out(&self) -> Vec<String> {
         let listeners = self.cx.events.sites().map(|site| ("a closure listener", site));
-        let all: BTreeSet<_> = self.cx.timers.table.left_out().chain(listeners).collect();
+        let tasks = self.cx.tasks.sites().map(|site| ("a task", site));
+        let all: BTreeSet<_> =
+            self.cx.timers.table.left_out().chain(listeners).chain(tasks).collect();
         all.into_iter().map(|(what, site)| format!("{what} at {}", Fault::place(site))).collect()
     }
 }

@@ -15,7 +15,10 @@ impl Turn<'_> {
         self.cx.input.begin_frame(tick.input.clone(), !game_paused);
         self.at(Phase::FrameStart, updates);
 
-        self.read_mail(tick.mail);
+        let landed = self.cx.assets.take_landed().into_iter().map(Packet::new);
+        let results = tick.tasks.into_iter().filter_map(|(id, it)| self.cx.tasks.finish(id, it));
+        let mail = tick.mail.into_iter().chain(landed).chain(results).collect();
+        self.read_mail(mail);
         self.read_input(tick.input.as_deref(), &tick.ui, updates);
         if updates {
             self.fixed_steps(steps);

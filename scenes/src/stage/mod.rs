@@ -88,6 +88,8 @@ impl Stage {
             let wired = self.wiring.kinds.iter().copied();
             report.listens = Some(wired.chain(self.cx.events.kinds()).collect());
         }
+        report.assets = self.cx.outbox.take_wanted_assets();
+        report.awaits_assets = self.cx.assets.awaits_any();
         report.entities = self.cx.world.len();
         report.elapsed = self.cx.time.elapsed_ticks();
         report

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::Affine2;
 use greenroom_protocol::{
-    Facts, Report,
-    draw::{Figure, Item, Picture},
+    Facts, Rect, Report,
+    draw::{Item, Picture},
 };
 
 use super::turn::{Turn, phase};
@@ -23,17 +22,20 @@ impl Turn<'_> {
         }
 
         let screen = self.cx.camera.screen();
-        let backdrop = declared.backdrop.map(|color| Item {
-            transform: Affine2::from_translation(screen.center()),
-            color,
-            // Past the edges, so that no soft rim shows at any window size.
-            figure: Figure::Rect { size: screen.size() * 2.0, radius: 0.0, stroke: None },
-        });
+        // Past the edges, so that no soft rim shows at any window size.
+        let everywhere = Rect::around(screen.center(), screen.size() * 2.0);
+        let backdrop = declared.backdrop.map(|color| Item::filling(everywhere, color));
         let painted =
             draw::paint(self.cx, &declared.extras, |_| true).into_iter().map(|it| it.item);
         let items = backdrop.into_iter().chain(painted).filter(|item| item.color.a > 0.0).collect();
         let mut picture = Picture { items, regions: Vec::new() };
-        self.ui.show(declared, screen.size(), &mut picture);
+        self.ui.show(declared, self.cx.camera.viewport(), &mut picture);
+        report.effects = self.cx.effects.checked(&self.cx.outbox);
+        if let Some(clip) = report.effects[0].clip {
+            picture
+                .regions
+                .retain_mut(|it| it.rect.intersection(clip).map(|rect| it.rect = rect).is_some());
+        }
         report.picture = Some(Arc::new(picture));
     }
 }

@@ -52,7 +52,12 @@ impl Turn<'_> {
     }
 
     fn topmost(&self, pointer: Option<Vec2>, listens: impl Fn(Entity) -> bool) -> Option<Entity> {
-        let pointer = pointer.filter(|&pointer| self.cx.camera.screen().contains(pointer))?;
+        let shown = self
+            .cx
+            .camera
+            .screen()
+            .intersection(self.cx.effects.scene.clip.unwrap_or(self.cx.camera.screen()))?;
+        let pointer = pointer.filter(|&pointer| shown.contains(pointer))?;
         draw::paint(self.cx, &[], listens).iter().rfind(|it| it.item.covers(pointer))?.entity
     }
 }

@@ -57,6 +57,9 @@ impl Stage {
         self.hovered = value::field(json, "hovered")?;
         cx.stack.started = value::field(json, "scenes_started")?;
         cx.events.next_id = value::field(json, "listeners_added")?;
+        cx.effects = value::field_or_default(json, "effects")?;
+        cx.assets.state = value::field_or_default(json, "assets")?;
+        cx.tasks.spawned = value::field_or_default(json, "tasks_spawned")?;
         cx.saves.asked = value::field(json, "jobs_asked")?;
         Ok(Restored {
             inbox: value::items(json, "inbox", |letter| known.read_event(letter))?,

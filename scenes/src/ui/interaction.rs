@@ -16,6 +16,7 @@ use crate::wiring::Action;
 pub(crate) struct Ui {
     pub(crate) state: UiState,
     nodes: Vec<Node>,
+    screen: Rect,
     rects: Vec<Rect>,
     /// Each button's node and handler. A button is known by its place in this list.
     buttons: Vec<(usize, Action)>,
@@ -30,8 +31,9 @@ pub(crate) struct UiState {
 
 impl Ui {
     /// Takes what a `view` declared, and draws it.
-    pub(crate) fn show(&mut self, declared: Declared, screen: Vec2, picture: &mut Picture) {
-        if declared.nodes != self.nodes {
+    pub(crate) fn show(&mut self, declared: Declared, screen: Rect, picture: &mut Picture) {
+        if declared.nodes != self.nodes || screen != self.screen {
+            self.screen = screen;
             self.rects = lay_out_nodes(&declared.nodes, screen).unwrap_or_default();
             self.nodes = declared.nodes;
         }
@@ -66,8 +68,8 @@ impl Ui {
             UiEvent::Release(pointer) => {
                 self.state.pressed.take().filter(|&button| Some(button) == self.button_at(pointer))
             }
-            UiEvent::Next | UiEvent::Previous => {
-                self.move_focus(event == UiEvent::Next);
+            UiEvent::Next | UiEvent::Previous | UiEvent::Less | UiEvent::More => {
+                self.move_focus(matches!(event, UiEvent::Next | UiEvent::More));
                 None
             }
             UiEvent::Activate => self.focused(),

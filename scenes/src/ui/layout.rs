@@ -14,7 +14,7 @@ use super::{
 use crate::draw::lay_out;
 
 /// A rectangle on the screen for each node.
-pub(super) fn lay_out_nodes(nodes: &[Node], screen: Vec2) -> Result<Vec<Rect>, TaffyError> {
+pub(super) fn lay_out_nodes(nodes: &[Node], screen: Rect) -> Result<Vec<Rect>, TaffyError> {
     let mut tree = TaffyTree::<()>::with_capacity(nodes.len());
     let mut ids = Vec::with_capacity(nodes.len());
     // A column lines its contents up with the side of the screen that it is anchored to.
@@ -39,9 +39,10 @@ pub(super) fn lay_out_nodes(nodes: &[Node], screen: Vec2) -> Result<Vec<Rect>, T
         let layout = tree.layout(id)?;
         let size = vec2(layout.size.width, layout.size.height);
         let corner = match node.place {
-            Place::Screen(anchor) => {
-                (theme::MARGIN + (screen - 2.0 * theme::MARGIN - size) * anchor.share()).round()
-            }
+            Place::Screen(anchor) => (screen.min
+                + theme::MARGIN
+                + (screen.size() - 2.0 * theme::MARGIN - size) * anchor.share())
+            .round(),
             Place::Inside(parent) => rects[parent].min + vec2(layout.location.x, layout.location.y),
         };
         let min = corner + node.style.offset;

@@ -7,7 +7,7 @@ mod random_keys;
 mod rocks;
 mod short_examples;
 
-use greenroom::{Data, prelude::*};
+use greenroom::prelude::*;
 use greenroom_examples::{GameOver, arcade};
 
 use crate::support::Outcome;

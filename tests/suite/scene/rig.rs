@@ -67,7 +67,7 @@ pub(super) struct Lab {
 }
 
 impl Lab {
-    fn log_watched<E: greenroom::Data>(wire: &mut Wire<Self>, describe: fn(&E) -> String) {
+    fn log_watched<E: Data>(wire: &mut Wire<Self>, describe: fn(&E) -> String) {
         wire.tagged::<Watched>().on(move |lab, cx, entity, event| {
             lab.log.add(format!("{} {}", name(cx, entity), describe(event)));
         });
@@ -155,7 +155,7 @@ impl Rig {
         .await
     }
 
-    pub(super) async fn get<T: greenroom::Data + Clone>(&mut self, id: Entity) -> Result<T, Error> {
+    pub(super) async fn get<T: Data + Clone>(&mut self, id: Entity) -> Result<T, Error> {
         self.cx(move |cx| cx.world.get::<T>(id).expect("the component is there").clone()).await
     }
 

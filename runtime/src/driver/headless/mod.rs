@@ -41,6 +41,7 @@ struct Seen {
     frames: u64,
     has_ended: bool,
     is_replaying: bool,
+    is_in_transition: bool,
 }
 
 impl Seen {
@@ -53,6 +54,7 @@ impl Seen {
             frames: game.frames,
             has_ended: game.has_ended,
             is_replaying,
+            is_in_transition: game.is_in_transition(),
         }
     }
 }
@@ -161,12 +163,17 @@ impl Headless {
 
     /// Every string that is on screen, back to front.
     pub fn texts(&self) -> Vec<String> {
-        Drawn::all(&self.seen.frame).filter_map(|drawn| drawn.text).collect()
+        self.drawn().into_iter().filter_map(|drawn| drawn.text).collect()
     }
 
     /// Everything that is on screen, back to front.
     pub fn drawn(&self) -> Vec<Drawn> {
-        Drawn::all(&self.seen.frame).collect()
+        Drawn::all(&self.seen.frame)
+    }
+
+    /// Whether a transition is under way.
+    pub fn is_in_transition(&self) -> bool {
+        self.seen.is_in_transition
     }
 
     /// How many frames have run.

@@ -166,7 +166,9 @@ fn save(disk: &FakeDisk, label: &str) -> Result<StoreResult, String> {
 fn label_in(disk: MemoryStorage) -> Option<String> {
     disk.load("slot.json").unwrap()?;
     match run(disk, StoreWork::Read) {
-        Ok(StoreResult::Read { save, fallback: None }) => save["label"].as_str().map(Into::into),
+        Ok(StoreResult::Read { save, fallback: None, .. }) => {
+            save["label"].as_str().map(Into::into)
+        }
         other => panic!("the slot's file is not whole: {other:?}"),
     }
 }

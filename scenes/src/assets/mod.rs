@@ -1,0 +1,217 @@
+//! Files that load away from the frame.
+
+mod handles;
+
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, LazyLock},
+};
+
+use glam::{UVec2, Vec2};
+use greenroom_protocol::{
+    Data, Fault, FaultKind,
+    asset::{Asset, AssetKey, Settled},
+    draw::{Bitmap, Face},
+};
+pub use handles::{Bytes, Font, Handle, JsonFile, Sound, Texture, key_of};
+use serde::{Deserialize, Serialize};
+
+use self::handles::sealed::Keyed;
+use crate::remote::Link;
+
+/// Magenta and black squares, in place of an image that failed.
+static PLACEHOLDER: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
+    let pixel = |at: u32| {
+        if (at / 8 + at / 256).is_multiple_of(2) { [255, 0, 255, 255] } else { [0, 0, 0, 255] }
+    };
+    Arc::new(Bitmap::new(UVec2::splat(32), (0..32 * 32).flat_map(pixel).collect()))
+});
+
+/// Textures, fonts, sounds and data files. Each is loaded once, shared, and kept across scenes.
+///
+/// Paths start from the game's asset folder and use `/`. A handle comes back at once, and what uses
+/// it appears when the file has loaded. A file that fails is a fault, and gets a placeholder.
+pub struct Assets {
+    pub(crate) state: AssetsState,
+    pub(crate) link: Link,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct AssetsState {
+    asked: BTreeSet<AssetKey>,
+    /// Those that the scene has not been told of yet.
+    awaited: BTreeSet<AssetKey>,
+}
+
+/// How far an asset has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AssetState {
+    /// Not yet.
+    Loading,
+    /// It can be used.
+    Ready,
+    /// It is missing or bad.
+    Failed,
+}
+
+/// Emitted on a scene once for each asset that it asked for, when that has loaded or failed.
+///
+/// For one that was loaded already, it comes in the next frame.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AssetLoaded {
+    /// As it was given.
+    pub path: String,
+    /// Whether it is missing or bad.
+    pub failed: bool,
+}
+
+impl Assets {
+    /// Starts loading a PNG or JPEG image.
+    pub fn texture(&mut self, path: &str) -> Texture {
+        self.ask(path)
+    }
+
+    /// Starts loading a TTF or OTF font. Until it is there, text uses the built-in one.
+    pub fn font(&mut self, path: &str) -> Font {
+        self.ask(path)
+    }
+
+    /// Starts loading a WAV or OGG sound.
+    pub fn sound(&mut self, path: &str) -> Sound {
+        self.ask(path)
+    }
+
+    /// Starts loading any file, for [`Assets::contents`].
+    pub fn bytes(&mut self, path: &str) -> Bytes {
+        self.ask(path)
+    }
+
+    /// Starts loading a JSON file, for [`Assets::parse`].
+    pub fn json(&mut self, path: &str) -> JsonFile {
+        self.ask(path)
+    }
+
+    /// How far it has come.
+    pub fn state(&self, asset: &impl Handle) -> AssetState {
+        match self.settled(&asset.key()) {
+            None => AssetState::Loading,
+            Some(Ok(_)) => AssetState::Ready,
+            Some(Err(_)) => AssetState::Failed,
+        }
+    }
+
+    /// The share of this scene's assets that have loaded or failed. With none, it is 1.
+    pub fn progress(&self) -> f32 {
+        let AssetsState { asked, awaited } = &self.state;
+        let loading = awaited.iter().filter(|key| self.settled(key).is_none()).count();
+        if loading == 0 { 1.0 } else { 1.0 - loading as f32 / asked.len().max(loading) as f32 }
+    }
+
+    /// Whether all of this scene's assets have loaded or failed.
+    pub fn is_loaded(&self) -> bool {
+        self.progress() == 1.0
+    }
+
+    /// A texture's width and height in pixels, once it is ready.
+    pub fn size(&self, texture: &Texture) -> Option<Vec2> {
+        let Some(Ok(Asset::Texture(bitmap))) = self.settled(&texture.key()) else { return None };
+        Some(bitmap.size.as_vec2())
+    }
+
+    /// A file's bytes, once it is ready.
+    pub fn contents(&self, file: &Bytes) -> Option<&[u8]> {
+        let Some(Ok(Asset::Bytes(bytes))) = self.settled(&file.key()) else { return None };
+        Some(bytes)
+    }
+
+    /// A JSON file as a `T`, once it is ready. One that is not a `T` is a fault.
+    #[track_caller]
+    pub fn parse<T: Data>(&self, file: &JsonFile) -> Option<T> {
+        let Some(Ok(Asset::Json(json))) = self.settled(&file.key()) else { return None };
+        match serde_path_to_error::deserialize(&**json) {
+            Ok(value) => Some(value),
+            Err(error) => {
+                let (path, wanted) = (file.path(), std::any::type_name::<T>());
+                let message =
+                    format!("\"{path}\" is not a `{wanted}`: {error}. Fix the file or the type.");
+                self.link.outbox.misuse(message);
+                None
+            }
+        }
+    }
+
+    fn ask<H: Handle>(&mut self, path: &str) -> H {
+        let handle = H::at(path);
+        if self.state.asked.insert(handle.key()) {
+            self.state.awaited.insert(handle.key());
+            self.link.outbox.want_asset(handle.key());
+        }
+        handle
+    }
+
+    /// A handle may come from a file or a migration, so one that nobody has asked for is loaded too.
+    /// A landing redraws every scene, so this does not count as reading the facts.
+    fn settled(&self, key: &AssetKey) -> Option<&Settled> {
+        let entry = self.link.facts.assets.get(key);
+        if entry.is_none() {
+            self.link.outbox.want_asset(key.clone());
+        }
+        entry?.as_ref()
+    }
+
+    pub(crate) fn new(link: Link) -> Self {
+        Self { state: AssetsState::default(), link }
+    }
+
+    pub(crate) fn awaits_any(&self) -> bool {
+        !self.state.awaited.is_empty()
+    }
+
+    /// The events for what has settled since the last frame. It reports the failures.
+    pub(crate) fn take_landed(&mut self) -> Vec<AssetLoaded> {
+        let (catalog, mut landed) = (&self.link.facts.assets, Vec::new());
+        self.state.awaited.retain(|key| {
+            let Some(Some(settled)) = catalog.get(key) else {
+                self.link.outbox.want_asset(key.clone());
+                return true;
+            };
+            settled.as_ref().err().inspect(|message| report(&self.link, key, message));
+            landed.push(AssetLoaded { path: key.1.to_string(), failed: settled.is_err() });
+            false
+        });
+        landed
+    }
+
+    /// The asset, for drawing or playing it: None while it loads, and an error if it failed.
+    pub(crate) fn get(&self, asset: &impl Handle) -> Option<Result<&Asset, ()>> {
+        let key = asset.key();
+        Some(self.settled(&key)?.as_ref().map_err(|message| {
+            if !self.state.asked.contains(&key) {
+                report(&self.link, &key, message);
+            }
+        }))
+    }
+
+    /// What to draw for a texture, and whether that is the placeholder. None while it loads.
+    pub(crate) fn bitmap(&self, texture: &Texture) -> Option<(&Arc<Bitmap>, bool)> {
+        Some(match self.get(texture)? {
+            Ok(Asset::Texture(bitmap)) => (bitmap, false),
+            _ => (&PLACEHOLDER, true),
+        })
+    }
+
+    /// None while it loads, or if it failed.
+    pub(crate) fn face(&self, font: &Font) -> Option<Face> {
+        let Ok(Asset::Font(file)) = self.get(font)? else { return None };
+        Some(Face::Loaded(file.clone()))
+    }
+}
+
+fn report(link: &Link, key: &AssetKey, message: &str) {
+    let mut fault = Fault::new(FaultKind::Asset, message, None);
+    // Or paths that differ only in a digit would count as one fault.
+    fault.subject = greenroom_protocol::value::Tape::of(key).map_or(0, |tape| tape.digest());
+    link.outbox.fault(fault);
+}

@@ -1,0 +1,1 @@
+//! Assets, tasks, transitions and effects.

@@ -1,0 +1,1 @@
+//! Sound, on rendered samples, and gamepads.

@@ -1,0 +1,1 @@
+//! Sprites, animation, tiles and particles.
