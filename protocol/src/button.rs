@@ -48,7 +48,48 @@ pub enum Mouse {
     Forward,
 }
 
-/// Anything that can be held. Methods take a [`Key`], a [`Mouse`] button or an action's name.
+/// A gamepad's button, named for its place: `South` is A on an Xbox pad and cross on a PlayStation's.
+///
+/// A stick's directions and the triggers count as held from half way. All gamepads act as one.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, EnumString,
+)]
+#[strum(ascii_case_insensitive)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is named for its button")]
+#[rustfmt::skip]
+pub enum Pad {
+    South, East, West, North,
+    Left, Right, Up, Down,
+    Start, Select,
+    LeftBumper, RightBumper, LeftTrigger, RightTrigger,
+    LeftStickClick, LeftStickLeft, LeftStickRight, LeftStickUp, LeftStickDown,
+    RightStickClick, RightStickLeft, RightStickRight, RightStickUp, RightStickDown,
+}
+
+/// A gamepad's axis. Sticks go from -1 to 1, with y down as on the screen, and triggers from 0 to 1.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, EnumString,
+)]
+#[strum(ascii_case_insensitive)]
+#[expect(missing_docs, reason = "each is named for its axis")]
+pub enum PadAxis {
+    LeftX,
+    LeftY,
+    RightX,
+    RightY,
+    LeftTrigger,
+    RightTrigger,
+}
+
+impl PadAxis {
+    /// How many there are.
+    #[doc(hidden)]
+    pub const COUNT: usize = 6;
+}
+
+/// Anything that can be held. Methods take a [`Key`], a [`Mouse`] or [`Pad`] button, or an
+/// action's name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Button {
@@ -56,6 +97,8 @@ pub enum Button {
     Key(Key),
     /// On the mouse.
     Mouse(Mouse),
+    /// On a gamepad.
+    Pad(Pad),
     /// Held while any of the buttons that the game bound to this name is.
     #[non_exhaustive]
     Action(SmolStr),
@@ -80,6 +123,12 @@ impl From<Mouse> for Button {
     }
 }
 
+impl From<Pad> for Button {
+    fn from(button: Pad) -> Self {
+        Self::Pad(button)
+    }
+}
+
 impl From<&str> for Button {
     fn from(action: &str) -> Self {
         Self::Action(action.into())
@@ -91,6 +140,7 @@ impl fmt::Display for Button {
         match self {
             Self::Key(key) => write!(f, "{key:?}"),
             Self::Mouse(button) => write!(f, "Mouse{button:?}"),
+            Self::Pad(button) => write!(f, "Pad{button:?}"),
             Self::Action(name) => f.write_str(name),
         }
     }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Button, Data, Effects, Policy, SceneId, Ticks,
     asset::Catalog,
+    sound::Soundscape,
     store::Stored,
     value::{self, Json, Tape, ValueError},
 };
@@ -26,6 +27,8 @@ pub struct Facts {
     pub assets: Arc<Catalog>,
     /// Applied to the whole screen.
     pub effects: Effects,
+    /// The volumes, and the sounds that loop.
+    pub sound: Arc<Soundscape>,
     /// The saves and the keyed data.
     pub stored: Arc<Stored>,
     /// The window's size and DPI.
@@ -53,6 +56,8 @@ pub struct Settings {
     pub seed: u64,
     /// The length of a fixed step.
     pub step: Ticks,
+    /// How far a gamepad's axis moves before it counts.
+    pub dead_zone: f32,
     /// Each action and the buttons bound to it.
     pub actions: BTreeMap<Button, Vec<Button>>,
 }

@@ -2,7 +2,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Button, Ticks, Window,
+    Button, PadAxis, Ticks, Window,
     asset::Landing,
     store::{SlotInfo, StoreOutcome},
     task::TaskOutcome,
@@ -45,6 +45,8 @@ pub enum InputEvent {
     Motion(Vec2),
     /// The wheel turned by this many notches.
     Wheel(Vec2),
+    /// A gamepad's axis is here, before the dead zone.
+    Axis(PadAxis, f32),
     /// The window gained or lost the keyboard.
     Focus(bool),
     /// The window changed size or DPI.
@@ -60,6 +62,7 @@ impl InputEvent {
             Self::Pointer(vector) | Self::Motion(vector) | Self::Wheel(vector) => {
                 vector.is_finite()
             }
+            Self::Axis(_, value) => value.is_finite(),
             Self::Window(window) => window.dpi_scale.is_finite(),
             _ => true,
         }
@@ -92,6 +95,8 @@ pub struct InputState {
     pub motion: Vec2,
     /// The sum of this frame's wheel notches.
     pub wheel: Vec2,
+    /// Each [`PadAxis`], after the dead zone.
+    pub axes: [f32; PadAxis::COUNT],
 }
 
 /// Input that the coordinator found to be for one scene's UI.

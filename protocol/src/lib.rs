@@ -20,13 +20,14 @@ mod packet;
 mod policy;
 mod report;
 mod request;
+pub mod sound;
 pub mod store;
 pub mod task;
 mod time;
 mod transition;
 pub mod value;
 
-pub use button::{Button, Key, Mouse};
+pub use button::{Button, Key, Mouse, Pad, PadAxis};
 pub use capture::{Capture, ExactPhysics, Restored, SavedScene};
 pub use color::Color;
 pub use effects::Effects;

@@ -4,8 +4,8 @@ use std::{
 };
 
 use crate::{
-    Effects, JobId, Packet, Policy, SceneId, Target, Transition, store::StoreRequest,
-    task::TaskFuture,
+    Effects, JobId, Packet, Policy, SceneId, Target, Transition, sound::SoundRequest,
+    store::StoreRequest, task::TaskFuture,
 };
 
 /// Where in the game's code a call was made.
@@ -25,6 +25,8 @@ pub enum Request<Start> {
     Store(Box<StoreRequest>, Site),
     /// Start a task, or with None abort it.
     Task(JobId, Option<TaskFuture>),
+    /// Start, stop or change a sound.
+    Sound(SoundRequest),
     /// Change the whole game.
     Game(GameRequest),
 }

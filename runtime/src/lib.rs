@@ -49,8 +49,9 @@ pub use game::Game;
 pub use glam::{Vec2, vec2};
 pub use greenroom_protocol::{
     Button, Color, Data, Direction, Effects, Exit, ExitReason, Fault, FaultKind, JobId, Key, Mouse,
-    Policy, Rect, SceneId, SceneInfo, Target, Transition,
+    Pad, PadAxis, Policy, Rect, SceneId, SceneInfo, Target, Transition,
     announcement::{FocusChanged, Quitting, Ready, SceneEntered, SceneExited},
+    sound::SoundId,
     store::{
         DataWritten, Loaded, SaveDeleted, SaveExported, SaveFailed, SaveImported, Saved, SlotInfo,
     },
@@ -67,9 +68,10 @@ pub mod prelude {
         Collided, Collider, Color, Cx, Data, Destroyed, Died, Direction, Ease, EffectId, Effects,
         EnteredScreen, Entity, Error, ErrorKind, Exit, ExitReason, Fault, FaultKind, FocusChanged,
         Font, Game, Headless, Healed, Health, Hidden, HoverEnded, HoverStarted, Hurt, Joint,
-        JointId, Key, Landed, LeftScreen, ListenerId, Loaded, Mouse, Name, Opacity, Phase, Pivot,
-        Plugin, Policy, Quitting, Ready, Rect, SaveFailed, Saved, Scene, SceneEntered, SceneExited,
-        SceneId, ScreenSpace, Script, Separated, Shape, Sound, Text, Texture, TimerId, Touching,
-        Transform, Transition, Vec2, View, WatchScreen, Wire, With, Without, vec2,
+        JointId, Key, Landed, LeftScreen, ListenerId, Loaded, Mouse, Name, Opacity, Pad, PadAxis,
+        Phase, Pivot, Plugin, Policy, Quitting, Ready, Rect, SaveFailed, Saved, Scene,
+        SceneEntered, SceneExited, SceneId, ScreenSpace, Script, Separated, Shape, Sound, SoundId,
+        Text, Texture, TimerId, Touching, Transform, Transition, Vec2, View, WatchScreen, Wire,
+        With, Without, vec2,
     };
 }

@@ -9,7 +9,7 @@ use crate::{
     input::Input,
     outbox::Outbox,
     physics::Physics,
-    remote::{GameControl, Link, Saves, Shared, Stack, Tasks},
+    remote::{Audio, GameControl, Link, Saves, Shared, Stack, Tasks},
     rng::Rng,
     scene_effects::SceneEffects,
     schedule::Timers,
@@ -24,7 +24,7 @@ use crate::{
 pub struct Cx {
     /// The scene's entities.
     pub world: World,
-    /// Keyboard, mouse and actions.
+    /// Keyboard, mouse, gamepad and actions.
     pub input: Input,
     /// Clocks, slow motion and hitstop.
     pub time: Time,
@@ -48,6 +48,8 @@ pub struct Cx {
     pub saves: Saves,
     /// Textures, fonts, sounds and data files.
     pub assets: Assets,
+    /// Sound effects and music.
+    pub audio: Audio,
     /// Async work.
     pub tasks: Tasks,
     /// Blur, tint, opacity and clipping.
@@ -73,6 +75,7 @@ impl Cx {
             shared: Shared::new(link()),
             saves: Saves::new(id, link()),
             assets: Assets::new(link()),
+            audio: Audio::new(id, link()),
             tasks: Tasks::new(id, outbox.clone()),
             effects: SceneEffects::default(),
             outbox,
@@ -87,6 +90,7 @@ impl Cx {
             &mut self.shared.link,
             &mut self.saves.link,
             &mut self.assets.link,
+            &mut self.audio.link,
         ] {
             link.learn(facts);
         }

@@ -1,4 +1,4 @@
-use greenroom_protocol::{JobId, SceneId};
+use greenroom_protocol::{JobId, SceneId, sound::SoundId};
 use hecs::Entity;
 
 use crate::{events::ListenerId, physics::JointId, schedule::TimerId, time::EffectId};
@@ -19,4 +19,4 @@ macro_rules! ignored {
     )*};
 }
 
-ignored!((), Entity, SceneId, TimerId, EffectId, ListenerId, JointId, JobId);
+ignored!((), Entity, SceneId, TimerId, EffectId, ListenerId, JointId, JobId, SoundId);

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use greenroom_protocol::{Button, Edges, InputState, Settings};
+use greenroom_protocol::{Button, Edges, InputState, PadAxis, Settings};
 
 use crate::outbox::Outbox;
 
-/// The keyboard, the mouse and named actions. For a scene that gets no input, nothing is held.
+/// Keyboard, mouse, gamepad and named actions. For a scene that gets no input, nothing is held.
 ///
 /// Inside `fixed_update`, exactly one step sees each press and release, however many steps its
 /// frame has.
@@ -42,6 +42,21 @@ impl Input {
     #[track_caller]
     pub fn axis(&self, negative: impl Into<Button>, positive: impl Into<Button>) -> f32 {
         f32::from(self.is_down(positive)) - f32::from(self.is_down(negative))
+    }
+
+    /// The gamepad's left stick, outside its dead zone. Its length is at most 1, and y is down.
+    pub fn left_stick(&self) -> Vec2 {
+        Vec2::new(self.pad_axis(PadAxis::LeftX), self.pad_axis(PadAxis::LeftY))
+    }
+
+    /// The same for the right stick.
+    pub fn right_stick(&self) -> Vec2 {
+        Vec2::new(self.pad_axis(PadAxis::RightX), self.pad_axis(PadAxis::RightY))
+    }
+
+    /// One axis of a stick, or a trigger, outside its dead zone.
+    pub fn pad_axis(&self, axis: PadAxis) -> f32 {
+        self.frame.as_ref().map_or(0.0, |frame| frame.axes[axis as usize])
     }
 
     /// Where the pointer is on the screen, in logical pixels, if it is over the window.

@@ -50,7 +50,7 @@ pub mod api {
             Touching,
         },
         plugin::Plugin,
-        remote::{GameControl, NewSave, Request, Saves, Shared, Stack, Tasks},
+        remote::{Audio, GameControl, NewSave, NewSound, Request, Saves, Shared, Stack, Tasks},
         rng::{Rng, Sample},
         scene::Scene,
         scene_effects::SceneEffects,

@@ -6,12 +6,12 @@ use std::{
 };
 
 use glam::{Vec2, vec2};
-use greenroom_protocol::{Button, InputEvent, Key, Mouse, Settings};
+use greenroom_protocol::{Button, InputEvent, Key, Mouse, Pad, Settings};
 
 use crate::{Error, driver::Session, text::decode};
 
 const FORMS: &str = "Write `FRAME press|release|tap KEY`, `FRAME click LABEL`, `FRAME click X Y`, \
-                     `FRAME blur` or `FRAME focus`.";
+                     `FRAME axis NAME VALUE`, `FRAME blur` or `FRAME focus`.";
 
 /// Each frame's actions, with their line numbers.
 #[derive(Default)]
@@ -89,11 +89,25 @@ fn parse(line: &str, settings: &Settings) -> Result<(u64, Action), String> {
         ("click", false) => {
             point(rest).map_or_else(|| Action::ClickLabel(unquoted(rest)), Action::ClickAt)
         }
+        ("axis", false) => Action::Event(axis(rest)?),
         ("blur", true) => Action::Event(InputEvent::Focus(false)),
         ("focus", true) => Action::Event(InputEvent::Focus(true)),
         _ => return Err(format!("cannot read \"{line}\". {FORMS}")),
     };
     Ok((frame, action))
+}
+
+fn axis(text: &str) -> Result<InputEvent, String> {
+    let read = text.split_once(' ').and_then(|(name, value)| {
+        let value = value.parse().ok().filter(|value| (-1.0..=1.0).contains(value))?;
+        Some(InputEvent::Axis(name.parse().ok()?, value))
+    });
+    read.ok_or_else(|| {
+        format!(
+            "\"{text}\" is not an axis and its value. Give LeftX, LeftY, RightX, RightY, \
+             LeftTrigger or RightTrigger, and then a number from -1 to 1."
+        )
+    })
 }
 
 fn point(text: &str) -> Option<Vec2> {
@@ -119,11 +133,13 @@ fn button(name: &str, settings: &Settings) -> Result<Button, String> {
         }
     };
     let mouse = lower.strip_prefix("mouse").and_then(|which| which.parse::<Mouse>().ok());
+    let pad = lower.strip_prefix("pad").and_then(|which| which.parse::<Pad>().ok());
     let action = settings.actions.keys().find(|action| action.to_string().to_lowercase() == lower);
-    key.map(Button::from).or(mouse.map(Button::from)).or(action.cloned()).ok_or_else(|| {
+    let plain = key.map(Button::from).or(mouse.map(Button::from)).or(pad.map(Button::from));
+    plain.or(action.cloned()).ok_or_else(|| {
         format!(
             "\"{name}\" is not a key. Give one such as Left, Space, Escape, A, 1 or F5, a mouse \
-             button such as MouseLeft, or one of the game's actions."
+             button such as MouseLeft, a gamepad button such as PadSouth, or one of the game's actions."
         )
     })
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use greenroom_protocol::{
     Facts, JobId, SceneId,
     asset::{AssetKey, Landing},
+    sound::SoundRequest,
     task::{TaskFuture, TaskOutcome},
 };
 
@@ -14,6 +15,8 @@ use super::{Coordinator, StoreJob};
 pub(crate) enum Job {
     Store(StoreJob),
     Asset(AssetKey),
+    /// A cue for the mixer.
+    Sound(SoundRequest),
     Task(SceneId, JobId, TaskFuture),
     /// One task of this scene, or all of them.
     AbortTasks(SceneId, Option<JobId>),

@@ -88,6 +88,7 @@ impl Coordinator {
         self.swap_timeline(&mut timeline);
         self.jobs.push(Job::Abandon);
         self.ask_again_for_assets();
+        self.restart_sounds();
         self.devices.rewind(game.held);
         self.failed_starts = game.failed_starts;
         for (name, why) in failed_globals.into_iter().chain(restoration.failed_globals) {

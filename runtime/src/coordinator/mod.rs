@@ -13,6 +13,7 @@ mod messaging;
 mod pauses;
 mod requests;
 mod snapshot;
+mod sounds;
 mod storing;
 mod ticks;
 mod timeline;

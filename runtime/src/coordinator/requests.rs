@@ -76,6 +76,7 @@ impl Coordinator {
             Request::Shared(update, site) => self.update_shared(sender, update, site),
             Request::Store(request, site) => self.queue_for_store(sender, *request, site),
             Request::Task(id, work) => self.run_task(sender.id, id, work),
+            Request::Sound(request) => self.apply_to_sound(sender, request),
             Request::Game(request) => self.apply_to_game(sender, request),
         }
         Vec::new()

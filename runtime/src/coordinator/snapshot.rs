@@ -1,9 +1,13 @@
 //! Taking the whole game's state, for a save or for a hash.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use greenroom_protocol::{
     Answer, Button, Effects, Message, Policy, Role, SceneId,
+    sound::Soundscape,
     value::{Tape, ValueError, without_modules},
 };
 use greenroom_scenes::contain;
@@ -27,6 +31,8 @@ pub(super) struct SavedGame {
     pub(super) pointer_locked: bool,
     #[serde(default)]
     pub(super) effects: Effects,
+    #[serde(default)]
+    pub(super) sound: Arc<Soundscape>,
     pub(super) held: BTreeSet<Button>,
     pub(super) ui: UiGrip,
     /// The global scenes that the game starts with, and that were stopped in play.
@@ -145,6 +151,7 @@ impl Coordinator {
             pause_on_blur: self.facts.pause_on_blur,
             pointer_locked: self.facts.pointer_locked,
             effects: self.facts.effects,
+            sound: self.facts.sound.clone(),
             held: self.devices.held.clone(),
             ui: self.ui.clone(),
             failed_starts: self.failed_starts.clone(),

@@ -111,10 +111,14 @@ impl Coordinator {
         let time_scale =
             check_amount("", game.time_scale).map_err(|_| ValueError::new("a bad time scale"))?;
         let effects = game.effects.checked().map_err(|_| ValueError::new("bad screen effects"))?;
+        if !game.sound.is_possible() {
+            return Err(ValueError::new("a bad volume or looping sound"));
+        }
         let SavedGame { paused, pause_on_blur, pointer_locked, .. } = *game;
         Ok(Facts {
             shared,
             effects,
+            sound: game.sound.clone(),
             time_scale,
             paused,
             pause_on_blur,

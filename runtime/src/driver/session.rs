@@ -166,6 +166,7 @@ impl Session {
                         .abort_tasks(|of, id| of == scene && only.is_none_or(|it| it == id))
                         .await;
                 }
+                Job::Sound(cue) => drop(cue),
                 Job::Abandon => self.store.abandon(),
             }
         }

@@ -108,7 +108,14 @@ impl Game {
         self
     }
 
-    /// Binds keys or mouse buttons to a name, which then works wherever a button does.
+    /// How far a gamepad's stick or trigger moves before it counts, up to 0.9. The default is 0.15.
+    pub fn dead_zone(mut self, share: f32) -> Self {
+        self.config.settings.dead_zone = share;
+        let fits = (0.0..=0.9).contains(&share);
+        self.check(fits, || format!("the dead zone is {share}. Give 0 to 0.9."))
+    }
+
+    /// Binds keys, mouse or gamepad buttons to a name, which then works wherever a button does.
     /// A second call with the same name adds to it.
     pub fn action(
         mut self,
@@ -119,7 +126,7 @@ impl Game {
         bound.extend(buttons.into_iter().map(Into::into));
         let plain = bound.iter().all(|button| button.action().is_none());
         self.check(plain, || {
-            format!("action \"{name}\" is bound to an action. Give keys or mouse buttons.")
+            format!("action \"{name}\" is bound to an action. Give keys, mouse or gamepad buttons.")
         })
     }
 

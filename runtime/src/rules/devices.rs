@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Button, Facts, InputEvent, InputState, Key, Letterbox, Mouse, Settings, UiEvent,
+    Button, Facts, InputEvent, InputState, Key, Letterbox, Mouse, Pad, Settings, UiEvent,
 };
 
-use super::UiRouter;
+use super::{
+    UiRouter,
+    axes::{Axes, with_axis_buttons},
+};
 
 #[derive(Clone, Default)]
 pub(crate) struct Devices {
@@ -15,6 +18,7 @@ pub(crate) struct Devices {
     pub(crate) held: BTreeSet<Button>,
     /// In the window's physical pixels.
     pointer: Option<Vec2>,
+    axes: Axes,
     /// After a load, until the next frame: what the player really holds, while `held` is the save's.
     really_held: Option<BTreeSet<Button>>,
 }
@@ -46,6 +50,7 @@ impl Devices {
             pointer.filter(|_| !facts.pointer_locked).map(|pointer| letterbox.to_logical(pointer))
         };
         let mut frame = InputState::default();
+        let events = &with_axis_buttons(events, settings.dead_zone);
         // After a load, what the player holds has no edge, and what they have let go is released.
         let mut let_go = Vec::new();
         if let Some(mut really) = self.really_held.take() {
@@ -71,9 +76,11 @@ impl Devices {
                 InputEvent::PointerLeft => self.pointer = None,
                 InputEvent::Motion(by) => frame.motion += *by,
                 InputEvent::Wheel(by) => frame.wheel += *by,
+                InputEvent::Axis(axis, value) => self.axes.set(*axis, *value),
                 // The releases will go to another window, so they are made up here.
                 InputEvent::Focus(false) => {
                     ui.release(None);
+                    self.axes = Axes::default();
                     self.held
                         .clone()
                         .iter()
@@ -82,6 +89,7 @@ impl Devices {
                 _ => {}
             }
         }
+        frame.axes = self.axes.outside(settings.dead_zone);
         frame.pointer = logical(self.pointer);
         frame.pointer_on_ui = ui.hover(frame.pointer, false);
         let actions = settings.actions.keys().filter(|action| self.is_active(action, settings));
@@ -104,6 +112,7 @@ impl Devices {
             Button::Mouse(mouse) if ui.press(mouse, pointer) => return,
             Button::Mouse(Mouse::Left) => frame.clicks.extend(pointer),
             Button::Key(key) => self.navigation(key).into_iter().for_each(|event| ui.key(event)),
+            Button::Pad(pad) => pad_navigation(pad).into_iter().for_each(|event| ui.key(event)),
             _ => {}
         }
         self.set(button, true, settings, frame);
@@ -142,5 +151,16 @@ impl Devices {
     fn is_active(&self, button: &Button, settings: &Settings) -> bool {
         let bound = settings.actions.get(button).into_iter().flatten();
         [button].into_iter().chain(bound).any(|button| self.held.contains(button))
+    }
+}
+
+fn pad_navigation(button: Pad) -> Option<UiEvent> {
+    match button {
+        Pad::Left | Pad::LeftStickLeft => Some(UiEvent::Less),
+        Pad::Right | Pad::LeftStickRight => Some(UiEvent::More),
+        Pad::Up | Pad::LeftStickUp => Some(UiEvent::Previous),
+        Pad::Down | Pad::LeftStickDown => Some(UiEvent::Next),
+        Pad::South => Some(UiEvent::Activate),
+        _ => None,
     }
 }

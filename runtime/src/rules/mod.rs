@@ -1,5 +1,6 @@
 //! The game's rules, as pure and synchronous code.
 
+mod axes;
 mod clock;
 mod devices;
 mod passage;

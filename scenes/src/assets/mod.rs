@@ -209,7 +209,7 @@ impl Assets {
     }
 }
 
-fn report(link: &Link, key: &AssetKey, message: &str) {
+pub(crate) fn report(link: &Link, key: &AssetKey, message: &str) {
     let mut fault = Fault::new(FaultKind::Asset, message, None);
     // Or paths that differ only in a digit would count as one fault.
     fault.subject = greenroom_protocol::value::Tape::of(key).map_or(0, |tape| tape.digest());

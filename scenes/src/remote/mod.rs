@@ -1,5 +1,6 @@
 //! What lies beyond the scene. Reads see the start of the frame, and writes apply at its end.
 
+mod audio;
 mod game;
 mod request;
 mod saves;
@@ -9,6 +10,7 @@ mod tasks;
 
 use std::sync::{Arc, LazyLock};
 
+pub use audio::{Audio, NewSound};
 pub use game::GameControl;
 use greenroom_protocol::Facts;
 pub use request::Request;

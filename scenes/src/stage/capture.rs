@@ -52,6 +52,7 @@ impl Stage {
             tape.field("listeners_added", &cx.events.next_id)?;
             tape.field("effects", &cx.effects)?;
             tape.field("assets", &cx.assets.state)?;
+            tape.field("sounds_started", &cx.audio.started)?;
             tape.field("tasks_spawned", &cx.tasks.spawned)?;
             tape.field("jobs_asked", &cx.saves.asked)
         })

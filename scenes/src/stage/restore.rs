@@ -59,6 +59,7 @@ impl Stage {
         cx.events.next_id = value::field(json, "listeners_added")?;
         cx.effects = value::field_or_default(json, "effects")?;
         cx.assets.state = value::field_or_default(json, "assets")?;
+        cx.audio.started = value::field_or_default(json, "sounds_started")?;
         cx.tasks.spawned = value::field_or_default(json, "tasks_spawned")?;
         cx.saves.asked = value::field(json, "jobs_asked")?;
         Ok(Restored {

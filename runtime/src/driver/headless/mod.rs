@@ -4,8 +4,8 @@ use std::{any::TypeId, path::Path, sync::Arc};
 
 use glam::{UVec2, Vec2};
 use greenroom_protocol::{
-    Button, Facts, Fault, InputEvent, SceneInfo, Settings, Ticks, Visit, Window, check_amount,
-    draw::Frame,
+    Button, Facts, Fault, InputEvent, PadAxis, SceneInfo, Settings, Ticks, Visit, Window,
+    check_amount, draw::Frame,
 };
 use greenroom_scenes::api::{Cx, Scene};
 use tokio::sync::OwnedMutexGuard;
@@ -104,7 +104,7 @@ impl Headless {
 
 /// Input.
 impl Headless {
-    /// Holds a key, a mouse button or an action down.
+    /// Holds a key, a mouse or gamepad button, or an action down.
     pub fn press(&mut self, button: impl Into<Button>) {
         self.queue(InputEvent::Down(button.into()));
     }
@@ -127,6 +127,11 @@ impl Headless {
     /// Moves the mouse itself, which `cx.input.motion()` reads, and not the pointer.
     pub fn move_mouse(&mut self, by: Vec2) {
         self.queue(InputEvent::Motion(by));
+    }
+
+    /// Moves a gamepad's stick or trigger, which stays there. The dead zone applies to it.
+    pub fn move_axis(&mut self, axis: PadAxis, to: f32) {
+        self.queue(InputEvent::Axis(axis, to));
     }
 
     /// Turns the wheel.
