@@ -9,7 +9,7 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Button, Data, Effects, Policy, SceneId, Ticks,
+    Button, Data, Effects, Policy, SceneId, Theme, Ticks,
     asset::Catalog,
     sound::Soundscape,
     store::Stored,
@@ -60,6 +60,8 @@ pub struct Settings {
     pub dead_zone: f32,
     /// Each action and the buttons bound to it.
     pub actions: BTreeMap<Button, Vec<Button>>,
+    /// What widgets look like.
+    pub theme: Arc<Theme>,
 }
 
 impl Settings {

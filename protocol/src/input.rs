@@ -108,6 +108,8 @@ pub enum UiEvent {
     Moved,
     /// The main mouse button went down here.
     Press(Vec2),
+    /// The pointer moved here, on the UI or off it, while that button was down.
+    Drag(Vec2),
     /// It came up again: here, or nowhere if the window lost it.
     Release(Option<Vec2>),
     /// Move the focus forward.
@@ -118,6 +120,6 @@ pub enum UiEvent {
     Less,
     /// Right: raise the focused slider, or else move the focus forward.
     More,
-    /// Press the focused button.
+    /// Press the focused button, or switch the focused toggle.
     Activate,
 }

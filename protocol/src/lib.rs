@@ -23,6 +23,7 @@ mod request;
 pub mod sound;
 pub mod store;
 pub mod task;
+mod theme;
 mod time;
 mod transition;
 pub mod value;
@@ -43,5 +44,6 @@ pub use report::{Answer, Report};
 pub use request::{
     Edit, GameRequest, Newcomer, Removal, Request, Role, SceneRequest, SharedUpdate, Site,
 };
+pub use theme::Theme;
 pub use time::{Ticks, check_amount};
 pub use transition::{Direction, Transition, TransitionStyle};

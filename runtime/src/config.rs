@@ -1,6 +1,6 @@
 //! What a [`Game`](crate::Game) was told, once it has been checked.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::UVec2;
 use greenroom_protocol::{Color, Settings, SharedValues, Ticks};
@@ -30,7 +30,14 @@ impl Config {
         let (size, step) = (UVec2::new(960, 540), Ticks::from_secs(1.0 / 60.0));
         Self {
             format: SaveFormat { game: name.into(), version: 1, migrations: BTreeMap::new() },
-            settings: Settings { size, seed: 0, step, dead_zone: 0.15, actions: BTreeMap::new() },
+            settings: Settings {
+                size,
+                seed: 0,
+                step,
+                dead_zone: 0.15,
+                actions: BTreeMap::new(),
+                theme: Arc::default(),
+            },
             background: Color::hex(0x0e1020),
             pace: Pace { max_dt: Ticks::from_secs(0.1), max_steps: 6, carried_steps: 0 },
             workers: None,

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use greenroom_protocol::{Facts, SceneId, Settings};
+use greenroom_protocol::{Facts, SceneId, Settings, Theme};
 
 use crate::{
     assets::Assets,
@@ -55,6 +55,7 @@ pub struct Cx {
     /// Blur, tint, opacity and clipping.
     pub effects: SceneEffects,
     pub(crate) outbox: Outbox,
+    pub(crate) theme: Arc<Theme>,
 }
 
 impl Cx {
@@ -79,6 +80,7 @@ impl Cx {
             tasks: Tasks::new(id, outbox.clone()),
             effects: SceneEffects::default(),
             outbox,
+            theme: settings.theme.clone(),
         }
     }
 

@@ -119,7 +119,7 @@ impl<S: Scene> SceneObject for S {
     }
 
     fn declare(&self, cx: &Cx) -> Declared {
-        View::collect(|view| self.view(cx, view))
+        View::collect(cx, |view| self.view(cx, view))
     }
 
     fn leave(&mut self, cx: &mut Cx, exit: &Exit) {

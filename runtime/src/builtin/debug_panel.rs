@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use greenroom_protocol::Color;
+use greenroom_protocol::{Color, Theme};
 use greenroom_scenes::api::{Anchor, Cx, Scene, View};
 use serde::{Deserialize, Serialize};
 
 use super::SceneStatus;
 
 const SCENES_SHOWN: usize = 10;
-const LETTERS_PER_LINE: usize = 60;
+const MOST_LETTERS: usize = 240;
+const LINE_WIDTH: f32 = 380.0;
 const SIZE: f32 = 12.0;
 const GRAPH_HEIGHT: f32 = 28.0;
 /// The frame time that fills the graph.
@@ -53,6 +54,7 @@ impl Scene for DebugPanel {
     const NAME: &str = "debug";
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
+        *view.theme() = Theme::default();
         let panel = view.panel(Anchor::TopLeft, |view| {
             self.timing(view);
             self.stack(view);
@@ -60,7 +62,7 @@ impl Scene for DebugPanel {
                 [(&self.faults, Color::hex(0xff8a80)), (&self.lines, Color::WHITE)]
             {
                 for text in texts {
-                    view.text(wrapped(text)).size(SIZE).color(color);
+                    view.text(shortened(text)).wrap(LINE_WIDTH).size(SIZE).color(color);
                 }
             }
             let pause = if cx.game.is_paused() { "GAME PAUSED   F2 resume" } else { "F2 pause" };
@@ -115,17 +117,6 @@ fn milliseconds(seconds: f32) -> String {
     format!("{:.2} ms", seconds * 1000.0)
 }
 
-/// Broken between words, and cut after a few lines.
-fn wrapped(text: &str) -> String {
-    let (mut wrapped, mut room) = (String::new(), LETTERS_PER_LINE);
-    let start: String = text.chars().take(4 * LETTERS_PER_LINE).collect();
-    for word in start.split_inclusive(' ') {
-        if word.len() > room && room < LETTERS_PER_LINE {
-            wrapped.push('\n');
-            room = LETTERS_PER_LINE;
-        }
-        wrapped.push_str(word);
-        room = room.saturating_sub(word.len());
-    }
-    wrapped
+fn shortened(text: &str) -> String {
+    text.chars().take(MOST_LETTERS).collect()
 }

@@ -4,10 +4,10 @@ mod saves;
 use std::{any::TypeId, process::ExitCode, sync::Arc};
 
 use glam::UVec2;
-use greenroom_protocol::{Button, Color, Data, Ticks, value};
+use greenroom_protocol::{Button, Color, Data, Theme, Ticks, value};
 use greenroom_scenes::{
     ReadyScene,
-    api::{AnyScene, Plugin, Scene},
+    api::{AnyScene, Font, Plugin, Scene},
 };
 
 use crate::{
@@ -54,6 +54,16 @@ impl Game {
     /// The colour behind every scene.
     pub fn background(mut self, color: Color) -> Self {
         self.config.background = color;
+        self
+    }
+
+    /// What every scene's widgets look like. Its font is loaded before the first scene starts.
+    pub fn theme(mut self, theme: Theme) -> Self {
+        self.mistake = self.mistake.or(theme.mistake());
+        if let Some(path) = &theme.font {
+            self = self.preload::<Font>(path);
+        }
+        self.config.settings.theme = Arc::new(theme);
         self
     }
 

@@ -14,7 +14,7 @@ pub(crate) struct UiTarget<'a> {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct UiGrip {
     hover: Option<(SceneId, Vec2)>,
-    /// The scene whose UI the main button went down on, which also gets its release.
+    /// The scene whose UI the main button went down on, which also gets its drag and release.
     press: Option<SceneId>,
 }
 
@@ -39,6 +39,8 @@ impl<'a> UiRouter<'a> {
             self.events.extend(now.map(|(id, at)| (id, UiEvent::Hover(Some(at)))));
         }
         self.events.extend(now.filter(|_| moved).map(|(id, _)| (id, UiEvent::Moved)));
+        let dragged = self.grip.press.zip(pointer).filter(|_| moved);
+        self.events.extend(dragged.map(|(id, at)| (id, UiEvent::Drag(at))));
         now.is_some()
     }
 

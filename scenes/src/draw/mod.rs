@@ -11,5 +11,5 @@ pub use looks::{Hidden, Opacity, Pivot, ScreenSpace};
 pub(crate) use paint::{Extra, paint};
 pub(crate) use place::{drawn_position, screen_position};
 pub use shape::Shape;
-pub(crate) use shaping::lay_out;
-pub use text::Text;
+pub(crate) use text::Typeface;
+pub use text::{Align, Text};

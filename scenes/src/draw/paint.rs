@@ -8,7 +8,7 @@ use greenroom_protocol::{
 use hecs::Entity;
 
 use super::{
-    Pivot, Shape, Text, lay_out,
+    Pivot, Shape, Text,
     place::{Looks, Placement, Placer},
 };
 use crate::{cx::Cx, world::Transform};
@@ -95,7 +95,7 @@ impl Painter<'_> {
     }
 
     fn text(&mut self, entity: Entity, placement: Placement, pivot: &Pivot, text: &Text) {
-        let layout = lay_out(&text.text, text.font());
+        let layout = text.layout(entity, self.cx);
         let origin = layout.extent * text.size * pivot.0;
         if let Some(at) = self.to_screen(Some(entity), placement, origin) {
             let figure = Figure::Text { layout, size: text.size };

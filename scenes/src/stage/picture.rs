@@ -29,7 +29,7 @@ impl Turn<'_> {
             draw::paint(self.cx, &declared.extras, |_| true).into_iter().map(|it| it.item);
         let items = backdrop.into_iter().chain(painted).filter(|item| item.color.a > 0.0).collect();
         let mut picture = Picture { items, regions: Vec::new() };
-        self.ui.show(declared, self.cx.camera.viewport(), &mut picture);
+        self.ui.show(declared, self.cx, &mut picture);
         report.effects = self.cx.effects.checked(&self.cx.outbox);
         if let Some(clip) = report.effects[0].clip {
             picture

@@ -17,8 +17,10 @@ impl Turn<'_> {
             self.ui.let_go();
         }
         for &event in events {
-            let Some(handler) = self.ui.handle(event) else { continue };
-            if let Err(fault) = contain("a button", || handler(&mut *self.cast.scene, self.cx)) {
+            let Some((handler, value)) = self.ui.handle(event) else { continue };
+            if let Err(fault) =
+                contain(value.source(), || handler(&mut *self.cast.scene, self.cx, value))
+            {
                 self.cx.outbox.fault(*fault);
                 self.stumbled = true;
             }

@@ -6,115 +6,190 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Declared,
-    layout::lay_out_nodes,
-    node::Node,
-    paint::{Attention, paint_node},
+    content::Content,
+    controls::{Control, Handler, Operation},
+    layout::{Placed, lay_out_nodes},
+    node::{Kind, Node},
+    paint::{Attention, Brush},
+    slider::Slider,
 };
-use crate::wiring::Action;
+use crate::cx::Cx;
 
 #[derive(Default)]
 pub(crate) struct Ui {
     pub(crate) state: UiState,
     nodes: Vec<Node>,
+    contents: Vec<Content>,
     screen: Rect,
-    rects: Vec<Rect>,
-    /// Each button's node and handler. A button is known by its place in this list.
-    buttons: Vec<(usize, Action)>,
+    placed: Vec<Placed>,
+    /// A control is known by its place in this list.
+    controls: Vec<Control>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct UiState {
     focus: usize,
+    /// Whether the player has put the focus there. Until then, `focus_first` decides.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    focus_moved: bool,
     pressed: Option<usize>,
     pointer: Option<Vec2>,
 }
 
 impl Ui {
     /// Takes what a `view` declared, and draws it.
-    pub(crate) fn show(&mut self, declared: Declared, screen: Rect, picture: &mut Picture) {
-        if declared.nodes != self.nodes || screen != self.screen {
-            self.screen = screen;
-            self.rects = lay_out_nodes(&declared.nodes, screen).unwrap_or_default();
-            self.nodes = declared.nodes;
+    pub(crate) fn show(&mut self, declared: Declared, cx: &Cx, picture: &mut Picture) {
+        let (nodes, screen) = (declared.nodes, cx.camera.viewport());
+        let contents: Vec<_> = nodes.iter().map(|node| Content::find(node, cx)).collect();
+        if nodes != self.nodes || contents != self.contents || screen != self.screen {
+            self.placed = lay_out_nodes(&nodes, &contents, screen, cx).unwrap_or_default();
+            (self.nodes, self.contents, self.screen) = (nodes, contents, screen);
         }
-        self.buttons = declared.handlers;
-        let node_of = |button: Option<usize>| Some(self.buttons.get(button?)?.0);
-        let (focused, hovered) =
-            (node_of(self.focused()), node_of(self.button_at(self.state.pointer)));
-        let pressed = node_of(self.state.pressed).filter(|&pressed| Some(pressed) == hovered);
-        for (index, (node, &rect)) in self.nodes.iter().zip(&self.rects).enumerate() {
-            let [focused, hovered, pressed] =
-                [focused, hovered, pressed].map(|it| it == Some(index));
-            paint_node(node, rect, Attention { focused, hovered, pressed }, picture);
+        self.controls = declared.controls;
+
+        let under = self.control_at(self.state.pointer);
+        let pressed = self.pressed().filter(|&it| Some(it) == under || self.slider(it).is_some());
+        let hovered = under.filter(|&it| self.pressed().is_none_or(|pressed| pressed == it));
+        let marked = [self.focused(), hovered, pressed].map(|it| Some(self.controls[it?].node));
+        for (index, (node, placed)) in self.nodes.iter().zip(&self.placed).enumerate() {
+            let [focused, hovered, pressed] = marked.map(|it| it == Some(index));
+            let attention = Attention { focused, hovered, pressed };
+            Brush { node, placed, attention, picture, outbox: &cx.outbox }
+                .paint(&self.contents[index]);
         }
     }
 
-    /// The handler of the button that this event clicks, if it clicks one.
-    pub(crate) fn handle(&mut self, event: UiEvent) -> Option<&Action> {
-        let clicked = match event {
+    /// The handler of the control that this event operates, if it operates one.
+    pub(crate) fn handle(&mut self, event: UiEvent) -> Option<(&Handler, Operation)> {
+        let (control, operation) = match event {
             UiEvent::Hover(pointer) => {
                 self.state.pointer = pointer;
                 None
             }
             UiEvent::Moved => {
-                self.state.focus =
-                    self.focusable_at(self.state.pointer).unwrap_or(self.state.focus);
+                let dragging = self.pressed().is_some_and(|it| self.slider(it).is_some());
+                self.focus(self.control_at(self.state.pointer).filter(|_| !dragging));
                 None
             }
-            UiEvent::Press(pointer) => {
-                self.state.pressed = self.button_at(Some(pointer));
-                None
-            }
+            UiEvent::Press(pointer) => self.press(pointer),
+            UiEvent::Drag(pointer) => self.drag(pointer),
             UiEvent::Release(pointer) => {
-                self.state.pressed.take().filter(|&button| Some(button) == self.button_at(pointer))
+                let pressed = self.state.pressed.take();
+                self.activate(self.control_at(pointer).filter(|&under| Some(under) == pressed)?)
             }
-            UiEvent::Next | UiEvent::Previous | UiEvent::Less | UiEvent::More => {
-                self.move_focus(matches!(event, UiEvent::Next | UiEvent::More));
+            UiEvent::Next | UiEvent::Previous => {
+                self.move_focus(event == UiEvent::Next);
                 None
             }
-            UiEvent::Activate => self.focused(),
-        };
-        Some(&self.buttons.get(clicked?)?.1)
+            UiEvent::Less | UiEvent::More => self.nudge(event == UiEvent::More),
+            UiEvent::Activate => self.activate(self.focused()?),
+        }?;
+        // A second event in this frame comes before the next `view`, and starts from this value.
+        let Control { node, handler } = &self.controls[control];
+        match (&mut self.nodes[*node].kind, operation) {
+            (Kind::Toggle(on), Operation::Switched(now)) => *on = now,
+            (Kind::Slider(slider), Operation::Slid(now)) if slider.value == now => return None,
+            (Kind::Slider(slider), Operation::Slid(now)) => slider.value = now,
+            _ => {}
+        }
+        Some((handler, operation))
     }
 
     /// The scene has stopped getting input.
     pub(crate) fn let_go(&mut self) {
-        self.state = UiState { focus: self.state.focus, ..UiState::default() };
+        (self.state.pressed, self.state.pointer) = (None, None);
     }
 
-    fn focusable(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
-        (0..self.buttons.len())
-            .filter(|&button| self.nodes[self.buttons[button].0].style.takes_keys)
+    fn press(&mut self, pointer: Vec2) -> Option<(usize, Operation)> {
+        let under = self.control_at(Some(pointer));
+        self.focus(under);
+        // A slider is taken hold of by its track, and not by its label.
+        self.state.pressed = under.filter(|&it| {
+            self.slider(it).is_none() || {
+                let track = self.track(it);
+                pointer.x >= track.min.x - track.size().y / 2.0
+            }
+        });
+        self.drag(pointer)
     }
 
-    /// If the list has shrunk, the focus falls on its last button.
+    fn drag(&self, pointer: Vec2) -> Option<(usize, Operation)> {
+        let control = self.pressed()?;
+        let (slider, track) = (self.slider(control)?, self.track(control));
+        let knob = track.size().y;
+        let share = (pointer.x - track.min.x - knob / 2.0) / (track.size().x - knob).max(1.0);
+        Some((control, Operation::Slid(slider.at(share))))
+    }
+
+    fn nudge(&mut self, up: bool) -> Option<(usize, Operation)> {
+        let control = self.focused()?;
+        let Some(slider) = self.slider(control) else {
+            self.move_focus(up);
+            return None;
+        };
+        Some((control, Operation::Slid(slider.nudged(up))))
+    }
+
+    fn activate(&self, control: usize) -> Option<(usize, Operation)> {
+        match self.node(control).kind {
+            Kind::Button => Some((control, Operation::Clicked)),
+            Kind::Toggle(on) => Some((control, Operation::Switched(!on))),
+            _ => None,
+        }
+    }
+
+    fn node(&self, control: usize) -> &Node {
+        &self.nodes[self.controls[control].node]
+    }
+
+    fn slider(&self, control: usize) -> Option<Slider> {
+        if let Kind::Slider(slider) = self.node(control).kind { Some(slider) } else { None }
+    }
+
+    fn track(&self, control: usize) -> Rect {
+        let placed = self.placed.get(self.controls[control].node);
+        placed.map_or(Rect::default(), |placed| placed.mechanism(self.node(control)))
+    }
+
+    /// None also if it has gone or been disabled since.
+    fn pressed(&self) -> Option<usize> {
+        self.state.pressed.filter(|&it| it < self.controls.len() && !self.node(it).style.disabled)
+    }
+
+    fn focusable(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.controls.len()).filter(|&control| self.node(control).takes_focus())
+    }
+
+    /// If the list has shrunk, the focus falls on its last control.
     fn focused(&self) -> Option<usize> {
-        self.focusable().find(|&button| button >= self.state.focus).or(self.focusable().next_back())
+        let UiState { focus, focus_moved, .. } = self.state;
+        let first = self.focusable().find(|&it| !focus_moved && self.node(it).style.focus_first);
+        first.or(self.focusable().find(|&it| it >= focus)).or(self.focusable().next_back())
+    }
+
+    fn focus(&mut self, control: Option<usize>) {
+        if let Some(control) = control.filter(|&it| self.node(it).takes_focus()) {
+            (self.state.focus, self.state.focus_moved) = (control, true);
+        }
     }
 
     fn move_focus(&mut self, forward: bool) {
         let Some(now) = self.focused() else { return };
-        let mut all = self.focusable();
         let next = if forward {
-            all.clone().find(|&button| button > now).or(all.next())
+            self.focusable().find(|&it| it > now).or(self.focusable().next())
         } else {
-            all.clone().rfind(|&button| button < now).or(all.next_back())
+            self.focusable().rfind(|&it| it < now).or(self.focusable().next_back())
         };
-        drop(all);
-        self.state.focus = next.unwrap_or(now);
+        self.focus(next);
     }
 
-    fn focusable_at(&self, pointer: Option<Vec2>) -> Option<usize> {
-        self.button_at(pointer).filter(|&under| self.focusable().any(|button| button == under))
-    }
-
-    /// None also where a later panel covers the button.
-    fn button_at(&self, pointer: Option<Vec2>) -> Option<usize> {
+    /// None also where it is disabled, or a later panel covers it.
+    fn control_at(&self, pointer: Option<Vec2>) -> Option<usize> {
         let pointer = pointer?;
-        let solid = |(node, rect): (&Node, &Rect)| {
-            node.style.background.is_some() && rect.contains(pointer)
+        let solid = |(node, placed): (&Node, &Placed)| {
+            node.style.background.is_some() && placed.rect.contains(pointer)
         };
-        let top = self.nodes.iter().zip(&self.rects).rposition(solid)?;
-        self.buttons.iter().position(|(node, _)| *node == top)
+        let top = self.nodes.iter().zip(&self.placed).rposition(solid)?;
+        self.controls.iter().position(|it| it.node == top && !self.nodes[top].style.disabled)
     }
 }

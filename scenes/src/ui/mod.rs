@@ -1,13 +1,16 @@
-//! Panels, text and buttons: declared anew by each `view`, laid out, drawn and operated.
+//! Widgets: declared anew by each `view`, laid out, drawn and operated.
 
+mod content;
+mod controls;
 mod interaction;
 mod layout;
 mod node;
 mod paint;
-mod theme;
+mod slider;
 mod view;
 mod widget;
 
+pub use greenroom_protocol::Theme;
 pub(crate) use interaction::Ui;
 pub use node::Anchor;
 pub(crate) use view::Declared;

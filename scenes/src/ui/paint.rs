@@ -1,15 +1,21 @@
 //! From laid-out widgets to draw items.
 
-use glam::Affine2;
+use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
     draw::{Figure, Item, Picture, Region},
 };
 
-use super::{node::Node, theme};
-use crate::draw::lay_out;
+use super::{
+    content::Content,
+    layout::Placed,
+    node::{Kind, Node},
+};
+use crate::outbox::Outbox;
 
-/// What the player is doing to a button.
+const DISABLED_OPACITY: f32 = 0.4;
+
+/// What the player is doing to a control.
 #[derive(Clone, Copy)]
 pub(super) struct Attention {
     pub(super) focused: bool,
@@ -17,37 +23,128 @@ pub(super) struct Attention {
     pub(super) pressed: bool,
 }
 
-pub(super) fn paint_node(node: &Node, rect: Rect, attention: Attention, picture: &mut Picture) {
-    let style = &node.style;
-    if let Some(background) = style.background {
-        let mut frame = |color, stroke| {
-            let figure = Figure::Rect { size: rect.size(), radius: style.radius, stroke };
-            picture.items.push(Item {
-                transform: Affine2::from_translation(rect.center()),
-                color,
-                figure,
-            });
-        };
-        let fill = match attention {
+/// Paints one widget.
+pub(super) struct Brush<'a> {
+    pub(super) node: &'a Node,
+    pub(super) placed: &'a Placed,
+    pub(super) attention: Attention,
+    pub(super) picture: &'a mut Picture,
+    pub(super) outbox: &'a Outbox,
+}
+
+impl Brush<'_> {
+    pub(super) fn paint(mut self, content: &Content) {
+        let (node, inner) = (self.node, self.node.inner(self.placed.rect));
+        if let Some(background) = node.style.background {
+            self.background(background);
+            self.regions();
+        }
+        self.label(inner);
+        match (&node.kind, content) {
+            (Kind::Toggle(on), _) => self.switch(*on),
+            (Kind::Slider(slider), _) => self.slider(slider.share()),
+            (Kind::Progress(share), _) => self.bar(inner, node.style.radius, *share),
+            (Kind::Image(image), Content::Image(bitmap, source)) => {
+                let (bitmap, source, filter) = (bitmap.clone(), *source, image.filter);
+                let figure = Figure::Sprite { bitmap, source, size: inner.size(), filter };
+                self.add(inner.center(), node.style.color, figure);
+            }
+            _ => {}
+        }
+    }
+
+    fn background(&mut self, background: Color) {
+        let (style, rect) = (&self.node.style, self.placed.rect);
+        let fill = match self.attention {
             Attention { pressed: true, .. } => background.lerp(Color::BLACK, 0.25),
-            Attention { hovered: true, .. } => background.lerp(theme::FOCUS, 0.25),
-            Attention { focused: true, .. } => background.lerp(theme::FOCUS, 0.15),
+            Attention { hovered: true, .. } => background.lerp(style.accent, 0.25),
+            Attention { focused: true, .. } => background.lerp(style.accent, 0.15),
             _ => background,
         };
-        frame(fill, None);
-        if attention.focused {
-            frame(theme::FOCUS, Some(2.0));
-        } else if background == theme::PANEL {
-            frame(theme::PANEL_EDGE, Some(1.0));
+        self.rect(rect, style.radius, fill, None);
+        if self.attention.focused {
+            self.rect(rect, style.radius, style.accent, Some(2.0));
+        } else if let Some(edge) = style.edge {
+            self.rect(rect, style.radius, edge, Some(1.0));
         }
-        let label = node.label().filter(|_| node.is_button()).map(Into::into);
-        picture.regions.push(Region { rect, label, takes_keys: style.takes_keys });
     }
-    if let Some(label) = node.label() {
-        let (layout, size) = (lay_out(label, style.face()), style.text_size);
-        let corner = (rect.center() - layout.extent * size / 2.0).round();
-        let (transform, figure) =
-            (Affine2::from_translation(corner), Figure::Text { layout, size });
-        picture.items.push(Item { transform, color: style.color, figure });
+
+    fn regions(&mut self) {
+        let (node, rect, takes_keys) = (self.node, self.placed.rect, self.node.takes_focus());
+        let mut label = node.label.clone().filter(|_| node.is_control());
+        // A slider's label leads to its track, since a click elsewhere does not move it.
+        let track = matches!(node.kind, Kind::Slider(_)).then(|| Region {
+            rect: self.placed.mechanism(node),
+            label: label.take(),
+            takes_keys,
+        });
+        self.picture.regions.push(Region { rect, label, takes_keys });
+        self.picture.regions.extend(track);
+    }
+
+    fn label(&mut self, inner: Rect) {
+        let Some(layout) = self.placed.label.clone() else { return };
+        let (style, size) = (&self.node.style, self.node.style.text_size);
+        let share = vec2(self.placed.label_align.share(), style.vertical.share());
+        let corner = (inner.min + (inner.size() - layout.extent * size) * share).round();
+        self.add(corner, style.color, Figure::Text { layout, size });
+    }
+
+    fn switch(&mut self, on: bool) {
+        let (style, rect) = (&self.node.style, self.placed.mechanism(self.node));
+        let radius = rect.size().y / 2.0;
+        self.rect(rect, radius, if on { style.accent } else { style.track }, None);
+        let x = if on { rect.max.x - radius } else { rect.min.x + radius };
+        self.knob(vec2(x, rect.center().y), radius * 0.75);
+    }
+
+    fn slider(&mut self, share: f32) {
+        let rect = self.placed.mechanism(self.node);
+        let (style, height) = (&self.node.style, rect.size().y);
+        let rail = Rect::around(rect.center(), vec2(rect.size().x, height / 4.0));
+        let x = rect.min.x + height / 2.0 + (rect.size().x - height).max(0.0) * share;
+        self.rect(rail, height, style.track, None);
+        self.rect(Rect { max: rail.max.with_x(x), ..rail }, height, style.accent, None);
+        let center = vec2(x, rect.center().y);
+        if self.attention.pressed {
+            let halo = Rect::around(center, Vec2::splat(height * 1.4));
+            self.rect(halo, height, style.accent.alpha(style.accent.a * 0.3), None);
+        }
+        self.knob(center, height * 0.4);
+    }
+
+    fn bar(&mut self, rect: Rect, radius: f32, share: f32) {
+        self.rect(rect, radius, self.node.style.track, None);
+        // A fill that is shorter than its corners shrinks, so that it stays inside the track's.
+        let (width, radius) = (rect.size().x * share, radius.min(rect.size().min_element() / 2.0));
+        let size = vec2(width, rect.size().y - (2.0 * radius - width).max(0.0));
+        if width > 0.0 {
+            let fill = Rect::around(vec2(rect.min.x + width / 2.0, rect.center().y), size);
+            self.rect(fill, radius, self.node.style.accent, None);
+        }
+    }
+
+    fn knob(&mut self, center: Vec2, radius: f32) {
+        let shadow = Rect::around(center + vec2(0.0, radius * 0.08), Vec2::splat(radius * 2.3));
+        self.rect(shadow, 2.0 * radius, Color::BLACK.alpha(0.3), None);
+        let knob = Rect::around(center, Vec2::splat(2.0 * radius));
+        self.rect(knob, radius, self.node.style.color, None);
+    }
+
+    fn rect(&mut self, rect: Rect, radius: f32, color: Color, stroke: Option<f32>) {
+        self.add(rect.center(), color, Figure::Rect { size: rect.size(), radius, stroke });
+    }
+
+    fn add(&mut self, at: Vec2, color: Color, figure: Figure) {
+        if !(color.r + color.g + color.b + color.a).is_finite() {
+            let which =
+                self.node.label.as_ref().map_or("a widget".into(), |it| format!("\"{it}\""));
+            return self.outbox.misuse(format!(
+                "{which} has a colour that is NaN or infinite. Give channels from 0 to 1."
+            ));
+        }
+        let opacity = if self.node.style.disabled { DISABLED_OPACITY } else { 1.0 };
+        let (transform, color) = (Affine2::from_translation(at), color.alpha(color.a * opacity));
+        self.picture.items.push(Item { transform, color, figure });
     }
 }

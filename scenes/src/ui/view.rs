@@ -1,23 +1,26 @@
-use std::marker::PhantomData;
+use std::{marker::PhantomData, sync::Arc};
 
-use greenroom_protocol::Color;
+use greenroom_protocol::{Color, Theme, draw::Filter};
 
 use super::{
     Anchor, Widget,
-    node::{Kind, Node, Place, Style},
+    controls::Control,
+    node::{Image, Kind, Node, Place, Style},
 };
 use crate::{
+    assets::Texture,
     cx::Cx,
     draw::{Extra, Shape},
-    ignored::Ignored,
+    outbox::Outbox,
     scene::Scene,
-    wiring::{self, Action},
     world::Transform,
 };
 
 /// Where a scene declares its UI and extra shapes. Widgets outside any panel go to the top left.
 pub struct View<S> {
-    declared: Declared,
+    pub(super) declared: Declared,
+    pub(super) outbox: Outbox,
+    theme: Arc<Theme>,
     /// The container that is being filled.
     open: Option<usize>,
     /// The column that holds widgets outside any container.
@@ -29,8 +32,7 @@ pub struct View<S> {
 #[derive(Default)]
 pub(crate) struct Declared {
     pub(super) nodes: Vec<Node>,
-    /// Each button's node and handler.
-    pub(super) handlers: Vec<(usize, Action)>,
+    pub(super) controls: Vec<Control>,
     pub(crate) extras: Vec<Extra>,
     pub(crate) backdrop: Option<Color>,
 }
@@ -38,43 +40,55 @@ pub(crate) struct Declared {
 impl<S: Scene> View<S> {
     /// A column on a background, at a place on the screen. Clicks on it go no further.
     pub fn panel(&mut self, anchor: Anchor, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
-        self.container(Kind::Column, Place::Screen(anchor), Style::PANEL, contents)
+        self.container(Kind::Column, Place::Screen(anchor), Style::panel(&self.theme), contents)
     }
 
     /// A column with no background, at a place on the screen.
     pub fn anchored(&mut self, anchor: Anchor, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
-        self.container(Kind::Column, Place::Screen(anchor), Style::PLAIN, contents)
+        self.container(Kind::Column, Place::Screen(anchor), self.plain(), contents)
     }
 
     /// Widgets one below the other.
     pub fn column(&mut self, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
         let place = self.here();
-        self.container(Kind::Column, place, Style::PLAIN, contents)
+        self.container(Kind::Column, place, self.plain(), contents)
     }
 
     /// Widgets side by side.
     pub fn row(&mut self, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
         let place = self.here();
-        self.container(Kind::Row, place, Style::PLAIN, contents)
+        self.container(Kind::Row, place, self.plain(), contents)
     }
 
-    /// A label.
+    /// A label. It wraps where it would be wider than its container or the screen allows.
     pub fn text(&mut self, text: impl Into<String>) -> Widget<'_> {
-        let place = self.here();
-        let index = self.add(Kind::Text(text.into()), place, Style::PLAIN);
+        let index = self.leaf(Kind::Text, Some(text.into()));
         self.widget(index)
     }
 
-    /// A button. The mouse clicks it; the arrows and Tab move the focus; Enter and Space press it.
-    pub fn button<R: Ignored>(
-        &mut self,
-        label: impl Into<String>,
-        on_click: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
-    ) -> Widget<'_> {
-        let place = self.here();
-        let index = self.add(Kind::Button(label.into()), place, Style::BUTTON);
-        self.declared.handlers.push((index, wiring::action(on_click)));
+    /// A texture, at its own size. Given only a width or a height, it keeps its proportions.
+    pub fn image(&mut self, texture: &Texture) -> Widget<'_> {
+        let image = Image { texture: texture.clone(), source: None, filter: Filter::Linear };
+        let index = self.leaf(Kind::Image(image), None);
         self.widget(index)
+    }
+
+    /// A bar that is empty at 0 or less and full at 1 or more.
+    #[track_caller]
+    pub fn progress(&mut self, share: f32) -> Widget<'_> {
+        if share.is_nan() {
+            self.outbox.misuse("a progress bar's share is NaN. Give a number from 0 to 1.");
+        }
+        let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+        let index = self.leaf(Kind::Progress(share), None);
+        self.widget(index)
+    }
+
+    /// The theme, to read or to change: `view.theme().accent = Color::GOLD`.
+    ///
+    /// A change holds for what is declared after it, up to the end of the container it is made in.
+    pub fn theme(&mut self) -> &mut Theme {
+        Arc::make_mut(&mut self.theme)
     }
 
     /// Fills the screen under everything that this scene draws. A translucent colour dims the
@@ -93,18 +107,45 @@ impl<S: Scene> View<S> {
         self.declared.extras.push(Extra { transform, shape, on_screen: true });
     }
 
-    pub(crate) fn collect(view: impl FnOnce(&mut Self)) -> Declared {
-        let declared = Declared::default();
-        let mut collecting = Self { declared, open: None, loose: None, scene: PhantomData };
+    pub(crate) fn collect(cx: &Cx, view: impl FnOnce(&mut Self)) -> Declared {
+        let mut collecting = Self {
+            declared: Declared::default(),
+            outbox: cx.outbox.clone(),
+            theme: cx.theme.clone(),
+            open: None,
+            loose: None,
+            scene: PhantomData,
+        };
         view(&mut collecting);
+        // A container is styled after its contents, so they can only inherit now.
+        let nodes = &mut collecting.declared.nodes;
+        for index in 0..nodes.len() {
+            let inherited = nodes[index].parent().is_some_and(|it| nodes[it].style.disabled);
+            nodes[index].style.disabled |= inherited;
+        }
         collecting.declared
     }
 
+    pub(super) fn leaf(&mut self, kind: Kind, label: Option<String>) -> usize {
+        let (place, style) = (self.here(), Style::of(&kind, &self.theme));
+        self.add(Node { kind, label, place, style })
+    }
+
+    pub(super) fn widget(&mut self, index: usize) -> Widget<'_> {
+        Widget { node: &mut self.declared.nodes[index], outbox: &self.outbox }
+    }
+
+    fn plain(&self) -> Style {
+        Style::of(&Kind::Column, &self.theme)
+    }
+
     fn here(&mut self) -> Place {
+        let place = Place::Screen(Anchor::TopLeft);
         if self.open.is_none() && self.loose.is_none() {
-            self.loose = Some(self.add(Kind::Column, Place::Screen(Anchor::TopLeft), Style::PLAIN));
+            let column = Node { kind: Kind::Column, label: None, place, style: self.plain() };
+            self.loose = Some(self.add(column));
         }
-        self.open.or(self.loose).map_or(Place::Screen(Anchor::TopLeft), Place::Inside)
+        self.open.or(self.loose).map_or(place, Place::Inside)
     }
 
     fn container(
@@ -114,19 +155,15 @@ impl<S: Scene> View<S> {
         style: Style,
         contents: impl FnOnce(&mut Self),
     ) -> Widget<'_> {
-        let index = self.add(kind, place, style);
-        let outer = self.open.replace(index);
+        let index = self.add(Node { kind, label: None, place, style });
+        let outer = (self.open.replace(index), self.theme.clone());
         contents(self);
-        self.open = outer;
+        (self.open, self.theme) = outer;
         self.widget(index)
     }
 
-    fn add(&mut self, kind: Kind, place: Place, style: Style) -> usize {
-        self.declared.nodes.push(Node { kind, place, style });
+    fn add(&mut self, node: Node) -> usize {
+        self.declared.nodes.push(node);
         self.declared.nodes.len() - 1
-    }
-
-    fn widget(&mut self, index: usize) -> Widget<'_> {
-        Widget(&mut self.declared.nodes[index].style)
     }
 }

@@ -1,81 +1,182 @@
 use glam::vec2;
-use greenroom_protocol::Color;
+use greenroom_protocol::{Color, Rect, draw::Filter};
 
-use super::node::Style;
+use super::node::{Kind, Node, length};
+use crate::{assets::Font, draw::Align, outbox::Outbox};
 
 /// Styles what was just declared: `view.text("PAUSED").size(28.0)`.
 ///
 /// Lengths are logical pixels. One that is negative or not finite counts as 0.
-pub struct Widget<'a>(pub(super) &'a mut Style);
+pub struct Widget<'a> {
+    pub(super) node: &'a mut Node,
+    pub(super) outbox: &'a Outbox,
+}
 
 impl Widget<'_> {
-    /// The font size.
+    /// The font size. A toggle, a slider or a progress bar grows with it.
     pub fn size(self, pixels: f32) -> Self {
-        self.0.text_size = length(pixels);
+        self.node.style.text_size = length(pixels);
         self
     }
 
-    /// In the bold font.
+    /// In the bold built-in font. A loaded font has only its own weight.
     pub fn bold(self) -> Self {
-        self.0.bold = true;
+        self.node.style.bold = true;
         self
     }
 
-    /// The text's colour.
+    /// In a loaded font. The built-in one stands in while it loads, and if it fails.
+    pub fn font(self, font: &Font) -> Self {
+        self.node.style.font = Some(font.clone());
+        self
+    }
+
+    /// The colour of its text, the tint of an image, or the fill of a progress bar.
     pub fn color(self, color: Color) -> Self {
-        self.0.color = color;
+        match self.node.kind {
+            Kind::Progress(_) => self.node.style.accent = color,
+            _ => self.node.style.color = color,
+        }
+        self
+    }
+
+    /// The colour of its focus ring, and of the filled part of a toggle, a slider or a progress bar.
+    pub fn accent(self, color: Color) -> Self {
+        self.node.style.accent = color;
+        self
+    }
+
+    /// The colour of the empty part of a toggle, a slider or a progress bar.
+    pub fn track(self, color: Color) -> Self {
+        self.node.style.track = color;
         self
     }
 
     /// The colour behind it. A widget with a background stops clicks.
     pub fn background(self, color: Color) -> Self {
-        self.0.background = Some(color);
+        self.node.style.background = Some(color);
+        self.node.style.edge = None;
         self
     }
 
     /// Rounds the background's corners.
     pub fn radius(self, pixels: f32) -> Self {
-        self.0.radius = length(pixels);
+        self.node.style.radius = length(pixels);
         self
     }
 
     /// The space between its edge and its contents.
     pub fn padding(self, pixels: f32) -> Self {
-        self.0.padding = length(pixels);
+        self.node.style.padding = length(pixels);
         self
     }
 
     /// The space between its contents.
     pub fn gap(self, pixels: f32) -> Self {
-        self.0.gap = length(pixels);
+        self.node.style.gap = length(pixels);
         self
     }
 
     /// Its width, in place of what its contents need.
     pub fn width(self, pixels: f32) -> Self {
-        self.0.width = Some(length(pixels));
+        self.node.style.width = Some(length(pixels));
         self
     }
 
     /// Its height, in place of what its contents need.
     pub fn height(self, pixels: f32) -> Self {
-        self.0.height = Some(length(pixels));
+        self.node.style.height = Some(length(pixels));
+        self
+    }
+
+    /// Wraps the text in it so that it is at most this wide. Unlike `width`, it may be narrower.
+    pub fn wrap(self, pixels: f32) -> Self {
+        self.node.style.wrap = Some(length(pixels));
+        self
+    }
+
+    /// The side that its text or its contents line up with.
+    pub fn align(self, align: Align) -> Self {
+        self.node.style.align = Some(align);
+        self
+    }
+
+    /// Its text or its contents go to its top, and not to its middle.
+    pub fn align_top(self) -> Self {
+        self.node.style.vertical = Align::Left;
+        self
+    }
+
+    /// Its text or its contents go to its bottom, and not to its middle.
+    pub fn align_bottom(self) -> Self {
+        self.node.style.vertical = Align::Right;
         self
     }
 
     /// Moves it from where the layout put it, and moves nothing else.
     pub fn offset(self, x: f32, y: f32) -> Self {
-        self.0.offset = vec2(x, y).map(|along| length(along.abs()).copysign(along));
+        self.node.style.offset = vec2(x, y).map(|along| length(along.abs()).copysign(along));
         self
     }
 
-    /// The keyboard passes this button by. Use it in a scene that is played with those keys.
+    /// The keyboard and the gamepad pass it by. Use it in a scene that is played with those keys.
     pub fn mouse_only(self) -> Self {
-        self.0.takes_keys = false;
+        self.node.style.takes_keys = false;
         self
     }
-}
 
-fn length(pixels: f32) -> f32 {
-    if pixels.is_finite() { pixels.max(0.0) } else { 0.0 }
+    /// It has the focus until the player moves that. Of several, the first counts.
+    pub fn focus_first(self) -> Self {
+        self.node.style.focus_first = true;
+        self
+    }
+
+    /// If true, it and everything in it is faded, and cannot be focused or operated.
+    pub fn disabled(self, disabled: bool) -> Self {
+        self.node.style.disabled = disabled;
+        self
+    }
+
+    /// A slider stops only at its two ends and at multiples of this from its start.
+    #[track_caller]
+    pub fn step(self, step: f32) -> Self {
+        match &mut self.node.kind {
+            Kind::Slider(slider) if step.is_finite() && step > 0.0 => slider.step = Some(step),
+            Kind::Slider(_) => {
+                self.outbox.misuse(format!("a slider's step is {step}. Give a number above 0."));
+            }
+            _ => self.only_for("step", "a slider"),
+        }
+        self
+    }
+
+    /// An image shows only this part of its texture, in the texture's pixels.
+    #[track_caller]
+    pub fn source(self, part: Rect) -> Self {
+        let has_area = part.size().is_finite() && part.size().min_element() > 0.0;
+        match &mut self.node.kind {
+            Kind::Image(image) if has_area => image.source = Some(part),
+            Kind::Image(_) => self.outbox.misuse(format!(
+                "an image's source is {part:?}. Give a finite rectangle that is not empty."
+            )),
+            _ => self.only_for("source", "an image"),
+        }
+        self
+    }
+
+    /// An image is stretched with hard edges, for pixel art.
+    #[track_caller]
+    pub fn nearest(self) -> Self {
+        match &mut self.node.kind {
+            Kind::Image(image) => image.filter = Filter::Nearest,
+            _ => self.only_for("nearest", "an image"),
+        }
+        self
+    }
+
+    #[track_caller]
+    fn only_for(&self, method: &str, kind: &str) {
+        self.outbox
+            .misuse(format!("`{method}` is for {kind}, and this widget is not one. Remove it."));
+    }
 }
