@@ -1,5 +1,7 @@
 //! From a tape to JSON.
 
+use std::collections::BTreeSet;
+
 use super::{
     Json, Tape, escape,
     tape::{Reader, Tag, array},
@@ -40,14 +42,16 @@ fn value(reader: &mut Reader<'_>) -> Json {
             inner => inner,
         },
         Tag::List => std::iter::from_fn(|| (!reader.closes()).then(|| value(reader))).collect(),
-        Tag::Record | Tag::Map => object(reader),
+        Tag::Record | Tag::Map => object(reader, tag == Tag::Map),
     }
 }
 
-fn object(reader: &mut Reader<'_>) -> Json {
+fn object(reader: &mut Reader<'_>, may_repeat_keys: bool) -> Json {
     let entry = || (!reader.closes()).then(|| (value(reader), value(reader)));
     let entries: Vec<_> = std::iter::from_fn(entry).collect();
-    if entries.iter().all(|(key, _)| key.as_str().is_some_and(|key| !key.starts_with('$'))) {
+    let mut seen = BTreeSet::new();
+    let mut is_plain = |key| !str::starts_with(key, '$') && (!may_repeat_keys || seen.insert(key));
+    if entries.iter().all(|(key, _)| key.as_str().is_some_and(&mut is_plain)) {
         let named =
             |(key, value)| if let Json::String(key) = key { Some((key, value)) } else { None };
         Json::Object(entries.into_iter().filter_map(named).collect())

@@ -11,7 +11,7 @@
 //! | `$i128`, `$u128` | The number as a string |
 //! | `$bytes` | Base64 |
 //! | `$some` | `Some(x)`, where `x` alone would read as `None` |
-//! | `$map` | `[key, value]` pairs, where some key is not a plain string |
+//! | `$map` | `[key, value]` pairs, where some key is not a plain string, or comes twice |
 
 mod decode;
 mod digest;
