@@ -61,7 +61,7 @@ impl ReplayHeader {
     /// A failure is a clause about the file: "it is empty".
     pub(crate) fn read(line: &[u8], game: &SaveFormat) -> Result<Self, String> {
         // The first line of a save, or of any other indented JSON.
-        if line.trim_ascii() == b"{" {
+        if matches!(line.trim_ascii(), b"{" | b"[") {
             return Err(format!("it is not a greenroom {REPLAY} file"));
         }
         let json = sealed::parse(line)?;

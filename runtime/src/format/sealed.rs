@@ -65,7 +65,7 @@ pub(super) fn check_format(kind: &str, file: &Json) -> Result<(), String> {
         Some(newer @ 1..) => Err(format!(
             "it has format version {newer}, which is newer than this build's {VERSION} (update the game)"
         )),
-        _ => Err("it is damaged: it has no format version".into()),
+        _ => Err("it is damaged: its `format_version` is missing, or is not a whole number".into()),
     }
 }
 
