@@ -1,8 +1,28 @@
 //! Saves, keyed data and replays.
 
+mod arcade;
+mod backups;
+mod bad_files;
+mod contents;
+mod document;
+mod exact;
 #[expect(
     unreachable_pub,
     clippy::allow_attributes_without_reason,
     reason = "it is as a game's author writes it"
 )]
 mod first_test;
+mod fixtures;
+mod globals;
+mod migrations;
+mod mutations;
+mod order;
+mod process;
+mod replays;
+mod restoring;
+mod rig;
+mod slots;
+mod values;
+mod verifying;
+#[path = "../../src/bin/yard/scenes.rs"]
+mod yard;

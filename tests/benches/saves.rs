@@ -1,0 +1,107 @@
+//! Prints the time and peak memory of a save and a load, and the cost of recording.
+//!
+//! Each figure comes from a process of its own, since peak memory only grows. Only Linux reports it.
+#![expect(clippy::disallowed_methods, reason = "it measures the wall clock")]
+
+use std::{env, fs, path::Path, process::Command, time::Instant};
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+const REPEATS: usize = 5;
+const FRAMES: u32 = 600;
+
+#[derive(Serialize, Deserialize)]
+struct Crowd(u32);
+
+#[derive(Serialize, Deserialize)]
+struct Drift(Vec2);
+
+impl Scene for Crowd {
+    const NAME: &str = "crowd";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.saves::<(Drift,)>();
+    }
+
+    fn enter(&mut self, cx: &mut Cx) {
+        for _ in 0..self.0 {
+            let at = Transform::at(cx.rng.range(0.0..960.0), cx.rng.range(0.0..540.0));
+            cx.world.spawn((at, Shape::circle(2.0), Drift(cx.rng.direction())));
+        }
+    }
+
+    fn update(&mut self, cx: &mut Cx) {
+        for (row, (at, drift)) in cx.world.each::<(&mut Transform, &Drift)>() {
+            at.pos += drift.0 * row.dt();
+        }
+    }
+}
+
+fn peak_memory() -> String {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    let kibibytes = line.and_then(|line| line.split_whitespace().next()?.parse::<u64>().ok());
+    kibibytes.map_or("unknown".into(), |it| format!("{} MiB", it >> 10))
+}
+
+/// The median in milliseconds, and the peak memory after the first run.
+async fn time(mut work: impl AsyncFnMut() -> Result<(), Error>) -> Result<(f64, String), Error> {
+    let (mut times, mut peak) = (Vec::new(), None);
+    for _ in 0..REPEATS {
+        let start = Instant::now();
+        work().await?;
+        times.push(start.elapsed());
+        peak.get_or_insert_with(peak_memory);
+    }
+    times.sort();
+    Ok((times[REPEATS / 2].as_secs_f64() * 1e3, peak.unwrap_or_default()))
+}
+
+async fn measure(what: &str, entities: u32, folder: &Path) -> Result<String, Error> {
+    let game = Game::new("crowd").scene::<Crowd>().save_dir(folder);
+    let game = if what == "record" { game.record(folder.join("replay")) } else { game };
+    let mut game = game.headless(Crowd(if what == "load" { 0 } else { entities })).await?;
+    let size = |file| fs::metadata(folder.join(file)).map_or(0, |it| it.len() >> 10);
+    Ok(match what {
+        "save" => {
+            let (ms, peak) = time(async || game.save("slot").await).await?;
+            format!("{ms:.0} ms, peak {peak}, file {} KiB", size("slot.json"))
+        }
+        "load" => {
+            let (ms, peak) = time(async || game.load("slot").await).await?;
+            format!("{ms:.0} ms, peak {peak}")
+        }
+        "hash" => format!("{:.1} ms", time(async || game.state_hash().await.map(drop)).await?.0),
+        _ => {
+            let (ms, peak) = time(async || game.step(FRAMES).await).await?;
+            let per_frame = ms / f64::from(FRAMES);
+            format!("{per_frame:.3} ms a frame, peak {peak}, replay {} KiB", size("replay"))
+        }
+    })
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let arguments: Vec<_> = env::args().collect();
+    if let [_, flag, what, entities, folder] = &arguments[..]
+        && flag == "--measure"
+    {
+        let figures = measure(what, entities.parse()?, Path::new(folder)).await?;
+        println!("{entities:>6} entities, {what:<6} {figures}");
+        return Ok(());
+    }
+    // `cargo test --all-targets` runs this too, without the flag and unoptimised.
+    if !arguments.iter().any(|it| it == "--bench") {
+        return Ok(());
+    }
+    for entities in ["100", "10000", "100000"] {
+        let folder = tempfile::tempdir()?;
+        for what in ["play", "record", "hash", "save", "load"] {
+            let mut child = Command::new(env::current_exe()?);
+            let status = child.args(["--measure", what, entities]).arg(folder.path()).status()?;
+            assert!(status.success(), "measuring `{what}` failed");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! The yard as a program, for tests that need a second process, and for making fixtures.
+
+mod scenes;
+
+fn main() -> std::process::ExitCode {
+    scenes::game().standard_flags().run(scenes::Yard::default())
+}
