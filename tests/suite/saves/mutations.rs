@@ -103,9 +103,11 @@ async fn is_playable(what: &str, opening: impl Future<Output = Result<Headless, 
             Err(_) => return Ok(false),
         };
         let played = async {
-            game.step(3).await?;
+            // Long enough to end a hitstop, step physics and drop a crate.
+            for _ in 0..4 {
+                game.step_by(0.1).await?;
+            }
             game.tap(Key::Escape).await?;
-            game.step_by(0.1).await?;
             game.save("again").await?;
             game.load("again").await
         };
