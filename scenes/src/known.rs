@@ -10,8 +10,8 @@ use hecs::{ColumnBatchType, EntityBuilder};
 
 use crate::{
     api::{
-        Body, Collider, Health, Hidden, Name, Opacity, Pivot, ScreenSpace, Shape, Text, Transform,
-        WatchScreen,
+        Animation, Body, Collider, Emitter, Health, Hidden, Name, Opacity, Pivot, ScreenSpace,
+        Shape, Sprite, Text, TileGrid, Transform, WatchScreen,
     },
     world::{Bundle, ComponentTypes},
 };
@@ -62,6 +62,7 @@ impl Mentioned {
         let mut all = Self(self.0.clone());
         all.add_all::<(Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace)>();
         all.add_all::<(Body, Collider, Health, WatchScreen, ())>();
+        all.add_all::<(Sprite, Animation, Emitter, TileGrid)>();
         let mut by_name = BTreeMap::new();
         for data_type in all.0.values().map(|describe| describe()) {
             let (name, second) = (data_type.name.clone(), data_type.rust_name);

@@ -1,5 +1,7 @@
 //! From entities to a sorted draw list.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine2, Vec2};
 use greenroom_protocol::{
     Color, Rect,
@@ -10,6 +12,8 @@ use hecs::Entity;
 use super::{
     Pivot, Shape, Text,
     place::{Looks, Placement, Placer},
+    sprite::LastTexture,
+    textured::moved,
 };
 use crate::{cx::Cx, world::Transform};
 
@@ -30,16 +34,52 @@ pub(crate) struct Painted {
     birth_order: u64,
 }
 
-/// The items of the entities that pass `wanted`, and of the extras, back to front.
+/// What is on the screen of the entities that pass `wanted`, and of the extras, back to front.
 pub(crate) fn paint(cx: &Cx, extras: &[Extra], wanted: impl Fn(Entity) -> bool) -> Vec<Painted> {
+    let screen = cx.camera.screen();
+    // Soft edges reach a little past a figure.
+    let view = Rect::around(screen.center(), screen.size() + 4.0);
+    let mut painted = gather(cx, extras, wanted, Some(view));
+    // Stable, so that an entity's outline and text stay above its fill.
+    painted.sort_by(|a, b| {
+        let by_layer = a.on_screen.cmp(&b.on_screen).then(a.z.total_cmp(&b.z));
+        by_layer.then(a.birth_order.cmp(&b.birth_order))
+    });
+    painted
+}
+
+/// The bounds in screen pixels of all that each `wanted` entity draws, on the screen or off it.
+pub(crate) fn extents(cx: &Cx, wanted: impl Fn(Entity) -> bool) -> BTreeMap<Entity, Rect> {
+    let mut extents = BTreeMap::<_, Rect>::new();
+    for Painted { entity, item, .. } in gather(cx, &[], wanted, None) {
+        let (Some(entity), new) = (entity, item.bounds()) else { continue };
+        let all = extents.entry(entity).or_insert(new);
+        *all = Rect::enclosing([all.min, all.max, new.min, new.max]);
+    }
+    extents
+}
+
+fn gather(
+    cx: &Cx,
+    extras: &[Extra],
+    wanted: impl Fn(Entity) -> bool,
+    view: Option<Rect>,
+) -> Vec<Painted> {
     let placer = Placer::new(cx);
-    let mut painter = Painter { cx, camera: cx.camera.world_to_screen(), painted: Vec::new() };
+    let mut painter = Painter {
+        cx,
+        camera: cx.camera.world_to_screen(),
+        view,
+        texture: LastTexture::default(),
+        painted: Vec::new(),
+    };
     for (entity, (shape, pivot, looks)) in cx.world.iter::<(&Shape, Option<&Pivot>, Looks)>() {
         if wanted(entity) {
             let origin = pivot.map_or(Vec2::ZERO, |pivot| pivot_in(shape.bounds(), *pivot));
             painter.shape(Some(entity), placer.place(entity, looks), origin, shape);
         }
     }
+    painter.textured(&placer, &wanted);
     for (entity, (text, pivot, looks)) in cx.world.iter::<(&Text, Option<&Pivot>, Looks)>() {
         if wanted(entity) {
             painter.text(
@@ -54,11 +94,6 @@ pub(crate) fn paint(cx: &Cx, extras: &[Extra], wanted: impl Fn(Entity) -> bool) 
         let placement = Placement { transform, opacity: 1.0, hidden: false, on_screen };
         painter.shape(None, placement, Vec2::ZERO, shape);
     }
-    // Stable, so that an entity's outline and text stay above its fill.
-    painter.painted.sort_by(|a, b| {
-        let by_layer = a.on_screen.cmp(&b.on_screen).then(a.z.total_cmp(&b.z));
-        by_layer.then(a.birth_order.cmp(&b.birth_order))
-    });
     painter.painted
 }
 
@@ -80,9 +115,24 @@ fn is_finite(figure: &Figure) -> bool {
     }
 }
 
-struct Painter<'a> {
-    cx: &'a Cx,
-    camera: Affine2,
+/// A figure's bounds, and what its outline or its glyphs may add to them.
+#[inline]
+fn reach(figure: &Figure) -> Rect {
+    let overhang = match figure {
+        Figure::Polygon { stroke: Some(width), .. } => width.abs(),
+        Figure::Text { size, .. } => size.abs(),
+        _ => 0.0,
+    };
+    let Rect { min, max } = figure.bounds();
+    Rect { min: min - overhang, max: max + overhang }
+}
+
+pub(super) struct Painter<'a> {
+    pub(super) cx: &'a Cx,
+    pub(super) camera: Affine2,
+    /// What lies outside it is left out. Without one, only bounds are wanted.
+    pub(super) view: Option<Rect>,
+    pub(super) texture: LastTexture<'a>,
     painted: Vec<Painted>,
 }
 
@@ -105,7 +155,12 @@ impl Painter<'_> {
 
     /// None if there is nothing to draw.
     #[inline]
-    fn to_screen(&self, entity: Option<Entity>, place: Placement, origin: Vec2) -> Option<Affine2> {
+    pub(super) fn to_screen(
+        &self,
+        entity: Option<Entity>,
+        place: Placement,
+        origin: Vec2,
+    ) -> Option<Affine2> {
         let at = place.transform.affine() * Affine2::from_translation(-origin);
         let finite = at.is_finite() && (place.transform.z + place.opacity).is_finite();
         if !finite {
@@ -125,7 +180,7 @@ impl Painter<'_> {
     }
 
     #[inline]
-    fn add(
+    pub(super) fn add(
         &mut self,
         entity: Option<Entity>,
         placement: Placement,
@@ -136,6 +191,9 @@ impl Painter<'_> {
         let Color { r, g, b, a } = color;
         if !(transform.is_finite() && (r + g + b + a).is_finite() && is_finite(&figure)) {
             return self.reject(entity);
+        }
+        if self.view.is_some_and(|view| !moved(reach(&figure), transform).overlaps(view)) {
+            return;
         }
         self.painted.push(Painted {
             entity,

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use glam::Vec2;
 use greenroom_protocol::Rect;
 use hecs::Entity;
@@ -44,14 +42,9 @@ pub(crate) fn watch_screen(cx: &mut Cx) {
     if watchers.is_empty() {
         return;
     }
-    let mut drawn = BTreeMap::<_, Rect>::new();
-    for painted in draw::paint(cx, &[], |entity| cx.world.has::<WatchScreen>(entity)) {
-        let new = painted.item.bounds();
-        let all = drawn.entry(painted.entity).or_insert(new);
-        *all = Rect::enclosing([all.min, all.max, new.min, new.max]);
-    }
+    let drawn = draw::extents(cx, |entity| cx.world.has::<WatchScreen>(entity));
     for entity in watchers {
-        let bounds = drawn.get(&Some(entity)).copied().unwrap_or_else(|| {
+        let bounds = drawn.get(&entity).copied().unwrap_or_else(|| {
             Rect::around(draw::screen_position(cx, entity).unwrap_or_default(), Vec2::ZERO)
         });
         let screen = cx.camera.viewport();

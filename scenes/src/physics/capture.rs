@@ -5,13 +5,15 @@ use greenroom_protocol::{
     ExactPhysics,
     value::{self, Json, Tape, ValueError},
 };
-use hecs::Or;
 
-use super::{Body, Collider, Physics, link::Sim};
-use crate::world::{Transform, World};
+use super::{
+    Physics,
+    link::{Sim, parts},
+};
+use crate::world::World;
 
 /// Raise this with any change to what `Sim` holds.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 
 impl Physics {
     /// None if the scene has never had a body or a collider.
@@ -29,7 +31,7 @@ impl Physics {
     ) -> Result<Option<&'static str>, ValueError> {
         self.state = value::field(scene, "physics")?;
         let fingerprint = self.fingerprint(world)?;
-        let has_parts = world.iter::<Or<&Body, &Collider>>().next().is_some();
+        let has_parts = parts(world).next().is_some();
         let sim = match scene.get("exact_physics").map(ExactPhysics::from_json) {
             None if !has_parts => return Ok(None),
             None => Err("is missing"),
@@ -60,8 +62,7 @@ impl Physics {
         let mut tape = Tape::default();
         tape.list(|tape| {
             tape.write(&(self.step, &self.state))?;
-            let mut all = world.iter::<(Or<&Body, &Collider>, Option<&Transform>)>();
-            all.try_for_each(|(entity, (parts, at))| tape.write(&(entity, parts.split(), at)))
+            parts(world).try_for_each(|parts| tape.write(&parts))
         })?;
         Ok(tape.digest())
     }

@@ -27,7 +27,7 @@ pub struct Collider {
     friction: f32,
     bounce: f32,
     pub(super) sensor: bool,
-    pub(super) one_way: bool,
+    one_way: bool,
     layers: u32,
     hits: u32,
 }

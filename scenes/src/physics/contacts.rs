@@ -7,7 +7,11 @@ use hecs::Entity;
 use rapier2d::prelude::CollisionEvent;
 use serde::{Deserialize, Serialize};
 
-use super::{Physics, PhysicsState, body::Kind, link::Sim};
+use super::{
+    Physics, PhysicsState,
+    body::Kind,
+    link::{Link, Sim},
+};
 
 /// The cosine of the steepest slope that counts as ground for a dynamic body: about 50°.
 pub(super) const GROUND: f32 = 0.64;
@@ -199,9 +203,11 @@ impl Sim {
 
     /// A concave collider can touch in several places, as a floor and as a wall.
     fn normals(&self, a: Entity, b: Entity) -> impl Iterator<Item = Vec2> {
-        let colliders = self.collider_of(a).zip(self.collider_of(b));
+        let handles =
+            |entity| self.link(entity).into_iter().flat_map(Link::colliders).map(|it| it.0);
+        let colliders = handles(a).flat_map(move |a| handles(b).map(move |b| (a, b)));
         let bump = self.bumps.get(&(a, b)).copied();
-        colliders.into_iter().flat_map(move |(a, b)| {
+        colliders.flat_map(move |(a, b)| {
             let sensed = (self.rapier.intersection_pair(a, b) == Some(true)).then_some(Vec2::ZERO);
             let solid = self.rapier.contact_pair(a, b).into_iter().flat_map(move |pair| {
                 let side = if pair.collider1 == a { -1.0 } else { 1.0 };

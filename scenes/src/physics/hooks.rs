@@ -31,7 +31,7 @@ pub(super) fn needed(one_way: bool, is_part: bool) -> ActiveHooks {
     hooks
 }
 
-fn is_one_way(collider: &Collider) -> bool {
+pub(super) fn is_one_way(collider: &Collider) -> bool {
     collider.active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
 }
 

@@ -10,8 +10,17 @@ use rapier2d::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Collider, JointId, Physics, body::Kind, forces::Spread, pose::Pose};
-use crate::world::{Transform, World};
+use super::{
+    Body, Collider, JointId, Physics,
+    body::Kind,
+    forces::Spread,
+    pose::Pose,
+    tiles::{self, Tiles},
+};
+use crate::{
+    draw::{Layout, TileGrid},
+    world::{Transform, World},
+};
 
 /// Pixels per metre. rapier's tolerances follow from it: contacts begin within a pixel.
 const LENGTH_UNIT: f32 = 50.0;
@@ -45,6 +54,7 @@ pub(super) struct Link {
     pub(super) body: Body,
     pub(super) role: Role,
     pub(super) collider: Option<(ColliderHandle, Collider)>,
+    pub(super) tiles: Option<Box<Tiles>>,
     pub(super) pose: Pose,
     /// How far a kinematic body still has to glide to reach `pose`, and in what time.
     pub(super) lag: Pose,
@@ -63,15 +73,37 @@ pub(super) struct Role {
     pub(super) owner: Entity,
 }
 
+impl Link {
+    /// Its own collider, and the boxes of its tiles.
+    pub(super) fn colliders(&self) -> impl Iterator<Item = &(ColliderHandle, Collider)> {
+        self.collider.iter().chain(self.tiles.iter().flat_map(|tiles| &tiles.boxes))
+    }
+}
+
+/// What an entity hits with.
+type Solids<'a> = (Option<&'a Collider>, Option<&'a Layout>);
+
+/// Each entity that physics has to do with.
+pub(super) fn parts(
+    world: &World,
+) -> impl Iterator<Item = (Entity, Option<&Body>, Solids<'_>, Option<&Transform>)> {
+    let all = world.iter::<(Or<Or<&Body, &Collider>, &TileGrid>, Option<&Transform>)>();
+    all.filter_map(|(entity, (parts, own))| {
+        let (parts, grid) = parts.split();
+        let (body, collider) = parts.map_or((None, None), Or::split);
+        let layout = grid.and_then(tiles::solid);
+        (parts.is_some() || layout.is_some()).then_some((entity, body, (collider, layout), own))
+    })
+}
+
 impl Physics {
     /// Brings rapier up to date with the components. Newborn entities wait for the frame's end.
     pub(crate) fn sync(&mut self, world: &mut World) {
         let mut teleported = world.take_teleported();
         self.rejected.clear();
         let mut seen = 0;
-        for (entity, (parts, own)) in world.iter::<(Or<&Body, &Collider>, Option<&Transform>)>() {
+        for (entity, body, solids, own) in parts(world) {
             let sim = self.sim.get_or_insert_with(|| Box::new(Sim::new(self.step)));
-            let (body, collider) = parts.split();
             let pose = Pose::of(world, entity, own);
             let paused = !world.is_active(entity);
             if paused && world.is_newborn(entity) {
@@ -81,7 +113,7 @@ impl Physics {
             let owner =
                 lineage.find(|&it| body.is_some() || world.has::<Body>(it)).unwrap_or(entity);
             let body = body.copied().unwrap_or_else(|| sim.stand_in_body(entity, pose));
-            match sim.follow(entity, pose, body, collider, Role { paused, owner }) {
+            match sim.follow(entity, pose, body, solids, Role { paused, owner }) {
                 Ok(()) => seen += 1,
                 Err(problem) => {
                     sim.unlink(entity);
@@ -94,8 +126,11 @@ impl Physics {
         }
         if let Some(sim) = &mut self.sim {
             if seen != sim.linked {
-                let bare =
-                    |&entity: &Entity| !world.has::<Body>(entity) && !world.has::<Collider>(entity);
+                let bare = |&entity: &Entity| {
+                    !world.has::<Body>(entity)
+                        && !world.has::<Collider>(entity)
+                        && world.get(entity).and_then(tiles::solid).is_none()
+                };
                 let gone: Vec<_> = sim.links().map(|link| link.entity).filter(bare).collect();
                 gone.into_iter().for_each(|entity| sim.unlink(entity));
             }
@@ -149,10 +184,6 @@ impl Sim {
         self.linked == 0
     }
 
-    pub(super) fn collider_of(&self, entity: Entity) -> Option<ColliderHandle> {
-        Some(self.link(entity)?.collider.as_ref()?.0)
-    }
-
     pub(super) fn entity_of(&self, collider: ColliderHandle) -> Option<Entity> {
         Entity::from_bits(self.rapier.colliders.get(collider)?.user_data.try_into().ok()?)
     }
@@ -170,28 +201,34 @@ impl Sim {
         entity: Entity,
         pose: Pose,
         body: Body,
-        collider: Option<&Collider>,
+        solids @ (collider, layout): Solids<'_>,
         role: Role,
     ) -> Result<(), String> {
-        let changes = self.link(entity).map_or([true; 3], |link| {
+        let changes = self.link(entity).map_or([true, true, true, layout.is_some()], |link| {
+            let retiled = link.tiles.as_ref().map(|tiles| &tiles.layout) != layout;
             let had = link.collider.as_ref().map(|(_, collider)| collider);
             let refitted = link.body.mass != body.mass || link.role.owner != role.owner;
-            [link.pose != pose, link.body != body || link.role != role, had != collider || refitted]
+            [
+                link.pose != pose,
+                link.body != body || link.role != role,
+                had != collider || refitted,
+                retiled || refitted && layout.is_some(),
+            ]
         });
-        if changes == [false; 3] {
+        if changes == [false; 4] {
             Ok(())
         } else {
-            self.change(entity, changes, pose, body, collider, role)
+            self.change(entity, changes, pose, body, solids, role)
         }
     }
 
     fn change(
         &mut self,
         entity: Entity,
-        [moved, body_changed, collider_changed]: [bool; 3],
+        [moved, body_changed, collider_changed, retiled]: [bool; 4],
         pose: Pose,
         body: Body,
-        collider: Option<&Collider>,
+        (collider, layout): Solids<'_>,
         role: Role,
     ) -> Result<(), String> {
         if !pose.is_sane() {
@@ -226,10 +263,13 @@ impl Sim {
         if collider_changed {
             self.replace_collider(entity, collider, body.mass)?;
         }
+        if retiled {
+            self.replace_tiles(entity, layout, collider_changed)?;
+        }
         // A body that is only aimed, or given another collider, is still drawn between its steps.
         if !glides && (recast || shift.pos != Vec2::ZERO) {
             self.jump(entity);
-        } else if collider_changed || moved && !glides {
+        } else if collider_changed || retiled || moved && !glides {
             self.place(entity);
         }
         Ok(())
@@ -248,6 +288,7 @@ impl Sim {
             body,
             role,
             collider: None,
+            tiles: None,
             pose,
             lag,
             glide,
@@ -293,7 +334,7 @@ impl Sim {
         let Some((link, rapier)) = self.link_mut(entity) else { return };
         let pose = (link.pose - link.lag).to_rapier();
         rapier.bodies[link.handle].set_position(pose, true);
-        if let Some((handle, own)) = &link.collider {
+        for (handle, own) in link.colliders() {
             let collider = &mut rapier.colliders[*handle];
             collider.set_position(pose.prepend_translation(own.offset));
             let bounds =

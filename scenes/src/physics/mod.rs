@@ -17,6 +17,7 @@ mod pose;
 mod probe;
 mod senses;
 mod step;
+mod tiles;
 
 use std::collections::{BTreeMap, BTreeSet};
 

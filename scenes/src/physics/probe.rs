@@ -147,7 +147,7 @@ impl<'a> Probe<'a> {
                 && collider.collision_groups().memberships.intersects(wanted)
         };
         let mut filter = QueryFilter::new().predicate(&passes);
-        filter.exclude_collider = self.except.and_then(|entity| sim.collider_of(entity));
+        filter.exclude_rigid_body = self.except.and_then(|entity| Some(sim.link(entity)?.handle));
         Some(query(sim, sim.rapier.query_pipeline_with_filter(filter)))
     }
 }
@@ -156,5 +156,6 @@ impl<'a> Probe<'a> {
 fn entities(sim: &Sim, colliders: impl Iterator<Item = ColliderHandle>) -> Vec<Entity> {
     let mut found: Vec<_> = colliders.filter_map(|handle| sim.entity_of(handle)).collect();
     found.sort_unstable();
+    found.dedup();
     found
 }

@@ -12,7 +12,7 @@ use rapier2d::{
 
 use super::{
     body::{Gait, Kind},
-    hooks::ONE_WAY_SLACK,
+    hooks::{ONE_WAY_SLACK, is_one_way},
     link::{Link, Sim},
     pose::Pose,
 };
@@ -196,7 +196,7 @@ impl<'a> Senses<'a> {
 
     fn obstacle(&self, entity: Entity, collider: &'a Collider) -> Option<Obstacle<'a>> {
         let link = self.sim.link(entity).filter(|link| link.role.owner != self.link.role.owner)?;
-        let (body, (_, own)) = (&self.sim.rapier.bodies[link.handle], link.collider.as_ref()?);
+        let body = &self.sim.rapier.bodies[link.handle];
         let (now, next) = (body.position(), body.next_position());
         let (pose, motion) = match link.body.kind {
             // Characters walk in turn, and each meets the others where they have got to.
@@ -210,11 +210,11 @@ impl<'a> Senses<'a> {
         Some(Obstacle {
             entity,
             shape: collider.shape(),
-            pose: pose.prepend_translation(own.offset),
+            pose: pose.prepend_translation(collider.position_wrt_parent()?.translation),
             motion,
             is_fixed: body.is_fixed(),
             is_dynamic: body.is_dynamic(),
-            one_way: own.one_way,
+            one_way: is_one_way(collider),
         })
     }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     cx::Cx,
-    draw::{Opacity, Shape, Text},
+    draw::{Opacity, Shape, Sprite, Text, TileGrid},
     ignored::Ignored,
     time::Clock,
     world::{Transform, World},
@@ -103,7 +103,13 @@ impl Property {
                 let color = from.lerp_to(to, at);
                 let shape = world.get_mut::<Shape>(entity).map(|shape| shape.color = color);
                 let text = world.get_mut::<Text>(entity).map(|text| text.color = color);
-                shape.or(text).ok_or("`Shape` or `Text`")?;
+                let sprite = world.get_mut::<Sprite>(entity).map(|sprite| sprite.color = color);
+                let grid = world.get_mut::<TileGrid>(entity).map(|grid| grid.sheet.color = color);
+                shape
+                    .or(text)
+                    .or(sprite)
+                    .or(grid)
+                    .ok_or("`Sprite`, `TileGrid`, `Shape` or `Text`")?;
             }
         }
         Ok(())
@@ -202,7 +208,7 @@ impl<'a> NewTween<'a> {
         rotation Rotation f32;
         /// Scales the entity's `Transform`.
         scale Scale Vec2;
-        /// Colours the entity's `Shape` and `Text`.
+        /// Colours the entity's `Shape`, `Text`, `Sprite` and `TileGrid`.
         color Color Color;
         /// Fades the entity, giving it an `Opacity` if it has none.
         opacity Opacity f32;

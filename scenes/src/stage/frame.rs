@@ -30,6 +30,7 @@ impl Turn<'_> {
         }
 
         self.at(Phase::BeforeDraw, updates);
+        kit::release_bursts(self.cx);
         self.finish();
         if tick.draw {
             self.draw(facts, report);
@@ -84,6 +85,9 @@ impl Turn<'_> {
     fn update(&mut self, dt: Ticks, timers_run: bool) {
         phase!(self, "update");
         let scaled = self.advance(Clock::Frame, dt);
+        kit::play_animations(self.cx, dt);
+        kit::play_particles(self.cx, dt);
+        self.settle();
         self.updates(Hook::Update);
         if timers_run {
             self.run_timers(Clock::Frame, scaled);

@@ -1,0 +1,227 @@
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Vec2, vec2};
+use greenroom_protocol::{Color, Ticks};
+use rand_xoshiro::{
+    Xoshiro256PlusPlus,
+    rand_core::{RngCore, SeedableRng},
+};
+use serde::{Deserialize, Serialize};
+
+use super::Sprite;
+use crate::{schedule::Lerp, world::Transform};
+
+/// Throws out particles from its entity, on that entity's clock. They are only drawn.
+///
+/// A particle stays behind when the entity moves, and vanishes when the entity is destroyed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Emitter {
+    /// Particles a second. Set it to 0 to stop, and let the rest fade.
+    pub rate: f32,
+    lifetime: [f32; 2],
+    speed: [f32; 2],
+    direction: f32,
+    spread: f32,
+    area: Vec2,
+    gravity: Vec2,
+    size: [f32; 2],
+    color: [Color; 2],
+    pub(super) sprite: Option<Sprite>,
+    one_off: bool,
+    /// What bursts have asked for since the last release.
+    waiting: u32,
+    /// The rate times the ticks that no particle has been made for yet.
+    owed: f64,
+    carry: f64,
+    /// Its own, so that particles do not change what `cx.rng` gives the game.
+    dice: Option<Xoshiro256PlusPlus>,
+    /// Oldest first.
+    particles: Vec<Particle>,
+}
+
+/// Its place follows from its age, and so does not depend on the frame rate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Particle {
+    from: Vec2,
+    velocity: Vec2,
+    age: Ticks,
+    life: Ticks,
+}
+
+impl Emitter {
+    /// The most particles that one emitter holds. More are dropped, and that is a fault.
+    pub const MOST_PARTICLES: usize = 10_000;
+
+    /// Emits this many particles a second: white dots that fly in all directions and fade.
+    pub fn new(rate: f32) -> Self {
+        Self {
+            rate,
+            lifetime: [0.5, 1.0],
+            speed: [50.0, 150.0],
+            direction: -FRAC_PI_2,
+            spread: TAU,
+            area: Vec2::ZERO,
+            gravity: Vec2::ZERO,
+            size: [6.0; 2],
+            color: [Color::WHITE, Color::WHITE.alpha(0.0)],
+            sprite: None,
+            one_off: false,
+            waiting: 0,
+            owed: 0.0,
+            carry: 0.0,
+            dice: None,
+            particles: Vec::new(),
+        }
+    }
+
+    /// Emits this many at once, and destroys its entity when the last is gone.
+    pub fn one_off(count: u32) -> Self {
+        Self { one_off: true, waiting: count, ..Self::new(0.0) }
+    }
+
+    /// Each lives for a random number of seconds between these. The default is 0.5 to 1.
+    pub fn lifetime(self, shortest: f32, longest: f32) -> Self {
+        Self { lifetime: [shortest, longest], ..self }
+    }
+
+    /// Each starts at a random speed between these. The default is 50 to 150 pixels a second.
+    pub fn speed(self, slowest: f32, fastest: f32) -> Self {
+        Self { speed: [slowest, fastest], ..self }
+    }
+
+    /// Aims them in a fan that is `spread` radians wide. The angle is in radians, clockwise from
+    /// the entity's x axis, so `-FRAC_PI_2` is up.
+    pub fn direction(self, angle: f32, spread: f32) -> Self {
+        Self { direction: angle, spread, ..self }
+    }
+
+    /// Each starts somewhere in a rectangle around the entity, and not at its position.
+    pub fn area(self, width: f32, height: f32) -> Self {
+        Self { area: vec2(width, height), ..self }
+    }
+
+    /// Pulls on them, in pixels per second squared. The default is none.
+    pub fn gravity(self, x: f32, y: f32) -> Self {
+        Self { gravity: vec2(x, y), ..self }
+    }
+
+    /// Their width at birth and at death. The default is 6 pixels throughout.
+    pub fn size(self, from: f32, to: f32) -> Self {
+        Self { size: [from, to], ..self }
+    }
+
+    /// Their colour at birth, from which they fade out.
+    pub fn color(self, color: Color) -> Self {
+        self.colors(color, color.alpha(0.0))
+    }
+
+    /// Their colour at birth and at death.
+    pub fn colors(self, from: Color, to: Color) -> Self {
+        Self { color: [from, to], ..self }
+    }
+
+    /// Draws each as this sprite, scaled to the particle's width and tinted by its colour.
+    pub fn sprite(self, sprite: Sprite) -> Self {
+        Self { sprite: Some(sprite), ..self }
+    }
+
+    /// Emits this many more, before the frame is drawn.
+    pub fn burst(&mut self, count: u32) {
+        self.waiting = self.waiting.saturating_add(count);
+    }
+
+    /// How many particles are alive.
+    pub fn count(&self) -> usize {
+        self.particles.len()
+    }
+
+    pub(crate) fn has_burst(&self) -> bool {
+        self.waiting > 0
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.one_off && self.waiting == 0 && self.particles.is_empty()
+    }
+
+    /// What is wrong with it, to follow an entity's name.
+    pub(crate) fn problem(&self) -> Option<String> {
+        let amounts = [
+            ("rate", [self.rate; 2]),
+            ("lifetime", self.lifetime),
+            ("speed", self.speed),
+            ("spread", [self.spread; 2]),
+            ("area", self.area.into()),
+            ("size", self.size),
+        ];
+        let colors = self.color.map(|Color { r, g, b, a }| r + g + b + a);
+        let numbers = [
+            ("direction", [self.direction; 2]),
+            ("gravity", self.gravity.into()),
+            ("colour", colors),
+        ];
+        let negative = amounts.iter().find(|(_, pair)| pair.iter().any(|&it| it < 0.0));
+        let mut all = amounts.iter().chain(&numbers);
+        let (what, _) = negative.or(all.find(|(_, pair)| !Vec2::from(*pair).is_finite()))?;
+        let remedy = if negative.is_some() { "Give 0 or more." } else { "Give finite numbers." };
+        Some(format!("has an emitter with a bad {what}, which emits nothing. {remedy}"))
+    }
+
+    /// Releases the bursts, then lets time pass. False if some particles had no room.
+    pub(crate) fn advance(&mut self, at: Transform, seed: u64, real: Ticks, scale: f32) -> bool {
+        let burst = std::mem::take(&mut self.waiting);
+        let burst_fits = (0..burst).all(|_| self.emit(at, seed, Ticks::ZERO));
+        let passed = real.scaled(scale, &mut self.carry);
+        self.particles.retain_mut(|particle| {
+            particle.age += passed;
+            particle.age < particle.life
+        });
+        if passed == Ticks::ZERO || self.rate == 0.0 {
+            return burst_fits;
+        }
+        let (rate, second) = (f64::from(self.rate), Ticks::SECOND.0 as f64);
+        let owed = self.owed + rate * passed.0 as f64;
+        self.owed = owed % second;
+        // Each is as old as if it had left on time. Those that would be dead are never made.
+        let longest = f64::from(self.lifetime[0].max(self.lifetime[1]));
+        let due = (owed / second).min(rate * longest + 1.0);
+        #[expect(clippy::cast_possible_truncation, reason = "whole particles are wanted")]
+        let made = (due as usize).min(Self::MOST_PARTICLES);
+        let newest = self.owed / second;
+        let age = |earlier: usize| Ticks::from_secs((newest + earlier as f64) / rate);
+        let stream_fits = (0..made).rev().all(|earlier| self.emit(at, seed, age(earlier)));
+        burst_fits && stream_fits && due < made as f64 + 1.0
+    }
+
+    /// False if it is full.
+    fn emit(&mut self, at: Transform, seed: u64, age: Ticks) -> bool {
+        if self.particles.len() >= Self::MOST_PARTICLES {
+            return false;
+        }
+        let dice = self.dice.get_or_insert_with(|| Xoshiro256PlusPlus::seed_from_u64(seed));
+        let mut roll = || (dice.next_u64() >> 40) as f32 / (1 << 24) as f32;
+        let mut between = |[low, high]: [f32; 2]| low + (high - low) * roll();
+        let (life, speed) = (Ticks::from_secs(between(self.lifetime)), between(self.speed));
+        let [turn, x, y] =
+            [self.spread, self.area.x, self.area.y].map(|it| between([-it, it]) / 2.0);
+        // A mirrored entity emits the other way.
+        let heading = Vec2::from_angle(self.direction + turn) * at.scale.signum();
+        let (from, velocity) = (at.affine().transform_point2(vec2(x, y)), heading * speed);
+        let velocity = at.forward().rotate(velocity);
+        if age < life && from.is_finite() {
+            self.particles.push(Particle { from, velocity, age, life });
+        }
+        true
+    }
+
+    /// Each particle's position in the world, its width and its colour.
+    pub(super) fn dots(&self) -> impl Iterator<Item = (Vec2, f32, Color)> {
+        self.particles.iter().map(|&Particle { from, velocity, age, life }| {
+            let (seconds, share) = (age.secs_f32(), age.share_of(life));
+            (
+                from + (velocity + self.gravity * seconds / 2.0) * seconds,
+                self.size[0].lerp_to(self.size[1], share),
+                self.color[0].lerp(self.color[1], share),
+            )
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! Painting sprites, tiles and particles. An error follows an entity's name.
+
+use glam::{Affine2, Vec2};
+use greenroom_protocol::{Color, Rect, draw::Figure};
+use hecs::Entity;
+
+use super::{
+    Animation, Emitter, Pivot, Sprite, TileGrid,
+    paint::Painter,
+    place::{Looks, Placement, Placer},
+};
+use crate::world::Transform;
+
+impl<'a> Painter<'a> {
+    pub(super) fn textured(&mut self, placer: &Placer<'_>, wanted: impl Fn(Entity) -> bool) {
+        let world = &self.cx.world;
+        let report = |entity, outcome: Result<(), String>| {
+            outcome.unwrap_or_else(|problem| world.report(entity, &problem));
+        };
+        for (entity, (grid, looks)) in world.iter::<(&TileGrid, Looks)>() {
+            if wanted(entity) {
+                report(entity, self.tiles(entity, placer.place(entity, looks), grid));
+            }
+        }
+        let sprites = world.iter::<(&Sprite, Option<&Animation>, Option<&Pivot>, Looks)>();
+        for (entity, (sprite, animation, pivot, looks)) in sprites {
+            if wanted(entity) {
+                let cell = animation.map_or(sprite.cell, Animation::cell);
+                let pivot = *pivot.unwrap_or(&Pivot::CENTER);
+                report(
+                    entity,
+                    self.sprite(entity, placer.place(entity, looks), pivot, sprite, cell),
+                );
+            }
+        }
+        for (entity, (emitter, looks)) in world.iter::<(&Emitter, Looks)>() {
+            if wanted(entity) {
+                report(entity, self.particles(entity, placer.place(entity, looks), emitter));
+            }
+        }
+    }
+
+    /// None while its texture loads.
+    #[inline]
+    fn figure(&mut self, sprite: &'a Sprite, cell: u32) -> Result<Option<Figure>, String> {
+        let pixels = self.texture.pixels(&self.cx.assets, &sprite.texture);
+        pixels.map(|pixels| sprite.figure(pixels, cell)).transpose()
+    }
+
+    #[inline]
+    fn sprite(
+        &mut self,
+        entity: Entity,
+        placement: Placement,
+        pivot: Pivot,
+        sprite: &'a Sprite,
+        cell: u32,
+    ) -> Result<(), String> {
+        let Some(figure) = self.figure(sprite, cell)? else { return Ok(()) };
+        let origin = figure.bounds().size() * (pivot.0 - 0.5);
+        if let Some(at) = self.to_screen(Some(entity), placement, origin) {
+            self.add(Some(entity), placement, at * sprite.mirror(), sprite.color, figure);
+        }
+        Ok(())
+    }
+
+    fn tiles(
+        &mut self,
+        id: Entity,
+        placement: Placement,
+        grid: &'a TileGrid,
+    ) -> Result<(), String> {
+        let tile_size = grid.layout.tile_size;
+        if self.cx.physics.rejects(id) {
+            return Ok(());
+        } else if !(tile_size.is_finite() && tile_size.min_element() > 0.0) {
+            return Err(format!("has tiles of size {tile_size}. Give a finite size above 0."));
+        }
+        let Some(at) = self.to_screen(Some(id), placement, Vec2::ZERO) else { return Ok(()) };
+        let Some(view) = self.view else {
+            let (bounds, color) = (grid.bounds(), grid.sheet.color);
+            let whole = Figure::Rect { size: bounds.size(), radius: 0.0, stroke: None };
+            let at = at * Affine2::from_translation(bounds.center());
+            self.add(Some(id), placement, at, color, whole);
+            return Ok(());
+        };
+        let pixels = self.texture.pixels(&self.cx.assets, &grid.sheet.texture);
+        let Some(pixels) = pixels.filter(|_| at.inverse().is_finite()) else { return Ok(()) };
+        let (seen, (columns, rows)) = (moved(view, at.inverse()), grid.dimensions());
+        let ((left, top), (right, bottom)) = (grid.cell_at(seen.min), grid.cell_at(seen.max));
+        let sheet = grid.sheet.clone().size(tile_size.x, tile_size.y);
+        let mut outcome = Ok(());
+        for row in top.max(0)..=bottom.min(rows - 1) {
+            for cell in (left.max(0)..=right.min(columns - 1)).map(|column| (column, row)) {
+                let Some(shown) = grid.layout.tile(cell).and_then(|it| it.cell) else { continue };
+                let at = at * Affine2::from_translation(grid.cell_center(cell));
+                match sheet.figure(pixels, shown) {
+                    Ok(figure) => self.add(Some(id), placement, at, sheet.color, figure),
+                    Err(problem) => outcome = Err(problem),
+                }
+            }
+        }
+        outcome
+    }
+
+    fn particles(
+        &mut self,
+        id: Entity,
+        own: Placement,
+        emitter: &'a Emitter,
+    ) -> Result<(), String> {
+        emitter.problem().map_or(Ok(()), Err)?;
+        let dot = Figure::Rect { size: Vec2::ONE, radius: 0.5, stroke: None };
+        let (figure, mirror, tint) = match &emitter.sprite {
+            Some(sprite) => (self.figure(sprite, sprite.cell)?, sprite.mirror(), sprite.color),
+            None => (Some(dot), Affine2::IDENTITY, Color::WHITE),
+        };
+        let Some(figure) = figure.filter(|it| it.bounds().size().x > 0.0) else { return Ok(()) };
+        if self.to_screen(Some(id), own, Vec2::ZERO).is_none() {
+            return Ok(());
+        }
+        let space = if own.on_screen { Affine2::IDENTITY } else { self.camera };
+        let own_width = figure.bounds().size().x;
+        for (pos, width, Color { r, g, b, a }) in emitter.dots() {
+            let at = space * Transform::from(pos).scaled(width / own_width).affine() * mirror;
+            let color = Color { r: r * tint.r, g: g * tint.g, b: b * tint.b, a: a * tint.a };
+            self.add(Some(id), own, at, color, figure.clone());
+        }
+        Ok(())
+    }
+}
+
+/// The smallest upright rectangle that holds this one after the transform.
+#[inline]
+pub(super) fn moved(rect: Rect, by: Affine2) -> Rect {
+    let size = rect.size().abs();
+    let size = by.matrix2.x_axis.abs() * size.x + by.matrix2.y_axis.abs() * size.y;
+    Rect::around(by.transform_point2(rect.center()), size)
+}
