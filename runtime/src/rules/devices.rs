@@ -19,6 +19,8 @@ pub(crate) struct Devices {
     /// In the window's physical pixels.
     pointer: Option<Vec2>,
     axes: Axes,
+    /// Whether the main mouse button is really down, whoever took its press.
+    main_is_down: bool,
     /// After a load, until the next frame: what the player really holds, while `held` is the save's.
     really_held: Option<BTreeSet<Button>>,
 }
@@ -57,6 +59,10 @@ impl Devices {
             let_go.extend(self.held.difference(&really).cloned());
             let_go.retain(|button| !events.contains(&InputEvent::Down(button.clone())));
             self.held.append(&mut really);
+            let edges = [InputEvent::Down, InputEvent::Up].map(|edge| edge(Mouse::Left.into()));
+            if !self.main_is_down && !edges.iter().any(|edge| events.contains(edge)) {
+                ui.release(None);
+            }
         }
         let_go.iter().for_each(|button| self.set(button, false, settings, &mut frame));
         for event in events {
@@ -65,6 +71,7 @@ impl Devices {
                 InputEvent::Down(button) => self.press(button, pointer, settings, ui, &mut frame),
                 InputEvent::Up(button) => {
                     if *button == Mouse::Left.into() {
+                        self.main_is_down = false;
                         ui.release(pointer);
                     }
                     self.set(button, false, settings, &mut frame);
@@ -79,6 +86,7 @@ impl Devices {
                 InputEvent::Axis(axis, value) => self.axes.set(*axis, *value),
                 // The releases will go to another window, so they are made up here.
                 InputEvent::Focus(false) => {
+                    self.main_is_down = false;
                     ui.release(None);
                     self.axes = Axes::default();
                     self.held
@@ -105,6 +113,7 @@ impl Devices {
         ui: &mut UiRouter<'_>,
         frame: &mut InputState,
     ) {
+        self.main_is_down |= *button == Mouse::Left.into();
         if self.held.contains(button) {
             return;
         }
