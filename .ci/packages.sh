@@ -1,8 +1,8 @@
 # Sourced by the project's scripts: `need PACKAGE...` installs the Debian packages that are missing.
 
-# A linker, and what a window and a software GPU load at run time.
+# A linker, what a window and a software GPU load at run time, and what sound and gamepads build on.
 TO_PLAY=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libegl1 libegl-mesa0 libgl1-mesa-dri
-  libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
+  libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libasound2-dev libudev-dev pkg-config)
 # A display for the window tests, and tools to drive it and to look at it.
 TO_TEST=("${TO_PLAY[@]}" xvfb xauth xdotool openbox imagemagick)
 

@@ -40,6 +40,7 @@ mod format;
 mod game;
 mod outside;
 mod rules;
+mod sound;
 mod text;
 
 pub use driver::{Drawn, Headless};

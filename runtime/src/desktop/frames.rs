@@ -9,12 +9,12 @@ use std::{
 };
 
 use glam::UVec2;
-use greenroom_protocol::{InputEvent, Ticks};
+use greenroom_protocol::{Button, InputEvent, Ticks};
 use greenroom_render::{RenderEvent, RenderThread};
 use pollster::block_on;
 use winit::event_loop::EventLoopProxy;
 
-use super::Wish;
+use super::{Wish, gamepad::Gamepads};
 use crate::{
     Error,
     builtin::loading_frame,
@@ -93,6 +93,7 @@ impl Frames {
 
     #[expect(clippy::disallowed_methods, reason = "this is where real time enters a frame's input")]
     fn run(&self, host: &Host, plan: &Arc<Plan>) -> Result<(), Error> {
+        let mut gamepads = open_gamepads(host);
         let began = Instant::now();
         let (mut counted, mut due, mut pointer_locked) = (Ticks::ZERO, began, false);
         loop {
@@ -120,7 +121,8 @@ impl Frames {
             // From the start, so that rounding to ticks never adds up.
             let total = Ticks::from_secs(began.elapsed().as_secs_f64());
             let dt = total - std::mem::replace(&mut counted, total);
-            let (plan, events) = (plan.clone(), self.take_events());
+            let (plan, mut events) = (plan.clone(), self.take_events());
+            gamepads.iter_mut().for_each(|gamepads| gamepads.poll(&mut events));
             block_on(host.run(|mut session| async move {
                 session.events.extend(events);
                 plan.frame(&mut session, dt).await
@@ -141,4 +143,15 @@ impl Frames {
         }
         Ok(())
     }
+}
+
+/// Only a game whose actions name a gamepad's button is told that there is none.
+fn open_gamepads(host: &Host) -> Option<Gamepads> {
+    let (gamepads, trouble) = Gamepads::open();
+    let game = &mut block_on(host.session()).game;
+    let mut bound = game.config.settings.actions.values().flatten();
+    if let Some(why) = trouble.filter(|_| bound.any(|button| matches!(button, Button::Pad(_)))) {
+        game.warn(&format!("the game starts without a gamepad: {why}."));
+    }
+    gamepads
 }

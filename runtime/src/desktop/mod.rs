@@ -5,6 +5,8 @@ mod app;
 mod echoes;
 mod events;
 mod frames;
+#[cfg_attr(not(feature = "gamepad"), path = "no_gamepad.rs")]
+mod gamepad;
 
 use greenroom_scenes::contain;
 use winit::event_loop::EventLoop;

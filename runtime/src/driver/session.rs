@@ -10,6 +10,7 @@ use crate::{
     coordinator::{Coordinator, Job, Opening},
     format::Step,
     outside::{Errands, Loader, StoreThread},
+    sound::Speaker,
 };
 
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -33,6 +34,8 @@ pub(crate) struct Options {
     pub(crate) patience: Option<Duration>,
     pub(crate) loader: Loader,
     pub(crate) preloads: Preloads,
+    /// For a run without real time, which has no use for the device.
+    pub(crate) speaker: Speaker,
 }
 
 pub(crate) struct Session {
@@ -41,6 +44,7 @@ pub(crate) struct Session {
     pub(crate) events: Vec<InputEvent>,
     pub(super) store: StoreThread,
     pub(super) errands: Errands,
+    pub(super) speaker: Speaker,
     pub(super) recorder: Option<Recorder>,
     /// None again once it has played to its end.
     pub(super) playback: Option<Playback>,
@@ -62,6 +66,7 @@ impl Session {
             loader,
             mut preloads,
             patience,
+            speaker,
         } = options;
         let (storage, loader) =
             (storage.unwrap_or_else(|| Arc::new(MemoryStorage::new())), Arc::new(loader));
@@ -83,10 +88,20 @@ impl Session {
         let mut game = Coordinator::open(opening, stored, preloaded.catalog).await?;
         warnings.iter().chain(&preloaded.failures).for_each(|warning| game.warn(warning));
         let errands = Errands::new(loader, (!real_time).then(|| patience.unwrap_or(PATIENCE)));
+        let speaker = if real_time { Speaker::Unopened } else { speaker };
         let events = Vec::new();
-        let mut session =
-            Self { game, events, store, errands, recorder, playback, verifies_saves, real_time };
-        if let Err(error) = session.after_frame().await {
+        let mut session = Self {
+            game,
+            events,
+            store,
+            errands,
+            speaker,
+            recorder,
+            playback,
+            verifies_saves,
+            real_time,
+        };
+        if let Err(error) = session.after_frame(Ticks::ZERO).await {
             session.close().await?;
             return Err(error);
         }
@@ -103,7 +118,7 @@ impl Session {
         let verifier =
             if self.verifies_saves { Verifier::fork(&mut self.game).await? } else { None };
         self.game.frame(&input).await;
-        self.after_frame().await?;
+        self.after_frame(input.dt).await?;
         match verifier {
             Some(verifier) => verifier.compare(&mut self.game, &input).await,
             None => Ok(()),
@@ -139,8 +154,11 @@ impl Session {
         Ok(input)
     }
 
-    async fn after_frame(&mut self) -> Result<(), Error> {
+    async fn after_frame(&mut self, dt: Ticks) -> Result<(), Error> {
         self.hand_out_jobs().await;
+        if let Err(warning) = self.speaker.advance(self.game.facts(), dt) {
+            self.game.warn(&warning);
+        }
         if let Some(recorder) = &mut self.recorder {
             recorder.check_if_due(&mut self.game).await?;
         }
@@ -153,11 +171,13 @@ impl Session {
         followed.map(drop)
     }
 
-    /// A replay brings its own outcomes, and writes nothing.
+    /// A replay brings its own outcomes, and writes nothing. It is heard all the same.
     pub(super) async fn hand_out_jobs(&mut self) {
         let is_live = self.playback.is_none();
-        for job in std::mem::take(&mut self.game.jobs).into_iter().filter(|_| is_live) {
+        for job in std::mem::take(&mut self.game.jobs) {
             match job {
+                Job::Sound(cue) => self.speaker.cue(cue),
+                _ if !is_live => {}
                 Job::Store(job) => self.store.begin(job),
                 Job::Asset(key) => self.errands.load(key),
                 Job::Task(scene, id, work) => self.errands.spawn(scene, id, work),
@@ -166,7 +186,6 @@ impl Session {
                         .abort_tasks(|of, id| of == scene && only.is_none_or(|it| it == id))
                         .await;
                 }
-                Job::Sound(cue) => drop(cue),
                 Job::Abandon => self.store.abandon(),
             }
         }

@@ -189,6 +189,13 @@ impl Game {
         self
     }
 
+    /// [`Headless`] mixes each frame's sound, and keeps it for [`Headless::take_samples`].
+    #[cfg(feature = "sound")]
+    pub fn capture_sound(mut self) -> Self {
+        self.options.speaker = crate::sound::Speaker::capturing();
+        self
+    }
+
     /// Opens the window and plays until quit. It prints a failure and returns its exit code.
     ///
     /// Call it once, on the main thread.

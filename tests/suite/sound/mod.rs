@@ -1,1 +1,12 @@
-//! Sound, on rendered samples, and gamepads.
+//! Sound and gamepads.
+
+mod files;
+mod gamepad;
+#[cfg(feature = "sound")]
+mod hearing;
+#[cfg(feature = "sound")]
+mod mixing;
+mod state;
+#[cfg(feature = "sound")]
+mod timelines;
+mod tones;

@@ -1,4 +1,6 @@
 mod saves;
+#[cfg(feature = "sound")]
+mod sound;
 
 use std::{any::TypeId, path::Path, sync::Arc};
 

@@ -13,7 +13,7 @@ pub(super) fn decode(kind: AssetKind, path: &str, bytes: Vec<u8>) -> Result<Asse
     match kind {
         AssetKind::Texture => texture(path, &bytes).map(|bitmap| Asset::Texture(Arc::new(bitmap))),
         AssetKind::Font => check_font(&bytes).map(|()| Asset::Font(Arc::new(FontFile::new(bytes)))),
-        AssetKind::Sound => Ok(Asset::Sound(Arc::new(bytes))),
+        AssetKind::Sound => crate::sound::decode(path, &bytes).map(|it| Asset::Sound(Arc::new(it))),
         AssetKind::Bytes => Ok(Asset::Bytes(bytes.into())),
         AssetKind::Json => match serde_json::from_str(&crate::text::decode(&bytes)) {
             Ok(json) => Ok(Asset::Json(Arc::new(json))),

@@ -1,0 +1,204 @@
+//! From gilrs's events to greenroom's. All gamepads act as one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gilrs::{
+    Axis, Button, EventType, Filter, Gilrs, GilrsBuilder,
+    ev::filter::{Jitter, axis_dpad_to_button},
+};
+use greenroom_protocol::{InputEvent, Pad, PadAxis};
+
+pub(super) struct Gamepads {
+    gilrs: Gilrs,
+    merged: Merged,
+}
+
+impl Gamepads {
+    /// Also says why no gamepad can be used now, if none can. One may still be plugged in later.
+    pub(super) fn open() -> (Option<Self>, Option<String>) {
+        // The default filters have a dead zone, which would add to the game's own.
+        let builder = GilrsBuilder::new().with_default_filters(false).with_force_feedback(false);
+        match builder.set_update_state(false).build() {
+            Ok(gilrs) => {
+                let none = gilrs.gamepads().next().is_none().then(|| "none is connected".into());
+                (Some(Self { gilrs, merged: Merged::default() }), none)
+            }
+            Err(cause) => (None, Some(cause.to_string())),
+        }
+    }
+
+    /// Adds what has happened to the window's events of this frame.
+    pub(super) fn poll(&mut self, events: &mut Vec<InputEvent>) {
+        self.merged.note_focus(events);
+        while let Some(event) = self.gilrs.next_event() {
+            let event = Some(event).filter_ev(&axis_dpad_to_button, &mut self.gilrs);
+            let Some(event) = event.filter_ev(&Jitter::new(), &mut self.gilrs) else { continue };
+            self.gilrs.update(&event);
+            events.extend(self.merged.translate(event.id.into(), event.event));
+        }
+    }
+}
+
+/// What each gamepad holds, so that one does not let go of what another holds.
+#[derive(Default)]
+struct Merged {
+    held: BTreeSet<(Pad, usize)>,
+    axes: BTreeMap<(PadAxis, usize), f32>,
+    /// Unlike the keyboard, gamepads report to every program at once.
+    is_blurred: bool,
+}
+
+impl Merged {
+    fn note_focus(&mut self, events: &[InputEvent]) {
+        for event in events {
+            match event {
+                InputEvent::Focus(true) => self.is_blurred = false,
+                // The coordinator releases everything.
+                InputEvent::Focus(false) => *self = Self { is_blurred: true, ..Self::default() },
+                _ => {}
+            }
+        }
+    }
+
+    fn translate(&mut self, pad: usize, event: EventType) -> Vec<InputEvent> {
+        let event = match event {
+            _ if self.is_blurred => None,
+            EventType::ButtonPressed(pressed, _) => button(pressed).map(|button| {
+                self.held.insert((button, pad));
+                InputEvent::Down(button.into())
+            }),
+            EventType::ButtonReleased(it, _) => button(it).and_then(|it| self.release(it, pad)),
+            EventType::ButtonChanged(Button::LeftTrigger2, to, _) => {
+                Some(self.shift(PadAxis::LeftTrigger, pad, to))
+            }
+            EventType::ButtonChanged(Button::RightTrigger2, to, _) => {
+                Some(self.shift(PadAxis::RightTrigger, pad, to))
+            }
+            EventType::AxisChanged(moved, to, _) => {
+                axis(moved).map(|(axis, sign)| self.shift(axis, pad, to * sign))
+            }
+            EventType::Disconnected => return self.release_all(pad),
+            _ => None,
+        };
+        Vec::from_iter(event)
+    }
+
+    fn release(&mut self, button: Pad, pad: usize) -> Option<InputEvent> {
+        self.held.remove(&(button, pad));
+        self.held.iter().all(|(held, _)| *held != button).then(|| InputEvent::Up(button.into()))
+    }
+
+    /// The gamepad that is pushed furthest counts.
+    fn shift(&mut self, axis: PadAxis, pad: usize, to: f32) -> InputEvent {
+        self.axes.insert((axis, pad), to);
+        let all = self.axes.range((axis, 0)..=(axis, usize::MAX)).map(|(_, value)| *value);
+        InputEvent::Axis(axis, all.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(to))
+    }
+
+    fn release_all(&mut self, pad: usize) -> Vec<InputEvent> {
+        let held: Vec<_> = self.held.iter().copied().filter(|(_, on)| *on == pad).collect();
+        let axes: Vec<_> = self.axes.keys().copied().filter(|(_, on)| *on == pad).collect();
+        let mut events: Vec<_> =
+            held.into_iter().filter_map(|(button, _)| self.release(button, pad)).collect();
+        events.extend(axes.into_iter().map(|(axis, _)| self.shift(axis, pad, 0.0)));
+        events
+    }
+}
+
+/// The triggers are axes, which the coordinator makes buttons of.
+fn button(button: Button) -> Option<Pad> {
+    Some(match button {
+        Button::South => Pad::South,
+        Button::East => Pad::East,
+        Button::West => Pad::West,
+        Button::North => Pad::North,
+        Button::DPadLeft => Pad::Left,
+        Button::DPadRight => Pad::Right,
+        Button::DPadUp => Pad::Up,
+        Button::DPadDown => Pad::Down,
+        Button::Start => Pad::Start,
+        Button::Select => Pad::Select,
+        Button::LeftTrigger => Pad::LeftBumper,
+        Button::RightTrigger => Pad::RightBumper,
+        Button::LeftThumb => Pad::LeftStickClick,
+        Button::RightThumb => Pad::RightStickClick,
+        _ => return None,
+    })
+}
+
+/// With its sign, since gilrs has y up.
+fn axis(axis: Axis) -> Option<(PadAxis, f32)> {
+    Some(match axis {
+        Axis::LeftStickX => (PadAxis::LeftX, 1.0),
+        Axis::LeftStickY => (PadAxis::LeftY, -1.0),
+        Axis::RightStickX => (PadAxis::RightX, 1.0),
+        Axis::RightStickY => (PadAxis::RightY, -1.0),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use InputEvent::{Down, Focus, Up};
+
+    use super::*;
+
+    fn code() -> gilrs::ev::Code {
+        Button::South.to_nec().unwrap()
+    }
+
+    fn press(button: Button) -> EventType {
+        EventType::ButtonPressed(button, code())
+    }
+
+    fn push_up(by: f32) -> EventType {
+        EventType::AxisChanged(Axis::LeftStickY, by, code())
+    }
+
+    #[test]
+    fn buttons_sticks_and_triggers_are_translated() {
+        let mut pads = Merged::default();
+        let events = [
+            press(Button::DPadLeft),
+            press(Button::LeftTrigger),
+            press(Button::Unknown),
+            press(Button::RightTrigger2),
+            EventType::ButtonChanged(Button::RightTrigger2, 0.8, code()),
+            EventType::ButtonReleased(Button::DPadLeft, code()),
+            push_up(0.5),
+        ];
+        assert_eq!(
+            events.map(|event| pads.translate(0, event)).concat(),
+            [
+                Down(Pad::Left.into()),
+                Down(Pad::LeftBumper.into()),
+                InputEvent::Axis(PadAxis::RightTrigger, 0.8),
+                Up(Pad::Left.into()),
+                InputEvent::Axis(PadAxis::LeftY, -0.5),
+            ]
+        );
+    }
+
+    #[test]
+    fn unplugging_lets_go_of_all_that_no_other_gamepad_holds() {
+        let mut pads = Merged::default();
+        for event in [press(Button::South), press(Button::East), push_up(1.0)] {
+            pads.translate(0, event);
+        }
+        pads.translate(1, press(Button::South));
+        assert_eq!(pads.translate(1, push_up(0.25)), [InputEvent::Axis(PadAxis::LeftY, -1.0)]);
+        let stick = |to| InputEvent::Axis(PadAxis::LeftY, to);
+        let mut unplug = |pad| pads.translate(pad, EventType::Disconnected);
+        assert_eq!(unplug(0), [Up(Pad::East.into()), stick(-0.25)]);
+        assert_eq!(unplug(1), [Up(Pad::South.into()), stick(0.0)]);
+    }
+
+    #[test]
+    fn a_window_without_the_focus_hears_no_gamepad() {
+        let mut pads = Merged::default();
+        pads.note_focus(&[Focus(false)]);
+        assert_eq!(pads.translate(0, press(Button::South)), []);
+        pads.note_focus(&[Focus(true)]);
+        assert_eq!(pads.translate(0, press(Button::South)), [Down(Pad::South.into())]);
+    }
+}

@@ -1,0 +1,59 @@
+//! Measuring rendered samples.
+
+use std::f64::consts::TAU;
+
+use greenroom::prelude::*;
+
+use super::tones::game_with;
+use crate::support::{Blank, assert_near};
+
+pub(super) async fn listener() -> Result<Headless, Error> {
+    game_with([]).capture_sound().headless(Blank).await
+}
+
+pub(super) struct Heard(pub(super) Vec<[f32; 2]>);
+
+/// Steps, and gives the sound of those frames alone.
+pub(super) async fn hear(game: &mut Headless, frames: u32) -> Result<Heard, Error> {
+    game.take_samples().await?;
+    game.step(frames).await?;
+    game.take_samples().await.map(Heard)
+}
+
+/// A tenth of a second, after a frame in which changes settle.
+pub(super) async fn hear_settled(game: &mut Headless) -> Result<Heard, Error> {
+    game.step(1).await?;
+    hear(game, 6).await
+}
+
+impl Heard {
+    /// The amplitude of one frequency, on the left and on the right.
+    pub(super) fn levels(&self, hz: f64) -> [f64; 2] {
+        [0, 1].map(|side| {
+            let (mut x, mut y) = (0.0, 0.0);
+            for (at, frame) in self.0.iter().enumerate() {
+                let angle = at as f64 / f64::from(Headless::SAMPLE_RATE) * hz * TAU;
+                x += f64::from(frame[side]) * angle.cos();
+                y += f64::from(frame[side]) * angle.sin();
+            }
+            2.0 * x.hypot(y) / self.0.len() as f64
+        })
+    }
+
+    /// Each frequency has this level on both sides.
+    #[track_caller]
+    pub(super) fn has(&self, tones: &[(f64, f64)]) {
+        for &(hz, level) in tones {
+            self.levels(hz).into_iter().for_each(|found| assert_near(found, level, 0.015));
+        }
+    }
+
+    pub(super) fn is_silent(&self) -> bool {
+        !self.0.is_empty() && self.0.as_flattened().iter().all(|&sample| sample == 0.0)
+    }
+
+    /// The largest change from one sample to the next. A click is a large one.
+    pub(super) fn steepest(&self) -> f32 {
+        self.0.windows(2).map(|pair| (pair[1][0] - pair[0][0]).abs()).fold(0.0, f32::max)
+    }
+}
