@@ -87,8 +87,7 @@ async fn blur_lets_go_of_the_gamepad() -> Outcome {
 async fn a_scene_whose_input_is_blocked_sees_a_stick_at_rest() -> Outcome {
     let mut game = start(game()).await?;
     assert_eq!(push(&mut game, PadAxis::LeftX, 1.0).await?.stick, Vec2::X);
-    let mut policy = Policy::default();
-    (policy.blocks_update, policy.blocks_input) = (false, true);
+    let policy = Policy::MODAL.blocks_update(false);
     game.with(move |_: &mut Player, cx| cx.stack.with_policy(policy).push(Blank)).await?;
     assert_eq!(push(&mut game, PadAxis::LeftX, 0.9).await?.stick, Vec2::ZERO);
     Ok(())

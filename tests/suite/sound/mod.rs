@@ -6,6 +6,7 @@ mod gamepad;
 mod hearing;
 #[cfg(feature = "sound")]
 mod mixing;
+mod program;
 mod state;
 #[cfg(feature = "sound")]
 mod timelines;

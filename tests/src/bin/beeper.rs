@@ -1,0 +1,31 @@
+//! A game that binds a gamepad's button, beeps while it is held, and prints where the stick ended.
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
+struct Beeper {
+    beeps: u32,
+    stick: Vec2,
+}
+
+impl Scene for Beeper {
+    const NAME: &str = "beeper";
+
+    fn update(&mut self, cx: &mut Cx) {
+        self.stick = cx.input.left_stick();
+        if cx.input.is_down("beep") {
+            self.beeps += 1;
+            cx.audio.beep(440.0, 0.01);
+        }
+    }
+
+    fn exit(&mut self, _: &mut Cx, _: &Exit) {
+        println!("{} beeps, stick {}", self.beeps, self.stick);
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    let game = Game::new("beeper").size(64, 64).dead_zone(0.0).action("beep", [Pad::South]);
+    game.standard_flags().run(Beeper::default())
+}
