@@ -18,8 +18,8 @@ const LONGEST_CAPTURED_FRAME: Ticks = Ticks(Ticks::SECOND.0 * 60);
 
 pub(super) enum Output {
     Opening(flume::Receiver<Result<AudioManager, String>>),
-    Device(AudioManager),
-    Capture(AudioManager<Capture>),
+    Device(Box<AudioManager>),
+    Capture(Box<AudioManager<Capture>>),
 }
 
 impl Output {
@@ -37,7 +37,7 @@ impl Output {
 
     pub(super) fn capture() -> Self {
         let Ok(manager) = start();
-        Self::Capture(manager)
+        Self::Capture(Box::new(manager))
     }
 
     /// None while the device opens.
@@ -53,7 +53,7 @@ impl Output {
     pub(super) fn advance(&mut self, dt: Ticks) -> Result<(), String> {
         match self {
             Self::Opening(opened) => match opened.try_recv() {
-                Ok(manager) => *self = Self::Device(manager?),
+                Ok(manager) => *self = Self::Device(Box::new(manager?)),
                 Err(flume::TryRecvError::Empty) => {}
                 Err(flume::TryRecvError::Disconnected) => return Err("no thread is left".into()),
             },
