@@ -46,6 +46,10 @@ impl<'a> UiRouter<'a> {
 
     /// Whether UI takes this press, so that nothing else may see it.
     pub(super) fn press(&mut self, button: Mouse, pointer: Option<Vec2>) -> bool {
+        // A repeat, or the first frame after a load with the button still held.
+        if button == Mouse::Left && self.grip.press.is_some() {
+            return true;
+        }
         let under = self.under(pointer);
         if let Some((id, at)) = under.filter(|_| button == Mouse::Left) {
             self.grip.press = Some(id);

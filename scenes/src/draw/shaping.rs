@@ -2,7 +2,9 @@
 
 use std::{cell::RefCell, sync::Arc};
 
-use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, Wrap, fontdb};
+use cosmic_text::{
+    Attrs, Buffer, Family, FontSystem, LayoutGlyph, LayoutRun, Metrics, Shaping, Wrap, fontdb,
+};
 use glam::{Vec2, vec2};
 use greenroom_protocol::draw::{Face, Glyph, TextLayout};
 use rustc_hash::FxHashMap;
@@ -131,18 +133,29 @@ fn shape(system: &mut FontSystem, text: &str, setting: &Setting) -> Option<TextL
     buffer.set_text(text, &attrs, Shaping::Advanced, None);
     buffer.shape_until_scroll(system, false);
 
-    let corners = buffer.layout_runs().map(|it| vec2(it.line_w, it.line_top + it.line_height) / EM);
-    let extent = corners.fold(vec2(0.0, LINE_HEIGHT), Vec2::max);
-    let mut glyphs = Vec::new();
-    for line in buffer.layout_runs() {
-        // A right-to-left line starts at its right end.
-        let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
-        let indent = (extent.x * EM - line.line_w) * setting.align.share();
-        glyphs.extend(line.glyphs.iter().map(|glyph| Glyph {
-            id: glyph.glyph_id,
-            origin: vec2(glyph.x - left + indent, line.line_y + glyph.y) / EM
-                + Vec2::new(glyph.x_offset, -glyph.y_offset),
-        }));
-    }
+    let lines: Vec<_> = buffer.layout_runs().map(|it| line(&it, setting.width.is_some())).collect();
+    let extent = lines.iter().map(|(corner, _)| *corner).fold(vec2(0.0, LINE_HEIGHT), Vec2::max);
+    let aligned = lines.into_iter().flat_map(|(corner, glyphs)| {
+        let indent = Vec2::X * (extent.x - corner.x) * setting.align.share();
+        glyphs.into_iter().map(move |glyph| Glyph { origin: glyph.origin + indent, ..glyph })
+    });
+    let glyphs = aligned.collect();
     Some(TextLayout { text: text.into(), face: setting.face.clone(), extent, glyphs })
+}
+
+/// A line's bottom right corner and its glyphs, in ems, when it starts at the left edge.
+fn line(run: &LayoutRun<'_>, wraps: bool) -> (Vec2, Vec<Glyph>) {
+    // Wrapping lets a last blank hang over the width, and in mixed directions it can be anywhere.
+    let is_blank = |glyph: &&LayoutGlyph| run.text.get(glyph.start..glyph.end) == Some(" ");
+    let hanging =
+        run.glyphs.iter().max_by_key(|glyph| glyph.start).filter(|it| wraps && is_blank(it));
+    let (blank_x, blank_width) = hanging.map_or((0.0, 0.0), |blank| (blank.x, blank.w));
+    // A right-to-left line starts at its right end.
+    let left = run.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
+    let glyphs = run.glyphs.iter().map(|glyph| {
+        let x = glyph.x - left - if glyph.x > blank_x { blank_width } else { 0.0 };
+        let origin = vec2(x, run.line_y + glyph.y) / EM + vec2(glyph.x_offset, -glyph.y_offset);
+        Glyph { id: glyph.glyph_id, origin }
+    });
+    (vec2(run.line_w - blank_width, run.line_top + run.line_height) / EM, glyphs.collect())
 }

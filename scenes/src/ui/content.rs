@@ -84,11 +84,11 @@ pub(super) fn mechanism(node: &Node, rect: Rect, label_width: f32) -> Rect {
     let whole = inner.size().x;
     let size = match node.kind {
         Kind::Slider(_) if label_width == 0.0 => vec2(whole, TRACK.y * em),
-        // Half of a wide slider, so that the tracks in a menu line up.
-        Kind::Slider(_) => {
-            let spare = (whole - label_width - AFTER_LABEL * em).max(2.0 * em);
-            vec2((TRACK.x * em).max(whole / 2.0).min(spare), TRACK.y * em)
+        Kind::Slider(_) if node.style.width.is_some() => {
+            vec2((whole - label_width - AFTER_LABEL * em).max(2.0 * em), TRACK.y * em)
         }
+        // However far it is stretched, so that the tracks in a menu line up.
+        Kind::Slider(_) => TRACK * em,
         _ => SWITCH * em,
     };
     Rect::around(vec2(inner.max.x - size.x / 2.0, inner.center().y), size)

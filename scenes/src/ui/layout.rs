@@ -43,12 +43,18 @@ pub(super) fn lay_out_nodes(
     let unwrapped = (0..nodes.len()).map(|index| measure(index, f32::INFINITY).1.x).collect();
     let rooms = rooms(nodes, unwrapped, screen.size().x);
 
+    let stretched = stretched(nodes);
     let mut tree = TaffyTree::<()>::with_capacity(nodes.len());
     let (mut ids, mut placed) = (Vec::with_capacity(nodes.len()), Vec::with_capacity(nodes.len()));
     for (index, node) in nodes.iter().enumerate() {
         let (label, needed) = measure(index, rooms[index]);
         let in_column = node.parent().is_some_and(|parent| nodes[parent].kind == Kind::Column);
-        let id = tree.new_leaf(style(node, needed, sides[index], in_column))?;
+        let mut style = style(node, needed, sides[index]);
+        if in_column && node.style.width.is_none() {
+            let own_side = node.style.align.filter(|_| node.kind == Kind::Text).map(align_items);
+            style.align_self = if stretched[index] { Some(AlignSelf::STRETCH) } else { own_side };
+        }
+        let id = tree.new_leaf(style)?;
         node.parent().map(|parent| tree.add_child(ids[parent], id)).transpose()?;
         ids.push(id);
         let label_align = label_align(node, sides[index]);
@@ -86,6 +92,22 @@ fn sides(nodes: &[Node]) -> Vec<Align> {
         }));
     }
     sides
+}
+
+/// The controls and bars of a menu are all as wide as the widest, also in a column inside it.
+fn stretched(nodes: &[Node]) -> Vec<bool> {
+    let mut stretched = vec![false; nodes.len()];
+    for (index, node) in nodes.iter().enumerate().rev() {
+        stretched[index] |= node.is_control() || matches!(node.kind, Kind::Progress(_));
+        if let Some(column) = node.parent().filter(|&it| nodes[it].kind == Kind::Column) {
+            stretched[column] |= stretched[index] && node.style.width.is_none();
+        }
+    }
+    stretched
+}
+
+fn align_items(side: Align) -> AlignItems {
+    [AlignItems::START, AlignItems::CENTER, AlignItems::END][side as usize]
 }
 
 fn label_align(node: &Node, side: Align) -> Align {
@@ -136,20 +158,17 @@ fn rooms(nodes: &[Node], mut widths: Vec<f32>, screen: f32) -> Vec<f32> {
     rooms
 }
 
-fn style(node: &Node, needed: Vec2, side: Align, in_column: bool) -> taffy::Style {
+fn style(node: &Node, needed: Vec2, side: Align) -> taffy::Style {
     let own = &node.style;
     let (flex_direction, along, across) = match node.kind {
         Kind::Row => (FlexDirection::Row, own.align.unwrap_or(Align::Center), own.vertical),
         _ => (FlexDirection::Column, own.vertical, side),
     };
-    // The controls and bars of a menu are all as wide as the widest.
-    let stretches = node.is_control() || matches!(node.kind, Kind::Progress(_));
     let (x, y) = (length(node.padding().x), length(node.padding().y));
     taffy::Style {
         flex_direction,
         flex_shrink: 0.0,
-        align_items: [AlignItems::START, AlignItems::CENTER, AlignItems::END][across as usize],
-        align_self: (stretches && in_column && own.width.is_none()).then_some(AlignSelf::STRETCH),
+        align_items: align_items(across),
         justify_content: [JustifyContent::START, JustifyContent::CENTER, JustifyContent::END]
             [along as usize],
         gap: Size { width: length(own.gap), height: length(own.gap) },

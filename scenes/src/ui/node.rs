@@ -74,6 +74,8 @@ pub(super) struct Style {
     pub(super) bold: bool,
     pub(super) color: Color,
     pub(super) accent: Color,
+    /// What the background leans to under the pointer or the focus.
+    pub(super) glow: Color,
     pub(super) track: Color,
     pub(super) background: Option<Color>,
     pub(super) edge: Option<Color>,
@@ -101,6 +103,7 @@ impl Style {
             bold: false,
             color: theme.text,
             accent: theme.accent,
+            glow: theme.accent,
             track: theme.track,
             background: None,
             edge: None,

@@ -57,8 +57,8 @@ impl Brush<'_> {
         let (style, rect) = (&self.node.style, self.placed.rect);
         let fill = match self.attention {
             Attention { pressed: true, .. } => background.lerp(Color::BLACK, 0.25),
-            Attention { hovered: true, .. } => background.lerp(style.accent, 0.25),
-            Attention { focused: true, .. } => background.lerp(style.accent, 0.15),
+            Attention { hovered: true, .. } => background.lerp(style.glow, 0.25),
+            Attention { focused: true, .. } => background.lerp(style.glow, 0.15),
             _ => background,
         };
         self.rect(rect, style.radius, fill, None);
@@ -101,7 +101,10 @@ impl Brush<'_> {
     fn slider(&mut self, share: f32) {
         let rect = self.placed.mechanism(self.node);
         let (style, height) = (&self.node.style, rect.size().y);
-        let rail = Rect::around(rect.center(), vec2(rect.size().x, height / 4.0));
+        let rail = Rect::around(
+            rect.center(),
+            vec2((rect.size().x - height / 2.0).max(0.0), height / 4.0),
+        );
         let x = rect.min.x + height / 2.0 + (rect.size().x - height).max(0.0) * share;
         self.rect(rail, height, style.track, None);
         self.rect(Rect { max: rail.max.with_x(x), ..rail }, height, style.accent, None);
@@ -128,7 +131,15 @@ impl Brush<'_> {
         let shadow = Rect::around(center + vec2(0.0, radius * 0.08), Vec2::splat(radius * 2.3));
         self.rect(shadow, 2.0 * radius, Color::BLACK.alpha(0.3), None);
         let knob = Rect::around(center, Vec2::splat(2.0 * radius));
-        self.rect(knob, radius, self.node.style.color, None);
+        let style = &self.node.style;
+        match style.background.filter(|_| style.disabled) {
+            // Faded but not see-through, or the track would show in it.
+            Some(under) => {
+                let figure = Figure::Rect { size: knob.size(), radius, stroke: None };
+                self.push(center, under.lerp(style.color, DISABLED_OPACITY), figure);
+            }
+            None => self.rect(knob, radius, style.color, None),
+        }
     }
 
     fn rect(&mut self, rect: Rect, radius: f32, color: Color, stroke: Option<f32>) {
@@ -136,6 +147,11 @@ impl Brush<'_> {
     }
 
     fn add(&mut self, at: Vec2, color: Color, figure: Figure) {
+        let opacity = if self.node.style.disabled { DISABLED_OPACITY } else { 1.0 };
+        self.push(at, color.alpha(color.a * opacity), figure);
+    }
+
+    fn push(&mut self, at: Vec2, color: Color, figure: Figure) {
         if !(color.r + color.g + color.b + color.a).is_finite() {
             let which =
                 self.node.label.as_ref().map_or("a widget".into(), |it| format!("\"{it}\""));
@@ -143,8 +159,6 @@ impl Brush<'_> {
                 "{which} has a colour that is NaN or infinite. Give channels from 0 to 1."
             ));
         }
-        let opacity = if self.node.style.disabled { DISABLED_OPACITY } else { 1.0 };
-        let (transform, color) = (Affine2::from_translation(at), color.alpha(color.a * opacity));
-        self.picture.items.push(Item { transform, color, figure });
+        self.picture.items.push(Item { transform: Affine2::from_translation(at), color, figure });
     }
 }
