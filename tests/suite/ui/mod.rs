@@ -1,1 +1,11 @@
 //! Widgets, layout, themes and text.
+
+mod bad_numbers;
+mod controls;
+mod fonts;
+mod images;
+mod layout;
+mod looks;
+mod page;
+mod saves;
+mod wrapping;

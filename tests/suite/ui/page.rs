@@ -1,0 +1,176 @@
+//! The scenes that these tests look at and operate.
+
+use std::{fs::File, io::BufReader};
+
+use greenroom::{Drawn, Theme, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use crate::support::game;
+
+pub(super) const PROSE: &str = "The quick brown fox jumps over the lazy dog, and then goes home.";
+pub(super) const SHEET: &str = "sheet.png";
+
+type Declare = Box<dyn Fn(&Page, &mut View<Page>) + Send + Sync>;
+
+/// Shows whatever a test declares.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Page {
+    #[serde(skip)]
+    declare: Option<Declare>,
+    pub(super) texture: Option<Texture>,
+    pub(super) font: Option<Font>,
+}
+
+impl Scene for Page {
+    const NAME: &str = "page";
+
+    fn view(&self, _: &Cx, view: &mut View<Self>) {
+        self.declare.iter().for_each(|declare| declare(self, view));
+    }
+}
+
+pub(super) async fn page_in(
+    game: Game,
+    declare: impl Fn(&Page, &mut View<Page>) + Send + Sync + 'static,
+) -> Result<Headless, Error> {
+    game.headless(Page { declare: Some(Box::new(declare)), ..Page::default() }).await
+}
+
+pub(super) async fn page(
+    declare: impl Fn(&mut View<Page>) + Send + Sync + 'static,
+) -> Result<Headless, Error> {
+    page_in(game(), move |_, view| declare(view)).await
+}
+
+/// One control of each kind.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Options {
+    pub(super) music: bool,
+    pub(super) volume: f32,
+    pub(super) lives: f32,
+    /// Disables the toggle and the sliders.
+    pub(super) locked: bool,
+    pub(super) starts_on_done: bool,
+    pub(super) done: u32,
+    pub(super) slides: u32,
+}
+
+impl Scene for Options {
+    const NAME: &str = "options";
+
+    fn view(&self, _: &Cx, view: &mut View<Self>) {
+        view.panel(Anchor::Center, |view| {
+            let settings = view.column(|view| {
+                view.toggle("Music", self.music, |it, _, on| it.music = on);
+                view.slider("Volume", self.volume, 0.0..=1.0, |it, _, volume| {
+                    (it.volume, it.slides) = (volume, it.slides + 1);
+                });
+                view.slider("Lives", self.lives, 1.0..=8.0, |it, _, to| it.lives = to).step(2.0);
+            });
+            settings.disabled(self.locked);
+            let done = view.button("Done", |it, _| it.done += 1);
+            if self.starts_on_done {
+                done.focus_first();
+            }
+        });
+    }
+}
+
+pub(super) async fn options() -> Result<Headless, Error> {
+    game().headless(Options::default()).await
+}
+
+pub(super) trait Looking {
+    async fn options(&mut self) -> Result<Options, Error>;
+    /// Each key goes down for a frame.
+    async fn keys(&mut self, keys: &[Key]) -> Result<(), Error>;
+    /// Moves the pointer and runs a frame.
+    async fn move_to(&mut self, point: Vec2) -> Result<(), Error>;
+    /// Holds the mouse down on the middle of a slider's track, and returns that point.
+    async fn grab(&mut self, label: &str) -> Result<Vec2, Error>;
+    /// Where the pixels that are not black are, in the top and bottom halves of `area`.
+    async fn ink(&mut self, area: Rect) -> Result<[Rect; 2], Error>;
+    async fn pixels(&mut self) -> Result<Vec<(Vec2, [u8; 3])>, Error>;
+    fn text(&self, text: &str) -> Drawn;
+    /// The bounds of each figure of this colour.
+    fn colored(&self, color: Color) -> Vec<Rect>;
+}
+
+impl Looking for Headless {
+    async fn options(&mut self) -> Result<Options, Error> {
+        self.with(|options: &mut Options, _| options.clone()).await
+    }
+
+    async fn keys(&mut self, keys: &[Key]) -> Result<(), Error> {
+        for &key in keys {
+            self.tap(key).await?;
+        }
+        Ok(())
+    }
+
+    async fn move_to(&mut self, point: Vec2) -> Result<(), Error> {
+        self.point_at(point);
+        self.step(1).await
+    }
+
+    async fn grab(&mut self, label: &str) -> Result<Vec2, Error> {
+        let y = self.text(label).bounds.center().y;
+        let mut tracks = self.colored(Theme::default().track).into_iter().map(Rect::center);
+        let middle = tracks.find(|middle| (middle.y - y).abs() < 2.0).unwrap();
+        self.point_at(middle);
+        self.press(Mouse::Left);
+        self.step(1).await?;
+        Ok(middle)
+    }
+
+    async fn ink(&mut self, area: Rect) -> Result<[Rect; 2], Error> {
+        let pixels = self.pixels().await?;
+        let inked = pixels.iter().filter(|(at, rgb)| area.contains(*at) && *rgb != [0; 3]);
+        Ok([true, false].map(|top| {
+            let half = inked.clone().filter(|(at, _)| (at.y < area.center().y) == top);
+            Rect::enclosing(half.map(|(at, _)| *at))
+        }))
+    }
+
+    async fn pixels(&mut self) -> Result<Vec<(Vec2, [u8; 3])>, Error> {
+        let file = tempfile::Builder::new().suffix(".png").tempfile().unwrap();
+        self.screenshot(file.path()).await?;
+        let decoder = png::Decoder::new(BufReader::new(File::open(file.path()).unwrap()));
+        let mut reader = decoder.read_info().unwrap();
+        let (step, mut pixels) = (reader.info().color_type.samples(), Vec::new());
+        for y in 0..reader.info().height {
+            let row = reader.next_row().unwrap().unwrap().data().chunks(step).enumerate();
+            pixels.extend(row.map(|(x, it)| (vec2(x as f32, y as f32), [it[0], it[1], it[2]])));
+        }
+        Ok(pixels)
+    }
+
+    #[track_caller]
+    fn text(&self, text: &str) -> Drawn {
+        let found = self.drawn().into_iter().find(|it| it.text.as_deref() == Some(text));
+        found.unwrap_or_else(|| panic!("{text:?} is not in {:?}", self.texts()))
+    }
+
+    fn colored(&self, color: Color) -> Vec<Rect> {
+        self.drawn().into_iter().filter(|it| it.color == color).map(|it| it.bounds).collect()
+    }
+}
+
+/// A game with [`SHEET`]: 4 × 2 pixels, red on the left and blue on the right.
+pub(super) fn game_with_sheet() -> Game {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 4, 2);
+    encoder.set_color(png::ColorType::Rgb);
+    let row = [[255, 0, 0], [255, 0, 0], [0, 0, 255], [0, 0, 255]].concat();
+    encoder.write_header().unwrap().write_image_data(&row.repeat(2)).unwrap();
+    game().embed(SHEET, file.leak())
+}
+
+/// The one fault since the last call must have each of these parts.
+#[track_caller]
+pub(super) fn assert_one_fault(game: &mut Headless, parts: &[&str]) -> Fault {
+    let mut faults = game.take_faults();
+    assert_eq!(faults.len(), 1, "{faults:?}");
+    assert!(parts.iter().all(|part| faults[0].message.contains(part)), "{faults:?}");
+    faults.remove(0)
+}
