@@ -2,6 +2,8 @@
 
 use std::{
     fmt::Display,
+    fs::File,
+    io::BufReader,
     sync::{Arc, Mutex},
 };
 
@@ -83,4 +85,29 @@ pub(crate) fn seeded(cases: u32) -> TestRunner {
 /// Runs an async property from proptest's synchronous closure.
 pub(crate) fn block_on<T>(future: impl Future<Output = T>) -> T {
     tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(future)
+}
+
+/// A screenshot.
+pub(crate) struct Image {
+    pub(crate) size: (usize, usize),
+    pub(crate) pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    pub(crate) async fn of(game: &mut Headless) -> Result<Self, Error> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("shot.png");
+        game.screenshot(&path).await?;
+
+        let file = BufReader::new(File::open(path).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        let pixels = bytes.chunks(info.color_type.samples()).map(|it| [it[0], it[1], it[2]]);
+        Ok(Self { size: (info.width as usize, info.height as usize), pixels: pixels.collect() })
+    }
+
+    pub(crate) fn at(&self, x: usize, y: usize) -> [u8; 3] {
+        self.pixels[y * self.size.0 + x]
+    }
 }

@@ -89,6 +89,11 @@ impl Coordinator {
         self.jobs.push(Job::Abandon);
         self.ask_again_for_assets();
         self.restart_sounds();
+        for message in
+            self.facts.assets.clone().values().flatten().filter_map(|it| it.as_ref().err())
+        {
+            self.warn(message);
+        }
         self.devices.rewind(game.held);
         self.failed_starts = game.failed_starts;
         for (name, why) in failed_globals.into_iter().chain(restoration.failed_globals) {

@@ -1,7 +1,7 @@
 //! The arcade, printing `TOPIC VALUE` whenever what it sees changes, so that a test can wait for
 //! a condition. L toggles the pointer lock, and holding M is a fault in every frame.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use greenroom::prelude::*;
 use greenroom_examples::{Side, Title, arcade};
@@ -69,5 +69,16 @@ impl Plugin for PaddleProbe {
 }
 
 fn main() -> std::process::ExitCode {
-    arcade().global(Probe::default()).plugin(PaddleProbe).run(Title)
+    let mut game = arcade().global(Probe::default()).plugin(PaddleProbe);
+    if let Some(gate) = std::env::var_os("PROBE_LOADS_UNTIL") {
+        game = game.preload::<Texture>("missing.png").preload_with(until_it_exists(gate.into()));
+    }
+    game.run(Title)
+}
+
+async fn until_it_exists(file: PathBuf) -> std::io::Result<()> {
+    while !file.try_exists()? {
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    Ok(())
 }

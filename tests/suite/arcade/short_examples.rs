@@ -5,12 +5,20 @@
 mod behaviours;
 #[path = "../../../examples/examples/hitstop.rs"]
 mod hitstop;
+#[path = "../../../examples/examples/loading.rs"]
+mod loading;
 #[path = "../../../examples/examples/mail.rs"]
 mod mail;
 #[path = "../../../examples/examples/plugin.rs"]
 mod plugin;
 #[path = "../../../examples/examples/scripts.rs"]
 mod scripts;
+#[path = "../../../examples/examples/split_screen.rs"]
+mod split_screen;
+#[path = "../../../examples/examples/task.rs"]
+mod task;
+#[path = "../../../examples/examples/transitions.rs"]
+mod transitions;
 
 use greenroom::prelude::*;
 
@@ -74,5 +82,47 @@ async fn the_plugin_fades_and_removes_entities_of_a_scene_that_never_wired_it() 
         game.step(60).await?;
     }
     assert!(game.drawn().is_empty());
+    Ok(())
+}
+
+#[tokio::test]
+async fn each_transition_leads_to_the_next_card() -> Outcome {
+    let mut game = game().headless(transitions::Card(1)).await?;
+    for (number, label) in (2..).zip(["Fade", "Wipe", "Iris", "Cross-fade", "Slide"]) {
+        game.click(label).await?;
+        assert!(game.is_in_transition());
+        game.step(60).await?;
+        assert!(!game.is_in_transition() && shows(&game, &format!("Card {number}")));
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_loading_screen_gives_way_when_its_files_have_come() -> Outcome {
+    let mut game = loading::game().headless(loading::Loading::default()).await?;
+    assert_eq!(game.texts(), ["Loading 0%"]);
+    game.step(60).await?;
+    assert_eq!(game.texts(), ["Mill Pond", "Old Quarry", "Summit"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_task_counts_primes_while_frames_go_on() -> Outcome {
+    let mut game = game().patience(600.0).headless(task::Primes::default()).await?;
+    game.click("Count").await?;
+    assert!(shows(&game, "Counting…"));
+    game.step(1).await?;
+    assert!(shows(&game, "17984 primes below 200000"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn each_half_of_the_split_screen_follows_its_own_player() -> Outcome {
+    let mut game = game().headless(split_screen::Race).await?;
+    game.press(Key::D);
+    game.step(60).await?;
+    assert_eq!(game.texts(), ["A and D: 30 m", "← and →: 0 m"]);
+    let runners = game.drawn().into_iter().filter(|it| it.color == Color::GOLD);
+    assert_eq!(runners.map(|it| it.bounds.center().x.round()).collect::<Vec<_>>(), [240.0, 720.0]);
     Ok(())
 }

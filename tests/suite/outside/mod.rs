@@ -1,1 +1,9 @@
 //! Assets, tasks, transitions and effects.
+
+mod assets;
+mod bad_assets;
+mod effects;
+mod shelf;
+mod tasks;
+mod transition_pictures;
+mod transitions;

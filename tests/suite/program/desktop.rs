@@ -70,6 +70,7 @@ impl Desktop {
     pub(super) fn command(&self, program: &str) -> Command {
         let mut command = without_display(program);
         command.env("DISPLAY", &self.display).env("XDG_CONFIG_HOME", self.home.path());
+        command.env("XDG_DATA_HOME", self.home.path());
         command.env("WINIT_X11_SCALE_FACTOR", "1");
         command
     }
@@ -83,6 +84,13 @@ impl Desktop {
 
     /// Starts the probe with these arguments and variables, and waits until it has the keyboard.
     pub(super) fn open(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Window<'_> {
+        let window = self.launch(arguments, variables);
+        window.activate();
+        window
+    }
+
+    /// The same, but it waits only until there is a window.
+    pub(super) fn launch(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Window<'_> {
         let mut process =
             Process::start(self.command(PROBE).args(arguments).envs(variables.to_vec()));
         let (lines, seen) = (process.lines(), Arc::new(Mutex::new(BTreeMap::new())));
@@ -98,9 +106,7 @@ impl Desktop {
             assert_eq!(process.0.try_wait().unwrap(), None, "the probe ended");
             self.try_run("xdotool", &search)
         });
-        let window = Window { desktop: self, id: id.expect("no window opened"), process, seen };
-        window.activate();
-        window
+        Window { desktop: self, id: id.expect("no window opened"), process, seen }
     }
 }
 

@@ -132,3 +132,27 @@ async fn f1_opens_the_debug_overlay_where_f2_pauses_the_game() {
     window.xdotool("key F1");
     window.shows(|picture| *picture == still);
 }
+
+fn shows_a_half_full_bar(picture: &Picture) -> bool {
+    let middle = &picture.rgb[270 * 960..];
+    middle[300] == [255; 3] && middle[470] == [255; 3] && (30..120).contains(&middle[490][0])
+}
+
+#[test]
+fn the_first_scene_waits_behind_a_progress_bar_and_a_failed_load_does_not_block_it() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let gate = folder.path().join("gate");
+    let window = desktop.launch(&[], &[("PROBE_LOADS_UNTIL", gate.to_str().unwrap())]);
+    window.shows(shows_a_half_full_bar);
+    std::fs::write(gate, "").unwrap();
+    window.sees("stack", "title");
+}
+
+#[test]
+fn the_window_can_be_closed_while_the_game_loads() {
+    let desktop = Desktop::start();
+    let mut window = desktop.launch(&[], &[("PROBE_LOADS_UNTIL", "never")]);
+    window.shows(shows_a_half_full_bar);
+    window.xdotool("windowactivate --sync WINDOW key alt+F4");
+    assert_eq!(window.exit_code(), Some(0));
+}

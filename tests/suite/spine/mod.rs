@@ -15,7 +15,7 @@ mod overlay;
 mod pause;
 mod pixels;
 mod policies;
-mod probes;
+pub(crate) mod probes;
 mod random_play;
 mod settings;
 mod shared;

@@ -1,35 +1,9 @@
 //! Real pixels, from scenes to a PNG file.
 
-use std::{fs::File, io::BufReader};
-
 use greenroom::prelude::*;
 
 use super::probes::*;
-use crate::support::{Blank, InScene, Outcome, assert_fails, assert_near, blank, game};
-
-struct Image {
-    size: (usize, usize),
-    pixels: Vec<[u8; 3]>,
-}
-
-impl Image {
-    async fn of(game: &mut Headless) -> Result<Self, Error> {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("shot.png");
-        game.screenshot(&path).await?;
-
-        let file = BufReader::new(File::open(path).unwrap());
-        let mut reader = png::Decoder::new(file).read_info().unwrap();
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-        let info = reader.next_frame(&mut bytes).unwrap();
-        let pixels = bytes.chunks(info.color_type.samples()).map(|it| [it[0], it[1], it[2]]);
-        Ok(Self { size: (info.width as usize, info.height as usize), pixels: pixels.collect() })
-    }
-
-    fn at(&self, x: usize, y: usize) -> [u8; 3] {
-        self.pixels[y * self.size.0 + x]
-    }
-}
+use crate::support::{Blank, Image, InScene, Outcome, assert_fails, assert_near, blank, game};
 
 const RED: [u8; 3] = [255, 0, 0];
 const LIME: [u8; 3] = [0, 255, 0];

@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::{Log, Outcome, game};
 
-pub(super) const NOTHING: [&str; 0] = [];
+pub(crate) const NOTHING: [&str; 0] = [];
 
 /// Lets closures share a table.
-pub(super) type Deed = fn(&mut Cx);
+pub(crate) type Deed = fn(&mut Cx);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Hook {
+pub(crate) enum Hook {
     Enter,
     Pause,
     Resume,
@@ -30,13 +30,13 @@ pub(super) enum Hook {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Letter(pub(super) u32);
+pub(crate) struct Letter(pub(super) u32);
 
 macro_rules! probes {
     ($($scene:ident $name:literal $policy:ident,)*) => {
         $(
             #[derive(Serialize, Deserialize)]
-            pub(super) struct $scene;
+            pub(crate) struct $scene;
 
             impl Scene for $scene {
                 const NAME: &str = $name;
@@ -130,41 +130,41 @@ fn note(cx: &mut Cx, hook: Hook, detail: &str) {
 }
 
 /// What a hook has read, once for each call.
-pub(super) struct Readings<T>(Arc<Mutex<Vec<T>>>);
+pub(crate) struct Readings<T>(Arc<Mutex<Vec<T>>>);
 
 impl<T> Readings<T> {
-    pub(super) fn take(&self) -> Vec<T> {
+    pub(crate) fn take(&self) -> Vec<T> {
         std::mem::take(&mut self.0.lock().unwrap())
     }
 }
 
 /// Who did what in one frame, bottom to top.
 #[derive(Debug, PartialEq)]
-pub(super) struct Parts {
-    pub(super) drawn: Vec<String>,
-    pub(super) updated: Vec<&'static str>,
-    pub(super) got_input: Vec<&'static str>,
+pub(crate) struct Parts {
+    pub(crate) drawn: Vec<String>,
+    pub(crate) updated: Vec<&'static str>,
+    pub(crate) got_input: Vec<&'static str>,
 }
 
 /// A game of probes.
-pub(super) struct Play {
+pub(crate) struct Play {
     game: Headless,
     journal: Journal,
 }
 
 impl Play {
-    pub(super) async fn start(game: Game, first: impl Into<AnyScene>) -> Result<Self, Error> {
+    pub(crate) async fn start(game: Game, first: impl Into<AnyScene>) -> Result<Self, Error> {
         let journal = Journal::default();
         let game = with_probes(game).shared(journal.clone()).headless(first).await?;
         Ok(Self { game, journal })
     }
 
     /// A [`Level`] with these scenes pushed on it. The hooks so far are forgotten.
-    pub(super) async fn level_under(above: &[&'static str]) -> Result<Self, Error> {
+    pub(crate) async fn level_under(above: &[&'static str]) -> Result<Self, Error> {
         Self::stacked(game(), above).await
     }
 
-    pub(super) async fn stacked(game: Game, above: &[&'static str]) -> Result<Self, Error> {
+    pub(crate) async fn stacked(game: Game, above: &[&'static str]) -> Result<Self, Error> {
         let mut play = Self::start(game, Level).await?;
         for &name in above {
             play.in_level(move |cx| cx.stack.push(AnyScene::named(name, ()))).await?;
@@ -174,7 +174,7 @@ impl Play {
     }
 
     /// Runs `f` in the [`Level`] between frames, paused or not.
-    pub(super) async fn in_level<R: Send + 'static>(
+    pub(crate) async fn in_level<R: Send + 'static>(
         &mut self,
         f: impl FnOnce(&mut Cx) -> R + Send + 'static,
     ) -> Result<R, Error> {
@@ -182,7 +182,7 @@ impl Play {
     }
 
     /// Plays one frame, with `f` as this scene's `update`.
-    pub(super) async fn act<R>(
+    pub(crate) async fn act<R>(
         &mut self,
         scene: &str,
         f: impl Fn(&mut Cx) -> R + Send + Sync + 'static,
@@ -191,7 +191,7 @@ impl Play {
         self.step(1).await
     }
 
-    pub(super) fn once<R>(
+    pub(crate) fn once<R>(
         &self,
         scene: impl Into<Target>,
         hook: Hook,
@@ -203,7 +203,7 @@ impl Play {
     }
 
     /// Runs `f` in each later call of this hook.
-    pub(super) fn always<T: Send + 'static>(
+    pub(crate) fn always<T: Send + 'static>(
         &self,
         scene: &str,
         hook: Hook,
@@ -221,20 +221,20 @@ impl Play {
     }
 
     /// Each `enter`, `pause`, `resume` and `exit` since the last call.
-    pub(super) fn hooks(&self) -> Vec<String> {
+    pub(crate) fn hooks(&self) -> Vec<String> {
         self.journal.lifecycle.take()
     }
 
     /// One line for each call of this hook since it was last asked for: a letter's number, or why
     /// the scene exited.
-    pub(super) fn calls(&self, scene: impl Into<Target>, hook: Hook) -> Vec<String> {
+    pub(crate) fn calls(&self, scene: impl Into<Target>, hook: Hook) -> Vec<String> {
         let (scene, mut notes) = (scene.into(), self.journal.notes.lock().unwrap());
         let wanted = |it: &mut Note| it.hook == hook && is_meant(&scene, it.id, it.name);
         notes.extract_if(.., wanted).map(|note| note.detail).collect()
     }
 
     /// The id of the scene in each call of this hook since it was last asked for, sorted.
-    pub(super) fn callers(&self, hook: Hook) -> Vec<SceneId> {
+    pub(crate) fn callers(&self, hook: Hook) -> Vec<SceneId> {
         let mut notes = self.journal.notes.lock().unwrap();
         let mut ids: Vec<_> = notes.extract_if(.., |it| it.hook == hook).map(|it| it.id).collect();
         ids.sort();
@@ -242,7 +242,7 @@ impl Play {
     }
 
     /// Taps Space, and tells who took part in that frame.
-    pub(super) async fn parts(&mut self) -> Result<Parts, Error> {
+    pub(crate) async fn parts(&mut self) -> Result<Parts, Error> {
         let (scenes, hooks) = (self.scenes().to_vec(), [Hook::Update, Hook::Press]);
         let _earlier = hooks.map(|hook| self.callers(hook));
         self.tap(Key::Space).await?;

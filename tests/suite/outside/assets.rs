@@ -1,0 +1,229 @@
+//! Loading files, and what scenes see meanwhile.
+
+use std::{fs, time::SystemTime};
+
+use greenroom::{AssetState, MemoryStorage, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use super::shelf::{FOLDER, Shelf, png, step_until};
+use crate::support::{Blank, Image, InScene, Outcome, game};
+
+/// Shows its textures, and notes the frame in which it hears of each. Space asks for one more.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Gallery {
+    paths: Vec<String>,
+    frame: u32,
+    heard: Vec<(String, u32)>,
+}
+
+impl Gallery {
+    pub(super) fn of(paths: &[&str]) -> Self {
+        Self { paths: paths.iter().map(|&path| path.into()).collect(), ..Self::default() }
+    }
+}
+
+impl Scene for Gallery {
+    const NAME: &str = "gallery";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on(|it, _, loaded: &AssetLoaded| it.heard.push((loaded.path.clone(), it.frame)));
+        wire.on_press(Key::Space, |_, cx| _ = cx.assets.texture("late.png"));
+    }
+
+    fn enter(&mut self, cx: &mut Cx) {
+        for path in &self.paths {
+            let sprite = Sprite::new(cx.assets.texture(path));
+            cx.world.spawn((Transform::at(0.0, 0.0), Pivot::TOP_LEFT, sprite));
+        }
+    }
+
+    fn update(&mut self, _: &mut Cx) {
+        self.frame += 1;
+    }
+
+    fn view(&self, cx: &Cx, view: &mut View<Self>) {
+        view.anchored(Anchor::BottomRight, |view| _ = view.text(cx.assets.progress().to_string()));
+    }
+}
+
+async fn heard(game: &mut Headless) -> Result<Vec<(String, u32)>, Error> {
+    game.with(|gallery: &mut Gallery, _| gallery.heard.clone()).await
+}
+
+fn shelf() -> Shelf {
+    ["a.png", "b.png", "late.png"]
+        .iter()
+        .fold(Shelf::default(), |it, path| it.with(path, png(6, 4, [200; 3])))
+}
+
+fn sprites(game: &Headless) -> usize {
+    game.drawn().iter().filter(|it| it.source.is_some()).count()
+}
+
+#[tokio::test]
+async fn a_handle_comes_at_once_and_its_state_size_and_progress_follow() -> Outcome {
+    let mut game = shelf().game().headless(Blank).await?;
+    assert_eq!(game.cx(|cx| cx.assets.progress()).await?, 1.0);
+    let look = |cx: &mut Cx| {
+        let texture = cx.assets.texture("a.png");
+        (cx.assets.state(&texture), cx.assets.size(&texture), cx.assets.progress())
+    };
+    assert_eq!(game.cx(look).await?, (AssetState::Loading, None, 0.0));
+    game.step(1).await?;
+    game.cx(|cx| cx.assets.texture("b.png")).await?;
+    assert_eq!(game.cx(look).await?, (AssetState::Ready, Some(vec2(6.0, 4.0)), 0.5));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_paused_scene_is_redrawn_in_the_frame_in_which_its_texture_lands() -> Outcome {
+    let mut game = shelf().game().headless(Gallery::of(&["a.png"])).await?;
+    game.with(|_: &mut Gallery, cx| cx.stack.with_policy(Policy::MODAL).push(Blank)).await?;
+    assert_eq!((sprites(&game), game.texts()), (0, vec!["0".into()]));
+    game.step(1).await?;
+    assert_eq!((sprites(&game), game.texts()), (1, vec!["1".into()]));
+    assert_eq!(heard(&mut game).await?, [("a.png".into(), 0)]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn only_the_second_run_of_a_restarted_scene_hears_and_the_file_is_read_once() -> Outcome {
+    let shelf = shelf();
+    let mut game = shelf.closed_game().headless(Gallery::of(&["a.png"])).await?;
+    let restart = |_: &mut Gallery, cx: &mut Cx| cx.stack.change(Gallery::of(&["a.png"]));
+    game.step(2).await?;
+    game.with(restart).await?;
+    shelf.open();
+    step_until(&mut game, 0.01, |game| sprites(game) == 1).await?;
+    assert_eq!(heard(&mut game).await?.len(), 1);
+
+    game.with(restart).await?;
+    assert_eq!(sprites(&game), 1);
+    game.step(2).await?;
+    assert_eq!(heard(&mut game).await?, [("a.png".into(), 0)]);
+    assert_eq!(shelf.reads.take(), ["a.png"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn bytes_and_json_are_read_also_with_a_byte_order_mark_and_embedded() -> Outcome {
+    let shelf = Shelf::default().with("raw.bin", [0, 255]).with("level.json", "[0]");
+    let game = shelf.game().embed("level.json", b"\xef\xbb\xbf[1,\r\n 2]");
+    let mut game = game.headless(Blank).await?;
+    let read = |cx: &mut Cx| {
+        let (raw, level) = (cx.assets.bytes("raw.bin"), cx.assets.json("./level.json"));
+        (cx.assets.contents(&raw).map(<[u8]>::to_vec), cx.assets.parse::<Vec<u8>>(&level))
+    };
+    assert_eq!(game.cx(read).await?, (None, None));
+    game.step(1).await?;
+    assert_eq!(game.cx(read).await?, (Some(vec![0, 255]), Some(vec![1, 2])));
+    Ok(())
+}
+
+#[tokio::test]
+async fn ordinary_image_files_show_their_colours() -> Outcome {
+    let two_colors = [[200, 50, 20], [20, 100, 200]];
+    let files = ["palette.png", "deep.png", "interlaced.png", "progressive.jpg", "Año nuevo.JPEG"];
+    let cases =
+        files.map(|file| (file, two_colors)).into_iter().chain([("grey.png", [[128; 3]; 2])]);
+    let mut game =
+        game().size(200, 100).asset_dir(FOLDER).patience(60.0).headless(Gallery::default()).await?;
+    for (file, expected) in cases {
+        game.with(move |_: &mut Gallery, cx| cx.stack.change(Gallery::of(&[file]))).await?;
+        game.step(1).await?;
+        let image = Image::of(&mut game).await?;
+        let found = [3, 12].map(|x| image.at(x, 8));
+        let mut levels = found.as_flattened().iter().zip(expected.as_flattened());
+        assert!(levels.all(|(a, b): (&u8, &u8)| a.abs_diff(*b) <= 3), "{file}: {found:?}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_default_folder_is_the_packages_under_cargo() -> Outcome {
+    let mut game = game().patience(60.0).headless(Gallery::of(&["palette.png"])).await?;
+    game.step(1).await?;
+    assert_eq!(sprites(&game), 1);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_changed_image_reloads_in_a_debug_build_and_a_broken_one_keeps_the_old_picture() -> Outcome
+{
+    let folder = tempfile::tempdir().unwrap();
+    let write = |bytes: &[u8], second| {
+        let path = folder.path().join("a.png");
+        fs::write(&path, bytes).unwrap();
+        let time = SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(second);
+        fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
+    };
+    write(&png(6, 4, [200; 3]), 1);
+    let mut game =
+        game().asset_dir(&folder).patience(60.0).headless(Gallery::of(&["a.png"])).await?;
+    game.step(1).await?;
+    let reloaded = if cfg!(debug_assertions) { 10.0 } else { 6.0 };
+    for (second, bytes, width) in [(2, &b"half"[..], 6.0), (3, &png(10, 4, [9; 3]), reloaded)] {
+        write(bytes, second);
+        game.step(1).await?;
+        assert_eq!(game.drawn()[0].bounds.size().x, width);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_load_brings_its_assets_and_later_ones_land_on_the_same_frames() -> Outcome {
+    let store = MemoryStorage::new();
+    let start = |first| shelf().game().scene::<Gallery>().storage(store.clone()).headless(first);
+    let go_on = async |game: &mut Headless| {
+        game.tap(Key::Space).await?;
+        game.step(3).await?;
+        game.state_hash().await
+    };
+    let mut straight = start(Gallery::of(&["a.png"])).await?;
+    straight.step(1).await?;
+    straight.with(|_: &mut Gallery, cx| cx.assets.texture("b.png")).await?;
+    straight.save("slot").await?;
+    let expected = go_on(&mut straight).await?;
+
+    for mut game in [start(Gallery::default()).await?, straight] {
+        game.load("slot").await?;
+        assert_eq!((sprites(&game), game.texts()), (1, vec!["0.5".into()]));
+        assert_eq!(go_on(&mut game).await?, expected);
+    }
+    Ok(())
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Motto(String);
+
+#[tokio::test]
+async fn preloads_are_there_in_enter_and_a_failure_is_only_a_warning() -> Outcome {
+    let game = shelf().game().preload::<Texture>("a.png").preload::<Texture>("missing.png");
+    let game = game.shared(Motto("none".into())).preload_with(async { Err::<Motto, _>("offline") });
+    let mut game = game.headless(Gallery::of(&["a.png"])).await?;
+    assert_eq!(sprites(&game), 1);
+    let warnings = game.take_warnings().concat();
+    assert!(warnings.contains("missing.png") && warnings.contains("offline"), "{warnings}");
+    let motto = game.with(|_: &mut Gallery, cx| cx.shared.get::<Motto>().cloned()).await?;
+    assert_eq!(motto, Some(Motto("none".into())));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_replay_lands_slow_assets_on_their_frames_and_supplies_what_was_preloaded() -> Outcome {
+    let (folder, slow) = (tempfile::tempdir().unwrap(), shelf());
+    let file = folder.path().join("assets.replay");
+    let motto = |words: &str| std::future::ready(Ok::<_, String>(Motto(words.into())));
+    let game = slow.closed_game().preload_with(motto("then")).record(&file);
+    let mut recorded = game.headless(Gallery::of(&["a.png"])).await?;
+    recorded.step(5).await?;
+    slow.open();
+    step_until(&mut recorded, 0.01, |game| sprites(game) == 1).await?;
+
+    let game = shelf().game().preload_with(motto("now")).replay(&file);
+    let mut replayed = game.headless(Gallery::default()).await?;
+    replayed.finish_replay().await?;
+    assert_eq!(replayed.state_hash().await?, recorded.state_hash().await?);
+    assert!(heard(&mut replayed).await?[0].1 >= 5);
+    Ok(())
+}

@@ -1,0 +1,271 @@
+//! When a transition swaps, and what waits for it.
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::shelf::{Shelf, png, step_until};
+use crate::{
+    spine::probes::*,
+    support::{Outcome, assert_fails, game},
+};
+
+const FADE: Transition = Transition::fade(0.3);
+const QUARTER: f32 = 0.075;
+
+/// How much a fade hides.
+fn cover(game: &Headless) -> f32 {
+    game.drawn().iter().find(|it| it.text.is_none()).map_or(0.0, |it| it.color.a)
+}
+
+async fn fading_to_title(game: Game) -> Result<Play, Error> {
+    let mut play = Play::stacked(game, &[]).await?;
+    play.in_level(|cx| cx.stack.with(FADE).go(Title)).await?;
+    Ok(play)
+}
+
+async fn finish(play: &mut Play) -> Outcome {
+    step_until(play, QUARTER, |game| !game.is_in_transition()).await
+}
+
+#[tokio::test]
+async fn a_fade_swaps_half_way_on_real_time_whatever_the_pause_and_the_scale() -> Outcome {
+    let meddlings: [Deed; 3] =
+        [|_| {}, |cx| cx.game.set_paused(true), |cx| cx.game.set_time_scale(0.1)];
+    for meddle in meddlings {
+        let mut play = fading_to_title(game()).await?;
+        play.in_level(meddle).await?;
+        for expected in [(0.5, "level"), (1.0, "title"), (0.5, "title"), (0.0, "title")] {
+            assert!(play.is_in_transition());
+            play.step_by(QUARTER).await?;
+            assert_eq!((cover(&play), play.stack()[0]), expected);
+        }
+        assert!(!play.is_in_transition());
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn before_the_swap_the_new_scene_is_held_and_the_old_one_updates_without_input() -> Outcome {
+    let mut play = fading_to_title(game()).await?;
+    assert_eq!(play.hooks(), ["enter title"]);
+    let parts = play.parts().await?;
+    assert_eq!(
+        parts,
+        Parts { drawn: vec!["level".into()], updated: vec!["level"], got_input: vec![] }
+    );
+    assert_eq!(play.calls("title", Hook::Update), NOTHING);
+
+    play.step(8).await?;
+    assert_eq!(play.hooks(), ["exit level"]);
+    assert_eq!(play.parts().await?.got_input, ["title"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_frozen_transition_stops_the_old_scene_but_not_global_ones() -> Outcome {
+    let mut play = Play::stacked(game().global(Music), &[]).await?;
+    play.in_level(|cx| cx.stack.with(FADE.frozen()).go(Title)).await?;
+    let parts = play.parts().await?;
+    assert_eq!((parts.updated, parts.got_input), (vec!["music"], vec!["music"]));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_held_scenes_requests_and_mail_wait_for_the_swap() -> Outcome {
+    let mut play = Play::stacked(game().global(Music), &[]).await?;
+    play.once("title", Hook::Enter, |cx| cx.stack.send("music", Letter(1)));
+    play.in_level(|cx| {
+        let title = cx.stack.with(FADE).go(Title);
+        cx.stack.send(title, Letter(2));
+    })
+    .await?;
+    let heard = |play: &Play| [play.calls("music", Hook::Mail), play.calls("title", Hook::Mail)];
+    play.step_by(QUARTER).await?;
+    assert_eq!(heard(&play), [NOTHING; 2]);
+    play.step_by(QUARTER).await?;
+    assert_eq!(heard(&play), [["1"], ["2"]]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_cover_stays_closed_until_the_loads_settle_and_then_opens_from_the_start() -> Outcome {
+    let shelf = Shelf::default().with("good.png", png(1, 1, [9; 3]));
+    let mut play = Play::stacked(shelf.closed_game().collect_faults(), &[]).await?;
+    play.once("title", Hook::Enter, |cx| {
+        ["good.png", "missing.png"].map(|it| cx.assets.texture(it))
+    });
+    play.in_level(|cx| cx.stack.with(FADE).go(Title)).await?;
+    for _ in 0..10 {
+        play.step_by(0.1).await?;
+    }
+    assert_eq!((cover(&play), play.stack()), (1.0, vec!["level"]));
+
+    shelf.open();
+    step_until(&mut play, 0.1, |game| game.stack() == ["title"]).await?;
+    assert_eq!(cover(&play), 1.0);
+    play.step_by(QUARTER).await?;
+    assert_eq!(cover(&play), 0.5);
+    assert_eq!(play.take_faults().iter().map(|it| it.kind).collect::<Vec<_>>(), [FaultKind::Asset]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn during_a_transition_change_is_ignored_and_other_requests_run_after_it_in_order() -> Outcome
+{
+    let mut play = fading_to_title(game()).await?;
+    play.in_level(|cx| {
+        cx.stack.change(Ending);
+        let hud = cx.stack.launch(Hud);
+        cx.stack.send(hud, Letter(7));
+        cx.saves.save("quick");
+        cx.stack.push(Menu);
+    })
+    .await?;
+    assert!(play.take_warnings().concat().contains("change during a transition"));
+    assert_fails(play.save("now").await, &["transition"]);
+    play.step(17).await?;
+    assert_eq!((play.stack(), play.has_save("quick")), (vec!["title"], false));
+
+    play.step(2).await?;
+    assert_eq!(play.stack(), ["title", "hud", "menu"]);
+    assert_eq!(play.calls("hud", Hook::Mail), ["7"]);
+    play.load("quick").await?;
+    assert_eq!(play.stack(), ["title", "hud"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_go_that_is_asked_for_on_every_frame_runs_once() -> Outcome {
+    let mut play = Play::level_under(&[]).await?;
+    play.always("level", Hook::Update, |cx| cx.stack.with(FADE).go(Title));
+    play.step(60).await?;
+    assert_eq!(play.hooks(), ["enter title", "exit level"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn every_style_and_length_enters_once_and_then_exits_once() -> Outcome {
+    let styles = [
+        Transition::fade,
+        Transition::wipe,
+        Transition::iris,
+        Transition::cross_fade,
+        Transition::slide,
+    ];
+    for style in styles {
+        for (seconds, frames) in [(0.0, 0), (0.4, 4), (0.45, 5), (0.05, 1)] {
+            let mut play = Play::level_under(&[]).await?;
+            play.in_level(move |cx| cx.stack.with(style(seconds)).change(Title)).await?;
+            for _ in 0..frames {
+                assert!(play.is_in_transition());
+                play.step_by(0.1).await?;
+            }
+            assert!(!play.is_in_transition());
+            assert_eq!(play.hooks(), ["enter title", "exit level"]);
+            assert_eq!(play.calls("level", Hook::Exit), ["Replaced Some(\"title\")"]);
+            assert_eq!(play.texts(), ["title"]);
+        }
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn every_verb_takes_a_transition() -> Outcome {
+    let cases: [(Deed, &[&str]); 9] = [
+        (|cx| _ = cx.stack.with(FADE).push(Menu), &["level", "hud", "menu"]),
+        (|cx| _ = cx.stack.with(FADE).launch(Banner), &["level", "hud", "banner"]),
+        (|cx| _ = cx.stack.with(FADE).replace(Menu), &["level", "menu"]),
+        (|cx| _ = cx.stack.with(FADE).change(Title), &["title", "hud"]),
+        (|cx| _ = cx.stack.with(FADE).go(Title), &["title"]),
+        (|cx| cx.stack.with(FADE).pop(), &["level"]),
+        (|cx| cx.stack.with(FADE).pop_all(), &[]),
+        (|cx| cx.stack.with(FADE).close(), &["hud"]),
+        (|cx| cx.stack.with(FADE).stop("hud"), &["level"]),
+    ];
+    for (verb, after) in cases {
+        let mut play = Play::level_under(&["hud"]).await?;
+        play.in_level(verb).await?;
+        play.step_by(QUARTER).await?;
+        assert_eq!(play.stack(), ["level", "hud"]);
+        finish(&mut play).await?;
+        assert_eq!(play.stack(), after);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_answer_and_the_resume_come_with_the_swap() -> Outcome {
+    let mut play = Play::level_under(&["dialog"]).await?;
+    play.act("dialog", |cx| cx.stack.with(FADE).close_with(Letter(3))).await?;
+    assert_eq!(play.hooks(), NOTHING);
+    finish(&mut play).await?;
+    assert_eq!(play.hooks(), ["exit dialog", "resume level"]);
+    assert_eq!(play.calls("level", Hook::Mail), ["3"]);
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Gentle;
+
+impl Scene for Gentle {
+    const NAME: &str = "gentle";
+    const TRANSITION: Transition = FADE;
+}
+
+#[tokio::test]
+async fn a_scenes_default_transition_is_used_on_its_way_in_and_out_unless_overridden() -> Outcome {
+    let mut play = Play::level_under(&[]).await?;
+    let cases: [(Deed, bool); 3] = [
+        (|cx| _ = cx.stack.push(Gentle), true),
+        (|cx| cx.stack.pop(), true),
+        (|cx| _ = cx.stack.with(Transition::CUT).push(Gentle), false),
+    ];
+    for (verb, takes_time) in cases {
+        play.in_level(verb).await?;
+        assert_eq!(play.is_in_transition(), takes_time);
+        finish(&mut play).await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_restart_is_always_a_cut() -> Outcome {
+    let mut play = Play::level_under(&[]).await?;
+    play.in_level(|cx| cx.stack.with(FADE).change(Level)).await?;
+    assert!(!play.is_in_transition());
+    assert_eq!(play.hooks(), ["exit level", "enter level"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_bad_duration_or_a_panic_in_enter_leaves_the_stack_as_it_was() -> Outcome {
+    let mut play = Play::level_under(&[]).await?;
+    assert_fails(
+        play.in_level(|cx| cx.stack.with(Transition::iris(f32::NAN)).go(Title)).await,
+        &["NaN"],
+    );
+    play.once("title", Hook::Enter, |_| panic!("no title"));
+    assert_fails(play.in_level(|cx| cx.stack.with(FADE).go(Title)).await, &["no title"]);
+    assert_eq!((play.stack(), play.is_in_transition()), (vec!["level"], false));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_quit_or_a_load_in_a_transition_still_gives_each_scene_its_exit() -> Outcome {
+    let mut play = fading_to_title(game()).await?;
+    let store = greenroom::MemoryStorage::new();
+    play.quit().await?;
+    assert_eq!(play.hooks(), ["enter title", "exit level", "exit title"]);
+
+    let mut play = Play::stacked(game().storage(store.clone()), &[]).await?;
+    play.save("before").await?;
+    play.in_level(|cx| cx.stack.with(FADE).go(Title)).await?;
+    play.load("before").await?;
+    assert_eq!(play.hooks(), ["enter title", "exit title", "exit level"]);
+    assert_eq!((play.stack(), play.is_in_transition()), (vec!["level"], false));
+
+    play.in_level(|cx| (cx.stack.with(FADE).go(Title), cx.saves.save("last")).1).await?;
+    play.quit().await?;
+    assert!(greenroom::Storage::load(&store, "last.json").unwrap().is_some());
+    Ok(())
+}
