@@ -61,6 +61,10 @@ impl Coordinator {
         if pressed(Key::F1) {
             self.set_fact(|facts| &mut facts.debug_overlay, !self.facts.debug_overlay);
             self.redraw_everything();
+            // Once it is closed, nothing on screen would say why the game stands still.
+            if self.paused_by.is_none() {
+                self.set_fact(|facts| &mut facts.paused, false);
+            }
         }
         let (toggles, steps) = (pressed(Key::F2), pressed(Key::F3));
         if self.facts.debug_overlay && (toggles || steps) {

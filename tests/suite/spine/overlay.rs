@@ -77,6 +77,7 @@ async fn with_the_overlay_open_keys_pause_the_game_and_step_one_frame() -> Outco
     assert_eq!(frames_after(&mut play, Key::F3).await?, [1, 1]);
     assert_eq!(frames_after(&mut play, Key::F2).await?, [6, 6]);
     assert_eq!(frames_after(&mut play, Key::F3).await?, [1, 1], "a step pauses a running game");
+    assert_eq!(frames_after(&mut play, Key::F1).await?, [6, 6], "closing it ends its pause");
     assert_eq!(play.hooks(), NOTHING);
     Ok(())
 }
