@@ -30,7 +30,7 @@ pub(crate) enum Hook {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Letter(pub(super) u32);
+pub(crate) struct Letter(pub(crate) u32);
 
 macro_rules! probes {
     ($($scene:ident $name:literal $policy:ident,)*) => {
