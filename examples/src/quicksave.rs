@@ -27,7 +27,7 @@ impl Scene for Quicksave {
         });
         wire.on(|quick, cx, _: &Saved| quick.tell(cx, "Saved", CYAN));
         wire.on(|quick, cx, loaded: &Loaded| match loaded.from_backup {
-            true => quick.tell(cx, "The last save is damaged. Loaded the one before", ROSE),
+            true => quick.tell(cx, "The last save cannot be read. Loaded the one before", ROSE),
             false => quick.tell(cx, "Loaded", CYAN),
         });
         wire.on(|quick, cx, failure: &SaveFailed| {

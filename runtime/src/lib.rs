@@ -65,14 +65,14 @@ pub use outside::{AssetSource, FolderStorage, MemoryStorage, Storage};
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Added, Anchor, Animation, AnimationEnded, AnyScene, AssetLoaded, Behaviour, BehaviourWire,
-        Body, Button, Clicked, Collided, Collider, Color, Cx, Data, Destroyed, Died, Direction,
-        Ease, EffectId, Effects, Emitter, EnteredScreen, Entity, Error, ErrorKind, Exit,
+        Added, Align, Anchor, Animation, AnimationEnded, AnyScene, AssetLoaded, Behaviour,
+        BehaviourWire, Body, Button, Clicked, Collided, Collider, Color, Cx, Data, Destroyed, Died,
+        Direction, Ease, EffectId, Effects, Emitter, EnteredScreen, Entity, Error, ErrorKind, Exit,
         ExitReason, Fault, FaultKind, Filter, FocusChanged, Font, Game, Headless, Healed, Health,
         Hidden, HoverEnded, HoverStarted, Hurt, Joint, JointId, Key, Landed, LeftScreen,
         ListenerId, Loaded, Mouse, Name, Opacity, Pad, PadAxis, Phase, Pivot, Plugin, Policy,
         Quitting, Ready, Rect, SaveFailed, Saved, Scene, SceneEntered, SceneExited, SceneId,
-        ScreenSpace, Script, Separated, Shape, Sound, SoundId, Sprite, Text, Texture, Tile,
+        ScreenSpace, Script, Separated, Shape, Sound, SoundId, Sprite, Text, Texture, Theme, Tile,
         TileGrid, TimerId, Touching, Transform, Transition, Vec2, View, WatchScreen, Wire, With,
         Without, vec2,
     };

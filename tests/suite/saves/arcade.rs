@@ -5,9 +5,7 @@ use greenroom_examples::{Title, arcade};
 use serde_json::json;
 
 use super::process::{ARCADE, Desk};
-use crate::support::Outcome;
-
-const GAMES: [&str; 3] = ["rally", "pop", "rocks"];
+use crate::{arcade::GAMES, support::Outcome};
 
 const KEYS: [(u32, &str); 10] = [
     (5, "press Up"),
@@ -104,7 +102,7 @@ async fn a_damaged_quicksave_is_told_on_screen() -> Outcome {
     tap_for(&mut game, Key::F5, "Saved").await?;
     tap_for(&mut game, Key::F5, "Saved").await?;
     storage.save("quick.json", b"").unwrap();
-    tap_for(&mut game, Key::F9, "The last save is damaged").await?;
+    tap_for(&mut game, Key::F9, "The last save cannot be read").await?;
     storage.save("quick.json.bak", b"").unwrap();
     tap_for(&mut game, Key::F9, "cannot load \"quick\": it is empty").await
 }
