@@ -12,7 +12,7 @@ use greenroom_examples::{GameOver, arcade};
 
 use crate::support::Outcome;
 
-const GAMES: [&str; 3] = ["rally", "pop", "rocks"];
+pub(crate) const GAMES: [&str; 3] = ["rally", "pop", "rocks"];
 
 async fn start(game: &str) -> Result<Headless, Error> {
     arcade().workers(1).headless(AnyScene::named(game, ())).await
