@@ -1,10 +1,11 @@
-//! The greenroom arcade: three small games and the menus that they share.
+//! The greenroom arcade: small games and the menus that they share.
 //!
 //! Every scene, component, timer and tween here is plain data.
 
 mod difficulty;
 mod look;
 mod menus;
+mod platformer;
 mod pop;
 mod quicksave;
 mod rally;
@@ -16,6 +17,7 @@ use self::menus::{Options, Pause};
 pub use self::{
     difficulty::Difficulty,
     menus::{GameOver, Title},
+    platformer::{Bag, Hazard, Hero, Lift, Pickup, Platformer, Terrain},
     pop::{Pop, PopBall},
     rally::{Rally, RallyBall, Side},
     rocks::{Rock, Rocks, Ship},
@@ -26,7 +28,7 @@ const CENTER: Vec2 = vec2(SCREEN.x / 2.0, SCREEN.y / 2.0);
 
 /// The arcade, ready to start at [`Title`] or at one of its games.
 pub fn arcade() -> Game {
-    Game::new("greenroom arcade")
+    let game = Game::new("greenroom arcade")
         .background(look::NIGHT)
         .standard_flags()
         .shared(Difficulty::default())
@@ -39,5 +41,6 @@ pub fn arcade() -> Game {
         .scene::<Pause>()
         .scene::<Options>()
         .scene::<GameOver>()
-        .scene::<rocks::Hud>()
+        .scene::<rocks::Hud>();
+    platformer::add_to(game)
 }

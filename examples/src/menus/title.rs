@@ -3,14 +3,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{best_score_label, play};
 use crate::{
-    CENTER, Pop, Rally, Rocks, SCREEN,
+    CENTER, Platformer, Pop, Rally, Rocks, SCREEN,
     look::{self, AMBER, CYAN, MIST, NEON, ROSE, SNOW, Trail},
 };
 
-const GAMES: [(&str, &str, &str); 3] = [
+const GAMES: [(&str, &str, &str); 4] = [
     (Rally::NAME, "Rally", "Beat the computer to five points"),
     (Pop::NAME, "Pop", "Burst the balls against the clock"),
     (Rocks::NAME, "Rocks", "Clear three waves of asteroids"),
+    (Platformer::NAME, "Platformer", "Find a fox its way home"),
 ];
 
 /// The menu that lists the games.
@@ -48,7 +49,7 @@ impl Scene for Title {
         view.panel(Anchor::Center, |view| {
             for (game, label, blurb) in GAMES {
                 view.row(|view| {
-                    view.button(label, move |_, cx| play(cx, game)).width(130.0).bold();
+                    view.button(label, move |_, cx| play(cx, game)).width(160.0).bold();
                     view.text(blurb).size(16.0).color(MIST).width(290.0);
                     view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(90.0);
                 });

@@ -1,7 +1,7 @@
 //! The title, the pause menu and the options, with every game.
 
 use greenroom::prelude::*;
-use greenroom_examples::{Difficulty, Pop, Rally, Rocks, Title, arcade};
+use greenroom_examples::{Difficulty, Platformer, Pop, Rally, Rocks, Title, arcade};
 
 use super::{GAMES, shows, start};
 use crate::support::Outcome;
@@ -9,6 +9,7 @@ use crate::support::Outcome;
 async fn difficulty(game: &mut Headless) -> Result<Difficulty, Error> {
     match game.stack()[0] {
         "rally" => game.with(|it: &mut Rally, _| it.difficulty).await,
+        "platformer" => game.with(|it: &mut Platformer, _| it.difficulty).await,
         "pop" => game.with(|it: &mut Pop, _| it.difficulty).await,
         _ => game.with(|it: &mut Rocks, _| it.difficulty).await,
     }

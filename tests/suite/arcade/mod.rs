@@ -1,6 +1,7 @@
 //! The arcade and the short examples, played to their ends.
 
 mod menus;
+mod platformer;
 mod pop;
 mod rally;
 mod random_keys;
@@ -12,7 +13,7 @@ use greenroom_examples::{GameOver, arcade};
 
 use crate::support::Outcome;
 
-pub(crate) const GAMES: [&str; 3] = ["rally", "pop", "rocks"];
+pub(crate) const GAMES: [&str; 4] = ["rally", "pop", "rocks", "platformer"];
 
 async fn start(game: &str) -> Result<Headless, Error> {
     arcade().workers(1).headless(AnyScene::named(game, ())).await

@@ -35,3 +35,8 @@ async fn pop_has_no_fault_under_random_keys() -> Outcome {
 async fn rocks_has_no_fault_under_random_keys() -> Outcome {
     mash_keys("rocks").await
 }
+
+#[tokio::test]
+async fn platformer_has_no_fault_under_random_keys() -> Outcome {
+    mash_keys("platformer").await
+}

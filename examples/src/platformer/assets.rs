@@ -1,0 +1,85 @@
+//! The pictures and sounds, which are part of the program.
+
+use greenroom::prelude::*;
+
+/// One pixel of the art covers this many of the screen, each way.
+pub(super) const ZOOM: f32 = 3.0;
+/// The side of a tile or a sprite in its sheet.
+pub(super) const CELL: f32 = 16.0;
+pub(super) const TILE: f32 = CELL * ZOOM;
+pub(super) const CREAM: Color = Color::hex(0xfff4e0);
+pub(super) const INK: Color = Color::hex(0x2b1b3d);
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        [$((
+            concat!("platformer/", $name),
+            include_bytes!(concat!("../../assets/platformer/", $name)).as_slice(),
+        )),*]
+    };
+}
+
+pub(super) fn embed(mut game: Game) -> Game {
+    let meadow = files!("meadow-layers.png", "meadow-props.png", "meadow-tiles.png");
+    let night = files!("night-layers.png", "night-props.png", "night-tiles.png");
+    for (path, bytes) in files!("sprites.png").into_iter().chain(meadow).chain(night) {
+        game = game.embed(path, bytes).preload::<Texture>(path);
+    }
+    let sounds = files!("chime.wav", "coin.wav", "hurt.wav", "jump.wav", "stomp.wav", "tune.ogg");
+    for (path, bytes) in sounds {
+        game = game.embed(path, bytes).preload::<Sound>(path);
+    }
+    game
+}
+
+/// The cells of `sprites.png`.
+pub(super) mod cells {
+    pub(crate) const STANDING: [u32; 2] = [0, 1];
+    pub(crate) const RUNNING: [u32; 4] = [2, 3, 4, 5];
+    pub(crate) const RISING: u32 = 6;
+    pub(crate) const FALLING: u32 = 7;
+    pub(crate) const SLIME: [u32; 5] = [8, 9, 10, 9, 11];
+    pub(crate) const BAT: [u32; 4] = [12, 13, 14, 15];
+    pub(crate) const COIN: [u32; 6] = [16, 17, 18, 19, 20, 21];
+    pub(crate) const KEY: u32 = 22;
+    pub(crate) const HEART: u32 = 23;
+    pub(crate) const OWL: u32 = 24;
+    pub(crate) const OWL_BLINKING: u32 = 25;
+    pub(crate) const LANTERN: u32 = 26;
+    pub(crate) const LANTERN_LIT: [u32; 2] = [27, 28];
+    pub(crate) const FEATHER: u32 = 29;
+    pub(crate) const LOST_HEART: u32 = 30;
+    pub(crate) const SQUARE: u32 = 31;
+    pub(crate) const LIFT: u32 = 32;
+}
+
+/// Where a cell is in `sprites.png`.
+pub(super) fn source(cell: u32) -> Rect {
+    Rect::new((cell % 8) as f32 * CELL, (cell / 8) as f32 * CELL, CELL, CELL)
+}
+
+pub(super) fn texture(cx: &mut Cx, name: &str) -> Texture {
+    cx.assets.texture(&format!("platformer/{name}.png"))
+}
+
+pub(super) fn sprite(cx: &mut Cx, cell: u32) -> Sprite {
+    let sheet = Sprite::new(texture(cx, "sprites")).sheet(CELL, CELL);
+    sheet.cell(cell).size(TILE, TILE).filter(Filter::Nearest)
+}
+
+pub(super) fn icon<S: Scene>(view: &mut View<S>, sprites: &Texture, cell: u32, zoom: f32) {
+    view.image(sprites).source(source(cell)).width(CELL * zoom).nearest();
+}
+
+/// Plays a sound, each time at a slightly different pitch.
+pub(super) fn play(cx: &mut Cx, name: &str) {
+    let sound = cx.assets.sound(&format!("platformer/{name}.wav"));
+    cx.audio.pitch(cx.rng.range(0.96..1.04)).play(&sound);
+}
+
+/// Square sparks that fly up to this fast.
+pub(super) fn puff(cx: &mut Cx, at: Vec2, color: Color, count: u32, speed: f32) {
+    let sparks = Emitter::one_off(count).sprite(sprite(cx, cells::SQUARE)).colors(color, color);
+    let sparks = sparks.speed(speed / 3.0, speed).lifetime(0.25, 0.55).size(9.0, 1.0);
+    cx.world.spawn((Transform::from(at).z(5.0), sparks.gravity(0.0, speed)));
+}

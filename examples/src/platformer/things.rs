@@ -1,0 +1,111 @@
+//! What the hero picks up, lights and opens by touching it.
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Bag,
+    assets::{self, CREAM, TILE, cells},
+    hero, position,
+};
+use crate::look::{self, AMBER, ROSE};
+
+const REACH: Vec2 = vec2(36.0, 40.0);
+
+/// Something that goes into the [`Bag`].
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Pickup {
+    /// The owl takes them.
+    Coin,
+    /// Gives a lost one back.
+    Heart,
+    /// Opens the door.
+    Key,
+}
+
+impl Pickup {
+    pub(super) fn spawn(self, cx: &mut Cx, at: Vec2) {
+        let cell = [cells::COIN[0], cells::HEART, cells::KEY][self as usize];
+        let sprite = assets::sprite(cx, cell);
+        let me = cx.world.spawn((self, Transform::from(at).z(1.0), sprite));
+        if self == Self::Coin {
+            cx.animate(me, Animation::new(cells::COIN, 9.0));
+        } else {
+            let bob = cx.timers.tween(0.7).ease(Ease::InOutSine).reverse().forever();
+            bob.position(me, at, at - vec2(0.0, 9.0));
+            look::glow(cx, me, Vec2::splat(20.0), CREAM, 30.0);
+        }
+    }
+}
+
+impl Behaviour for Pickup {
+    fn update(&mut self, cx: &mut Cx, me: Entity) {
+        let (pickup, at) = (*self, position(cx, me));
+        if !hero::touches(cx, at, REACH) {
+            return;
+        }
+        cx.world.destroy(me);
+        cx.shared.update(move |bag: &mut Bag| match pickup {
+            Self::Coin => (bag.coins, bag.score) = (bag.coins + 1, bag.score + 10),
+            Self::Heart => bag.hearts_lost = bag.hearts_lost.saturating_sub(1),
+            Self::Key => bag.has_key = true,
+        });
+        assets::play(cx, if pickup == Self::Coin { "coin" } else { "chime" });
+        assets::puff(cx, at, if pickup == Self::Heart { ROSE } else { AMBER }, 10, 170.0);
+    }
+}
+
+/// A checkpoint.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Lantern {
+    is_lit: bool,
+}
+
+/// To the scene: the hero comes back here from now on.
+#[derive(Serialize, Deserialize)]
+pub(super) struct LanternLit(pub(super) Vec2);
+
+impl Behaviour for Lantern {
+    fn update(&mut self, cx: &mut Cx, me: Entity) {
+        let at = position(cx, me);
+        // Tall, so that jumping over it counts.
+        if !self.is_lit && hero::touches(cx, at, vec2(TILE, 8.0 * TILE)) {
+            self.is_lit = true;
+            cx.animate(me, Animation::new(cells::LANTERN_LIT, 5.0));
+            cx.events.emit(LanternLit(at));
+            look::glow(cx, me, Vec2::splat(24.0), AMBER, 50.0);
+            assets::play(cx, "chime");
+            assets::puff(cx, at, AMBER, 16, 200.0);
+        }
+    }
+}
+
+/// The way out of a level. Its sheet has the open door in the next cell.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Door {
+    is_open: bool,
+    was_touched: bool,
+}
+
+/// To the scene.
+#[derive(Serialize, Deserialize)]
+pub(super) struct DoorOpened;
+
+impl Behaviour for Door {
+    fn update(&mut self, cx: &mut Cx, me: Entity) {
+        let at = position(cx, me) - vec2(0.0, TILE);
+        let is_touched = !self.is_open && hero::touches(cx, at, vec2(20.0, 2.0 * TILE));
+        if is_touched && Bag::of(cx).has_key {
+            self.is_open = true;
+            if let Some(sprite) = cx.world.get_mut::<Sprite>(me) {
+                sprite.cell += 1;
+            }
+            cx.events.emit(DoorOpened);
+            assets::play(cx, "chime");
+            assets::puff(cx, at, AMBER, 40, 380.0);
+        } else if is_touched && !self.was_touched {
+            look::float_text(cx, at - vec2(0.0, 64.0), "Find the key", CREAM);
+        }
+        self.was_touched = is_touched;
+    }
+}
