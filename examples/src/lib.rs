@@ -2,7 +2,10 @@
 //!
 //! Every scene, component, timer and tween here is plain data.
 
+mod assets;
+mod controls;
 mod difficulty;
+mod invaders;
 mod look;
 mod menus;
 mod platformer;
@@ -16,6 +19,7 @@ use greenroom::prelude::*;
 use self::menus::{Options, Pause};
 pub use self::{
     difficulty::Difficulty,
+    invaders::{Alien, Bomb, Cannon, Invaders},
     menus::{GameOver, Title},
     platformer::{Bag, Hazard, Hero, Lift, Pickup, Platformer, Terrain},
     pop::{Pop, PopBall},
@@ -28,7 +32,7 @@ const CENTER: Vec2 = vec2(SCREEN.x / 2.0, SCREEN.y / 2.0);
 
 /// The arcade, ready to start at [`Title`] or at one of its games.
 pub fn arcade() -> Game {
-    let game = Game::new("greenroom arcade")
+    let game = controls::bind(assets::embed(Game::new("greenroom arcade")))
         .background(look::NIGHT)
         .standard_flags()
         .shared(Difficulty::default())
@@ -37,6 +41,7 @@ pub fn arcade() -> Game {
         .shortcut(Rally::default())
         .shortcut(Pop::default())
         .shortcut(Rocks::default())
+        .shortcut(Invaders::default())
         .scene::<Title>()
         .scene::<Pause>()
         .scene::<Options>()

@@ -4,7 +4,8 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CENTER, Difficulty, GameOver, SCREEN,
+    CENTER, Difficulty, GameOver, SCREEN, assets,
+    controls::{DOWN, FIRE, LEFT, RIGHT, UP},
     look::{self, CYAN, MIST, NEON, NIGHT, ROSE, SLATE, SNOW},
     menus::Pause,
 };
@@ -57,8 +58,11 @@ impl Scene for Pop {
         wire.saves::<(Scoreboard,)>();
         wire.on(|pop, cx, difficulty: &Difficulty| pop.set_difficulty(cx, *difficulty));
         wire.on(|_, cx, _: &DropBall| drop_ball(cx));
-        wire.on(|pop, cx, _: &TimeUp| GameOver::show(cx, "Time's up", pop.score));
-        wire.on_press(Key::Space, Self::pop_in_sight);
+        wire.on(|pop, cx, _: &TimeUp| {
+            assets::play(cx, assets::FANFARE, 1.0);
+            GameOver::show(cx, "Time's up", pop.score);
+        });
+        wire.on_press(FIRE, Self::pop_in_sight);
         wire.tagged::<PopBall>().on(|pop, cx, ball, _: &Clicked| pop.pop(cx, ball));
         wire.tagged::<PopBall>().on(|_, cx, ball, _: &LeftScreen| cx.world.destroy(ball));
         wire.tagged::<Peg>().on(|_, cx, peg, _: &Collided| {
@@ -88,7 +92,7 @@ impl Scene for Pop {
         if std::mem::replace(&mut self.last_pointer, pointer) != pointer {
             self.sight = pointer.unwrap_or(self.sight);
         }
-        let steer = vec2(cx.input.axis(Key::Left, Key::Right), cx.input.axis(Key::Up, Key::Down));
+        let steer = vec2(cx.input.axis(LEFT, RIGHT), cx.input.axis(UP, DOWN));
         self.sight += steer.normalize_or_zero() * SIGHT_SPEED * cx.time.dt();
         self.sight = self.sight.clamp(Vec2::ZERO, SCREEN);
     }
@@ -126,7 +130,10 @@ impl Pop {
         let gaps = balls.map(|(id, (ball, at))| (id, at.pos.distance(self.sight) - ball.radius));
         match gaps.min_by(|a, b| a.1.total_cmp(&b.1)) {
             Some((ball, gap)) if gap < SIGHT_RADIUS => self.pop(cx, ball),
-            _ => look::burst(cx, self.sight, MIST, 24.0),
+            _ => {
+                look::burst(cx, self.sight, MIST, 24.0);
+                assets::play(cx, assets::BOUNCE, 0.5);
+            }
         }
     }
 
@@ -139,6 +146,7 @@ impl Pop {
         self.streak = if goes_on { LONGEST_STREAK.min(self.streak + 1) } else { 1 };
         self.score += 10 * self.streak;
         cx.world.destroy(ball);
+        assets::play(cx, assets::POP, 0.8 + 0.2 * self.streak as f32);
         cx.camera.shake(3.0, 0.15);
         look::burst(cx, at.pos, color, radius * 4.5);
         look::float_text(cx, at.pos, format!("+{}", 10 * self.streak), color);

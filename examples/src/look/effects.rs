@@ -84,6 +84,7 @@ pub(crate) fn retell(cx: &mut Cx, entity: Entity, number: u32) {
     bounce(cx, entity);
 }
 
-fn fade(cx: &mut Cx, entity: Entity, seconds: f32) {
+/// Fades the entity out, and destroys it.
+pub(crate) fn fade(cx: &mut Cx, entity: Entity, seconds: f32) {
     cx.timers.tween(seconds).ease(Ease::InQuad).then(Faded).opacity(entity, 1.0, 0.0);
 }

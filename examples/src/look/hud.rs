@@ -4,12 +4,19 @@ use super::{AMBER, MIST, SLATE};
 
 /// The line at the bottom of every game: its controls, or PAUSED while the game is.
 pub(crate) fn footer<S: Scene>(cx: &Cx, view: &mut View<S>, game: &str, controls: &str) {
+    if cx.stack.is_paused(game) {
+        return paused(view);
+    }
     view.anchored(Anchor::Bottom, |view| {
-        if cx.stack.is_paused(game) {
-            view.text("PAUSED").size(22.0).bold().color(AMBER);
-        } else {
-            view.text(format!("{controls}   ·   Esc pause")).size(13.0).color(MIST);
-        }
+        view.text(format!("{controls}   ·   Esc pause")).size(13.0).color(MIST);
+    })
+    .offset(0.0, 6.0);
+}
+
+/// The word PAUSED, in the footer's place.
+pub(crate) fn paused<S: Scene>(view: &mut View<S>) {
+    view.anchored(Anchor::Bottom, |view| {
+        view.text("PAUSED").size(22.0).bold().color(AMBER);
     })
     .offset(0.0, 6.0);
 }

@@ -8,8 +8,8 @@ mod trail;
 use greenroom::prelude::*;
 
 pub(crate) use self::{
-    effects::{Effects, bounce, burst, float_text, glow, glow_edge, retell, spark},
-    hud::{footer, meter},
+    effects::{Effects, bounce, burst, fade, float_text, glow, glow_edge, retell, spark},
+    hud::{footer, meter, paused},
     sky::sky,
     trail::{Trail, trails},
 };
@@ -23,4 +23,5 @@ pub(crate) const CYAN: Color = Color::hex(0x6ee7f2);
 pub(crate) const ROSE: Color = Color::hex(0xff5c9d);
 pub(crate) const AMBER: Color = Color::hex(0xffc857);
 pub(crate) const VIOLET: Color = Color::hex(0x9d7bff);
+pub(crate) const MINT: Color = Color::hex(0x6df2a6);
 pub(crate) const NEON: [Color; 4] = [CYAN, ROSE, AMBER, VIOLET];

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::{BUTTON_WIDTH, Title, best_score_label, play, record_score};
 use crate::{
     CENTER, SCREEN,
+    controls::BACK,
     look::{self, AMBER, MIST, NEON},
 };
 
@@ -35,7 +36,7 @@ impl Scene for GameOver {
     const NAME: &str = "game_over";
 
     fn wire(wire: &mut Wire<Self>) {
-        wire.on_press(Key::Escape, |_, cx| cx.stack.go(Title));
+        wire.on_press(BACK, |_, cx| cx.stack.go(Title));
         wire.on(|_, cx, _: &Firework| {
             let side = if cx.rng.chance(0.5) { 1.0 } else { -1.0 };
             let x = CENTER.x + side * cx.rng.range(220.0..420.0);

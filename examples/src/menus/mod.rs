@@ -18,7 +18,7 @@ fn play(cx: &mut Cx, game: &str) {
 }
 
 /// Best scores are keyed data, so they outlast the program and no load rewinds them.
-fn best_score(cx: &Cx, game: &str) -> Option<u32> {
+pub(crate) fn best_score(cx: &Cx, game: &str) -> Option<u32> {
     cx.saves.data(&format!("best {game}"))
 }
 

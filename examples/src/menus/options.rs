@@ -2,11 +2,12 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Difficulty,
-    look::{CYAN, MIST, NIGHT},
+    Difficulty, assets,
+    controls::BACK,
+    look::{CYAN, MIST, NIGHT, SNOW},
 };
 
-/// Sets the difficulty of a paused game.
+/// Sets the difficulty of a paused game, the volume, and whether games pause on blur.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Options {
     pub(super) game: String,
@@ -24,7 +25,7 @@ impl Scene for Options {
     const POLICY: Policy = Policy::MODAL;
 
     fn wire(wire: &mut Wire<Self>) {
-        wire.on_press(Key::Escape, |_, cx| cx.stack.close());
+        wire.on_press(BACK, |_, cx| cx.stack.close());
     }
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
@@ -36,9 +37,17 @@ impl Scene for Options {
                     let choose = move |options: &mut Self, cx: &mut Cx| options.choose(cx, level);
                     let button = view.button(level.label(), choose).width(120.0);
                     if level == Difficulty::chosen(cx) {
-                        button.background(CYAN).color(NIGHT).bold();
+                        button.background(CYAN).color(NIGHT).bold().accent(SNOW).focus_first();
                     }
                 }
+            });
+            view.slider("Volume", cx.audio.master_volume(), 0.0..=1.0, |_, cx, volume| {
+                cx.audio.set_master_volume(volume);
+                assets::play(cx, assets::BOUNCE, 1.0);
+            })
+            .step(0.1);
+            view.toggle("Pause in the background", cx.game.pauses_on_blur(), |_, cx, on| {
+                cx.game.set_pause_on_blur(on);
             });
             view.button("Back", |_, cx| cx.stack.close());
         });

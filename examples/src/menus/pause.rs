@@ -2,7 +2,10 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{BUTTON_WIDTH, Options, Title, play};
-use crate::look::NIGHT;
+use crate::{
+    controls::{BACK, PAUSE},
+    look::{self, NIGHT},
+};
 
 /// The menu over any paused game. Its policy does the pausing.
 #[derive(Serialize, Deserialize)]
@@ -11,9 +14,9 @@ pub(crate) struct Pause {
 }
 
 impl Pause {
-    /// Has Escape open this menu over the game.
+    /// Has Escape, or a gamepad's Start, open this menu over the game.
     pub(crate) fn on_escape<S: Scene>(wire: &mut Wire<S>) {
-        wire.on_press(Key::Escape, |_, cx| cx.stack.push(Self { game: S::NAME.into() }));
+        wire.on_press(PAUSE, |_, cx| cx.stack.push(Self { game: S::NAME.into() }));
     }
 }
 
@@ -22,11 +25,17 @@ impl Scene for Pause {
     const POLICY: Policy = Policy::MODAL;
 
     fn wire(wire: &mut Wire<Self>) {
-        wire.on_press(Key::Escape, |_, cx| cx.stack.close());
+        wire.on_press(BACK, |_, cx| cx.stack.close());
+    }
+
+    fn enter(&mut self, cx: &mut Cx) {
+        cx.effects.below.blur = 5.0;
     }
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
         view.backdrop(NIGHT.alpha(0.15));
+        // The game's own is blurred, and becomes a glow behind this one.
+        look::paused(view);
         if cx.stack.contains(Options::NAME) {
             return;
         }

@@ -3,14 +3,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{best_score_label, play};
 use crate::{
-    CENTER, Platformer, Pop, Rally, Rocks, SCREEN,
+    CENTER, Invaders, Platformer, Pop, Rally, Rocks, SCREEN,
     look::{self, AMBER, CYAN, MIST, NEON, ROSE, SNOW, Trail},
 };
 
-const GAMES: [(&str, &str, &str); 4] = [
+const GAMES: [(&str, &str, &str); 5] = [
     (Rally::NAME, "Rally", "Beat the computer to five points"),
     (Pop::NAME, "Pop", "Burst the balls against the clock"),
     (Rocks::NAME, "Rocks", "Clear three waves of asteroids"),
+    (Invaders::NAME, "Invaders", "Hold the city against four waves"),
     (Platformer::NAME, "Platformer", "Find a fox its way home"),
 ];
 
@@ -31,14 +32,14 @@ impl Scene for Title {
 
     fn enter(&mut self, cx: &mut Cx) {
         for (shift, color) in [(-3.0, CYAN), (3.0, ROSE), (0.0, SNOW)] {
-            let at = vec2(CENTER.x + shift, 112.0 + shift / 2.0);
-            let name = Text::new("ARCADE").size(84.0).bold().color(color);
+            let at = vec2(CENTER.x + shift, 92.0 + shift / 2.0);
+            let name = Text::new("ARCADE").size(76.0).bold().color(color);
             let name = cx.world.spawn((Transform::from(at).z(1.0), name));
             let sway = cx.timers.tween(1.8).ease(Ease::InOutSine).reverse().forever();
             sway.position(name, at, at + vec2(shift, 6.0));
         }
         let maker = Text::new("g r e e n r o o m").size(18.0).color(CYAN);
-        cx.world.spawn((Transform::at(CENTER.x, 54.0), maker));
+        cx.world.spawn((Transform::at(CENTER.x, 38.0), maker));
         cx.physics.set_gravity(vec2(0.0, 240.0));
         cx.timers.timer().starting_now().every(0.22, ThrowComet);
     }
@@ -51,12 +52,14 @@ impl Scene for Title {
                 view.row(|view| {
                     view.button(label, move |_, cx| play(cx, game)).width(160.0).bold();
                     view.text(blurb).size(16.0).color(MIST).width(290.0);
-                    view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(90.0);
+                    view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(100.0);
                 });
             }
             view.button("Quit", |_, cx| cx.game.quit()).size(16.0);
         })
-        .offset(0.0, 66.0);
+        .padding(18.0)
+        .gap(7.0)
+        .offset(0.0, 52.0);
         view.anchored(Anchor::Bottom, |view| {
             view.text(
                 "↑ ↓ choose   ·   Space play   ·   F5 save   ·   F9 load   ·   F1 debug overlay",

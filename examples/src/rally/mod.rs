@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 pub use self::court::Side;
 use self::court::{PADDLE, Tally};
 use crate::{
-    CENTER, Difficulty, GameOver, SCREEN,
+    CENTER, Difficulty, GameOver, SCREEN, assets,
+    controls::{DOWN, FIRE, UP},
     look::{self, AMBER, MIST, SNOW, Trail, VIOLET},
     menus::Pause,
 };
@@ -109,12 +110,12 @@ impl Scene for Rally {
 impl Rally {
     fn move_paddles(&self, cx: &mut Cx, incoming_height: Option<f32>) {
         // Winding up a smash costs speed.
-        let speed = PLAYER_SPEED * if cx.input.is_down(Key::Space) { 0.5 } else { 1.0 };
+        let speed = PLAYER_SPEED * if cx.input.is_down(FIRE) { 0.5 } else { 1.0 };
         let target = incoming_height.map_or(CENTER.y, |y| y + self.computers_aim);
         for (row, (side, at)) in cx.world.each::<(&Side, &mut Transform)>() {
             let limit = COMPUTER_SPEED * self.difficulty.pace();
             let velocity = match side {
-                Side::Player => cx.input.axis(Key::Up, Key::Down) * speed,
+                Side::Player => cx.input.axis(UP, DOWN) * speed,
                 Side::Computer => ((target - at.pos.y) * 10.0).clamp(-limit, limit),
             };
             at.pos.y = court::within_reach(at.pos.y + velocity * row.dt());
@@ -124,13 +125,14 @@ impl Rally {
     fn ball_hit(&mut self, cx: &mut Cx, ball: Entity, hit: &Collided) {
         let Some(&Transform { pos: at, .. }) = cx.world.get(ball) else { return };
         let Some((&side, &paddle)) = cx.world.one::<(&Side, &Transform)>(hit.other) else {
+            assets::play(cx, assets::BOUNCE, 0.6);
             return look::burst(cx, at, VIOLET, 40.0);
         };
         let is_behind_the_paddle = (at.x - paddle.pos.x) * side.facing() < 0.0;
         if is_behind_the_paddle {
             return;
         }
-        let smashed = side == Side::Player && cx.input.is_down(Key::Space);
+        let smashed = side == Side::Player && cx.input.is_down(FIRE);
         let (color, force) = if smashed { (AMBER, SMASH) } else { (side.color(), 1.0) };
         self.returns = self.returns.saturating_add(1);
         self.computers_aim = cx.rng.range(-0.4..0.4) * PADDLE.y;
@@ -145,6 +147,7 @@ impl Rally {
             trail.color = color;
         }
 
+        assets::play(cx, if smashed { assets::HIT } else { assets::BOUNCE }, speed / SERVE_SPEED);
         look::bounce(cx, hit.other);
         look::burst(cx, at, color, if smashed { 130.0 } else { 70.0 });
         cx.camera.shake(if smashed { 7.0 } else { 2.5 }, 0.2);
@@ -172,6 +175,7 @@ impl Rally {
             look::retell(cx, tally, points);
         }
         look::burst(cx, out_at, winner.color(), 240.0);
+        assets::play(cx, if winner == Side::Player { assets::REWARD } else { assets::LOSS }, 1.0);
         cx.camera.shake(10.0, 0.45);
         match points {
             POINTS_TO_WIN.. => cx.timers.after(1.0, WonBy(winner)),
@@ -192,4 +196,5 @@ fn serve(cx: &mut Cx, receiver: Side) {
     ));
     look::glow(cx, ball, Vec2::splat(BALL_RADIUS * 2.0), SNOW, 16.0);
     look::burst(cx, CENTER, VIOLET, 90.0);
+    assets::play(cx, assets::POP, 0.8);
 }

@@ -11,7 +11,8 @@ pub(crate) use self::hud::Hud;
 use self::ship::Shot;
 pub use self::{rock::Rock, ship::Ship};
 use crate::{
-    CENTER, Difficulty, GameOver, SCREEN,
+    CENTER, Difficulty, GameOver, SCREEN, assets,
+    controls::DOWN,
     look::{self, CYAN, SNOW, VIOLET},
     menus::Pause,
 };
@@ -49,7 +50,7 @@ impl Scene for Rocks {
         Pause::on_escape(wire);
         wire.saves::<(Rock,)>();
         wire.behaviour::<Ship>();
-        wire.on_press(Key::Down, Self::slow_down);
+        wire.on_press(DOWN, Self::slow_down);
         wire.on(|rocks, cx, difficulty: &Difficulty| {
             rocks.difficulty = *difficulty;
             rocks.tell_hud(cx);
@@ -115,11 +116,13 @@ impl Rocks {
         cx.world.destroy(striker);
         cx.world.destroy(target);
         rock.split(cx, at.pos);
+        assets::play(cx, assets::HIT, 1.5 - rock.radius() / 55.0);
         cx.time.freeze_for(0.04);
         cx.camera.shake(rock.radius() / 7.0, 0.25);
         look::burst(cx, at.pos, rock.color(), 50.0 + rock.radius() * 2.0);
         look::float_text(cx, at.pos, format!("+{}", rock.reward()), rock.color());
         if cx.world.count::<Rock>() == 0 {
+            assets::play(cx, assets::FANFARE, 1.0);
             cx.timers.after(1.2, WaveCleared);
         }
     }
@@ -137,6 +140,7 @@ impl Rocks {
         cx.time.freeze_for(0.25);
         cx.camera.shake(14.0, 0.6);
         look::burst(cx, at, CYAN, 220.0);
+        assets::play(cx, assets::BLAST, 1.0);
         cx.timers.after(1.2, ShipLost);
     }
 
@@ -146,6 +150,7 @@ impl Rocks {
             let effect = cx.time.effect().lasting(SLOW_MOTION_SECONDS).except(ship);
             self.slow_motion = Some(effect.scale_by(0.35));
             self.recharge = cx.timers.after(RECHARGE_SECONDS, ());
+            assets::play(cx, assets::SLOW, 1.0);
         }
     }
 

@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 
 use super::wrapped;
 use crate::{
-    CENTER,
+    CENTER, assets,
+    controls::{self, LEFT, RIGHT, UP},
     look::{self, AMBER, CYAN, NIGHT, SNOW, Trail},
 };
 
@@ -31,9 +32,9 @@ impl Behaviour for Ship {
     }
 
     fn update(&mut self, cx: &mut Cx, me: Entity) {
-        let (dt, thrusts) = (cx.time.dt(), cx.input.is_down(Key::Up));
+        let (dt, thrusts) = (cx.time.dt(), cx.input.is_down(UP));
         let Some(at) = cx.world.get_mut::<Transform>(me) else { return };
-        at.rotation += cx.input.axis(Key::Left, Key::Right) * TURN_SPEED * dt;
+        at.rotation += cx.input.axis(LEFT, RIGHT) * TURN_SPEED * dt;
         let forward = at.forward();
         self.velocity += (forward * THRUST * f32::from(thrusts) - self.velocity * DRAG) * dt;
         at.pos = wrapped(at.pos + self.velocity * dt, 16.0);
@@ -43,8 +44,7 @@ impl Behaviour for Ship {
             let exhaust = Vec2::from_angle(cx.rng.range(-0.3..0.3)).rotate(forward * -50.0);
             look::spark(cx, at - forward * 10.0, exhaust, AMBER);
         }
-        let fires = cx.input.is_down(Key::Space) || cx.input.just_pressed(Key::Space);
-        if fires && !cx.timers.is_running(self.reload) {
+        if controls::fires(cx) && !cx.timers.is_running(self.reload) {
             self.reload = cx.timers.timer().on(me).after(0.2, ());
             fire(cx, at + forward * 18.0, forward);
         }
@@ -67,6 +67,7 @@ pub(super) fn launch(cx: &mut Cx) {
 }
 
 fn fire(cx: &mut Cx, from: Vec2, forward: Vec2) {
+    assets::play(cx, assets::SHOT, 1.2);
     cx.world.spawn((
         Shot,
         Transform::from(from),

@@ -1,16 +1,17 @@
 //! The title, the pause menu and the options, with every game.
 
 use greenroom::prelude::*;
-use greenroom_examples::{Difficulty, Platformer, Pop, Rally, Rocks, Title, arcade};
+use greenroom_examples::{Difficulty, Invaders, Platformer, Pop, Rally, Rocks, Title, arcade};
 
 use super::{GAMES, shows, start};
-use crate::support::Outcome;
+use crate::support::{Outcome, assert_near};
 
 async fn difficulty(game: &mut Headless) -> Result<Difficulty, Error> {
     match game.stack()[0] {
         "rally" => game.with(|it: &mut Rally, _| it.difficulty).await,
         "platformer" => game.with(|it: &mut Platformer, _| it.difficulty).await,
         "pop" => game.with(|it: &mut Pop, _| it.difficulty).await,
+        "invaders" => game.with(|it: &mut Invaders, _| it.difficulty).await,
         _ => game.with(|it: &mut Rocks, _| it.difficulty).await,
     }
 }
@@ -18,9 +19,12 @@ async fn difficulty(game: &mut Headless) -> Result<Difficulty, Error> {
 #[tokio::test]
 async fn the_title_starts_each_game_and_each_leads_back_to_it() -> Outcome {
     let mut game = arcade().headless(Title).await?;
-    for (label, stack) in
-        [("Rally", &["rally"][..]), ("Pop", &["pop"]), ("Rocks", &["rocks", "hud"])]
-    {
+    for (label, stack) in [
+        ("Rally", &["rally"][..]),
+        ("Pop", &["pop"]),
+        ("Rocks", &["rocks", "hud"]),
+        ("Invaders", &["invaders"]),
+    ] {
         game.click(label).await?;
         assert_eq!(game.stack(), stack);
         game.tap(Key::Escape).await?;
@@ -63,9 +67,10 @@ async fn the_hud_reads_paused_only_under_the_pause_menu() -> Outcome {
     for name in GAMES {
         let mut game = start(name).await?;
         assert!(!shows(&game, "PAUSED"), "{name}");
-        for is_paused in [true, false] {
+        // The menu repeats the word over its blur.
+        for times in [2, 0] {
             game.tap(Key::Escape).await?;
-            assert_eq!(shows(&game, "PAUSED"), is_paused, "{name}");
+            assert_eq!(game.texts().iter().filter(|it| *it == "PAUSED").count(), times, "{name}");
         }
     }
     Ok(())
@@ -87,6 +92,46 @@ async fn options_mail_the_difficulty_to_the_paused_game_and_it_outlives_a_restar
         assert_eq!(game.stack(), stack);
         assert_ne!(game.scenes()[0].id, first_run);
         assert_eq!(difficulty(&mut game).await?, Difficulty::Hard, "{name}");
+    }
+    Ok(())
+}
+
+async fn open_options(mut game: Headless) -> Result<Headless, Error> {
+    game.tap(Key::Escape).await?;
+    game.click("Options").await?;
+    Ok(game)
+}
+
+#[tokio::test]
+async fn options_open_with_the_focus_on_the_chosen_difficulty() -> Outcome {
+    let mut game = open_options(start("rally").await?).await?;
+    for key in [Key::Tab, Key::Space, Key::Escape] {
+        game.tap(key).await?;
+    }
+    assert_eq!(difficulty(&mut game).await?, Difficulty::Hard);
+    Ok(())
+}
+
+#[tokio::test]
+async fn options_turn_the_volume_down() -> Outcome {
+    let mut game = open_options(start("rally").await?).await?;
+    for key in [Key::Tab, Key::Tab, Key::Left, Key::Left, Key::Escape] {
+        game.tap(key).await?;
+    }
+    assert_near(game.with(|_: &mut Rally, cx| cx.audio.master_volume()).await?, 0.8, 1e-6);
+    Ok(())
+}
+
+#[tokio::test]
+async fn options_have_the_game_pause_on_blur() -> Outcome {
+    let mut game = open_options(start("rally").await?).await?;
+    for label in ["Pause in the background", "Back", "Resume"] {
+        game.click(label).await?;
+    }
+    for is_focused in [false, true] {
+        game.set_focus(is_focused);
+        game.step(1).await?;
+        assert_eq!(shows(&game, "PAUSED"), !is_focused);
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! The arcade and the short examples, played to their ends.
 
+mod gamepad;
+mod invaders;
 mod menus;
 mod platformer;
 mod pop;
@@ -13,7 +15,7 @@ use greenroom_examples::{GameOver, arcade};
 
 use crate::support::Outcome;
 
-pub(crate) const GAMES: [&str; 4] = ["rally", "pop", "rocks", "platformer"];
+pub(crate) const GAMES: [&str; 5] = ["rally", "pop", "rocks", "invaders", "platformer"];
 
 async fn start(game: &str) -> Result<Headless, Error> {
     arcade().workers(1).headless(AnyScene::named(game, ())).await

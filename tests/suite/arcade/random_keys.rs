@@ -37,6 +37,11 @@ async fn rocks_has_no_fault_under_random_keys() -> Outcome {
 }
 
 #[tokio::test]
+async fn invaders_has_no_fault_under_random_keys() -> Outcome {
+    mash_keys("invaders").await
+}
+
+#[tokio::test]
 async fn platformer_has_no_fault_under_random_keys() -> Outcome {
     mash_keys("platformer").await
 }

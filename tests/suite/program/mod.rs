@@ -14,7 +14,7 @@ use tempfile::TempDir;
 const ARCADE: &str = env!("CARGO_BIN_EXE_tested_arcade");
 const PROBE: &str = env!("CARGO_BIN_EXE_probe");
 const BUTTON_BLUE: [u8; 3] = [42, 49, 88];
-const DIMMED_AMBER: [u8; 3] = [218, 171, 78];
+const AMBER: [u8; 3] = [255, 200, 87];
 
 /// A program that cannot find the desktop of whoever runs the tests.
 fn without_display(program: &str) -> Command {
@@ -89,7 +89,7 @@ impl Picture {
         Self { size: (info.width, info.height), rgb }
     }
 
-    /// Whether the amber of the HUD's PAUSED is in the bottom third, and the menu's blue above it.
+    /// Whether the amber of a sharp PAUSED is in the bottom third, and the menu's blue above it.
     fn shows_a_paused_game(&self) -> bool {
         let count = |pixels: &[[u8; 3]], color: [u8; 3]| {
             pixels
@@ -98,6 +98,6 @@ impl Picture {
                 .count()
         };
         let (upper, lower) = self.rgb.split_at(self.rgb.len() / 3 * 2);
-        count(upper, BUTTON_BLUE) > 5_000 && count(lower, DIMMED_AMBER) > 50
+        count(upper, BUTTON_BLUE) > 5_000 && count(lower, AMBER) > 50
     }
 }
