@@ -1,4 +1,4 @@
-use greenroom::prelude::*;
+use greenroom::{Align, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{best_score_label, play};
@@ -51,7 +51,7 @@ impl Scene for Title {
             for (game, label, blurb) in GAMES {
                 view.row(|view| {
                     view.button(label, move |_, cx| play(cx, game)).width(160.0).bold();
-                    view.text(blurb).size(16.0).color(MIST).width(290.0);
+                    view.text(blurb).size(16.0).color(MIST).width(290.0).align(Align::Left);
                     view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(100.0);
                 });
             }
