@@ -1,4 +1,4 @@
-use greenroom::{Align, prelude::*};
+use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{best_score_label, play};
