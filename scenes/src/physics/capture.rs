@@ -13,7 +13,7 @@ use super::{
 use crate::world::World;
 
 /// Raise this with any change to what `Sim` holds.
-const LAYOUT: u32 = 2;
+const LAYOUT: u32 = 3;
 
 impl Physics {
     /// None if the scene has never had a body or a collider.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
+use hecs::Entity;
 use rapier2d::{
     parry::shape::{Compound, TriMesh},
     prelude::{
@@ -135,9 +136,16 @@ impl Collider {
         }
     }
 
-    pub(super) fn build(&self, mass: f32, is_part: bool) -> Result<ColliderBuilder, String> {
+    pub(super) fn build(
+        &self,
+        entity: Entity,
+        owner: Entity,
+        mass: f32,
+    ) -> Result<ColliderBuilder, String> {
         let all_but_two_fixed = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
+        let mark = if self.one_way { hooks::ONE_WAY } else { 0 };
         Ok(ColliderBuilder::new(self.geometry()?)
+            .user_data(u128::from(entity.to_bits().get()) | mark)
             .translation(self.offset)
             .mass(mass)
             .friction(self.friction)
@@ -148,7 +156,7 @@ impl Collider {
             .collision_groups(self.groups())
             .active_collision_types(all_but_two_fixed)
             .active_events(ActiveEvents::COLLISION_EVENTS)
-            .active_hooks(hooks::needed(self.one_way, is_part)))
+            .active_hooks(hooks::needed(self.one_way, owner != entity)))
     }
 
     /// The same form, to draw.

@@ -1,4 +1,4 @@
-//! The pairs that rapier must let through: one-way platforms, and the parts of one body.
+//! The pairs that rapier must let through: one-way platforms, seams, and the parts of one body.
 
 use glam::Vec2;
 use rapier2d::{
@@ -9,13 +9,19 @@ use rapier2d::{
     },
 };
 
-use super::contacts::GROUND;
+use super::{
+    contacts::GROUND,
+    seams::{is_on_seam, nears_seam},
+};
 
 /// How far into a one-way platform something may be and still land on it.
 pub(super) const ONE_WAY_SLACK: f32 = 1.0;
 
 /// What gains less than this on a platform in a step is at rest on it.
 const RISING: f32 = 0.05;
+
+/// Marks a one-way collider. The bits of its user data below this one are its entity.
+pub(super) const ONE_WAY: u128 = 1 << 64;
 
 pub(super) struct Hooks {
     pub(super) up: Vec2,
@@ -32,7 +38,7 @@ pub(super) fn needed(one_way: bool, is_part: bool) -> ActiveHooks {
 }
 
 pub(super) fn is_one_way(collider: &Collider) -> bool {
-    collider.active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
+    collider.user_data & ONE_WAY != 0
 }
 
 /// The velocity of the second collider, as the first sees it.
@@ -50,6 +56,9 @@ impl PhysicsHooks for Hooks {
     /// rapier's CCD asks only this hook, and would hold up a fast body under a one-way platform.
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [context.collider1, context.collider2].map(|it| &context.colliders[it]);
+        if nears_seam(a, b) || nears_seam(b, a) {
+            return None;
+        }
         let [platform, other] = if is_one_way(a) { [a, b] } else { [b, a] };
         let passes = || {
             let rise = relative_velocity(context.bodies, [platform, other]).dot(self.up);
@@ -68,6 +77,11 @@ impl PhysicsHooks for Hooks {
         let up = if is_one_way(pair[0]) { self.up } else { -self.up };
         let fall = -relative_velocity(context.bodies, pair).dot(up) * self.dt;
         let Some(contact) = context.rigid_mut() else { return };
+        if is_on_seam(pair, contact.manifold) {
+            return contact.solver_contacts.clear();
+        } else if !pair.into_iter().any(is_one_way) {
+            return;
+        }
         let (points, was_held) = (&mut *contact.solver_contacts, *contact.user_data == 1);
         let shallow = points.iter().all(|point| point.dist > -ONE_WAY_SLACK - fall);
         let just_arrived = shallow && fall > -RISING;

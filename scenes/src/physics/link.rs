@@ -14,6 +14,7 @@ use super::{
     Body, Collider, JointId, Physics,
     body::Kind,
     forces::Spread,
+    hooks::ONE_WAY,
     pose::Pose,
     tiles::{self, Tiles},
 };
@@ -185,7 +186,8 @@ impl Sim {
     }
 
     pub(super) fn entity_of(&self, collider: ColliderHandle) -> Option<Entity> {
-        Entity::from_bits(self.rapier.colliders.get(collider)?.user_data.try_into().ok()?)
+        let bits = self.rapier.colliders.get(collider)?.user_data % ONE_WAY;
+        Entity::from_bits(bits.try_into().ok()?)
     }
 
     /// A collider with no body is fixed until it is first moved, and kinematic from then on.
@@ -307,9 +309,7 @@ impl Sim {
         let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
         let old = link.collider.take().map(|(old, _)| rapier.remove_collider(old));
         if let Some(collider) = collider {
-            let built = collider
-                .build(mass, link.role.owner != entity)?
-                .user_data(entity.to_bits().get().into());
+            let built = collider.build(entity, link.role.owner, mass)?;
             link.collider =
                 Some((rapier.insert_collider(built, Some(link.handle)), collider.clone()));
         }

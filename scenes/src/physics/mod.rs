@@ -15,6 +15,7 @@ mod link;
 mod outlines;
 mod pose;
 mod probe;
+mod seams;
 mod senses;
 mod step;
 mod tiles;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use glam::vec2;
+use glam::{ivec2, vec2};
 use hecs::Entity;
-use rapier2d::prelude::ColliderHandle;
+use rapier2d::prelude::{ActiveHooks, ColliderHandle};
 use serde::{Deserialize, Serialize};
 
-use super::{Collider, link::Sim};
+use super::{Collider, link::Sim, seams::Seams};
 use crate::draw::{Footing, Layout, TileGrid};
 
 /// A grid as it was last seen, and the boxes that were made from it.
@@ -27,6 +27,7 @@ struct Slab {
     bottom: i32,
     right: i32,
     footing: Footing,
+    seams: Seams,
 }
 
 /// None for a grid that is only drawn.
@@ -51,15 +52,32 @@ fn slabs(layout: &Layout) -> Vec<Slab> {
                 }
                 _ => {
                     latest.insert((left, right, footing), all.len());
-                    all.push(Slab { top, left, bottom: top + 1, right, footing });
+                    all.push(Slab {
+                        top,
+                        left,
+                        bottom: top + 1,
+                        right,
+                        footing,
+                        seams: Seams::default(),
+                    });
                 }
             }
         }
     }
-    all
+    all.into_iter().map(|slab| Slab { seams: slab.find_seams(layout), ..slab }).collect()
 }
 
 impl Slab {
+    fn find_seams(self, layout: &Layout) -> Seams {
+        Seams::find(|corner, way| {
+            let column = if corner.x < 0.0 { self.left } else { self.right - 1 };
+            let row = if corner.y < 0.0 { self.top } else { self.bottom - 1 };
+            let beyond = layout.footing((way.as_ivec2() + ivec2(column, row)).into());
+            let is_wall = [Some(self.footing), beyond] == [Some(Footing::Solid); 2];
+            if way.x == 0.0 { is_wall } else { beyond.is_some() }
+        })
+    }
+
     fn collider(self, layout: &Layout) -> Collider {
         let min = vec2(self.left as f32, self.top as f32) * layout.tile_size;
         let max = vec2(self.right as f32, self.bottom as f32) * layout.tile_size;
@@ -89,8 +107,12 @@ impl Sim {
                 if !refitted && old.get(slab).is_some_and(|(_, had)| *had == collider) {
                     boxes.extend(old.remove(slab));
                 } else {
-                    let built = collider.build(0.0, link.role.owner != entity)?;
-                    let built = built.user_data(entity.to_bits().get().into());
+                    let mut built = collider.build(entity, link.role.owner, 0.0)?;
+                    if slab.seams != Seams::default() {
+                        built.user_data |= slab.seams.user_data();
+                        built.active_hooks |=
+                            ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS;
+                    }
                     boxes.push((rapier.insert_collider(built, Some(link.handle)), collider));
                 }
             }

@@ -1,1 +1,12 @@
-//! Sprites, animation, tiles and particles.
+//! Sprites, animation, tile grids, particles and culling.
+
+mod animation;
+mod art;
+mod bad_numbers;
+mod culling;
+mod looks;
+mod particles;
+mod pixels;
+mod saving;
+mod solid_tiles;
+mod tiles;
