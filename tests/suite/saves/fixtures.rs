@@ -65,7 +65,10 @@ async fn data_of_format_1_is_read() -> Outcome {
 #[tokio::test]
 async fn a_replay_of_format_1_plays_to_its_end() -> Outcome {
     let mut game = yard_after(yard_game().replay(format!("{FORMAT_1}/yard.replay")), 0).await?;
-    assert_one(&game.take_warnings(), &["unchecked"]);
+    let mut warnings = game.take_warnings();
+    // A later build may have another rapier, and then rebuilds physics from the components.
+    warnings.retain(|warning| !warning.contains("is from another version"));
+    assert_one(&warnings, &["unchecked"]);
     game.finish_replay().await?;
     assert_eq!((game.frames(), game.stack()), (180, vec!["yard"]));
     assert_eq!(game.data("best")?, Some((4, f32::INFINITY)));
