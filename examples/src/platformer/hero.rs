@@ -7,7 +7,10 @@ use super::{
     Bag,
     assets::{self, CREAM, cells},
 };
-use crate::look::CYAN;
+use crate::{
+    controls::{FIRE, LEFT, RIGHT},
+    look::CYAN,
+};
 
 pub(super) const GRAVITY: f32 = 2300.0;
 const SIZE: Vec2 = vec2(26.0, 40.0);
@@ -64,7 +67,7 @@ impl Hero {
 
     /// Whether a jump starts in this step.
     fn jumps(&mut self, cx: &mut Cx, me: Entity, stands: bool) -> bool {
-        let (dt, pressed) = (cx.time.dt(), cx.input.just_pressed(Key::Space));
+        let (dt, pressed) = (cx.time.dt(), cx.input.just_pressed(FIRE));
         self.coyote_left = if stands { COYOTE_SECONDS } else { (self.coyote_left - dt).max(0.0) };
         self.buffer_left = if pressed { BUFFER_SECONDS } else { (self.buffer_left - dt).max(0.0) };
         self.has_flapped &= !stands;
@@ -106,11 +109,11 @@ impl Behaviour for Hero {
         let (dt, mut velocity) = (cx.time.dt(), velocity(cx, me));
         let stands = cx.physics.ground(me).is_some() && velocity.y >= 0.0;
         let grip = dt * if stands { GRIP_ON_GROUND } else { GRIP_IN_AIR };
-        let wanted = cx.input.axis(Key::Left, Key::Right) * RUN_SPEED;
+        let wanted = cx.input.axis(LEFT, RIGHT) * RUN_SPEED;
         velocity.x += (wanted - velocity.x).clamp(-grip, grip);
         if self.jumps(cx, me, stands) {
             velocity.y = -JUMP_SPEED;
-        } else if velocity.y < 0.0 && !cx.input.is_down(Key::Space) {
+        } else if velocity.y < 0.0 && !cx.input.is_down(FIRE) {
             // Letting go cuts a jump short.
             velocity.y += 2.0 * GRAVITY * dt;
         }
@@ -118,7 +121,7 @@ impl Behaviour for Hero {
     }
 
     fn update(&mut self, cx: &mut Cx, me: Entity) {
-        let (velocity, steering) = (velocity(cx, me), cx.input.axis(Key::Left, Key::Right));
+        let (velocity, steering) = (velocity(cx, me), cx.input.axis(LEFT, RIGHT));
         let clip = match cx.physics.ground(me) {
             Some(_) if velocity.x.abs() > 20.0 => Animation::new(cells::RUNNING, 12.0),
             Some(_) => Animation::new(cells::STANDING, 2.5),

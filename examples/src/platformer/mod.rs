@@ -31,6 +31,7 @@ pub use self::{
 };
 use crate::{
     CENTER, Difficulty, GameOver, SCREEN,
+    controls::DOWN,
     look::{self, CYAN, ROSE},
     menus::Pause,
 };
@@ -78,7 +79,7 @@ impl Scene for Platformer {
         wire.behaviour::<Door>();
         wire.behaviour::<Owl>();
         wire.at(Phase::BeforeDraw, |_, cx| scenery::scroll(cx));
-        wire.on_press(Key::Down, |_, cx| Inventory::toggle(cx));
+        wire.on_press(DOWN, |_, cx| Inventory::toggle(cx));
         wire.on(|game, _, difficulty: &Difficulty| game.difficulty = *difficulty);
         wire.on(|game, _, LanternLit(at): &LanternLit| game.checkpoint = *at);
         wire.on(|_, cx, _: &Wounded| {

@@ -8,7 +8,10 @@ use super::{
     assets::{self, CREAM, INK, cells},
     hero,
 };
-use crate::look::{self, AMBER, CYAN};
+use crate::{
+    controls::{BACK, UP},
+    look::{self, AMBER, CYAN},
+};
 
 const PRICE: u32 = 8;
 const EARSHOT: Vec2 = vec2(180.0, 100.0);
@@ -61,7 +64,7 @@ impl Behaviour for Owl {
         if let Some(opacity) = cx.world.get_mut::<Opacity>(self.hint) {
             opacity.0 = is_near.into();
         }
-        if is_near && cx.input.just_pressed(Key::Up) {
+        if is_near && cx.input.just_pressed(UP) {
             let sprites = assets::texture(cx, "sprites");
             cx.stack.push(Dialog { sprites });
         }
@@ -79,7 +82,7 @@ impl Scene for Dialog {
     const POLICY: Policy = Policy::MODAL;
 
     fn wire(wire: &mut Wire<Self>) {
-        wire.on_press(Key::Escape, |_, cx| cx.stack.close_with(Answer::Leave));
+        wire.on_press(BACK, |_, cx| cx.stack.close_with(Answer::Leave));
     }
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
