@@ -171,7 +171,8 @@ impl Walker<'_> {
 
     /// What it stands on, having come down onto this. At the foot of a steep slope, the floor.
     fn footing(&self, below: Block) -> Option<Block> {
-        let beside = || self.senses.cast(-self.senses.up * SKIN, |it| it.entity != below.entity);
+        let others = |it: &Obstacle| (it.entity, it.piece) != (below.entity, below.piece);
+        let beside = || self.senses.cast(-self.senses.up * SKIN, others);
         std::iter::once(below)
             .chain(std::iter::once_with(beside).flatten())
             .find(|block| self.senses.supports(block))

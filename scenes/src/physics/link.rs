@@ -278,7 +278,9 @@ impl Sim {
     }
 
     fn add_link(&mut self, entity: Entity, pose: Pose, body: Body, role: Role) {
-        let handle = self.rapier.insert_body(RigidBodyBuilder::dynamic().pose(pose.to_rapier()));
+        let handle = self.rapier.insert_body(
+            RigidBodyBuilder::dynamic().allow_fast_rotation(true).pose(pose.to_rapier()),
+        );
         // Under a pixel a second. By default a body that drifts at five would fall asleep.
         self.rapier.bodies[handle].activation_mut().normalized_linear_threshold = 0.5 / LENGTH_UNIT;
         let ([lag, last_move, last_glide], glide) = ([Pose::ZERO; 3], Spread::default());

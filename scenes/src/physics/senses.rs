@@ -37,10 +37,15 @@ pub(super) struct Senses<'a> {
     pub(super) pos: Vec2,
 }
 
-/// A solid collider near the character.
+/// A convex piece of a solid collider near the character.
+///
+/// A cast at a whole concave shape gives one hit, and a piece that it only grazes would hide the rest.
+#[derive(Clone, Copy)]
 pub(super) struct Obstacle<'a> {
     pub(super) entity: Entity,
+    pub(super) piece: usize,
     shape: &'a dyn Shape,
+    whole: &'a Collider,
     pose: rapier2d::math::Pose,
     /// How far it moves in this step, where the character is.
     pub(super) motion: Vec2,
@@ -53,6 +58,7 @@ pub(super) struct Obstacle<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Block {
     pub(super) entity: Entity,
+    pub(super) piece: usize,
     /// As in [`Obstacle`].
     pub(super) motion: Vec2,
     /// How much of the move is free.
@@ -117,8 +123,8 @@ impl<'a> Senses<'a> {
         let free = if free.abs() < NOISE { 0.0 } else { free };
         let share = free.max(0.0) / length;
         let level_top = !self.is_walkable(normal) && self.has_level_top(other, point, normal);
-        let Obstacle { entity, motion, .. } = *other;
-        let block = Block { entity, motion, share, free, point, normal, level_top };
+        let Obstacle { entity, piece, motion, .. } = *other;
+        let block = Block { entity, piece, motion, share, free, point, normal, level_top };
         (!other.one_way || self.meets_from_above(other, &block, direction)).then_some(block)
     }
 
@@ -132,7 +138,8 @@ impl<'a> Senses<'a> {
     fn has_level_top(&self, other: &Obstacle, point: Vec2, normal: Vec2) -> bool {
         let inward = -normal.reject_from_normalized(self.up).normalize_or_zero();
         let ray = Ray::new(point + inward * SKIN + self.up, -self.up);
-        let top = || other.shape.cast_ray_and_get_normal(&other.pose, &ray, 2.0, true);
+        let top =
+            || other.whole.shape().cast_ray_and_get_normal(other.whole.position(), &ray, 2.0, true);
         normal.dot(self.up) > 0.05
             && top().is_some_and(|top| top.time_of_impact > 0.0 && self.is_walkable(top.normal))
     }
@@ -188,9 +195,28 @@ impl<'a> Senses<'a> {
         let filter = QueryFilter::new().exclude_sensors().groups(self.collider.collision_groups());
         let queries = self.sim.rapier.query_pipeline_with_filter(filter);
         for (handle, collider) in queries.intersect_aabb_conservative(area.loosened(STRIDE)) {
-            let other = self.sim.entity_of(handle).and_then(|it| self.obstacle(it, collider));
-            let near = |it: &Obstacle| it.shape.compute_aabb(&it.pose).intersects(&area);
-            other.filter(near).iter().for_each(&mut visitor);
+            let Some(whole) = self.sim.entity_of(handle).and_then(|it| self.obstacle(it, collider))
+            else {
+                continue;
+            };
+            let mut offer = |it: Obstacle| {
+                if it.shape.compute_aabb(&it.pose).intersects(&area) {
+                    visitor(&it);
+                }
+            };
+            match whole.shape.as_compound() {
+                Some(pieces) => {
+                    for (piece, (pose, shape)) in pieces.shapes().iter().enumerate() {
+                        offer(Obstacle {
+                            piece,
+                            shape: &**shape,
+                            pose: whole.pose * *pose,
+                            ..whole
+                        });
+                    }
+                }
+                None => offer(whole),
+            }
         }
     }
 
@@ -209,7 +235,9 @@ impl<'a> Senses<'a> {
         };
         Some(Obstacle {
             entity,
+            piece: 0,
             shape: collider.shape(),
+            whole: collider,
             pose: pose.prepend_translation(collider.position_wrt_parent()?.translation),
             motion,
             is_fixed: body.is_fixed(),

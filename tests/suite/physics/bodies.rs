@@ -261,3 +261,12 @@ async fn a_teleport_keeps_the_velocity_and_hits_nothing_on_the_way() -> Outcome 
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn a_fast_spin_is_kept() -> Outcome {
+    let mut game = space().await?;
+    let it = game.spawn(ball(0.0, 0.0, Body::dynamic().spinning(100.0))).await?;
+    game.step(10).await?;
+    assert_near(game.get::<Body>(it).await?.spin, 100.0, 0.01);
+    Ok(())
+}

@@ -4,6 +4,7 @@ mod bad_input;
 mod bodies;
 mod contacts;
 mod drawing;
+mod encounters;
 mod family;
 mod forces;
 mod joints;

@@ -171,3 +171,14 @@ async fn a_crate_rides_a_rising_one_way_platform() -> Outcome {
     assert_eq!(game.ground(load).await?, Some(lift));
     Ok(())
 }
+
+#[tokio::test]
+async fn a_short_teleport_drops_it_through_a_one_way_platform() -> Outcome {
+    for mut it in walkers().await? {
+        it.platform([-40.0, 40.0], 0.0, true).await?;
+        it.go(0.0, 10).await?;
+        it.game.edit(it.me, |at: &mut Transform| at.pos.y += 2.0).await?;
+        assert!(it.go(0.0, 30).await?.y < -100.0);
+    }
+    Ok(())
+}
