@@ -87,6 +87,7 @@ impl Play {
             let Some(slot) = slot else { return Ok(()) };
             let loaded = session.load(&slot).await;
             if loaded.is_err() {
+                session.is_the_players = false;
                 session.close().await?;
             }
             loaded

@@ -57,8 +57,8 @@ impl Coordinator {
         let transition = edit.transition.or(default.map(|scene| scene.transition));
         let answer = edit.answer.map(|answer| (sender.opener, answer));
         let mut change = Change { going, coming, opener, next: next.map(|it| it.name), answer };
-        if let Some(transition) =
-            transition.filter(|it| it.style != TransitionStyle::Cut && !restarts)
+        if let Some(transition) = transition
+            .filter(|it| it.style != TransitionStyle::Cut && !restarts && !self.is_in_transition())
         {
             self.begin_transition(change, transition, (sender.id, site)).await;
             return Vec::new();

@@ -18,8 +18,9 @@ pub(super) struct SeenFaults(BTreeMap<u64, BTreeSet<u64>>);
 impl SeenFaults {
     /// Faults that differ only in their numbers are the same fault.
     fn is_new(&mut self, fault: &Fault) -> bool {
-        let words: String =
-            fault.message.chars().filter(|letter| !letter.is_ascii_digit()).collect();
+        // An asset's message names a folder, which differs between machines. Its subject is enough.
+        let message = if fault.kind == FaultKind::Asset { "" } else { &fault.message };
+        let words: String = message.chars().filter(|letter| !letter.is_ascii_digit()).collect();
         let kind = Tape::of(&(words, &fault.location)).map_or(0, |tape| tape.digest());
         if self.0.len() >= MOST_REMEMBERED && !self.0.contains_key(&kind) {
             return false;

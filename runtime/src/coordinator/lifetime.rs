@@ -13,7 +13,10 @@ use greenroom_protocol::{
 };
 use greenroom_scenes::ReadyScene;
 
-use super::Coordinator;
+use super::{
+    Coordinator,
+    requests::{LONGEST_CHAIN, Pending},
+};
 use crate::{Error, ErrorKind, actor::Replies, builtin::DebugOverlay, config::Config};
 
 /// All that a game starts from.
@@ -107,11 +110,16 @@ impl Coordinator {
     /// Delivers the last mail and [`Quitting`]; then the stack exits from the top down, and the
     /// global scenes last.
     pub(crate) async fn close(&mut self) {
-        if std::mem::replace(&mut self.has_ended, true) {
+        if self.has_ended {
             return;
         }
-        let waiting = self.rush_transition().await;
-        self.apply(waiting).await;
+        // So that a save on `Quitting` holds the stack that the transitions were leading to.
+        for _ in 0..LONGEST_CHAIN {
+            let Some(waiting) = self.rush_transition().await else { break };
+            self.conclude(waiting).await;
+        }
+        self.has_ended = true;
+        self.cancel_transition(ExitReason::Quit).await;
         self.announce(Quitting::default());
         self.post_announcements();
         let inboxes = self.scenes.iter_mut().map(|scene| std::mem::take(&mut scene.inbox));
@@ -120,14 +128,20 @@ impl Coordinator {
             with_mail.map(|(place, mail)| (place, Message::Tick(Tick { mail, ..Tick::default() })));
         let ticks = ticks.collect();
         let requests = self.ask_all(ticks).await.requests;
-        self.apply(requests).await;
-        self.hand_out_jobs(true).await;
+        self.apply_while_ending(requests, true).await;
         while let Some(place) = self.next_to_leave() {
             let requests = self.stop(place, Exit::new(ExitReason::Quit, None)).await;
-            self.apply(requests).await;
-            self.hand_out_jobs(false).await;
+            self.apply_while_ending(requests, false).await;
         }
         self.refresh_roster();
+    }
+
+    /// It ends, since no hook runs any more that could ask for something else.
+    async fn apply_while_ending(&mut self, mut requests: Vec<Pending>, whole: bool) {
+        while !requests.is_empty() {
+            self.apply(requests).await;
+            requests = self.hand_out_jobs(whole).await;
+        }
     }
 
     /// Runs `visit` in the topmost scene of this type, and applies what it asks for.

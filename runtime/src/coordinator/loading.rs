@@ -75,7 +75,7 @@ impl Coordinator {
         self.swap_timeline(&mut timeline);
         let restoration = self.restore_scenes(entries).await;
         self.swap_timeline(&mut timeline);
-        let mut restoration = restoration.map_err(|why| {
+        let restoration = restoration.map_err(|why| {
             self.faults.truncate(before.0);
             self.announcements.truncate(before.1);
             self.jobs.truncate(before.2);
@@ -84,8 +84,10 @@ impl Coordinator {
         })?;
 
         self.announcements.drain(..before.1);
-        let mut requests = self.leave_timeline().await;
+        let data = self.leave_timeline().await;
         self.swap_timeline(&mut timeline);
+        self.apply(data).await;
+        self.hand_out_jobs(true).await;
         self.jobs.push(Job::Abandon);
         self.ask_again_for_assets();
         self.restart_sounds();
@@ -102,7 +104,7 @@ impl Coordinator {
             fault.scene = name;
             self.publish(fault);
         }
-        requests.append(&mut restoration.requests);
+        let mut requests = restoration.requests;
         requests.extend(self.start_globals_afresh(globals, &game.removed_globals).await);
         // Nobody has entered or exited, as far as the loaded game knows.
         self.announcements.retain(|event| event.kind() == TypeId::of::<Fault>());
@@ -148,8 +150,7 @@ impl Coordinator {
 
     /// Of what the old scenes ask as they exit, only keyed data outlasts the load.
     async fn leave_timeline(&mut self) -> Vec<Pending> {
-        let mut requests = Vec::new();
-        self.cancel_transition().await;
+        let mut requests = self.cancel_transition(ExitReason::Load).await;
         while let Some(place) = self.next_to_leave() {
             requests.extend(self.stop(place, Exit::new(ExitReason::Load, None)).await);
         }

@@ -73,6 +73,10 @@ impl Coordinator {
     pub(super) fn queue_behind_transition(&mut self, pending: Pending) -> Option<Pending> {
         let Some(passage) = &mut self.passage else { return Some(pending) };
         match &pending.request {
+            // What the new scene sets up in `enter`, such as its HUD, is revealed with it.
+            Request::Edit(edit, _) if pending.was_held && edit.transition.is_none() => {
+                return Some(pending);
+            }
             Request::Edit(edit, site) if edit.add.is_some() && !pending.was_held => {
                 // The condition that asked for this transition is usually still true.
                 let repeats =
@@ -141,20 +145,21 @@ impl Coordinator {
     }
 
     /// Completes it at once, since the game is ending. Returns all that was waiting.
-    pub(super) async fn rush_transition(&mut self) -> Vec<Pending> {
+    pub(super) async fn rush_transition(&mut self) -> Option<Vec<Pending>> {
         let mut requests = self.swap().await.unwrap_or_default();
-        requests.extend(self.passage.take().into_iter().flat_map(|passage| passage.queued));
-        requests
+        requests.extend(self.passage.take()?.queued);
+        Some(requests)
     }
 
-    /// For a load, which abandons all that was waiting.
-    pub(super) async fn cancel_transition(&mut self) {
-        if let Some(Swap { held: Some(held), change, .. }) =
-            self.passage.take().and_then(|it| it.swap)
-        {
+    /// The held scene exits. Returns all that was waiting, and what that `exit` asked for.
+    pub(super) async fn cancel_transition(&mut self, reason: ExitReason) -> Vec<Pending> {
+        let Some(Passage { swap, mut queued, .. }) = self.passage.take() else { return Vec::new() };
+        if let Some(Swap { held: Some(held), change, mut requests, .. }) = swap {
+            queued.append(&mut requests);
             self.scenes.insert(change.going.end, held);
-            self.stop(change.going.end, Exit::new(ExitReason::Load, None)).await;
+            queued.extend(self.stop(change.going.end, Exit::new(reason, None)).await);
         }
+        queued
     }
 
     async fn swap(&mut self) -> Option<Vec<Pending>> {

@@ -48,6 +48,9 @@ pub(crate) struct Session {
     pub(super) recorder: Option<Recorder>,
     /// None again once it has played to its end.
     pub(super) playback: Option<Playback>,
+    /// False if it has only been replayed, or failed to load. Then what its scenes save as they exit
+    /// must not take the place of the player's own saves.
+    pub(crate) is_the_players: bool,
     verifies_saves: bool,
     real_time: bool,
 }
@@ -91,6 +94,7 @@ impl Session {
         let speaker = if real_time { Speaker::Unopened } else { speaker };
         let events = Vec::new();
         let mut session = Self {
+            is_the_players: playback.is_none(),
             game,
             events,
             store,
@@ -132,6 +136,9 @@ impl Session {
             None => Ok(()),
         };
         self.game.close().await;
+        if !self.is_the_players {
+            self.game.jobs.retain(|job| !matches!(job, Job::Store(_)));
+        }
         self.hand_out_jobs().await;
         self.store.settle().await;
         std::mem::take(&mut self.store.finished).iter().for_each(|it| self.game.warn_of(it));
@@ -144,6 +151,7 @@ impl Session {
             self.game.wants_to_quit |= events.contains(&InputEvent::Close);
             return playback.next_frame();
         }
+        self.is_the_players = true;
         events.retain(InputEvent::is_finite);
         self.store.collect();
         let (stored, slots) = (std::mem::take(&mut self.store.finished), self.store.slots.take());

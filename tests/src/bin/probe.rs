@@ -1,5 +1,6 @@
 //! The arcade, printing `TOPIC VALUE` whenever what it sees changes, so that a test can wait for
 //! a condition. L toggles the pointer lock, and holding M is a fault in every frame.
+//! With `PROBE_LOADS_UNTIL`, it is the probe alone, loading until that file exists.
 
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
@@ -69,11 +70,11 @@ impl Plugin for PaddleProbe {
 }
 
 fn main() -> std::process::ExitCode {
-    let mut game = arcade().global(Probe::default()).plugin(PaddleProbe);
-    if let Some(gate) = std::env::var_os("PROBE_LOADS_UNTIL") {
-        game = game.preload::<Texture>("missing.png").preload_with(until_it_exists(gate.into()));
-    }
-    game.run(Title)
+    let Some(gate) = std::env::var_os("PROBE_LOADS_UNTIL") else {
+        return arcade().global(Probe::default()).plugin(PaddleProbe).run(Title);
+    };
+    let game = Game::new("probe").preload::<Texture>("missing.png");
+    game.preload_with(until_it_exists(gate.into())).run(Probe::default())
 }
 
 async fn until_it_exists(file: PathBuf) -> std::io::Result<()> {

@@ -3,6 +3,7 @@
 mod assets;
 mod bad_assets;
 mod effects;
+mod endings;
 mod shelf;
 mod tasks;
 mod transition_pictures;

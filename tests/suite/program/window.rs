@@ -145,7 +145,7 @@ fn the_first_scene_waits_behind_a_progress_bar_and_a_failed_load_does_not_block_
     let window = desktop.launch(&[], &[("PROBE_LOADS_UNTIL", gate.to_str().unwrap())]);
     window.shows(shows_a_half_full_bar);
     std::fs::write(gate, "").unwrap();
-    window.sees("stack", "title");
+    window.sees("stack", "probe");
 }
 
 #[test]

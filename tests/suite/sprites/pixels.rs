@@ -1,19 +1,12 @@
-use std::io::Cursor;
-
 use greenroom::prelude::*;
 
 use super::art::*;
-use crate::support::{Blank, InScene, Outcome};
+use crate::support::{Blank, Image, InScene, Outcome};
 
 /// The next frame's pixels, row by row.
 async fn photograph(game: &mut Headless) -> Result<Vec<[u8; 3]>, Error> {
-    let file = tempfile::Builder::new().suffix(".png").tempfile().unwrap();
     game.step(1).await?;
-    game.screenshot(file.path()).await?;
-    let mut png = png::Decoder::new(Cursor::new(std::fs::read(file).unwrap())).read_info().unwrap();
-    let mut bytes = vec![0; png.output_buffer_size().unwrap()];
-    let channels = png.next_frame(&mut bytes).unwrap().color_type.samples();
-    Ok(bytes.chunks(channels).map(|pixel| *pixel.first_chunk().unwrap()).collect())
+    Ok(Image::of(game).await?.pixels)
 }
 
 const MIDDLE_ROW: usize = 50 * 200;

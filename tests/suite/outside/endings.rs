@@ -1,0 +1,94 @@
+//! What is saved when a quit, a load or the end of a replay meets other work.
+
+use greenroom::{DataWritten, MemoryStorage, Storage, prelude::*};
+
+use super::shelf::Shelf;
+use crate::{
+    spine::probes::*,
+    support::{Blank, InScene, Outcome, game},
+};
+
+const FADE: Transition = Transition::fade(0.3);
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Autosave;
+
+impl Scene for Autosave {
+    const NAME: &str = "autosave";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on(|_, cx, _: &Quitting| {
+            cx.saves.save("auto");
+            cx.stack.close();
+            cx.saves.set_data("left", &true)
+        });
+    }
+}
+
+async fn fading_to_a_title_with_a_hud(game: Game) -> Result<Play, Error> {
+    let mut play = Play::stacked(game, &[]).await?;
+    play.save("before").await?;
+    play.once("title", Hook::Enter, |cx| (cx.stack.launch(Hud), cx.saves.set_data("seen", &1)));
+    play.in_level(|cx| cx.stack.with(FADE).go(Title)).await?;
+    Ok(play)
+}
+
+#[tokio::test]
+async fn what_a_held_scene_launches_is_there_at_the_swap() -> Outcome {
+    let mut play = fading_to_a_title_with_a_hud(game()).await?;
+    play.step(9).await?;
+    assert_eq!((play.stack(), play.is_in_transition()), (vec!["title", "hud"], true));
+    Ok(())
+}
+
+#[tokio::test]
+async fn quitting_in_a_transition_saves_the_stack_that_it_led_to_and_all_later_data() -> Outcome {
+    let store = MemoryStorage::new();
+    let autosaving = || game().storage(store.clone()).global(Autosave);
+    fading_to_a_title_with_a_hud(autosaving()).await?.quit().await?;
+    let mut next = Play::stacked(autosaving(), &[]).await?;
+    next.load("auto").await?;
+    assert_eq!((next.stack(), next.data("left")?), (vec!["title", "hud"], Some(true)));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_load_keeps_the_data_of_the_scenes_that_it_ends_and_tells_nobody() -> Outcome {
+    let mut play = fading_to_a_title_with_a_hud(game()).await?;
+    play.once("level", Hook::Exit, |cx| cx.saves.set_data("gone", &2));
+    play.load("before").await?;
+    play.in_level(|cx| cx.events.listen(|cx, _: &DataWritten| cx.game.quit())).await?;
+    play.step(2).await?;
+    assert_eq!((play.data("seen")?, play.data("gone")?), (Some(1), Some(2)));
+    assert!(!play.has_quit());
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_end_of_a_replay_writes_nothing_over_the_players_saves() -> Outcome {
+    let (folder, store) = (tempfile::tempdir().unwrap(), MemoryStorage::new());
+    let file = folder.path().join("replay");
+    let autosaving = || game().scene::<Blank>().global(Autosave);
+    let mut recorded = autosaving().record(&file).headless(Blank).await?;
+    recorded.step(3).await?;
+    recorded.quit().await?;
+    let mut replayed = autosaving().storage(store.clone()).replay(&file).headless(Blank).await?;
+    replayed.finish_replay().await?;
+    replayed.quit().await?;
+    assert!(store.list().unwrap().is_empty());
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_hash_does_not_depend_on_why_or_where_an_asset_is_missing() -> Outcome {
+    let mut hashes = Vec::new();
+    for game in [Shelf::default().game(), game().asset_dir("nowhere").patience(60.0)] {
+        let mut game = game.collect_faults().headless(Blank).await?;
+        game.cx(|cx| cx.assets.texture("a.png")).await?;
+        game.step(2).await?;
+        assert_eq!(game.take_faults().len(), 1);
+        hashes.push(game.state_hash().await?);
+    }
+    assert_eq!(hashes[0], hashes[1]);
+    Ok(())
+}
