@@ -118,7 +118,7 @@ async fn the_themes_font_is_there_from_the_first_frame_and_a_view_can_leave_it()
 async fn an_entitys_font_wrapping_and_alignment_are_saved() -> Outcome {
     let mut game =
         labels_in(game().scene::<Page>().embed(FONT, dejavu::sans_mono::regular())).await?;
-    let text = Text::new(PROSE).wrap(200.0).align(greenroom::Align::Right);
+    let text = Text::new(PROSE).wrap(200.0).align(Align::Right);
     game.with(|_: &mut Page, cx| cx.world.spawn((Transform::at(400.0, 200.0), text))).await?;
     game.step(2).await?;
     let before = ([PROSE, LABELS[1]].map(|it| game.text(it)), game.state_hash().await?);
