@@ -63,10 +63,39 @@ pub enum Layer {
 /// One scene's draw list.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
-    /// Back to front.
+    /// As they were painted.
     pub items: Vec<Item>,
+    /// The indices of the first items, back to front. Any others follow as they stand, so sorting
+    /// never moves an item.
+    pub order: Vec<u32>,
+    /// What its sprites show. They share these, and so count no references of their own.
+    pub cuts: Vec<Cut>,
     /// The UI that stops the pointer, back to front.
     pub regions: Vec<Region>,
+}
+
+impl Picture {
+    /// The item that has this many behind it.
+    #[inline]
+    pub fn at_depth(&self, behind: usize) -> &Item {
+        &self.items[self.order.get(behind).map_or(behind, |&index| index as usize)]
+    }
+
+    /// Its items, in the order that they are drawn.
+    pub fn back_to_front(&self) -> impl Iterator<Item = &Item> {
+        (0..self.items.len()).map(|behind| self.at_depth(behind))
+    }
+}
+
+/// A part of a bitmap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cut {
+    /// The pixels.
+    pub bitmap: Arc<Bitmap>,
+    /// In the bitmap's pixels. Nothing outside it may show, with either filter.
+    pub source: Rect,
+    /// How it is stretched.
+    pub filter: Filter,
 }
 
 /// A panel or a button, as drawn.
@@ -82,6 +111,8 @@ pub struct Region {
 
 /// One figure in one colour.
 #[derive(Clone, Debug, PartialEq)]
+// One cache line, since the renderer jumps from item to item.
+#[repr(align(64))]
 pub struct Item {
     /// From the figure's own space to logical pixels. It may mirror and shear.
     pub transform: Affine2,
@@ -90,6 +121,8 @@ pub struct Item {
     /// What to draw.
     pub figure: Figure,
 }
+
+const _: () = assert!(size_of::<Item>() == 64);
 
 impl Item {
     /// A rectangle of the screen in one colour.
@@ -148,14 +181,10 @@ pub enum Figure {
     },
     /// Part of a bitmap, centred on the origin and multiplied by the item's colour.
     Sprite {
-        /// The pixels.
-        bitmap: Arc<Bitmap>,
-        /// In the bitmap's pixels. Nothing outside it may show, with either filter.
-        source: Rect,
+        /// An index into [`Picture::cuts`].
+        cut: usize,
         /// The width and height that it is stretched to.
         size: Vec2,
-        /// How it is stretched.
-        filter: Filter,
     },
     /// Its top left corner is the origin.
     Text {
@@ -168,6 +197,7 @@ pub enum Figure {
 
 impl Figure {
     /// In its own space.
+    #[inline]
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Rect { size, .. } | Self::Sprite { size, .. } => Rect::around(Vec2::ZERO, *size),

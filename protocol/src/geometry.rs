@@ -17,6 +17,7 @@ impl Rect {
     }
 
     /// From its centre and its size.
+    #[inline]
     pub fn around(center: Vec2, size: Vec2) -> Self {
         Self { min: center - size / 2.0, max: center + size / 2.0 }
     }
@@ -30,16 +31,19 @@ impl Rect {
     }
 
     /// Its width and height.
+    #[inline]
     pub fn size(self) -> Vec2 {
         self.max - self.min
     }
 
     /// Its centre.
+    #[inline]
     pub fn center(self) -> Vec2 {
         (self.min + self.max) / 2.0
     }
 
     /// Whether the point is inside it or on its edge.
+    #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
@@ -51,6 +55,7 @@ impl Rect {
     }
 
     /// Whether the two share any point.
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

@@ -56,13 +56,13 @@ impl Pipeline {
             atlas: sampled(gpu, UVec2::splat(ATLAS_SIDE.into()), TextureFormat::R8Unorm),
             pages: FxHashMap::default(),
             no_page: sampled(gpu, UVec2::ONE, TextureFormat::Rgba8Unorm),
-            no_edges: upload_edges(gpu, &pipeline, vec![Edge::default()]),
+            no_edges: upload_edges(gpu, &pipeline, &mut vec![Edge::default()]),
             pipeline,
         }
     }
 
     /// `None` for an empty batch. Its bitmaps must have been uploaded.
-    pub(crate) fn upload(&self, gpu: &Gpu, batch: Batch) -> Option<Mesh> {
+    pub(crate) fn upload(&self, gpu: &Gpu, batch: &mut Batch) -> Option<Mesh> {
         if batch.instances.is_empty() {
             return None;
         }
@@ -72,7 +72,7 @@ impl Pipeline {
         let edges = if batch.edges.is_empty() {
             self.no_edges.clone()
         } else {
-            upload_edges(gpu, &self.pipeline, batch.edges)
+            upload_edges(gpu, &self.pipeline, &mut batch.edges)
         };
         let ends = batch.runs.iter().skip(1).map(|run| run.first).chain([batch.instances.len()]);
         let runs = batch.runs.iter().zip(ends).map(|(run, end)| {
@@ -81,7 +81,7 @@ impl Pipeline {
             let pages = gpu.bind(&self.pipeline, 2, views.map(BindingResource::TextureView));
             (narrow(run.first)..narrow(end), pages)
         });
-        let places = batch.places.into_values().flatten().collect();
+        let places = batch.cells.take_places().collect();
         Some(Mesh { instances, edges, runs: runs.collect(), _places: places })
     }
 
@@ -133,13 +133,13 @@ fn narrow(count: usize) -> u32 {
 fn upload_edges(
     gpu: &Gpu,
     pipeline: &wgpu::RenderPipeline,
-    mut edges: Vec<Edge>,
+    edges: &mut Vec<Edge>,
 ) -> wgpu::BindGroup {
     let count = narrow(edges.len());
     let size = uvec2(count.min(EDGES_IN_ROW), count.div_ceil(EDGES_IN_ROW));
     edges.resize(size.element_product() as usize, Edge::default());
     let view = sampled(gpu, size, TextureFormat::Rgba32Float);
-    write(gpu, &view, UVec2::ZERO, size, bytemuck::cast_slice(&edges));
+    write(gpu, &view, UVec2::ZERO, size, bytemuck::cast_slice(edges));
     gpu.bind(pipeline, 1, [BindingResource::TextureView(&view)])
 }
 

@@ -30,6 +30,7 @@ pub(crate) struct Renderer {
     pub(crate) compositor: Compositor,
     atlas: Atlas,
     sheets: Sheets,
+    batch: Batch,
     /// What `bars` and `kept` were batched for.
     viewport: Viewport,
     bars: Option<Mesh>,
@@ -46,6 +47,7 @@ impl Renderer {
             compositor: Compositor::new(gpu, format),
             atlas: Atlas::new(),
             sheets: Sheets::new(gpu.texture_limit()),
+            batch: Batch::default(),
             viewport: Viewport::new(UVec2::ONE, UVec2::ONE),
             bars: None,
             kept: Vec::new(),
@@ -62,7 +64,8 @@ impl Renderer {
         if self.viewport != viewport {
             self.viewport = viewport;
             self.kept.clear();
-            self.bars = self.pipeline.upload(gpu, Batch::bars(&viewport));
+            self.batch.fill_with_bars(&viewport);
+            self.bars = self.pipeline.upload(gpu, &mut self.batch);
         }
         let pictures = frame.pictures();
         self.kept.retain(|(kept, _)| pictures.iter().any(|&shown| std::ptr::eq(&**kept, shown)));
@@ -148,12 +151,12 @@ impl Renderer {
         let mut start = None::<Cursor>;
         loop {
             let from = start.unwrap_or_default();
-            let (batch, rest) =
-                Batch::of(&picture.items, from, &self.viewport, &mut self.atlas, &mut self.sheets);
+            let rest =
+                self.batch.fill(picture, from, &self.viewport, &mut self.atlas, &mut self.sheets);
             for (place, bitmap) in self.sheets.take_uploads() {
                 self.pipeline.upload_bitmap(gpu, &place, &bitmap);
             }
-            let mesh = self.pipeline.upload(gpu, batch);
+            let mesh = self.pipeline.upload(gpu, &mut self.batch);
             canvas.waiting.extend(mesh.clone().map(|mesh| (mesh, on)));
             if rest.is_none() {
                 if start.is_none() {

@@ -6,7 +6,7 @@ use greenroom_protocol::{Letterbox, Rect};
 /// A logical size, letterboxed into a physical one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Viewport {
-    pub(crate) to_physical: Affine2,
+    letterbox: Letterbox,
     /// What the bars leave, on whole pixels.
     pub(crate) content: Rect,
     logical: Vec2,
@@ -19,8 +19,7 @@ impl Viewport {
         let size = physical.as_vec2();
         let max = letterbox.to_physical(logical.as_vec2()).round().min(size);
         Self {
-            to_physical: Affine2::from_translation(letterbox.offset)
-                * Affine2::from_scale(Vec2::splat(letterbox.scale)),
+            letterbox,
             content: Rect { min: letterbox.offset, max },
             logical: logical.max(UVec2::ONE).as_vec2(),
             size,
@@ -40,14 +39,31 @@ impl Viewport {
         .filter(has_area)
     }
 
+    /// The same transform, to physical pixels in place of logical ones.
+    #[inline(always)]
+    pub(crate) fn to_physical(self, logical: Affine2) -> Affine2 {
+        let Letterbox { offset, scale } = self.letterbox;
+        Affine2::from_mat2_translation(
+            logical.matrix2 * scale,
+            logical.translation * scale + offset,
+        )
+    }
+
     /// The whole pixels of the content that `bounds` touches, if any.
+    #[inline(always)]
     pub(crate) fn visible(&self, bounds: Rect) -> Option<Rect> {
-        intersection(Rect { min: bounds.min.floor(), max: bounds.max.ceil() }, self.content)
+        let inside = |corner: Vec2| corner.max(self.content.min).min(self.content.max);
+        let (min, max) = (inside(bounds.min), inside(bounds.max));
+        let (near_min, near_max) = (nearest_whole(min), nearest_whole(max));
+        let step = |past| Vec2::select(past, Vec2::ONE, Vec2::ZERO);
+        let (min, max) =
+            (near_min - step(near_min.cmpgt(min)), near_max + step(near_max.cmplt(max)));
+        Some(Rect { min, max }).filter(has_area)
     }
 
     /// Physical pixels to a logical one.
     pub(crate) fn scale(&self) -> f32 {
-        self.to_physical.matrix2.x_axis.x
+        self.letterbox.scale
     }
 
     /// A logical rectangle on the nearest whole pixels. Two that share an edge still do.
@@ -69,6 +85,15 @@ pub(crate) fn intersection(one: Rect, other: Rect) -> Option<Rect> {
     Some(Rect { min: one.min.max(other.min), max: one.max.min(other.max) }).filter(has_area)
 }
 
+/// For a point that is not negative. On x86-64, `floor` and `ceil` are calls into a library.
+#[inline(always)]
+fn nearest_whole(point: Vec2) -> Vec2 {
+    /// From here on, a float has no bits for a fraction.
+    const WHOLE: f32 = 8_388_608.0;
+    point + WHOLE - WHOLE
+}
+
+#[inline]
 fn has_area(rect: &Rect) -> bool {
     rect.min.cmplt(rect.max).all()
 }

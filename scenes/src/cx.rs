@@ -5,6 +5,7 @@ use greenroom_protocol::{Facts, SceneId, Settings, Theme};
 use crate::{
     assets::Assets,
     camera::Camera,
+    draw::Easel,
     events::Events,
     input::Input,
     outbox::Outbox,
@@ -56,6 +57,7 @@ pub struct Cx {
     pub effects: SceneEffects,
     pub(crate) outbox: Outbox,
     pub(crate) theme: Arc<Theme>,
+    pub(crate) easel: Easel,
 }
 
 impl Cx {
@@ -81,6 +83,7 @@ impl Cx {
             effects: SceneEffects::default(),
             outbox,
             theme: settings.theme.clone(),
+            easel: Easel::default(),
         }
     }
 

@@ -24,7 +24,7 @@ pub(crate) type Edge = [f32; 4];
 
 /// Fills wherever the closed `contours` wind around a point.
 pub(super) fn add(batch: &mut Batch, brush: &Brush<'_>, contours: &[&[Vec2]]) {
-    let mut edges = Vec::with_capacity(contours.iter().map(|contour| contour.len()).sum());
+    batch.tiles.clear();
     let mut bounds = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
     for contour in contours {
         let [_, _, .., last] = **contour else { continue };
@@ -35,30 +35,33 @@ pub(super) fn add(batch: &mut Batch, brush: &Brush<'_>, contours: &[&[Vec2]]) {
                 return;
             }
             bounds = Rect { min: bounds.min.min(to), max: bounds.max.max(to) };
-            edges.push([from.x, from.y, to.x, to.y]);
+            batch.tiles.push([from.x, from.y, to.x, to.y]);
             from = to;
         }
     }
     if let Some(tile) = brush.viewport.visible(bounds) {
-        add_tile(batch, brush, tile, &edges);
+        add_tile(batch, brush, tile, 0);
     }
 }
 
-fn add_tile(batch: &mut Batch, brush: &Brush<'_>, tile: Rect, edges: &[Edge]) {
-    let edges = simplify(edges, tile);
-    let size = tile.size();
-    let work = size.element_product() * edges.len() as f32;
-    if edges.len() > FEW_EDGES && work > LITTLE_WORK && size.max_element() > SMALL_SIDE {
+/// The edges of the tile that holds this one are those of `batch.tiles` from `outer` on.
+fn add_tile(batch: &mut Batch, brush: &Brush<'_>, tile: Rect, outer: usize) {
+    let own = batch.tiles.len();
+    simplify(&mut batch.tiles, outer, tile);
+    let (size, count) = (tile.size(), batch.tiles.len() - own);
+    let work = size.element_product() * count as f32;
+    if count > FEW_EDGES && work > LITTLE_WORK && size.max_element() > SMALL_SIDE {
         for half in halves(tile) {
-            add_tile(batch, brush, half, &edges);
+            add_tile(batch, brush, half, own);
         }
-    } else if !edges.is_empty() && batch.edges.len() + edges.len() <= MAX_EDGES {
+    } else if count > 0 && batch.edges.len() + count <= MAX_EDGES {
         batch.instances.push(Instance {
-            shape: [batch.edges.len() as f32, edges.len() as f32, 0.0, 0.0],
+            shape: [batch.edges.len() as f32, count as f32, 0.0, 0.0],
             ..Instance::covering(tile, Kind::Polygon, brush.color)
         });
-        batch.edges.extend(edges);
+        batch.edges.extend(&batch.tiles[own..]);
     }
+    batch.tiles.truncate(own);
 }
 
 /// Cuts across the longer side, between whole pixels.
@@ -73,26 +76,27 @@ fn halves(tile: Rect) -> [Rect; 2] {
     [Rect { min, max: end }, Rect { min: start, max }]
 }
 
-/// Fewer edges that give every pixel of the tile the same coverage.
-fn simplify(edges: &[Edge], tile: Rect) -> Vec<Edge> {
-    let left = tile.min.x;
-    let mut kept: Vec<Edge> = Vec::with_capacity(edges.len());
-    for &edge @ [from_x, from_y, to_x, to_y] in edges {
+/// Appends fewer edges that give every pixel of the tile the same coverage as those from `first` on.
+fn simplify(edges: &mut Vec<Edge>, first: usize, tile: Rect) {
+    let (left, given) = (tile.min.x, edges.len());
+    for index in first..given {
+        let edge @ [from_x, from_y, to_x, to_y] = edges[index];
         let [mut start, end] = [from_y, to_y].map(|y| y.clamp(tile.min.y, tile.max.y));
         if start == end || from_x.min(to_x) >= tile.max.x {
             continue;
         }
         if from_x.max(to_x) > left {
-            kept.push(edge);
+            edges.push(edge);
             continue;
         }
         // Left of the tile only heights count, so a chain of edges is as good as one upright edge.
-        if let Some(before) = kept.pop_if(|last| last[0] == left && last[2..] == [left, start]) {
+        if edges.len() > given
+            && let Some(before) = edges.pop_if(|last| last[0] == left && last[2..] == [left, start])
+        {
             start = before[1];
         }
         if start != end {
-            kept.push([left, start, left, end]);
+            edges.push([left, start, left, end]);
         }
     }
-    kept
 }

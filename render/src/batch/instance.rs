@@ -46,6 +46,7 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
+    #[inline]
     pub(super) fn covering(area: Rect, kind: Kind, color: Rgba) -> Self {
         Self {
             corner: area.min.to_array(),
@@ -57,6 +58,7 @@ impl Instance {
     }
 
     /// Covers a box that reaches `half` from the origin of `transform`, with its anti-aliased rim.
+    #[inline(always)]
     pub(super) fn around(
         brush: &Brush<'_>,
         transform: Affine2,
@@ -66,8 +68,9 @@ impl Instance {
     ) -> Option<Self> {
         let center = transform.translation;
         let to_local = transform.matrix2.inverse();
-        let pixel = vec2(to_local.row(0).length(), to_local.row(1).length());
-        let half_sides = transform.matrix2 * Mat2::from_diagonal(half + pixel / 2.0);
+        let squares = to_local.x_axis * to_local.x_axis + to_local.y_axis * to_local.y_axis;
+        let pixel = vec2(squares.x.sqrt(), squares.y.sqrt());
+        let half_sides = stretched(transform.matrix2, half + pixel / 2.0);
         let reach = half_sides.x_axis.abs() + half_sides.y_axis.abs();
         if !(reach.is_finite() && center.is_finite()) {
             return None;
@@ -90,7 +93,14 @@ impl Instance {
     }
 }
 
+/// The matrix after a scale, without the products of zero that a full multiplication takes.
+#[inline(always)]
+pub(super) fn stretched(matrix: Mat2, scale: Vec2) -> Mat2 {
+    Mat2::from_cols(matrix.x_axis * scale.x, matrix.y_axis * scale.y)
+}
+
 /// `None` for a colour that is clear or not finite.
+#[inline(always)]
 pub(super) fn rgba(Color { r, g, b, a }: Color) -> Option<Rgba> {
     let color = Vec4::new(r, g, b, a);
     let levels = (color.clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 0.5).as_u8vec4();

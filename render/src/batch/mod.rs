@@ -9,33 +9,39 @@ mod stroke;
 mod tests;
 mod text;
 
-use std::sync::Arc;
+use std::hint::black_box;
 
 use glam::{Affine2, Vec2};
-use greenroom_protocol::draw::{Figure, Item};
-use rustc_hash::FxHashMap;
+use greenroom_protocol::draw::{Figure, Item, Picture};
 
 pub(crate) use self::fill::Edge;
 pub(crate) use self::instance::Instance;
 use self::instance::{Kind, Rgba};
 pub(crate) use self::sprite::PAGES_IN_RUN;
-use self::sprite::Run;
+use self::sprite::{Cells, Run};
+use self::stroke::Outline;
 use crate::atlas::Atlas;
-use crate::sheets::{Place, Sheets};
+use crate::sheets::Sheets;
 use crate::viewport::Viewport;
 
 /// A batch with this many instances or edges takes no more items, so that it fits the GPU's limits.
 const CAPACITY: usize = 1 << 18;
 
-/// What one buffer of instances holds.
+/// How many items are fetched from memory together.
+const LOOK_AHEAD: usize = 64;
+
+/// What one buffer of instances holds. It is filled again and again, and keeps its memory.
+#[derive(Default)]
 pub(crate) struct Batch {
     pub(crate) instances: Vec<Instance>,
     /// Each instance of a polygon names a run of these.
     pub(crate) edges: Vec<Edge>,
     /// One for each draw call, and at least one.
     pub(crate) runs: Vec<Run>,
-    /// Of its bitmaps, by serial.
-    pub(crate) places: FxHashMap<u64, Option<Arc<Place>>>,
+    pub(crate) cells: Cells,
+    /// The edges of the tiles that a polygon is being split into, the smallest tile's last.
+    tiles: Vec<Edge>,
+    outline: Outline,
 }
 
 /// A place in a draw list.
@@ -46,91 +52,110 @@ pub(crate) struct Cursor {
 }
 
 /// What every figure of an item is drawn with.
+#[derive(Clone, Copy)]
 struct Brush<'a> {
-    /// From the figure's space to physical pixels. It is finite and has a finite inverse.
+    /// From the figure's space to physical pixels.
     transform: Affine2,
     color: Rgba,
     viewport: &'a Viewport,
 }
 
 impl Batch {
-    fn new(instances: Vec<Instance>) -> Self {
-        Self {
-            instances,
-            edges: Vec::new(),
-            runs: vec![Run::default()],
-            places: FxHashMap::default(),
-        }
-    }
-
-    /// The items from `start` on, and where to go on if the batch or the atlas filled up first.
-    pub(crate) fn of(
-        items: &[Item],
+    /// Holds the items from `start` on, and says where to go on if it or the atlas fills up first.
+    pub(crate) fn fill(
+        &mut self,
+        picture: &Picture,
         start: Cursor,
         viewport: &Viewport,
         atlas: &mut Atlas,
         sheets: &mut Sheets,
-    ) -> (Self, Option<Cursor>) {
-        let instances = Vec::with_capacity((items.len() - start.item).min(CAPACITY));
-        let mut batch = Self::new(instances);
-        for (index, item) in items.iter().enumerate().skip(start.item) {
-            if batch.instances.len().max(batch.edges.len()) >= CAPACITY {
-                return (batch, Some(Cursor { item: index, glyph: 0 }));
+    ) -> Option<Cursor> {
+        self.clear();
+        self.cells.begin(picture.cuts.len());
+        for index in start.item..picture.items.len() {
+            if index % LOOK_AHEAD == 0 {
+                fetch(picture, index);
             }
+            if self.instances.len().max(self.edges.len()) >= CAPACITY {
+                return Some(Cursor { item: index, glyph: 0 });
+            }
+            let item = picture.at_depth(index);
             let Some(brush) = Brush::of(item, viewport) else { continue };
             match &item.figure {
+                &Figure::Sprite { cut, size } => {
+                    sprite::add(self, &brush, (&picture.cuts, cut), size, sheets);
+                }
+                _ if !brush.has_inverse() => {}
                 Figure::Rect { size, radius, stroke } => {
-                    batch.instances.extend(rect::instance(&brush, *size, *radius, *stroke));
+                    self.instances.extend(rect::instance(&brush, *size, *radius, *stroke));
                 }
-                Figure::Polygon { points, stroke } => batch.add_polygon(&brush, points, *stroke),
-                Figure::Sprite { bitmap, source, size, filter } => {
-                    sprite::add(&mut batch, &brush, (bitmap, *source), *size, *filter, sheets);
-                }
+                Figure::Polygon { points, stroke } => self.add_polygon(brush, points, *stroke),
                 Figure::Text { layout, size } => {
                     let first = if index == start.item { start.glyph } else { 0 };
-                    if let Some(glyph) = text::add(&mut batch, &brush, layout, *size, first, atlas)
-                    {
-                        return (batch, Some(Cursor { item: index, glyph }));
+                    if let Some(glyph) = text::add(self, brush, layout, *size, first, atlas) {
+                        return Some(Cursor { item: index, glyph });
                     }
                 }
             }
         }
-        (batch, None)
+        None
     }
 
-    /// The black bars. Drawn last, they also cut off whatever reaches past the logical size.
-    pub(crate) fn bars(viewport: &Viewport) -> Self {
+    /// Holds the black bars. Drawn last, they also cut off whatever reaches past the logical size.
+    pub(crate) fn fill_with_bars(&mut self, viewport: &Viewport) {
+        self.clear();
         let bar = |area| Instance::covering(area, Kind::Solid, [0, 0, 0, u8::MAX]);
-        Self::new(viewport.bars().map(bar).collect())
+        self.instances.extend(viewport.bars().map(bar));
     }
 
-    fn add_polygon(&mut self, brush: &Brush<'_>, points: &[Vec2], stroke: Option<f32>) {
+    fn clear(&mut self) {
+        self.instances.clear();
+        self.edges.clear();
+        self.runs.clear();
+        self.runs.push(Run::default());
+    }
+
+    #[inline(never)]
+    fn add_polygon(&mut self, brush: Brush<'_>, points: &[Vec2], stroke: Option<f32>) {
         if !points.iter().all(|point| point.is_finite()) {
             return;
         }
         match stroke {
-            None => fill::add(self, brush, &[points]),
+            None => fill::add(self, &brush, &[points]),
             Some(width) if is_length(width) => {
-                let [left, right] = stroke::outline(points, width);
-                fill::add(self, brush, &[&left, &right]);
+                let mut outline = std::mem::take(&mut self.outline);
+                fill::add(self, &brush, &outline.trace(points, width));
+                self.outline = outline;
             }
             Some(_) => {}
         }
     }
 }
 
+/// Sorted items lie all over memory. Read in a tight loop, their cache misses overlap.
+fn fetch(picture: &Picture, from: usize) {
+    let indices = picture.order.iter().skip(from).take(LOOK_AHEAD);
+    black_box(indices.fold(0, |sum, &at| sum ^ picture.items[at as usize].color.a.to_bits()));
+}
+
 impl<'a> Brush<'a> {
-    /// `None` if the item cannot show, whatever its figure.
+    /// `None` if the item's colour cannot show.
+    #[inline(always)]
     fn of(item: &Item, viewport: &'a Viewport) -> Option<Self> {
-        let transform = viewport.to_physical * item.transform;
-        let invertible = transform.is_finite()
-            && transform.matrix2.determinant().is_normal()
-            && transform.matrix2.inverse().is_finite();
         let color = instance::rgba(item.color)?;
-        invertible.then_some(Self { transform, color, viewport })
+        Some(Self { transform: viewport.to_physical(item.transform), color, viewport })
+    }
+
+    #[inline]
+    fn has_inverse(&self) -> bool {
+        let Affine2 { matrix2, translation } = self.transform;
+        translation.is_finite()
+            && matrix2.determinant().is_normal()
+            && matrix2.inverse().is_finite()
     }
 }
 
+#[inline]
 fn is_length(value: f32) -> bool {
-    value.is_finite() && value > 0.0
+    value > 0.0 && value <= f32::MAX
 }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::instance::{Instance, Kind};
 use super::{Brush, is_length};
 
+#[inline]
 pub(super) fn instance(
     brush: &Brush<'_>,
     size: Vec2,

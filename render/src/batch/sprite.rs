@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, Vec2};
 use greenroom_protocol::Rect;
-use greenroom_protocol::draw::{Bitmap, Filter};
+use greenroom_protocol::draw::{Cut, Filter};
+use rustc_hash::FxHashMap;
 
-use super::instance::{Instance, Kind};
+use super::instance::{Instance, Kind, stretched};
 use super::{Batch, Brush, is_length};
-use crate::sheets::{Page, Sheets};
+use crate::sheets::{Page, Place, Sheets};
 use crate::viewport::intersection;
 
 /// As many as the shader has bindings for.
@@ -21,42 +22,93 @@ pub(crate) struct Run {
     pub(crate) pages: Vec<Page>,
 }
 
+/// Where a picture's cuts are on the GPU. Each is found when a sprite first shows it.
+#[derive(Default)]
+pub(crate) struct Cells {
+    by_cut: Vec<Option<Cell>>,
+    /// Of its bitmaps, by serial.
+    places: FxHashMap<u64, Option<Arc<Place>>>,
+}
+
+#[derive(Clone, Copy)]
+struct Cell {
+    source_size: Vec2,
+    /// From the source's centre to that of its part inside the bitmap. Past the bitmap's edge lie
+    /// other bitmaps, so the rest of the sprite is left clear.
+    off_center: Vec2,
+    /// That part's position and size in its page.
+    shape: [f32; 4],
+    kind: Kind,
+    page: Page,
+    /// How many runs there were when it was last bound, and its page's index in the last of them.
+    bound: (usize, u16),
+}
+
+impl Cells {
+    pub(super) fn begin(&mut self, cuts: usize) {
+        self.by_cut.clear();
+        self.by_cut.resize(cuts, None);
+        self.places.clear();
+    }
+
+    pub(crate) fn take_places(&mut self) -> impl Iterator<Item = Arc<Place>> {
+        self.places.drain().filter_map(|(_, place)| place)
+    }
+
+    #[cold]
+    fn find(&mut self, Cut { bitmap, source, filter }: &Cut, sheets: &mut Sheets) -> Option<Cell> {
+        let part = intersection(*source, Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() })?;
+        let place = self.places.entry(bitmap.serial).or_insert_with(|| sheets.place(bitmap));
+        let (page, position) = place.as_ref().map(|place| (place.page, place.position))?;
+        let corner = position.as_vec2() + part.min;
+        Some(Cell {
+            source_size: source.size(),
+            off_center: part.center() - source.center(),
+            shape: [corner.x, corner.y, part.size().x, part.size().y],
+            kind: if *filter == Filter::Nearest { Kind::NearestSprite } else { Kind::LinearSprite },
+            page,
+            bound: (0, 0),
+        })
+    }
+}
+
+#[inline(always)]
 pub(super) fn add(
     batch: &mut Batch,
     brush: &Brush<'_>,
-    (bitmap, source): (&Arc<Bitmap>, Rect),
+    (cuts, cut): (&[Cut], usize),
     size: Vec2,
-    filter: Filter,
     sheets: &mut Sheets,
 ) -> Option<()> {
-    let texel = size / source.size();
+    if batch.cells.by_cut.get(cut)?.is_none() {
+        batch.cells.by_cut[cut] = batch.cells.find(&cuts[cut], sheets);
+    }
+    let cell = batch.cells.by_cut[cut].as_mut()?;
+    let texel = size / cell.source_size;
     if !(is_length(texel.x) && is_length(texel.y)) {
         return None;
     }
-    // Past the bitmap's edge lie other bitmaps, so that part of the sprite is left clear.
-    let cell = intersection(source, Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() })?;
     let transform = Affine2::from_mat2_translation(
-        brush.transform.matrix2 * Mat2::from_diagonal(texel),
-        brush.transform.transform_point2((cell.center() - source.center()) * texel),
+        stretched(brush.transform.matrix2, texel),
+        brush.transform.transform_point2(cell.off_center * texel),
     );
-    let kind = if filter == Filter::Nearest { Kind::NearestSprite } else { Kind::LinearSprite };
-    let mut instance = Instance::around(brush, transform, cell.size() / 2.0, kind, [0.0; 4])?;
-
-    let place = batch.places.entry(bitmap.serial).or_insert_with(|| sheets.place(bitmap));
-    let (page, position) = place.as_ref().map(|place| (place.page, place.position))?;
-    let corner = position.as_vec2() + cell.min;
-    instance.shape = [corner.x, corner.y, cell.size().x, cell.size().y];
-    instance.page = binding(batch, page)?;
-    batch.instances.push(instance);
+    let half = Vec2::new(cell.shape[2], cell.shape[3]) / 2.0;
+    let instance = Instance::around(brush, transform, half, cell.kind, cell.shape)?;
+    if cell.bound.0 != batch.runs.len() {
+        let index = bind(&mut batch.runs, cell.page, batch.instances.len())?;
+        cell.bound = (batch.runs.len(), index);
+    }
+    batch.instances.push(Instance { page: cell.bound.1, ..instance });
     Some(())
 }
 
-/// The page's index in the last run, which is a new one if the one before had no room.
-fn binding(batch: &mut Batch, page: Page) -> Option<u16> {
-    let run = batch.runs.last_mut()?;
+/// The page's index in the last run, which is a new one from `next` on if the one before is full.
+#[inline(never)]
+fn bind(runs: &mut Vec<Run>, page: Page, next: usize) -> Option<u16> {
+    let run = runs.last_mut()?;
     let index = run.pages.iter().position(|&bound| bound == page).unwrap_or(run.pages.len());
     if index == PAGES_IN_RUN {
-        batch.runs.push(Run { first: batch.instances.len(), pages: vec![page] });
+        runs.push(Run { first: next, pages: vec![page] });
         return Some(0);
     }
     if index == run.pages.len() {

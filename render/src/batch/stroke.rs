@@ -5,20 +5,31 @@ use glam::Vec2;
 /// A corner whose tip would reach further than this many half widths is cut flat, as in SVG.
 const MITER_LIMIT: f32 = 4.0;
 
-/// Two contours that together wind around every point of the line, and around no other.
-pub(super) fn outline(points: &[Vec2], width: f32) -> [Vec<Vec2>; 2] {
-    let mut corners = points.to_vec();
-    corners.dedup();
-    corners.pop_if(|last| Some(&*last) == points.first());
-    let one_side = side(&corners, width / 2.0);
-    corners.reverse();
-    [one_side, side(&corners, width / 2.0)]
+/// Keeps its memory from one polygon to the next.
+#[derive(Default)]
+pub(super) struct Outline {
+    corners: Vec<Vec2>,
+    sides: [Vec<Vec2>; 2],
 }
 
-/// The path that runs at `distance` beside the corners.
-fn side(corners: &[Vec2], distance: f32) -> Vec<Vec2> {
+impl Outline {
+    /// Two contours that together wind around every point of the line, and around no other.
+    pub(super) fn trace(&mut self, points: &[Vec2], width: f32) -> [&[Vec2]; 2] {
+        let Self { corners, sides: [one, other] } = self;
+        points.clone_into(corners);
+        corners.dedup();
+        corners.pop_if(|last| Some(&*last) == points.first());
+        side(corners, width / 2.0, one);
+        corners.reverse();
+        side(corners, width / 2.0, other);
+        [one, other]
+    }
+}
+
+/// Makes `path` the one that runs at `distance` beside the corners.
+fn side(corners: &[Vec2], distance: f32, path: &mut Vec<Vec2>) {
     let count = corners.len();
-    let mut path = Vec::with_capacity(count);
+    path.clear();
     for (index, &corner) in corners.iter().enumerate() {
         let arriving = corner - corners[(index + count - 1) % count];
         let leaving = corners[(index + 1) % count] - corner;
@@ -40,5 +51,4 @@ fn side(corners: &[Vec2], distance: f32) -> Vec<Vec2> {
             path.push(corner + after * distance);
         }
     }
-    path
 }

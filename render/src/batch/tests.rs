@@ -4,19 +4,20 @@ use greenroom_protocol::draw::Filter;
 
 use super::*;
 use crate::sheets::MAX_SHARING_SIDE;
-use crate::tests::figures::{bitmap, polygon, rect, ring, sprite, text};
+use crate::tests::figures::{Item, bitmap, picture_of, polygon, rect, ring, sprite, text};
 
 fn viewport() -> Viewport {
     Viewport::new(uvec2(400, 400), uvec2(400, 400))
 }
 
-fn sheets() -> Sheets {
-    Sheets::new(2048)
+fn batch_from(items: &[Item], start: Cursor, atlas: &mut Atlas) -> (Batch, Option<Cursor>) {
+    let mut batch = Batch::default();
+    let rest = batch.fill(&picture_of(items), start, &viewport(), atlas, &mut Sheets::new(2048));
+    (batch, rest)
 }
 
 fn batch(items: &[Item]) -> Batch {
-    let (batch, rest) =
-        Batch::of(items, Cursor::default(), &viewport(), &mut Atlas::new(), &mut sheets());
+    let (batch, rest) = batch_from(items, Cursor::default(), &mut Atlas::new());
     assert_eq!(rest, None);
     batch
 }
@@ -44,7 +45,7 @@ fn what_is_off_screen_is_neither_batched_nor_rasterised() {
         text("far away", [0.0, -200.0], 16.0, Color::RED),
     ];
     let mut atlas = Atlas::new();
-    let (batch, _) = Batch::of(&items, Cursor::default(), &viewport(), &mut atlas, &mut sheets());
+    let (batch, _) = batch_from(&items, Cursor::default(), &mut atlas);
     assert!(batch.instances.is_empty() && atlas.take_uploads().is_empty());
 }
 
@@ -91,7 +92,7 @@ fn a_polygon_of_many_corners_costs_each_pixel_only_a_few_edges() {
 fn a_repeated_glyph_is_rasterised_once() {
     let items = [0.0, 100.0].map(|x| text("a", [x, x], 16.0, Color::RED));
     let mut atlas = Atlas::new();
-    let (batch, _) = Batch::of(&items, Cursor::default(), &viewport(), &mut atlas, &mut sheets());
+    let (batch, _) = batch_from(&items, Cursor::default(), &mut atlas);
     assert_eq!((batch.instances.len(), atlas.take_uploads().len()), (2, 1));
 }
 
@@ -102,7 +103,7 @@ fn a_full_atlas_stops_the_batch_where_the_next_can_go_on() {
     let mut atlas = Atlas::new();
     let (mut counts, mut start) = (Vec::new(), Some(Cursor::default()));
     while let Some(from) = start {
-        let (batch, rest) = Batch::of(&items, from, &viewport(), &mut atlas, &mut sheets());
+        let (batch, rest) = batch_from(&items, from, &mut atlas);
         counts.push(batch.instances.len());
         atlas.clear();
         start = rest;
@@ -114,8 +115,7 @@ fn a_full_atlas_stops_the_batch_where_the_next_can_go_on() {
 #[test]
 fn a_batch_stops_before_it_outgrows_a_buffer() {
     let items = vec![rect([0.0, 0.0, 9.0, 9.0], Color::RED); CAPACITY + 1];
-    let (batch, rest) =
-        Batch::of(&items, Cursor::default(), &viewport(), &mut Atlas::new(), &mut sheets());
+    let (batch, rest) = batch_from(&items, Cursor::default(), &mut Atlas::new());
     assert_eq!(batch.instances.len(), CAPACITY);
     assert_eq!(rest, Some(Cursor { item: CAPACITY, glyph: 0 }));
 }

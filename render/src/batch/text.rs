@@ -18,9 +18,10 @@ const OVERSAMPLING: f32 = 2.0;
 const GLYPH_REACH: f32 = 2.5;
 
 /// Adds the glyphs from `first` on. Returns the index of the first that found no room, if any.
+#[inline(never)]
 pub(super) fn add(
     batch: &mut Batch,
-    brush: &Brush<'_>,
+    brush: Brush<'_>,
     layout: &TextLayout,
     size: f32,
     first: usize,
@@ -55,7 +56,7 @@ pub(super) fn add(
         // Filtering spreads a bitmap by half a texel.
         let half = size / 2.0 + if raster.aligned { 0.0 } else { 0.5 };
         let shape = [position.x, position.y, size.x, size.y];
-        batch.instances.extend(Instance::around(brush, transform, half, Kind::Glyph, shape));
+        batch.instances.extend(Instance::around(&brush, transform, half, Kind::Glyph, shape));
     }
     None
 }

@@ -4,8 +4,31 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
-use greenroom_protocol::draw::{Bitmap, Face, Figure, Filter, Glyph, Item, TextLayout};
+use greenroom_protocol::draw::{
+    self, Bitmap, Cut, Face, Figure, Filter, Glyph, Picture, TextLayout,
+};
 use greenroom_protocol::{Color, Rect};
+
+/// An item that carries its own cut, until it is put into a picture.
+#[derive(Clone, Debug)]
+pub(crate) struct Item {
+    pub(crate) transform: Affine2,
+    pub(crate) color: Color,
+    pub(crate) figure: Figure,
+    pub(crate) cut: Option<Cut>,
+}
+
+pub(crate) fn picture_of(items: impl Into<Vec<Item>>) -> Picture {
+    let mut picture = Picture::default();
+    for Item { transform, color, mut figure, cut } in items.into() {
+        if let (Figure::Sprite { cut: index, .. }, Some(cut)) = (&mut figure, cut) {
+            *index = picture.cuts.iter().position(|it| *it == cut).unwrap_or(picture.cuts.len());
+            picture.cuts.extend((*index == picture.cuts.len()).then_some(cut));
+        }
+        picture.items.push(draw::Item { transform, color, figure });
+    }
+    picture
+}
 
 /// From the top left corner and the size.
 pub(crate) fn rect(area: [f32; 4], color: Color) -> Item {
@@ -16,12 +39,17 @@ pub(crate) fn rounded(area: [f32; 4], radius: f32, stroke: Option<f32>, color: C
     let [x, y, width, height] = area;
     let size = vec2(width, height);
     let transform = Affine2::from_translation(vec2(x, y) + size / 2.0);
-    Item { transform, color, figure: Figure::Rect { size, radius, stroke } }
+    Item { transform, color, figure: Figure::Rect { size, radius, stroke }, cut: None }
 }
 
 pub(crate) fn polygon(points: &[[f32; 2]], stroke: Option<f32>, color: Color) -> Item {
     let points = points.iter().copied().map(Vec2::from).collect();
-    Item { transform: Affine2::IDENTITY, color, figure: Figure::Polygon { points, stroke } }
+    Item {
+        transform: Affine2::IDENTITY,
+        color,
+        figure: Figure::Polygon { points, stroke },
+        cut: None,
+    }
 }
 
 /// Evenly spaced corners that take the radii in turn.
@@ -49,7 +77,7 @@ pub(crate) fn text_in(face: Face, text: &str, corner: [f32; 2], size: f32, color
     let glyphs = text.chars().map(place).collect();
     let layout = Arc::new(TextLayout { text: text.to_owned(), face, extent: pen, glyphs });
     let transform = Affine2::from_translation(corner.into());
-    Item { transform, color, figure: Figure::Text { layout, size } }
+    Item { transform, color, figure: Figure::Text { layout, size }, cut: None }
 }
 
 /// Applies `change` about the item's origin.
@@ -94,8 +122,8 @@ pub(crate) fn bitmap(size: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4]) -> Arc
 pub(crate) fn cell(bitmap: &Arc<Bitmap>, source: [f32; 4], area: [f32; 4], filter: Filter) -> Item {
     let [x, y, width, height] = source;
     let (source, size) = (Rect::new(x, y, width, height), vec2(area[2], area[3]));
-    let figure = Figure::Sprite { bitmap: bitmap.clone(), source, size, filter };
-    Item { figure, ..rect(area, Color::WHITE) }
+    let cut = Some(Cut { bitmap: bitmap.clone(), source, filter });
+    Item { figure: Figure::Sprite { cut: 0, size }, cut, ..rect(area, Color::WHITE) }
 }
 
 /// The whole bitmap.

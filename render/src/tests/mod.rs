@@ -13,9 +13,10 @@ mod window;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use glam::{UVec2, Vec2};
-use greenroom_protocol::draw::{Frame, Item, Layer, Picture};
+use greenroom_protocol::draw::{Frame, Layer};
 use greenroom_protocol::{Color, Effects};
 
+use self::figures::Item;
 use crate::{Image, Offscreen};
 
 const BLACK: [u8; 4] = [0, 0, 0, 255];
@@ -27,7 +28,7 @@ const BLUE: [u8; 4] = [0, 0, 255, 255];
 const SCREEN: [f32; 4] = [0.0, 0.0, 100.0, 100.0];
 
 fn picture(items: impl Into<Vec<Item>>) -> Layer {
-    Layer::Picture(Arc::new(Picture { items: items.into(), ..Picture::default() }))
+    Layer::Picture(Arc::new(figures::picture_of(items)))
 }
 
 fn group(effects: Effects, layers: impl Into<Vec<Layer>>) -> Layer {

@@ -73,8 +73,8 @@ impl DebugOverlay {
         let mut stage =
             Stage::new(SceneId::ROOT, ReadyScene::of(panel), settings.clone(), Plugins::default());
         let report = stage.handle(Envelope { message: Message::Redraw, ..envelope });
-        let items = report.picture.map(|picture| Arc::unwrap_or_clone(picture).items);
-        self.picture = Arc::new(Picture { items: items.unwrap_or_default(), regions: Vec::new() });
+        let picture = report.picture.map(Arc::unwrap_or_clone).unwrap_or_default();
+        self.picture = Arc::new(Picture { regions: Vec::new(), ..picture });
     }
 }
 

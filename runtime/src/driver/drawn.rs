@@ -1,7 +1,7 @@
 use glam::Vec2;
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Figure, Frame, Item, Layer},
+    draw::{Figure, Frame, Item, Layer, Picture},
 };
 
 /// One shape, outline, sprite or piece of text in the draw list, in logical screen pixels.
@@ -28,7 +28,9 @@ impl Drawn {
 
     fn within(layers: &[Layer], screen: Rect) -> Vec<Self> {
         let of_layer = |layer: &Layer| match layer {
-            Layer::Picture(picture) => picture.items.iter().map(Self::of).collect(),
+            Layer::Picture(picture) => {
+                picture.back_to_front().map(|item| Self::of(item, picture)).collect()
+            }
             Layer::Group { layers, effects, offset } => {
                 let mut all = Self::within(layers, screen);
                 all.retain_mut(|Self { bounds, color, .. }| {
@@ -47,7 +49,7 @@ impl Drawn {
             .collect()
     }
 
-    fn of(item: &Item) -> Self {
+    fn of(item: &Item, picture: &Picture) -> Self {
         let text = match &item.figure {
             Figure::Text { layout, .. } => Some(layout.text.clone()),
             _ => None,
@@ -57,8 +59,8 @@ impl Drawn {
             rotation: item.transform.x_axis.to_angle(),
             color: item.color,
             text,
-            source: if let Figure::Sprite { source, .. } = item.figure {
-                Some(source)
+            source: if let Figure::Sprite { cut, .. } = item.figure {
+                Some(picture.cuts[cut].source)
             } else {
                 None
             },

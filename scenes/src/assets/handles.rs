@@ -31,6 +31,7 @@ macro_rules! handles {
         pub struct $handle(Arc<str>);
 
         impl Handle for $handle {
+            #[inline]
             fn path(&self) -> &str {
                 &self.0
             }

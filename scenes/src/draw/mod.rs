@@ -1,10 +1,14 @@
 //! What entities look like, and the draw list that follows from it.
 
 mod animation;
+mod cuts;
+mod easel;
+mod labels;
 mod looks;
 mod paint;
 mod particles;
 mod place;
+mod ranks;
 mod shape;
 mod shaping;
 mod sprite;
@@ -13,9 +17,10 @@ mod textured;
 mod tiles;
 
 pub use animation::{Animation, AnimationEnded};
+pub(crate) use easel::{Easel, extents, paint, topmost};
 pub use greenroom_protocol::draw::Filter;
 pub use looks::{Hidden, Opacity, Pivot, ScreenSpace};
-pub(crate) use paint::{Extra, extents, paint};
+pub(crate) use paint::Extra;
 pub use particles::Emitter;
 pub(crate) use place::{drawn_position, screen_position};
 pub use shape::Shape;

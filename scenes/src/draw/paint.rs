@@ -1,18 +1,21 @@
-//! From entities to a sorted draw list.
+//! From entities to items.
+//!
+//! What runs for every entity is always inlined, so that each loop knows its kind of figure.
 
-use std::collections::BTreeMap;
+use std::any::TypeId;
 
 use glam::{Affine2, Vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Figure, Item},
+    draw::{Cut, Figure, Item},
 };
 use hecs::Entity;
 
 use super::{
-    Pivot, Shape, Text,
+    Emitter, Pivot, Shape, Sprite, Text, TileGrid,
+    cuts::Cuts,
     place::{Looks, Placement, Placer},
-    sprite::LastTexture,
+    ranks::Rank,
     textured::moved,
 };
 use crate::{cx::Cx, world::Transform};
@@ -25,83 +28,79 @@ pub(crate) struct Extra {
     pub(crate) on_screen: bool,
 }
 
-/// One item of the draw list, in screen pixels.
-pub(crate) struct Painted {
-    pub(crate) entity: Option<Entity>,
-    pub(crate) item: Item,
-    on_screen: bool,
-    z: f32,
-    birth_order: u64,
-}
+/// Takes each item, in screen pixels, with its entity.
+pub(super) trait Sink: FnMut(Option<Entity>, Rank, Item) {}
 
-/// What is on the screen of the entities that pass `wanted`, and of the extras, back to front.
-pub(crate) fn paint(cx: &Cx, extras: &[Extra], wanted: impl Fn(Entity) -> bool) -> Vec<Painted> {
-    let screen = cx.camera.screen();
-    // Soft edges reach a little past a figure.
-    let view = Rect::around(screen.center(), screen.size() + 4.0);
-    let mut painted = gather(cx, extras, wanted, Some(view));
-    // Stable, so that an entity's outline and text stay above its fill.
-    painted.sort_by(|a, b| {
-        let by_layer = a.on_screen.cmp(&b.on_screen).then(a.z.total_cmp(&b.z));
-        by_layer.then(a.birth_order.cmp(&b.birth_order))
-    });
-    painted
-}
+impl<F: FnMut(Option<Entity>, Rank, Item)> Sink for F {}
 
-/// The bounds in screen pixels of all that each `wanted` entity draws, on the screen or off it.
-pub(crate) fn extents(cx: &Cx, wanted: impl Fn(Entity) -> bool) -> BTreeMap<Entity, Rect> {
-    let mut extents = BTreeMap::<_, Rect>::new();
-    for Painted { entity, item, .. } in gather(cx, &[], wanted, None) {
-        let (Some(entity), new) = (entity, item.bounds()) else { continue };
-        let all = extents.entry(entity).or_insert(new);
-        *all = Rect::enclosing([all.min, all.max, new.min, new.max]);
-    }
-    extents
-}
-
-fn gather(
+/// Paints the entities that pass `wanted`, and the extras, in no useful order.
+pub(super) fn gather(
     cx: &Cx,
     extras: &[Extra],
     wanted: impl Fn(Entity) -> bool,
     view: Option<Rect>,
-) -> Vec<Painted> {
-    let placer = Placer::new(cx);
-    let mut painter = Painter {
-        cx,
-        camera: cx.camera.world_to_screen(),
-        view,
-        texture: LastTexture::default(),
-        painted: Vec::new(),
-    };
-    for (entity, (shape, pivot, looks)) in cx.world.iter::<(&Shape, Option<&Pivot>, Looks)>() {
-        if wanted(entity) {
-            let origin = pivot.map_or(Vec2::ZERO, |pivot| pivot_in(shape.bounds(), *pivot));
-            painter.shape(Some(entity), placer.place(entity, looks), origin, shape);
+    cuts: &mut Vec<Cut>,
+    sink: impl FnMut(Option<Entity>, Rank, Item),
+) {
+    let [shapes, tiles, sprites, emitters, texts] = drawable_types(cx);
+    if !(shapes || tiles || sprites || emitters || texts) && extras.is_empty() {
+        return;
+    }
+    let mut placer = Placer::new(cx);
+    let mut painter = Painter { cx, camera: cx.camera.world_to_screen(), view, sink };
+    if shapes {
+        for (entity, (shape, pivot, looks)) in cx.world.iter::<(&Shape, Option<&Pivot>, Looks)>() {
+            if wanted(entity) {
+                let origin = pivot.map_or(Vec2::ZERO, |pivot| pivot_in(shape.bounds(), *pivot));
+                painter.shape(Some(entity), placer.place(entity, looks), origin, shape);
+            }
         }
     }
-    painter.textured(&placer, &wanted);
-    for (entity, (text, pivot, looks)) in cx.world.iter::<(&Text, Option<&Pivot>, Looks)>() {
-        if wanted(entity) {
-            painter.text(
-                entity,
-                placer.place(entity, looks),
-                pivot.unwrap_or(&Pivot::CENTER),
-                text,
-            );
+    if tiles || sprites || emitters {
+        painter.textured(&mut placer, &mut Cuts::new(&cx.assets, cuts), &wanted);
+    }
+    if texts {
+        for (entity, (text, pivot, looks)) in cx.world.iter::<(&Text, Option<&Pivot>, Looks)>() {
+            if wanted(entity) {
+                let pivot = pivot.unwrap_or(&Pivot::CENTER);
+                painter.text(entity, placer.place(entity, looks), pivot, text);
+            }
         }
     }
     for &Extra { transform, ref shape, on_screen } in extras {
         let placement = Placement { transform, opacity: 1.0, hidden: false, on_screen };
         painter.shape(None, placement, Vec2::ZERO, shape);
     }
-    painter.painted
+}
+
+/// Which the world has ever held. Asking costs much less than a query that finds nothing.
+fn drawable_types(cx: &Cx) -> [bool; 5] {
+    let drawable = [
+        TypeId::of::<Shape>(),
+        TypeId::of::<TileGrid>(),
+        TypeId::of::<Sprite>(),
+        TypeId::of::<Emitter>(),
+        TypeId::of::<Text>(),
+    ];
+    let mut held = [false; 5];
+    for (kind, _) in cx.world.component_types() {
+        held.iter_mut().zip(drawable).for_each(|(held, it)| *held |= it == kind);
+    }
+    held
 }
 
 fn pivot_in(bounds: Rect, pivot: Pivot) -> Vec2 {
     bounds.min + bounds.size() * pivot.0
 }
 
-#[inline]
+/// A finite sum settles it at once, and nearly every sum is.
+#[inline(always)]
+fn is_finite_transform(at: Affine2) -> bool {
+    (at.matrix2.x_axis + at.matrix2.y_axis + at.translation).element_sum().is_finite()
+        || at.is_finite()
+}
+
+#[inline(always)]
 fn is_finite(figure: &Figure) -> bool {
     match figure {
         Figure::Rect { size, radius, stroke } => {
@@ -116,7 +115,7 @@ fn is_finite(figure: &Figure) -> bool {
 }
 
 /// A figure's bounds, and what its outline or its glyphs may add to them.
-#[inline]
+#[inline(always)]
 fn reach(figure: &Figure) -> Rect {
     let overhang = match figure {
         Figure::Polygon { stroke: Some(width), .. } => width.abs(),
@@ -127,17 +126,16 @@ fn reach(figure: &Figure) -> Rect {
     Rect { min: min - overhang, max: max + overhang }
 }
 
-pub(super) struct Painter<'a> {
+pub(super) struct Painter<'a, S> {
     pub(super) cx: &'a Cx,
     pub(super) camera: Affine2,
     /// What lies outside it is left out. Without one, only bounds are wanted.
     pub(super) view: Option<Rect>,
-    pub(super) texture: LastTexture<'a>,
-    painted: Vec<Painted>,
+    sink: S,
 }
 
-impl Painter<'_> {
-    #[inline]
+impl<S: Sink> Painter<'_, S> {
+    #[inline(always)]
     fn shape(&mut self, entity: Option<Entity>, placement: Placement, origin: Vec2, shape: &Shape) {
         if let Some(at) = self.to_screen(entity, placement, origin) {
             shape.figures(at, |at, color, figure| self.add(entity, placement, at, color, figure));
@@ -154,15 +152,16 @@ impl Painter<'_> {
     }
 
     /// None if there is nothing to draw.
-    #[inline]
+    #[inline(always)]
     pub(super) fn to_screen(
         &self,
         entity: Option<Entity>,
         place: Placement,
         origin: Vec2,
     ) -> Option<Affine2> {
-        let at = place.transform.affine() * Affine2::from_translation(-origin);
-        let finite = at.is_finite() && (place.transform.z + place.opacity).is_finite();
+        let mut at = place.transform.affine();
+        at.translation = at.transform_point2(-origin);
+        let finite = is_finite_transform(at) && (place.transform.z + place.opacity).is_finite();
         if !finite {
             self.reject(entity);
         }
@@ -179,7 +178,7 @@ impl Painter<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(
         &mut self,
         entity: Option<Entity>,
@@ -189,19 +188,15 @@ impl Painter<'_> {
         figure: Figure,
     ) {
         let Color { r, g, b, a } = color;
-        if !(transform.is_finite() && (r + g + b + a).is_finite() && is_finite(&figure)) {
+        if !(is_finite_transform(transform) && (r + g + b + a).is_finite() && is_finite(&figure)) {
             return self.reject(entity);
         }
         if self.view.is_some_and(|view| !moved(reach(&figure), transform).overlaps(view)) {
             return;
         }
-        self.painted.push(Painted {
-            entity,
-            item: Item { transform, color: color.alpha(color.a * placement.opacity), figure },
-            on_screen: placement.on_screen,
-            // Adding 0 makes -0 and 0 one layer.
-            z: placement.transform.z + 0.0,
-            birth_order: entity.map_or(u64::MAX, |entity| self.cx.world.birth_order(entity)),
-        });
+        let birth_order = entity.map_or(u64::MAX, |entity| self.cx.world.birth_order(entity));
+        let rank = Rank::new(placement.on_screen, placement.transform.z, birth_order);
+        let color = color.alpha(color.a * placement.opacity);
+        (self.sink)(entity, rank, Item { transform, color, figure });
     }
 }

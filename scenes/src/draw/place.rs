@@ -1,5 +1,7 @@
 //! Where each entity is drawn: through its ancestors, and between two physics steps.
 
+use std::cell::RefMut;
+
 use glam::Vec2;
 use hecs::{Entity, Satisfies};
 use rustc_hash::FxHashMap;
@@ -26,26 +28,53 @@ pub(super) type Looks<'a> = (
 
 type LooksRow<'a> = (Option<&'a Transform>, Option<&'a Opacity>, bool, bool, bool);
 
+/// The parents that one painting has placed so far.
+#[derive(Default)]
+pub(super) struct Ancestors {
+    placed: FxHashMap<Entity, Placement>,
+    /// A line of them that waits to be placed, the eldest last.
+    waiting: Vec<Entity>,
+}
+
 pub(super) struct Placer<'a> {
     cx: &'a Cx,
-    /// The placements of every entity that has a parent or a child.
-    families: FxHashMap<Entity, Placement>,
+    /// None if no entity has a parent.
+    ancestors: Option<RefMut<'a, Ancestors>>,
 }
 
 impl<'a> Placer<'a> {
     pub(super) fn new(cx: &'a Cx) -> Self {
-        let mut families = FxHashMap::default();
-        for entity in cx.world.families() {
-            let parent = cx.world.parent(entity).and_then(|parent| families.get(&parent));
-            families.insert(entity, place(cx, entity, looks(cx, entity), parent.copied()));
-        }
-        Self { cx, families }
+        let mut ancestors = cx.world.has_families().then(|| cx.easel.ancestors.borrow_mut());
+        ancestors.iter_mut().for_each(|ancestors| ancestors.placed.clear());
+        Self { cx, ancestors }
     }
 
-    #[inline]
-    pub(super) fn place(&self, entity: Entity, looks: LooksRow<'_>) -> Placement {
-        let known = if self.families.is_empty() { None } else { self.families.get(&entity) };
-        known.copied().unwrap_or_else(|| place(self.cx, entity, looks, None))
+    #[inline(always)]
+    pub(super) fn place(&mut self, entity: Entity, looks: LooksRow<'_>) -> Placement {
+        match &mut self.ancestors {
+            None => place(self.cx, entity, looks, None),
+            Some(ancestors) => place(self.cx, entity, looks, ancestors.parent_of(entity, self.cx)),
+        }
+    }
+}
+
+impl Ancestors {
+    fn parent_of(&mut self, child: Entity, cx: &Cx) -> Option<Placement> {
+        let (mut eldest, mut above) = (child, None);
+        while let Some(parent) = cx.world.parent(eldest) {
+            above = self.placed.get(&parent).copied();
+            if above.is_some() {
+                break;
+            }
+            self.waiting.push(parent);
+            eldest = parent;
+        }
+        while let Some(entity) = self.waiting.pop() {
+            let placement = place(cx, entity, looks(cx, entity), above);
+            self.placed.insert(entity, placement);
+            above = Some(placement);
+        }
+        above
     }
 }
 
@@ -61,10 +90,13 @@ pub(crate) fn screen_position(cx: &Cx, entity: Entity) -> Option<Vec2> {
 }
 
 fn placement(cx: &Cx, entity: Entity) -> Option<Placement> {
-    let alive = cx.world.is_alive(entity).then_some(entity);
-    let lineage: Vec<_> = std::iter::successors(alive, |&child| cx.world.parent(child)).collect();
+    if !cx.world.is_alive(entity) {
+        return None;
+    }
+    let parent = cx.world.parent(entity);
+    let lineage: Vec<_> = std::iter::successors(parent, |&child| cx.world.parent(child)).collect();
     let under = |parent, entity| Some(place(cx, entity, looks(cx, entity), parent));
-    lineage.into_iter().rev().fold(None, under)
+    under(lineage.into_iter().rev().fold(None, under), entity)
 }
 
 fn looks(cx: &Cx, entity: Entity) -> LooksRow<'_> {
@@ -73,7 +105,7 @@ fn looks(cx: &Cx, entity: Entity) -> LooksRow<'_> {
     (world.get(entity), world.get(entity), hidden, on_screen, world.has::<Body>(entity))
 }
 
-#[inline]
+#[inline(always)]
 fn place(cx: &Cx, entity: Entity, looks: LooksRow<'_>, parent: Option<Placement>) -> Placement {
     let (transform, opacity, hidden, on_screen, has_body) = looks;
     let mut own = Placement {

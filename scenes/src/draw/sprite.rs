@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, vec2};
+use glam::{Affine2, Mat2, Vec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Bitmap, Figure, Filter},
+    draw::{Bitmap, Cut, Filter},
 };
 use serde::{Deserialize, Serialize};
 
-use crate::assets::{Assets, Handle, Texture};
+use crate::assets::{Handle, Texture};
 
 /// A texture, or a part of one, drawn at an entity's `Transform` once it has loaded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,29 +85,56 @@ impl Sprite {
     }
 
     /// Its size, if that does not depend on the texture's.
+    #[inline]
     pub(super) fn known_size(&self) -> Option<Vec2> {
         self.size.or(self.cell_size).or(self.source.map(Rect::size))
     }
 
-    pub(super) fn mirror(&self) -> Affine2 {
-        let sign = |flipped| if flipped { -1.0 } else { 1.0 };
-        Affine2::from_scale(vec2(sign(self.flip_x), sign(self.flip_y)))
+    /// `at`, with its flips.
+    #[inline]
+    pub(super) fn mirrored(&self, at: Affine2) -> Affine2 {
+        // Adding 0 turns -0 into 0, which keeps the angle of a mirrored sprite positive.
+        let flip = |axis: Vec2, flipped| if flipped { -axis + 0.0 } else { axis };
+        let (x, y) = (flip(at.matrix2.x_axis, self.flip_x), flip(at.matrix2.y_axis, self.flip_y));
+        Affine2::from_mat2_translation(Mat2::from_cols(x, y), at.translation)
     }
 
-    /// One of its cells, or what is wrong, to follow an entity's name.
+    /// All that decides a cell's cut.
+    pub(super) fn recipe(&self, cell: u32) -> Recipe<'_> {
+        let bits =
+            |vector: Vec2| u64::from(vector.x.to_bits()) << 32 | u64::from(vector.y.to_bits());
+        let source = self.source.map(|Rect { min, max }| (bits(min), bits(max)));
+        (self.texture.path(), source, self.cell_size.map(bits), self.filter as u8, cell)
+    }
+
+    /// Whether their recipes are the same, as far as can be told without reading their paths.
     #[inline]
-    pub(super) fn figure(&self, (bitmap, failed): Pixels<'_>, cell: u32) -> Result<Figure, String> {
+    pub(super) fn is_cut_like(&self, other: &Self) -> bool {
+        std::ptr::eq(self.texture.path(), other.texture.path())
+            && (self.source, self.cell_size) == (other.source, other.cell_size)
+            && self.filter == other.filter
+    }
+
+    /// The same for two that are cut alike. It differs between runs, so it may only find things.
+    #[inline]
+    pub(super) fn quick_hash(&self) -> usize {
+        let corner = self.source.map_or(0, |it| it.min.x.to_bits() ^ it.min.y.to_bits() >> 11);
+        let mixed = self.texture.path().as_ptr().addr() as u64 ^ u64::from(corner) << 24;
+        (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize
+    }
+
+    /// One of its cells, or what is wrong, to follow an entity's name. A placeholder is not cut.
+    pub(super) fn cut(
+        &self,
+        (bitmap, is_placeholder): (&Arc<Bitmap>, bool),
+        cell: u32,
+    ) -> Result<Cut, String> {
         let whole = Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() };
-        let source = if failed { whole } else { self.cut(whole, cell)? };
-        let size = self.known_size().unwrap_or(whole.max);
-        if !(size.is_finite() && size.min_element() >= 0.0) {
-            return Err(format!("has a sprite of size {size}. Give finite numbers, 0 or more."));
-        }
-        Ok(Figure::Sprite { bitmap: bitmap.clone(), source, size, filter: self.filter })
+        let source = if is_placeholder { whole } else { self.source_in(whole, cell)? };
+        Ok(Cut { bitmap: bitmap.clone(), source, filter: self.filter })
     }
 
-    #[inline]
-    fn cut(&self, whole: Rect, cell: u32) -> Result<Rect, String> {
+    fn source_in(&self, whole: Rect, cell: u32) -> Result<Rect, String> {
         let (area, path) = (self.source.unwrap_or(whole), self.texture.path());
         let inside = whole.contains(area.min) && whole.contains(area.max);
         if !(inside && area.min.cmplt(area.max).all()) {
@@ -135,22 +162,5 @@ impl Sprite {
     }
 }
 
-/// A bitmap, and whether it is the placeholder.
-pub(super) type Pixels<'a> = (&'a Arc<Bitmap>, bool);
-
-/// Remembers the last texture, since entities that are stored together mostly share one.
-#[derive(Default)]
-pub(super) struct LastTexture<'a>(Option<(&'a Texture, Option<Pixels<'a>>)>);
-
-impl<'a> LastTexture<'a> {
-    /// None while it loads.
-    #[inline]
-    pub(super) fn pixels(
-        &mut self,
-        assets: &'a Assets,
-        texture: &'a Texture,
-    ) -> Option<Pixels<'a>> {
-        self.0.take_if(|(last, _)| *last != texture);
-        self.0.get_or_insert_with(|| (texture, assets.bitmap(texture))).1
-    }
-}
+/// A path, the bits of a source and of a cell size, a filter and a cell.
+pub(super) type Recipe<'a> = (&'a str, Option<(u64, u64)>, Option<u64>, u8, u32);

@@ -93,14 +93,15 @@ impl Text {
         }
         let ems = width.filter(|_| self.size > 0.0).map_or(f32::INFINITY, |it| it / self.size);
         let typeface = Typeface::find(self.font.as_ref(), self.bold, cx);
-        typeface.lay_out(&self.text, self.align.unwrap_or(Align::Left), ems, cx)
+        let setting = (&*self.text, self.align.unwrap_or(Align::Left), ems);
+        cx.easel.labels.borrow_mut().lay_out(entity, &typeface, setting, cx)
     }
 }
 
 /// The face that a font stands for in this frame.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Typeface {
-    face: Face,
+    pub(super) face: Face,
     loaded_from: Option<Font>,
 }
 

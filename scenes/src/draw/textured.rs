@@ -6,20 +6,26 @@ use hecs::Entity;
 
 use super::{
     Animation, Emitter, Pivot, Sprite, TileGrid,
-    paint::Painter,
+    cuts::Cuts,
+    paint::{Painter, Sink},
     place::{Looks, Placement, Placer},
 };
 use crate::world::Transform;
 
-impl<'a> Painter<'a> {
-    pub(super) fn textured(&mut self, placer: &Placer<'_>, wanted: impl Fn(Entity) -> bool) {
+impl<'a, S: Sink> Painter<'a, S> {
+    pub(super) fn textured(
+        &mut self,
+        placer: &mut Placer<'_>,
+        cuts: &mut Cuts<'a>,
+        wanted: impl Fn(Entity) -> bool,
+    ) {
         let world = &self.cx.world;
         let report = |entity, outcome: Result<(), String>| {
             outcome.unwrap_or_else(|problem| world.report(entity, &problem));
         };
         for (entity, (grid, looks)) in world.iter::<(&TileGrid, Looks)>() {
             if wanted(entity) {
-                report(entity, self.tiles(entity, placer.place(entity, looks), grid));
+                report(entity, self.tiles(entity, placer.place(entity, looks), grid, cuts));
             }
         }
         let sprites = world.iter::<(&Sprite, Option<&Animation>, Option<&Pivot>, Looks)>();
@@ -27,41 +33,35 @@ impl<'a> Painter<'a> {
             if wanted(entity) {
                 let cell = animation.map_or(sprite.cell, Animation::cell);
                 let pivot = *pivot.unwrap_or(&Pivot::CENTER);
-                report(
-                    entity,
-                    self.sprite(entity, placer.place(entity, looks), pivot, sprite, cell),
-                );
+                match figure(cuts, sprite, cell) {
+                    Ok(Some(it)) => {
+                        self.sprite(entity, placer.place(entity, looks), pivot, sprite, it)
+                    }
+                    Ok(None) => {}
+                    Err(problem) => world.report(entity, &problem),
+                }
             }
         }
         for (entity, (emitter, looks)) in world.iter::<(&Emitter, Looks)>() {
             if wanted(entity) {
-                report(entity, self.particles(entity, placer.place(entity, looks), emitter));
+                report(entity, self.particles(entity, placer.place(entity, looks), emitter, cuts));
             }
         }
     }
 
-    /// None while its texture loads.
-    #[inline]
-    fn figure(&mut self, sprite: &'a Sprite, cell: u32) -> Result<Option<Figure>, String> {
-        let pixels = self.texture.pixels(&self.cx.assets, &sprite.texture);
-        pixels.map(|pixels| sprite.figure(pixels, cell)).transpose()
-    }
-
-    #[inline]
+    #[inline(always)]
     fn sprite(
         &mut self,
         entity: Entity,
         placement: Placement,
         pivot: Pivot,
-        sprite: &'a Sprite,
-        cell: u32,
-    ) -> Result<(), String> {
-        let Some(figure) = self.figure(sprite, cell)? else { return Ok(()) };
-        let origin = figure.bounds().size() * (pivot.0 - 0.5);
-        if let Some(at) = self.to_screen(Some(entity), placement, origin) {
-            self.add(Some(entity), placement, at * sprite.mirror(), sprite.color, figure);
+        sprite: &Sprite,
+        (cut, size): (usize, Vec2),
+    ) {
+        if let Some(at) = self.to_screen(Some(entity), placement, size * (pivot.0 - 0.5)) {
+            let figure = Figure::Sprite { cut, size };
+            self.add(Some(entity), placement, sprite.mirrored(at), sprite.color, figure);
         }
-        Ok(())
     }
 
     fn tiles(
@@ -69,6 +69,7 @@ impl<'a> Painter<'a> {
         id: Entity,
         placement: Placement,
         grid: &'a TileGrid,
+        cuts: &mut Cuts<'a>,
     ) -> Result<(), String> {
         let tile_size = grid.layout.tile_size;
         if self.cx.physics.rejects(id) {
@@ -84,18 +85,22 @@ impl<'a> Painter<'a> {
             self.add(Some(id), placement, at, color, whole);
             return Ok(());
         };
-        let pixels = self.texture.pixels(&self.cx.assets, &grid.sheet.texture);
-        let Some(pixels) = pixels.filter(|_| at.inverse().is_finite()) else { return Ok(()) };
+        if self.cx.assets.bitmap(&grid.sheet.texture).is_none() || !at.inverse().is_finite() {
+            return Ok(());
+        }
         let (seen, (columns, rows)) = (moved(view, at.inverse()), grid.dimensions());
         let ((left, top), (right, bottom)) = (grid.cell_at(seen.min), grid.cell_at(seen.max));
-        let sheet = grid.sheet.clone().size(tile_size.x, tile_size.y);
         let mut outcome = Ok(());
         for row in top.max(0)..=bottom.min(rows - 1) {
             for cell in (left.max(0)..=right.min(columns - 1)).map(|column| (column, row)) {
                 let Some(shown) = grid.layout.tile(cell).and_then(|it| it.cell) else { continue };
                 let at = at * Affine2::from_translation(grid.cell_center(cell));
-                match sheet.figure(pixels, shown) {
-                    Ok(figure) => self.add(Some(id), placement, at, sheet.color, figure),
+                match cuts.find(&grid.sheet, shown) {
+                    Ok(Some((cut, _))) => {
+                        let figure = Figure::Sprite { cut, size: tile_size };
+                        self.add(Some(id), placement, at, grid.sheet.color, figure);
+                    }
+                    Ok(None) => {}
                     Err(problem) => outcome = Err(problem),
                 }
             }
@@ -108,11 +113,16 @@ impl<'a> Painter<'a> {
         id: Entity,
         own: Placement,
         emitter: &'a Emitter,
+        cuts: &mut Cuts<'a>,
     ) -> Result<(), String> {
         emitter.problem().map_or(Ok(()), Err)?;
         let dot = Figure::Rect { size: Vec2::ONE, radius: 0.5, stroke: None };
         let (figure, mirror, tint) = match &emitter.sprite {
-            Some(sprite) => (self.figure(sprite, sprite.cell)?, sprite.mirror(), sprite.color),
+            Some(sprite) => {
+                let found = figure(cuts, sprite, sprite.cell)?;
+                let figure = found.map(|(cut, size)| Figure::Sprite { cut, size });
+                (figure, sprite.mirrored(Affine2::IDENTITY), sprite.color)
+            }
             None => (Some(dot), Affine2::IDENTITY, Color::WHITE),
         };
         let Some(figure) = figure.filter(|it| it.bounds().size().x > 0.0) else { return Ok(()) };
@@ -130,8 +140,29 @@ impl<'a> Painter<'a> {
     }
 }
 
+/// The cut and the size of one of a sprite's cells. None while its texture loads.
+#[inline(always)]
+fn figure<'a>(
+    cuts: &mut Cuts<'a>,
+    sprite: &'a Sprite,
+    cell: u32,
+) -> Result<Option<(usize, Vec2)>, String> {
+    let Some((cut, whole)) = cuts.find(sprite, cell)? else { return Ok(None) };
+    let size = sprite.known_size().unwrap_or(whole);
+    if size.cmpge(Vec2::ZERO).all() && size.cmple(Vec2::MAX).all() {
+        Ok(Some((cut, size)))
+    } else {
+        Err(bad_size(size))
+    }
+}
+
+#[cold]
+fn bad_size(size: Vec2) -> String {
+    format!("has a sprite of size {size}. Give finite numbers, 0 or more.")
+}
+
 /// The smallest upright rectangle that holds this one after the transform.
-#[inline]
+#[inline(always)]
 pub(super) fn moved(rect: Rect, by: Affine2) -> Rect {
     let size = rect.size().abs();
     let size = by.matrix2.x_axis.abs() * size.x + by.matrix2.y_axis.abs() * size.y;

@@ -1,11 +1,6 @@
 //! Putting a scene's picture together: backdrop, entities, UI.
 
-use std::sync::Arc;
-
-use greenroom_protocol::{
-    Facts, Rect, Report,
-    draw::{Item, Picture},
-};
+use greenroom_protocol::{Facts, Report};
 
 use super::turn::{Turn, phase};
 use crate::{any_scene::AnyScene, draw, ui::Declared};
@@ -21,14 +16,8 @@ impl Turn<'_> {
             declared.extras.extend(self.cx.physics.outlines());
         }
 
-        let screen = self.cx.camera.screen();
-        // Past the edges, so that no soft rim shows at any window size.
-        let everywhere = Rect::around(screen.center(), screen.size() * 2.0);
-        let backdrop = declared.backdrop.map(|color| Item::filling(everywhere, color));
-        let painted =
-            draw::paint(self.cx, &declared.extras, |_| true).into_iter().map(|it| it.item);
-        let items = backdrop.into_iter().chain(painted).filter(|item| item.color.a > 0.0).collect();
-        let mut picture = Picture { items, regions: Vec::new() };
+        let mut picture = self.cx.easel.begin();
+        draw::paint(self.cx, declared.backdrop, &declared.extras, &mut picture);
         self.ui.show(declared, self.cx, &mut picture);
         report.effects = self.cx.effects.checked(&self.cx.outbox);
         if let Some(clip) = report.effects[0].clip {
@@ -36,6 +25,6 @@ impl Turn<'_> {
                 .regions
                 .retain_mut(|it| it.rect.intersection(clip).map(|rect| it.rect = rect).is_some());
         }
-        report.picture = Some(Arc::new(picture));
+        report.picture = Some(self.cx.easel.show(picture));
     }
 }

@@ -60,6 +60,6 @@ impl Turn<'_> {
             .screen()
             .intersection(self.cx.effects.scene.clip.unwrap_or(self.cx.camera.screen()))?;
         let pointer = pointer.filter(|&pointer| shown.contains(pointer))?;
-        draw::paint(self.cx, &[], listens).iter().rfind(|it| it.item.covers(pointer))?.entity
+        draw::topmost(self.cx, pointer, listens)
     }
 }

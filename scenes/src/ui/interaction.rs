@@ -39,6 +39,9 @@ pub(crate) struct UiState {
 impl Ui {
     /// Takes what a `view` declared, and draws it.
     pub(crate) fn show(&mut self, declared: Declared, cx: &Cx, picture: &mut Picture) {
+        if declared.nodes.is_empty() && self.nodes.is_empty() {
+            return;
+        }
         let (nodes, screen) = (declared.nodes, cx.camera.viewport());
         let contents: Vec<_> = nodes.iter().map(|node| Content::find(node, cx)).collect();
         if nodes != self.nodes || contents != self.contents || screen != self.screen {

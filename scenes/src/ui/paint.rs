@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Figure, Item, Picture, Region},
+    draw::{Cut, Figure, Item, Picture, Region},
 };
 
 use super::{
@@ -46,7 +46,8 @@ impl Brush<'_> {
             (Kind::Progress(share), _) => self.bar(inner, node.style.radius, *share),
             (Kind::Image(image), Content::Image(bitmap, source)) => {
                 let (bitmap, source, filter) = (bitmap.clone(), *source, image.filter);
-                let figure = Figure::Sprite { bitmap, source, size: inner.size(), filter };
+                let figure = Figure::Sprite { cut: self.picture.cuts.len(), size: inner.size() };
+                self.picture.cuts.push(Cut { bitmap, source, filter });
                 self.add(inner.center(), node.style.color, figure);
             }
             _ => {}

@@ -1,0 +1,126 @@
+//! A scene's draw list, and what it keeps so that the next one needs no new memory.
+
+use std::{cell::RefCell, sync::Arc};
+
+use glam::Vec2;
+use greenroom_protocol::{
+    Color, Rect,
+    draw::{Item, Picture},
+};
+use hecs::Entity;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Extra,
+    labels::Labels,
+    paint::gather,
+    place::Ancestors,
+    ranks::{Rank, Ranks},
+};
+use crate::cx::Cx;
+
+/// None of it is state: a picture is the same with or without it.
+#[derive(Default)]
+pub(crate) struct Easel {
+    shown: Option<Arc<Picture>>,
+    /// The one before, to paint over once the renderer has let go of it.
+    spare: Option<Arc<Picture>>,
+    ranks: RefCell<Ranks>,
+    pub(super) labels: RefCell<Labels>,
+    pub(super) ancestors: RefCell<Ancestors>,
+}
+
+impl Easel {
+    /// An empty picture.
+    pub(crate) fn begin(&mut self) -> Picture {
+        let spare = self.spare.as_mut().and_then(Arc::get_mut);
+        let Some(mut picture) = spare.map(std::mem::take) else { return Picture::default() };
+        let Picture { items, order, cuts, regions } = &mut picture;
+        recycle(items);
+        recycle(order);
+        recycle(cuts);
+        recycle(regions);
+        picture
+    }
+
+    /// A picture that equals the last one keeps its `Arc`, and so is not batched or uploaded again.
+    pub(crate) fn show(&mut self, picture: Picture) -> Arc<Picture> {
+        self.labels.get_mut().age();
+        let unchanged = self.shown.as_ref().filter(|shown| ***shown == picture).cloned();
+        if let (Some(shown), 0) = (&unchanged, picture.items.capacity()) {
+            return shown.clone();
+        }
+        let newest = match self.spare.as_mut().and_then(Arc::get_mut) {
+            Some(spare) => {
+                *spare = picture;
+                self.spare.take().unwrap_or_default()
+            }
+            None => Arc::new(picture),
+        };
+        if let Some(shown) = unchanged {
+            self.spare = Some(newest);
+            return shown;
+        }
+        self.spare = self.shown.replace(newest.clone());
+        newest
+    }
+}
+
+/// Empties the list, and gives back its memory if little of that was in use.
+#[inline]
+pub(super) fn recycle<T>(list: &mut Vec<T>) {
+    let enough = 4 * list.len().max(256);
+    list.clear();
+    if list.capacity() > enough {
+        list.shrink_to(enough / 2);
+    }
+}
+
+/// Fills an empty picture with the backdrop and what is on the screen of the entities and extras.
+pub(crate) fn paint(cx: &Cx, backdrop: Option<Color>, extras: &[Extra], picture: &mut Picture) {
+    let Picture { items, order, cuts, .. } = picture;
+    let ranks = &mut *cx.easel.ranks.borrow_mut();
+    ranks.clear();
+    if let Some(color) = backdrop.filter(|color| color.a > 0.0) {
+        let screen = cx.camera.screen();
+        // Past the edges, so that no soft rim shows at any window size.
+        items.push(Item::filling(Rect::around(screen.center(), screen.size() * 2.0), color));
+        ranks.push(Rank::BACKDROP);
+    }
+    let add = |_, rank, item: Item| {
+        if item.color.a > 0.0 {
+            items.push(item);
+            ranks.push(rank);
+        }
+    };
+    gather(cx, extras, |_| true, Some(view(cx)), cuts, add);
+    ranks.sort(order);
+}
+
+/// Of the `wanted` entities that are drawn at this point of the screen, the one in front.
+pub(crate) fn topmost(cx: &Cx, point: Vec2, wanted: impl Fn(Entity) -> bool) -> Option<Entity> {
+    let mut top = None;
+    gather(cx, &[], wanted, Some(view(cx)), &mut Vec::new(), |entity, rank, item| {
+        if Some((rank, entity)) > top && item.covers(point) {
+            top = Some((rank, entity));
+        }
+    });
+    top?.1
+}
+
+/// The bounds in screen pixels of all that each `wanted` entity draws, on the screen or off it.
+pub(crate) fn extents(cx: &Cx, wanted: impl Fn(Entity) -> bool) -> FxHashMap<Entity, Rect> {
+    let mut extents = FxHashMap::<_, Rect>::default();
+    gather(cx, &[], wanted, None, &mut Vec::new(), |entity, _, item| {
+        let (Some(entity), new) = (entity, item.bounds()) else { return };
+        let all = extents.entry(entity).or_insert(new);
+        *all = Rect::enclosing([all.min, all.max, new.min, new.max]);
+    });
+    extents
+}
+
+/// Soft edges reach a little past a figure.
+fn view(cx: &Cx) -> Rect {
+    let screen = cx.camera.screen();
+    Rect::around(screen.center(), screen.size() + 4.0)
+}
