@@ -1,0 +1,76 @@
+//! Times greenroom beside the bare libraries and its peers. `tests/bench` builds and runs it.
+#![expect(clippy::disallowed_methods, reason = "it measures the wall clock")]
+
+mod actors;
+mod behaviours;
+mod each;
+mod empty;
+mod job;
+mod layout;
+mod method;
+mod pile;
+mod play;
+mod push_pop;
+mod quicksave;
+mod report;
+mod scenes;
+mod spans;
+
+use std::{env, process::ExitCode};
+
+use crate::job::Job;
+
+const JOBS: &[Job] = &[
+    empty::JOB,
+    each::JOB,
+    pile::ONE,
+    pile::EIGHT,
+    scenes::RUNNING,
+    scenes::PAUSED,
+    scenes::STARTING,
+    behaviours::JOB,
+    quicksave::JOB,
+    push_pop::JOB,
+    spans::JOB,
+];
+
+const USAGE: &str = "usage: tests/bench [--no-peers] [--tenfold] [--rounds N] [JOB]...";
+
+fn main() -> ExitCode {
+    let find = |job: &str, side: &str| JOBS.iter().find(|it| it.name == job)?.side(side);
+    // `cargo test --all-targets` runs this too, without `--bench` and unoptimised.
+    if method::answer(find) || !env::args().any(|it| it == "--bench") {
+        return ExitCode::SUCCESS;
+    }
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(problem) => {
+            eprintln!("{problem}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), String> {
+    let (mut plan, mut tenfold, mut jobs) = (report::Plan::default(), false, Vec::new());
+    let mut arguments = env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--bench" => {}
+            "--no-peers" => plan.peers = None,
+            "--tenfold" => tenfold = true,
+            "--rounds" => {
+                let rounds = arguments.next().and_then(|it| it.parse().ok());
+                plan.rounds = rounds.filter(|&it| it > 0).ok_or("`--rounds` takes 1 or more.")?;
+            }
+            name => jobs.push(JOBS.iter().find(|job| job.name == name).ok_or_else(|| {
+                let names: Vec<_> = JOBS.iter().map(|job| job.name).collect();
+                format!("there is no job `{name}`. The jobs are {}.\n{USAGE}", names.join(", "))
+            })?),
+        }
+    }
+    if jobs.is_empty() {
+        jobs.extend(JOBS);
+    }
+    if tenfold { plan.print_growth(&jobs) } else { plan.print_comparison(&jobs) }
+}

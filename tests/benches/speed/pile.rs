@@ -1,0 +1,101 @@
+//! Balls that settle in a box. A pile changes as it settles, so each side times the same frames.
+
+use greenroom::prelude::*;
+use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    actors::Actors,
+    empty::Empty,
+    job::{Job, Reach, Rival},
+    layout::{STEP, pile::*},
+    method,
+    play::{self, Play},
+};
+
+pub(crate) const ONE: Job = Job {
+    rivals: &[Rival::peer("bevy", Reach::None), Rival::here("floor", floor, Reach::Within(1.15))],
+    linear: false,
+    ..Job::new("pile", 1_000, ours)
+};
+
+pub(crate) const EIGHT: Job = Job {
+    rivals: &[
+        Rival::here("one worker", eight::<1>, Reach::TimesFaster(1.75)),
+        Rival::here("floor on two", bare_eight::<2>, Reach::None),
+        Rival::here("floor on one", bare_eight::<1>, Reach::None),
+    ],
+    linear: false,
+    ..Job::new("eight-piles", 1_000, eight::<2>)
+};
+
+#[derive(Serialize, Deserialize)]
+struct Pile(usize);
+
+impl Scene for Pile {
+    const NAME: &str = "pile";
+    const POLICY: Policy = Policy::OVERLAY;
+
+    fn enter(&mut self, cx: &mut Cx) {
+        for part in parts(self.0) {
+            cx.world.spawn(part);
+        }
+    }
+}
+
+pub(crate) fn parts(count: usize) -> impl Iterator<Item = (Transform, Body, Collider)> {
+    let wall = |([x, y], [width, height]): ([f32; 2], [f32; 2])| {
+        (Transform::at(x, y), Body::fixed(), Collider::rect(width, height))
+    };
+    let ball = |[x, y]: [f32; 2]| (Transform::at(x, y), Body::dynamic(), Collider::circle(RADIUS));
+    walls(count).into_iter().map(wall).chain(balls(count).map(ball))
+}
+
+/// With greenroom's settings, so that rapier has the same work to do. It reports no contacts.
+pub(crate) fn bare_pile(count: usize) -> PhysicsWorld {
+    let mut world = PhysicsWorld::new();
+    world.gravity = vec2(0.0, GRAVITY);
+    let settings = &mut world.integration_parameters;
+    (settings.dt, settings.length_unit) = (STEP, PIXELS_PER_METRE);
+    settings.normalized_max_linear_velocity = 100_000.0 / PIXELS_PER_METRE;
+    settings.normalized_contact_recycle_distance = 0.5 / PIXELS_PER_METRE;
+    let mut add = |body: RigidBodyBuilder, at: [f32; 2], collider: ColliderBuilder| {
+        let body = world.insert_body(body.translation(at.into()).allow_fast_rotation(true));
+        world.bodies[body].activation_mut().normalized_linear_threshold = 0.5 / PIXELS_PER_METRE;
+        world.insert_collider(collider.mass(1.0), Some(body));
+    };
+    for (at, [width, height]) in walls(count) {
+        add(RigidBodyBuilder::fixed(), at, ColliderBuilder::cuboid(width / 2.0, height / 2.0));
+    }
+    balls(count).for_each(|at| add(RigidBodyBuilder::dynamic(), at, ColliderBuilder::ball(RADIUS)));
+    world
+}
+
+fn ours(count: usize) -> f64 {
+    let mut play = Play::start(play::game(), Pile(count));
+    time_settling(|frames| play.step(frames))
+}
+
+fn floor(count: usize) -> f64 {
+    let mut world = bare_pile(count);
+    let seconds = time_settling(|frames| (0..frames).for_each(|_| world.step()));
+    assert!(world.bodies.iter().all(|(_, body)| body.is_fixed() || !body.is_sleeping()));
+    seconds
+}
+
+fn eight<const WORKERS: usize>(count: usize) -> f64 {
+    let mut play = Play::start(play::game().workers(WORKERS), Empty);
+    play.with(move |_: &mut Empty, cx| [count; 8].map(|count| cx.stack.push(Pile(count))));
+    time_settling(|frames| play.step(frames))
+}
+
+fn bare_eight<const WORKERS: usize>(count: usize) -> f64 {
+    let piles = [count; 8].into_iter().map(bare_pile);
+    let mut actors = Actors::start(Some(WORKERS), piles.map(|mut world| move || world.step()));
+    time_settling(|frames| actors.step(frames))
+}
+
+fn time_settling(mut step: impl FnMut(u32)) -> f64 {
+    step(FALLING_FRAMES);
+    method::per_frame(TIMED_FRAMES, step)
+}

@@ -1,0 +1,65 @@
+//! A headless game behind calls that block, and the entities that most jobs use.
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+use tokio::runtime::{Builder, Runtime};
+
+use crate::{layout, method};
+
+pub(crate) struct Play {
+    game: Headless,
+    caller: Runtime,
+}
+
+impl Play {
+    pub(crate) fn start(game: Game, first: impl Into<AnyScene>) -> Self {
+        let caller = Builder::new_current_thread().build().unwrap();
+        Self { game: caller.block_on(game.headless(first)).unwrap(), caller }
+    }
+
+    pub(crate) fn step(&mut self, frames: u32) {
+        self.caller.block_on(self.game.step(frames)).unwrap();
+    }
+
+    pub(crate) fn with<S: Scene, R: Send + 'static>(
+        &mut self,
+        visit: impl FnOnce(&mut S, &mut Cx) -> R + Send + 'static,
+    ) -> R {
+        self.caller.block_on(self.game.with(visit)).unwrap()
+    }
+
+    pub(crate) fn game(&self) -> &Headless {
+        &self.game
+    }
+
+    /// The median seconds of a whole frame.
+    pub(crate) fn time_frames(&mut self) -> f64 {
+        method::per_repeat(|frames| self.step(frames))
+    }
+}
+
+pub(crate) fn game() -> Game {
+    Game::new("speed")
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Velocity(pub(crate) Vec2);
+
+pub(crate) fn drifters(count: usize) -> impl Iterator<Item = (Transform, Velocity)> {
+    let all = (0..count).map(layout::drifter);
+    all.map(|([x, y], velocity)| (Transform::at(x, y), Velocity(velocity.into())))
+}
+
+pub(crate) fn spawn_drifters(cx: &mut Cx, count: usize) {
+    for drifter in drifters(count) {
+        cx.world.spawn(drifter);
+    }
+}
+
+pub(crate) fn bare_drifters(count: usize) -> hecs::World {
+    let mut world = hecs::World::new();
+    for drifter in drifters(count) {
+        world.spawn(drifter);
+    }
+    world
+}
