@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::SceneId;
+use crate::{Fault, SceneId};
 
 /// The game has drawn its first frame.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,6 +29,32 @@ pub struct SceneExited {
     pub name: String,
 }
 
+/// A scene has panicked, and is back as its `ON_PANIC` says. It gets this too.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SceneRestarted {
+    /// Its id, which is as it was.
+    pub id: SceneId,
+    /// Its name.
+    pub name: String,
+    /// Whether it went back to a checkpoint, and not to its start.
+    pub from_checkpoint: bool,
+    /// The panic.
+    pub fault: Fault,
+}
+
+/// A scene was stopped for a panic, or removed since it did not return. [`SceneExited`] comes too.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SceneFailed {
+    /// Its id.
+    pub id: SceneId,
+    /// Its name.
+    pub name: String,
+    /// The panic or the stall.
+    pub fault: Fault,
+}
+
 /// The window gained or lost the keyboard.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -50,6 +76,16 @@ pub fn entered(id: SceneId, name: &str) -> SceneEntered {
 /// A [`SceneExited`].
 pub fn exited(id: SceneId, name: &str) -> SceneExited {
     SceneExited { id, name: name.into() }
+}
+
+/// A [`SceneRestarted`].
+pub fn restarted(id: SceneId, from_checkpoint: bool, fault: Fault) -> SceneRestarted {
+    SceneRestarted { id, name: fault.scene.clone(), from_checkpoint, fault }
+}
+
+/// A [`SceneFailed`].
+pub fn failed(id: SceneId, fault: Fault) -> SceneFailed {
+    SceneFailed { id, name: fault.scene.clone(), fault }
 }
 
 /// A [`FocusChanged`].

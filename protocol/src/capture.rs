@@ -20,6 +20,41 @@ pub struct Capture {
     pub physics: Option<ExactPhysics>,
     /// The closures and scripts that `state` lacks, by source line.
     pub left_out: Vec<String>,
+    /// What the scene goes back to after a panic. `state` has its hash.
+    pub fallback: Option<Fallback>,
+}
+
+impl Capture {
+    /// The scene's own part of its entry in a save.
+    pub fn to_json(&self) -> Json {
+        let mut json = self.state.to_json();
+        if let Some(physics) = &self.physics {
+            json["exact_physics"] = physics.to_json();
+        }
+        if let Some(fallback) = &self.fallback {
+            json["fallback"] = fallback.to_json();
+        }
+        json
+    }
+}
+
+/// A scene's last checkpoint, or only the `state` that it started with.
+#[derive(Clone, Debug)]
+pub enum Fallback {
+    /// It is not made into JSON until that is needed, which is slow.
+    Taken(Arc<Capture>),
+    /// From a save.
+    Loaded(Arc<Json>),
+}
+
+impl Fallback {
+    /// With the keys of a scene's entry in a save.
+    pub fn to_json(&self) -> Json {
+        match self {
+            Self::Taken(capture) => capture.to_json(),
+            Self::Loaded(json) => Json::clone(json),
+        }
+    }
 }
 
 /// The physics engine's whole state, which only the same version of it can read.

@@ -9,7 +9,7 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Button, Data, Effects, Policy, SceneId, Theme, Ticks,
+    Button, Data, Effects, Limits, Policy, SceneId, Theme, Ticks,
     asset::Catalog,
     sound::Soundscape,
     store::Stored,
@@ -62,6 +62,8 @@ pub struct Settings {
     pub actions: BTreeMap<Button, Vec<Button>>,
     /// What widgets look like.
     pub theme: Arc<Theme>,
+    /// The quotas.
+    pub limits: Limits,
 }
 
 impl Settings {
@@ -98,13 +100,15 @@ pub struct SceneInfo {
     pub visible: bool,
     /// Whether it lives outside the stack.
     pub global: bool,
+    /// Whether it has stalled, and frames go on without it.
+    pub late: bool,
 }
 
 impl SceneInfo {
     /// A scene of the stack that runs and is drawn.
     #[doc(hidden)]
     pub fn new(id: SceneId, name: &'static str, policy: Policy) -> Self {
-        Self { id, name, policy, paused: false, visible: true, global: false }
+        Self { id, name, policy, paused: false, visible: true, global: false, late: false }
     }
 }
 

@@ -40,6 +40,8 @@ pub enum FaultKind {
     Limit,
     /// An asset is missing or bad.
     Asset,
+    /// A scene did not return in time.
+    Stall,
 }
 
 impl Fault {

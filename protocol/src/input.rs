@@ -2,7 +2,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Button, PadAxis, Ticks, Window,
+    Button, PadAxis, SceneId, Ticks, Window,
     asset::Landing,
     store::{SlotInfo, StoreOutcome},
     task::TaskOutcome,
@@ -28,6 +28,27 @@ pub struct FrameInput {
     /// The tasks that have finished.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tasks: Vec<TaskOutcome>,
+    /// The late and background scenes that have returned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub back: Vec<SceneId>,
+    /// Those that have had all their time, and are to be removed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lost: Vec<SceneId>,
+    /// Whether background scenes get no new tick, so that their state can be read after the frame.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rests: bool,
+}
+
+/// A frame went on without a scene's report. It is known only once the frame has run.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Stall {
+    /// In which of the frame's waits for reports, from 0.
+    pub wait: u32,
+    /// Whose report.
+    pub scene: SceneId,
+    /// Whether it had all its time in that one wait, and was removed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub for_good: bool,
 }
 
 /// One thing that the player or the window did.

@@ -37,6 +37,8 @@ pub enum Message {
     },
     /// Run a test's or a tool's code between frames.
     Visit(Visit),
+    /// After a panic: run `exit`, and come back from the checkpoint or the first value.
+    Restart,
     /// Run `exit` and the cleanups. It is the last message.
     Exit(Exit),
 }
@@ -91,6 +93,8 @@ pub enum ExitReason {
     Load,
     /// The game is ending.
     Quit,
+    /// It has panicked, and its `ON_PANIC` restarts or stops it. Its state may be half changed.
+    Panicked,
 }
 
 impl Exit {

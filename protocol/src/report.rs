@@ -53,8 +53,14 @@ impl<Start> Default for Report<Start> {
 pub enum Answer {
     /// Nothing more.
     Done,
-    /// What was asked for panicked, as the faults say. After `Enter`, the scene has not started.
+    /// What was asked for panicked, as the faults say. After `Enter` or `Restart`, the scene
+    /// has not started.
     Failed,
+    /// The scene is back after a panic.
+    Restarted {
+        /// And not from its first value.
+        from_checkpoint: bool,
+    },
     /// What a visit returned.
     Visited(Box<dyn Any + Send>),
     /// The scene's state, or why it cannot be saved, in words that follow the scene's name.

@@ -4,7 +4,7 @@ use std::{
 };
 
 use crate::{
-    Effects, JobId, Packet, Policy, SceneId, Target, Transition, sound::SoundRequest,
+    Effects, JobId, Limit, Packet, Policy, SceneId, Target, Transition, sound::SoundRequest,
     store::StoreRequest, task::TaskFuture,
 };
 
@@ -29,6 +29,17 @@ pub enum Request<Start> {
     Sound(SoundRequest),
     /// Change the whole game.
     Game(GameRequest),
+}
+
+impl<Start> Request<Start> {
+    /// The quota that it counts against.
+    pub fn limit(&self) -> Limit {
+        match self {
+            Self::Scene(_, SceneRequest::Mail(_), _) | Self::Broadcast(_) => Limit::Mail,
+            Self::Sound(_) => Limit::Sounds,
+            _ => Limit::Requests,
+        }
+    }
 }
 
 /// Every stack verb: remove some scenes, then add at most one.

@@ -65,6 +65,13 @@ pub enum StoreAction {
     SetData(Option<Arc<Json>>),
 }
 
+impl StoreAction {
+    /// Whether it is for keyed data, which belongs to no timeline and so never waits.
+    pub fn is_data(&self) -> bool {
+        matches!(self, Self::SetData(_))
+    }
+}
+
 /// A job of the store that has ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoreOutcome {

@@ -3,10 +3,10 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::UVec2;
-use greenroom_protocol::{Color, Settings, SharedValues, Ticks};
+use greenroom_protocol::{Color, Limits, Settings, SharedValues, Ticks};
 use greenroom_scenes::{Plugins, SceneTypes};
 
-use crate::{format::SaveFormat, rules::Pace};
+use crate::{actor::StallLimits, format::SaveFormat, rules::Pace};
 
 #[derive(Clone)]
 pub(crate) struct Config {
@@ -16,6 +16,7 @@ pub(crate) struct Config {
     pub(crate) background: Color,
     pub(crate) pace: Pace,
     pub(crate) workers: Option<usize>,
+    pub(crate) stalls: StallLimits,
     pub(crate) pause_on_blur: bool,
     pub(crate) debug_overlay: bool,
     pub(crate) scene_types: SceneTypes,
@@ -37,10 +38,12 @@ impl Config {
                 dead_zone: 0.15,
                 actions: BTreeMap::new(),
                 theme: Arc::default(),
+                limits: Limits::default(),
             },
             background: Color::hex(0x0e1020),
             pace: Pace { max_dt: Ticks::from_secs(0.1), max_steps: 6, carried_steps: 0 },
             workers: None,
+            stalls: StallLimits::default(),
             pause_on_blur: false,
             debug_overlay: true,
             scene_types: SceneTypes::default(),

@@ -21,7 +21,7 @@ pub enum ErrorKind {
     Invalid,
     /// There is no such scene or button.
     NotFound,
-    /// The game has quit.
+    /// The game has quit, or cannot go on.
     Ended,
     /// A save or a replay was refused, is bad, or could not be stored.
     Save,

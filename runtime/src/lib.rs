@@ -35,6 +35,7 @@ mod coordinator;
 #[cfg(feature = "window")]
 mod desktop;
 mod driver;
+mod ending;
 mod error;
 mod format;
 mod game;
@@ -49,9 +50,11 @@ pub use format::OldSave;
 pub use game::Game;
 pub use glam::{Vec2, vec2};
 pub use greenroom_protocol::{
-    Button, Color, Data, Direction, Effects, Exit, ExitReason, Fault, FaultKind, JobId, Key, Mouse,
-    Pad, PadAxis, Policy, Rect, SceneId, SceneInfo, Target, Transition,
-    announcement::{FocusChanged, Quitting, Ready, SceneEntered, SceneExited},
+    Button, Color, Data, Direction, Effects, Exit, ExitReason, Fault, FaultKind, JobId, Key, Limit,
+    Mouse, OnPanic, Pad, PadAxis, Policy, Rect, SceneId, SceneInfo, Target, Transition,
+    announcement::{
+        FocusChanged, Quitting, Ready, SceneEntered, SceneExited, SceneFailed, SceneRestarted,
+    },
     sound::SoundId,
     store::{
         DataWritten, Loaded, SaveDeleted, SaveExported, SaveFailed, SaveImported, Saved, SlotInfo,
@@ -69,11 +72,11 @@ pub mod prelude {
         BehaviourWire, Body, Button, Clicked, Collided, Collider, Color, Cx, Data, Destroyed, Died,
         Direction, Ease, EffectId, Effects, Emitter, EnteredScreen, Entity, Error, ErrorKind, Exit,
         ExitReason, Fault, FaultKind, Filter, FocusChanged, Font, Game, Headless, Healed, Health,
-        Hidden, HoverEnded, HoverStarted, Hurt, Joint, JointId, Key, Landed, LeftScreen,
-        ListenerId, Loaded, Mouse, Name, Opacity, Pad, PadAxis, Phase, Pivot, Plugin, Policy,
-        Quitting, Ready, Rect, SaveFailed, Saved, Scene, SceneEntered, SceneExited, SceneId,
-        ScreenSpace, Script, Separated, Shape, Sound, SoundId, Sprite, Text, Texture, Theme, Tile,
-        TileGrid, TimerId, Touching, Transform, Transition, Vec2, View, WatchScreen, Wire, With,
-        Without, vec2,
+        Hidden, HoverEnded, HoverStarted, Hurt, Joint, JointId, Key, Landed, LeftScreen, Limit,
+        ListenerId, Loaded, Mouse, Name, OnPanic, Opacity, Pad, PadAxis, Phase, Pivot, Plugin,
+        Policy, Quitting, Ready, Rect, SaveFailed, Saved, Scene, SceneEntered, SceneExited,
+        SceneFailed, SceneId, SceneRestarted, ScreenSpace, Script, Separated, Shape, Sound,
+        SoundId, Sprite, Text, Texture, Theme, Tile, TileGrid, TimerId, Touching, Transform,
+        Transition, Vec2, View, WatchScreen, Wire, With, Without, vec2,
     };
 }

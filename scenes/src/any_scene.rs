@@ -3,7 +3,7 @@
 use std::{any::TypeId, collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::{
-    Policy, Transition,
+    OnPanic, Policy, Transition,
     value::{self, Json, Tape, ValueError},
 };
 use serde::Serialize;
@@ -31,6 +31,14 @@ impl AnyScene {
     }
 }
 
+/// The name of the scene that it would start.
+pub fn name_of_scene(scene: &AnyScene) -> &str {
+    match &scene.0 {
+        Source::Ready(scene) => scene.of.name,
+        Source::Named(name, _) => name,
+    }
+}
+
 impl<S: Scene> From<S> for AnyScene {
     fn from(scene: S) -> Self {
         Self(Source::Ready(ReadyScene::of(scene)))
@@ -48,6 +56,10 @@ pub struct SceneType {
     pub transition: Transition,
     /// [`Scene::SAVED`].
     pub saved: bool,
+    /// [`Scene::ON_PANIC`].
+    pub on_panic: OnPanic,
+    /// [`Scene::BACKGROUND`].
+    pub background: bool,
     /// The type.
     pub kind: TypeId,
     /// Its path in the code.
@@ -62,6 +74,8 @@ impl SceneType {
             policy: S::POLICY,
             transition: S::TRANSITION,
             saved: S::SAVED,
+            on_panic: S::ON_PANIC,
+            background: S::BACKGROUND,
             kind: TypeId::of::<S>(),
             rust_name: std::any::type_name::<S>(),
             read: |json| value::from_json::<S>(json).map(ReadyScene::of),

@@ -62,7 +62,7 @@ pub struct Cx {
 
 impl Cx {
     pub(crate) fn new(id: SceneId, name: &'static str, settings: &Arc<Settings>) -> Self {
-        let outbox = Outbox::default();
+        let outbox = Outbox::new(settings.limits);
         let link = || Link::new(outbox.clone());
         Self {
             world: World::new(outbox.clone()),

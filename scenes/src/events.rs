@@ -5,7 +5,7 @@ use std::{
 };
 
 use glam::Vec2;
-use greenroom_protocol::{Data, Packet, Site};
+use greenroom_protocol::{Data, Limit, Packet, Site};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -70,12 +70,12 @@ struct Listener {
 impl Events {
     /// Emits an event on the scene.
     pub fn emit<E: Data>(&mut self, event: E) {
-        self.queue.push((None, Packet::new(event)));
+        self.enqueue(None, event);
     }
 
     /// Emits an event on an entity. If the entity is dead by then, nobody hears it.
     pub fn emit_on<E: Data>(&mut self, entity: Entity, event: E) {
-        self.queue.push((Some(entity), Packet::new(event)));
+        self.enqueue(Some(entity), event);
     }
 
     /// Listens for an event on the scene, until cancelled. It is a closure, so it is not saved.
@@ -119,6 +119,12 @@ impl Events {
         if *count == 0 {
             self.kinds.remove(&kind);
             self.kinds_changed = true;
+        }
+    }
+
+    fn enqueue(&mut self, entity: Option<Entity>, event: impl Data) {
+        if self.outbox.has_room(Limit::Events, self.queue.len()) {
+            self.queue.push((entity, Packet::new(event)));
         }
     }
 

@@ -62,7 +62,7 @@ pub mod api {
     };
 }
 
-pub use any_scene::{ReadyScene, Recipe, SceneType, SceneTypes};
+pub use any_scene::{ReadyScene, Recipe, SceneType, SceneTypes, name_of_scene};
 pub use assets::key_of;
 pub use contain::contain;
 pub use plugin::Plugins;

@@ -10,7 +10,9 @@ use std::{
 };
 
 use glam::Vec2;
-use greenroom_protocol::{Fault, FaultKind, Request, Site, Ticks, asset::AssetKey, check_amount};
+use greenroom_protocol::{
+    Fault, FaultKind, Limit, Limits, Request, Site, Ticks, asset::AssetKey, check_amount,
+};
 use hecs::Entity;
 
 use crate::any_scene::AnyScene;
@@ -19,11 +21,12 @@ use crate::any_scene::AnyScene;
 const MOST_FAULTS_PER_REPORT: usize = 256;
 
 /// Every part of a `Cx` holds a clone. Only one actor ever uses it, so its lock is never waited for.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Outbox(Arc<Inner>);
 
 #[derive(Default)]
 struct Inner {
+    limits: Limits,
     letters: Mutex<Letters>,
     has_claims: AtomicBool,
     facts_read: AtomicBool,
@@ -32,6 +35,10 @@ struct Inner {
 #[derive(Default)]
 struct Letters {
     requests: Vec<Request<AnyScene>>,
+    /// How many of them count as mail, as sounds and as other requests.
+    counts: [usize; 3],
+    /// The limits that it has gone past since its last report, each of which is one fault.
+    exceeded: Vec<Limit>,
     faults: Vec<Fault>,
     claims: Vec<Claim>,
     assets: BTreeSet<AssetKey>,
@@ -50,8 +57,54 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Outbox {
-    pub(crate) fn request(&self, request: Request<AnyScene>) {
-        lock(&self.0.letters).requests.push(request);
+    pub(crate) fn new(limits: Limits) -> Self {
+        Self(Arc::new(Inner { limits, ..Inner::default() }))
+    }
+
+    /// False if it is past its quota, and dropped.
+    pub(crate) fn request(&self, request: Request<AnyScene>) -> bool {
+        let (limit, mut letters) = (request.limit(), lock(&self.0.letters));
+        let count = match limit {
+            Limit::Mail => &mut letters.counts[0],
+            Limit::Sounds => &mut letters.counts[1],
+            _ => &mut letters.counts[2],
+        };
+        if *count >= self.most(limit) {
+            drop(letters);
+            self.exceeded(limit);
+            return false;
+        }
+        *count += 1;
+        letters.requests.push(request);
+        true
+    }
+
+    #[inline]
+    pub(crate) fn most(&self, limit: Limit) -> usize {
+        self.0.limits.of(limit)
+    }
+
+    /// Whether one more may join `count`. If not, that is a fault.
+    #[inline]
+    pub(crate) fn has_room(&self, limit: Limit, count: usize) -> bool {
+        let has_room = count < self.most(limit);
+        if !has_room {
+            self.exceeded(limit);
+        }
+        has_room
+    }
+
+    #[cold]
+    pub(crate) fn exceeded(&self, limit: Limit) {
+        let mut letters = lock(&self.0.letters);
+        if !letters.exceeded.contains(&limit) {
+            letters.exceeded.push(limit);
+            letters.faults.push(self.0.limits.fault(limit));
+        }
+    }
+
+    pub(crate) fn has_panic(&self) -> bool {
+        lock(&self.0.letters).faults.iter().any(|fault| fault.kind == FaultKind::Panic)
     }
 
     pub(crate) fn want_asset(&self, key: AssetKey) {
@@ -65,7 +118,10 @@ impl Outbox {
     pub(crate) fn fault(&self, fault: Fault) {
         let faults = &mut lock(&self.0.letters).faults;
         let repeats = faults.last().is_some_and(|last| last.message == fault.message);
-        if !repeats && faults.len() < MOST_FAULTS_PER_REPORT {
+        // Supervision must hear of a panic, however many faults came before it.
+        let is_panic = |fault: &Fault| fault.kind == FaultKind::Panic;
+        let is_first_panic = || is_panic(&fault) && !faults.iter().any(is_panic);
+        if !repeats && (faults.len() < MOST_FAULTS_PER_REPORT || is_first_panic()) {
             faults.push(fault);
         }
     }
@@ -146,6 +202,15 @@ impl Outbox {
 
     pub(crate) fn take(&self) -> (Vec<Request<AnyScene>>, Vec<Fault>) {
         let mut letters = lock(&self.0.letters);
+        letters.counts = Default::default();
+        letters.exceeded.clear();
         (std::mem::take(&mut letters.requests), std::mem::take(&mut letters.faults))
+    }
+
+    /// Puts what was taken before all that has come since.
+    pub(crate) fn put_first(&self, requests: Vec<Request<AnyScene>>, faults: Vec<Fault>) {
+        let mut letters = lock(&self.0.letters);
+        letters.requests.splice(..0, requests);
+        letters.faults.splice(..0, faults);
     }
 }

@@ -1,7 +1,7 @@
 use std::any::Any;
 
 use greenroom_protocol::{
-    Exit, Policy, Transition,
+    Exit, OnPanic, Policy, Transition,
     value::{Tape, ValueError},
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -27,6 +27,12 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     const TRANSITION: Transition = Transition::CUT;
     /// False for a scene that saves and the state hash leave out, such as the save menu itself.
     const SAVED: bool = true;
+    /// What follows its panic: it goes on, restarts, goes back to a checkpoint or stops.
+    const ON_PANIC: OnPanic = OnPanic::GO_ON;
+    /// True for a scene that frames never wait for, such as a world simulation. It runs at its own
+    /// pace on a thread of its own, each `update` gets all the time since the last, and it has mail
+    /// but no input.
+    const BACKGROUND: bool = false;
 
     /// Declares listeners and behaviours. It is code and not state: it runs before `enter`, and
     /// again before `restored`.

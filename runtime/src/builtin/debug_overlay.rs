@@ -21,6 +21,7 @@ const FAULTS_SHOWN: usize = 3;
 pub(crate) struct SceneStatus {
     pub(crate) info: SceneInfo,
     pub(crate) gets_input: bool,
+    pub(crate) is_background: bool,
     pub(crate) entities: usize,
     pub(crate) elapsed: Ticks,
     pub(crate) tick_time: Duration,

@@ -38,6 +38,8 @@ impl SceneLine {
         let SceneStatus { info, .. } = scene;
         let marks = [
             (true, if info.paused { "paused" } else { "running" }),
+            (info.late, "LATE"),
+            (scene.is_background, "background"),
             (info.global, "global"),
             (!info.visible, "hidden"),
             (scene.gets_input, "input"),

@@ -60,6 +60,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["script", "load", "record"])]
     pub(super) replay: Option<PathBuf>,
 
+    /// On a fault, write a replay that leads up to it into this folder
+    #[arg(long, value_name = "DIR")]
+    pub(super) crash_dir: Option<PathBuf>,
+
     /// Save and load on every frame beside an untouched run, and name the first difference
     #[arg(long)]
     pub(super) verify_saves: bool,

@@ -14,7 +14,7 @@ pub(crate) use play::Plan;
 pub(crate) use play::Play;
 
 use self::{flags::Flags, trace::Trace};
-use crate::{Error, FolderStorage, Storage, driver::Setup};
+use crate::{Error, FolderStorage, Storage, driver::Setup, ending::Ending, sound::Speaker};
 
 /// What a [`Game`](crate::Game) says about being run as a program.
 #[derive(Default)]
@@ -58,16 +58,33 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
     }
 
     options.real_time = !flags.headless;
+    if !flags.headless {
+        options.speaker = Speaker::Unopened;
+    }
+    options.crash_dir = flags.crash_dir.clone().or(options.crash_dir.take());
     options.verifies_saves |= flags.verify_saves;
     options.record = flags.record.clone().or(options.record.take());
     options.replay = flags.replay.clone().or(options.replay.take());
     let game = &opening.config.format.game;
     options.storage = Some(storage(flags.save_dir.as_deref(), options.storage.take(), game));
 
+    end_on_interrupt(options.ending.clone());
     let play = Play::prepare(&flags, setup)?;
     let trace = flags.trace.as_deref().map(Trace::start).transpose()?;
     let played = if flags.headless { play.without_window() } else { in_window(play) };
     played.and(trace.map_or(Ok(()), Trace::finish))
+}
+
+/// Ctrl-C and a request to terminate close the game as its window does, and a second one ends it at
+/// once. A game that has a handler of its own keeps it.
+fn end_on_interrupt(ending: Ending) {
+    const INTERRUPTED: i32 = 130;
+    let on_interrupt = move || {
+        if ending.demand() {
+            std::process::exit(INTERRUPTED);
+        }
+    };
+    ctrlc::try_set_handler(on_interrupt).ok();
 }
 
 /// The flag's folder, or the game's own choice, or the platform's data folder.

@@ -57,6 +57,11 @@ impl Play {
         &self.setup.opening.config
     }
 
+    #[cfg(feature = "window")]
+    pub(crate) fn ending(&self) -> crate::ending::Ending {
+        self.setup.options.ending.clone()
+    }
+
     pub(super) fn without_window(self) -> Result<(), Error> {
         let step = self.config().settings.step;
         self.drive(
@@ -116,6 +121,7 @@ impl Plan {
     /// The save, the screenshot and the report show the last frame, before the scenes exit.
     /// A run that failed leaves the slot alone.
     async fn end(&self, session: &mut Session, went_well: bool) -> Result<(), Error> {
+        session.wind_down().await;
         let saved = match self.save.as_ref().filter(|_| went_well) {
             Some(slot) => session.save(slot, String::new()).await,
             None => Ok(()),

@@ -24,7 +24,10 @@ impl Coordinator {
     /// Has each visible scene whose picture is out of date draw again, without an update.
     pub(crate) async fn redraw(&mut self) {
         self.refresh_roster();
+        let rests = self.is_gathering() && !self.attendance.is_patient;
         let scenes = self.scenes.iter().enumerate();
+        let scenes =
+            scenes.filter(|(_, scene)| !(rests && (scene.of.background || scene.was_late)));
         let stale = scenes.filter(|(_, scene)| scene.needs_redraw(self.facts_version));
         let redraws: Vec<_> = stale.map(|(place, _)| (place, Message::Redraw)).collect();
         if !redraws.is_empty() {
@@ -135,6 +138,7 @@ impl Coordinator {
         let status = |scene: &super::Entry| SceneStatus {
             info: scene.info(),
             gets_input: scene.gets_input(),
+            is_background: scene.of.background,
             entities: scene.last.entities,
             elapsed: scene.last.elapsed,
             tick_time: scene.last.tick_time,

@@ -3,8 +3,8 @@
 use std::{ops::Range, sync::Arc};
 
 use greenroom_protocol::{
-    Edit, Exit, ExitReason, Message, Newcomer, Packet, Policy, Removal, Role, SceneId, Settings,
-    Site, TransitionStyle, announcement,
+    Edit, Exit, ExitReason, Limit, Message, Newcomer, Packet, Policy, Removal, Role, SceneId,
+    Settings, Site, TransitionStyle, announcement,
 };
 use greenroom_scenes::{ReadyScene, Stage, api::AnyScene};
 
@@ -46,6 +46,12 @@ impl Coordinator {
             }
             coming => coming.and_then(Result::ok),
         };
+        if coming.is_some()
+            && self.scenes.len() - going.len() >= self.settings.limits.of(Limit::Scenes)
+        {
+            self.exceeded(sender, Limit::Scenes);
+            return Vec::new();
+        }
 
         // A scene's successor answers to the scene that opened it.
         let sender_goes = self.scenes[going.clone()].iter().any(|scene| scene.id == sender.id);
@@ -149,7 +155,9 @@ impl Coordinator {
         self.roster_changed = true;
         let outcome = self.ask(place, Message::Enter).await;
         if outcome.answers.is_empty() {
-            self.announce(announcement::entered(id, name));
+            if self.scenes[place].away.is_none() {
+                self.announce(announcement::entered(id, name));
+            }
             return Some(outcome);
         }
         let failed = self.remove(place);
@@ -168,23 +176,30 @@ impl Coordinator {
     ) -> Entry {
         let (of, recipe) =
             (scene.of, (role == Role::Global).then(|| scene.recipe().ok()).flatten());
+        let policy = rules::policy_in(role, policy);
         let stage = Stage::new(id, scene, settings.clone(), self.config.plugins.clone());
         Entry {
             id,
             name: of.name,
             of,
             recipe,
-            policy: rules::policy_in(role, policy),
+            policy: policy.receives_input(policy.receives_input && !of.background),
             role,
             opener: SceneId::ROOT,
-            actor: Actor::spawn(id, of.name, stage, &self.replies),
+            actor: Actor::spawn(id, of.name, stage, &self.attendance.signals),
             allowed: Allowed { update: true, draw: true, input: true },
             paused_by: None,
             paused: false,
             inbox: Vec::new(),
+            unread: Default::default(),
             has_spawned_tasks: false,
             task_results: Vec::new(),
             seen_faults: Default::default(),
+            away: None,
+            was_late: false,
+            owed: Default::default(),
+            panic: None,
+            restarts: Default::default(),
             last: LastReport::default(),
         }
     }
@@ -194,18 +209,27 @@ impl Coordinator {
         self.stack_len().checked_sub(1).or(self.scenes.len().checked_sub(1))
     }
 
-    /// Returns what its `exit` asked for.
+    /// Returns what its `exit` asked for. If that is late, the scene leaves the stack all the same.
     pub(super) async fn stop(&mut self, place: usize, exit: Exit) -> Vec<Pending> {
+        // Only one that has been given up is stopped while it is away.
+        if let Some(ticket) = self.scenes[place].away {
+            return self.lose_by_ticket(ticket);
+        }
         let outcome = self.ask(place, Message::Exit(exit)).await;
-        let Entry { id, name, .. } = self.remove(place);
-        self.announce(announcement::exited(id, name));
+        let Entry { id, name, away, .. } = self.remove(place);
+        match away {
+            None => self.announce(announcement::exited(id, name)),
+            Some(ticket) if self.attendance.is_patient => drop(self.lose_by_ticket(ticket)),
+            Some(_) => {}
+        }
         outcome.requests
     }
 
-    fn remove(&mut self, place: usize) -> Entry {
+    pub(super) fn remove(&mut self, place: usize) -> Entry {
         let scene = self.scenes.remove(place);
         self.jobs.extend(scene.has_spawned_tasks.then_some(Job::AbortTasks(scene.id, None)));
-        self.departed.push((scene.id, scene.name));
+        self.departed.push((scene.id, scene.name, self.attendance.next_ticket()));
+        self.close_gap_in_transition(place);
         self.roster_changed = true;
         scene
     }

@@ -3,14 +3,20 @@
 use std::{any::TypeId, sync::Arc, time::Duration};
 
 use greenroom_protocol::{
-    Effects, JobId, Packet, Policy, Role, SceneId, SceneInfo, Ticks, draw::Picture,
-    task::TaskResult,
+    Effects, Fault, FaultKind, JobId, Limit, Limits, Packet, Policy, Remedy, Restarts, Role,
+    SceneId, SceneInfo, Ticks, draw::Picture, task::TaskResult,
 };
 
 use greenroom_scenes::{Recipe, SceneType};
 
-use super::faults::SeenFaults;
-use crate::{actor::Actor, rules::Allowed};
+use super::{
+    attendance::{Purpose, Question},
+    faults::SeenFaults,
+};
+use crate::{
+    actor::{Actor, Reply, Ticket},
+    rules::{Allowed, Owed, Tally},
+};
 
 pub(super) struct Entry {
     pub(super) id: SceneId,
@@ -29,10 +35,19 @@ pub(super) struct Entry {
     /// Whether `pause` has run more lately than `resume`.
     pub(super) paused: bool,
     pub(super) inbox: Vec<Packet>,
+    /// Who has sent how much of that, where it may wait for more than a frame.
+    pub(super) unread: Tally,
     pub(super) has_spawned_tasks: bool,
-    /// Empty between frames.
     pub(super) task_results: Vec<(JobId, TaskResult)>,
     pub(super) seen_faults: SeenFaults,
+    /// The message that frames have gone on without.
+    pub(super) away: Option<Ticket>,
+    /// Whether it has stalled since its last tick.
+    pub(super) was_late: bool,
+    pub(super) owed: Owed,
+    /// The one that it is to be restarted or stopped for.
+    pub(super) panic: Option<Box<Fault>>,
+    pub(super) restarts: Restarts,
     pub(super) last: LastReport,
 }
 
@@ -42,11 +57,13 @@ pub(super) struct Sender {
     pub(super) id: SceneId,
     pub(super) name: &'static str,
     pub(super) opener: SceneId,
+    pub(super) is_background: bool,
 }
 
 /// What the scene said of itself.
 #[derive(Default)]
 pub(super) struct LastReport {
+    has_come: bool,
     pub(super) listens: Vec<TypeId>,
     pub(super) picture: Arc<Picture>,
     /// On the picture, and on all below it.
@@ -72,11 +89,17 @@ impl Entry {
         let mut info = SceneInfo::new(self.id, self.name, self.policy);
         (info.paused, info.visible, info.global) =
             (self.paused, self.allowed.draw, self.is_global());
+        info.late = self.away.is_some() && self.was_late;
         info
     }
 
     pub(super) fn sender(&self) -> Sender {
-        Sender { id: self.id, name: self.name, opener: self.opener }
+        Sender {
+            id: self.id,
+            name: self.name,
+            opener: self.opener,
+            is_background: self.of.background,
+        }
     }
 
     pub(super) fn is_global(&self) -> bool {
@@ -94,13 +117,56 @@ impl Entry {
 
     pub(super) fn needs_redraw(&self, facts_version: u64) -> bool {
         let fresh = [Freshness::UntilItRuns, Freshness::UntilFactsChange(facts_version)];
-        self.allowed.draw && !fresh.contains(&self.last.freshness)
+        self.allowed.draw && self.away.is_none() && !fresh.contains(&self.last.freshness)
     }
 
-    /// Posts the event unless the scene would ignore it, so that a paused scene is not woken.
-    pub(super) fn offer(&mut self, event: &Packet) {
-        if self.last.listens.contains(&event.kind()) {
-            self.inbox.push(event.clone());
+    /// If not, it is not woken for the event.
+    pub(super) fn listens_for(&self, event: &Packet) -> bool {
+        self.is_entering() || self.last.listens.contains(&event.kind())
+    }
+
+    /// Whether its first report is still to come, so that nothing is known of what it listens for.
+    pub(super) fn is_entering(&self) -> bool {
+        !self.last.has_come
+    }
+
+    /// False if the sender has too much waiting here already, and this is dropped.
+    pub(super) fn post(&mut self, sender: SceneId, event: Packet, limits: &Limits) -> bool {
+        let may_wait = self.away.is_some() || self.of.background || self.was_late;
+        let has_room = !may_wait || self.unread.admits(sender, Limit::Mail, limits);
+        self.inbox.extend(has_room.then_some(event));
+        has_room
+    }
+
+    /// Takes what a report says of the scene itself. Returns whether it needs supervision.
+    pub(super) fn note(
+        &mut self,
+        question: &Question,
+        Reply { report, took, .. }: &mut Reply,
+    ) -> bool {
+        let last = &mut self.last;
+        (last.entities, last.elapsed) = (report.entities, report.elapsed);
+        (last.has_come, last.awaits_assets) = (true, report.awaits_assets);
+        if question.purpose == Purpose::Tick {
+            last.tick_time = *took;
         }
+        if let Some(listens) = report.listens.take() {
+            last.listens = listens;
+        }
+        if let Some(picture) = report.picture.take() {
+            (last.picture, last.effects) = (picture, report.effects);
+            last.freshness = match report.picture_reads_facts {
+                true => Freshness::UntilFactsChange(question.facts_version),
+                false => Freshness::UntilItRuns,
+            };
+        } else if question.purpose != Purpose::Capture {
+            last.freshness = Freshness::Stale;
+        }
+        if self.panic.is_none() && Remedy::of(self.of.on_panic) != Remedy::GoOn {
+            let mut panic = report.faults.iter().find(|it| it.kind == FaultKind::Panic).cloned();
+            panic.iter_mut().for_each(|it| (it.scene, it.backtrace) = (self.name.into(), None));
+            self.panic = panic.map(Box::new);
+        }
+        self.panic.is_some()
     }
 }

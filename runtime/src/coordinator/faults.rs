@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use greenroom_protocol::{Fault, FaultKind, Site, value::Tape};
+use greenroom_protocol::{Fault, FaultKind, Limit, Site, value::Tape};
 use serde::{Deserialize, Serialize};
 use tracing::Level;
 
@@ -35,6 +35,13 @@ impl Coordinator {
         self.report(sender, Fault::new(FaultKind::Misuse, message, Some(site)));
     }
 
+    pub(super) fn exceeded(&mut self, sender: Sender, limit: Limit) {
+        // A flood comes here thousands of times in a frame, perhaps from a scene that has stopped.
+        if self.exceeded.insert((sender.id, limit)) {
+            self.report(sender, self.settings.limits.fault(limit));
+        }
+    }
+
     pub(super) fn report(&mut self, sender: Sender, mut fault: Fault) {
         let place = self.place_of(sender.id);
         if place.is_some_and(|place| !self.scenes[place].seen_faults.is_new(&fault)) {
@@ -53,6 +60,7 @@ impl Coordinator {
         self.overlay.show_fault(fault.to_string());
         self.announce(fault.clone());
         self.faults.push(fault);
+        self.faults_so_far += 1;
     }
 
     /// So that a game with no subscriber still shows it.

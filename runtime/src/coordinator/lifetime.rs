@@ -6,18 +6,15 @@ use std::{
 };
 
 use greenroom_protocol::{
-    Answer, Exit, ExitReason, Facts, Message, Newcomer, Role, SceneId, Tick, Visit, Window,
+    Answer, Exit, ExitReason, Facts, Limit, Message, Newcomer, Role, SceneId, Tick, Visit, Window,
     announcement::{Quitting, Ready},
     asset::Catalog,
     store::Stored,
 };
 use greenroom_scenes::ReadyScene;
 
-use super::{
-    Coordinator,
-    requests::{LONGEST_CHAIN, Pending},
-};
-use crate::{Error, ErrorKind, actor::Replies, builtin::DebugOverlay, config::Config};
+use super::{Attendance, Coordinator, requests::Pending};
+use crate::{Error, ErrorKind, builtin::DebugOverlay, config::Config};
 
 /// All that a game starts from.
 pub(crate) struct Opening {
@@ -30,12 +27,14 @@ impl Coordinator {
     /// Starts the global scenes and the first scene, and draws frame 0.
     pub(crate) async fn open(
         Opening { config, globals, first }: Opening,
+        attendance: Attendance,
         stored: Stored,
         assets: Catalog,
     ) -> Result<Self, Error> {
         let newcomer =
             |nth, start, role| Newcomer { id: SceneId::ROOT.child(nth), start, policy: None, role };
-        let (mut game, mut requests) = (Self::new(config, Arc::new(stored)), Vec::new());
+        let (mut game, mut requests) =
+            (Self::new(config, attendance, Arc::new(stored)), Vec::new());
         game.set_facts(Facts { assets: Arc::new(assets), ..Facts::clone(&game.facts) });
         game.first_globals = globals.iter().filter_map(|global| global.recipe().ok()).collect();
         for (nth, global) in (1..).zip(globals) {
@@ -52,8 +51,11 @@ impl Coordinator {
         let prints_warnings = std::mem::take(&mut game.config.prints_warnings);
         let earlier = game.faults.len();
         let entered = game.start(0, newcomer(0, first, Role::Stacked), SceneId::ROOT).await;
+        let is_lost =
+            game.scenes.first().and_then(|first| first.away.filter(|_| !first.is_global()));
+        let is_lost = is_lost.map(|ticket| game.lose_by_ticket(ticket)).is_some();
         game.config.prints_warnings = prints_warnings;
-        let Some(asked) = entered else {
+        let Some(asked) = entered.filter(|_| !is_lost) else {
             let error = Error::faults(&game.faults[earlier..]);
             game.close().await;
             return Err(error);
@@ -67,7 +69,7 @@ impl Coordinator {
         Ok(game)
     }
 
-    pub(super) fn new(config: Config, stored: Arc<Stored>) -> Self {
+    pub(super) fn new(config: Config, attendance: Attendance, stored: Arc<Stored>) -> Self {
         let facts = Facts {
             shared: config.shared.clone(),
             window: Window { size: config.settings.size, dpi_scale: 1.0 },
@@ -82,7 +84,10 @@ impl Coordinator {
             config,
             scenes: Vec::new(),
             departed: Vec::new(),
-            replies: Replies::new(),
+            attendance,
+            rests: false,
+            waiting: Default::default(),
+            has_panics: false,
             facts: Arc::new(facts),
             facts_version: 0,
             roster_changed: false,
@@ -94,15 +99,21 @@ impl Coordinator {
             paused_by: None,
             first_globals: Vec::new(),
             storing: Default::default(),
+            backlog: Default::default(),
+            unheard_outcomes: Default::default(),
             passage: None,
             jobs: Vec::new(),
             faults: Vec::new(),
             warnings: Vec::new(),
+            faults_so_far: 0,
+            exceeded: Default::default(),
             is_shadow: false,
             failed_starts: Default::default(),
             overlay: DebugOverlay::default(),
             frames: 0,
             wants_to_quit: false,
+            is_closing: false,
+            has_lost_a_scene: false,
             has_ended: false,
         }
     }
@@ -113,8 +124,12 @@ impl Coordinator {
         if self.has_ended {
             return;
         }
+        self.is_closing = true;
+        if !self.attendance.is_complete() {
+            self.gather().await.ok();
+        }
         // So that a save on `Quitting` holds the stack that the transitions were leading to.
-        for _ in 0..LONGEST_CHAIN {
+        for _ in 0..self.settings.limits.of(Limit::StackChain) {
             let Some(waiting) = self.rush_transition().await else { break };
             self.conclude(waiting).await;
         }
@@ -122,12 +137,14 @@ impl Coordinator {
         self.cancel_transition(ExitReason::Quit).await;
         self.announce(Quitting::default());
         self.post_announcements();
-        let inboxes = self.scenes.iter_mut().map(|scene| std::mem::take(&mut scene.inbox));
-        let with_mail = inboxes.enumerate().filter(|(_, mail)| !mail.is_empty());
+        let present = self.scenes.iter_mut().enumerate().filter(|(_, scene)| scene.away.is_none());
+        let inboxes = present.map(|(place, scene)| (place, std::mem::take(&mut scene.inbox)));
+        let with_mail = inboxes.filter(|(_, mail)| !mail.is_empty());
         let ticks =
             with_mail.map(|(place, mail)| (place, Message::Tick(Tick { mail, ..Tick::default() })));
         let ticks = ticks.collect();
-        let requests = self.ask_all(ticks).await.requests;
+        let mut requests = self.ask_all(ticks).await.requests;
+        requests.extend(self.lose_given_up().into_iter().flatten());
         self.apply_while_ending(requests, true).await;
         while let Some(place) = self.next_to_leave() {
             let requests = self.stop(place, Exit::new(ExitReason::Quit, None)).await;
@@ -158,6 +175,7 @@ impl Coordinator {
         };
         let earlier = self.faults.len();
         let mut outcome = self.ask(place, Message::Visit(visit)).await;
+        outcome.requests.extend(self.lose_given_up().into_iter().flatten());
         let result = match outcome.answers.pop() {
             Some((_, Answer::Visited(result))) => Ok(result),
             _ if self.faults.len() == earlier => Err(Error::new(

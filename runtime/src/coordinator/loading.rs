@@ -4,15 +4,15 @@ use std::{any::TypeId, sync::Arc};
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Answer, Exit, ExitReason, Fault, FaultKind, Message, Newcomer, Request, Role, SavedScene,
-    SceneId,
+    Answer, Exit, ExitReason, Facts, Fault, FaultKind, Message, Newcomer, Request, Role,
+    SavedScene, SceneId,
     asset::Catalog,
-    store::StoreAction,
     value::{self, Json, Tape},
 };
 use greenroom_scenes::Recipe;
 
-use super::{Coordinator, Job, requests::Pending, timeline::Unpacked};
+use super::{Attendance, Coordinator, Job, requests::Pending, timeline::Unpacked};
+use crate::rules::Surroundings;
 
 const REMEDY: &str = "If the game has changed, add a `Game::migration`, or make the type known.";
 
@@ -32,7 +32,10 @@ impl Coordinator {
         save: &Arc<Json>,
         assets: Arc<Catalog>,
     ) -> Result<bool, String> {
-        self.load_over(self.running_globals(), slot, save, assets).await
+        let was_patient = std::mem::replace(&mut self.attendance.is_patient, true);
+        let loaded = self.load_over(self.running_globals(), slot, save, assets).await;
+        self.attendance.is_patient = was_patient;
+        loaded
     }
 
     /// For a test or a script, whose pointer is as made up as the rest of its input.
@@ -48,9 +51,39 @@ impl Coordinator {
         Ok(())
     }
 
+    pub(crate) fn surroundings(&self) -> Surroundings {
+        let Facts { window, focused, debug_overlay, .. } = *self.facts;
+        let (devices, stored) = (self.devices.clone(), (*self.facts.stored).clone());
+        Surroundings { frame: self.frames, devices, window, focused, debug_overlay, stored }
+    }
+
+    /// Becomes the game that had this save and these surroundings.
+    pub(crate) async fn skip_to(
+        &mut self,
+        Surroundings { frame, devices, window, focused, debug_overlay, stored }: Surroundings,
+        save: &Arc<Json>,
+        assets: Arc<Catalog>,
+    ) -> Result<(), String> {
+        let stored = Arc::new(stored);
+        self.set_facts(Facts {
+            window,
+            focused,
+            debug_overlay,
+            stored: stored.clone(),
+            ..Facts::clone(&self.facts)
+        });
+        self.load("the recorded save", save, assets).await?;
+        // The scenes that made way for it may have set data as they exited.
+        self.set_fact(|facts| &mut facts.stored, stored);
+        (self.frames, self.devices) = (frame, devices);
+        self.redraw().await;
+        Ok(())
+    }
+
     /// A second game with no scenes, that reports nothing, in the same surroundings as this one.
     pub(crate) fn shadow(&self) -> Self {
-        let mut shadow = Self::new(self.config.clone(), self.facts.stored.clone());
+        let attendance = Attendance::new(&self.config, false);
+        let mut shadow = Self::new(self.config.clone(), attendance, self.facts.stored.clone());
         (shadow.facts, shadow.devices) = (self.facts.clone(), self.devices.clone());
         (shadow.first_globals, shadow.is_shadow) = (self.first_globals.clone(), true);
         shadow
@@ -86,9 +119,12 @@ impl Coordinator {
         self.announcements.drain(..before.1);
         let data = self.leave_timeline().await;
         self.swap_timeline(&mut timeline);
+        (self.waiting, self.backlog) = Default::default();
         self.apply(data).await;
         self.hand_out_jobs(true).await;
         self.jobs.push(Job::Abandon);
+        self.backlog = Default::default();
+        self.unheard_outcomes.iter_mut().for_each(|outcome| outcome.id = None);
         self.ask_again_for_assets();
         self.restart_sounds();
         for message in
@@ -154,9 +190,7 @@ impl Coordinator {
         while let Some(place) = self.next_to_leave() {
             requests.extend(self.stop(place, Exit::new(ExitReason::Load, None)).await);
         }
-        requests.retain(|pending| {
-            matches!(&pending.request, Request::Store(it, _) if matches!(it.action, StoreAction::SetData(_)))
-        });
+        requests.retain(|it| matches!(&it.request, Request::Store(it, _) if it.action.is_data()));
         requests
     }
 

@@ -1,13 +1,31 @@
-//! Events for many scenes at once.
+//! Putting events in inboxes.
 
-use greenroom_protocol::{Data, Packet};
+use greenroom_protocol::{Data, Limit, Packet};
 
 use super::{Coordinator, entry::Sender};
 
 impl Coordinator {
+    pub(super) fn post(&mut self, sender: Sender, place: usize, event: Packet) {
+        if !self.scenes[place].post(sender.id, event, &self.settings.limits) {
+            self.exceeded(sender, Limit::Mail);
+        }
+    }
+
     pub(super) fn broadcast(&mut self, sender: Sender, event: &Packet) {
-        self.scenes.iter_mut().filter(|scene| scene.id != sender.id).for_each(|it| it.offer(event));
-        self.held().into_iter().for_each(|scene| scene.offer(event));
+        let (limits, mut is_dropped) = (self.settings.limits, false);
+        for scene in self.scenes.iter_mut().filter(|it| it.id != sender.id && it.listens_for(event))
+        {
+            is_dropped |= !scene.post(sender.id, event.clone(), &limits);
+        }
+        // It reads nothing until its swap, which may be long.
+        if let Some(held) = self.held().filter(|it| it.listens_for(event)) {
+            let has_room = held.unread.admits(sender.id, Limit::Mail, &limits);
+            held.inbox.extend(has_room.then(|| event.clone()));
+            is_dropped |= !has_room;
+        }
+        if is_dropped {
+            self.exceeded(sender, Limit::Mail);
+        }
     }
 
     /// Queues one of the engine's events.
@@ -20,8 +38,15 @@ impl Coordinator {
         if self.announcements.is_empty() {
             return;
         }
-        for scene in self.scenes.iter_mut().filter(|scene| !scene.last.listens.is_empty()) {
-            self.announcements.iter().for_each(|event| scene.offer(event));
+        let mut kinds: Vec<_> = self.announcements.iter().map(Packet::kind).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        for scene in &mut self.scenes {
+            if scene.is_entering() || kinds.iter().any(|kind| scene.last.listens.contains(kind)) {
+                let heard = self.announcements.iter().filter(|event| scene.listens_for(event));
+                let mut heard = heard.cloned().collect();
+                scene.inbox.append(&mut heard);
+            }
         }
         self.announcements.clear();
     }

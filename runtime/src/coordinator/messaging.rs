@@ -1,9 +1,14 @@
 //! Sending messages to actors, and taking in their reports.
 
-use greenroom_protocol::{Answer, Envelope, Message, asset::AssetKey};
+use greenroom_protocol::{Answer, Envelope, Message, Report, asset::AssetKey};
+use greenroom_scenes::api::AnyScene;
 
-use super::{Coordinator, entry::Freshness, requests::Pending};
-use crate::actor::Reply;
+use super::{
+    Coordinator,
+    attendance::{Purpose, Question},
+    entry::Sender,
+    requests::Pending,
+};
 
 /// What came of one or more messages, in stack order.
 #[derive(Default)]
@@ -15,32 +20,35 @@ pub(super) struct Outcome {
 }
 
 impl Coordinator {
-    /// Has the scenes handle their messages, all at once. Places must rise.
+    /// Has the scenes handle their messages, all at once. Places must rise, and none may be away.
+    /// A scene whose report does not come is away afterwards.
     pub(super) async fn ask_all(&mut self, messages: Vec<(usize, Message)>) -> Outcome {
         self.refresh_roster();
         let mut outcome = Outcome::default();
-        let mut purposes = Vec::with_capacity(messages.len());
+        if messages.is_empty() {
+            return outcome;
+        }
+        let places: Vec<_> = messages.iter().map(|(place, _)| *place).collect();
+        let mut questions = Vec::with_capacity(places.len());
         for (place, message) in messages {
-            purposes.push((
-                matches!(message, Message::Tick(_)),
-                matches!(message, Message::Capture { .. }),
-            ));
-            self.scenes[place].actor.send(place, self.envelope(message));
+            let scene = &self.scenes[place];
+            debug_assert!(scene.away.is_none(), "an actor never has two messages outstanding");
+            let question =
+                self.attendance.open(scene.sender(), Purpose::of(&message), self.facts_version);
+            scene.actor.send(question.ticket, question.thread, self.envelope(message));
+            questions.push(question);
         }
-        let mut replies = Vec::with_capacity(purposes.len());
-        for _ in &purposes {
-            replies.push(self.replies.next().await);
-        }
-        replies.sort_unstable_by_key(|reply| reply.place);
-        for (reply, (is_tick, only_reads)) in replies.into_iter().zip(purposes) {
-            let last = &mut self.scenes[reply.place].last;
-            if is_tick {
-                last.tick_time = reply.took;
+        self.attendance.wait(&mut questions).await;
+        for (place, mut question) in places.into_iter().zip(questions) {
+            let Some(mut reply) = question.reply.take_if(|_| question.lapse.is_none()) else {
+                outcome.answers.extend(self.go_on_without(place, question).map(|it| (place, it)));
+                continue;
+            };
+            self.has_panics |= self.scenes[place].note(&question, &mut reply);
+            match self.take_in(question.scene, reply.report, &mut outcome) {
+                Answer::Done => {}
+                answer => outcome.answers.push((place, answer)),
             }
-            if !only_reads {
-                last.freshness = Freshness::Stale;
-            }
-            self.take_in(reply, &mut outcome);
         }
         self.load_assets(&outcome.assets);
         outcome
@@ -50,32 +58,44 @@ impl Coordinator {
         self.ask_all(vec![(place, message)]).await
     }
 
+    /// Runs a scene's code away from the coordinator. None if it does not return, which is reported.
+    pub(super) async fn run_for(
+        &mut self,
+        scene: Sender,
+        purpose: Purpose,
+        code: impl FnOnce() -> Answer + Send + 'static,
+    ) -> Option<Answer> {
+        let scene = Sender { is_background: false, ..scene };
+        let mut questions = [self.attendance.open(scene, purpose, self.facts_version)];
+        let [Question { ticket, thread, lapse, .. }] = questions;
+        if lapse.is_none() {
+            let signals = &self.attendance.signals;
+            crate::actor::run_for((scene.id, scene.name), (ticket, thread), signals, code);
+        }
+        self.attendance.wait(&mut questions).await;
+        let [question] = questions;
+        if question.lapse.is_some() {
+            self.attendance.write_off(&question);
+            self.report(scene, self.overdue(purpose, "was dropped"));
+        }
+        Some(question.reply?.report.answer)
+    }
+
     pub(super) fn envelope(&self, message: Message) -> Envelope {
         Envelope { facts: self.facts.clone(), game_time: self.clock.game_time, message }
     }
 
-    fn take_in(&mut self, Reply { place, report, .. }: Reply, outcome: &mut Outcome) {
-        let scene = &mut self.scenes[place];
-        (scene.last.entities, scene.last.elapsed) = (report.entities, report.elapsed);
-        if let Some(listens) = report.listens {
-            scene.last.listens = listens;
-        }
-        if let Some(picture) = report.picture {
-            (scene.last.picture, scene.last.effects) = (picture, report.effects);
-            scene.last.freshness = match report.picture_reads_facts {
-                true => Freshness::UntilFactsChange(self.facts_version),
-                false => Freshness::UntilItRuns,
-            };
-        }
-        scene.last.awaits_assets = report.awaits_assets;
+    /// What any report holds for the game. Its own entry has taken its part.
+    pub(super) fn take_in(
+        &mut self,
+        sender: Sender,
+        report: Report<AnyScene>,
+        outcome: &mut Outcome,
+    ) -> Answer {
         outcome.assets.extend(report.assets);
-        let sender = scene.sender();
-        outcome
-            .requests
-            .extend(report.requests.into_iter().map(|request| Pending::new(sender, request)));
-        if !matches!(report.answer, Answer::Done) {
-            outcome.answers.push((place, report.answer));
-        }
+        let requests = report.requests.into_iter();
+        outcome.requests.extend(requests.map(|request| Pending::new(sender, request)));
         report.faults.into_iter().for_each(|fault| self.report(sender, fault));
+        report.answer
     }
 }

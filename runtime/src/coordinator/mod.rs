@@ -1,5 +1,8 @@
 //! The one task that drives all scenes. It does no I/O, and handles reports in stack order.
 
+mod absences;
+mod attendance;
+mod backlog;
 mod compose;
 mod edits;
 mod entry;
@@ -15,14 +18,21 @@ mod requests;
 mod snapshot;
 mod sounds;
 mod storing;
+mod supervision;
 mod ticks;
 mod timeline;
 mod transitions;
+mod waiting;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    sync::Arc,
+};
 
+pub(crate) use attendance::Attendance;
 use greenroom_protocol::{
-    Facts, Fault, FrameInput, Letterbox, Packet, SceneId, SceneInfo, Settings,
+    Facts, Fault, FrameInput, Letterbox, Limit, Packet, SceneId, SceneInfo, Settings,
+    store::StoreOutcome,
 };
 use greenroom_scenes::Recipe;
 pub(crate) use jobs::Job;
@@ -32,7 +42,7 @@ use tracing::Instrument;
 
 use self::{entry::Entry, faults::SeenFaults};
 use crate::{
-    actor::Replies,
+    actor::Ticket,
     builtin::DebugOverlay,
     config::Config,
     rules::{Devices, FrameClock, UiGrip},
@@ -43,9 +53,15 @@ pub(crate) struct Coordinator {
     settings: Arc<Settings>,
     /// The stack from bottom to top, then the global scenes.
     scenes: Vec<Entry>,
-    /// Those that stopped in this frame. Requests that were already on their way to one are no fault.
-    departed: Vec<(SceneId, &'static str)>,
-    replies: Replies,
+    /// Those that have stopped, with the first ticket after that. A request for one is no fault if
+    /// its sender could not have known.
+    departed: Vec<(SceneId, &'static str, Ticket)>,
+    pub(crate) attendance: Attendance,
+    /// What this frame's input says.
+    rests: bool,
+    waiting: waiting::Waiting,
+    /// Whether some entry may have a panic that has not been dealt with.
+    has_panics: bool,
 
     facts: Arc<Facts>,
     /// Counts changes of the facts, so that a picture can tell that it is out of date.
@@ -65,11 +81,17 @@ pub(crate) struct Coordinator {
     /// The engine's events that are not yet in the inboxes.
     announcements: Vec<Packet>,
     storing: storing::Storing,
+    backlog: backlog::Backlog,
+    /// A load that waits for scenes that are away, and what came after it.
+    unheard_outcomes: VecDeque<StoreOutcome>,
     passage: Option<transitions::Passage>,
     /// These three are what the driver has not taken yet.
     pub(crate) jobs: Vec<Job>,
     pub(crate) faults: Vec<Fault>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) faults_so_far: u64,
+    /// Who has gone past which limit in this frame.
+    exceeded: BTreeSet<(SceneId, Limit)>,
     /// Whether this is the copy that verifies saves, whose faults and warnings are not news.
     is_shadow: bool,
     /// By name, so that a scene that is asked for on every frame and never enters is reported once.
@@ -78,6 +100,9 @@ pub(crate) struct Coordinator {
     /// Not counting frame 0, which only draws.
     pub(crate) frames: u64,
     pub(crate) wants_to_quit: bool,
+    pub(crate) is_closing: bool,
+    /// Whether one that saves hold has failed while the game was closing.
+    has_lost_a_scene: bool,
     pub(crate) has_ended: bool,
 }
 
@@ -87,9 +112,11 @@ impl Coordinator {
         self.frames += 1;
         let span = tracing::info_span!(parent: None, "frame", number = self.frames);
         async {
+            (self.attendance.is_patient, self.rests) = (false, input.rests);
             self.overlay.begin_frame(input.dt);
             input.slots.iter().for_each(|slots| self.set_slots(slots.clone()));
             self.take_in_tasks(&input.tasks);
+            self.take_back(input).await;
             self.take_in_outcomes(&input.stored).await;
             self.take_in_assets(&input.assets);
             self.advance_transition(input.dt).await;
@@ -97,6 +124,7 @@ impl Coordinator {
             let beat = self.beat(input.dt, &played);
             let requests = self.tick_scenes(beat, played).await;
             self.conclude(requests).await;
+            (self.attendance.is_patient, self.rests) = (true, false);
         }
         .instrument(span)
         .await;
@@ -104,23 +132,48 @@ impl Coordinator {
 
     /// Ends a frame, or anything else that scenes have run in.
     async fn conclude(&mut self, mut requests: Vec<requests::Pending>) {
-        for round in 0.. {
-            self.apply_with_pauses(requests).await;
-            self.post_announcements();
-            requests = self.hand_out_jobs(true).await;
-            let released = if requests.is_empty() { self.move_transition_on().await } else { None };
-            if requests.is_empty() && released.is_none() {
+        // A `view` may panic or stall too.
+        for _ in 0..self.settings.limits.of(Limit::StackChain) {
+            self.settle(std::mem::take(&mut requests)).await;
+            self.redraw().await;
+            if !self.has_panics && !self.attendance.has_given_up() {
                 break;
             }
-            requests.extend(released.into_iter().flatten());
-            if let Some(first) = requests.first().filter(|_| round >= requests::LONGEST_CHAIN) {
-                self.report_endless_chain(first.sender);
+        }
+        if self.waiting.requests.is_empty() {
+            let oldest = self.attendance.absent.first().map_or(Ticket::MAX, |it| it.ticket);
+            self.departed.retain(|&(.., since)| since > oldest);
+        }
+        self.exceeded.clear();
+        self.post_announcements();
+    }
+
+    /// Applies requests and all that follows from them, until the stack is at rest.
+    async fn settle(&mut self, mut requests: Vec<requests::Pending>) {
+        for round in 0.. {
+            self.apply_with_pauses(requests).await;
+            let Some(next) = self.follow_up().await else { break };
+            requests = next;
+            let is_endless = round >= self.settings.limits.of(Limit::StackChain);
+            if let Some(first) = requests.first().filter(|_| is_endless) {
+                self.exceeded(first.sender, Limit::StackChain);
                 requests.clear();
             }
         }
-        self.departed.clear();
-        self.redraw().await;
+        self.waiting.end_round();
+    }
+
+    /// Does the first thing that is left to do, and returns what that asked for or set free.
+    async fn follow_up(&mut self) -> Option<Vec<requests::Pending>> {
+        if let Some(released) = self.lose_given_up() {
+            return Some(released);
+        }
+        if let Some(asked) = self.supervise().await {
+            return Some(asked);
+        }
         self.post_announcements();
+        let held_back = self.hand_out_jobs(true).await;
+        if held_back.is_empty() { self.move_transition_on().await } else { Some(held_back) }
     }
 
     pub(crate) fn facts(&self) -> &Facts {

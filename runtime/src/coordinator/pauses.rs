@@ -1,12 +1,9 @@
 //! Running `pause` and `resume`, once the stack has come to rest.
 
-use greenroom_protocol::Message;
+use greenroom_protocol::{Limit, Message};
 use tracing::Instrument;
 
-use super::{
-    Coordinator,
-    requests::{LONGEST_CHAIN, Pending},
-};
+use super::{Coordinator, requests::Pending};
 
 impl Coordinator {
     /// Applies the requests, and only then tells scenes of their pauses, so that a scene that is
@@ -14,8 +11,8 @@ impl Coordinator {
     pub(super) async fn apply_with_pauses(&mut self, mut requests: Vec<Pending>) {
         for round in 0.. {
             if let Some(first) = requests.first() {
-                if round > LONGEST_CHAIN {
-                    self.report_endless_chain(first.sender);
+                if round > self.settings.limits.of(Limit::StackChain) {
+                    self.exceeded(first.sender, Limit::StackChain);
                     break;
                 }
                 let span = tracing::info_span!("requests", count = requests.len());
@@ -40,6 +37,10 @@ impl Coordinator {
         let blurred = self.facts.pause_on_blur && !self.facts.focused;
         let mut hooks = Vec::new();
         for (place, scene) in self.scenes.iter_mut().enumerate() {
+            // It is told when it is back.
+            if scene.away.is_some() || scene.panic.is_some() {
+                continue;
+            }
             let paused =
                 scene.paused_by.is_some() || !scene.allowed.update || blurred && !scene.is_global();
             if std::mem::replace(&mut scene.paused, paused) != paused {

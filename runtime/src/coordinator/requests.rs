@@ -3,15 +3,12 @@
 use std::{any::Any, sync::Arc};
 
 use greenroom_protocol::{
-    Facts, Fault, FaultKind, GameRequest, Message, Removal, Request, SceneRequest, SharedUpdate,
-    Site, Target,
+    Answer, Facts, Fault, GameRequest, Limit, Message, Removal, Request, SceneRequest,
+    SharedUpdate, SharedValue, Site, Target,
 };
 use greenroom_scenes::{api::AnyScene, contain};
 
-use super::{Coordinator, entry::Sender};
-
-/// How many hooks may each ask for the change that runs the next, within one frame.
-pub(super) const LONGEST_CHAIN: usize = 100;
+use super::{Coordinator, attendance::Purpose, entry::Sender};
 
 pub(super) struct Pending {
     pub(super) sender: Sender,
@@ -25,6 +22,10 @@ impl Pending {
         Self { sender, request, was_held: false }
     }
 
+    fn is_edit(&self) -> bool {
+        matches!(self.request, Request::Edit(..))
+    }
+
     fn is_go(&self) -> bool {
         matches!(&self.request, Request::Edit(edit, _) if edit.remove == Removal::All && edit.add.is_some())
     }
@@ -35,32 +36,29 @@ impl Coordinator {
     /// part of it.
     pub(super) async fn apply(&mut self, requests: Vec<Pending>) {
         let mut chain = vec![without_overtaken(requests)];
+        let limits = self.settings.limits;
+        let longest = limits.of(Limit::StackChain);
+        // Hooks that each ask for two could stay under that and still take for ever.
+        let mut allowance = longest.saturating_mul(limits.of(Limit::Requests));
         while let Some(level) = chain.last_mut() {
             let Some(pending) = level.next() else {
                 chain.pop();
                 continue;
             };
-            if chain.len() > LONGEST_CHAIN {
-                self.report_endless_chain(pending.sender);
+            allowance = allowance.saturating_sub(usize::from(chain.len() > 1 && pending.is_edit()));
+            if chain.len() > longest || chain.len() > 1 && allowance == 0 {
+                self.exceeded(pending.sender, Limit::StackChain);
                 chain.truncate(1);
                 continue;
             }
             let Some(pending) = self.hold_back(pending) else { continue };
             let Some(pending) = self.queue_behind_transition(pending) else { continue };
+            let Some(pending) = self.wait_for_absent(pending) else { continue };
             let caused = self.apply_one(pending).await;
             if !caused.is_empty() {
                 chain.push(without_overtaken(caused));
             }
         }
-    }
-
-    pub(super) fn report_endless_chain(&mut self, sender: Sender) {
-        let message = format!(
-            "more than {LONGEST_CHAIN} hooks in a row each asked for another change of the stack, \
-             and the rest were dropped. Look for an `enter`, `exit`, `pause` or `resume` that \
-             always asks for one."
-        );
-        self.report(sender, Fault::new(FaultKind::Limit, message, None));
     }
 
     /// Returns what the hooks that it ran asked for.
@@ -73,7 +71,7 @@ impl Coordinator {
                 self.apply_to_scene(sender, &target, request, site).await;
             }
             Request::Broadcast(event) => self.broadcast(sender, &event),
-            Request::Shared(update, site) => self.update_shared(sender, update, site),
+            Request::Shared(update, site) => self.update_shared(sender, update, site).await,
             Request::Store(request, site) => self.queue_for_store(sender, *request, site),
             Request::Task(id, work) => self.run_task(sender.id, id, work),
             Request::Sound(request) => self.apply_to_sound(sender, request),
@@ -103,7 +101,7 @@ impl Coordinator {
             SceneRequest::SetTimeScale(scale) => {
                 drop(self.ask(place, Message::SetTimeScale(scale)).await)
             }
-            SceneRequest::Mail(event) => self.scenes[place].inbox.push(event),
+            SceneRequest::Mail(event) => self.post(sender, place, event),
         }
     }
 
@@ -115,7 +113,7 @@ impl Coordinator {
         site: Site,
     ) -> Option<usize> {
         let place = self.scenes.iter().rposition(|scene| target.matches(scene.id, scene.name));
-        if place.is_none() && !self.departed.iter().any(|&(id, name)| target.matches(id, name)) {
+        if place.is_none() && !self.departed.iter().any(|&(id, name, _)| target.matches(id, name)) {
             let message = format!(
                 "cannot {verb} {target}, which is not running. Check `cx.stack.contains` first."
             );
@@ -124,26 +122,32 @@ impl Coordinator {
         place
     }
 
-    fn update_shared(&mut self, sender: Sender, update: SharedUpdate, site: Site) {
-        let Some(value) = self.facts.shared.get(&update.kind) else {
+    async fn update_shared(&mut self, sender: Sender, update: SharedUpdate, site: Site) {
+        let Some(value) = self.facts.shared.get(&update.kind).cloned() else {
             let name = (update.name)();
             let message =
                 format!("the game has no shared `{name}`. Give it one with `Game::shared`.");
             return self.misuse(sender, message, site);
         };
-        // On a copy, so that an update that panics changes nothing.
-        let updated = contain("a shared update", || {
+        // On a copy, so that an update that panics or never returns changes nothing.
+        let change = move || {
             let mut copy = value.copy();
             (update.apply)(&mut *copy as &mut dyn Any);
             copy
-        });
-        match updated {
-            Ok(value) => {
+        };
+        let run = || Answer::Visited(Box::new(contain("a shared update", change)));
+        let Some(Answer::Visited(updated)) = self.run_for(sender, Purpose::SharedUpdate, run).await
+        else {
+            return;
+        };
+        match updated.downcast::<Result<Box<dyn SharedValue>, Box<Fault>>>().map(|it| *it) {
+            Ok(Ok(value)) => {
                 let mut facts = Facts::clone(&self.facts);
                 facts.shared.insert(update.kind, Arc::from(value));
                 self.set_facts(facts);
             }
-            Err(fault) => self.report(sender, *fault),
+            Ok(Err(fault)) => self.report(sender, *fault),
+            Err(_) => unreachable!("it is what `run` made"),
         }
     }
 

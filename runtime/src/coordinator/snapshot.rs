@@ -6,7 +6,7 @@ use std::{
 };
 
 use greenroom_protocol::{
-    Answer, Button, Effects, Message, Policy, Role, SceneId,
+    Answer, Button, Effects, Message, Policy, Restarts, Role, SceneId,
     sound::Soundscape,
     value::{Tape, ValueError, without_modules},
 };
@@ -17,7 +17,7 @@ use super::{Coordinator, entry::Entry, faults::SeenFaults};
 use crate::{
     Error, ErrorKind,
     format::{SceneSnapshot, Snapshot},
-    rules::{FrameClock, UiGrip},
+    rules::{FrameClock, Owed, UiGrip},
 };
 
 /// What a save holds of the game itself, shared values aside.
@@ -52,10 +52,14 @@ pub(super) struct SavedEntry {
     /// If a reason for it is not saved, `resume` runs after the load.
     pub(super) paused: bool,
     pub(super) seen_faults: SeenFaults,
+    #[serde(default, skip_serializing_if = "Owed::is_nothing")]
+    pub(super) owed: Owed,
+    #[serde(default, skip_serializing_if = "Restarts::is_empty")]
+    pub(super) restarts: Restarts,
 }
 
 impl Coordinator {
-    /// All that the state hash covers.
+    /// All that the state hash covers. Of a scene that is away, that is only its place in the game.
     pub(crate) async fn state(&mut self) -> Result<Snapshot, Error> {
         let refused = |why| Error::new(ErrorKind::Save, format!("cannot hash the game: {why}"));
         self.snapshot(false).await.map_err(refused)
@@ -71,16 +75,33 @@ impl Coordinator {
         if to_save && self.is_in_transition() {
             return Err("a transition is under way. Save when it has ended.".into());
         }
+        if to_save && self.has_lost_a_scene {
+            return Err("a scene failed as the game was ending, and the save would lack it. The \
+                        slot is as it was."
+                .into());
+        }
+        if let Some(absent) = self.attendance.absent.first().filter(|_| to_save) {
+            return Err(format!("scene \"{}\" has not returned.", absent.scene.name));
+        }
         if to_save {
             saved().try_for_each(|(_, scene)| self.check_registered(scene))?;
         }
+        let places: Vec<_> = saved().map(|(place, scene)| (place, scene.away.is_some())).collect();
         let capture = |scene: &Entry| Message::Capture { inbox: scene.inbox.clone(), to_save };
-        let messages = saved().map(|(place, scene)| (place, capture(scene))).collect();
-        let mut scenes = Vec::new();
-        for (place, answer) in self.ask_all(messages).await.answers {
+        let present = saved().filter(|(_, scene)| scene.away.is_none());
+        let messages = present.map(|(place, scene)| (place, capture(scene))).collect();
+        let (mut answers, mut scenes) =
+            (self.ask_all(messages).await.answers.into_iter(), Vec::new());
+        for (place, was_away) in places {
             let scene = &self.scenes[place];
-            let captured =
-                if let Answer::Captured(it) = answer { it } else { Err("panicked.".into()) };
+            let captured = match scene.away {
+                Some(_) if was_away => Ok(Box::default()),
+                Some(_) => Err("did not return from writing its state.".into()),
+                None => match answers.next() {
+                    Some((_, Answer::Captured(it))) => it,
+                    _ => Err("panicked.".into()),
+                },
+            };
             let capture = captured.map_err(|why| format!("scene \"{}\" {why}", scene.name))?;
             let entry = Tape::of(&self.saved_entry(scene)).map_err(|error| error.to_string())?;
             scenes.push(SceneSnapshot { name: scene.name, entry, capture });
@@ -136,6 +157,8 @@ impl Coordinator {
             paused_by_hand: self.outlasts_a_save(scene.paused_by),
             paused: scene.paused,
             seen_faults: scene.seen_faults.clone(),
+            owed: scene.owed,
+            restarts: scene.restarts.clone(),
         }
     }
 

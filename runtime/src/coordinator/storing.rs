@@ -73,6 +73,11 @@ impl Coordinator {
     }
 
     pub(super) fn queue_for_store(&mut self, sender: Sender, request: StoreRequest, site: Site) {
+        if let Err(limit) = self.backlog.admit(sender.name, &request, &self.settings.limits) {
+            self.exceeded(sender, limit);
+            let message = self.settings.limits.fault(limit).message;
+            return self.announce(store::save_failed(request.id, request.name, message));
+        }
         match &request.action {
             StoreAction::Save(_) => self.storing.savers.push(sender.id),
             StoreAction::SetData(value) => self.set_data(&request.name, value.clone()),
@@ -102,13 +107,17 @@ impl Coordinator {
     /// Once scenes have begun to exit for good, the stack is no longer `whole`.
     pub(super) async fn hand_out_jobs(&mut self, whole: bool) -> Vec<Pending> {
         let Storing { mut queue, mut held_back, .. } = std::mem::take(&mut self.storing);
-        if self.is_in_transition() {
-            let waiting =
-                queue.extract_if(.., |(_, it, _)| !matches!(it.action, StoreAction::SetData(_)));
+        let has_save = queue.iter().any(|(_, it, _)| matches!(it.action, StoreAction::Save(_)));
+        if self.is_in_transition() || has_save && !self.attendance.is_complete() {
+            let waiting = queue.extract_if(.., |(_, it, _)| !it.action.is_data());
             let again = |(sender, request, site)| {
                 Pending::new(sender, Request::Store(Box::new(request), site))
             };
-            self.queue_first(waiting.map(again).chain(held_back.drain(..)).collect());
+            let waiting = waiting.map(again).chain(held_back.drain(..)).collect();
+            match self.is_in_transition() {
+                true => self.queue_first(waiting),
+                false => self.waiting.put_first(waiting),
+            }
         }
         for (sender, StoreRequest { id, name, action }, site) in queue {
             let work = match action {
@@ -130,6 +139,7 @@ impl Coordinator {
                 Ok(work) => self.jobs.push(Job::Store(StoreJob { id: Some(id), name, work })),
                 Err(message) => {
                     self.misuse(sender, message.clone(), site);
+                    self.backlog.end(id);
                     self.announce(store::save_failed(id, name, message));
                 }
             }
@@ -137,12 +147,46 @@ impl Coordinator {
         held_back
     }
 
-    /// Tells the scenes, and loads a save that one of them asked for.
+    /// Fails each save that has been asked for and not taken, since this scene has failed.
+    pub(super) fn refuse_waiting_saves(&mut self, scene: &str) {
+        let is_save = |it: &StoreRequest| matches!(it.action, StoreAction::Save(_));
+        let queued = self.storing.queue.extract_if(.., |(_, it, _)| is_save(it));
+        let mut refused: Vec<_> = queued.map(|(_, it, _)| (it.id, it.name)).collect();
+        let lists = [&mut self.waiting.requests, &mut self.storing.held_back];
+        for list in lists.into_iter().chain(self.passage.as_mut().map(|it| &mut it.queued)) {
+            list.retain(|pending| match &pending.request {
+                Request::Store(it, _) if is_save(it) => {
+                    refused.push((it.id, it.name.clone()));
+                    false
+                }
+                _ => true,
+            });
+        }
+        for (id, slot) in refused {
+            let message = format!(
+                "cannot save \"{slot}\": scene \"{scene}\" has failed, and the save would lack it. \
+                 The slot is as it was."
+            );
+            self.warn(&message);
+            self.backlog.end(id);
+            self.announce(store::save_failed(id, slot, message));
+        }
+        self.has_lost_a_scene = self.is_closing;
+    }
+
+    /// Tells the scenes, and loads a save that one of them asked for. A load needs every scene, so
+    /// it and all after it may have to wait.
     pub(super) async fn take_in_outcomes(&mut self, outcomes: &[StoreOutcome]) {
-        let mut abandoned = false;
-        for outcome in outcomes {
-            self.warn_of(outcome);
-            let Some(id) = outcome.id.filter(|_| !abandoned) else { continue };
+        self.unheard_outcomes.extend(outcomes.iter().cloned());
+        while let Some(outcome) = self.unheard_outcomes.pop_front() {
+            let loads =
+                matches!(outcome.result, Ok(StoreResult::Read { .. })) && outcome.id.is_some();
+            if loads && !self.attendance.is_complete() {
+                return self.unheard_outcomes.push_front(outcome);
+            }
+            self.warn_of(&outcome);
+            let Some(id) = outcome.id else { continue };
+            self.backlog.end(id);
             let name = outcome.name.clone();
             match outcome.result.clone() {
                 Err(message) => self.announce(store::save_failed(id, name, message)),
@@ -158,7 +202,6 @@ impl Coordinator {
                 Ok(StoreResult::Read { save, assets, fallback }) => {
                     match self.load(&name, &save, assets).await {
                         Ok(exact) => {
-                            abandoned = true;
                             self.announce(store::loaded(id, name, fallback.is_some(), exact));
                         }
                         Err(message) => {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, mem::swap, sync::Arc};
 
 use greenroom_protocol::{
-    Facts, Role, SavedScene, SceneId, Settings,
+    Facts, Limit, Role, SavedScene, SceneId, Settings,
     asset::Catalog,
     check_amount,
     value::{self, Json, ValueError},
@@ -17,7 +17,8 @@ use super::{
 };
 use crate::rules::{FrameClock, UiGrip};
 
-/// Each scene of a save costs an actor, however little the file says of it.
+/// Each scene of a save costs an actor, however little the file says of it. A game whose
+/// `Limit::Scenes` is higher may have that many.
 const MOST_SCENES: usize = 65_536;
 
 pub(super) struct Timeline {
@@ -63,7 +64,7 @@ impl Coordinator {
         let facts = facts.map_err(|fault| fault.message)?.map_err(has)?;
         let settings = Arc::new(Settings { seed: game.seed, ..self.config.settings.clone() });
         let listed = value::items(state, "scenes", value::from_json::<SavedEntry>).map_err(has)?;
-        check_list(&listed)?;
+        check_list(&listed, MOST_SCENES.max(settings.limits.of(Limit::Scenes)))?;
 
         let (mut scenes, mut entries, mut failed_globals) = (Vec::new(), Vec::new(), Vec::new());
         for (index, saved) in listed.into_iter().enumerate() {
@@ -81,6 +82,7 @@ impl Coordinator {
                     (scene.opener, scene.paused, scene.seen_faults) =
                         (saved.opener, saved.paused, saved.seen_faults);
                     scene.paused_by = saved.paused_by_hand.then_some(SceneId::ROOT);
+                    (scene.owed, scene.restarts) = (saved.owed, saved.restarts);
                     scenes.push(scene);
                     entries.push(entry);
                 }
@@ -128,9 +130,9 @@ impl Coordinator {
     }
 }
 
-fn check_list(scenes: &[SavedEntry]) -> Result<(), String> {
-    if scenes.len() > MOST_SCENES {
-        Err(format!("it has more than the limit of {MOST_SCENES} scenes."))
+fn check_list(scenes: &[SavedEntry], most: usize) -> Result<(), String> {
+    if scenes.len() > most {
+        Err(format!("it has more than the limit of {most} scenes."))
     } else if BTreeSet::from_iter(scenes.iter().map(|scene| scene.id)).len() < scenes.len() {
         Err("it has two scenes with one id.".into())
     } else if !scenes.is_sorted_by_key(|scene| scene.role == Role::Global) {

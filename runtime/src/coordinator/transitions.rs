@@ -2,11 +2,12 @@
 
 use greenroom_protocol::{
     Exit, ExitReason, Removal, Request, SceneId, Site, Ticks, Transition, asset::AssetKey,
-    store::StoreAction,
 };
 
-use super::{Coordinator, compose::Look, edits::Change, entry::Entry, requests::Pending};
-use crate::rules::Progress;
+use super::{
+    Coordinator, compose::Look, edits::Change, entry::Entry, messaging::Outcome, requests::Pending,
+};
+use crate::rules::{Progress, Tally};
 
 pub(super) struct Passage {
     pub(super) progress: Progress,
@@ -16,7 +17,8 @@ pub(super) struct Passage {
     pub(super) outgoing: Vec<Look>,
     /// Who asked for it, and where in the code.
     origin: (SceneId, Site),
-    queued: Vec<Pending>,
+    pub(super) queued: Vec<Pending>,
+    tally: Tally,
 }
 
 struct Swap {
@@ -26,6 +28,8 @@ struct Swap {
     awaited: Vec<AssetKey>,
     /// What it asked for, and what was asked of it.
     requests: Vec<Pending>,
+    /// Whether it is due, and waits only for scenes that are away.
+    awaits_scenes: bool,
 }
 
 impl Passage {
@@ -62,52 +66,62 @@ impl Coordinator {
             (held, awaited, requests) =
                 (Some(self.scenes.remove(place)), entered.assets, entered.requests);
         }
-        let (progress, swap) =
-            (Progress::new(transition), Some(Swap { change, held, awaited, requests }));
-        self.passage =
-            Some(Passage { progress, swap, outgoing: Vec::new(), origin, queued: Vec::new() });
+        let (progress, swap) = (
+            Progress::new(transition),
+            Some(Swap { change, held, awaited, requests, awaits_scenes: false }),
+        );
+        self.passage = Some(Passage {
+            progress,
+            swap,
+            outgoing: Vec::new(),
+            origin,
+            queued: Vec::new(),
+            tally: Tally::default(),
+        });
         self.roster_changed = true;
     }
 
     /// Keeps a request that must wait for the swap or for the end, or gives it back.
     pub(super) fn queue_behind_transition(&mut self, pending: Pending) -> Option<Pending> {
         let Some(passage) = &mut self.passage else { return Some(pending) };
-        match &pending.request {
+        let list = match &pending.request {
             // What the new scene sets up in `enter`, such as its HUD, is revealed with it.
             Request::Edit(edit, _) if pending.was_held && edit.transition.is_none() => {
                 return Some(pending);
             }
             Request::Edit(edit, site) if edit.add.is_some() && !pending.was_held => {
-                // The condition that asked for this transition is usually still true.
-                let repeats =
-                    edit.remove == Removal::All && passage.origin == (pending.sender.id, *site);
                 if edit.remove == Removal::Sender {
                     let name = pending.sender.name;
                     self.warn(&format!(
                         "scene \"{name}\" asked to change during a transition, which is ignored."
                     ));
-                } else if !repeats {
-                    passage.queued.push(pending);
+                    return None;
                 }
+                // The condition that asked for this transition is usually still true.
+                if edit.remove == Removal::All && passage.origin == (pending.sender.id, *site) {
+                    return None;
+                }
+                &mut passage.queued
             }
-            Request::Edit(..) => passage.queued.push(pending),
-            Request::Store(it, _) if !matches!(it.action, StoreAction::SetData(_)) => {
-                passage.queued.push(pending)
-            }
+            Request::Edit(..) => &mut passage.queued,
+            Request::Store(it, _) if !it.action.is_data() => &mut passage.queued,
             Request::Scene(target, ..)
                 if !self.scenes.iter().any(|it| target.matches(it.id, it.name)) =>
             {
                 let means = |scene: &Entry| target.matches(scene.id, scene.name);
                 match &mut passage.swap {
-                    Some(swap) if swap.held.as_ref().is_some_and(means) => {
-                        swap.requests.push(pending)
-                    }
+                    Some(swap) if swap.held.as_ref().is_some_and(means) => &mut swap.requests,
                     // It may be for a scene that a queued request starts.
-                    _ if !passage.queued.is_empty() => passage.queued.push(pending),
+                    _ if !passage.queued.is_empty() => &mut passage.queued,
                     _ => return Some(pending),
                 }
             }
             _ => return Some(pending),
+        };
+        let (sender, limit) = (pending.sender, pending.request.limit());
+        match passage.tally.admits(sender.id, limit, &self.settings.limits) {
+            true => list.push(pending),
+            false => self.exceeded(sender, limit),
         }
         None
     }
@@ -141,7 +155,55 @@ impl Coordinator {
             progress.wait_at_swap();
             return None;
         }
+        // A new scene has no picture until the end of its first frame.
+        if self.swap_has_its_scenes() {
+            self.redraw().await;
+        }
+        if !self.swap_has_its_scenes() {
+            self.passage.as_mut()?.progress.wait_at_swap();
+            return None;
+        }
         self.swap().await
+    }
+
+    pub(super) fn swap_awaits_scenes(&self) -> bool {
+        self.passage.iter().flat_map(|it| &it.swap).any(|swap| swap.awaits_scenes)
+    }
+
+    /// A scene has been removed out of turn, and those above it have moved down.
+    pub(super) fn close_gap_in_transition(&mut self, place: usize) {
+        let Some(swap) = self.passage.as_mut().and_then(|it| it.swap.as_mut()) else { return };
+        let (going, moved) = (&mut swap.change.going, |it: usize| it - usize::from(place < it));
+        *going = moved(going.start)..moved(going.end);
+    }
+
+    /// If the scene is the held one, what its late `enter` asked for waits for the swap.
+    pub(super) fn hold_if_held(&mut self, scene: SceneId, outcome: Outcome) -> Vec<Pending> {
+        let swap = self.passage.as_mut().and_then(|it| it.swap.as_mut());
+        let Some(swap) = swap.filter(|swap| swap.held.as_ref().is_some_and(|it| it.id == scene))
+        else {
+            return outcome.requests;
+        };
+        swap.awaited.extend(outcome.assets);
+        swap.requests.splice(..0, outcome.requests);
+        Vec::new()
+    }
+
+    /// The held scene has failed, so the old ones stay. Returns it, and all that was waiting.
+    pub(super) fn drop_transition(&mut self) -> Option<(Entry, Vec<Pending>)> {
+        let Passage { swap, queued, .. } = self.passage.take()?;
+        let held = swap?.held?;
+        self.departed.push((held.id, held.name, self.attendance.next_ticket()));
+        self.roster_changed = true;
+        Some((held, queued))
+    }
+
+    fn swap_has_its_scenes(&mut self) -> bool {
+        let Some(swap) = self.passage.as_mut().and_then(|it| it.swap.as_mut()) else {
+            return false;
+        };
+        swap.awaits_scenes = true;
+        self.scenes[swap.change.going.clone()].iter().chain(&swap.held).all(|it| it.away.is_none())
     }
 
     /// Completes it at once, since the game is ending. Returns all that was waiting.
@@ -164,11 +226,10 @@ impl Coordinator {
 
     async fn swap(&mut self) -> Option<Vec<Pending>> {
         let Swap { change, held, mut requests, .. } = self.passage.as_mut()?.swap.take()?;
-        // A new scene has no picture until the end of its first frame.
-        self.redraw().await;
         self.passage.as_mut()?.outgoing = self.looks(0..self.stack_len());
         let place = change.going.start;
         let mut caused = self.see_off(change).await;
+        self.has_panics |= held.iter().any(|held| held.panic.is_some());
         self.scenes.splice(place..place, held);
         self.roster_changed = true;
         requests.iter_mut().for_each(|pending| pending.was_held = true);

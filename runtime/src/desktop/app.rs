@@ -14,7 +14,7 @@ use winit::{
 };
 
 use super::{Wish, echoes::Echoes, events, frames::Frames, no_window};
-use crate::{Error, ErrorKind, cli::Play, error::graphics};
+use crate::{Error, ErrorKind, cli::Play, ending::Ending, error::graphics};
 
 /// A small game opens at the largest whole multiple of its logical size that fits in this.
 const COMFORTABLE_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -28,6 +28,7 @@ pub(super) struct App {
 
 struct Open {
     events: flume::Sender<InputEvent>,
+    ending: Ending,
     frames: JoinHandle<Result<(), Error>>,
     // The render thread goes before the window that it draws to.
     render: Arc<RenderThread>,
@@ -45,7 +46,7 @@ impl App {
     /// Ends the game if it still runs, and waits until its scenes have exited.
     pub(super) fn finish(&mut self) -> Result<(), Error> {
         let played = self.open.take().map_or(Ok(()), |open| {
-            open.events.send(InputEvent::Close).ok();
+            open.ending.demand();
             let lost =
                 || Error::new(ErrorKind::Ended, "the game's thread panicked. Please report this.");
             open.frames.join().unwrap_or_else(|_| Err(lost()))
@@ -84,10 +85,11 @@ impl Open {
             Duration::from_secs(1000) / millihertz.filter(|&it| it >= 20_000).unwrap_or(60_000);
         let size = UVec2::from(<(u32, u32)>::from(window.inner_size())).into();
         let frames = Frames { inputs, render: render.clone(), proxy, size, refresh };
+        let ending = play.ending();
         let thread = std::thread::Builder::new().name("greenroom-frames".into());
         let frames = thread.spawn(move || frames.play(play)).map_err(no_window)?;
         let echoes = Echoes::of(&window);
-        Ok(Self { events, frames, render, surfaces, window, pointer_locked: false, echoes })
+        Ok(Self { events, ending, frames, render, surfaces, window, pointer_locked: false, echoes })
     }
 
     /// The system lets go of the pointer on blur, so this runs again on each change of focus.
@@ -124,7 +126,11 @@ impl ApplicationHandler<Wish> for App {
         if let (WindowEvent::Focused(focused), true) = (&event, open.pointer_locked) {
             open.apply_pointer_lock(*focused);
         }
-        events::translate(&event, &open.window).map(|event| open.events.send(event));
+        match events::translate(&event, &open.window) {
+            // Not through the frames, which may be stuck.
+            Some(InputEvent::Close) => drop(open.ending.demand()),
+            event => drop(event.map(|event| open.events.send(event))),
+        }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {

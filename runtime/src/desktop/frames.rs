@@ -54,6 +54,7 @@ impl Frames {
             (setup.options.preloads.total(), setup.options.preloads.settled.clone());
         let (logical, background) =
             (setup.opening.config.settings.size, setup.opening.config.background);
+        let ending = setup.options.ending.clone();
         let (mut opening, mut early) = (pin!(Host::open(setup)), Vec::new());
         let host = loop {
             let done = settled.load(Relaxed);
@@ -66,7 +67,7 @@ impl Frames {
                 break host?;
             }
             early.extend(self.take_events());
-            if early.contains(&InputEvent::Close) {
+            if ending.is_demanded() {
                 return Ok(None);
             }
             // Keys and clicks at the bar are not for the first scene.
@@ -78,7 +79,7 @@ impl Frames {
             self.await_present()?;
             std::thread::sleep(self.refresh);
         };
-        block_on(host.session()).events = early;
+        block_on(host.session())?.events = early;
         Ok(Some(host))
     }
 
@@ -93,11 +94,11 @@ impl Frames {
 
     #[expect(clippy::disallowed_methods, reason = "this is where real time enters a frame's input")]
     fn run(&self, host: &Host, plan: &Arc<Plan>) -> Result<(), Error> {
-        let mut gamepads = open_gamepads(host);
+        let mut gamepads = open_gamepads(host)?;
         let began = Instant::now();
         let (mut counted, mut due, mut pointer_locked) = (Ticks::ZERO, began, false);
         loop {
-            let session = block_on(host.session());
+            let session = block_on(host.session())?;
             let facts = session.game.facts();
             self.render.submit(session.game.compose(), self.size.get());
             let replayed_dt = session.replayed_dt();
@@ -146,12 +147,12 @@ impl Frames {
 }
 
 /// Only a game whose actions name a gamepad's button is told that there is none.
-fn open_gamepads(host: &Host) -> Option<Gamepads> {
+fn open_gamepads(host: &Host) -> Result<Option<Gamepads>, Error> {
     let (gamepads, trouble) = Gamepads::open();
-    let game = &mut block_on(host.session()).game;
+    let game = &mut block_on(host.session())?.game;
     let mut bound = game.config.settings.actions.values().flatten();
     if let Some(why) = trouble.filter(|_| bound.any(|button| matches!(button, Button::Pad(_)))) {
         game.warn(&format!("the game starts without a gamepad: {why}."));
     }
-    gamepads
+    Ok(gamepads)
 }

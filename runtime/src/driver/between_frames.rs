@@ -1,4 +1,4 @@
-//! The driver's own use of the store. It takes no frame and no id, and sends no event.
+//! What the driver does to the game itself. It takes no frame and no id, and sends no event.
 
 use std::sync::Arc;
 
@@ -17,6 +17,9 @@ use crate::{
 
 impl Session {
     pub(crate) async fn save(&mut self, slot: &str, label: String) -> Result<(), Error> {
+        self.await_scenes()
+            .await
+            .map_err(|why| failed(format!("cannot save \"{slot}\": {why}.")))?;
         let snapshot = self.game.snapshot_to_save(slot).await.map_err(failed)?;
         self.use_store(slot, StoreWork::Save { label, snapshot }).await.map(drop)
     }
@@ -26,11 +29,28 @@ impl Session {
             unreachable!("a read gives a save")
         };
         let assets = self.errands.loader.load_for(&save, Moment::BetweenFrames).map_err(failed)?;
+        self.await_scenes().await.ok();
+        self.game.attendance.begin_step(None);
         self.game.load_between_frames(slot, &save, assets).await.map_err(failed)?;
         self.playback = None;
-        self.record(&Step::Load(save));
+        self.record(|| Step::Load(save)).await;
+        self.end_step().await;
         self.hand_out_jobs().await;
         Ok(())
+    }
+
+    /// Until every scene is back or removed. An error names a removed one that saves hold.
+    pub(crate) async fn await_scenes(&mut self) -> Result<(), String> {
+        if self.game.attendance.is_complete() { Ok(()) } else { self.gather().await }
+    }
+
+    pub(super) async fn gather(&mut self) -> Result<(), String> {
+        self.record(|| Step::Gather {}).await;
+        self.game.attendance.begin_step(None);
+        let gathered = self.game.gather().await;
+        self.end_step().await;
+        self.hand_out_jobs().await;
+        gathered
     }
 
     pub(super) async fn set_data(
@@ -65,12 +85,9 @@ impl Session {
     }
 
     async fn note_store(&mut self) {
-        self.record(&Step::Stored(Stored::clone(&self.game.facts().stored)));
+        let stored = self.game.facts().stored.clone();
+        self.record(|| Step::Stored(Stored::clone(&stored))).await;
         self.game.redraw().await;
-    }
-
-    fn record(&mut self, step: &Step) {
-        self.recorder.iter_mut().for_each(|recorder| recorder.write(step));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Running a session's frames as a task beside the actors, from any thread or runtime.
 
-use std::sync::Arc;
+use std::{future::poll_fn, pin::pin, sync::Arc, task::Poll};
 
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
@@ -14,8 +14,10 @@ pub(crate) struct Host {
 
 impl Host {
     pub(crate) async fn open(setup: Setup) -> Result<Self, Error> {
-        let workers = Workers::start(setup.opening.config.workers)?;
-        let session = workers.handle.spawn(Session::open(setup)).await.map_err(crashed)??;
+        let (config, ending) = (&setup.opening.config, setup.options.ending.clone());
+        let workers = Workers::start(config.workers, config.stalls, ending)?;
+        let opening = workers.pool.handle.spawn(Session::open(setup));
+        let session = watched(&workers, opening).await?.map_err(crashed)??;
         Ok(Self { session: Arc::new(Mutex::new(session)), workers })
     }
 
@@ -31,12 +33,23 @@ impl Host {
         R: Send + 'static,
         Job: Future<Output = Result<R, Error>> + Send + 'static,
     {
-        self.workers.handle.spawn(job(self.session().await)).await.map_err(crashed)?
+        let running = self.workers.pool.handle.spawn(job(self.session().await?));
+        watched(&self.workers, running).await?.map_err(crashed)?
     }
 
-    pub(crate) async fn session(&self) -> OwnedMutexGuard<Session> {
-        self.session.clone().lock_owned().await
+    pub(crate) async fn session(&self) -> Result<OwnedMutexGuard<Session>, Error> {
+        watched(&self.workers, self.session.clone().lock_owned()).await
     }
+}
+
+/// Its output, unless the watchdog ends the game first.
+async fn watched<T>(workers: &Workers, work: impl Future<Output = T>) -> Result<T, Error> {
+    let (mut verdict, mut work) = (pin!(workers.verdict()), pin!(work));
+    poll_fn(|context| match verdict.as_mut().poll(context) {
+        Poll::Ready(error) => Poll::Ready(Err(error)),
+        Poll::Pending => work.as_mut().poll(context).map(Ok),
+    })
+    .await
 }
 
 fn crashed(cause: tokio::task::JoinError) -> Error {

@@ -1,9 +1,11 @@
 //! What feeds the coordinator its frames. The window and `Headless` share all of it.
 
 mod between_frames;
+mod crash_reports;
 mod drawn;
 mod headless;
 mod host;
+mod journal;
 mod playback;
 mod pointing;
 mod preload;

@@ -7,12 +7,14 @@ use std::{
     sync::Arc,
 };
 
-use greenroom_protocol::{FrameInput, Ticks, asset::Catalog, store::StoreResult, value::Json};
+use greenroom_protocol::{
+    FrameInput, Stall, Ticks, asset::Catalog, store::StoreResult, value::Json,
+};
 
 use crate::{
     Error, ErrorKind,
     coordinator::{Coordinator, Opening},
-    format::{Hashes, LARGEST_FILE, ReplayHeader, SaveFormat, Step},
+    format::{Hashes, LARGEST_FILE, ReplayHeader, SaveFormat, Skip, Step},
     outside::{Loader, Moment},
 };
 
@@ -29,6 +31,9 @@ pub(super) struct Playback {
     checks: bool,
     last_match: Option<u64>,
     next: Option<FrameInput>,
+    /// A line that was read too early, in the look for stalls.
+    peeked: Option<Result<Option<Step>, Error>>,
+    is_cut_short: bool,
 }
 
 impl Playback {
@@ -49,6 +54,8 @@ impl Playback {
             checks: true,
             last_match: None,
             next: None,
+            peeked: None,
+            is_cut_short: false,
         };
         let header = ReplayHeader::read(&playback.read_line()?, &playback.format);
         let header = header.map_err(|why| playback.bad(&why))?;
@@ -86,21 +93,49 @@ impl Playback {
         Ok(input)
     }
 
+    /// What the step that has just been read went on without.
+    pub(super) fn stalls(&mut self) -> Vec<Stall> {
+        match self.read_step() {
+            Ok(Some(Step::Late(stalls))) => return stalls,
+            other => self.peeked = Some(other),
+        }
+        Vec::new()
+    }
+
     /// Follows the steps up to the next frame, and returns its length. None at the end.
     pub(super) async fn catch_up(
         &mut self,
         game: &mut Coordinator,
     ) -> Result<Option<Ticks>, Error> {
         while self.next.is_none() {
-            match self.read_step(game)? {
+            match self.read_step()? {
+                None if self.is_cut_short => {
+                    let frame = game.frames;
+                    game.warn(&format!("the replay is cut short, and ends after frame {frame}."));
+                    break;
+                }
                 None => break,
                 Some(Step::Frame(input)) => self.next = Some(input),
                 Some(Step::Check(recorded)) if self.checks => self.check(&recorded, game).await?,
-                Some(Step::Check(_)) => {}
+                Some(Step::Check(_) | Step::Late(_)) => {}
                 Some(Step::Load(mut save)) => {
                     let assets = self.prepare(&mut save, Moment::BetweenFrames)?;
+                    game.attendance.begin_step(Some(self.stalls()));
                     let loaded = game.load_between_frames("the recorded save", &save, assets).await;
+                    game.attendance.end_step();
                     loaded.map_err(|why| self.bad(&why))?;
+                }
+                Some(Step::Skip(skip)) => {
+                    let Skip { surroundings, mut save } = *skip;
+                    let assets = self.prepare(&mut save, Moment::BetweenFrames)?;
+                    game.skip_to(surroundings, &save, assets)
+                        .await
+                        .map_err(|why| self.bad(&why))?;
+                }
+                Some(Step::Gather {}) => {
+                    game.attendance.begin_step(Some(self.stalls()));
+                    game.gather().await.ok();
+                    game.attendance.end_step();
                 }
                 Some(Step::Stored(stored)) => {
                     game.set_stored(stored);
@@ -128,7 +163,10 @@ impl Playback {
         Err(Error::new(ErrorKind::Diverged, message))
     }
 
-    fn read_step(&mut self, game: &mut Coordinator) -> Result<Option<Step>, Error> {
+    fn read_step(&mut self) -> Result<Option<Step>, Error> {
+        if let Some(peeked) = self.peeked.take() {
+            return peeked;
+        }
         let mut line = self.read_line()?;
         while line.ends_with(b"\n") && line.trim_ascii().is_empty() {
             line = self.read_line()?;
@@ -138,10 +176,7 @@ impl Playback {
             Err(_) if line.trim_ascii().is_empty() => Ok(None),
             // What a crash leaves.
             Err(_) if !line.ends_with(b"\n") => {
-                game.warn(&format!(
-                    "the replay is cut short, and ends after frame {}.",
-                    game.frames
-                ));
+                self.is_cut_short = true;
                 Ok(None)
             }
             Err(cause) => {

@@ -4,16 +4,24 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use greenroom_protocol::{FrameInput, InputEvent, Ticks};
 
-use super::{playback::Playback, preload::Preloads, recorder::Recorder, verifier::Verifier};
+use super::{
+    crash_reports::CrashReports,
+    playback::Playback,
+    preload::Preloads,
+    recorder::{Recorder, header_of},
+    verifier::Verifier,
+};
 use crate::{
     Error, MemoryStorage, Storage,
-    coordinator::{Coordinator, Job, Opening},
+    coordinator::{Attendance, Coordinator, Job, Opening},
+    ending::Ending,
     format::Step,
     outside::{Errands, Loader, StoreThread},
     sound::Speaker,
 };
 
 const PATIENCE: Duration = Duration::from_secs(2);
+const CRASH_HISTORY: Ticks = Ticks(Ticks::SECOND.0 * 300);
 
 /// All that a session starts from.
 pub(crate) struct Setup {
@@ -27,15 +35,17 @@ pub(crate) struct Options {
     pub(crate) storage: Option<Arc<dyn Storage>>,
     pub(crate) record: Option<PathBuf>,
     pub(crate) replay: Option<PathBuf>,
+    pub(crate) crash_dir: Option<PathBuf>,
+    pub(crate) crash_history: Option<Ticks>,
     pub(crate) verifies_saves: bool,
-    /// Whether frames go on while outside work runs. If not, it has ended by the next frame, so
-    /// that runs repeat exactly.
+    /// Whether frames go on while outside work, background scenes and late scenes run. If not, they
+    /// wait, so that runs repeat exactly.
     pub(crate) real_time: bool,
     pub(crate) patience: Option<Duration>,
     pub(crate) loader: Loader,
     pub(crate) preloads: Preloads,
-    /// For a run without real time, which has no use for the device.
     pub(crate) speaker: Speaker,
+    pub(crate) ending: Ending,
 }
 
 pub(crate) struct Session {
@@ -46,13 +56,15 @@ pub(crate) struct Session {
     pub(super) errands: Errands,
     pub(super) speaker: Speaker,
     pub(super) recorder: Option<Recorder>,
+    pub(super) crash_reports: Option<CrashReports>,
     /// None again once it has played to its end.
     pub(super) playback: Option<Playback>,
     /// False if it has only been replayed, or failed to load. Then what its scenes save as they exit
     /// must not take the place of the player's own saves.
     pub(crate) is_the_players: bool,
+    ending: Ending,
     verifies_saves: bool,
-    real_time: bool,
+    pub(super) real_time: bool,
 }
 
 impl Session {
@@ -64,6 +76,9 @@ impl Session {
             storage,
             record,
             replay,
+            crash_dir,
+            crash_history,
+            ending,
             verifies_saves,
             real_time,
             loader,
@@ -73,8 +88,14 @@ impl Session {
         } = options;
         let (storage, loader) =
             (storage.unwrap_or_else(|| Arc::new(MemoryStorage::new())), Arc::new(loader));
-        let (store, mut stored, mut warnings) =
-            StoreThread::start(storage, opening.config.format.clone(), loader.clone()).await?;
+        let (store, mut stored, mut warnings) = StoreThread::start(
+            storage,
+            opening.config.format.clone(),
+            loader.clone(),
+            ending.clone(),
+            real_time,
+        )
+        .await?;
         let mut playback = None;
         if let Some(path) = replay {
             let (opened, header) = Playback::open(path, &mut opening, loader.clone())?;
@@ -84,14 +105,27 @@ impl Session {
         }
         let mut preloaded = preloads.settle(&loader).await;
         let recorder = record
-            .map(|path| Recorder::create(path, &opening, &stored, &preloaded.shared))
+            .map(|path| Recorder::create(path, header_of(&opening, &stored, &preloaded.shared)))
             .transpose()?;
+        let crash_reports = crash_dir.filter(|_| playback.is_none()).map(|folder| {
+            let (header, format) =
+                (header_of(&opening, &stored, &preloaded.shared), &opening.config.format);
+            CrashReports::start(
+                folder,
+                crash_history.unwrap_or(CRASH_HISTORY),
+                header,
+                format.clone(),
+            )
+        });
+        let crash_reports = crash_reports.transpose()?;
 
         opening.config.shared.append(&mut preloaded.shared);
-        let mut game = Coordinator::open(opening, stored, preloaded.catalog).await?;
+        // The copy that verifies saves can be compared only if every scene is there.
+        let mut attendance = Attendance::new(&opening.config, real_time && !verifies_saves);
+        attendance.begin_step(playback.as_mut().map(Playback::stalls));
+        let mut game = Coordinator::open(opening, attendance, stored, preloaded.catalog).await?;
         warnings.iter().chain(&preloaded.failures).for_each(|warning| game.warn(warning));
         let errands = Errands::new(loader, (!real_time).then(|| patience.unwrap_or(PATIENCE)));
-        let speaker = if real_time { Speaker::Unopened } else { speaker };
         let events = Vec::new();
         let mut session = Self {
             is_the_players: playback.is_none(),
@@ -101,11 +135,14 @@ impl Session {
             errands,
             speaker,
             recorder,
+            crash_reports,
             playback,
+            ending,
             verifies_saves,
             real_time,
         };
-        if let Err(error) = session.after_frame(Ticks::ZERO).await {
+        session.end_step().await;
+        if let Err(error) = session.after_frame(Ticks::ZERO, 0).await {
             session.close().await?;
             return Err(error);
         }
@@ -115,22 +152,32 @@ impl Session {
     /// Plays one frame of this much real time, or the replay's next frame.
     pub(crate) async fn frame(&mut self, dt: Ticks) -> Result<(), Error> {
         let input = self.next_input(dt).await?;
-        if let Some(recorder) = &mut self.recorder {
-            // Before the frame runs, so that the file holds a frame that ends the process.
-            recorder.write(&Step::Frame(input.clone()));
-        }
+        // Before the frame runs, so that the file holds a frame that ends the process.
+        self.record(|| Step::Frame(input.clone())).await;
         let verifier =
             if self.verifies_saves { Verifier::fork(&mut self.game).await? } else { None };
+        let earlier_faults = self.game.faults_so_far;
+        self.game.attendance.begin_step(self.playback.as_mut().map(Playback::stalls));
         self.game.frame(&input).await;
-        self.after_frame(input.dt).await?;
-        match verifier {
+        let has_stalls = self.end_step().await;
+        self.after_frame(input.dt, earlier_faults).await?;
+        match verifier.filter(|_| !has_stalls) {
             Some(verifier) => verifier.compare(&mut self.game, &input).await,
             None => Ok(()),
         }
     }
 
+    /// The game is about to end: a scene that is away has only a little longer to come back.
+    pub(crate) async fn wind_down(&mut self) {
+        self.ending.begin();
+        self.game.is_closing = true;
+        self.await_scenes().await.ok();
+    }
+
     /// The scenes exit, and what they saved is written.
     pub(crate) async fn close(&mut self) -> Result<(), Error> {
+        let earlier_faults = self.game.faults_so_far;
+        self.wind_down().await;
         let recorded = match self.recorder.take() {
             Some(recorder) => recorder.finish(&mut self.game).await,
             None => Ok(()),
@@ -141,12 +188,14 @@ impl Session {
         }
         self.hand_out_jobs().await;
         self.store.settle().await;
+        self.keep_journal(earlier_faults).await;
         std::mem::take(&mut self.store.finished).iter().for_each(|it| self.game.warn_of(it));
         recorded
     }
 
     async fn next_input(&mut self, dt: Ticks) -> Result<FrameInput, Error> {
         let mut events = std::mem::take(&mut self.events);
+        events.extend(self.ending.is_demanded().then_some(InputEvent::Close));
         if let Some(playback) = &mut self.playback {
             self.game.wants_to_quit |= events.contains(&InputEvent::Close);
             return playback.next_frame();
@@ -159,17 +208,17 @@ impl Session {
         if self.errands.collect(self.game.frames, &mut input).await > 0 {
             self.game.warn("an asset or a task outlasted `Game::patience`, so this run may not repeat exactly.");
         }
+        self.game.attendance.collect(&mut input);
+        input.rests = self.wants_rest(&input);
         Ok(input)
     }
 
-    async fn after_frame(&mut self, dt: Ticks) -> Result<(), Error> {
+    async fn after_frame(&mut self, dt: Ticks, earlier_faults: u64) -> Result<(), Error> {
         self.hand_out_jobs().await;
         if let Err(warning) = self.speaker.advance(self.game.facts(), dt) {
             self.game.warn(&warning);
         }
-        if let Some(recorder) = &mut self.recorder {
-            recorder.check_if_due(&mut self.game).await?;
-        }
+        self.keep_journal(earlier_faults).await;
         let Some(playback) = &mut self.playback else { return Ok(()) };
         let followed = playback.catch_up(&mut self.game).await;
         if !matches!(followed, Ok(Some(_))) {

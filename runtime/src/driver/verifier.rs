@@ -19,9 +19,9 @@ pub(super) struct Verifier {
 }
 
 impl Verifier {
-    /// None during a transition, and while the game holds something that saves leave out on purpose.
+    /// None during a transition, while a scene is away, and while the game holds something that saves leave out on purpose.
     pub(super) async fn fork(game: &mut Coordinator) -> Result<Option<Self>, Error> {
-        if game.is_in_transition() {
+        if !game.is_at_rest() {
             return Ok(None);
         }
         let frame = game.frames;

@@ -4,14 +4,15 @@ use serde_json::Map;
 /// A save from an older version of the game, for a [`Game::migration`](crate::Game::migration) to
 /// edit as JSON.
 ///
-/// Types go by their serde names, and greenroom's own start with `greenroom::`.
+/// Types go by their serde names, and greenroom's own start with `greenroom::`. Each method also
+/// reaches the checkpoints and first values that scenes go back to after a panic.
 pub struct OldSave<'a>(pub(super) &'a mut Json);
 
 impl OldSave<'_> {
     /// The value of each scene of this name.
     pub fn scenes(&mut self, name: &str) -> impl Iterator<Item = &mut Json> {
         let named = self.entries().filter(move |scene| scene["name"] == name);
-        named.filter_map(|scene| scene.get_mut("state"))
+        named.flat_map(parts).filter(|(key, _)| *key == "state").map(|(_, state)| state)
     }
 
     /// Each component of this type, in every scene.
@@ -21,7 +22,7 @@ impl OldSave<'_> {
 
     /// The components of each entity in every scene, by type, to add some or remove some.
     pub fn entities(&mut self) -> impl Iterator<Item = &mut Map<String, Json>> {
-        let entities = self.entries().flat_map(|scene| list(scene, "/world/entities"));
+        let entities = self.each("world").flat_map(|world| list(world, "/entities"));
         entities.filter_map(|entity| entity.get_mut("components")?.as_object_mut())
     }
 
@@ -43,11 +44,9 @@ impl OldSave<'_> {
         };
         self.entities().for_each(rekey);
         self.0.pointer_mut("/state/shared").and_then(Json::as_object_mut).map(rekey);
-        self.entries()
-            .filter_map(|scene| scene.get_mut("plugins")?.as_object_mut())
-            .for_each(rekey);
+        self.each("plugins").filter_map(Json::as_object_mut).for_each(rekey);
         rename(self.packets().filter_map(|event| event.get_mut("type")), old, new);
-        let layouts = self.entries().flat_map(|scene| list(scene, "/world/layouts"));
+        let layouts = self.each("world").flat_map(|world| list(world, "/layouts"));
         rename(layouts.flat_map(|layout| list(layout, "")), old, new);
     }
 
@@ -66,14 +65,26 @@ impl OldSave<'_> {
         list(self.0, "/state/scenes")
     }
 
+    /// This part of every scene.
+    fn each(&mut self, wanted: &str) -> impl Iterator<Item = &mut Json> {
+        self.entries().flat_map(parts).filter(move |(key, _)| *key == wanted).map(|(_, part)| part)
+    }
+
     fn packets(&mut self) -> impl Iterator<Item = &mut Json> {
-        let parts = self.entries().filter_map(Json::as_object_mut).flatten();
-        parts.flat_map(|(key, part)| match key.as_str() {
+        self.entries().flat_map(parts).flat_map(|(key, part)| match key.as_str() {
             "inbox" => list(part, "").collect(),
             "timers" => list(part, "/entries").filter_map(|timer| timer.get_mut("event")).collect(),
             _ => Vec::new(),
         })
     }
+}
+
+/// The members of a scene's entry, and those of what it goes back to after a panic.
+fn parts(entry: &mut Json) -> Vec<(&String, &mut Json)> {
+    let members = entry.as_object_mut().into_iter().flatten();
+    members
+        .flat_map(|(key, it)| if key == "fallback" { parts(it) } else { vec![(key, it)] })
+        .collect()
 }
 
 fn list<'a>(json: &'a mut Json, path: &str) -> impl Iterator<Item = &'a mut Json> + use<'a> {

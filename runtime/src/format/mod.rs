@@ -14,7 +14,7 @@ mod snapshot;
 
 pub(crate) use difference::first_difference;
 pub use migration::OldSave;
-pub(crate) use replay::{ReplayHeader, Step};
+pub(crate) use replay::{ReplayHeader, Skip, Step, write_line};
 pub(crate) use save::SaveFormat;
 pub(crate) use sealed::{LARGEST_FILE, open_data, seal_data};
 pub(crate) use snapshot::{Hashes, SceneSnapshot, Snapshot};

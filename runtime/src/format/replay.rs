@@ -1,11 +1,16 @@
 //! The lines of a replay file: a header, and then one step each.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+    sync::Arc,
+};
 
-use greenroom_protocol::{FrameInput, store::Stored, value::Json};
+use greenroom_protocol::{FrameInput, Stall, store::Stored, value::Json};
 use serde::{Deserialize, Serialize};
 
 use super::{ENGINE, Hashes, SaveFormat, VERSION, sealed};
+use crate::rules::Surroundings;
 
 const REPLAY: &str = "replay";
 
@@ -26,16 +31,29 @@ pub(crate) struct ReplayHeader {
     pub(crate) preloaded: BTreeMap<String, Json>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Step {
     Frame(FrameInput),
+    /// What the step before went on without.
+    Late(Vec<Stall>),
     /// The state after the steps so far.
     Check(Hashes),
     /// The driver loaded this save between two frames.
     Load(Arc<Json>),
     /// The driver changed the store between two frames.
     Stored(Stored),
+    /// The driver waited between two frames until every scene was back.
+    Gather {},
+    /// The replay leaves out the frames up to here.
+    Skip(Box<Skip>),
+}
+
+/// All of a game at the end of one frame.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Skip {
+    pub(crate) surroundings: Surroundings,
+    pub(crate) save: Arc<Json>,
 }
 
 impl ReplayHeader {
@@ -83,4 +101,11 @@ impl ReplayHeader {
             )
         })
     }
+}
+
+/// In one write, so that with no buffer a crash loses at most this line.
+pub(crate) fn write_line(file: &mut impl Write, line: &impl Serialize) -> io::Result<()> {
+    let mut bytes = serde_json::to_vec(line)?;
+    bytes.push(b'\n');
+    file.write_all(&bytes)
 }

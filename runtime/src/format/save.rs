@@ -33,6 +33,11 @@ struct Heading {
 
 impl SaveFormat {
     pub(crate) fn write(&self, snapshot: &Snapshot, info: &SlotInfo) -> Result<Vec<u8>, String> {
+        sealed::seal(SAVE, self.body(snapshot, info))
+    }
+
+    /// All of the file but its format and checksum.
+    pub(crate) fn body(&self, snapshot: &Snapshot, info: &SlotInfo) -> Json {
         let mut body = json!({
             "engine": ENGINE,
             "game": self.game,
@@ -42,7 +47,7 @@ impl SaveFormat {
             "pointer": snapshot.pointer,
         });
         body["state"] = snapshot.state();
-        sealed::seal(SAVE, body)
+        body
     }
 
     /// Checks that the file is whole and this game's, and does not migrate it.

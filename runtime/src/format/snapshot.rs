@@ -25,7 +25,7 @@ pub(crate) struct SceneSnapshot {
 }
 
 /// The parts of the state hash, so that a difference can be traced to one scene.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hashes {
     game: u64,
     scenes: Vec<(String, u64)>,
@@ -64,12 +64,8 @@ impl Snapshot {
 impl SceneSnapshot {
     pub(super) fn to_json(&self) -> Json {
         let mut json = self.entry.to_json();
-        if let (Some(all), Json::Object(own)) = (json.as_object_mut(), self.capture.state.to_json())
-        {
+        if let (Some(all), Json::Object(own)) = (json.as_object_mut(), self.capture.to_json()) {
             all.extend(own);
-            all.extend(
-                self.capture.physics.iter().map(|it| ("exact_physics".into(), it.to_json())),
-            );
         }
         json
     }

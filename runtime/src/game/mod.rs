@@ -1,4 +1,5 @@
 mod assets;
+mod faults;
 mod saves;
 
 use std::{any::TypeId, process::ExitCode, sync::Arc};
@@ -181,12 +182,6 @@ impl Game {
     pub fn shortcut<S: Scene>(mut self, scene: S) -> Self {
         self.launch.shortcuts.push(ReadyScene::of(scene));
         self.scene::<S>()
-    }
-
-    /// [`Headless`] keeps faults for [`Headless::take_faults`], and does not return them as errors.
-    pub fn collect_faults(mut self) -> Self {
-        self.collect_faults = true;
-        self
     }
 
     /// [`Headless`] mixes each frame's sound, and keeps it for [`Headless::take_samples`].

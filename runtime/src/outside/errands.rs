@@ -13,6 +13,7 @@ use tokio::{
 };
 
 use super::Loader;
+use crate::actor::Pool;
 
 /// How many frames of real time pass between two looks for changed images.
 const FRAMES_PER_LOOK: u64 = 15;
@@ -23,6 +24,8 @@ pub(crate) struct Errands {
     patience: Option<Duration>,
     /// In the order that they were asked for, which is the order of their outcomes in one frame.
     running: Vec<Errand>,
+    /// Started with the first task.
+    pool: Option<Pool>,
 }
 
 struct Errand {
@@ -40,7 +43,7 @@ enum Done {
 
 impl Errands {
     pub(crate) fn new(loader: Arc<Loader>, patience: Option<Duration>) -> Self {
-        Self { loader, patience, running: Vec::new() }
+        Self { loader, patience, running: Vec::new(), pool: None }
     }
 
     pub(crate) fn load(&mut self, key: AssetKey) {
@@ -54,8 +57,13 @@ impl Errands {
     }
 
     pub(crate) fn spawn(&mut self, scene: SceneId, id: JobId, work: TaskFuture) {
-        let handle =
-            tokio::spawn(async move { Done::Task(TaskOutcome { scene, id, result: work.await }) });
+        let done = move |result| Done::Task(TaskOutcome { scene, id, result });
+        let handle = match self.pool.take().map_or_else(Pool::for_tasks, Ok) {
+            Ok(pool) => self.pool.insert(pool).handle.spawn(async move { done(work.await) }),
+            Err(cause) => {
+                tokio::spawn(async move { done(Err(format!("a task has no thread: {cause}"))) })
+            }
+        };
         self.running.push(Errand { task: Some((scene, id)), handle, waited_for: false });
     }
 

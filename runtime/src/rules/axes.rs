@@ -2,6 +2,7 @@
 
 use glam::vec2;
 use greenroom_protocol::{InputEvent, Pad, PadAxis};
+use serde::{Deserialize, Serialize};
 
 /// How far an axis goes before it presses its button, unless the dead zone is wider.
 const PRESS_AT: f32 = 0.5;
@@ -9,7 +10,7 @@ const PRESS_AT: f32 = 0.5;
 const RELEASE_SHARE: f32 = 0.8;
 
 /// Where each [`PadAxis`] is, before the dead zone.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Axes([f32; PadAxis::COUNT]);
 
 impl Axes {

@@ -27,6 +27,37 @@ pub(crate) struct Beat {
     pub(crate) leftover: Ticks,
 }
 
+/// The time that has passed a background scene by while it was busy.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Owed {
+    dt: Ticks,
+    steps: u32,
+}
+
+impl Owed {
+    /// Without a bound, a slow `fixed_update` would fall further behind with each tick.
+    const MOST_STEPS: u32 = 30;
+
+    pub(crate) fn add(&mut self, beat: Beat) {
+        self.dt += beat.dt;
+        self.steps = self.steps.saturating_add(beat.steps).min(Self::MOST_STEPS);
+    }
+
+    /// `beat` with all that is owed, which is then paid.
+    pub(crate) fn pay(&mut self, beat: Beat) -> Beat {
+        let Self { dt, steps } = std::mem::take(self);
+        Beat {
+            dt: beat.dt + dt,
+            steps: beat.steps.saturating_add(steps.min(Self::MOST_STEPS)),
+            ..beat
+        }
+    }
+
+    pub(crate) fn is_nothing(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl FrameClock {
     pub(crate) fn advance(&mut self, real: Ticks, step: Ticks, pace: Pace, scale: f32) -> Beat {
         let dt = real.clamp(Ticks::ZERO, pace.max_dt);

@@ -6,13 +6,14 @@ use glam::Vec2;
 use greenroom_protocol::{
     Button, Facts, InputEvent, InputState, Key, Letterbox, Mouse, Pad, Settings, UiEvent,
 };
+use serde::{Deserialize, Serialize};
 
 use super::{
     UiRouter,
     axes::{Axes, with_axis_buttons},
 };
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Devices {
     /// What is down, less the clicks that UI took. Drivers may repeat events; this set does not.
     pub(crate) held: BTreeSet<Button>,

@@ -1,7 +1,7 @@
 use std::{panic::Location, sync::Arc};
 
 use greenroom_protocol::{
-    Data, JobId, Request, SceneId,
+    Data, JobId, Request, SceneId, Site,
     store::{SlotInfo, StoreAction, StoreRequest},
     value,
 };
@@ -16,6 +16,8 @@ pub struct Saves {
     me: SceneId,
     /// How many jobs this scene has asked for, which their ids derive from.
     pub(crate) asked: u64,
+    /// The call that has asked for a checkpoint, until it is taken.
+    pub(crate) wants_checkpoint: Option<Site>,
     pub(crate) link: Link,
 }
 
@@ -36,6 +38,15 @@ impl Saves {
     #[track_caller]
     pub fn load(&mut self, slot: &str) -> JobId {
         self.ask(slot, StoreAction::Load)
+    }
+
+    /// Remembers this scene as this frame leaves it, unless it panics first. With
+    /// `OnPanic::CHECKPOINT` it goes back here after a panic, as it would come back from a save.
+    ///
+    /// No file is written and no event comes. Saves hold the checkpoint too.
+    #[track_caller]
+    pub fn checkpoint(&mut self) {
+        self.wants_checkpoint = Some(Location::caller());
     }
 
     /// Whether the store has this slot.
@@ -122,7 +133,7 @@ impl Saves {
     }
 
     pub(crate) fn new(me: SceneId, link: Link) -> Self {
-        Self { me, asked: 0, link }
+        Self { me, asked: 0, wants_checkpoint: None, link }
     }
 }
 

@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, future::poll_fn, panic::Location, pin::pin, task::Poll};
 
 use greenroom_protocol::{
-    Data, Fault, FaultKind, JobId, Packet, Request, SceneId, Site,
+    Data, Fault, FaultKind, JobId, Limit, Packet, Request, SceneId, Site,
     task::TaskResult,
     value::{self, Json, ValueError},
 };
@@ -26,15 +26,18 @@ struct Running {
 
 impl Tasks {
     /// Starts the work at the end of this frame. Its output arrives as an event on this scene, and
-    /// a panic in it as a fault. It shares the scenes' threads, so put long sums in `spawn_blocking`.
+    /// a panic in it as a fault. All tasks share a few threads, so put long sums in `spawn_blocking`.
     #[track_caller]
     pub fn spawn<E: Data>(&mut self, work: impl Future<Output = E> + Send + 'static) -> JobId {
         self.spawned = self.spawned.wrapping_add(1);
         // Counted down, so that it differs from the ids of the scene's saves.
         let id = JobId::new(self.me, !self.spawned);
         let read = |json: &Json| value::from_json::<E>(json).map(Packet::new);
-        self.running.insert(id, Running { read, site: Location::caller() });
-        self.outbox.request(Request::Task(id, Some(Box::pin(run(work)))));
+        if self.outbox.has_room(Limit::Tasks, self.running.len())
+            && self.outbox.request(Request::Task(id, Some(Box::pin(run(work)))))
+        {
+            self.running.insert(id, Running { read, site: Location::caller() });
+        }
         id
     }
 

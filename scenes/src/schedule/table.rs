@@ -8,12 +8,12 @@ use std::{
     panic::Location,
 };
 
-use greenroom_protocol::{Packet, Site, Ticks};
+use greenroom_protocol::{Limit, Packet, Site, Ticks};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use super::{TimerId, script::Running, tween::Tween};
-use crate::{cx::Cx, time::Clock};
+use crate::{cx::Cx, outbox::Outbox, time::Clock};
 
 #[derive(Default)]
 pub(crate) struct Table {
@@ -99,10 +99,13 @@ impl Table {
         self.last_id
     }
 
-    /// Its first round begins now.
+    /// Its first round begins now. Past the quota, the id is of one that never ran.
     #[track_caller]
-    pub(super) fn add(&mut self, schedule: Schedule, job: Job) -> TimerId {
+    pub(super) fn add(&mut self, schedule: Schedule, job: Job, outbox: &Outbox) -> TimerId {
         let id = self.new_id();
+        if !outbox.has_room(Limit::Timers, self.entries.len()) {
+            return id;
+        }
         let schedule = Schedule { start: self.now(schedule.clock), ..schedule };
         self.insert(id, Entry { schedule, job, site: Some(Location::caller()) });
         id
@@ -183,6 +186,11 @@ impl Table {
     /// Takes back time that no pass will use, so that missed rounds do not pile up.
     pub(crate) fn rewind(&mut self, clock: Clock, scaled: Ticks) {
         self.now[clock as usize] -= scaled;
+    }
+
+    /// Has it act when the present callback returns.
+    pub(super) fn start_soon(&mut self, id: TimerId) {
+        self.starting.extend(self.entries.contains_key(&id).then_some(id));
     }
 
     #[inline]

@@ -88,7 +88,8 @@ impl<'a> NewTimer<'a> {
         if self.schedule.rounds == Some(0) {
             return self.timers.table.new_id();
         }
-        self.timers.table.add(self.schedule, Job::Call(Some(Box::new(move |cx| drop(f(cx))))))
+        let job = Job::Call(Some(Box::new(move |cx| drop(f(cx)))));
+        self.timers.table.add(self.schedule, job, &self.timers.outbox)
     }
 
     /// As [`Timers::script`].
@@ -98,18 +99,19 @@ impl<'a> NewTimer<'a> {
         f: impl FnOnce(Script) -> F,
     ) -> TimerId {
         let script = Job::Script(Some(Running::new(self.timers.outbox.clone(), f)));
-        let table = &mut self.timers.table;
-        let id = table.add(self.schedule.lasting(Ticks::NEVER), script);
-        table.starting.push(id);
+        let Timers { table, outbox } = self.timers;
+        let id = table.add(self.schedule.lasting(Ticks::NEVER), script, outbox);
+        table.start_soon(id);
         id
     }
 
     #[track_caller]
     fn once(mut self, seconds: f32, job: Job) -> TimerId {
         self.schedule.rounds = Some(1);
-        match self.timers.outbox.duration("a timer's delay", seconds) {
-            Some(length) => self.timers.table.add(self.schedule.lasting(length), job),
-            None => self.timers.table.new_id(),
+        let Timers { table, outbox } = self.timers;
+        match outbox.duration("a timer's delay", seconds) {
+            Some(length) => table.add(self.schedule.lasting(length), job, outbox),
+            None => table.new_id(),
         }
     }
 
@@ -125,10 +127,10 @@ impl<'a> NewTimer<'a> {
         if length == Ticks::ZERO || self.schedule.rounds == Some(0) {
             return table.new_id();
         }
-        let id = table.add(self.schedule.lasting(length), job);
+        let id = table.add(self.schedule.lasting(length), job, outbox);
         if self.starting_now {
             table.edit(id, |schedule, _| schedule.start -= length);
-            table.starting.push(id);
+            table.start_soon(id);
         }
         id
     }

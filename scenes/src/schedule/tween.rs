@@ -240,8 +240,8 @@ impl<'a> NewTween<'a> {
             outbox.misuse("one of a tween's ends is NaN or infinite. Give finite numbers.");
         } else if schedule.rounds != Some(0) {
             let length = length * (1 + u32::from(tween.motion.reverse));
-            let id = table.add(schedule.lasting(length), Job::Tween(Box::new(tween)));
-            table.starting.push(id);
+            let id = table.add(schedule.lasting(length), Job::Tween(Box::new(tween)), outbox);
+            table.start_soon(id);
             return id;
         }
         table.new_id()

@@ -17,6 +17,7 @@ impl Stage {
         if to_save {
             self.check_that_a_load_knows_all()?;
             capture.left_out = self.left_out();
+            capture.fallback = self.kept.as_ref().map(|kept| kept.fallback.clone());
         }
         let written = contain("it", || {
             self.write(inbox, &mut capture.state)?;
@@ -54,7 +55,8 @@ impl Stage {
             tape.field("assets", &cx.assets.state)?;
             tape.field("sounds_started", &cx.audio.started)?;
             tape.field("tasks_spawned", &cx.tasks.spawned)?;
-            tape.field("jobs_asked", &cx.saves.asked)
+            tape.field("jobs_asked", &cx.saves.asked)?;
+            self.kept.iter().try_for_each(|kept| tape.field("fallback_hash", &kept.hash))
         })
     }
 

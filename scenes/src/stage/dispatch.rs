@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 
+use greenroom_protocol::Limit;
 use hecs::Entity;
 
 use super::turn::Turn;
@@ -12,11 +13,6 @@ use crate::{
     wiring::{Listener, Scope},
     world::Arrival,
 };
-
-/// How long a chain of handlers that set each other off may be.
-const LONGEST_CHAIN: u32 = 1_000;
-/// How many events, spawns and deaths all of those handlers may cause together.
-const MOST_CHAINED: usize = 1_000_000;
 
 impl Turn<'_> {
     /// Runs after every callback, until nothing is left to deliver.
@@ -37,21 +33,24 @@ impl Turn<'_> {
     }
 
     fn settle_news(&mut self) {
-        // The callback itself may leave any amount. The limits are for what its handlers add.
-        self.deliver_wave(usize::MAX);
-        let (mut waves, mut allowance) = (1, MOST_CHAINED);
+        // What the callback itself has left does not count against its handlers.
+        self.deliver_wave();
+        let (mut waves, mut allowance) = (1, self.cx.outbox.most(Limit::Events));
         while self.has_news() {
-            if waves == LONGEST_CHAIN || allowance == 0 {
-                return self.break_chain();
+            if allowance == 0 {
+                return self.break_chain(Limit::Events);
             }
-            allowance -= self.deliver_wave(allowance).min(allowance);
+            if waves >= self.cx.outbox.most(Limit::EventChain) {
+                return self.break_chain(Limit::EventChain);
+            }
+            allowance -= self.deliver_wave().min(allowance);
             waves += 1;
         }
     }
 
     /// Delivers what is waiting now, and returns how much that was. It gives up on the events once
-    /// its handlers have queued more than `allowance` new ones.
-    fn deliver_wave(&mut self, allowance: usize) -> usize {
+    /// their handlers have filled the queue again.
+    fn deliver_wave(&mut self) -> usize {
         self.check_claims();
         let arrivals = self.cx.world.take_arrivals();
         let starting = self.cx.timers.table.take_starting();
@@ -62,7 +61,7 @@ impl Turn<'_> {
         arrivals.into_iter().for_each(|arrival| self.announce(arrival));
         starting.into_iter().for_each(|id| self.stumbled |= !schedule::start(self.cx, id));
         for (entity, event) in events {
-            if self.cx.events.queue.len() <= allowance.saturating_add(MOST_CHAINED) {
+            if self.cx.outbox.has_room(Limit::Events, self.cx.events.queue.len()) {
                 self.deliver(entity, event.value());
             }
         }
@@ -76,12 +75,8 @@ impl Turn<'_> {
         count
     }
 
-    fn break_chain(&mut self) {
-        self.cx.outbox.limit(format!(
-            "handlers set each other off more than {LONGEST_CHAIN} times in a row, or caused more \
-             than {MOST_CHAINED} events, and the rest were dropped. Look for a listener that emits \
-             or spawns what it listens for."
-        ));
+    fn break_chain(&mut self, limit: Limit) {
+        self.cx.outbox.exceeded(limit);
         self.check_claims();
         self.cx.world.take_arrivals();
         self.cx.timers.table.take_starting().into_iter().for_each(|id| self.cx.timers.cancel(id));

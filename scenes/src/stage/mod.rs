@@ -7,6 +7,7 @@ mod dispatch;
 mod frame;
 mod picture;
 mod pointer;
+mod restart;
 mod restore;
 mod turn;
 
@@ -17,9 +18,9 @@ use greenroom_protocol::{
 };
 use hecs::Entity;
 
-use self::turn::Turn;
+use self::{restart::Kept, turn::Turn};
 use crate::{
-    any_scene::{AnyScene, ReadyScene},
+    any_scene::{AnyScene, ReadyScene, SceneType},
     contain::contain,
     cx::Cx,
     plugin::{PluginObject, Plugins},
@@ -31,11 +32,14 @@ use crate::{
 
 /// Everything that one scene actor owns.
 pub struct Stage {
+    of: SceneType,
     cast: Cast,
     wiring: Wiring,
     cx: Cx,
     ui: Ui,
     hovered: Option<Entity>,
+    /// What it goes back to after a panic.
+    kept: Option<Kept>,
     plugins: Plugins,
     settings: Arc<Settings>,
 }
@@ -59,11 +63,13 @@ impl Stage {
     /// Runs none of the game's code: that begins with [`Message::Enter`].
     pub fn new(id: SceneId, scene: ReadyScene, settings: Arc<Settings>, plugins: Plugins) -> Self {
         Self {
+            of: scene.of,
             cx: Cx::new(id, scene.of.name, &settings),
             cast: Cast { scene: scene.value, plugins: Vec::new() },
             wiring: Wiring::default(),
             ui: Ui::default(),
             hovered: None,
+            kept: None,
             plugins,
             settings,
         }
@@ -78,6 +84,9 @@ impl Stage {
         if let Err(fault) = contain("the scene", || self.answer(message, &facts, &mut report)) {
             self.cx.outbox.fault(*fault);
             report.answer = Answer::Failed;
+        }
+        if let Some(site) = self.cx.saves.wants_checkpoint.take() {
+            self.take_checkpoint(site);
         }
         if entering {
             // Each scene of a large batch enters with a list of scenes of its own. None may stay.
@@ -95,7 +104,7 @@ impl Stage {
         report
     }
 
-    fn answer(&mut self, message: Message, facts: &Facts, report: &mut Report<AnyScene>) {
+    fn answer(&mut self, message: Message, facts: &Arc<Facts>, report: &mut Report<AnyScene>) {
         match message {
             Message::Enter => report.answer = self.enter(),
             Message::Restore(saved) => report.answer = Answer::Restored(self.restore(saved.json())),
@@ -112,6 +121,7 @@ impl Stage {
                 report.answer = Answer::Captured(self.capture(&inbox, to_save))
             }
             Message::Visit(visit) => report.answer = self.visit(visit),
+            Message::Restart => report.answer = self.restart(facts),
             Message::Exit(exit) => self.exit(&exit),
         }
     }
@@ -120,6 +130,10 @@ impl Stage {
         if let Err(fault) = contain("`wire`", || self.wire()) {
             self.cx.outbox.fault(*fault);
             return Answer::Failed;
+        }
+        if let Err(error) = self.keep_first_value() {
+            let message = format!("it could never restart: {error}. Fix its `Serialize`.");
+            self.cx.outbox.fault(Fault::new(FaultKind::Misuse, message, None));
         }
         let mut turn = self.turn();
         if !turn.call(Hook::Enter.name(), |cast, cx| cast.scene.run(Hook::Enter, cx)) {
@@ -139,7 +153,9 @@ impl Stage {
             plugin.wire(&mut self.wiring, Owner::Plugin(index));
         }
         for press in &self.wiring.presses {
-            if let Some(message) = self.settings.unknown_action(&press.button) {
+            let is_deaf = self.of.background && matches!(press.owner, Owner::Scene);
+            let deaf = is_deaf.then(|| "a background scene gets no input. Send it mail.".into());
+            if let Some(message) = deaf.or_else(|| self.settings.unknown_action(&press.button)) {
                 self.cx.outbox.fault(Fault::new(FaultKind::Misuse, message, Some(press.site)));
             }
         }

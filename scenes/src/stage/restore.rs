@@ -11,13 +11,20 @@ use crate::{contain::contain, known::Known, scene::Hook, schedule::Table};
 impl Stage {
     /// The scene's own value has been read already. A failure is in words that follow its name.
     pub(super) fn restore(&mut self, json: &Json) -> Result<Restored, String> {
+        let restored = self.wire_and_read(json)?;
+        self.run_restored().map(|()| restored)
+    }
+
+    pub(super) fn wire_and_read(&mut self, json: &Json) -> Result<Restored, String> {
         let read = contain("reading it", || {
             self.wire();
             let known = self.wiring.mentioned.known()?;
             self.read(json, &known).map_err(|error| format!("has {error}."))
         });
-        let restored = read.map_err(|fault| format!("is not restored: {}.", fault.message))??;
+        read.map_err(|fault| format!("is not restored: {}.", fault.message))?
+    }
 
+    pub(super) fn run_restored(&mut self) -> Result<(), String> {
         let mut turn = self.turn_between_frames();
         // Listed first, since what `restored` spawns is added and not restored.
         let behaviours = turn.wiring.behaviours.iter();
@@ -32,7 +39,7 @@ impl Stage {
         }
         turn.finish();
         if !turn.stumbled {
-            return Ok(restored);
+            return Ok(());
         }
         let (_, faults) = self.cx.outbox.take();
         let panic = faults.into_iter().find(|fault| fault.kind == FaultKind::Panic);
@@ -41,6 +48,7 @@ impl Stage {
     }
 
     fn read(&mut self, json: &Json, known: &Known) -> Result<Restored, ValueError> {
+        self.read_kept(json)?;
         let (cx, plugins) = (&mut self.cx, &mut self.cast.plugins);
         value::members(json, "plugins", |name, saved| {
             let plugin = plugins.iter_mut().find(|plugin| plugin.name() == name);

@@ -155,6 +155,10 @@ impl Time {
         self.dt = dt;
     }
 
+    pub(crate) fn game_ticks(&self) -> Ticks {
+        self.game_time
+    }
+
     pub(crate) fn real_dt_ticks(&self) -> Ticks {
         self.state.real_dt
     }

@@ -2,15 +2,15 @@ mod saves;
 #[cfg(feature = "sound")]
 mod sound;
 
-use std::{any::TypeId, path::Path, sync::Arc};
+use std::{any::TypeId, path::Path, sync::Arc, time::Duration};
 
 use glam::{UVec2, Vec2};
 use greenroom_protocol::{
-    Button, Facts, Fault, InputEvent, PadAxis, SceneInfo, Settings, Ticks, Visit, Window,
+    Button, Facts, Fault, InputEvent, PadAxis, SceneInfo, Settings, Target, Ticks, Visit, Window,
     check_amount, draw::Frame,
 };
 use greenroom_scenes::api::{Cx, Scene};
-use tokio::sync::OwnedMutexGuard;
+use tokio::{sync::OwnedMutexGuard, time::Instant};
 
 use super::{Drawn, Host, Screenshots, Session, Setup};
 use crate::{Error, ErrorKind};
@@ -34,6 +34,7 @@ pub struct Headless {
 enum Gesture {
     Event(InputEvent),
     PointAt(Vec2),
+    Stall(Target, f32),
 }
 
 /// The game as the last call left it, for the methods that do not wait.
@@ -96,6 +97,16 @@ impl Headless {
             Ok(())
         })
         .await
+    }
+
+    /// The scene's next hook or frame counts as taking this many seconds of the frames' time, as if
+    /// it had stalled in a window. It is late, and frames go on without it until it is back, or
+    /// removed. A background scene is only busy. Nothing really waits, so such a test repeats exactly.
+    ///
+    /// A name may be of a scene that has yet to start. Saving, loading, quitting and [`Headless::with`]
+    /// on that scene end every such stall at once.
+    pub fn stall(&mut self, scene: impl Into<Target>, seconds: f32) {
+        self.queued.push(Gesture::Stall(scene.into(), seconds));
     }
 
     /// Ends the game as closing the window would. Dropping a `Headless` runs no `exit` hook.
@@ -213,6 +224,9 @@ impl Headless {
             Box::new(scene.downcast_mut().zip(cx.downcast_mut()).map(|(scene, cx)| f(scene, cx)))
         });
         let visiting = |mut session: OwnedMutexGuard<Session>| async move {
+            if session.game.is_away(S::NAME) {
+                session.await_scenes().await.ok();
+            }
             let result = session.game.visit(TypeId::of::<S>(), S::NAME, visit).await;
             session.hand_out_jobs().await;
             result
@@ -237,7 +251,7 @@ impl Headless {
     pub(crate) async fn start(setup: Setup, collect_faults: bool) -> Result<Self, Error> {
         let settings = setup.opening.config.settings.clone();
         let host = Host::open(setup).await?;
-        let seen = Seen::of(&*host.session().await);
+        let seen = Seen::of(&*host.session().await?);
         let (queued, faults, screenshots) = (Vec::new(), Vec::new(), Screenshots::default());
         let mut game = Self {
             host,
@@ -263,7 +277,11 @@ impl Headless {
         self.run(|mut session| async move {
             first(&mut session)?;
             for _ in 0..frames {
+                let began = session.real_time.then(Instant::now);
                 session.frame(dt).await?;
+                if let Some(began) = began {
+                    tokio::time::sleep_until(began + Duration::from_secs_f64(dt.secs())).await;
+                }
                 if session.game.wants_to_quit || stops_at_faults && !session.game.faults.is_empty()
                 {
                     break;
@@ -288,10 +306,10 @@ impl Headless {
         }
         self.hand_over_input().await?;
         let result = self.host.run(job).await;
-        if self.host.session().await.game.wants_to_quit {
+        if self.host.session().await?.game.wants_to_quit {
             self.host.run(close).await?;
         }
-        let mut session = self.host.session().await;
+        let mut session = self.host.session().await?;
         self.seen = Seen::of(&session);
         self.faults.append(&mut session.game.faults);
         self.warnings.append(&mut session.game.warnings);
@@ -302,10 +320,14 @@ impl Headless {
     }
 
     async fn hand_over_input(&mut self) -> Result<(), Error> {
-        let (mut session, mut mistake) = (self.host.session().await, None);
+        let (mut session, mut mistake) = (self.host.session().await?, None);
         for gesture in self.queued.drain(..) {
             match gesture {
                 Gesture::PointAt(point) => session.point_at(point),
+                Gesture::Stall(scene, seconds) => match check_amount("a stall's length", seconds) {
+                    Ok(_) => session.game.attendance.plan_stall(scene, Ticks::from_secs(seconds)),
+                    Err(message) => mistake = Some(message),
+                },
                 Gesture::Event(InputEvent::Down(button))
                     if self.settings.unknown_action(&button).is_some() =>
                 {

@@ -1,0 +1,78 @@
+use crate::Ticks;
+
+/// So that a scene that panics as soon as it is drawn cannot keep one frame going for long.
+const MOST_RESTARTS: u32 = 50;
+
+/// What follows a scene's panic, at the end of that frame: the value of `Scene::ON_PANIC`.
+///
+/// A scene that is restarted or stopped has its `exit` run first, with `ExitReason::Panicked`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OnPanic {
+    remedy: Remedy,
+    restarts: u32,
+    seconds: f32,
+}
+
+/// The choice in an [`OnPanic`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each is the constant of its name")]
+pub enum Remedy {
+    GoOn,
+    Restart,
+    Checkpoint,
+    Stop,
+}
+
+impl OnPanic {
+    /// It loses the rest of that frame's updates, and goes on.
+    pub const GO_ON: Self = Self::by(Remedy::GoOn);
+    /// It enters again with the value that it started with, and keeps its id, place and mail.
+    pub const RESTART: Self = Self::by(Remedy::Restart);
+    /// It is restored from its last `cx.saves.checkpoint()`, or restarted if there was none.
+    pub const CHECKPOINT: Self = Self::by(Remedy::Checkpoint);
+    /// It stops, and the other scenes get `SceneFailed`.
+    pub const STOP: Self = Self::by(Remedy::Stop);
+
+    /// The scene stops in place of restarting more than this often within these seconds of game
+    /// time. The default is 3 times in 10 s, and the most is 50 times.
+    pub const fn at_most(self, restarts: u32, seconds: f32) -> Self {
+        assert!(restarts <= MOST_RESTARTS, "a budget has at most 50 restarts");
+        assert!(seconds >= 0.0, "a budget's seconds must be 0 or more");
+        Self { restarts, seconds, ..self }
+    }
+
+    const fn by(remedy: Remedy) -> Self {
+        Self { remedy, restarts: 3, seconds: 10.0 }
+    }
+}
+
+impl Remedy {
+    /// What a scene has chosen.
+    pub fn of(on_panic: OnPanic) -> Self {
+        on_panic.remedy
+    }
+
+    /// Whether the scene comes back.
+    pub fn restarts(self) -> bool {
+        matches!(self, Self::Restart | Self::Checkpoint)
+    }
+}
+
+/// When a scene has been restarted lately, in game time.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Restarts(Vec<Ticks>);
+
+impl Restarts {
+    /// Counts one more, unless the scene does not restart or its budget is spent.
+    pub fn spend(&mut self, on_panic: OnPanic, now: Ticks) -> bool {
+        self.0.retain(|&then| now - then <= Ticks::from_secs(on_panic.seconds));
+        let allowed = on_panic.remedy.restarts() && self.0.len() < on_panic.restarts as usize;
+        self.0.extend(allowed.then_some(now));
+        allowed
+    }
+
+    /// Whether there were none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

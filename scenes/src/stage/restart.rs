@@ -1,0 +1,140 @@
+//! What a scene goes back to after a panic, and going back to it.
+
+use std::sync::Arc;
+
+use greenroom_protocol::{
+    Answer, Capture, Exit, ExitReason, Facts, Fallback, Fault, FaultKind, Remedy, Removal, Request,
+    Site,
+    value::{self, Json, ValueError},
+};
+
+use super::Stage;
+use crate::{any_scene::AnyScene, contain::contain, cx::Cx};
+
+/// With its hash, which stands for it in the scene's state.
+pub(super) struct Kept {
+    pub(super) fallback: Fallback,
+    pub(super) hash: u64,
+}
+
+impl Kept {
+    fn of(capture: Capture) -> Self {
+        Self { hash: capture.state.digest(), fallback: Fallback::Taken(Arc::new(capture)) }
+    }
+}
+
+impl Stage {
+    /// Before `enter` has changed it.
+    pub(super) fn keep_first_value(&mut self) -> Result<(), ValueError> {
+        if Remedy::of(self.of.on_panic).restarts() && self.kept.is_none() {
+            let mut first = Capture::default();
+            first.state.record(|tape| self.cast.scene.write(tape.key("state")))?;
+            self.kept = Some(Kept::of(first));
+        }
+        Ok(())
+    }
+
+    /// A save from before the scene chose to restart is itself what the scene goes back to.
+    pub(super) fn read_kept(&mut self, entry: &Json) -> Result<(), ValueError> {
+        if Remedy::of(self.of.on_panic).restarts() && self.kept.is_none() {
+            let fallback = Fallback::Loaded(entry.get("fallback").unwrap_or(entry).clone().into());
+            self.kept =
+                Some(Kept { fallback, hash: value::field_or_default(entry, "fallback_hash")? });
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_checkpoint(&mut self, site: Site) {
+        let captured = match Remedy::of(self.of.on_panic) {
+            _ if self.cx.outbox.has_panic() => return,
+            Remedy::Checkpoint => {
+                // The new one must not hold the old.
+                let old = self.kept.take();
+                let captured = self.capture(&[], true);
+                self.kept = old;
+                captured
+            }
+            _ => Err("would never use it. Set its `ON_PANIC` to `OnPanic::CHECKPOINT`.".into()),
+        };
+        match captured {
+            Ok(capture) => self.kept = Some(Kept::of(*capture)),
+            Err(why) => {
+                let message = format!("cannot take a checkpoint: the scene {why}");
+                self.cx.outbox.fault(Fault::new(FaultKind::Misuse, message, Some(site)));
+            }
+        }
+    }
+
+    pub(super) fn restart(&mut self, facts: &Arc<Facts>) -> Answer {
+        self.exit(&Exit::new(ExitReason::Panicked, Some(self.of.name)));
+        let (mut requests, faults) = self.cx.outbox.take();
+        let entry = self.kept.as_ref().map_or(Json::Null, |kept| kept.fallback.to_json());
+        let from_checkpoint = entry.get("world").is_some();
+        requests.retain(|request| outlasts_a_restart(request, from_checkpoint));
+
+        let came_back = self.come_back(&entry, from_checkpoint, facts);
+        if let Err(why) = &came_back {
+            let (_, earlier) = self.cx.outbox.take();
+            self.cx.outbox.put_first(Vec::new(), earlier);
+            self.cx.outbox.fault(Fault::new(FaultKind::Panic, format!("it {why}"), None));
+        }
+        self.cx.outbox.put_first(requests, faults);
+        came_back.map_or(Answer::Failed, |()| Answer::Restarted { from_checkpoint })
+    }
+
+    /// A failure is in words that follow the scene's name.
+    fn come_back(
+        &mut self,
+        entry: &Json,
+        from_checkpoint: bool,
+        facts: &Arc<Facts>,
+    ) -> Result<(), String> {
+        let scene = self.of.read(&entry["state"]);
+        let scene =
+            scene.map_err(|cause| format!("cannot restart: its first value has {cause}."))?;
+        let fresh =
+            Self::new(self.cx.stack.me(), scene, self.settings.clone(), self.plugins.clone());
+        let mut old = std::mem::replace(self, fresh);
+        self.kept = old.kept.take();
+        self.cx.learn(facts);
+        self.cx.time.set_game_time(old.cx.time.game_ticks());
+        let counts = Counts::of(&old.cx);
+        if let Err(fault) = contain("dropping the scene", || drop(old)) {
+            self.cx.outbox.fault(*fault);
+        }
+
+        if from_checkpoint {
+            self.wire_and_read(entry)?;
+            counts.put(&mut self.cx);
+            return self.run_restored();
+        }
+        counts.put(&mut self.cx);
+        match self.enter() {
+            Answer::Done => Ok(()),
+            _ => Err("cannot restart, since it panicked as it entered.".into()),
+        }
+    }
+}
+
+/// What ids derive from. They go on, since what the scene started before may still be there.
+struct Counts([u64; 4]);
+
+impl Counts {
+    fn of(cx: &Cx) -> Self {
+        Self([cx.stack.started, cx.saves.asked, cx.tasks.spawned, cx.audio.started])
+    }
+
+    fn put(self, cx: &mut Cx) {
+        [cx.stack.started, cx.saves.asked, cx.tasks.spawned, cx.audio.started] = self.0;
+    }
+}
+
+/// Of what `exit` asks for. As in a load, `restored` will not undo it, so only keyed data counts.
+fn outlasts_a_restart(request: &Request<AnyScene>, from_checkpoint: bool) -> bool {
+    match request {
+        Request::Store(it, _) if it.action.is_data() => true,
+        Request::Edit(edit, _) if edit.remove == Removal::Sender => false,
+        Request::Task(..) => false,
+        _ => !from_checkpoint,
+    }
+}
