@@ -1,4 +1,4 @@
-use std::{any::TypeId, marker::PhantomData};
+use std::{any::TypeId, marker::PhantomData, slice};
 
 use greenroom_protocol::Data;
 use hecs::Entity;
@@ -6,8 +6,9 @@ use hecs::Entity;
 use crate::{
     cx::Cx,
     ignored::Ignored,
+    time::Clock,
     wiring::{Owner, Scope, Wiring},
-    world::World,
+    world::{KnownColumn, Seat, World},
 };
 
 /// A component with code. It runs once its scene has called [`Wire::behaviour`](crate::api::Wire::behaviour).
@@ -27,10 +28,14 @@ pub trait Behaviour: Data + Clone {
     fn restored(&mut self, cx: &mut Cx, me: Entity) {}
 
     /// Runs once for each fixed step, after the scene's `fixed_update`.
-    fn fixed_update(&mut self, cx: &mut Cx, me: Entity) {}
+    fn fixed_update(&mut self, cx: &mut Cx, me: Entity) {
+        cx.empty_hooks.note(TypeId::of::<Self>(), Clock::Fixed);
+    }
 
     /// Runs once a frame, after the scene's `update`.
-    fn update(&mut self, cx: &mut Cx, me: Entity) {}
+    fn update(&mut self, cx: &mut Cx, me: Entity) {
+        cx.empty_hooks.note(TypeId::of::<Self>(), Clock::Frame);
+    }
 
     /// Runs when its entity is destroyed or its scene stops, children first.
     fn destroyed(&mut self, cx: &mut Cx, me: Entity) {}
@@ -73,17 +78,37 @@ impl<B: Behaviour> BehaviourWire<B> {
 /// Does nothing for an entity that lacks the behaviour.
 pub(crate) type BehaviourHook = fn(&mut Cx, Entity);
 
+/// Runs a hook for the next active entities, and stops after one that leaves something to deliver.
+pub(crate) type BehaviourLoop = fn(&mut Cx, &mut slice::Iter<'_, Seat>);
+
+/// The update hooks that behaviours have left as they were. Each tells of itself when it first runs,
+/// and is then skipped, which changes nothing but the time.
+#[derive(Default)]
+pub(crate) struct EmptyHooks(Vec<(TypeId, Clock)>);
+
+impl EmptyHooks {
+    fn note(&mut self, kind: TypeId, clock: Clock) {
+        if !self.contains(kind, clock) {
+            self.0.push((kind, clock));
+        }
+    }
+
+    pub(crate) fn contains(&self, kind: TypeId, clock: Clock) -> bool {
+        self.0.contains(&(kind, clock))
+    }
+}
+
 /// A behaviour's hooks, with its type forgotten.
 pub(crate) struct BehaviourType {
     pub(crate) kind: TypeId,
     /// The entities that are updated.
-    pub(crate) ids: fn(&World) -> Vec<Entity>,
+    pub(crate) seats: fn(&World) -> Vec<Seat>,
     /// Paused and newborn ones too.
     pub(crate) all: fn(&World) -> Vec<Entity>,
     pub(crate) added: BehaviourHook,
     pub(crate) restored: BehaviourHook,
-    pub(crate) fixed_update: BehaviourHook,
-    pub(crate) update: BehaviourHook,
+    pub(crate) fixed_update: BehaviourLoop,
+    pub(crate) update: BehaviourLoop,
     pub(crate) destroyed: BehaviourHook,
 }
 
@@ -94,12 +119,12 @@ pub(crate) fn add<B: Behaviour>(wiring: &mut Wiring) {
     wiring.mentioned.add::<B>();
     wiring.behaviours.push(BehaviourType {
         kind: TypeId::of::<B>(),
-        ids: World::ids::<B>,
+        seats: World::seats::<B>,
         all: all::<B>,
         added: |cx, me| on_copy(cx, me, B::added),
         restored: |cx, me| on_copy(cx, me, B::restored),
-        fixed_update: |cx, me| on_copy(cx, me, B::fixed_update),
-        update: |cx, me| on_copy(cx, me, B::update),
+        fixed_update: |cx, waiting| until_news(cx, waiting, B::fixed_update),
+        update: |cx, waiting| until_news(cx, waiting, B::update),
         destroyed: |cx, me| on_copy(cx, me, B::destroyed),
     });
     let mut wire = BehaviourWire { wiring: std::mem::take(wiring), behaviour: PhantomData };
@@ -111,14 +136,40 @@ fn all<B: Behaviour>(world: &World) -> Vec<Entity> {
     world.iter::<&B>().map(|(entity, _)| entity).collect()
 }
 
-#[inline]
+fn until_news<B: Behaviour>(
+    cx: &mut Cx,
+    waiting: &mut slice::Iter<'_, Seat>,
+    hook: impl Fn(&mut B, &mut Cx, Entity),
+) {
+    let mut column = KnownColumn::<B>::default();
+    for &seat in waiting {
+        if cx.world.is_active(seat.entity)
+            && let Some(copy) = cx.world.seated_mut(seat, &mut column).cloned()
+        {
+            let copy = run(cx, seat.entity, copy, &hook);
+            if let Some(stored) = cx.world.seated_mut(seat, &mut column) {
+                *stored = copy;
+            }
+            if cx.has_news() {
+                return;
+            }
+        }
+    }
+}
+
 fn on_copy<B: Behaviour>(cx: &mut Cx, me: Entity, hook: impl FnOnce(&mut B, &mut Cx, Entity)) {
-    let Some(mut copy) = cx.world.get::<B>(me).cloned() else { return };
-    cx.time.set_dt(cx.world.rates().of(me));
-    hook(&mut copy, cx, me);
-    cx.time.set_dt(cx.world.rates().scene);
+    let Some(copy) = cx.world.get::<B>(me).cloned() else { return };
+    let copy = run(cx, me, copy, hook);
     // Even if the hook destroyed the entity, so that `destroyed` sees what it left.
     if let Some(stored) = cx.world.stored_mut::<B>(me) {
         *stored = copy;
     }
+}
+
+#[inline(always)]
+fn run<B>(cx: &mut Cx, me: Entity, mut copy: B, hook: impl FnOnce(&mut B, &mut Cx, Entity)) -> B {
+    cx.time.set_dt(cx.world.rates().of(me));
+    hook(&mut copy, cx, me);
+    cx.time.set_dt(cx.world.rates().scene);
+    copy
 }

@@ -4,6 +4,7 @@ use greenroom_protocol::{Facts, SceneId, Settings, Theme};
 
 use crate::{
     assets::Assets,
+    behaviour::EmptyHooks,
     camera::Camera,
     draw::Easel,
     events::Events,
@@ -55,6 +56,7 @@ pub struct Cx {
     pub tasks: Tasks,
     /// Blur, tint, opacity and clipping.
     pub effects: SceneEffects,
+    pub(crate) empty_hooks: EmptyHooks,
     pub(crate) outbox: Outbox,
     pub(crate) theme: Arc<Theme>,
     pub(crate) easel: Easel,
@@ -81,10 +83,20 @@ impl Cx {
             audio: Audio::new(id, link()),
             tasks: Tasks::new(id, outbox.clone()),
             effects: SceneEffects::default(),
+            empty_hooks: EmptyHooks::default(),
             outbox,
             theme: settings.theme.clone(),
             easel: Easel::default(),
         }
+    }
+
+    /// Whether a callback has left anything for the stage to deliver.
+    #[inline]
+    pub(crate) fn has_news(&self) -> bool {
+        !self.events.queue.is_empty()
+            || self.world.has_news()
+            || self.timers.table.has_starting()
+            || self.outbox.has_claims()
     }
 
     pub(crate) fn learn(&mut self, facts: &Arc<Facts>) {

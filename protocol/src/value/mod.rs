@@ -48,6 +48,7 @@ impl ValueError {
     }
 
     /// The same error, seen from the value that holds this field or index.
+    #[cold]
     pub fn inside(mut self, step: impl Display) -> Self {
         self.path =
             if self.path.is_empty() { step.to_string() } else { format!("{step}.{}", self.path) };

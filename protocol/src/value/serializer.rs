@@ -193,7 +193,8 @@ macro_rules! groups {
             type Error = ValueError;
 
             $(
-                #[inline]
+                // Always, so that the length of a field's name is a constant.
+                #[inline(always)]
                 fn $method<T: Serialize + ?Sized>(
                     &mut self,
                     $($key: &'static str,)?

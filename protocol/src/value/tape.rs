@@ -61,6 +61,7 @@ impl Tape {
     }
 
     /// Appends an object of the keys and values that `contents` writes.
+    #[inline]
     pub fn record<E>(
         &mut self,
         contents: impl FnOnce(&mut Self) -> Result<(), E>,
@@ -69,7 +70,7 @@ impl Tape {
     }
 
     /// Appends a key inside a record. Its value must follow.
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self, key: &str) -> &mut Self {
         match u8::try_from(key.len()) {
             Ok(length) => {
@@ -82,7 +83,7 @@ impl Tape {
     }
 
     /// Appends a key and its value inside a record.
-    #[inline]
+    #[inline(always)]
     pub fn field<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), ValueError> {
         self.key(key).write(value).map_err(|error| error.inside(key))
     }
@@ -101,9 +102,10 @@ impl Tape {
 
     #[inline]
     pub(super) fn put<const N: usize>(&mut self, tag: Tag, payload: [u8; N]) {
-        self.bytes.reserve(N + 1);
-        self.bytes.push(tag as u8);
-        self.bytes.extend_from_slice(&payload);
+        // In one piece, so that the room is checked once.
+        let mut token = [tag as u8; 17];
+        token[1..=N].copy_from_slice(&payload);
+        self.bytes.extend_from_slice(&token[..=N]);
     }
 
     pub(super) fn put_long(&mut self, tag: Tag, payload: &[u8]) {

@@ -2,8 +2,6 @@
 //!
 //! What runs for every entity is always inlined, so that each loop knows its kind of figure.
 
-use std::any::TypeId;
-
 use glam::{Affine2, Vec2};
 use greenroom_protocol::{
     Color, Rect,
@@ -42,8 +40,11 @@ pub(super) fn gather(
     cuts: &mut Vec<Cut>,
     sink: impl FnMut(Option<Entity>, Rank, Item),
 ) {
-    let [shapes, tiles, sprites, emitters, texts] = drawable_types(cx);
-    if !(shapes || tiles || sprites || emitters || texts) && extras.is_empty() {
+    let world = &cx.world;
+    let (shapes, texts) = (world.may_hold::<Shape>(), world.may_hold::<Text>());
+    let textured =
+        world.may_hold::<TileGrid>() || world.may_hold::<Sprite>() || world.may_hold::<Emitter>();
+    if !(shapes || textured || texts) && extras.is_empty() {
         return;
     }
     let mut placer = Placer::new(cx);
@@ -56,7 +57,7 @@ pub(super) fn gather(
             }
         }
     }
-    if tiles || sprites || emitters {
+    if textured {
         painter.textured(&mut placer, &mut Cuts::new(&cx.assets, cuts), &wanted);
     }
     if texts {
@@ -71,22 +72,6 @@ pub(super) fn gather(
         let placement = Placement { transform, opacity: 1.0, hidden: false, on_screen };
         painter.shape(None, placement, Vec2::ZERO, shape);
     }
-}
-
-/// Which the world has ever held. Asking costs much less than a query that finds nothing.
-fn drawable_types(cx: &Cx) -> [bool; 5] {
-    let drawable = [
-        TypeId::of::<Shape>(),
-        TypeId::of::<TileGrid>(),
-        TypeId::of::<Sprite>(),
-        TypeId::of::<Emitter>(),
-        TypeId::of::<Text>(),
-    ];
-    let mut held = [false; 5];
-    for (kind, _) in cx.world.component_types() {
-        held.iter_mut().zip(drawable).for_each(|(held, it)| *held |= it == kind);
-    }
-    held
 }
 
 fn pivot_in(bounds: Rect, pivot: Pivot) -> Vec2 {

@@ -32,6 +32,9 @@ pub(crate) fn play_particles(cx: &mut Cx, real: Ticks) {
 
 /// Shows a burst in the frame that asked for it.
 pub(crate) fn release_bursts(cx: &mut Cx) {
+    if !cx.world.may_hold::<Emitter>() {
+        return;
+    }
     let bursting = cx.world.iter::<&Emitter>().filter(|(_, emitter)| emitter.has_burst());
     let due = bursting.map(|(entity, _)| entity).filter(|&entity| !cx.world.is_paused(entity));
     for entity in due.collect::<Vec<_>>() {

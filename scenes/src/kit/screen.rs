@@ -38,6 +38,9 @@ pub struct LeftScreen;
 pub struct EnteredScreen;
 
 pub(crate) fn watch_screen(cx: &mut Cx) {
+    if !cx.world.may_hold::<WatchScreen>() {
+        return;
+    }
     let watchers: Vec<Entity> = cx.world.iter::<&WatchScreen>().map(|(id, _)| id).collect();
     if watchers.is_empty() {
         return;

@@ -15,7 +15,7 @@ use super::{
     body::Kind,
     forces::Spread,
     hooks::ONE_WAY,
-    pose::Pose,
+    pose::{Pose, short_way},
     tiles::{self, Tiles},
 };
 use crate::{
@@ -100,19 +100,29 @@ pub(super) fn parts(
 impl Physics {
     /// Brings rapier up to date with the components. Newborn entities wait for the frame's end.
     pub(crate) fn sync(&mut self, world: &mut World) {
-        let mut teleported = world.take_teleported();
+        let may_have_parts = world.may_hold::<Body>()
+            || world.may_hold::<Collider>()
+            || world.may_hold::<TileGrid>();
+        // A rejected entity is reported for as long as it stays so.
+        let changes = world.take_changes().or_else(|| (!self.rejected.is_empty()).then(Vec::new));
+        if let Some(teleported) = changes.filter(|_| may_have_parts || self.sim.is_some()) {
+            self.sync_entities(world, teleported);
+        }
+        self.sync_joints(world);
+    }
+
+    fn sync_entities(&mut self, world: &World, mut teleported: Vec<Entity>) {
         self.rejected.clear();
         let mut seen = 0;
-        for (entity, body, solids, own) in parts(world) {
+        parts(world).for_each(|(entity, body, solids, own)| {
             let sim = self.sim.get_or_insert_with(|| Box::new(Sim::new(self.step)));
             let pose = Pose::of(world, entity, own);
             let paused = !world.is_active(entity);
             if paused && world.is_newborn(entity) {
-                continue;
+                return;
             }
-            let mut lineage = std::iter::successors(Some(entity), |&it| world.parent(it));
-            let owner =
-                lineage.find(|&it| body.is_some() || world.has::<Body>(it)).unwrap_or(entity);
+            let above = || world.lineage(entity).find(|&it| world.has::<Body>(it));
+            let owner = if body.is_some() { entity } else { above().unwrap_or(entity) };
             let body = body.copied().unwrap_or_else(|| sim.stand_in_body(entity, pose));
             match sim.follow(entity, pose, body, solids, Role { paused, owner }) {
                 Ok(()) => seen += 1,
@@ -124,7 +134,7 @@ impl Physics {
                     world.report(entity, &format!("{problem}, {remedy}."));
                 }
             }
-        }
+        });
         if let Some(sim) = &mut self.sim {
             if seen != sim.linked {
                 let bare = |&entity: &Entity| {
@@ -140,7 +150,6 @@ impl Physics {
                 teleported.extend(world.children(entity));
             }
         }
-        self.sync_joints(world);
     }
 }
 
@@ -257,7 +266,7 @@ impl Sim {
         if moved && glides {
             link.lag = link.lag + shift;
             // The short way round, so that an angle that wraps does not spin the body.
-            link.lag.angle = libm::remainderf(link.lag.angle, std::f32::consts::TAU);
+            link.lag.angle = short_way(link.lag.angle);
             link.glide.renew();
         } else if moved {
             link.last_move.angle = 0.0;

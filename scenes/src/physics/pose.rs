@@ -1,4 +1,7 @@
-use std::ops::{Add, Mul, Sub};
+use std::{
+    f32::consts::{PI, TAU},
+    ops::{Add, Mul, Sub},
+};
 
 use glam::Vec2;
 use hecs::Entity;
@@ -41,6 +44,12 @@ impl Pose {
         let pos = Vec2::from_angle(-self.angle).rotate(other.pos - self.pos);
         Self { pos, angle: other.angle - self.angle }
     }
+}
+
+/// The same turn, within half a circle either way.
+#[inline]
+pub(super) fn short_way(angle: f32) -> f32 {
+    if angle.abs() < PI { angle } else { libm::remainderf(angle, TAU) }
 }
 
 impl Add for Pose {

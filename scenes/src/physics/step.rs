@@ -1,6 +1,6 @@
 //! One physics step, and how many of them the scene's time is owed.
 
-use std::{f32::consts::TAU, sync::mpsc};
+use std::sync::mpsc;
 
 use glam::Vec2;
 use greenroom_protocol::Ticks;
@@ -8,7 +8,12 @@ use hecs::Entity;
 use rapier2d::prelude::ChannelEventCollector;
 
 use super::{
-    Body, Contact, Interest, Physics, body::Kind, character, hooks::Hooks, link::Sim, pose::Pose,
+    Body, Contact, Interest, Physics,
+    body::Kind,
+    character,
+    hooks::Hooks,
+    link::Sim,
+    pose::{Pose, short_way},
 };
 use crate::world::{Transform, World};
 
@@ -30,6 +35,11 @@ impl Physics {
         }
     }
 
+    /// Whether the scene has had a body or a collider.
+    pub(crate) fn is_in_use(&self) -> bool {
+        self.sim.is_some()
+    }
+
     pub(crate) fn step_is_due(&self) -> bool {
         self.state.owed >= self.step
     }
@@ -39,7 +49,7 @@ impl Physics {
         let Some(sim) = &mut self.sim else { return };
         let over = self.state.owed + coming;
         self.state.pushes.values_mut().for_each(|push| push.spread.schedule(over));
-        for entity in sim.steered.clone() {
+        for entity in Vec::from_iter(sim.steered.iter().copied()) {
             sim.link_mut(entity).into_iter().for_each(|(link, _)| link.glide.schedule(over));
         }
     }
@@ -120,7 +130,7 @@ impl Sim {
             let Some((link, rapier)) = self.link_mut(row.id()) else { continue };
             if link.body.kind == Kind::Dynamic {
                 let moved = &rapier.bodies[link.handle];
-                let turn = libm::remainderf(moved.rotation().angle() - link.pose.angle, TAU);
+                let turn = short_way(moved.rotation().angle() - link.pose.angle);
                 let pose = Pose { pos: moved.translation(), angle: link.pose.angle + turn };
                 (link.last_move, link.pose) = (pose - link.pose, pose);
                 (link.body.velocity, link.body.spin) = (moved.linvel(), moved.angvel());
@@ -146,12 +156,9 @@ impl Sim {
 
     /// The slow way to write a pose: for entities that may have a parent, or lack a `Transform`.
     fn place_through_parents(&mut self, world: &mut World, mut entities: Vec<Entity>) {
-        let ancestors = |world: &World, entity| -> Vec<Entity> {
-            std::iter::successors(world.parent(entity), |&it| world.parent(it)).collect()
-        };
-        entities.sort_by_cached_key(|&entity| ancestors(world, entity).len());
+        entities.sort_by_cached_key(|&entity| world.lineage(entity).count());
         for entity in entities {
-            let above = ancestors(world, entity).into_iter().filter_map(|it| self.link(it));
+            let above = world.lineage(entity).skip(1).filter_map(|it| self.link(it));
             let inherited = above.fold(Pose::ZERO, |sum, link| sum + link.last_move);
             let Some((link, _)) = self.link_mut(entity) else { continue };
             // Drawing adds the ancestors' moves again.

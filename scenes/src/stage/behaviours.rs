@@ -3,42 +3,42 @@
 use hecs::Entity;
 
 use super::turn::{Turn, phase};
-use crate::{
-    behaviour::{BehaviourHook, BehaviourType},
-    scene::Hook,
-};
+use crate::{behaviour::BehaviourType, time::Clock, world::Seat};
 
 impl Turn<'_> {
     /// First the entities that stand alone, type by type; then each tree, branch by branch.
-    pub(super) fn run_behaviours(&mut self, hook: Hook) {
-        let types = &self.wiring.behaviours;
+    pub(super) fn run_behaviours(&mut self, clock: Clock) {
+        let does_something = |it: &&BehaviourType| !self.cx.empty_hooks.contains(it.kind, clock);
+        let types: Vec<_> = self.wiring.behaviours.iter().filter(does_something).collect();
         if types.is_empty() {
             return;
         }
         phase!(self, "behaviours");
-        let hook_of = |behaviour: &BehaviourType| match hook {
-            Hook::FixedUpdate => behaviour.fixed_update,
-            _ => behaviour.update,
-        };
         // Both lists are made first, so an entity that changes its parent still runs exactly once.
         let families = self.cx.world.families();
         let mut alone: Vec<_> =
-            types.iter().map(|behaviour| (behaviour.ids)(&self.cx.world)).collect();
+            types.iter().map(|behaviour| (behaviour.seats)(&self.cx.world)).collect();
         if !families.is_empty() {
-            alone.iter_mut().for_each(|ids| ids.retain(|&id| !self.cx.world.has_family(id)));
+            let is_alone = |seat: &Seat| !self.cx.world.has_family(seat.entity);
+            alone.iter_mut().for_each(|seats| seats.retain(is_alone));
         }
-        for (behaviour, entities) in types.iter().zip(alone) {
-            entities.into_iter().for_each(|entity| self.run_behaviour(hook_of(behaviour), entity));
+        for (behaviour, seats) in types.iter().zip(alone) {
+            self.run_behaviour(behaviour, clock, &seats);
         }
-        for entity in families {
-            types.iter().for_each(|behaviour| self.run_behaviour(hook_of(behaviour), entity));
+        for seat in families.into_iter().map(Seat::unknown) {
+            types.iter().for_each(|behaviour| self.run_behaviour(behaviour, clock, &[seat]));
         }
     }
 
     #[inline]
-    fn run_behaviour(&mut self, hook: BehaviourHook, entity: Entity) {
-        if !self.stumbled && self.cx.world.is_active(entity) {
-            self.call("a behaviour", |_, cx| hook(cx, entity));
+    fn run_behaviour(&mut self, behaviour: &BehaviourType, clock: Clock, seats: &[Seat]) {
+        let run = match clock {
+            Clock::Fixed => behaviour.fixed_update,
+            Clock::Frame => behaviour.update,
+        };
+        let mut waiting = seats.iter();
+        while !self.stumbled && waiting.len() > 0 {
+            self.call("a behaviour", |_, cx| run(cx, &mut waiting));
             self.settle();
         }
     }

@@ -16,13 +16,21 @@ impl Turn<'_> {
         }
         self.cx.physics.owe(scaled);
         while self.cx.physics.step_is_due() {
-            phase!(self, "physics");
-            let interest =
-                Interest { touching: self.hears::<Touching>(), landings: self.hears::<Landed>() };
-            for contact in self.cx.physics.step(&mut self.cx.world, interest) {
-                self.report(contact);
-                self.settle();
+            if self.cx.physics.is_in_use() {
+                phase!(self, "physics");
+                self.step_physics();
+            } else {
+                self.step_physics();
             }
+        }
+    }
+
+    fn step_physics(&mut self) {
+        let interest =
+            Interest { touching: self.hears::<Touching>(), landings: self.hears::<Landed>() };
+        for contact in self.cx.physics.step(&mut self.cx.world, interest) {
+            self.report(contact);
+            self.settle();
         }
     }
 

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use greenroom_protocol::Limit;
 use hecs::Entity;
+use smallvec::SmallVec;
 
 use super::turn::Turn;
 use crate::{
@@ -18,25 +19,16 @@ impl Turn<'_> {
     /// Runs after every callback, until nothing is left to deliver.
     #[inline]
     pub(super) fn settle(&mut self) {
-        if self.has_news() {
+        if self.cx.has_news() {
             self.settle_news();
         }
-    }
-
-    #[inline]
-    fn has_news(&self) -> bool {
-        let cx = &*self.cx;
-        !cx.events.queue.is_empty()
-            || cx.world.has_news()
-            || cx.timers.table.has_starting()
-            || cx.outbox.has_claims()
     }
 
     fn settle_news(&mut self) {
         // What the callback itself has left does not count against its handlers.
         self.deliver_wave();
         let (mut waves, mut allowance) = (1, self.cx.outbox.most(Limit::Events));
-        while self.has_news() {
+        while self.cx.has_news() {
             if allowance == 0 {
                 return self.break_chain(Limit::Events);
             }
@@ -58,7 +50,9 @@ impl Turn<'_> {
         let dying = self.cx.world.take_dying();
         let count = arrivals.len() + starting.len() + events.len() + dying.len();
 
-        arrivals.into_iter().for_each(|arrival| self.announce(arrival));
+        if !self.wiring.behaviours.is_empty() || self.hears::<Added>() {
+            arrivals.into_iter().for_each(|arrival| self.announce(arrival));
+        }
         starting.into_iter().for_each(|id| self.stumbled |= !schedule::start(self.cx, id));
         for (entity, event) in events {
             if self.cx.outbox.has_room(Limit::Events, self.cx.events.queue.len()) {
@@ -103,7 +97,8 @@ impl Turn<'_> {
         // Chosen first: a behaviour that one of these hooks inserts has an arrival of its own.
         let has =
             |kind| only.is_none_or(|only| only == kind) && self.cx.world.has_kind(entity, kind);
-        let behaviours: Vec<_> = wiring.behaviours.iter().filter(|it| has(it.kind)).collect();
+        let behaviours: SmallVec<[_; 4]> =
+            wiring.behaviours.iter().filter(|it| has(it.kind)).collect();
         for behaviour in behaviours {
             self.call("a behaviour's `added`", |_, cx| (behaviour.added)(cx, entity));
         }

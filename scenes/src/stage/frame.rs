@@ -75,7 +75,7 @@ impl Turn<'_> {
             phase!(self, "fixed_update");
             self.cx.input.begin_step();
             let scaled = self.advance(Clock::Fixed, step);
-            self.updates(Hook::FixedUpdate);
+            self.updates(Hook::FixedUpdate, Clock::Fixed);
             self.run_timers(Clock::Fixed, scaled);
             self.run_physics(scaled);
             self.cx.input.end_step();
@@ -88,18 +88,18 @@ impl Turn<'_> {
         kit::play_animations(self.cx, dt);
         kit::play_particles(self.cx, dt);
         self.settle();
-        self.updates(Hook::Update);
+        self.updates(Hook::Update, Clock::Frame);
         if timers_run {
             self.run_timers(Clock::Frame, scaled);
         }
     }
 
     /// The scene's hook, then its behaviours'.
-    fn updates(&mut self, hook: Hook) {
+    fn updates(&mut self, hook: Hook, clock: Clock) {
         if !self.stumbled {
             self.hook(hook);
         }
-        self.run_behaviours(hook);
+        self.run_behaviours(clock);
     }
 
     fn run_timers(&mut self, clock: Clock, scaled: Ticks) {

@@ -176,6 +176,9 @@ impl Stage {
         let mut turn = self.turn_between_frames();
         turn.call("`exit`", |cast, cx| cast.scene.leave(cx, exit));
         turn.settle();
+        if turn.wiring.behaviours.is_empty() {
+            return;
+        }
         turn.cx.world.destroy_all();
         turn.cx.world.show_dying(true);
         for entity in turn.cx.world.take_dying() {

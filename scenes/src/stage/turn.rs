@@ -1,7 +1,5 @@
 //! The handling of one message, and how the game's code is called in it.
 
-use std::collections::BTreeMap;
-
 use greenroom_protocol::Ticks;
 use hecs::Entity;
 
@@ -13,7 +11,6 @@ use crate::{
     time::Clock,
     ui::Ui,
     wiring::{Action, Owner, Wiring},
-    world::Rates,
 };
 
 /// A stage's parts, borrowed apart, so that the wiring can be read while its handlers run.
@@ -63,13 +60,12 @@ impl Turn<'_> {
     }
 
     /// Tells each part how long `real` is at the present scales. Returns the odd entities' scales.
-    pub(super) fn set_rates(&mut self, real: Ticks) -> BTreeMap<Entity, f32> {
+    pub(super) fn set_rates(&mut self, real: Ticks) -> Vec<(Entity, f32)> {
         let cx = &mut *self.cx;
         let seconds = |scale: f32| real.secs_f32() * scale;
         let scales = cx.time.odd_scales(cx.world.time_scales());
         let scene = seconds(cx.time.effective_scale());
-        let odd = scales.iter().map(|(&entity, &scale)| (entity, seconds(scale))).collect();
-        cx.world.set_rates(Rates { scene, odd });
+        cx.world.set_rates(scene, scales.iter().map(|&(entity, scale)| (entity, seconds(scale))));
         cx.time.set_dt(scene);
         cx.physics.set_dt(scene);
         scales
@@ -77,10 +73,11 @@ impl Turn<'_> {
 
     /// Moves a clock and its timers on by `real`, and returns how far that is for the scene.
     pub(super) fn advance(&mut self, clock: Clock, real: Ticks) -> Ticks {
-        let mut scales = self.set_rates(real);
-        scales.extend(self.cx.world.all_paused().map(|entity| (entity, 0.0)));
+        let (scales, world) = (self.set_rates(real), &self.cx.world);
+        let running = scales.into_iter().filter(|&(entity, _)| !world.is_paused(entity));
+        let odd = running.chain(world.all_paused().map(|entity| (entity, 0.0)));
         let scaled = self.cx.time.advance(clock, real);
-        self.cx.timers.table.advance(clock, real, scaled, scales.into_iter());
+        self.cx.timers.table.advance(clock, real, scaled, odd);
         scaled
     }
 

@@ -59,6 +59,11 @@ impl Effects {
         });
     }
 
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.scene.is_empty() && self.entities.is_empty()
+    }
+
     pub(super) fn forget(&mut self, entity: Entity) {
         self.entities.remove(&entity);
         self.scene.iter_mut().for_each(|effect| effect.except.retain(|&spared| spared != entity));

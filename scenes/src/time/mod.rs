@@ -193,10 +193,17 @@ impl Time {
         product(product(self.base_scale(), self.state.effects.factor(Some(entity))), own)
     }
 
-    /// The effective scale of each entity that may not follow the scene's.
-    pub(crate) fn odd_scales(&self, own: &BTreeMap<Entity, f32>) -> BTreeMap<Entity, f32> {
+    /// The effective scale of each entity that may not follow the scene's, once each.
+    pub(crate) fn odd_scales(&self, own: &BTreeMap<Entity, f32>) -> Vec<(Entity, f32)> {
+        if own.is_empty() && self.state.effects.is_empty() {
+            return Vec::new();
+        }
+        let scale = |id| (id, self.entity_scale(id, own.get(&id).copied().unwrap_or(1.0)));
         let odd = own.keys().copied().chain(self.state.effects.entities());
-        odd.map(|id| (id, self.entity_scale(id, own.get(&id).copied().unwrap_or(1.0)))).collect()
+        let mut scales: Vec<_> = odd.map(scale).collect();
+        scales.sort_unstable_by_key(|&(id, _)| id);
+        scales.dedup_by_key(|&mut (id, _)| id);
+        scales
     }
 
     pub(crate) fn forget(&mut self, entity: Entity) {

@@ -1,12 +1,8 @@
-use std::{any::TypeId, collections::BTreeMap};
+use std::any::TypeId;
 
-use greenroom_protocol::{
-    Data,
-    value::{self, Tape, ValueError},
-};
-use hecs::Entity;
+use greenroom_protocol::Data;
 
-use super::World;
+use super::ComponentTypes;
 use crate::{known::Mentioned, outbox::Outbox};
 
 /// The components of one entity: a tuple of up to twelve. One alone is written `(Coin,)`.
@@ -34,37 +30,6 @@ pub(super) fn check<B: Bundle>(outbox: &Outbox) -> bool {
     let Some(name) = B::repeated() else { return true };
     outbox.misuse(format!("cannot spawn an entity with `{name}` twice. Give one of each type."));
     false
-}
-
-/// What is known of each component type that a world has held.
-#[derive(Default)]
-#[expect(unnameable_types, reason = "only the sealed trait mentions it")]
-pub struct ComponentTypes(BTreeMap<TypeId, ComponentType>);
-
-pub(super) struct ComponentType {
-    pub(super) name: String,
-    rust_name: &'static str,
-    pub(super) write: fn(&World, Entity, &mut Tape) -> Result<(), ValueError>,
-}
-
-impl ComponentTypes {
-    pub(crate) fn add<T: Data>(&mut self) {
-        self.0.entry(TypeId::of::<T>()).or_insert_with(|| ComponentType {
-            name: value::name_of::<T>(),
-            rust_name: std::any::type_name::<T>(),
-            write: |world, entity, tape| {
-                world.get::<T>(entity).map_or(Ok(()), |component| tape.write(component))
-            },
-        });
-    }
-
-    pub(super) fn all(&self) -> impl Iterator<Item = (TypeId, &'static str)> {
-        self.0.iter().map(|(kind, component)| (*kind, component.rust_name))
-    }
-
-    pub(super) fn get(&self, kind: TypeId) -> Option<&ComponentType> {
-        self.0.get(&kind)
-    }
 }
 
 impl Bundle for () {}

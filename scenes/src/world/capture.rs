@@ -1,11 +1,14 @@
 //! Writing a world down, with everything that decides later ids and query order.
 
-use std::any::TypeId;
+use std::{any::TypeId, collections::BTreeMap};
 
 use greenroom_protocol::value::{Tape, ValueError};
-use hecs::{Archetype, Entity};
+use hecs::Archetype;
 
-use super::{World, bundle::ComponentType};
+use super::{World, types::Column};
+
+/// A table's columns, with their names.
+type Layout<'a> = Vec<(&'a str, Column<'a>)>;
 
 impl World {
     /// Every component type that it holds or has held: the place of an empty table counts too.
@@ -15,20 +18,17 @@ impl World {
 
     pub(crate) fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
         let store = self.store();
-        let layouts: Vec<_> = store.ecs.archetypes().map(|table| self.layout(table)).collect();
+        let name = |(kind, _)| Some((kind, (store.types.get(kind)?.name)()));
+        let names: BTreeMap<_, _> = store.types.all().filter_map(name).collect();
+        let layouts: Vec<_> = store.ecs.archetypes().map(|it| self.layout(it, &names)).collect();
         tape.record(|tape| {
             // hecs visits archetypes in this order, and each one's rows in theirs.
-            let mut entities = self.iter::<()>().map(|(entity, ())| entity);
+            let mut tables = store.ecs.archetypes().zip(&layouts);
             tape.key("entities").list(|tape| {
-                store.ecs.archetypes().zip(&layouts).try_for_each(|(table, layout)| {
-                    let mut rows = entities.by_ref().take(table.len() as usize);
-                    rows.try_for_each(|entity| self.write_entity(entity, layout, tape))
-                })
+                tables.try_for_each(|(table, layout)| self.write_table(table, layout, tape))
             })?;
-            let names = |layout: &Vec<&ComponentType>| -> Vec<String> {
-                layout.iter().map(|component| component.name.clone()).collect()
-            };
-            tape.field("layouts", &layouts.iter().map(names).collect::<Vec<_>>())?;
+            let named = layouts.iter().map(|layout| Vec::from_iter(layout.iter().map(|it| it.0)));
+            tape.field("layouts", &named.collect::<Vec<_>>())?;
             tape.field("free", &store.lives.free)?;
             tape.field("births", &store.lives.births)?;
             tape.field("children", &Vec::from_iter(&store.lives.tree.children))?;
@@ -38,25 +38,30 @@ impl World {
     }
 
     /// Sorted by name, since hecs's order of types differs between builds.
-    fn layout(&self, table: &Archetype) -> Vec<&ComponentType> {
+    fn layout<'a>(&self, table: &'a Archetype, names: &'a BTreeMap<TypeId, String>) -> Layout<'a> {
         let types = &self.store().types;
-        let mut layout: Vec<_> = table.component_types().filter_map(|id| types.get(id)).collect();
-        layout.sort_by_key(|component| &component.name);
+        let column = |kind| Some((names.get(&kind)?.as_str(), (types.get(kind)?.column)(table)?));
+        let mut layout: Layout<'a> = table.component_types().filter_map(column).collect();
+        layout.sort_by_key(|&(name, _)| name);
         layout
     }
 
-    fn write_entity(
+    fn write_table(
         &self,
-        entity: Entity,
-        layout: &[&ComponentType],
+        table: &Archetype,
+        layout: &Layout<'_>,
         tape: &mut Tape,
     ) -> Result<(), ValueError> {
-        tape.record(|tape| {
-            tape.field("id", &entity)?;
-            tape.field("born", &self.birth_order(entity))?;
-            tape.key("components").record(|tape| {
-                layout.iter().try_for_each(|ComponentType { name, write, .. }| {
-                    write(self, entity, tape.key(name)).map_err(|error| error.inside(name))
+        let lives = &self.store().lives;
+        let rows = table.ids().iter().map(|&slot| lives.in_slot(slot)).enumerate();
+        rows.filter(|&(_, entity)| !lives.is_dying(entity)).try_for_each(|(row, entity)| {
+            tape.record(|tape| {
+                tape.field("id", &entity)?;
+                tape.field("born", &lives.birth_order(entity))?;
+                tape.key("components").record(|tape| {
+                    layout.iter().try_for_each(|(name, write)| {
+                        write(row, tape.key(name)).map_err(|error| error.inside(name))
+                    })
                 })
             })
         })

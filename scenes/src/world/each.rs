@@ -4,8 +4,9 @@ use greenroom_protocol::Data;
 use hecs::{Entity, Query};
 
 use super::{
-    Bundle, Rates, World, bundle,
+    Bundle, World, bundle,
     lives::Lives,
+    rates::RatesView,
     store::{Deferred, Store},
 };
 use crate::outbox::Outbox;
@@ -16,21 +17,22 @@ impl World {
     /// `for (row, (transform, ball)) in cx.world.each::<(&mut Transform, &Ball)>() { .. }`
     #[inline]
     pub fn each<Q: Query>(&mut self) -> impl Iterator<Item = (Row<'_>, Q::Item<'_>)> {
-        self.store();
+        self.store_mut();
         let lent = self.lent.get_mut().insert(self.store.take().unwrap_or_default());
         let Store { ecs, lives, rates, deferred, .. } = &mut **lent;
-        let (lives, rates, deferred, outbox) = (&*lives, &*rates, &*deferred, &self.outbox);
+        let (lives, rates, deferred, outbox) = (&*lives, rates.view(), &*deferred, &self.outbox);
+        let is_active = lives.active_test();
         ecs.query_mut::<(Entity, Q)>()
             .into_iter()
-            .filter(|(entity, _)| lives.is_active(*entity))
+            .filter(move |(entity, _)| is_active(*entity))
             .map(move |(entity, item)| (Row { entity, lives, rates, deferred, outbox }, item))
     }
 
     /// The entities with this component that [`World::each`] would visit, as a list of their own,
     /// so that a loop's body can use the whole `Cx`.
     pub fn ids<T: Data>(&self) -> Vec<Entity> {
-        let lives = &self.store().lives;
-        self.iter::<&T>().map(|(entity, _)| entity).filter(|&id| lives.is_active(id)).collect()
+        let seats = if self.may_hold::<T>() { self.seats::<T>() } else { Vec::new() };
+        seats.into_iter().map(|seat| seat.entity).collect()
     }
 }
 
@@ -38,7 +40,7 @@ impl World {
 pub struct Row<'w> {
     entity: Entity,
     lives: &'w Lives,
-    rates: &'w Rates,
+    rates: RatesView<'w>,
     deferred: &'w Deferred,
     outbox: &'w Outbox,
 }

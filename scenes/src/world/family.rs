@@ -1,6 +1,9 @@
 //! The world's tree, and what children inherit through it.
 
+use std::cmp::Reverse;
+
 use hecs::Entity;
+use smallvec::SmallVec;
 
 use super::{Transform, World};
 
@@ -52,11 +55,16 @@ impl World {
 
     /// Where the entity is in the world, through all of its ancestors, if it is alive.
     pub fn world_transform(&self, entity: Entity) -> Option<Transform> {
-        let lives = &self.store().lives;
         let own = |entity| self.get::<Transform>(entity).copied().unwrap_or_default();
-        let lineage: Vec<_> =
-            lives.is_readable(entity).then(|| lives.tree.lineage(entity))?.collect();
+        let is_readable = self.store().lives.is_readable(entity);
+        let lineage: SmallVec<[_; 16]> = is_readable.then(|| self.lineage(entity))?.collect();
         lineage.into_iter().rev().map(own).reduce(Transform::then)
+    }
+
+    /// The entity, its parent, and so on up.
+    #[inline]
+    pub(crate) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        self.store().lives.tree.lineage(entity)
     }
 
     /// Holds the updates, timers, tweens and body of the entity and of its descendants.
@@ -98,8 +106,11 @@ impl World {
     /// Every entity that has a parent or a child, branch by branch, the oldest root first.
     pub(crate) fn families(&self) -> Vec<Entity> {
         let lives = &self.store().lives;
+        if !self.has_families() {
+            return Vec::new();
+        }
         let mut roots: Vec<_> = lives.tree.roots().collect();
-        roots.sort_unstable_by_key(|&root| lives.birth_order(root));
-        roots.into_iter().flat_map(|root| lives.tree.parents_first(root)).collect()
+        roots.sort_unstable_by_key(|&root| Reverse(lives.birth_order(root)));
+        lives.tree.branches(roots)
     }
 }

@@ -76,7 +76,14 @@ impl Lives {
     /// Neither dying, held nor newborn. Only for an entity that exists.
     #[inline]
     pub(super) fn is_active(&self, entity: Entity) -> bool {
-        self.flags.get(entity.id() as usize).is_some_and(|flags| flags.get() == 0)
+        self.active_test()(entity)
+    }
+
+    /// The same for a loop, which can keep it in registers.
+    #[inline]
+    pub(super) fn active_test(&self) -> impl Fn(Entity) -> bool {
+        let flags = &*self.flags;
+        move |entity| flags.get(entity.id() as usize).is_some_and(|flags| flags.get() == 0)
     }
 
     /// Only for an entity that exists.
@@ -85,6 +92,11 @@ impl Lives {
         self.flags.get(entity.id() as usize).is_some_and(|flags| flags.get() & DYING != 0)
     }
 
+    pub(super) fn has_newborn(&self) -> bool {
+        !self.newborn.is_empty()
+    }
+
+    #[inline]
     pub(super) fn is_newborn(&self, entity: Entity) -> bool {
         self.flags(entity) & NEWBORN != 0
     }
@@ -103,6 +115,12 @@ impl Lives {
         self.slots.get(entity.id() as usize).map_or(0, |slot| slot.birth_order)
     }
 
+    /// Who lives in a slot that a table lists.
+    #[inline]
+    pub(super) fn in_slot(&self, slot: u32) -> Entity {
+        self.slots[slot as usize].entity
+    }
+
     /// The id that hecs will give to the spawn after `earlier` others.
     pub(super) fn foresee(&self, earlier: usize) -> Entity {
         self.free.iter().rev().nth(earlier).copied().unwrap_or_else(|| {
@@ -115,14 +133,18 @@ impl Lives {
         debug_assert_eq!(entity, self.foresee(0), "hecs hands out ids in another order");
         self.free.pop();
         self.occupy(entity, self.births);
-        self.set(entity, NEWBORN | UNANNOUNCED, true);
+        self.flags[entity.id() as usize].set(NEWBORN | UNANNOUNCED);
         self.births = self.births.wrapping_add(1);
         self.newborn.push(entity);
     }
 
+    #[inline]
     pub(super) fn occupy(&mut self, entity: Entity, birth_order: u64) {
         let (index, slot) = (entity.id() as usize, Slot { entity, birth_order });
-        if index >= self.slots.len() {
+        if index == self.slots.len() {
+            self.slots.push(slot);
+            return self.flags.push(Cell::new(0));
+        } else if index > self.slots.len() {
             self.slots.resize(index + 1, slot);
             self.flags.resize(index + 1, Cell::new(FREE));
         }

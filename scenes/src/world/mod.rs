@@ -8,9 +8,11 @@ mod lives;
 mod rates;
 mod reading;
 mod restore;
+mod seats;
 mod store;
 mod transform;
 mod tree;
+mod types;
 
 use std::{
     any::TypeId,
@@ -19,16 +21,16 @@ use std::{
 };
 
 pub use bundle::Bundle;
-pub(crate) use bundle::ComponentTypes;
 pub use each::Row;
 use greenroom_protocol::Data;
 use hecs::{Entity, Query};
-pub(crate) use rates::Rates;
 pub use reading::Name;
+pub(crate) use seats::{KnownColumn, Seat};
 pub(crate) use store::Arrival;
 pub use transform::Transform;
+pub(crate) use types::ComponentTypes;
 
-use self::store::Store;
+use self::{rates::Rates, store::Store};
 use crate::outbox::{Claim, Outbox};
 
 /// A scene's entities and their components.
@@ -55,7 +57,7 @@ impl World {
 
     /// Destroys the entity and its descendants. One that is already dead is ignored.
     pub fn destroy(&mut self, entity: Entity) {
-        self.store().lives.kill(entity);
+        self.store_mut().lives.kill(entity);
     }
 
     /// False from the moment that it is destroyed, and for good: ids are not used again.
@@ -139,6 +141,14 @@ impl World {
 
     #[inline]
     fn store_mut(&mut self) -> &mut Store {
+        let store = self.bookkeeping();
+        store.untouched = false;
+        store
+    }
+
+    /// For a change that is nothing to physics.
+    #[inline]
+    fn bookkeeping(&mut self) -> &mut Store {
         self.store();
         self.store.get_mut().expect("just taken back")
     }
@@ -171,13 +181,22 @@ impl World {
         self.store_mut().lives.take_dying()
     }
 
-    pub(crate) fn take_teleported(&mut self) -> Vec<Entity> {
-        std::mem::take(&mut self.store_mut().teleported)
+    /// None if the world cannot have changed since the last call. Otherwise, who was teleported.
+    #[inline]
+    pub(crate) fn take_changes(&mut self) -> Option<Vec<Entity>> {
+        let Store { untouched, teleported, .. } = self.bookkeeping();
+        (!std::mem::replace(untouched, true)).then(|| std::mem::take(teleported))
+    }
+
+    /// False means that no entity has one. It costs much less than a query that finds nothing.
+    #[inline]
+    pub(crate) fn may_hold<T: 'static>(&self) -> bool {
+        self.store().types.may_have::<T>()
     }
 
     /// Whether `get` and its like reach entities that are destroyed but not yet buried.
     pub(crate) fn show_dying(&mut self, show: bool) {
-        self.store_mut().lives.show_dying = show;
+        self.bookkeeping().lives.show_dying = show;
     }
 
     /// Alive, or destroyed but not yet buried.
@@ -198,9 +217,12 @@ impl World {
 
     /// From now on, the entities spawned so far are updated.
     pub(crate) fn end_infancy(&mut self) {
-        self.store_mut().lives.end_infancy();
+        if self.store().lives.has_newborn() {
+            self.store_mut().lives.end_infancy();
+        }
     }
 
+    #[inline]
     pub(crate) fn is_newborn(&self, entity: Entity) -> bool {
         self.store().lives.is_newborn(entity)
     }
@@ -237,7 +259,9 @@ impl World {
         &self.store().rates
     }
 
-    pub(crate) fn set_rates(&mut self, rates: Rates) {
-        self.store_mut().rates = rates;
+    pub(crate) fn set_rates(&mut self, scene: f32, odd: impl Iterator<Item = (Entity, f32)>) {
+        let Store { rates, lives, .. } = self.bookkeeping();
+        // An effect may name a dead entity, whose slot is another's or does not exist.
+        rates.set(scene, odd.filter(|&(entity, _)| lives.exists(entity)));
     }
 }

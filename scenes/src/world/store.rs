@@ -5,11 +5,7 @@ use std::{any::TypeId, cell::RefCell, collections::BTreeMap};
 use greenroom_protocol::Data;
 use hecs::Entity;
 
-use super::{
-    Bundle, Rates,
-    bundle::{ComponentTypes, sealed::Components},
-    lives::Lives,
-};
+use super::{Bundle, ComponentTypes, Rates, bundle::sealed::Components, lives::Lives};
 
 #[derive(Default)]
 pub(super) struct Store {
@@ -21,6 +17,8 @@ pub(super) struct Store {
     pub(super) arrivals: Vec<Arrival>,
     pub(super) teleported: Vec<Entity>,
     pub(super) deferred: Deferred,
+    /// Whether nothing has had the chance to change an entity since physics last looked.
+    pub(super) untouched: bool,
 }
 
 /// The spawns that rows asked for.
@@ -37,6 +35,7 @@ impl Store {
     pub(super) fn spawn<B: Bundle>(&mut self, components: B) -> Entity {
         let entity = self.describing::<B, _>(|ecs| ecs.spawn(components));
         self.lives.add(entity);
+        self.rates.reset(entity);
         self.arrivals.push(Arrival::Entity(entity));
         entity
     }
@@ -60,7 +59,9 @@ impl Store {
     }
 
     pub(super) fn add_deferred(&mut self) {
-        self.deferred.take().into_iter().for_each(|spawn| spawn(self));
+        if !self.deferred.get_mut().is_empty() {
+            self.deferred.take().into_iter().for_each(|spawn| spawn(self));
+        }
     }
 
     pub(super) fn take_arrivals(&mut self) -> Vec<Arrival> {

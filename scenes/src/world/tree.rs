@@ -77,20 +77,29 @@ impl Tree {
 
     /// The entity and its descendants, branch by branch.
     pub(super) fn parents_first(&self, top: Entity) -> Vec<Entity> {
-        self.walk(top, |waiting, children| waiting.extend(children.iter().rev()))
+        self.branches(vec![top])
     }
 
-    /// The same, but each after all of its descendants.
+    /// The same for each of these, the last one first.
+    pub(super) fn branches(&self, tops: Vec<Entity>) -> Vec<Entity> {
+        self.walk(tops, |waiting, children| waiting.extend(children.iter().rev()))
+    }
+
+    /// The entity and its descendants, each after all of its own.
     pub(super) fn children_first(&self, top: Entity) -> impl Iterator<Item = Entity> + use<> {
         let mut family = Vec::new();
         if self.children.contains_key(&top) {
-            family = self.walk(top, |waiting, children| waiting.extend(children));
+            family = self.walk(vec![top], |waiting, children| waiting.extend(children));
         }
         family.into_iter().skip(1).rev().chain([top])
     }
 
-    fn walk(&self, top: Entity, queue: fn(&mut Vec<Entity>, &[Entity])) -> Vec<Entity> {
-        let (mut order, mut waiting) = (Vec::new(), vec![top]);
+    fn walk(
+        &self,
+        mut waiting: Vec<Entity>,
+        queue: fn(&mut Vec<Entity>, &[Entity]),
+    ) -> Vec<Entity> {
+        let mut order = Vec::new();
         while let Some(entity) = waiting.pop() {
             order.push(entity);
             queue(&mut waiting, self.children(entity));

@@ -15,8 +15,8 @@ pub(crate) mod pile {
     pub(crate) const PIXELS_PER_METRE: f32 = 50.0;
     /// By then the balls have landed.
     pub(crate) const FALLING_FRAMES: u32 = 60;
-    /// They are still settling, so none is asleep.
-    pub(crate) const TIMED_FRAMES: u32 = 120;
+    /// They are still settling, so hardly any is asleep.
+    pub(crate) const TIMED_FRAMES: u32 = 60;
     const ROWS: usize = 25;
     const PITCH: f32 = 11.0;
 

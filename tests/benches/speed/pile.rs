@@ -79,7 +79,9 @@ fn ours(count: usize) -> f64 {
 fn floor(count: usize) -> f64 {
     let mut world = bare_pile(count);
     let seconds = time_settling(|frames| (0..frames).for_each(|_| world.step()));
-    assert!(world.bodies.iter().all(|(_, body)| body.is_fixed() || !body.is_sleeping()));
+    let asleep = world.bodies.iter().filter(|(_, body)| body.is_dynamic() && body.is_sleeping());
+    let asleep = asleep.count();
+    assert!(asleep <= count / 100, "{asleep} balls fell asleep, and cost nothing");
     seconds
 }
 

@@ -1,6 +1,6 @@
 //! Many scenes, each of ten moving entities.
 
-use greenroom::prelude::*;
+use greenroom::{Limit, prelude::*};
 
 use crate::{
     actors::Actors,
@@ -29,18 +29,16 @@ pub(crate) const STARTING: Job = Job {
     ..Job::new("starting", 10_000, starting)
 };
 
-fn open(_scenes: usize) -> Play {
-    Play::start(play::game(), Empty)
+fn open(scenes: usize) -> Play {
+    Play::start(play::game().limit(Limit::Requests, scenes).limit(Limit::Scenes, scenes + 2), Empty)
 }
 
 fn crowd(mut play: Play, scenes: usize) -> Play {
-    for _ in 0..scenes / 1000 {
-        play.with(move |_: &mut Empty, cx| {
-            for _ in 0..1000 {
-                cx.stack.push(Drift(ENTITIES));
-            }
-        });
-    }
+    play.with(move |_: &mut Empty, cx| {
+        for _ in 0..scenes {
+            cx.stack.push(Drift(ENTITIES));
+        }
+    });
     assert_eq!(play.game().scenes().len(), scenes + 1);
     play
 }
