@@ -70,6 +70,11 @@ impl Coordinator {
         self.snapshot(true).await.map_err(|why| format!("cannot save \"{slot}\": {why}"))
     }
 
+    /// Global ones too, which a load starts afresh.
+    pub(crate) fn has_unsaved_scenes(&self) -> bool {
+        self.scenes.iter().any(|scene| !scene.of.saved)
+    }
+
     async fn snapshot(&mut self, to_save: bool) -> Result<Snapshot, String> {
         let saved = || self.scenes.iter().enumerate().filter(|(_, scene)| scene.of.saved);
         if to_save && self.is_in_transition() {

@@ -63,8 +63,11 @@ impl CrashReports {
 
     /// A save that leaves something out would not lead to the same fault, so then the history grows.
     pub(super) async fn turn(&mut self, game: &mut Coordinator) {
-        let snapshot = game.snapshot_to_save("crash report").await.ok();
         self.until_turn = Ticks(self.history.0 / TRIES_PER_HISTORY);
+        if game.has_unsaved_scenes() {
+            return;
+        }
+        let snapshot = game.snapshot_to_save("crash report").await.ok();
         if let Some(whole) = snapshot.filter(|it| !it.is_partial && it.left_out().is_empty()) {
             self.until_turn = self.history;
             self.orders.send_async(Order::Turn(Box::new((game.surroundings(), whole)))).await.ok();
