@@ -60,6 +60,8 @@ pub enum Answer {
     Restarted {
         /// And not from its first value.
         from_checkpoint: bool,
+        /// Of something that its `enter` set off. It calls for another restart.
+        panic: Option<Box<Fault>>,
     },
     /// What a visit returned.
     Visited(Box<dyn Any + Send>),

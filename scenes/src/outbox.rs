@@ -103,8 +103,8 @@ impl Outbox {
         }
     }
 
-    pub(crate) fn has_panic(&self) -> bool {
-        lock(&self.0.letters).faults.iter().any(|fault| fault.kind == FaultKind::Panic)
+    pub(crate) fn first_panic(&self) -> Option<Fault> {
+        lock(&self.0.letters).faults.iter().find(|fault| fault.kind == FaultKind::Panic).cloned()
     }
 
     pub(crate) fn want_asset(&self, key: AssetKey) {

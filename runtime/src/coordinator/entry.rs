@@ -162,8 +162,13 @@ impl Entry {
         } else if question.purpose != Purpose::Capture {
             last.freshness = Freshness::Stale;
         }
+        self.note_panic(report.faults.iter().find(|it| it.kind == FaultKind::Panic))
+    }
+
+    /// Returns whether it needs supervision, for this panic or for an earlier one.
+    pub(super) fn note_panic(&mut self, panic: Option<&Fault>) -> bool {
         if self.panic.is_none() && Remedy::of(self.of.on_panic) != Remedy::GoOn {
-            let mut panic = report.faults.iter().find(|it| it.kind == FaultKind::Panic).cloned();
+            let mut panic = panic.cloned();
             panic.iter_mut().for_each(|it| (it.scene, it.backtrace) = (self.name.into(), None));
             self.panic = panic.map(Box::new);
         }

@@ -42,8 +42,9 @@ impl Coordinator {
     pub(super) fn end_restart(&mut self, id: SceneId, answer: &Answer) {
         let Some(place) = self.place_of(id) else { return };
         let Some(panic) = self.scenes[place].panic.take() else { return };
-        if let Answer::Restarted { from_checkpoint } = *answer {
-            return self.announce(announcement::restarted(id, from_checkpoint, *panic));
+        if let Answer::Restarted { from_checkpoint, panic: again } = answer {
+            self.has_panics |= self.scenes[place].note_panic(again.as_deref());
+            return self.announce(announcement::restarted(id, *from_checkpoint, *panic));
         }
         let scene = self.remove(place);
         self.announce(announcement::exited(id, scene.name));

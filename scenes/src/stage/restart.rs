@@ -46,7 +46,7 @@ impl Stage {
 
     pub(super) fn take_checkpoint(&mut self, site: Site) {
         let captured = match Remedy::of(self.of.on_panic) {
-            _ if self.cx.outbox.has_panic() => return,
+            _ if self.cx.outbox.first_panic().is_some() => return,
             Remedy::Checkpoint => {
                 // The new one must not hold the old.
                 let old = self.kept.take();
@@ -67,27 +67,29 @@ impl Stage {
 
     pub(super) fn restart(&mut self, facts: &Arc<Facts>) -> Answer {
         self.exit(&Exit::new(ExitReason::Panicked, Some(self.of.name)));
-        let (mut requests, faults) = self.cx.outbox.take();
+        let (mut requests, mut faults) = self.cx.outbox.take();
         let entry = self.kept.as_ref().map_or(Json::Null, |kept| kept.fallback.to_json());
         let from_checkpoint = entry.get("world").is_some();
         requests.retain(|request| outlasts_a_restart(request, from_checkpoint));
 
-        let came_back = self.come_back(&entry, from_checkpoint, facts);
+        let came_back = self.come_back(&entry, from_checkpoint, facts, &mut faults);
+        let panic = self.cx.outbox.first_panic().map(Box::new);
         if let Err(why) = &came_back {
             let (_, earlier) = self.cx.outbox.take();
             self.cx.outbox.put_first(Vec::new(), earlier);
             self.cx.outbox.fault(Fault::new(FaultKind::Panic, format!("it {why}"), None));
         }
         self.cx.outbox.put_first(requests, faults);
-        came_back.map_or(Answer::Failed, |()| Answer::Restarted { from_checkpoint })
+        came_back.map_or(Answer::Failed, |()| Answer::Restarted { from_checkpoint, panic })
     }
 
-    /// A failure is in words that follow the scene's name.
+    /// A failure is in words that follow the scene's name. The outbox gets only the new scene's faults.
     fn come_back(
         &mut self,
         entry: &Json,
         from_checkpoint: bool,
         facts: &Arc<Facts>,
+        old_faults: &mut Vec<Fault>,
     ) -> Result<(), String> {
         let scene = self.of.read(&entry["state"]);
         let scene =
@@ -99,9 +101,7 @@ impl Stage {
         self.cx.learn(facts);
         self.cx.time.set_game_time(old.cx.time.game_ticks());
         let counts = Counts::of(&old.cx);
-        if let Err(fault) = contain("dropping the scene", || drop(old)) {
-            self.cx.outbox.fault(*fault);
-        }
+        old_faults.extend(contain("dropping the scene", || drop(old)).err().map(|fault| *fault));
 
         if from_checkpoint {
             self.wire_and_read(entry)?;
