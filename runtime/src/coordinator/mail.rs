@@ -17,14 +17,21 @@ impl Coordinator {
         {
             is_dropped |= !scene.post(sender.id, event.clone(), &limits);
         }
-        // It reads nothing until its swap, which may be long.
-        if let Some(held) = self.held().filter(|it| it.listens_for(event)) {
-            let has_room = held.unread.admits(sender.id, Limit::Mail, &limits);
-            held.inbox.extend(has_room.then(|| event.clone()));
-            is_dropped |= !has_room;
-        }
         if is_dropped {
             self.exceeded(sender, Limit::Mail);
+        }
+        if self.held().is_some_and(|it| it.listens_for(event)) {
+            self.post_to_held(sender, event);
+        }
+    }
+
+    /// It reads nothing until its swap, which may be long.
+    pub(super) fn post_to_held(&mut self, sender: Sender, event: &Packet) {
+        let limits = self.settings.limits;
+        let Some(held) = self.held() else { return };
+        match held.unread.admits(sender.id, Limit::Mail, &limits) {
+            true => held.inbox.push(event.clone()),
+            false => self.exceeded(sender, Limit::Mail),
         }
     }
 

@@ -1,7 +1,8 @@
 //! A change of the stack that takes time. There is at most one, and other changes wait for it.
 
 use greenroom_protocol::{
-    Exit, ExitReason, Removal, Request, SceneId, Site, Ticks, Transition, asset::AssetKey,
+    Exit, ExitReason, Removal, Request, SceneId, SceneRequest, Site, Ticks, Transition,
+    asset::AssetKey,
 };
 
 use super::{
@@ -105,12 +106,19 @@ impl Coordinator {
             }
             Request::Edit(..) => &mut passage.queued,
             Request::Store(it, _) if !it.action.is_data() => &mut passage.queued,
-            Request::Scene(target, ..)
+            Request::Scene(target, request, _)
                 if !self.scenes.iter().any(|it| target.matches(it.id, it.name)) =>
             {
                 let means = |scene: &Entry| target.matches(scene.id, scene.name);
                 match &mut passage.swap {
-                    Some(swap) if swap.held.as_ref().is_some_and(means) => &mut swap.requests,
+                    Some(swap) if swap.held.as_ref().is_some_and(means) => match request {
+                        // The way that a broadcast goes, or that would overtake it.
+                        SceneRequest::Mail(event) => {
+                            self.post_to_held(pending.sender, event);
+                            return None;
+                        }
+                        _ => &mut swap.requests,
+                    },
                     // It may be for a scene that a queued request starts.
                     _ if !passage.queued.is_empty() => &mut passage.queued,
                     _ => return Some(pending),
