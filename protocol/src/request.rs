@@ -117,6 +117,8 @@ pub enum GameRequest {
     SetPointerLock(bool),
     /// Apply these to the whole screen.
     SetEffects(Effects),
+    /// Open or close the debug overlay.
+    ShowDebugOverlay(bool),
     /// Show a line on the debug overlay.
     Log(String),
     /// End the game.

@@ -1,6 +1,7 @@
 //! greenroom's integration tests: one binary, a file for each topic, and only the public API.
 
 mod arcade;
+mod isolation;
 mod outside;
 mod physics;
 mod program;

@@ -55,16 +55,23 @@ impl Coordinator {
         }
     }
 
+    pub(super) fn show_overlay(&mut self, shown: bool) {
+        if !self.config.debug_overlay || shown == self.facts.debug_overlay {
+            return;
+        }
+        self.set_fact(|facts| &mut facts.debug_overlay, shown);
+        self.redraw_everything();
+        // Once it is closed, nothing on screen would say why the game stands still.
+        if self.paused_by.is_none() {
+            self.set_fact(|facts| &mut facts.paused, false);
+        }
+    }
+
     /// Whether to step one frame.
     fn read_debug_keys(&mut self, input: &InputState) -> bool {
         let pressed = |key: Key| input.edges.pressed.contains(&key.into());
         if pressed(Key::F1) {
-            self.set_fact(|facts| &mut facts.debug_overlay, !self.facts.debug_overlay);
-            self.redraw_everything();
-            // Once it is closed, nothing on screen would say why the game stands still.
-            if self.paused_by.is_none() {
-                self.set_fact(|facts| &mut facts.paused, false);
-            }
+            self.show_overlay(!self.facts.debug_overlay);
         }
         let (toggles, steps) = (pressed(Key::F2), pressed(Key::F3));
         if self.facts.debug_overlay && (toggles || steps) {

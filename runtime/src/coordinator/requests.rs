@@ -161,6 +161,7 @@ impl Coordinator {
             GameRequest::SetPauseOnBlur(on) => self.set_fact(|facts| &mut facts.pause_on_blur, on),
             GameRequest::SetPointerLock(on) => self.set_fact(|facts| &mut facts.pointer_locked, on),
             GameRequest::SetEffects(effects) => self.set_fact(|facts| &mut facts.effects, effects),
+            GameRequest::ShowDebugOverlay(shown) => self.show_overlay(shown),
             GameRequest::Log(_) if self.is_shadow => {}
             GameRequest::Log(line) => {
                 tracing::info!(scene = sender.name, "{line}");

@@ -93,6 +93,11 @@ impl GameControl {
         self.link.facts().window.dpi_scale
     }
 
+    /// Opens or closes the debug overlay, as F1 does. A game that has turned it off ignores this.
+    pub fn show_debug_overlay(&mut self, shown: bool) {
+        self.ask(GameRequest::ShowDebugOverlay(shown));
+    }
+
     /// Shows a line on the debug overlay, and sends it to `tracing`.
     pub fn log(&mut self, line: impl Display) {
         self.ask(GameRequest::Log(line.to_string()));

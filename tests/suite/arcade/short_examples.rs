@@ -1,6 +1,8 @@
 //! Each short example shows what it says.
 #![expect(dead_code, reason = "the examples' `main` functions")]
 
+#[path = "../../../examples/examples/background.rs"]
+mod background;
 #[path = "../../../examples/examples/behaviours.rs"]
 mod behaviours;
 #[path = "../../../examples/examples/hitstop.rs"]
@@ -59,6 +61,15 @@ async fn each_behaviour_spins_at_its_own_speed_and_hears_its_own_clicks() -> Out
     for (spinner, radians) in game.drawn().iter().zip([0.5, -1.0, 2.0]) {
         assert_near(spinner.rotation, radians, 0.001);
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_forest_burns_in_the_background_with_the_overlay_open() -> Outcome {
+    let mut game = game().headless(background::Forest::default()).await?;
+    game.step(3).await?;
+    assert!(shows(&game, "running, background"));
+    assert!(game.texts().iter().any(|it| it.ends_with(" trees burning") && !it.starts_with('0')));
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     io::{BufRead, BufReader},
+    path::PathBuf,
     process::{Child, Command, Stdio},
     sync::{Arc, Mutex},
     thread,
@@ -75,6 +76,11 @@ impl Desktop {
         command
     }
 
+    /// In the folder that the probe runs in.
+    pub(super) fn path(&self, file: &str) -> PathBuf {
+        self.home.path().join(file)
+    }
+
     fn try_run(&self, program: &str, arguments: &str) -> Option<String> {
         let mut command = self.command(program);
         let output = command.args(arguments.split(' ')).current_dir(&self.home).output();
@@ -91,8 +97,9 @@ impl Desktop {
 
     /// The same, but it waits only until there is a window.
     pub(super) fn launch(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Window<'_> {
-        let mut process =
-            Process::start(self.command(PROBE).args(arguments).envs(variables.to_vec()));
+        let mut process = Process::start(
+            self.command(PROBE).args(arguments).envs(variables.to_vec()).current_dir(&self.home),
+        );
         let (lines, seen) = (process.lines(), Arc::new(Mutex::new(BTreeMap::new())));
         let news = seen.clone();
         thread::spawn(move || {
@@ -121,8 +128,22 @@ impl Window<'_> {
     /// `WINDOW` stands for this window's id.
     #[track_caller]
     pub(super) fn xdotool(&self, arguments: &str) -> String {
-        let output = self.desktop.try_run("xdotool", &arguments.replace("WINDOW", &self.id));
-        output.unwrap_or_else(|| panic!("xdotool {arguments} failed"))
+        self.try_xdotool(arguments).unwrap_or_else(|| panic!("xdotool {arguments} failed"))
+    }
+
+    pub(super) fn try_xdotool(&self, arguments: &str) -> Option<String> {
+        self.desktop.try_run("xdotool", &arguments.replace("WINDOW", &self.id))
+    }
+
+    /// `name` is as `kill` takes it: `INT`.
+    pub(super) fn signal(&self, name: &str) {
+        let command = format!("kill -{name} {}", self.process.0.id());
+        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    }
+
+    /// The probe's last word on the topic so far.
+    pub(super) fn has_said(&self, topic: &str) -> Option<String> {
+        self.seen.lock().unwrap().get(topic).cloned()
     }
 
     pub(super) fn activate(&self) {

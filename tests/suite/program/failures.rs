@@ -41,7 +41,7 @@ async fn a_repeated_fault_reaches_stderr_and_the_report_once() {
         let report = run.json("r.json");
         let [fault] = &report["faults"].as_array().unwrap()[..] else { panic!("{report}") };
         let fault = fault.as_str().unwrap();
-        assert!(fault.contains("NaN") && fault.contains("probe.rs"), "{fault}");
+        assert!(fault.contains("NaN") && fault.contains("probe/main.rs"), "{fault}");
         assert_eq!(run.stderr.matches(fault).count(), 1, "{}", run.stderr);
     }
 }

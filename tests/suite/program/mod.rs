@@ -3,6 +3,7 @@
 mod desktop;
 mod failures;
 mod flags;
+mod mishaps;
 mod scripts;
 mod window;
 

@@ -234,9 +234,10 @@ async fn handlers_that_set_each_other_off_for_ever_are_a_fault() -> Outcome {
         split,
         recurse,
     ];
-    for endless in loops {
+    let limits = ["1000 handlers", "1000000 events", "1000 handlers", "1000 handlers"];
+    for (endless, limit) in loops.into_iter().zip(limits) {
         let mut rig = rig().await?;
-        assert_fails(rig.cx(endless).await, &["1000 times", "1000000 events"]);
+        assert_fails(rig.cx(endless).await, &[limit]);
         rig.cx(|cx| cx.events.emit(note("still here"))).await?;
         assert_eq!(rig.frame(0.1).await?, ["still here"]);
     }

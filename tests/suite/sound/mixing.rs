@@ -119,7 +119,8 @@ async fn blur_mutes_unless_the_game_says_otherwise() -> Outcome {
 
 #[tokio::test]
 async fn a_flood_of_sounds_stays_in_range_and_leaves_the_music_playing() -> Outcome {
-    let mut game = listener().await?;
+    let mut game =
+        game_with([]).capture_sound().limit(Limit::Sounds, 4_000).headless(Blank).await?;
     let flood = |cx: &mut Cx| {
         for nth in 0..2_000 {
             let beep = cx.audio.beep(200.0, 0.05);

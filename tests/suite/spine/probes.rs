@@ -33,7 +33,7 @@ pub(crate) enum Hook {
 pub(crate) struct Letter(pub(crate) u32);
 
 macro_rules! probes {
-    ($($scene:ident $name:literal $policy:ident,)*) => {
+    ($($scene:ident $name:literal $policy:ident $({ $choice:item })?,)*) => {
         $(
             #[derive(Serialize, Deserialize)]
             pub(crate) struct $scene;
@@ -41,9 +41,12 @@ macro_rules! probes {
             impl Scene for $scene {
                 const NAME: &str = $name;
                 const POLICY: Policy = Policy::$policy;
+                $($choice)?
 
                 fn wire(wire: &mut Wire<Self>) {
-                    wire.on_press(Key::Space, |_, cx| note(cx, Hook::Press, ""));
+                    if !Self::BACKGROUND {
+                        wire.on_press(Key::Space, |_, cx| note(cx, Hook::Press, ""));
+                    }
                     wire.on(|_, cx, letter: &Letter| note(cx, Hook::Mail, &letter.0.to_string()));
                 }
 
@@ -80,6 +83,9 @@ probes! {
     Hud "hud" ALONGSIDE,
     Music "music" ALONGSIDE,
     Banner "banner" OVERLAY,
+    Phoenix "phoenix" ALONGSIDE { const ON_PANIC: OnPanic = OnPanic::RESTART; },
+    Quitter "quitter" ALONGSIDE { const ON_PANIC: OnPanic = OnPanic::STOP; },
+    Weather "weather" ALONGSIDE { const BACKGROUND: bool = true; },
 }
 
 struct Note {

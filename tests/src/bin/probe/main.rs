@@ -1,6 +1,9 @@
 //! The arcade, printing `TOPIC VALUE` whenever what it sees changes, so that a test can wait for
 //! a condition. L toggles the pointer lock, and holding M is a fault in every frame.
 //! With `PROBE_LOADS_UNTIL`, it is the probe alone, loading until that file exists.
+//! With `PROBE_MISHAPS`, it is the probe over the scenes of [`mishaps`].
+
+mod mishaps;
 
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
@@ -34,6 +37,15 @@ impl Scene for Probe {
         let pointer = cx.input.pointer().map_or("none".into(), |it| it.round().to_string());
         for (topic, value) in [
             ("stack", stack.collect::<Vec<_>>().join(" ")),
+            (
+                "late",
+                cx.stack
+                    .scenes()
+                    .iter()
+                    .filter(|it| it.late && it.name == "victim")
+                    .count()
+                    .to_string(),
+            ),
             ("window", cx.game.window_size().to_string()),
             ("focused", cx.game.is_focused().to_string()),
             ("paused", cx.game.is_paused().to_string()),
@@ -70,6 +82,9 @@ impl Plugin for PaddleProbe {
 }
 
 fn main() -> std::process::ExitCode {
+    if std::env::var_os("PROBE_MISHAPS").is_some() {
+        return mishaps::game().global(Probe::default()).run(mishaps::Bystander);
+    }
     let Some(gate) = std::env::var_os("PROBE_LOADS_UNTIL") else {
         return arcade().global(Probe::default()).plugin(PaddleProbe).run(Title);
     };

@@ -1,0 +1,124 @@
+//! A fault writes a replay that leads up to it.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::support::{Outcome, assert_fails, game};
+
+/// Its panic tells of all that it has seen.
+#[derive(Default, Serialize, Deserialize)]
+struct Fuse {
+    sum: f32,
+    has_a_closure: bool,
+}
+
+impl Scene for Fuse {
+    const NAME: &str = "fuse";
+
+    fn enter(&mut self, cx: &mut Cx) {
+        cx.world.spawn((Transform::at(0.0, 0.0), Body::dynamic(), Collider::circle(5.0)));
+        if self.has_a_closure {
+            cx.timers.call_every(0.5, |cx| _ = cx.rng.range(0..9));
+        }
+    }
+
+    fn update(&mut self, cx: &mut Cx) {
+        let pointer = cx.input.pointer().unwrap_or_default() + cx.input.left_stick();
+        let best = cx.saves.data::<f32>("best").unwrap_or_default();
+        let held = f32::from(cx.input.is_down(Key::A));
+        self.sum += cx.rng.range(0.0..1.0) + pointer.x + best + held + cx.game.window_size().x;
+        assert!(!cx.input.just_pressed(Key::X), "it blew at {}", self.sum);
+    }
+}
+
+fn fuse_game() -> Game {
+    game().scene::<Fuse>()
+}
+
+fn reports(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+/// Plays this long and blows the fuse. The report must do the same, and its size is returned.
+async fn report_size(fuse: Fuse, frames: u32) -> Result<u64, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = fuse_game().crash_reports(&folder).crash_history(1.0).headless(fuse).await?;
+    game.resize(480, 270, 1.0);
+    game.point_at(vec2(30.0, 40.0));
+    game.move_axis(PadAxis::LeftX, 0.4);
+    game.press(Key::A);
+    game.set_data("best", &7.0).await?;
+    game.step(frames).await?;
+    assert!(reports(folder.path()).is_empty());
+    let fault = game.tap(Key::X).await.unwrap_err().to_string();
+    let [report] = &reports(folder.path())[..] else { panic!("not one report") };
+    assert!(game.take_warnings().iter().any(|it| it.contains(report.to_str().unwrap())));
+
+    let mut replay = fuse_game().replay(report).headless(Fuse::default()).await?;
+    assert_eq!(replay.finish_replay().await.unwrap_err().to_string(), fault);
+    assert_eq!(replay.frames(), game.frames());
+    assert_eq!(replay.state_hash().await?, game.state_hash().await?);
+    Ok(fs::metadata(report).unwrap().len())
+}
+
+#[tokio::test]
+async fn a_report_gives_the_same_fault_on_the_same_frame_and_does_not_grow() -> Outcome {
+    report_size(Fuse::default(), 10).await?;
+    let (soon, later) =
+        (report_size(Fuse::default(), 150).await?, report_size(Fuse::default(), 6_030).await?);
+    assert!(later < soon + soon / 10, "{soon} bytes, and then {later}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_game_that_no_save_holds_whole_is_reported_from_its_start() -> Outcome {
+    let with_closure = || Fuse { has_a_closure: true, ..Fuse::default() };
+    assert!(report_size(with_closure(), 600).await? > 2 * report_size(with_closure(), 150).await?);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_stall_is_reported_and_replays_too() -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game =
+        fuse_game().crash_reports(&folder).collect_faults().headless(Fuse::default()).await?;
+    game.step(5).await?;
+    game.stall("fuse", 60.0);
+    game.step(700).await?;
+    let removal = reports(folder.path())
+        .into_iter()
+        .find(|it| it.to_str().unwrap().ends_with("-frame-606.replay"));
+
+    let mut replay =
+        fuse_game().replay(removal.unwrap()).collect_faults().headless(Fuse::default()).await?;
+    replay.finish_replay().await?;
+    let texts =
+        |game: &mut Headless| Vec::from_iter(game.take_faults().iter().map(Fault::to_string));
+    assert_eq!((replay.frames(), texts(&mut replay)), (606, texts(&mut game)));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_run_writes_at_most_ten_reports() -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game =
+        fuse_game().crash_reports(&folder).collect_faults().headless(Fuse::default()).await?;
+    for _ in 0..12 {
+        game.tap(Key::X).await?;
+        game.with(|_: &mut Fuse, cx| cx.stack.change(Fuse::default())).await?;
+    }
+    assert_eq!((game.take_faults().len(), reports(folder.path()).len()), (12, 10));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_folder_that_cannot_be_used_is_named_at_the_start() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let started = fuse_game().crash_reports(file.path()).headless(Fuse::default()).await;
+    assert_fails(started, &["crash reports", file.path().to_str().unwrap()]);
+}

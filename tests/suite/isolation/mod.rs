@@ -1,0 +1,86 @@
+//! One scene panics, stalls or floods, and the game goes on.
+
+mod background;
+mod crash_reports;
+mod endurance;
+mod floods;
+mod stalls;
+mod stuck;
+mod supervision;
+
+use std::sync::{Arc, Condvar, Mutex};
+
+use greenroom::prelude::*;
+
+use crate::{
+    spine::probes::Play,
+    support::{Log, Outcome},
+};
+
+fn breaks(_: &mut Cx) {
+    panic!("it broke");
+}
+
+/// What the level hears of the others' fates.
+async fn fates(play: &mut Play) -> Result<Log, Error> {
+    let log = Log::default();
+    let [restarted, failed, exited] = [(); 3].map(|()| log.clone());
+    play.in_level(|cx| {
+        cx.events.listen(move |_, it: &SceneRestarted| {
+            restarted.add(format!("{} is back, checkpoint {}", it.name, it.from_checkpoint));
+        });
+        cx.events.listen(move |_, it: &SceneFailed| {
+            failed.add(format!("{} failed: {:?}", it.name, it.fault.kind));
+        });
+        cx.events.listen(move |_, it: &SceneExited| exited.add(format!("{} exited", it.name)));
+    })
+    .await?;
+    Ok(log)
+}
+
+/// There must have been exactly one fault since the last call: this scene's, with these words.
+#[track_caller]
+fn assert_one_fault(game: &mut Headless, scene: &str, kind: FaultKind, words: &str) {
+    let faults = game.take_faults();
+    let [fault] = &faults[..] else { panic!("expected one fault, and got {faults:?}") };
+    assert_eq!((fault.scene.as_str(), fault.kind), (scene, kind), "{fault}");
+    assert!(fault.message.contains(words), "{words:?} is not in: {fault}");
+}
+
+fn is_late(game: &Headless, name: &str) -> bool {
+    game.scenes().iter().any(|scene| scene.name == name && scene.late)
+}
+
+/// The limit only keeps a failure from hanging the suite.
+async fn step_until(game: &mut Headless, is_done: impl Fn(&Headless) -> bool) -> Outcome {
+    for _ in 0..6_000 {
+        if is_done(game) {
+            return Ok(());
+        }
+        game.step(1).await?;
+    }
+    panic!("it never came to that. The stack is {:?}", game.stack());
+}
+
+/// Blocks whoever passes it until it is dropped, so that no thread outlives its test.
+#[derive(Default)]
+struct Gate(Arc<(Mutex<bool>, Condvar)>);
+
+impl Gate {
+    fn blocker(&self) -> impl Fn() + Clone + Send + Sync + use<> {
+        let gate = self.0.clone();
+        move || drop(gate.1.wait_while(gate.0.lock().unwrap(), |is_open| !*is_open))
+    }
+
+    fn hook(&self) -> impl Fn(&mut Cx) + Send + Sync + use<> {
+        let block = self.blocker();
+        move |_| block()
+    }
+}
+
+impl Drop for Gate {
+    fn drop(&mut self) {
+        *self.0.0.lock().unwrap() = true;
+        self.0.1.notify_all();
+    }
+}
