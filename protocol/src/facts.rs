@@ -16,11 +16,11 @@ use crate::{
     value::{self, Json, Tape, ValueError},
 };
 
-/// What a scene can know of the game around it. A change makes a new `Arc`; none is ever edited.
+/// What a scene can know of the game around it. None that a scene holds is ever edited.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     /// The stack from bottom to top, then the global scenes.
-    pub scenes: Arc<[SceneInfo]>,
+    pub scenes: Arc<Vec<SceneInfo>>,
     /// State that outlives scenes.
     pub shared: SharedValues,
     /// Every asset that the game has asked for.

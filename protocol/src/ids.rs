@@ -65,9 +65,19 @@ impl Target {
     /// Whether a scene with this id and name is meant.
     #[doc(hidden)]
     pub fn matches(&self, id: SceneId, name: &str) -> bool {
+        self.look_up(|wanted| wanted == id, |wanted| wanted == name)
+    }
+
+    /// Calls the one that fits.
+    #[doc(hidden)]
+    pub fn look_up<T>(
+        &self,
+        by_id: impl FnOnce(SceneId) -> T,
+        by_name: impl FnOnce(&str) -> T,
+    ) -> T {
         match self {
-            Self::Id(wanted) => *wanted == id,
-            Self::Name(wanted) => wanted == name,
+            Self::Id(id) => by_id(*id),
+            Self::Name(name) => by_name(name),
         }
     }
 }

@@ -1,6 +1,7 @@
 use std::{
     any::{Any, TypeId},
     sync::Arc,
+    time::Duration,
 };
 
 use crate::{Capture, Effects, Fault, Request, Restored, Ticks, asset::AssetKey, draw::Picture};
@@ -27,6 +28,8 @@ pub struct Report<Start> {
     pub entities: usize,
     /// The scene's own clock.
     pub elapsed: Ticks,
+    /// While the debug overlay is open, the real time that it took. The actor fills it in.
+    pub took: Duration,
     /// What this kind of message asked for.
     pub answer: Answer,
 }
@@ -44,6 +47,7 @@ impl<Start> Default for Report<Start> {
             listens: None,
             entities: 0,
             elapsed: Ticks::ZERO,
+            took: Duration::ZERO,
             answer: Answer::Done,
         }
     }

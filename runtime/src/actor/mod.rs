@@ -75,6 +75,7 @@ pub(crate) fn run_for(
 }
 
 /// Replies to one message, and gives the stage back unless that was its last.
+#[expect(clippy::disallowed_methods, reason = "the time is shown, and never reaches a scene")]
 fn serve(
     stage: Box<Stage>,
     badge: &Arc<Badge>,
@@ -86,7 +87,9 @@ fn serve(
     let starts = matches!(envelope.message, Message::Enter | Message::Restart);
     let (mut stage, mut kept) = (stage, None);
     attend(badge, ticket, thread, || {
+        let began = envelope.facts.debug_overlay.then(Instant::now);
         let mut report = span_of(&envelope.message, badge).in_scope(|| stage.handle(envelope));
+        report.took = began.map(|began| began.elapsed()).unwrap_or_default();
         if exits || starts && matches!(report.answer, Answer::Failed) {
             // Before the reply, so that nothing of a stopped scene outlives its frame.
             let dropped = contain("dropping the scene", || drop(stage));
@@ -99,16 +102,14 @@ fn serve(
     kept
 }
 
-#[expect(clippy::disallowed_methods, reason = "the time is shown, and never reaches a scene")]
 fn attend(
     badge: &Arc<Badge>,
     ticket: Ticket,
     thread: Thread,
     code: impl FnOnce() -> Report<AnyScene>,
 ) {
-    let began = Instant::now();
     let report = desk::occupy(badge, ticket, thread, code);
-    badge.signal(Signal::Reply(Reply { ticket, report, took: began.elapsed() }));
+    badge.signal(Signal::Reply(Reply { ticket, report }));
 }
 
 fn span_of(message: &Message, Badge { id, name, .. }: &Badge) -> tracing::Span {

@@ -1,6 +1,6 @@
 //! The one channel on which a coordinator hears from its actors and from the watchdog.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use greenroom_protocol::{Report, SceneId};
 use greenroom_scenes::api::AnyScene;
@@ -21,7 +21,6 @@ pub(crate) enum Signal {
 pub(crate) struct Reply {
     pub(crate) ticket: Ticket,
     pub(crate) report: Report<AnyScene>,
-    pub(crate) took: Duration,
 }
 
 pub(crate) struct Signals {

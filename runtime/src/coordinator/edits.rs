@@ -123,7 +123,9 @@ impl Coordinator {
         going: &mut Range<usize>,
     ) -> Result<Newcomer<ReadyScene>, String> {
         let start = self.config.scene_types.resolve(start)?;
-        let namesake = self.scenes.iter().rposition(|scene| scene.name == start.of.name);
+        let is_namesake = |scene: &Entry| scene.name == start.of.name;
+        let namesake =
+            (role != Role::Stacked).then(|| self.scenes.iter().rposition(is_namesake)).flatten();
         match (role, namesake) {
             _ if *removal == Removal::Sender => role = self.scenes[going.start].role,
             (Role::Launched, Some(_)) => {
@@ -152,7 +154,7 @@ impl Coordinator {
         let entry = self.new_entry(id, start, role, policy, &self.settings);
         let seen_faults = self.failed_starts.remove(name).unwrap_or_default();
         self.scenes.insert(place, Entry { opener, seen_faults, ..entry });
-        self.roster_changed = true;
+        self.roster.note_move(place);
         let outcome = self.ask(place, Message::Enter).await;
         if outcome.answers.is_empty() {
             if self.scenes[place].away.is_none() {
@@ -187,7 +189,7 @@ impl Coordinator {
             role,
             opener: SceneId::ROOT,
             actor: Actor::spawn(id, of.name, stage, &self.attendance.signals),
-            allowed: Allowed { update: true, draw: true, input: true },
+            allowed: Allowed::ALL,
             paused_by: None,
             paused: false,
             inbox: Vec::new(),
@@ -230,16 +232,7 @@ impl Coordinator {
         self.jobs.extend(scene.has_spawned_tasks.then_some(Job::AbortTasks(scene.id, None)));
         self.departed.push((scene.id, scene.name, self.attendance.next_ticket()));
         self.close_gap_in_transition(place);
-        self.roster_changed = true;
+        self.roster.note_move(place);
         scene
-    }
-
-    pub(super) fn place_of(&self, id: SceneId) -> Option<usize> {
-        self.scenes.iter().rposition(|scene| scene.id == id)
-    }
-
-    /// How many scenes are not global.
-    pub(super) fn stack_len(&self) -> usize {
-        self.scenes.partition_point(|scene| !scene.is_global())
     }
 }

@@ -107,7 +107,7 @@ impl Entry {
     }
 
     pub(super) fn gets_input(&self) -> bool {
-        self.allowed.input && !self.paused
+        self.allowed.input && self.policy.receives_input && !self.paused
     }
 
     /// Whether it has something to hear, even if it is paused.
@@ -139,16 +139,12 @@ impl Entry {
     }
 
     /// Takes what a report says of the scene itself. Returns whether it needs supervision.
-    pub(super) fn note(
-        &mut self,
-        question: &Question,
-        Reply { report, took, .. }: &mut Reply,
-    ) -> bool {
+    pub(super) fn note(&mut self, question: &Question, Reply { report, .. }: &mut Reply) -> bool {
         let last = &mut self.last;
         (last.entities, last.elapsed) = (report.entities, report.elapsed);
         (last.has_come, last.awaits_assets) = (true, report.awaits_assets);
         if question.purpose == Purpose::Tick {
-            last.tick_time = *took;
+            last.tick_time = report.took;
         }
         if let Some(listens) = report.listens.take() {
             last.listens = listens;

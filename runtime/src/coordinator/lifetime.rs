@@ -90,6 +90,7 @@ impl Coordinator {
             has_panics: false,
             facts: Arc::new(facts),
             facts_version: 0,
+            roster: Default::default(),
             roster_changed: false,
             stack_was_empty: false,
             clock: Default::default(),

@@ -179,6 +179,7 @@ impl Coordinator {
             }
         }
         self.scenes.retain(|scene| !failed.contains(&scene.id));
+        self.roster.note_move(0);
         outcome.requests.retain(|pending| !failed.contains(&pending.sender.id));
         restoration.requests = outcome.requests;
         Ok(restoration)

@@ -15,6 +15,7 @@ mod mail;
 mod messaging;
 mod pauses;
 mod requests;
+mod roster;
 mod snapshot;
 mod sounds;
 mod storing;
@@ -31,8 +32,7 @@ use std::{
 
 pub(crate) use attendance::Attendance;
 use greenroom_protocol::{
-    Facts, Fault, FrameInput, Letterbox, Limit, Packet, SceneId, SceneInfo, Settings,
-    store::StoreOutcome,
+    Facts, Fault, FrameInput, Letterbox, Limit, Packet, SceneId, Settings, store::StoreOutcome,
 };
 use greenroom_scenes::Recipe;
 pub(crate) use jobs::Job;
@@ -66,7 +66,8 @@ pub(crate) struct Coordinator {
     facts: Arc<Facts>,
     /// Counts changes of the facts, so that a picture can tell that it is out of date.
     facts_version: u64,
-    /// Whether `scenes` has changed since the facts listed it.
+    roster: roster::Roster,
+    /// Whether what the facts list of any scene may have changed, other than by its moving.
     roster_changed: bool,
     stack_was_empty: bool,
 
@@ -196,20 +197,5 @@ impl Coordinator {
     fn set_facts(&mut self, facts: Facts) {
         self.facts = Arc::new(facts);
         self.facts_version += 1;
-    }
-
-    /// Works out again what the policies allow, and lists the scenes in the facts.
-    fn refresh_roster(&mut self) {
-        if std::mem::take(&mut self.roster_changed) {
-            let policies: Vec<_> = self.scenes.iter().rev().map(|scene| scene.policy).collect();
-            let allowed = crate::rules::allowed(policies.into_iter());
-            self.scenes.iter_mut().rev().zip(allowed).for_each(|(scene, it)| scene.allowed = it);
-            if self.awaited_transition().is_some() {
-                let top = self.stack_len();
-                self.scenes[..top].iter_mut().for_each(|scene| scene.allowed.input = false);
-            }
-            let roster: Arc<[SceneInfo]> = self.scenes.iter().map(Entry::info).collect();
-            self.set_fact(|facts| &mut facts.scenes, roster);
-        }
     }
 }

@@ -112,7 +112,7 @@ impl Coordinator {
         verb: &str,
         site: Site,
     ) -> Option<usize> {
-        let place = self.scenes.iter().rposition(|scene| target.matches(scene.id, scene.name));
+        let place = self.find(target);
         if place.is_none() && !self.departed.iter().any(|&(id, name, _)| target.matches(id, name)) {
             let message = format!(
                 "cannot {verb} {target}, which is not running. Check `cx.stack.contains` first."

@@ -49,7 +49,7 @@ impl Coordinator {
         swap(&mut self.clock, &mut other.clock);
         swap(&mut self.ui, &mut other.ui);
         self.facts_version += 1;
-        self.roster_changed = true;
+        self.roster.note_move(0);
     }
 
     /// Changes nothing. A failure is a clause about the save.

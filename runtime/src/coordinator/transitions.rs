@@ -66,6 +66,7 @@ impl Coordinator {
             let Some(entered) = self.start(place, coming, change.opener).await else { return };
             (held, awaited, requests) =
                 (Some(self.scenes.remove(place)), entered.assets, entered.requests);
+            self.roster.note_move(place);
         }
         let (progress, swap) = (
             Progress::new(transition),
@@ -227,6 +228,7 @@ impl Coordinator {
         if let Some(Swap { held: Some(held), change, mut requests, .. }) = swap {
             queued.append(&mut requests);
             self.scenes.insert(change.going.end, held);
+            self.roster.note_move(0);
             queued.extend(self.stop(change.going.end, Exit::new(reason, None)).await);
         }
         queued
@@ -239,7 +241,7 @@ impl Coordinator {
         let mut caused = self.see_off(change).await;
         self.has_panics |= held.iter().any(|held| held.panic.is_some());
         self.scenes.splice(place..place, held);
-        self.roster_changed = true;
+        self.roster.note_move(0);
         requests.iter_mut().for_each(|pending| pending.was_held = true);
         caused.append(&mut requests);
         Some(caused)

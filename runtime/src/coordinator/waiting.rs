@@ -54,6 +54,10 @@ impl Coordinator {
         if self.attendance.is_complete() && self.waiting.requests.is_empty() {
             return Some(pending);
         }
+        let addressee = match &pending.request {
+            Request::Scene(target, ..) => self.find(target).map(|place| &self.scenes[place]),
+            _ => None,
+        };
         let (sender, waiting) = (pending.sender, &self.waiting);
         let waits = match &pending.request {
             // The condition that asked for it is usually still true in the next frame.
@@ -66,8 +70,8 @@ impl Coordinator {
                     || self.stops_an_absent(sender.id, edit)
             }
             Request::Store(it, _) => !it.action.is_data() && !waiting.savers.is_empty(),
-            Request::Scene(target, request, _) => {
-                match self.scenes.iter().rfind(|scene| target.matches(scene.id, scene.name)) {
+            Request::Scene(_, request, _) => {
+                match addressee {
                     Some(scene) => {
                         scene.away.is_some() && matches!(request, SceneRequest::SetTimeScale(_))
                     }

@@ -12,7 +12,7 @@ mod ui_router;
 pub(crate) use clock::{Beat, FrameClock, Owed, Pace};
 pub(crate) use devices::Devices;
 pub(crate) use passage::Progress;
-pub(crate) use roles::{Allowed, allowed, policy_in};
+pub(crate) use roles::{Allowed, policy_in};
 pub(crate) use surroundings::Surroundings;
 pub(crate) use tally::Tally;
 pub(crate) use ui_router::{UiGrip, UiRouter, UiTarget};

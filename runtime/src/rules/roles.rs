@@ -10,15 +10,17 @@ pub(crate) struct Allowed {
     pub(crate) input: bool,
 }
 
-/// For policies given from the top down, what each scene is allowed.
-pub(crate) fn allowed(top_down: impl Iterator<Item = Policy>) -> impl Iterator<Item = Allowed> {
-    top_down.scan(Allowed { update: true, draw: true, input: true }, |left, policy| {
-        let own = Allowed { input: left.input && policy.receives_input, ..*left };
-        left.update &= !policy.blocks_update;
-        left.draw &= !policy.opaque;
-        left.input &= !policy.blocks_input;
-        Some(own)
-    })
+impl Allowed {
+    pub(crate) const ALL: Self = Self { update: true, draw: true, input: true };
+
+    /// What a scene that is left this leaves to those below it.
+    pub(crate) fn below(self, policy: Policy) -> Self {
+        Self {
+            update: self.update && !policy.blocks_update,
+            draw: self.draw && !policy.opaque,
+            input: self.input && !policy.blocks_input,
+        }
+    }
 }
 
 /// The policy that a scene runs under in this role.
