@@ -134,8 +134,12 @@ impl Coordinator {
     /// Ends a frame, or anything else that scenes have run in.
     async fn conclude(&mut self, mut requests: Vec<requests::Pending>) {
         // A `view` may panic or stall too.
-        for _ in 0..self.settings.limits.of(Limit::StackChain) {
+        for round in 0.. {
             self.settle(std::mem::take(&mut requests)).await;
+            // The pictures can wait for the next frame. A scene that has panicked must not run in it.
+            if round == self.settings.limits.of(Limit::StackChain) {
+                break;
+            }
             self.redraw().await;
             if !self.has_panics && !self.attendance.has_given_up() {
                 break;
