@@ -54,16 +54,28 @@ impl Coordinator {
     pub(crate) fn surroundings(&self) -> Surroundings {
         let Facts { window, focused, debug_overlay, .. } = *self.facts;
         let (devices, stored) = (self.devices.clone(), (*self.facts.stored).clone());
-        Surroundings { frame: self.frames, devices, window, focused, debug_overlay, stored }
+        let globals = self.running_globals().into_iter();
+        let globals = globals.map(|recipe| (recipe.of.name.into(), recipe.value)).collect();
+        Surroundings {
+            frame: self.frames,
+            devices,
+            window,
+            focused,
+            debug_overlay,
+            stored,
+            globals,
+        }
     }
 
     /// Becomes the game that had this save and these surroundings.
     pub(crate) async fn skip_to(
         &mut self,
-        Surroundings { frame, devices, window, focused, debug_overlay, stored }: Surroundings,
+        surroundings: Surroundings,
         save: &Arc<Json>,
         assets: Arc<Catalog>,
     ) -> Result<(), String> {
+        let Surroundings { frame, devices, window, focused, debug_overlay, stored, globals } =
+            surroundings;
         let stored = Arc::new(stored);
         self.set_facts(Facts {
             window,
@@ -76,6 +88,10 @@ impl Coordinator {
         // The scenes that made way for it may have set data as they exited.
         self.set_fact(|facts| &mut facts.stored, stored);
         (self.frames, self.devices) = (frame, devices);
+        for recipe in self.scenes.iter_mut().flat_map(|scene| &mut scene.recipe) {
+            let recorded = globals.iter().find(|(name, _)| name == recipe.of.name);
+            recorded.into_iter().for_each(|(_, value)| recipe.value = value.clone());
+        }
         self.redraw().await;
         Ok(())
     }

@@ -1,4 +1,6 @@
-use greenroom_protocol::{Window, store::Stored};
+use std::sync::Arc;
+
+use greenroom_protocol::{Window, store::Stored, value::Json};
 use serde::{Deserialize, Serialize};
 
 use super::Devices;
@@ -12,4 +14,6 @@ pub(crate) struct Surroundings {
     pub(crate) focused: bool,
     pub(crate) debug_overlay: bool,
     pub(crate) stored: Stored,
+    /// The values that the global scenes started with, which a later load may start them afresh from.
+    pub(crate) globals: Vec<(String, Arc<Json>)>,
 }
