@@ -1,0 +1,36 @@
+//! The places where a game's code runs.
+
+use super::{journal::journal, lives::Life};
+
+/// In the message of every panic that the simulation causes, and of no other.
+pub(super) const INJECTED: &str = "injected";
+
+named! {
+    Hook: ALL [
+        Wire Enter Restored FrameStart FixedUpdate Update View Pause Resume Exit Drop
+        Mail Announcement Asset Press Click Timer Closure Script Contact Task TaskResult SharedUpdate
+        Added BehaviourRestored BehaviourFixedUpdate BehaviourUpdate Destroyed
+    ]
+}
+
+impl Hook {
+    /// How many times more readily than an update it does something, since it runs more seldom.
+    pub(super) fn eagerness(self) -> usize {
+        match self {
+            Self::FrameStart | Self::FixedUpdate | Self::Update => 1,
+            Self::BehaviourFixedUpdate | Self::BehaviourUpdate | Self::Announcement => 1,
+            Self::Mail | Self::Contact | Self::Timer => 2,
+            _ => 4,
+        }
+    }
+
+    pub(super) fn message(self) -> String {
+        format!("{INJECTED} in <{}>", self.name())
+    }
+
+    pub(super) fn panic(self, life: Option<Life>) -> ! {
+        journal().panicked(life, self);
+        // Unlike `panic!`, it takes no backtrace, which would be most of the simulation's time.
+        std::panic::resume_unwind(Box::new(self.message()))
+    }
+}

@@ -1,0 +1,101 @@
+//! Which seeds are tried, and in what process.
+
+use std::{env, ops::Range, process::Command};
+
+use super::{
+    deeds::{Deed, LOW_LIMITS},
+    hook::Hook,
+    journal::{Counts, journal},
+    outside::Trouble,
+    trial::{Frames, try_seed},
+};
+
+const FIXED_SET: Range<u64> = 0..64;
+const FRAMES: u32 = 500;
+const IS_ALONE: &str = "GREENROOM_SIMULATION_IS_ALONE";
+
+#[test]
+fn generated_games_keep_every_rule() {
+    alone("generated_games_keep_every_rule", || match env::var("SEEDS") {
+        Ok(seeds) => {
+            let (first, end) = seeds.split_once("..").map_or((&*seeds, None), |(a, b)| (a, Some(b)));
+            let seeds = number(first)..end.map_or(number::<u64>(first) + 1, number);
+            assert!(!seeds.is_empty(), "SEEDS is an empty range");
+            journal().is_traced = end.is_none();
+            try_seeds(seeds, env::var("FRAMES").map_or(FRAMES, |frames| number(&frames)));
+        }
+        Err(_) => assert_everything_happened(&try_seeds(FIXED_SET, FRAMES)),
+    });
+}
+
+fn try_seeds(seeds: impl IntoIterator<Item = u64>, length: u32) -> Counts {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+    let (mut frames, mut failed) = (Frames::default(), Vec::new());
+    for seed in seeds {
+        if let Err(why) = runtime.block_on(try_seed(seed, length, &mut frames)) {
+            println!(
+                "seed {seed} fails: {why}\n  SEEDS={seed} FRAMES={length} tests/run --test suite -- \
+                 generated_games"
+            );
+            failed.push(seed);
+        }
+    }
+    let (counts, Frames { generated, repeated }) = (std::mem::take(&mut journal().counts), frames);
+    counts.iter().for_each(|((sort, name), count)| println!("{count:>10} {sort}: {name}"));
+    println!("{generated} frames in first runs, and {repeated} in repeats and replays");
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
+    counts
+}
+
+/// So that a change cannot leave the simulation passing with nothing to judge.
+fn assert_everything_happened(counts: &Counts) {
+    let compared = [
+        "4 workers",
+        "4 workers and loads",
+        "a save and its load",
+        "a replay",
+        "a live replay",
+        "a crash report",
+        "a crash report that begins with a save",
+    ];
+    let heard = ["restarted", "failed", "focus", "saved", "loaded", "save failed", "quitting"];
+    let wanted = [
+        ("panic", Hook::ALL.map(Hook::name).to_vec()),
+        ("deed", Deed::SOMETIMES.map(Deed::name).to_vec()),
+        ("storage", Trouble::ALL.map(Trouble::name).to_vec()),
+        ("fault", LOW_LIMITS.map(|(_, name, _)| name).to_vec()),
+        ("fault", vec!["late", "removed", "asset", "misuse", "panic"]),
+        ("asset", vec!["loaded", "failed", "slow"]),
+        ("letter", vec!["read", "read from a save"]),
+        ("player", vec!["saved", "not saved", "loaded", "not loaded"]),
+        ("seen", vec!["a late scene", "a transition"]),
+        ("heard", heard.to_vec()),
+        ("compared", compared.to_vec()),
+    ];
+    let wanted = wanted.into_iter().flat_map(|(sort, all)| all.into_iter().map(move |it| (sort, it)));
+    let missing: Vec<_> = wanted.filter(|it| !counts.contains_key(it)).collect();
+    assert!(missing.is_empty(), "these never happened: {missing:?}");
+}
+
+/// Has the test binary run this test again by itself, since it counts the process's threads and its
+/// journal is a static.
+fn alone(test: &str, body: impl FnOnce()) {
+    if env::var_os(IS_ALONE).is_some() {
+        return body();
+    }
+    let (_, module) = module_path!().split_once("::").unwrap();
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args([&format!("{module}::{test}"), "--exact", "--nocapture"]).env(IS_ALONE, "1");
+    if env::var_os("SEEDS").is_some() {
+        return assert!(command.status().unwrap().success(), "the simulation failed");
+    }
+    let output = command.output().unwrap();
+    let [printed, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    println!("{printed}");
+    assert!(output.status.success() && printed.contains("1 passed"), "{errors}");
+}
+
+fn number<T: std::str::FromStr>(text: &str) -> T {
+    let wrong = |_| panic!("\"{text}\" is not a number. Give SEEDS=7 or SEEDS=0..100, and FRAMES=500.");
+    text.parse().unwrap_or_else(wrong)
+}
