@@ -48,6 +48,32 @@ impl Behaviour for Trap {
     }
 }
 
+/// Counts its updates, and in each one moves an entity to another table, or back.
+#[derive(Clone, Serialize, Deserialize)]
+struct Shuffler {
+    moves: Entity,
+    updates: u32,
+}
+
+impl Behaviour for Shuffler {
+    fn update(&mut self, cx: &mut Cx, _: Entity) {
+        self.updates += 1;
+        if cx.world.remove::<Wind>(self.moves).is_none() {
+            cx.world.insert(self.moves, Wind(0));
+        }
+    }
+}
+
+/// Notes the dt that it is added with.
+#[derive(Clone, Serialize, Deserialize)]
+struct Heir;
+
+impl Behaviour for Heir {
+    fn added(&mut self, cx: &mut Cx, me: Entity) {
+        cx.events.emit(note(format!("slot {} has {:.2}", me.id(), cx.time.dt())));
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 struct Toys;
 
@@ -55,6 +81,8 @@ impl Plugin for Toys {
     fn wire(wire: &mut Wire<Self>) {
         wire.behaviour::<Toy>();
         wire.behaviour::<Trap>();
+        wire.behaviour::<Heir>();
+        wire.behaviour::<Shuffler>();
     }
 }
 
@@ -111,6 +139,37 @@ async fn a_behaviour_can_remove_itself_and_stop_a_later_entitys_update() -> Outc
     rig.cx(move |cx| cx.world.set_parent(mouse, trap)).await?;
     assert_eq!(rig.frame(0.1).await?, ["added with 5", "destroyed with 5"]);
     rig.cx(move |cx| assert!(cx.world.is_alive(trap) && !cx.world.has::<Trap>(trap))).await
+}
+
+#[tokio::test]
+async fn behaviours_keep_their_own_state_while_hooks_move_them_between_tables() -> Outcome {
+    let mut rig = playroom().await?;
+    let all: Vec<_> = rig.cx(|cx| (0..7).map(|_| cx.world.spawn(())).collect()).await?;
+    // Themselves, one that has had its turn, and one that has not.
+    let moved = [0, 4, 0, 3, 6, 1, 2].map(|index| all[index]);
+    for ((&entity, moves), updates) in all.iter().zip(moved).zip((0..).step_by(100)) {
+        rig.cx(move |cx| cx.world.insert(entity, Shuffler { moves, updates })).await?;
+    }
+    rig.step(5).await?;
+    for ((&entity, moves), updates) in all.iter().zip(moved).zip((5..).step_by(100)) {
+        let shuffler = rig.get::<Shuffler>(entity).await?;
+        assert_eq!((shuffler.moves, shuffler.updates), (moves, updates));
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn one_born_in_a_slot_that_was_freed_in_this_frame_has_the_scenes_dt() -> Outcome {
+    let mut rig = playroom().await?;
+    let old = rig.spawn("old", ()).await?;
+    rig.cx(move |cx| {
+        cx.world.set_time_scale(old, 3.0);
+        cx.timers.call_after(0.01, move |cx| cx.world.destroy(old));
+        cx.timers.call_after(0.02, |cx| cx.world.spawn((Heir,)));
+    })
+    .await?;
+    assert_eq!(rig.frame(0.1).await?, [format!("slot {} has 0.10", old.id())]);
+    Ok(())
 }
 
 #[derive(Serialize, Deserialize)]
