@@ -23,8 +23,11 @@ struct Sprite {
 }
 
 fn main() {
-    // SAFETY: no other thread has started.
-    unsafe { env::set_var("GALLIUM_NOOP", "1") };
+    // That driver's own thread crashes on a large upload.
+    for (name, value) in [("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")] {
+        // SAFETY: no other thread has started.
+        unsafe { env::set_var(name, value) };
+    }
     let answered = method::answer(|job, _| (job == "sprites").then_some(sprites));
     assert!(answered, "run `tests/bench`, which calls this with `--measure JOB SIDE SIZE`");
 }
