@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Color, Effects, Rect};
 
 /// Everything on screen at one moment. It refers to no earlier frame, so any frame may be dropped.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     /// The game's logical size. Whatever is drawn outside it is cut off.
     pub size: UVec2,
@@ -58,6 +58,23 @@ pub enum Layer {
         /// In logical pixels.
         offset: Vec2,
     },
+}
+
+/// It never reads a large picture: one that has not changed keeps its `Arc`. Only the fills that
+/// lie under effects are made anew for each frame.
+impl PartialEq for Layer {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Picture(one), Self::Picture(other)) => {
+                Arc::ptr_eq(one, other) || one.items.len() <= 1 && one == other
+            }
+            (
+                Self::Group { layers, effects, offset },
+                Self::Group { layers: its_layers, effects: its_effects, offset: its_offset },
+            ) => (effects, offset, layers) == (its_effects, its_offset, its_layers),
+            _ => false,
+        }
+    }
 }
 
 /// One scene's draw list.

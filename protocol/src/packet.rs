@@ -1,6 +1,7 @@
 use std::{
     any::{Any, TypeId},
     fmt,
+    num::NonZero,
     sync::Arc,
 };
 
@@ -21,7 +22,7 @@ impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Data for T {}
 
 /// An event of any type. Clones share it.
 #[derive(Clone)]
-pub struct Packet(Arc<dyn Erased>);
+pub struct Packet(Arc<dyn Erased>, Option<NonZero<u64>>);
 
 trait Erased: Any + Send + Sync {
     fn name(&self) -> String;
@@ -46,7 +47,17 @@ impl<T: Data> Erased for T {
 impl Packet {
     /// Wraps an event.
     pub fn new<T: Data>(event: T) -> Self {
-        Self(Arc::new(event))
+        Self(Arc::new(event), None)
+    }
+
+    /// With a number that tells a trace which sending it came from. That is no part of the state.
+    pub fn postmarked(self, postmark: Option<NonZero<u64>>) -> Self {
+        Self(self.0, postmark)
+    }
+
+    /// Only mail that was sent while a subscriber listened has one.
+    pub fn postmark(&self) -> Option<NonZero<u64>> {
+        self.1
     }
 
     /// The event.

@@ -18,7 +18,7 @@ const MAX_LOSSES: u32 = 8;
 pub enum RenderEvent {
     /// The frame went to the window.
     Presented,
-    /// The window has no size, is hidden, timed out, or still waits for a new surface.
+    /// The window shows it already, has no size, is hidden, timed out, or waits for a new surface.
     Skipped,
     /// The surface has been dropped. Make another with [`Surfaces::create`](crate::Surfaces::create).
     SurfaceLost,
@@ -44,6 +44,8 @@ struct Attached {
     /// What it is configured for.
     size: Option<UVec2>,
     relay: Option<Relay>,
+    /// What the window shows, and at what size, as far as is known.
+    shown: Option<(Frame, UVec2)>,
 }
 
 impl Presenter {
@@ -56,22 +58,29 @@ impl Presenter {
         self.surface = Some(Attached::new(surface));
     }
 
+    pub(crate) fn forget_what_is_shown(&mut self) {
+        self.surface.iter_mut().for_each(|surface| surface.shown = None);
+    }
+
     /// An error is final.
-    pub(crate) fn show(&mut self, frame: &Frame, size: UVec2) -> Result<RenderEvent, RenderError> {
-        let _span = info_span!("render").entered();
-        let Some(surface) = self.surface.as_mut().filter(|_| size.min_element() > 0) else {
+    pub(crate) fn show(&mut self, frame: Frame, size: UVec2) -> Result<RenderEvent, RenderError> {
+        let Some(surface) = &mut self.surface else { return Ok(RenderEvent::Skipped) };
+        surface.shown.take_if(|(shown, its_size)| (&*shown, *its_size) != (&frame, size));
+        if surface.shown.is_some() || size.min_element() == 0 {
             return Ok(RenderEvent::Skipped);
-        };
+        }
+        let _span = info_span!("render").entered();
         let device = match &mut self.device {
             Some(device) => device,
             none => none.insert(Device { renderer: None, gpu: surface.swapchain.open_gpu()? }),
         };
         let outcome = device.gpu.check().and_then(|()| {
-            let shown = device.show(surface, frame, size);
+            let shown = device.show(surface, &frame, size);
             device.gpu.check().map(|()| shown)
         });
         match outcome {
             Ok(Ok(())) => {
+                surface.shown = Some((frame, size));
                 self.losses = 0;
                 Ok(RenderEvent::Presented)
             }
@@ -120,7 +129,7 @@ impl Device {
 
 impl Attached {
     fn new(Surface(swapchain): Surface) -> Self {
-        Self { swapchain, size: None, relay: None }
+        Self { swapchain, size: None, relay: None, shown: None }
     }
 
     fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<wgpu::Texture, Miss> {

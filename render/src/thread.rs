@@ -38,6 +38,9 @@ struct Mailbox {
 struct Mail {
     frame: Option<(Frame, UVec2)>,
     surface: Option<Surface>,
+    repaint: bool,
+    /// Unlike the rest, it stays when the mail is taken.
+    hidden: bool,
     stop: bool,
 }
 
@@ -64,6 +67,16 @@ impl RenderThread {
     /// `size` is the window's, in physical pixels, and may be zero.
     pub fn submit(&self, frame: Frame, size: UVec2) {
         self.mailbox.post(|mail| mail.frame.replace((frame, size)));
+    }
+
+    /// The window has lost its pixels, so the next frame is drawn even if it equals the last.
+    pub fn repaint(&self) {
+        self.mailbox.post(|mail| mail.repaint = true);
+    }
+
+    /// While the window is minimised or covered, frames are skipped.
+    pub fn set_hidden(&self, hidden: bool) {
+        self.mailbox.post(|mail| mail.hidden = hidden);
     }
 
     /// The answer to [`RenderEvent::SurfaceLost`]. The next frame is drawn to this surface.
@@ -107,7 +120,9 @@ impl Mailbox {
     fn take(&self) -> Mail {
         let waiting =
             self.changed.wait_while(self.lock(), |mail| mail.frame.is_none() && !mail.stop);
-        std::mem::take(&mut waiting.unwrap_or_else(PoisonError::into_inner))
+        let mut mail = waiting.unwrap_or_else(PoisonError::into_inner);
+        let empty = Mail { hidden: mail.hidden, ..Mail::default() };
+        std::mem::replace(&mut mail, empty)
     }
 
     fn lock(&self) -> MutexGuard<'_, Mail> {
@@ -130,11 +145,17 @@ fn serve(
     mailbox: &Mailbox,
     events: &flume::Sender<RenderEvent>,
 ) -> Result<(), RenderError> {
-    while let Mail { frame: Some((frame, size)), surface, stop: false } = mailbox.take() {
+    while let Mail { frame: Some((frame, size)), surface, repaint, hidden, stop: false } =
+        mailbox.take()
+    {
         if let Some(surface) = surface {
             presenter.replace_surface(surface);
         }
-        if events.send(presenter.show(&frame, size)?).is_err() {
+        if repaint {
+            presenter.forget_what_is_shown();
+        }
+        let size = if hidden { UVec2::ZERO } else { size };
+        if events.send(presenter.show(frame, size)?).is_err() {
             break;
         }
     }

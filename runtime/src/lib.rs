@@ -40,6 +40,7 @@ mod error;
 mod format;
 mod game;
 mod outside;
+mod profiling;
 mod rules;
 mod sound;
 mod text;
@@ -63,6 +64,7 @@ pub use greenroom_protocol::{
 };
 pub use greenroom_scenes::api::*;
 pub use outside::{AssetSource, FolderStorage, MemoryStorage, Storage};
+pub use profiling::profiling_layer;
 
 /// What most games need: `use greenroom::prelude::*;`.
 pub mod prelude {

@@ -18,6 +18,7 @@ mod known;
 mod outbox;
 mod physics;
 mod plugin;
+mod postmark;
 mod remote;
 mod rng;
 mod scene;

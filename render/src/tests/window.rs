@@ -27,6 +27,7 @@ fn assert_shows_the_scene(window: &FakeWindow) {
 fn stall(window: &FakeWindow) -> flume::Receiver<()> {
     let (meeting, stalled) = flume::bounded(0);
     window.screen.plan(Mishap::Stall(meeting));
+    window.thread.repaint();
     window.thread.submit(frame([8, 8], Color::BLACK, []), uvec2(8, 8));
     stalled.recv_timeout(NEVER).unwrap();
     stalled
@@ -164,4 +165,29 @@ fn dropping_the_handle_leaves_a_stuck_thread_behind() {
     // The process must not exit while the thread is in the driver.
     drop(stalled);
     while events.recv_timeout(NEVER).is_ok() {}
+}
+
+#[test]
+fn an_unchanged_frame_is_presented_again_only_when_the_window_needs_it() {
+    let (window, scene) = (FakeWindow::open(), scene());
+    let presents = |frame: &Frame, size: UVec2| {
+        (0..3).filter(|_| matches!(window.show(frame, size), Presented)).count()
+    };
+    assert_eq!((presents(&scene, SIZE), presents(&scene, SIZE)), (1, 0));
+    window.thread.repaint();
+    assert_eq!(presents(&scene, SIZE), 1);
+    assert_eq!((presents(&scene, SIZE / 2), presents(&scene, SIZE)), (1, 1));
+    window.thread.replace_surface(window.screen.surface());
+    assert_eq!(presents(&scene, SIZE), 1);
+    window.thread.set_hidden(true);
+    assert_eq!(presents(&self::scene(), SIZE), 0);
+    window.thread.set_hidden(false);
+    window.screen.plan(Mishap::Miss(Miss::Busy));
+    assert_eq!(presents(&scene, SIZE), 1);
+
+    let faded = |opacity| {
+        let fill = picture([rect(SCREEN, Color::RED)]);
+        Frame { layers: vec![group(Effects::NONE.opacity(opacity), [fill])], ..scene.clone() }
+    };
+    assert_eq!([0.5, 0.5, 0.6].map(|opacity| presents(&faded(opacity), SIZE)), [1, 0, 1]);
 }

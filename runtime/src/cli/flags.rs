@@ -68,9 +68,13 @@ pub(super) struct Flags {
     #[arg(long)]
     pub(super) verify_saves: bool,
 
-    /// Write a Chrome trace for Perfetto, with a track for each scene
+    /// Write a Chrome trace for Perfetto, with a track for each scene and arrows for mail
     #[arg(long, value_name = "FILE.json")]
     pub(super) trace: Option<PathBuf>,
+
+    /// Print each scene's and phase's median, 99th percentile and worst frame at the end
+    #[arg(long)]
+    pub(super) profile: bool,
 }
 
 impl Flags {

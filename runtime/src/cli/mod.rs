@@ -4,7 +4,6 @@ mod flags;
 mod play;
 mod report;
 mod script;
-mod trace;
 
 use std::{path::Path, process::ExitCode, sync::Arc};
 
@@ -13,8 +12,11 @@ use greenroom_scenes::ReadyScene;
 pub(crate) use play::Plan;
 pub(crate) use play::Play;
 
-use self::{flags::Flags, trace::Trace};
-use crate::{Error, FolderStorage, Storage, driver::Setup, ending::Ending, sound::Speaker};
+use self::flags::Flags;
+use crate::{
+    Error, FolderStorage, Storage, driver::Setup, ending::Ending, profiling::Profiling,
+    sound::Speaker,
+};
 
 /// What a [`Game`](crate::Game) says about being run as a program.
 #[derive(Default)]
@@ -70,9 +72,9 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
 
     end_on_interrupt(options.ending.clone());
     let play = Play::prepare(&flags, setup)?;
-    let trace = flags.trace.as_deref().map(Trace::start).transpose()?;
+    let profiling = Profiling::start(flags.trace.as_deref(), flags.profile)?;
     let played = if flags.headless { play.without_window() } else { in_window(play) };
-    played.and(trace.map_or(Ok(()), Trace::finish))
+    played.and(profiling.finish())
 }
 
 /// Ctrl-C and a request to terminate close the game as its window does, and a second one ends it at

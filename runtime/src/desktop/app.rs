@@ -13,7 +13,7 @@ use winit::{
     window::{CursorGrabMode, Window, WindowId},
 };
 
-use super::{Wish, echoes::Echoes, events, frames::Frames, no_window};
+use super::{Wish, echoes::Echoes, events, frames::Frames, no_window, visibility::Visibility};
 use crate::{Error, ErrorKind, cli::Play, ending::Ending, error::graphics};
 
 /// A small game opens at the largest whole multiple of its logical size that fits in this.
@@ -36,6 +36,7 @@ struct Open {
     window: Arc<Window>,
     pointer_locked: bool,
     echoes: Echoes,
+    visibility: Visibility,
 }
 
 impl App {
@@ -89,7 +90,17 @@ impl Open {
         let thread = std::thread::Builder::new().name("greenroom-frames".into());
         let frames = thread.spawn(move || frames.play(play)).map_err(no_window)?;
         let echoes = Echoes::of(&window);
-        Ok(Self { events, ending, frames, render, surfaces, window, pointer_locked: false, echoes })
+        Ok(Self {
+            events,
+            ending,
+            frames,
+            render,
+            surfaces,
+            window,
+            pointer_locked: false,
+            echoes,
+            visibility: Visibility::default(),
+        })
     }
 
     /// The system lets go of the pointer on blur, so this runs again on each change of focus.
@@ -123,6 +134,7 @@ impl ApplicationHandler<Wish> for App {
         if open.echoes.is_window_echo(&event) {
             return;
         }
+        open.visibility.note(&event, &open.render);
         if let (WindowEvent::Focused(focused), true) = (&event, open.pointer_locked) {
             open.apply_pointer_lock(*focused);
         }
@@ -154,6 +166,12 @@ impl ApplicationHandler<Wish> for App {
                 open.apply_pointer_lock(open.window.has_focus());
             }
             Wish::End => event_loop.exit(),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(open) = &mut self.open {
+            event_loop.set_control_flow(open.visibility.review(&open.window, &open.render));
         }
     }
 

@@ -100,6 +100,8 @@ impl Frames {
         loop {
             let session = block_on(host.session())?;
             let facts = session.game.facts();
+            // An answer that came late must not pass for this frame's.
+            self.heed(self.render.events().try_iter())?;
             self.render.submit(session.game.compose(), self.size.get());
             let replayed_dt = session.replayed_dt();
             let locks = facts.pointer_locked && replayed_dt.is_none();
@@ -133,9 +135,13 @@ impl Frames {
 
     fn await_present(&self) -> Result<(), Error> {
         let events = self.render.events();
-        for event in
-            events.recv_timeout(LONGEST_WAIT_FOR_PRESENT).into_iter().chain(events.try_iter())
-        {
+        self.heed(
+            events.recv_timeout(LONGEST_WAIT_FOR_PRESENT).into_iter().chain(events.try_iter()),
+        )
+    }
+
+    fn heed(&self, events: impl Iterator<Item = RenderEvent>) -> Result<(), Error> {
+        for event in events {
             match event {
                 RenderEvent::Presented | RenderEvent::Skipped => {}
                 RenderEvent::SurfaceLost => drop(self.proxy.send_event(Wish::NewSurface)),

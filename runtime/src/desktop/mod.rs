@@ -7,6 +7,7 @@ mod events;
 mod frames;
 #[cfg_attr(not(feature = "gamepad"), path = "no_gamepad.rs")]
 mod gamepad;
+mod visibility;
 
 use greenroom_scenes::contain;
 use winit::event_loop::EventLoop;

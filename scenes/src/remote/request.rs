@@ -1,12 +1,11 @@
 use std::panic::Location;
 
 use greenroom_protocol::{
-    self as protocol, Data, Edit, Newcomer, Packet, Policy, Removal, Role, SceneId, Target,
-    Transition,
+    self as protocol, Data, Edit, Newcomer, Policy, Removal, Role, SceneId, Target, Transition,
 };
 
 use super::Stack;
-use crate::any_scene::AnyScene;
+use crate::{any_scene::AnyScene, postmark};
 
 /// A change to the stack with options. Its verbs are those of [`Stack`].
 #[must_use = "end it with a verb such as `push`"]
@@ -133,7 +132,7 @@ verbs! {
 
     /// Stops the calling scene, and mails this to the scene that opened it.
     fn close_with<E>(request, answer: E) {
-        request.end(Removal::Sender, Some(Packet::new(answer)));
+        request.end(Removal::Sender, Some(postmark::letter(answer)));
     }
 
     /// Stops a scene, wherever it is.

@@ -1,10 +1,11 @@
 use std::panic::Location;
 
 use greenroom_protocol::{
-    self as protocol, Data, Packet, Policy, SceneId, SceneInfo, SceneRequest, Target, Transition,
+    self as protocol, Data, Policy, SceneId, SceneInfo, SceneRequest, Target, Transition,
 };
 
 use super::{Link, Request};
+use crate::postmark;
 
 /// The running scenes. Reads see the start of the frame, and changes apply at its end, in order.
 pub struct Stack {
@@ -49,12 +50,12 @@ impl Stack {
     /// Mails an event to a scene. It arrives at the start of the next frame, paused or not.
     #[track_caller]
     pub fn send<E: Data>(&mut self, scene: impl Into<Target>, event: E) {
-        self.ask(scene.into(), SceneRequest::Mail(Packet::new(event)));
+        self.ask(scene.into(), SceneRequest::Mail(postmark::letter(event)));
     }
 
     /// Mails an event to every other scene, global ones too.
     pub fn broadcast<E: Data>(&mut self, event: E) {
-        self.link.outbox.request(protocol::Request::Broadcast(Packet::new(event)));
+        self.link.outbox.request(protocol::Request::Broadcast(postmark::letter(event)));
     }
 
     /// Whether such a scene is running.

@@ -44,6 +44,7 @@ impl Turn<'_> {
         if !mail.is_empty() {
             phase!(self, "mail");
             for letter in mail {
+                crate::postmark::note_arrival(&letter);
                 self.cx.events.queue.push((None, letter));
                 self.settle();
             }

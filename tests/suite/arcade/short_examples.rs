@@ -15,6 +15,8 @@ mod mail;
 mod plugin;
 #[path = "../../../examples/examples/scripts.rs"]
 mod scripts;
+#[path = "../../../examples/examples/slow_scene.rs"]
+mod slow_scene;
 #[path = "../../../examples/examples/split_screen.rs"]
 mod split_screen;
 #[path = "../../../examples/examples/task.rs"]
@@ -135,5 +137,16 @@ async fn each_half_of_the_split_screen_follows_its_own_player() -> Outcome {
     assert_eq!(game.texts(), ["A and D: 30 m", "← and →: 0 m"]);
     let runners = game.drawn().into_iter().filter(|it| it.color == Color::GOLD);
     assert_eq!(runners.map(|it| it.bounds.center().x.round()).collect::<Vec<_>>(), [240.0, 720.0]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_slow_shoal_spreads_out_and_mails_how_crowded_it_is() -> Outcome {
+    let mut game = game().headless(slow_scene::Pond).await?;
+    let before = game.drawn();
+    game.step(2).await?;
+    let count: u32 = game.texts()[0].split(' ').next().unwrap().parse().unwrap();
+    assert!((1900..=2000).contains(&count), "{count}");
+    assert_ne!(game.drawn()[1].bounds, before[1].bounds);
     Ok(())
 }

@@ -34,7 +34,7 @@ async fn a_file_that_cannot_be_used_is_named() {
 
 #[tokio::test]
 async fn a_repeated_fault_reaches_stderr_and_the_report_once() {
-    for tracing in ["", "--trace t.json"] {
+    for tracing in ["", "--trace t.json", "--profile"] {
         let arguments =
             format!("--headless --frames 30 --script keys.txt --report r.json {tracing}");
         let run = Run::of(&mut without_display(PROBE), &arguments, "5 press M");

@@ -10,7 +10,7 @@ async fn help_lists_every_flag_and_game() {
     let run = Run::arcade("--help");
     assert_eq!(run.code, Some(0));
     let words = "--headless --frames --seed --workers --script --screenshot --report --trace \
-                 rally pop rocks";
+                 --profile rally pop rocks";
     for word in words.split(' ') {
         assert!(run.stdout.contains(word), "{word} is not in: {}", run.stdout);
     }

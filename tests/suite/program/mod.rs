@@ -3,8 +3,11 @@
 mod desktop;
 mod failures;
 mod flags;
+mod idle;
 mod mishaps;
+mod profiling;
 mod scripts;
+mod trace;
 mod window;
 
 use std::{fs, path::Path, process::Command};

@@ -122,3 +122,28 @@ async fn rendering_has_spans() -> Outcome {
     assert_once(&lines, "render/read_back");
     Ok(())
 }
+
+#[tokio::test]
+async fn a_paused_scenes_picture_and_one_that_stands_still_are_batched_once() -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = traced(async |play| {
+        play.in_level(|cx| {
+            let (at, shape) = (Transform::at(9.0, 9.0), Shape::circle(9.0));
+            cx.world.spawn((at, shape, Body::dynamic(), Collider::circle(9.0)));
+        })
+        .await?;
+        for frame in 0..6 {
+            match frame {
+                3 => play.act("level", |cx| cx.stack.push(Menu)).await?,
+                _ => play.step(1).await?,
+            }
+            play.screenshot(folder.path().join("shot.png")).await?;
+        }
+        Ok(())
+    })
+    .await?;
+    let shots = lines.split(|line| line == "render").skip(1);
+    let batches = shots.map(|shot| shot.iter().filter(|it| it.starts_with("render/batch")).count());
+    assert_eq!(batches.collect::<Vec<_>>(), [1, 1, 1, 2, 0, 0]);
+    Ok(())
+}

@@ -5,6 +5,7 @@ mod art;
 mod bad_numbers;
 mod culling;
 mod looks;
+mod order;
 mod particles;
 mod pixels;
 mod saving;

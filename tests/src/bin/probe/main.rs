@@ -2,8 +2,10 @@
 //! a condition. L toggles the pointer lock, and holding M is a fault in every frame.
 //! With `PROBE_LOADS_UNTIL`, it is the probe alone, loading until that file exists.
 //! With `PROBE_MISHAPS`, it is the probe over the scenes of [`mishaps`].
+//! With `PROBE_PROFILED`, it is a game to profile.
 
 mod mishaps;
+mod profiled;
 
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
@@ -23,6 +25,7 @@ impl Scene for Probe {
     const NAME: &str = "probe";
 
     fn wire(wire: &mut Wire<Self>) {
+        wire.on_press(Key::Down, |_, cx| cx.game.log("Down"));
         wire.on_press(Key::L, |_, cx| cx.game.set_pointer_lock(!cx.game.is_pointer_locked()));
     }
 
@@ -84,6 +87,9 @@ impl Plugin for PaddleProbe {
 fn main() -> std::process::ExitCode {
     if std::env::var_os("PROBE_MISHAPS").is_some() {
         return mishaps::game().global(Probe::default()).run(mishaps::Bystander);
+    }
+    if let Ok(subscriber) = std::env::var("PROBE_PROFILED") {
+        return profiled::run(&subscriber);
     }
     let Some(gate) = std::env::var_os("PROBE_LOADS_UNTIL") else {
         return arcade().global(Probe::default()).plugin(PaddleProbe).run(Title);

@@ -1,0 +1,86 @@
+//! What a window presents, and what it does not, counted in its trace.
+
+use std::ops::Range;
+
+use super::{
+    Picture,
+    desktop::{Desktop, Window},
+    trace::{Trace, end, start},
+};
+
+/// The numbers of some frames that have run from now on.
+fn next_frames(window: &Window<'_>, count: u64) -> Range<u64> {
+    let now = || window.sees_such("frames", |_| true).parse::<u64>().unwrap();
+    let first = now() + 1;
+    window.runs_frames(count + 1);
+    first..first + count
+}
+
+/// How many spans of this name began after each of these frames, and before the next.
+fn count(trace: &Trace, name: &str, frames: Range<u64>) -> usize {
+    let frame = |number: u64| {
+        trace.slices("frame").find(|it| it["args"]["number"] == *number.to_string()).unwrap()
+    };
+    let time = end(frame(frames.start))..start(frame(frames.end));
+    trace.slices(name).filter(|span| time.contains(&start(span))).count()
+}
+
+fn traced(play: impl FnOnce(&Window<'_>)) -> Trace {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("trace.json");
+    let mut window = desktop.open(&["rally", "--trace", file.to_str().unwrap()], &[]);
+    window.xdotool("mousemove 1399 899");
+    window.sees("pointer", "none");
+    play(&window);
+    window.xdotool("key alt+F4");
+    assert_eq!(window.exit_code(), Some(0));
+    Trace(serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap())
+}
+
+#[test]
+fn a_paused_game_presents_nothing_until_a_key_which_the_very_next_frame_shows() {
+    let mut still = 0..0;
+    let trace = traced(|window| {
+        window.xdotool("key Escape");
+        let before = window.shows(Picture::shows_a_paused_game);
+        still = next_frames(window, 20);
+        window.xdotool("key Down");
+        let after = window.shows(|picture| *picture != before);
+        window.runs_frames(2);
+
+        // The X server forgets the pixels of a window that is not mapped.
+        window.xdotool("windowminimize --sync WINDOW");
+        window.sees("focused", "false");
+        window.activate();
+        window.shows(|picture| *picture == after);
+    });
+    assert_eq!(count(&trace, "render", still.clone()), 0);
+
+    let key = trace.events("i").find(|event| event["name"] == "Down").unwrap();
+    let frame = trace.slices("frame").find(|frame| end(frame) > start(key)).unwrap();
+    let number: u64 = frame["args"]["number"].as_str().unwrap().parse().unwrap();
+    assert_eq!(count(&trace, "render", still.start..number), 0);
+    assert_eq!(count(&trace, "render", number..number + 1), 1);
+    let render = trace.slices("render").find(|render| start(render) > end(frame)).unwrap();
+    let inside = |name| {
+        trace.slices(name).filter(|it| (start(render)..end(render)).contains(&start(it))).count()
+    };
+    assert_eq!((inside("batch"), inside("present")), (1, 1), "the menu, and not the game under it");
+}
+
+#[test]
+fn a_minimised_game_goes_on_without_drawing() {
+    let (mut shown, mut hidden) = (0..0, 0..0);
+    let trace = traced(|window| {
+        window.xdotool("keydown Up");
+        shown = next_frames(window, 5);
+        window.xdotool("keyup Up windowminimize --sync WINDOW");
+        window.sees("focused", "false");
+        // Frames come 60 to a second at most, and the window asks four times in one.
+        window.runs_frames(60);
+        hidden = next_frames(window, 30);
+        window.activate();
+    });
+    assert!(count(&trace, "present", shown) > 0);
+    assert_eq!(count(&trace, "render", hidden), 0);
+}
