@@ -120,12 +120,11 @@ impl Gpu {
         })
     }
 
-    /// A buffer to write to. Not mapped at creation: on a lost device that panics, where a write
-    /// only fails.
-    pub(crate) fn buffer(&self, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    /// A buffer to write to through the queue.
+    pub(crate) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            size: size as u64,
+            size,
             usage: usage | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         })

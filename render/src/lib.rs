@@ -8,6 +8,7 @@
 
 mod atlas;
 mod batch;
+mod buffers;
 mod canvas;
 mod effects;
 mod error;

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
+use greenroom_protocol::Rect;
 use greenroom_protocol::draw::Bitmap;
 use rustc_hash::FxHashMap;
 use tracing::info_span;
@@ -11,6 +12,7 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureV
 
 use crate::atlas::{ATLAS_SIDE, Slot};
 use crate::batch::{Batch, Edge, Instance, PAGES_IN_RUN};
+use crate::buffers::Buffers;
 use crate::canvas::Canvas;
 use crate::gpu::Gpu;
 use crate::sheets::{Page, Place, premultiplied};
@@ -21,7 +23,7 @@ const EDGES_IN_ROW: u32 = 1024;
 /// A batch on the GPU.
 #[derive(Clone)]
 pub(crate) struct Mesh {
-    instances: wgpu::Buffer,
+    pub(crate) instances: wgpu::Buffer,
     edges: wgpu::BindGroup,
     /// The instances and the pages of each draw call.
     runs: Arc<[(Range<u32>, wgpu::BindGroup)]>,
@@ -33,6 +35,7 @@ pub(crate) struct Pipeline {
     pipeline: wgpu::RenderPipeline,
     /// One for each mesh of a pass: the part of its picture that the canvas holds.
     areas: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
+    pub(crate) buffers: Buffers,
     atlas: TextureView,
     pub(crate) pages: FxHashMap<Page, TextureView>,
     /// Fills the bindings that a run does not need.
@@ -46,13 +49,13 @@ impl Pipeline {
             array_stride: size_of::<Instance>() as u64,
             step_mode: wgpu::VertexStepMode::Instance,
             attributes: &wgpu::vertex_attr_array![
-                0 => Float32x2, 1 => Float32x4, 2 => Float32x2, 3 => Float32x4,
-                4 => Float32x4, 5 => Unorm8x4, 6 => Uint16x2,
+                0 => Float32x4, 1 => Float32x4, 2 => Float32x2, 3 => Unorm8x4, 4 => Uint16x2,
             ],
         };
         let pipeline = gpu.pipeline(wgpu::include_wgsl!("shader.wgsl"), &[Some(instances)], format);
         Self {
             areas: Vec::new(),
+            buffers: Buffers::new(),
             atlas: sampled(gpu, UVec2::splat(ATLAS_SIDE.into()), TextureFormat::R8Unorm),
             pages: FxHashMap::default(),
             no_page: sampled(gpu, UVec2::ONE, TextureFormat::Rgba8Unorm),
@@ -61,20 +64,18 @@ impl Pipeline {
         }
     }
 
-    /// `None` for an empty batch. Its bitmaps must have been uploaded.
-    pub(crate) fn upload(&self, gpu: &Gpu, batch: &mut Batch) -> Option<Mesh> {
-        if batch.instances.is_empty() {
+    /// `None` for an empty batch. Its bitmaps must have been uploaded, and its spills staged.
+    pub(crate) fn upload(&mut self, gpu: &Gpu, batch: &mut Batch) -> Option<Mesh> {
+        if batch.len() == 0 {
             return None;
         }
-        let contents = bytemuck::cast_slice(&batch.instances);
-        let instances = gpu.buffer(contents.len(), BufferUsages::VERTEX);
-        gpu.queue.write_buffer(&instances, 0, contents);
+        let instances = self.buffers.finish(gpu, &batch.instances);
         let edges = if batch.edges.is_empty() {
             self.no_edges.clone()
         } else {
             upload_edges(gpu, &self.pipeline, &mut batch.edges)
         };
-        let ends = batch.runs.iter().skip(1).map(|run| run.first).chain([batch.instances.len()]);
+        let ends = batch.runs.iter().skip(1).map(|run| run.first).chain([batch.len()]);
         let runs = batch.runs.iter().zip(ends).map(|(run, end)| {
             let views = run.pages.iter().map(|page| &self.pages[page]);
             let views = views.chain(std::iter::repeat(&self.no_page)).take(PAGES_IN_RUN);
@@ -97,12 +98,12 @@ impl Pipeline {
     }
 
     /// Draws the meshes that wait for the canvas, in order.
-    pub(crate) fn submit(&mut self, gpu: &Gpu, canvas: &mut Canvas) {
+    pub(crate) fn submit(&mut self, gpu: &Gpu, canvas: &mut Canvas, content: Rect) {
         let meshes = std::mem::take(&mut canvas.waiting);
         let draws: usize = meshes.iter().map(|(mesh, _)| mesh.runs.len()).sum();
         let _span = info_span!("submit", draws).entered();
         while self.areas.len() < meshes.len() {
-            let area = gpu.buffer(size_of::<[f32; 4]>(), BufferUsages::UNIFORM);
+            let area = gpu.buffer(size_of::<[f32; 8]>() as u64, BufferUsages::UNIFORM);
             let resources = [area.as_entire_binding(), BindingResource::TextureView(&self.atlas)];
             let bindings = gpu.bind(&self.pipeline, 0, resources);
             self.areas.push((area, bindings));
@@ -111,7 +112,8 @@ impl Pipeline {
         canvas.pass(gpu, |pass| {
             pass.set_pipeline(&self.pipeline);
             for ((mesh, placement), (area, bindings)) in meshes.iter().zip(&self.areas) {
-                let contents = [placement.origin.to_array(), size.to_array()];
+                let contents =
+                    [placement.origin, size, content.min, content.max].map(<[f32; 2]>::from);
                 gpu.queue.write_buffer(area, 0, bytemuck::bytes_of(&contents));
                 placement.confine(pass);
                 pass.set_bind_group(0, bindings, &[]);

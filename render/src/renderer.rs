@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 use greenroom_protocol::draw::{Frame, Layer, Picture};
 use greenroom_protocol::{Color, Effects, Rect};
+use rustc_hash::{FxHashMap, FxHashSet};
 use tracing::info_span;
 
 use crate::atlas::Atlas;
@@ -34,8 +35,8 @@ pub(crate) struct Renderer {
     /// What `bars` and `kept` were batched for.
     viewport: Viewport,
     bars: Option<Mesh>,
-    /// Holding each `Arc` stops another picture from taking its address.
-    kept: Vec<(Arc<Picture>, Option<Mesh>)>,
+    /// By address. Holding each `Arc` stops another picture from taking it, and this one from changing.
+    kept: FxHashMap<usize, (Arc<Picture>, Option<Mesh>)>,
 }
 
 impl Renderer {
@@ -50,7 +51,7 @@ impl Renderer {
             batch: Batch::default(),
             viewport: Viewport::new(UVec2::ONE, UVec2::ONE),
             bars: None,
-            kept: Vec::new(),
+            kept: FxHashMap::default(),
         }
     }
 
@@ -67,8 +68,10 @@ impl Renderer {
             self.batch.fill_with_bars(&viewport);
             self.bars = self.pipeline.upload(gpu, &mut self.batch);
         }
-        let pictures = frame.pictures();
-        self.kept.retain(|(kept, _)| pictures.iter().any(|&shown| std::ptr::eq(&**kept, shown)));
+        let shown: FxHashSet<_> = frame.pictures().into_iter().map(address).collect();
+        let gone = self.kept.extract_if(|kept, _| !shown.contains(kept));
+        gone.filter_map(|(_, (_, mesh))| mesh)
+            .for_each(|it| self.pipeline.buffers.give_back(it.instances));
 
         let view = target.texture.create_view(&Default::default());
         let mut canvas = Canvas::new(view, over_black(frame.background));
@@ -78,6 +81,7 @@ impl Renderer {
         canvas.waiting.extend(self.bars.clone().map(|bars| (bars, whole)));
         self.flush(gpu, &mut canvas);
 
+        self.pipeline.buffers.age();
         self.compositor.pool.age();
         for page in self.sheets.age() {
             self.pipeline.pages.remove(&page);
@@ -144,15 +148,16 @@ impl Renderer {
         canvas: &mut Canvas,
         on: Placement,
     ) {
-        if let Some((_, mesh)) = self.kept.iter().find(|(kept, _)| Arc::ptr_eq(kept, picture)) {
+        if let Some((_, mesh)) = self.kept.get(&address(picture)) {
             return canvas.waiting.extend(mesh.clone().map(|mesh| (mesh, on)));
         }
         let _span = info_span!("batch", items = picture.items.len()).entered();
         let mut start = None::<Cursor>;
         loop {
             let from = start.unwrap_or_default();
-            let rest =
-                self.batch.fill(picture, from, &self.viewport, &mut self.atlas, &mut self.sheets);
+            let stores = (&mut self.atlas, &mut self.sheets);
+            let spill = &mut |instances: &[_]| self.pipeline.buffers.stage(gpu, instances);
+            let rest = self.batch.fill(picture, from, &self.viewport, stores, spill);
             for (place, bitmap) in self.sheets.take_uploads() {
                 self.pipeline.upload_bitmap(gpu, &place, &bitmap);
             }
@@ -160,7 +165,7 @@ impl Renderer {
             canvas.waiting.extend(mesh.clone().map(|mesh| (mesh, on)));
             if rest.is_none() {
                 if start.is_none() {
-                    self.kept.push((picture.clone(), mesh));
+                    self.kept.insert(address(picture), (picture.clone(), mesh));
                 }
                 return;
             }
@@ -177,8 +182,12 @@ impl Renderer {
         for (slot, bitmap) in self.atlas.take_uploads() {
             self.pipeline.upload_glyph(gpu, slot, &bitmap);
         }
-        self.pipeline.submit(gpu, canvas);
+        self.pipeline.submit(gpu, canvas, self.viewport.content);
     }
+}
+
+fn address(picture: &Picture) -> usize {
+    std::ptr::from_ref(picture).addr()
 }
 
 fn over_black(color: Color) -> wgpu::Color {

@@ -1,5 +1,6 @@
 // Draws every figure. `Instance` and `Kind` on the Rust side say what the fields hold.
 
+const SOLID = 0u;
 const RECT = 1u;
 const POLYGON = 2u;
 const GLYPH = 3u;
@@ -13,10 +14,12 @@ const SLACK = 1.0 / 256.0;
 // seldom draws a pixel twice, and the texels of pixel art keep one width.
 const NUDGE = vec2f(0.0137, 0.0119);
 
-// The part of the physical picture that the render target holds.
 struct Area {
+    // The part of the physical picture that the render target holds.
     origin: vec2f,
     size: vec2f,
+    // The corners of the part between the black bars.
+    content: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> area: Area;
@@ -32,13 +35,11 @@ struct Area {
 @group(2) @binding(7) var page_7: texture_2d<f32>;
 
 struct Instance {
-    @location(0) corner: vec2f,
-    @location(1) sides: vec4f,
-    @location(2) center: vec2f,
-    @location(3) to_local: vec4f,
-    @location(4) shape: vec4f,
-    @location(5) color: vec4f,
-    @location(6) kind_and_page: vec2u,
+    @location(0) axes: vec4f,
+    @location(1) shape: vec4f,
+    @location(2) origin: vec2f,
+    @location(3) color: vec4f,
+    @location(4) kind_and_page: vec2u,
 }
 
 struct Fragment {
@@ -51,17 +52,50 @@ struct Fragment {
     @location(5) @interpolate(flat, either) page: u32,
 }
 
+// A parallelogram of pixels to shade. The fragment shader works from each pixel's position and
+// interpolates nothing, so this only has to be large enough.
+struct Quad {
+    corner: vec2f,
+    sides: mat2x2f,
+}
+
+// Holds a figure that reaches `half` from its centre, with its anti-aliased rim.
+fn quad_around(center: vec2f, axes: vec4f, to_local: vec4f, half: vec2f) -> Quad {
+    let padded = half + sqrt(to_local.xy * to_local.xy + to_local.zw * to_local.zw) / 2.0;
+    let half_sides = axes * padded.xxyy;
+    let reach = abs(half_sides.xy) + abs(half_sides.zw);
+    let low = clamp(floor(center - reach), area.content.xy, area.content.zw);
+    let size = clamp(ceil(center + reach), area.content.xy, area.content.zw) - low;
+    // A slanted line fills little of its bounds. Anything else keeps to them, which spares the
+    // rasteriser corners that are far off screen.
+    let sides = half_sides * 2.0;
+    if abs(sides.x * sides.w - sides.y * sides.z) < size.x * size.y / 2.0 {
+        return Quad(center - (half_sides.xy + half_sides.zw), mat2x2f(sides.xy, sides.zw));
+    }
+    return Quad(low, mat2x2f(size.x, 0.0, 0.0, size.y));
+}
+
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
-    let along = instance.sides.xy * f32(index & 1u) + instance.sides.zw * f32(index >> 1u);
-    let unit = (instance.corner + along - area.origin) / area.size;
+    let axes = instance.axes;
+    let kind = instance.kind_and_page.x;
+    var quad = Quad(instance.origin, mat2x2f(axes.xy, axes.zw));
+    var to_local = vec4f(0.0);
+    if kind != SOLID && kind != POLYGON {
+        to_local = vec4f(axes.w, -axes.y, -axes.z, axes.x) * (1.0 / (axes.x * axes.w - axes.y * axes.z));
+        // Filtering spreads a glyph by half a texel.
+        let cell = instance.shape.zw / 2.0 + select(0.0, 0.5, kind == GLYPH);
+        quad = quad_around(instance.origin, axes, to_local, select(cell, instance.shape.xy, kind == RECT));
+    }
+    let along = quad.sides * vec2f(f32(index & 1u), f32(index >> 1u));
+    let unit = (quad.corner + along - area.origin) / area.size;
     return Fragment(
         vec4f(unit.x * 2.0 - 1.0, 1.0 - unit.y * 2.0, 0.0, 1.0),
-        instance.center,
-        instance.to_local,
+        instance.origin,
+        to_local,
         instance.shape,
         vec4f(instance.color.rgb * instance.color.a, instance.color.a),
-        instance.kind_and_page.x,
+        kind,
         instance.kind_and_page.y,
     );
 }

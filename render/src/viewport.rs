@@ -50,15 +50,8 @@ impl Viewport {
     }
 
     /// The whole pixels of the content that `bounds` touches, if any.
-    #[inline(always)]
     pub(crate) fn visible(&self, bounds: Rect) -> Option<Rect> {
-        let inside = |corner: Vec2| corner.max(self.content.min).min(self.content.max);
-        let (min, max) = (inside(bounds.min), inside(bounds.max));
-        let (near_min, near_max) = (nearest_whole(min), nearest_whole(max));
-        let step = |past| Vec2::select(past, Vec2::ONE, Vec2::ZERO);
-        let (min, max) =
-            (near_min - step(near_min.cmpgt(min)), near_max + step(near_max.cmplt(max)));
-        Some(Rect { min, max }).filter(has_area)
+        intersection(Rect { min: bounds.min.floor(), max: bounds.max.ceil() }, self.content)
     }
 
     /// Physical pixels to a logical one.
@@ -85,15 +78,6 @@ pub(crate) fn intersection(one: Rect, other: Rect) -> Option<Rect> {
     Some(Rect { min: one.min.max(other.min), max: one.max.min(other.max) }).filter(has_area)
 }
 
-/// For a point that is not negative. On x86-64, `floor` and `ceil` are calls into a library.
-#[inline(always)]
-fn nearest_whole(point: Vec2) -> Vec2 {
-    /// From here on, a float has no bits for a fraction.
-    const WHOLE: f32 = 8_388_608.0;
-    point + WHOLE - WHOLE
-}
-
-#[inline]
 fn has_area(rect: &Rect) -> bool {
     rect.min.cmplt(rect.max).all()
 }

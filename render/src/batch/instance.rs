@@ -1,10 +1,13 @@
 //! The one record that the shader draws every figure from.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, Mat2, Vec2, Vec4, vec2};
+use glam::{Affine2, Mat2, Vec2, Vec4};
 use greenroom_protocol::{Color, Rect};
 
 use super::Brush;
+
+/// How many pixels past a figure its anti-aliased edge may reach.
+const RIM: f32 = 2.0;
 
 /// sRGB with straight alpha.
 pub(super) type Rgba = [u8; 4];
@@ -25,20 +28,15 @@ pub(super) enum Kind {
     NearestSprite = 5,
 }
 
-/// A parallelogram of pixels to shade, and the figure to find in it.
-///
-/// The two are independent: the shader works from each pixel's position and interpolates nothing,
-/// so every GPU gives the same result.
+/// A figure, and where it is. The shader works out which pixels to look for it in.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub(crate) struct Instance {
-    pub(super) corner: [f32; 2],
-    pub(super) sides: [f32; 4],
-    /// The figure's centre.
-    pub(super) center: [f32; 2],
-    /// From pixels, measured from `center`, to the figure's space.
-    pub(super) to_local: [f32; 4],
+    /// From the figure's space to pixels. For a solid or a polygon, the sides of its tile.
+    pub(super) axes: [f32; 4],
     pub(super) shape: [f32; 4],
+    /// The figure's centre, or the tile's corner.
+    pub(super) origin: [f32; 2],
     pub(super) color: Rgba,
     pub(super) kind: u16,
     /// Which of its run's pages a sprite is on.
@@ -46,18 +44,17 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
-    #[inline]
     pub(super) fn covering(area: Rect, kind: Kind, color: Rgba) -> Self {
         Self {
-            corner: area.min.to_array(),
-            sides: Mat2::from_diagonal(area.size()).to_cols_array(),
+            axes: Mat2::from_diagonal(area.size()).to_cols_array(),
+            origin: area.min.to_array(),
             color,
             kind: kind as u16,
             ..Self::zeroed()
         }
     }
 
-    /// Covers a box that reaches `half` from the origin of `transform`, with its anti-aliased rim.
+    /// For a figure that reaches `half` from the origin of `transform`. `None` if it cannot show.
     #[inline(always)]
     pub(super) fn around(
         brush: &Brush<'_>,
@@ -66,30 +63,20 @@ impl Instance {
         kind: Kind,
         shape: [f32; 4],
     ) -> Option<Self> {
-        let center = transform.translation;
-        let to_local = transform.matrix2.inverse();
-        let squares = to_local.x_axis * to_local.x_axis + to_local.y_axis * to_local.y_axis;
-        let pixel = vec2(squares.x.sqrt(), squares.y.sqrt());
-        let half_sides = stretched(transform.matrix2, half + pixel / 2.0);
-        let reach = half_sides.x_axis.abs() + half_sides.y_axis.abs();
-        if !(reach.is_finite() && center.is_finite()) {
-            return None;
-        }
-        let bounds = brush.viewport.visible(Rect { min: center - reach, max: center + reach })?;
-        let mut instance = Self {
-            center: center.to_array(),
-            to_local: to_local.to_cols_array(),
+        let (axes, center) = (transform.matrix2, transform.translation);
+        let reach = axes.x_axis.abs() * half.x + axes.y_axis.abs() * half.y + RIM;
+        let shows = Rect { min: center - reach, max: center + reach }
+            .overlaps(brush.viewport.content)
+            && reach.element_sum().is_finite()
+            && (f32::MIN_POSITIVE..=f32::MAX).contains(&axes.determinant().abs());
+        shows.then_some(Self {
+            axes: axes.to_cols_array(),
             shape,
-            ..Self::covering(bounds, kind, brush.color)
-        };
-        // A slanted line fills little of its bounds. Anything else keeps to them, which spares the
-        // rasteriser corners that are far off screen.
-        let sides = half_sides * 2.0;
-        if sides.determinant().abs() < bounds.size().element_product() / 2.0 {
-            instance.corner = (center - half_sides * Vec2::ONE).to_array();
-            instance.sides = sides.to_cols_array();
-        }
-        Some(instance)
+            origin: center.to_array(),
+            color: brush.color,
+            kind: kind as u16,
+            page: 0,
+        })
     }
 }
 
@@ -101,8 +88,12 @@ pub(super) fn stretched(matrix: Mat2, scale: Vec2) -> Mat2 {
 
 /// `None` for a colour that is clear or not finite.
 #[inline(always)]
-pub(super) fn rgba(Color { r, g, b, a }: Color) -> Option<Rgba> {
-    let color = Vec4::new(r, g, b, a);
-    let levels = (color.clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 0.5).as_u8vec4();
+pub(super) fn rgba(color: Color) -> Option<Rgba> {
+    if color == Color::WHITE {
+        return Some([u8::MAX; 4]);
+    }
+    let color = Vec4::new(color.r, color.g, color.b, color.a);
+    // The cast keeps them in range.
+    let levels = (color * 255.0 + 0.5).as_u8vec4();
     (color.is_finite() && levels.w > 0).then_some(levels.to_array())
 }

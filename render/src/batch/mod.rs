@@ -27,12 +27,17 @@ use crate::viewport::Viewport;
 /// A batch with this many instances or edges takes no more items, so that it fits the GPU's limits.
 const CAPACITY: usize = 1 << 18;
 
+/// This many instances still fit the processor's cache, so they are handed on while they are there.
+pub(crate) const SPILL: usize = 1 << 13;
+
 /// How many items are fetched from memory together.
 const LOOK_AHEAD: usize = 64;
 
 /// What one buffer of instances holds. It is filled again and again, and keeps its memory.
 #[derive(Default)]
 pub(crate) struct Batch {
+    /// How many instances have been handed on. They come before the rest.
+    pub(crate) spilled: usize,
     pub(crate) instances: Vec<Instance>,
     /// Each instance of a polygon names a run of these.
     pub(crate) edges: Vec<Edge>,
@@ -62,13 +67,15 @@ struct Brush<'a> {
 
 impl Batch {
     /// Holds the items from `start` on, and says where to go on if it or the atlas fills up first.
+    ///
+    /// `spill` is given [`SPILL`] instances whenever there are that many.
     pub(crate) fn fill(
         &mut self,
         picture: &Picture,
         start: Cursor,
         viewport: &Viewport,
-        atlas: &mut Atlas,
-        sheets: &mut Sheets,
+        (atlas, sheets): (&mut Atlas, &mut Sheets),
+        spill: &mut dyn FnMut(&[Instance]),
     ) -> Option<Cursor> {
         self.clear();
         self.cells.begin(picture.cuts.len());
@@ -76,7 +83,10 @@ impl Batch {
             if index % LOOK_AHEAD == 0 {
                 fetch(picture, index);
             }
-            if self.instances.len().max(self.edges.len()) >= CAPACITY {
+            if self.instances.len() >= SPILL {
+                self.spill(spill);
+            }
+            if self.len().max(self.edges.len()) >= CAPACITY {
                 return Some(Cursor { item: index, glyph: 0 });
             }
             let item = picture.at_depth(index);
@@ -108,7 +118,22 @@ impl Batch {
         self.instances.extend(viewport.bars().map(bar));
     }
 
+    /// How many instances it has.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.spilled + self.instances.len()
+    }
+
+    #[cold]
+    fn spill(&mut self, spill: &mut dyn FnMut(&[Instance])) {
+        let whole = self.instances.len() / SPILL * SPILL;
+        self.instances.chunks_exact(SPILL).for_each(spill);
+        self.instances.drain(..whole);
+        self.spilled += whole;
+    }
+
     fn clear(&mut self) {
+        self.spilled = 0;
         self.instances.clear();
         self.edges.clear();
         self.runs.clear();

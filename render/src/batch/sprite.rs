@@ -26,9 +26,11 @@ pub(crate) struct Run {
 #[derive(Default)]
 pub(crate) struct Cells {
     by_cut: Vec<Option<Cell>>,
-    /// Of its bitmaps, by serial.
-    places: FxHashMap<u64, Option<Arc<Place>>>,
+    places: Places,
 }
+
+/// Of a batch's bitmaps, by serial.
+type Places = FxHashMap<u64, Option<Arc<Place>>>;
 
 #[derive(Clone, Copy)]
 struct Cell {
@@ -54,22 +56,26 @@ impl Cells {
     pub(crate) fn take_places(&mut self) -> impl Iterator<Item = Arc<Place>> {
         self.places.drain().filter_map(|(_, place)| place)
     }
+}
 
-    #[cold]
-    fn find(&mut self, Cut { bitmap, source, filter }: &Cut, sheets: &mut Sheets) -> Option<Cell> {
-        let part = intersection(*source, Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() })?;
-        let place = self.places.entry(bitmap.serial).or_insert_with(|| sheets.place(bitmap));
-        let (page, position) = place.as_ref().map(|place| (place.page, place.position))?;
-        let corner = position.as_vec2() + part.min;
-        Some(Cell {
-            source_size: source.size(),
-            off_center: part.center() - source.center(),
-            shape: [corner.x, corner.y, part.size().x, part.size().y],
-            kind: if *filter == Filter::Nearest { Kind::NearestSprite } else { Kind::LinearSprite },
-            page,
-            bound: (0, 0),
-        })
-    }
+#[cold]
+fn find(
+    Cut { bitmap, source, filter }: &Cut,
+    places: &mut Places,
+    sheets: &mut Sheets,
+) -> Option<Cell> {
+    let part = intersection(*source, Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() })?;
+    let place = places.entry(bitmap.serial).or_insert_with(|| sheets.place(bitmap));
+    let (page, position) = place.as_ref().map(|place| (place.page, place.position))?;
+    let corner = position.as_vec2() + part.min;
+    Some(Cell {
+        source_size: source.size(),
+        off_center: part.center() - source.center(),
+        shape: [corner.x, corner.y, part.size().x, part.size().y],
+        kind: if *filter == Filter::Nearest { Kind::NearestSprite } else { Kind::LinearSprite },
+        page,
+        bound: (0, 0),
+    })
 }
 
 #[inline(always)]
@@ -80,10 +86,11 @@ pub(super) fn add(
     size: Vec2,
     sheets: &mut Sheets,
 ) -> Option<()> {
-    if batch.cells.by_cut.get(cut)?.is_none() {
-        batch.cells.by_cut[cut] = batch.cells.find(&cuts[cut], sheets);
-    }
-    let cell = batch.cells.by_cut[cut].as_mut()?;
+    let Cells { by_cut, places } = &mut batch.cells;
+    let cell = match by_cut.get_mut(cut)? {
+        Some(cell) => cell,
+        unknown => unknown.insert(find(&cuts[cut], places, sheets)?),
+    };
     let texel = size / cell.source_size;
     if !(is_length(texel.x) && is_length(texel.y)) {
         return None;
@@ -95,7 +102,7 @@ pub(super) fn add(
     let half = Vec2::new(cell.shape[2], cell.shape[3]) / 2.0;
     let instance = Instance::around(brush, transform, half, cell.kind, cell.shape)?;
     if cell.bound.0 != batch.runs.len() {
-        let index = bind(&mut batch.runs, cell.page, batch.instances.len())?;
+        let index = bind(&mut batch.runs, cell.page, batch.spilled + batch.instances.len())?;
         cell.bound = (batch.runs.len(), index);
     }
     batch.instances.push(Instance { page: cell.bound.1, ..instance });

@@ -11,8 +11,12 @@ fn viewport() -> Viewport {
 }
 
 fn batch_from(items: &[Item], start: Cursor, atlas: &mut Atlas) -> (Batch, Option<Cursor>) {
-    let mut batch = Batch::default();
-    let rest = batch.fill(&picture_of(items), start, &viewport(), atlas, &mut Sheets::new(2048));
+    let (mut batch, mut spilled) = (Batch::default(), Vec::new());
+    let stores = (atlas, &mut Sheets::new(2048));
+    let rest = batch.fill(&picture_of(items), start, &viewport(), stores, &mut |it| {
+        spilled.extend_from_slice(it)
+    });
+    batch.instances.splice(..0, spilled);
     (batch, rest)
 }
 
@@ -84,7 +88,7 @@ fn non_finite_and_degenerate_items_are_skipped() {
 #[test]
 fn a_polygon_of_many_corners_costs_each_pixel_only_a_few_edges() {
     let batch = batch(&[polygon(&ring([200.0, 200.0], &[190.0], 1000), None, Color::RED)]);
-    let work = |tile: &Instance| tile.sides[0] * tile.sides[3] * tile.shape[1];
+    let work = |tile: &Instance| tile.axes[0] * tile.axes[3] * tile.shape[1];
     assert!(batch.instances.iter().map(work).sum::<f32>() < 400.0 * 400.0 * 8.0);
 }
 

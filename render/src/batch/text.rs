@@ -40,7 +40,7 @@ pub(super) fn add(
         if !origin.is_finite() || brush.viewport.visible(bounds).is_none() {
             continue;
         }
-        if batch.instances.len() >= CAPACITY {
+        if batch.len() >= CAPACITY {
             return Some(index);
         }
         let (origin, shift) = raster.snap(origin);
@@ -53,10 +53,14 @@ pub(super) fn add(
         let (position, size) = (slot.position.as_vec2(), slot.size.as_vec2());
         let center = origin + raster.texel * (slot.bearing.as_vec2() + size / 2.0);
         let transform = Affine2::from_mat2_translation(raster.texel, center);
-        // Filtering spreads a bitmap by half a texel.
-        let half = size / 2.0 + if raster.aligned { 0.0 } else { 0.5 };
         let shape = [position.x, position.y, size.x, size.y];
-        batch.instances.extend(Instance::around(&brush, transform, half, Kind::Glyph, shape));
+        batch.instances.extend(Instance::around(
+            &brush,
+            transform,
+            size / 2.0 + 0.5,
+            Kind::Glyph,
+            shape,
+        ));
     }
     None
 }

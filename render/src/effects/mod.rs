@@ -58,7 +58,7 @@ impl Compositor {
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self {
             pipeline: gpu.pipeline(wgpu::include_wgsl!("shader.wgsl"), &[], format),
-            step: gpu.buffer(size_of::<Step>(), BufferUsages::UNIFORM),
+            step: gpu.buffer(size_of::<Step>() as u64, BufferUsages::UNIFORM),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,

@@ -168,3 +168,24 @@ fn an_unchanged_picture_is_batched_again_only_for_a_new_size() {
     assert_eq!(holders(&old), 1, "a picture that is gone was kept");
     assert_eq!(batches_for(&scene, 200), 2);
 }
+
+/// One item for each pixel, which together take several pieces of staging memory.
+pub(super) fn mosaic(blue: u8) -> (Frame, Vec<[u8; 4]>) {
+    let cells = (0..130_u8).flat_map(|y| (0..130_u8).map(move |x| [x, y, blue, 255]));
+    let item = |[x, y, ..]: [u8; 4]| {
+        rect([x.into(), y.into(), 1.0, 1.0], Color::hex(u32::from_be_bytes([0, x, y, blue])))
+    };
+    (frame([130, 130], Color::BLACK, cells.clone().map(item).collect::<Vec<_>>()), cells.collect())
+}
+
+#[test]
+fn large_pictures_are_whole_when_their_buffers_are_used_again() {
+    let mut offscreen = Offscreen::new().unwrap();
+    let (under, under_pixels) = mosaic(0);
+    for blue in [1, 2, 3] {
+        let (mut scene, pixels) = mosaic(blue);
+        scene.layers.insert(0, under.layers[0].clone());
+        assert!(offscreen.render(&scene, scene.size).unwrap().pixels() == pixels);
+    }
+    assert!(offscreen.render(&under, under.size).unwrap().pixels() == under_pixels);
+}

@@ -191,3 +191,17 @@ fn an_unchanged_frame_is_presented_again_only_when_the_window_needs_it() {
     };
     assert_eq!([0.5, 0.5, 0.6].map(|opacity| presents(&faded(opacity), SIZE)), [1, 0, 1]);
 }
+
+#[test]
+fn losing_the_device_under_a_large_picture_is_no_panic() {
+    let window = FakeWindow::open();
+    for frames_before in [0, 2] {
+        for _ in 0..frames_before {
+            assert!(matches!(window.show(&frames::mosaic(0).0, [8, 8]), Presented));
+        }
+        window.screen.plan(Mishap::DeviceLoss);
+        let event = window.show(&frames::mosaic(0).0, [8, 8]);
+        assert!(matches!(event, SurfaceLost), "{event:?}");
+        window.thread.replace_surface(window.screen.surface());
+    }
+}

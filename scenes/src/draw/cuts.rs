@@ -35,7 +35,7 @@ impl<'a> Cuts<'a> {
     }
 
     /// An error follows an entity's name.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(&mut self, sprite: &'a Sprite, cell: u32) -> Result<Found, String> {
         let slot = sprite.quick_hash().wrapping_add(cell as usize) % RECENT;
         match self.known.get(usize::from(self.recent[slot])) {

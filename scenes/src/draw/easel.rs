@@ -31,12 +31,11 @@ pub(crate) struct Easel {
 }
 
 impl Easel {
-    /// An empty picture.
+    /// A picture to [`paint`] over.
     pub(crate) fn begin(&mut self) -> Picture {
         let spare = self.spare.as_mut().and_then(Arc::get_mut);
         let Some(mut picture) = spare.map(std::mem::take) else { return Picture::default() };
-        let Picture { items, order, cuts, regions } = &mut picture;
-        recycle(items);
+        let Picture { order, cuts, regions, .. } = &mut picture;
         recycle(order);
         recycle(cuts);
         recycle(regions);
@@ -66,35 +65,56 @@ impl Easel {
     }
 }
 
-/// Empties the list, and gives back its memory if little of that was in use.
 #[inline]
 pub(super) fn recycle<T>(list: &mut Vec<T>) {
-    let enough = 4 * list.len().max(256);
+    trim(list);
     list.clear();
-    if list.capacity() > enough {
-        list.shrink_to(enough / 2);
+}
+
+/// Gives back a list's memory if little of that is in use.
+#[inline]
+fn trim<T>(list: &mut Vec<T>) {
+    let enough = 2 * list.len().max(256);
+    if list.capacity() > 2 * enough {
+        list.shrink_to(enough);
     }
 }
 
-/// Fills an empty picture with the backdrop and what is on the screen of the entities and extras.
+/// Gives a picture the backdrop, and what is on the screen of the entities and extras.
 pub(crate) fn paint(cx: &Cx, backdrop: Option<Color>, extras: &[Extra], picture: &mut Picture) {
     let Picture { items, order, cuts, .. } = picture;
     let ranks = &mut *cx.easel.ranks.borrow_mut();
     ranks.clear();
-    if let Some(color) = backdrop.filter(|color| color.a > 0.0) {
+    if let Some(color) = backdrop {
         let screen = cx.camera.screen();
         // Past the edges, so that no soft rim shows at any window size.
-        items.push(Item::filling(Rect::around(screen.center(), screen.size() * 2.0), color));
-        ranks.push(Rank::BACKDROP);
+        let everywhere = Rect::around(screen.center(), screen.size() * 2.0);
+        add(items, ranks, Rank::BACKDROP, Item::filling(everywhere, color));
     }
-    let add = |_, rank, item: Item| {
-        if item.color.a > 0.0 {
-            items.push(item);
-            ranks.push(rank);
-        }
-    };
-    gather(cx, extras, |_| true, Some(view(cx)), cuts, add);
+    gather(
+        cx,
+        extras,
+        |_| true,
+        Some(view(cx)),
+        cuts,
+        #[inline(always)]
+        |_, rank, item| add(items, ranks, rank, item),
+    );
+    items.truncate(ranks.len());
+    trim(items);
     ranks.sort(order);
+}
+
+/// Over an old item, since dropping those first would be one more pass over their memory.
+#[inline(always)]
+fn add(items: &mut Vec<Item>, ranks: &mut Ranks, rank: Rank, item: Item) {
+    if item.color.a > 0.0 {
+        match items.get_mut(ranks.len()) {
+            Some(old) => *old = item,
+            None => items.push(item),
+        }
+        ranks.push(rank);
+    }
 }
 
 /// Of the `wanted` entities that are drawn at this point of the screen, the one in front.

@@ -123,7 +123,11 @@ impl<S: Sink> Painter<'_, S> {
     #[inline(always)]
     fn shape(&mut self, entity: Option<Entity>, placement: Placement, origin: Vec2, shape: &Shape) {
         if let Some(at) = self.to_screen(entity, placement, origin) {
-            shape.figures(at, |at, color, figure| self.add(entity, placement, at, color, figure));
+            shape.figures(
+                at,
+                #[inline(always)]
+                |at, color, figure| self.add(entity, placement, at, color, figure),
+            );
         }
     }
 
@@ -176,7 +180,9 @@ impl<S: Sink> Painter<'_, S> {
         if !(is_finite_transform(transform) && (r + g + b + a).is_finite() && is_finite(&figure)) {
             return self.reject(entity);
         }
-        if self.view.is_some_and(|view| !moved(reach(&figure), transform).overlaps(view)) {
+        if let Some(view) = self.view
+            && !moved(reach(&figure), transform).overlaps(view)
+        {
             return;
         }
         let birth_order = entity.map_or(u64::MAX, |entity| self.cx.world.birth_order(entity));

@@ -1,9 +1,11 @@
 //! The order that items are drawn in.
 
+use super::easel::recycle;
+
 /// Below this many items, comparing them is quicker than counting their digits.
 const FEW: usize = 512;
-const DIGIT_BITS: u32 = 11;
-const DIGITS: usize = 1 << DIGIT_BITS;
+/// The counts of longer digits would not fit the processor's cache.
+const LONGEST_DIGIT: u32 = 16;
 
 /// What an item is sorted by. Equal ones stay as they were painted, so an entity's outline and
 /// text are above its fill.
@@ -34,24 +36,31 @@ pub(super) struct Ranks {
     depths: Vec<u64>,
     births: Vec<u64>,
     spare: Vec<u32>,
+    counts: Vec<u32>,
 }
 
 impl Ranks {
     #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.depths.len()
+    }
+
+    #[inline(always)]
     pub(super) fn push(&mut self, rank: Rank) {
         self.depths.push(rank.depth);
         self.births.push(rank.birth_order);
     }
 
     pub(super) fn clear(&mut self) {
-        super::easel::recycle(&mut self.depths);
-        super::easel::recycle(&mut self.births);
-        super::easel::recycle(&mut self.spare);
+        recycle(&mut self.depths);
+        recycle(&mut self.births);
+        recycle(&mut self.spare);
+        recycle(&mut self.counts);
     }
 
     /// Fills an empty `order` with the items' indices, unless they are in order already.
     pub(super) fn sort(&mut self, order: &mut Vec<u32>) {
-        let Self { depths, births, spare } = self;
+        let Self { depths, births, spare, counts } = self;
         if depths.iter().zip(&*births).is_sorted() {
             return;
         }
@@ -61,22 +70,25 @@ impl Ranks {
                 .sort_unstable_by_key(|&at| (depths[at as usize], births[at as usize], at));
         }
         if !births.is_sorted() {
-            sort_by_digits(order, births, spare);
+            sort_by_digits(order, births, spare, counts);
         }
-        sort_by_digits(order, depths, spare);
+        sort_by_digits(order, depths, spare, counts);
     }
 }
 
 /// A stable radix sort that passes over the bits which all of the keys share.
-fn sort_by_digits(order: &mut Vec<u32>, keys: &[u64], spare: &mut Vec<u32>) {
-    let mut varying = keys.iter().fold(0, |bits, key| bits | key ^ keys[0]);
+fn sort_by_digits(order: &mut Vec<u32>, keys: &[u64], spare: &mut Vec<u32>, next: &mut Vec<u32>) {
+    let varying = keys.iter().fold(0, |bits, key| bits | key ^ keys[0]);
+    let Some(highest) = varying.checked_ilog2() else { return };
+    let (lowest, longest) = (varying.trailing_zeros(), keys.len().ilog2().min(LONGEST_DIGIT));
+    let passes = (highest + 1 - lowest).div_ceil(longest);
+    let bits = (highest + 1 - lowest).div_ceil(passes);
     spare.resize(order.len(), 0);
-    while varying != 0 {
-        let shift = varying.trailing_zeros();
-        varying &= !((DIGITS as u64 - 1) << shift);
+    for shift in (lowest..=highest).step_by(bits as usize) {
         #[expect(clippy::cast_possible_truncation, reason = "only the low bits are wanted")]
-        let digit = |key: u64| (key >> shift) as usize % DIGITS;
-        let mut next = [0_u32; DIGITS];
+        let digit = |key: u64| (key >> shift) as usize & ((1 << bits) - 1);
+        next.clear();
+        next.resize(1 << bits, 0);
         keys.iter().for_each(|&key| next[digit(key)] += 1);
         next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         for &index in &*order {

@@ -85,13 +85,13 @@ impl Sprite {
     }
 
     /// Its size, if that does not depend on the texture's.
-    #[inline]
+    #[inline(always)]
     pub(super) fn known_size(&self) -> Option<Vec2> {
-        self.size.or(self.cell_size).or(self.source.map(Rect::size))
+        self.size.or(self.cell_size).or_else(|| self.source.map(Rect::size))
     }
 
     /// `at`, with its flips.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mirrored(&self, at: Affine2) -> Affine2 {
         // Adding 0 turns -0 into 0, which keeps the angle of a mirrored sprite positive.
         let flip = |axis: Vec2, flipped| if flipped { -axis + 0.0 } else { axis };
@@ -108,7 +108,7 @@ impl Sprite {
     }
 
     /// Whether their recipes are the same, as far as can be told without reading their paths.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_cut_like(&self, other: &Self) -> bool {
         std::ptr::eq(self.texture.path(), other.texture.path())
             && (self.source, self.cell_size) == (other.source, other.cell_size)
@@ -116,7 +116,7 @@ impl Sprite {
     }
 
     /// The same for two that are cut alike. It differs between runs, so it may only find things.
-    #[inline]
+    #[inline(always)]
     pub(super) fn quick_hash(&self) -> usize {
         let corner = self.source.map_or(0, |it| it.min.x.to_bits() ^ it.min.y.to_bits() >> 11);
         let mixed = self.texture.path().as_ptr().addr() as u64 ^ u64::from(corner) << 24;

@@ -28,6 +28,23 @@ impl<'a, S: Sink> Painter<'a, S> {
                 report(entity, self.tiles(entity, placer.place(entity, looks), grid, cuts));
             }
         }
+        self.sprites(placer, cuts, &wanted);
+        for (entity, (emitter, looks)) in world.iter::<(&Emitter, Looks)>() {
+            if wanted(entity) {
+                report(entity, self.particles(entity, placer.place(entity, looks), emitter, cuts));
+            }
+        }
+    }
+
+    /// On its own, so that the hottest loop has the registers to itself.
+    #[inline(never)]
+    fn sprites(
+        &mut self,
+        placer: &mut Placer<'_>,
+        cuts: &mut Cuts<'a>,
+        wanted: impl Fn(Entity) -> bool,
+    ) {
+        let world = &self.cx.world;
         let sprites = world.iter::<(&Sprite, Option<&Animation>, Option<&Pivot>, Looks)>();
         for (entity, (sprite, animation, pivot, looks)) in sprites {
             if wanted(entity) {
@@ -40,11 +57,6 @@ impl<'a, S: Sink> Painter<'a, S> {
                     Ok(None) => {}
                     Err(problem) => world.report(entity, &problem),
                 }
-            }
-        }
-        for (entity, (emitter, looks)) in world.iter::<(&Emitter, Looks)>() {
-            if wanted(entity) {
-                report(entity, self.particles(entity, placer.place(entity, looks), emitter, cuts));
             }
         }
     }

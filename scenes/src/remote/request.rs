@@ -1,7 +1,8 @@
 use std::panic::Location;
 
 use greenroom_protocol::{
-    self as protocol, Data, Edit, Newcomer, Policy, Removal, Role, SceneId, Target, Transition,
+    self as protocol, Data, Edit, Newcomer, Packet, Policy, Removal, Role, SceneId, Target,
+    Transition,
 };
 
 use super::Stack;
