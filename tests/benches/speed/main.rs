@@ -15,6 +15,7 @@ mod quicksave;
 mod report;
 mod scenes;
 mod spans;
+mod sprites;
 
 use std::{env, process::ExitCode};
 
@@ -29,6 +30,7 @@ const JOBS: &[Job] = &[
     scenes::PAUSED,
     scenes::STARTING,
     behaviours::JOB,
+    sprites::JOB,
     quicksave::JOB,
     push_pop::JOB,
     spans::JOB,

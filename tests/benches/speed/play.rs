@@ -28,6 +28,14 @@ impl Play {
         self.caller.block_on(self.game.with(visit)).unwrap()
     }
 
+    pub(crate) fn resize(&mut self, width: u32, height: u32) {
+        self.game.resize(width, height, 1.0);
+    }
+
+    pub(crate) fn screenshot(&mut self, png: &std::path::Path) {
+        self.caller.block_on(self.game.screenshot(png)).unwrap();
+    }
+
     pub(crate) fn game(&self) -> &Headless {
         &self.game
     }
