@@ -7,6 +7,7 @@ mod physics;
 mod program;
 mod saves;
 mod scene;
+mod simulation;
 mod sound;
 mod spine;
 mod sprites;

@@ -81,7 +81,7 @@ async fn mail_for_a_late_scene_or_a_held_one_is_bounded_for_each_sender() -> Out
         play.act("music", |cx| cx.stack.send("weather", Letter(0))).await?;
         play.step(30).await?;
         let letters = play.calls("weather", Hook::Mail).concat();
-        assert_eq!(letters, if is_held { "2221110" } else { "1210" });
+        assert_eq!(letters, "1210");
         assert_blamed(&mut play, Limit::Mail);
     }
     Ok(())

@@ -35,7 +35,10 @@ pub(super) const PARTS: [Part; 10] = {
     }
     [
         part("level", Policy::SCREEN, OnPanic::GO_ON),
-        Part { transition: Transition::fade(0.1), ..part("arena", Policy::SCREEN, OnPanic::RESTART) },
+        Part {
+            transition: Transition::fade(0.1),
+            ..part("arena", Policy::SCREEN, OnPanic::RESTART)
+        },
         part("dungeon", Policy::ALONGSIDE, OnPanic::CHECKPOINT.at_most(5, 1.0)),
         part("menu", Policy::MODAL, OnPanic::STOP),
         part("hud", Policy::OVERLAY, OnPanic::RESTART.at_most(1, 0.5)),

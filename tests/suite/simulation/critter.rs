@@ -25,7 +25,11 @@ impl Critter {
             cx.world.insert(critter, Body::dynamic());
             cx.world.insert(critter, Collider::circle(8.0).bounce(0.5));
             if cx.world.find("floor").is_none() {
-                cx.world.spawn((Name::new("floor"), Transform::at(0.0, 20.0), Collider::rect(99.0, 9.0)));
+                cx.world.spawn((
+                    Name::new("floor"),
+                    Transform::at(0.0, 20.0),
+                    Collider::rect(99.0, 9.0),
+                ));
             }
         }
     }

@@ -54,9 +54,16 @@ impl Mind {
         match deed {
             Deed::Change | Deed::Close | Deed::CloseWith if self.part == DIRECTOR => return,
             Deed::Stop | Deed::Pause if !is_fair_game => return,
-            Deed::Go | Deed::PopAll | Deed::Load | Deed::PauseGame if !self.dice.one_in(4) => return,
+            Deed::Go | Deed::PopAll | Deed::Load | Deed::PauseGame if !self.dice.one_in(4) => {
+                return;
+            }
             Deed::Quit if !self.dice.one_in(100) => return,
-            Deed::Push | Deed::Launch | Deed::Replace | Deed::Change | Deed::Go | Deed::AddGlobal => {
+            Deed::Push
+            | Deed::Launch
+            | Deed::Replace
+            | Deed::Change
+            | Deed::Go
+            | Deed::AddGlobal => {
                 return self.start(deed, may_fail, cx);
             }
             Deed::Pop => self.request(cx).pop(),
@@ -100,7 +107,9 @@ impl Mind {
             Deed::Effect => drop(cx.time.effect().key("slow").lasting(seconds).scale_by(scale)),
             Deed::Timer => drop(cx.timers.timer().times(3).every(seconds + 0.01, Ring)),
             Deed::Tween => match cx.world.ids::<Critter>().first() {
-                Some(&critter) => drop(cx.timers.tween(seconds).then(Ring).rotation(critter, 0.0, 1.0)),
+                Some(&critter) => {
+                    drop(cx.timers.tween(seconds).then(Ring).rotation(critter, 0.0, 1.0))
+                }
                 None => return,
             },
             Deed::Closure => drop(cx.timers.call_after(seconds, move |_| {
@@ -119,14 +128,17 @@ impl Mind {
             Deed::Spawn => Critter::spawn(life, self.dice.split(), may_fail, cx),
             Deed::Task => self.spawn_task(mix, fails, cx),
             Deed::Asset => {
-                let kind = if fails { self.dice.pick(&["missing", "bad", "panics"]) } else { "good" };
+                let kind =
+                    if fails { self.dice.pick(&["missing", "bad", "panics"]) } else { "good" };
                 cx.assets.json(&format!("{kind}/{}", self.dice.below(4)));
             }
             Deed::Sound => drop(cx.audio.beep(440.0, 0.1)),
             Deed::Save => drop(cx.saves.save(self.dice.pick(&SLOTS))),
             Deed::Load => drop(cx.saves.load(self.dice.pick(&SLOTS))),
             Deed::SetData => drop(cx.saves.set_data("best", &self.dice.roll())),
-            Deed::DeleteSave if self.dice.one_in(4) => drop(cx.saves.delete(self.dice.pick(&SLOTS))),
+            Deed::DeleteSave if self.dice.one_in(4) => {
+                drop(cx.saves.delete(self.dice.pick(&SLOTS)))
+            }
             Deed::Checkpoint if [DUNGEON, PLANNER].contains(&self.part) => cx.saves.checkpoint(),
             Deed::Weaken if may_fail => {
                 let hook = self.dice.pick(&[Hook::View, Hook::Restored, Hook::BehaviourRestored]);
@@ -140,10 +152,13 @@ impl Mind {
             Deed::Misuse if may_fail => cx.time.set_scale(f32::NAN),
             Deed::Flood if may_fail && mix.has_low_limits => {
                 let floods = [Deed::Send, Deed::Broadcast, Deed::Sound, Deed::Timer, Deed::Task];
-                let flood = self.dice.pick(&[floods.as_slice(), &[Deed::Save, Deed::Resume]].concat());
+                let flood =
+                    self.dice.pick(&[floods.as_slice(), &[Deed::Save, Deed::Resume]].concat());
                 (0..10).for_each(|_| self.perform(flood, hook, mix, cx));
             }
-            Deed::DeleteSave | Deed::Checkpoint | Deed::Weaken | Deed::Misuse | Deed::Flood => return,
+            Deed::DeleteSave | Deed::Checkpoint | Deed::Weaken | Deed::Misuse | Deed::Flood => {
+                return;
+            }
         }
         journal().did(life, deed);
     }

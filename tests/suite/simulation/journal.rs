@@ -100,7 +100,13 @@ impl Journal {
         self.store_requests += u64::from(uses_store);
     }
 
-    pub(super) fn sent(&mut self, from: Life, to: Address, hook: Hook, listed: &[SceneInfo]) -> Stamp {
+    pub(super) fn sent(
+        &mut self,
+        from: Life,
+        to: Address,
+        hook: Hook,
+        listed: &[SceneInfo],
+    ) -> Stamp {
         let it = self.lives.of(from);
         // Going back to a checkpoint undoes what `exit` asks for, as a load does.
         let is_left = it.stage == Stage::Exited(ExitReason::Load);
@@ -180,7 +186,8 @@ impl Journal {
                 return Err(format!("a panic of \"{name}\" in {hook:?} was never reported"));
             }
         }
-        let is_own = |it: &&Fault| it.message.contains(INJECTED) || it.message.contains("as it entered");
+        let is_own =
+            |it: &&Fault| it.message.contains(INJECTED) || it.message.contains("as it entered");
         match faults.iter().filter(|it| it.kind == FaultKind::Panic).find(|it| !is_own(it)) {
             Some(fault) => Err(format!("a panic was not injected: {fault}")),
             None => Ok(()),

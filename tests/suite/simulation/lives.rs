@@ -143,7 +143,9 @@ impl Lives {
         }
         let runs = |id| recent.iter().any(|it| it.id == id && is_alive(it) && !it.is_dropped);
         match listed.iter().find(|scene| !runs(scene.id)) {
-            Some(ghost) => Err(format!("\"{}\" {} is listed, but not running", ghost.name, ghost.id)),
+            Some(ghost) => {
+                Err(format!("\"{}\" {} is listed, but not running", ghost.name, ghost.id))
+            }
             None => Ok(()),
         }
     }

@@ -119,7 +119,9 @@ impl Move {
             48..50 => Self::Storage(Some(dice.pick(&Trouble::ALL))),
             50..56 => Self::Storage(None),
             56..60 if !stalls => Self::Reload,
-            56..86 if stalls => Self::Stall(dice.below(16), step * dice.pick(&[0.5, 3.0, 8.0, 25.0])),
+            56..86 if stalls => {
+                Self::Stall(dice.below(16), step * dice.pick(&[0.5, 3.0, 8.0, 25.0]))
+            }
             86..89 if pace == Pace::Stalling => Self::Stall(dice.below(16), REMOVE_AFTER * 2.0),
             89..94 if pace == Pace::Stalling => Self::UnevenFrame(REMOVE_AFTER),
             94..100 => Self::Hash,

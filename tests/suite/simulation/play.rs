@@ -90,7 +90,8 @@ impl Player<'_> {
         let mut journal = journal();
         if self.game.scenes().iter().any(|scene| scene.late) {
             let is_live = self.plan.mix.pace == Pace::Live;
-            journal.count("seen", if is_live { "a scene late by the clock" } else { "a late scene" });
+            journal
+                .count("seen", if is_live { "a scene late by the clock" } else { "a late scene" });
         }
         if self.game.is_in_transition() {
             journal.count("seen", "a transition");

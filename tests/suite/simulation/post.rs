@@ -53,7 +53,9 @@ impl Post {
         let stamp = Stamp(self.sent.len());
         let readers = match letter.to {
             // It may overtake the request that starts its receiver.
-            Address::Id(id) if letter.is_from_exit && listed.iter().all(|it| it.id != id) => Vec::new(),
+            Address::Id(id) if letter.is_from_exit && listed.iter().all(|it| it.id != id) => {
+                Vec::new()
+            }
             Address::Id(id) => vec![Some(id)],
             Address::Everyone => {
                 listed.iter().filter(|it| it.id != letter.sender).map(|it| Some(it.id)).collect()
@@ -67,7 +69,12 @@ impl Post {
         stamp
     }
 
-    pub(super) fn receive(&mut self, stamp: Stamp, reader: Reader, name: &str) -> Result<(), String> {
+    pub(super) fn receive(
+        &mut self,
+        stamp: Stamp,
+        reader: Reader,
+        name: &str,
+    ) -> Result<(), String> {
         let (ref letter, ref mut readers) = self.sent[stamp.0];
         let wrong = |how: &str| {
             let Sent { sender, to, .. } = letter;

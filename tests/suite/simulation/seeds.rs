@@ -18,7 +18,8 @@ const IS_ALONE: &str = "GREENROOM_SIMULATION_IS_ALONE";
 fn generated_games_keep_every_rule() {
     alone("generated_games_keep_every_rule", || match env::var("SEEDS") {
         Ok(seeds) => {
-            let (first, end) = seeds.split_once("..").map_or((&*seeds, None), |(a, b)| (a, Some(b)));
+            let (first, end) =
+                seeds.split_once("..").map_or((&*seeds, None), |(a, b)| (a, Some(b)));
             let seeds = number(first)..end.map_or(number::<u64>(first) + 1, number);
             assert!(!seeds.is_empty(), "SEEDS is an empty range");
             journal().is_traced = end.is_none();
@@ -72,7 +73,8 @@ fn assert_everything_happened(counts: &Counts) {
         ("heard", heard.to_vec()),
         ("compared", compared.to_vec()),
     ];
-    let wanted = wanted.into_iter().flat_map(|(sort, all)| all.into_iter().map(move |it| (sort, it)));
+    let wanted =
+        wanted.into_iter().flat_map(|(sort, all)| all.into_iter().map(move |it| (sort, it)));
     let missing: Vec<_> = wanted.filter(|it| !counts.contains_key(it)).collect();
     assert!(missing.is_empty(), "these never happened: {missing:?}");
 }
@@ -96,6 +98,7 @@ fn alone(test: &str, body: impl FnOnce()) {
 }
 
 fn number<T: std::str::FromStr>(text: &str) -> T {
-    let wrong = |_| panic!("\"{text}\" is not a number. Give SEEDS=7 or SEEDS=0..100, and FRAMES=500.");
+    let wrong =
+        |_| panic!("\"{text}\" is not a number. Give SEEDS=7 or SEEDS=0..100, and FRAMES=500.");
     text.parse().unwrap_or_else(wrong)
 }

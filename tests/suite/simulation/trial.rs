@@ -45,7 +45,8 @@ pub(super) async fn try_seed(seed: u64, length: u32, frames: &mut Frames) -> Res
     }
     if pace != Pace::Live {
         let what = if pace == Pace::Steady { "4 workers and loads" } else { "4 workers" };
-        let second = play(plan, others, true, folder).await.map_err(|it| format!("with {what}, {it}"))?;
+        let second =
+            play(plan, others, true, folder).await.map_err(|it| format!("with {what}, {it}"))?;
         frames.repeated += second.frames;
         same(&format!("with {what}, a frame's hash"), &first.hashes, &second.hashes)?;
         same(&format!("with {what}, a fault"), &texts(&first, ..), &texts(&second, ..))?;
@@ -70,7 +71,8 @@ async fn play(plan: &Plan, workers: usize, reloads: bool, folder: &Path) -> Resu
         game = game.crash_reports(folder.join("crashes")).crash_history(plan.step * 15.0);
     }
     let seen = Seen::default();
-    let seen = run(plan, game, async |game| Player { game, plan, disk, reloads, seen }.play().await).await;
+    let seen =
+        run(plan, game, async |game| Player { game, plan, disk, reloads, seen }.play().await).await;
     let mut journal = journal();
     journal.first_breach.take().map_or(Ok(()), Err)?;
     let seen = seen?;
@@ -108,12 +110,20 @@ async fn replay(plan: &Plan, workers: usize, file: &Path, last: u64) -> Result<S
 }
 
 /// Returns how many frames that took.
-async fn check_reports(plan: &Plan, workers: usize, folder: &Path, first: &Seen) -> Result<u64, String> {
-    let frame_of = |file: &Path| file.file_stem()?.to_str()?.rsplit('-').next()?.parse::<u64>().ok();
+async fn check_reports(
+    plan: &Plan,
+    workers: usize,
+    folder: &Path,
+    first: &Seen,
+) -> Result<u64, String> {
+    let frame_of =
+        |file: &Path| file.file_stem()?.to_str()?.rsplit('-').next()?.parse::<u64>().ok();
     let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
     let mut reports: Vec<_> = files.map(|file| (frame_of(&file).unwrap(), file)).collect();
     reports.sort();
-    if let Some(frame) = first.first_faulty_frame.filter(|it| reports.iter().all(|(of, _)| of != it)) {
+    if let Some(frame) =
+        first.first_faulty_frame.filter(|it| reports.iter().all(|(of, _)| of != it))
+    {
         return Err(format!("the fault of frame {frame} has no crash report"));
     }
     let mut played = 0;
@@ -128,7 +138,9 @@ async fn check_reports(plan: &Plan, workers: usize, folder: &Path, first: &Seen)
         // What the player did after that frame is not in the report, and may have had faults too.
         let wanted = texts(first, frame..=frame);
         if found.is_empty() || !wanted.starts_with(&found) {
-            return Err(format!("the crash report of frame {frame} gives {found:#?}, not {wanted:#?}"));
+            return Err(format!(
+                "the crash report of frame {frame} gives {found:#?}, not {wanted:#?}"
+            ));
         }
         journal().count("compared", "a crash report");
     }
@@ -152,7 +164,8 @@ fn same<T: PartialEq + Debug>(what: &str, first: &[T], second: &[T]) -> Result<(
 }
 
 fn count(fault: &Fault) {
-    let limit = LOW_LIMITS.iter().find(|(_, name, _)| fault.message.contains(&format!("::{name}`")));
+    let limit =
+        LOW_LIMITS.iter().find(|(_, name, _)| fault.message.contains(&format!("::{name}`")));
     let name = match fault.kind {
         FaultKind::Limit => limit.map_or("another limit", |(_, name, _)| name),
         FaultKind::Stall if is_removal(fault) => "removed",
