@@ -1,6 +1,6 @@
 //! The slow scene example, under a scene that uses mail and spans in every other way.
 
-#[path = "../../examples/examples/slow_scene.rs"]
+#[path = "../../../../examples/examples/slow_scene.rs"]
 #[expect(dead_code, reason = "its `main`")]
 mod slow_scene;
 
