@@ -4,9 +4,9 @@ use greenroom_protocol::{Answer, Fault, FaultKind, FrameInput, SceneId, announce
 
 use super::{
     Coordinator,
-    attendance::{Lapse, Purpose, Question},
     entry::Entry,
     messaging::Outcome,
+    question::{Lapse, Purpose, Question},
     requests::Pending,
 };
 use crate::actor::Ticket;

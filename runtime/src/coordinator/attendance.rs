@@ -5,55 +5,16 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_protocol::{FrameInput, Message, SceneId, Stall, Target, Ticks};
+use greenroom_protocol::{FrameInput, SceneId, Stall, Target, Ticks};
 
-use super::entry::Sender;
+use super::{
+    entry::Sender,
+    question::{Lapse, Purpose, Question},
+};
 use crate::{
     actor::{Reply, Signal, Signals, Thread, Ticket, Workers},
     config::Config,
 };
-
-/// What a message was for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
-    Enter,
-    Restore,
-    Tick,
-    Pause,
-    Resume,
-    Redraw,
-    Capture,
-    Visit,
-    Restart,
-    Exit,
-    SharedUpdate,
-}
-
-/// One message, until its report has been taken in.
-pub(super) struct Question {
-    pub(super) ticket: Ticket,
-    pub(super) scene: Sender,
-    pub(super) purpose: Purpose,
-    pub(super) thread: Thread,
-    /// Of the facts that went with it.
-    pub(super) facts_version: u64,
-    pub(super) reply: Option<Reply>,
-    /// Why the game goes on without the reply, even if it has come since.
-    pub(super) lapse: Option<Lapse>,
-    /// Whether the watchdog has said so. It counts only once a frame's input does.
-    is_overdue: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Lapse {
-    Late,
-    /// By `Headless::stall`, in the time of the frames.
-    Planned {
-        length: Ticks,
-        passed: Ticks,
-    },
-    GivenUp,
-}
 
 pub(crate) struct Attendance {
     pub(super) signals: Signals,
@@ -73,44 +34,6 @@ pub(crate) struct Attendance {
     record: Vec<Stall>,
     /// In a replay, whether each of the step's stalls was for good.
     script: Option<BTreeMap<(u32, SceneId), bool>>,
-}
-
-impl Purpose {
-    pub(super) fn of(message: &Message) -> Self {
-        match message {
-            Message::Enter => Self::Enter,
-            Message::Restore(_) => Self::Restore,
-            Message::Tick(_) => Self::Tick,
-            Message::Pause => Self::Pause,
-            Message::Resume => Self::Resume,
-            Message::Redraw => Self::Redraw,
-            Message::Capture { .. } => Self::Capture,
-            Message::SetTimeScale(_) | Message::Visit(_) => Self::Visit,
-            Message::Restart => Self::Restart,
-            Message::Exit(_) => Self::Exit,
-        }
-    }
-
-    /// To follow "from".
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Enter => "`enter`",
-            Self::Restore => "being restored",
-            Self::Tick => "its frame",
-            Self::Pause => "`pause`",
-            Self::Resume => "`resume`",
-            Self::Redraw => "`view`",
-            Self::Capture => "writing its state",
-            Self::Visit => "the closure",
-            Self::Restart => "its restart",
-            Self::Exit => "`exit`",
-            Self::SharedUpdate => "a shared update",
-        }
-    }
-
-    fn can_be_late(self) -> bool {
-        !matches!(self, Self::Restore | Self::Capture | Self::Visit | Self::SharedUpdate)
-    }
 }
 
 /// For the driver.
@@ -306,12 +229,6 @@ impl Attendance {
 
     fn held_workers(&self) -> usize {
         self.lost_workers + self.absent.iter().filter(|it| it.holds_a_worker()).count()
-    }
-}
-
-impl Question {
-    fn holds_a_worker(&self) -> bool {
-        self.thread == Thread::Worker && self.reply.is_none()
     }
 }
 

@@ -10,8 +10,8 @@ use greenroom_protocol::{
 use greenroom_scenes::{Recipe, SceneType};
 
 use super::{
-    attendance::{Purpose, Question},
     faults::SeenFaults,
+    question::{Purpose, Question},
 };
 use crate::{
     actor::{Actor, Reply, Ticket},

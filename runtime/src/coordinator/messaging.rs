@@ -5,8 +5,8 @@ use greenroom_scenes::api::AnyScene;
 
 use super::{
     Coordinator,
-    attendance::{Purpose, Question},
     entry::Sender,
+    question::{Purpose, Question},
     requests::Pending,
 };
 

@@ -14,6 +14,7 @@ mod loading;
 mod mail;
 mod messaging;
 mod pauses;
+mod question;
 mod requests;
 mod roster;
 mod snapshot;

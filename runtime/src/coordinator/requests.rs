@@ -8,7 +8,7 @@ use greenroom_protocol::{
 };
 use greenroom_scenes::{api::AnyScene, contain};
 
-use super::{Coordinator, attendance::Purpose, entry::Sender};
+use super::{Coordinator, entry::Sender, question::Purpose};
 
 pub(super) struct Pending {
     pub(super) sender: Sender,

@@ -36,8 +36,40 @@ impl Scene for Fuse {
     }
 }
 
+/// A global scene, whose panic tells of the value that it started with and of its age.
+#[derive(Serialize, Deserialize)]
+struct Clock<const SAVED: bool>(u32);
+
+impl<const SAVED: bool> Scene for Clock<SAVED> {
+    const NAME: &str = "clock";
+    const SAVED: bool = SAVED;
+
+    fn update(&mut self, cx: &mut Cx) {
+        self.0 += 1;
+        assert!(!cx.input.just_pressed(Key::Y), "it struck {}", self.0);
+    }
+}
+
 fn fuse_game() -> Game {
     game().scene::<Fuse>()
+}
+
+fn reporting(game: Game, folder: impl AsRef<Path>) -> Game {
+    game.crash_reports(folder.as_ref()).crash_history(1.0)
+}
+
+/// Sets the fault off with this key. Its report, which is returned, must do the same in `again`.
+async fn blow(game: &mut Headless, key: Key, folder: &Path, again: Game) -> Result<PathBuf, Error> {
+    assert!(reports(folder).is_empty());
+    let fault = game.tap(key).await.unwrap_err().to_string();
+    let [report] = &reports(folder)[..] else { panic!("not one report") };
+    assert!(game.take_warnings().iter().any(|it| it.contains(report.to_str().unwrap())));
+
+    let mut replay = again.replay(report).headless(Fuse::default()).await?;
+    assert_eq!(replay.finish_replay().await.unwrap_err().to_string(), fault);
+    assert_eq!(replay.frames(), game.frames());
+    assert_eq!(replay.state_hash().await?, game.state_hash().await?);
+    Ok(report.clone())
 }
 
 fn reports(folder: &Path) -> Vec<PathBuf> {
@@ -47,22 +79,14 @@ fn reports(folder: &Path) -> Vec<PathBuf> {
 /// Plays this long and blows the fuse. The report must do the same, and its size is returned.
 async fn report_size(fuse: Fuse, frames: u32) -> Result<u64, Error> {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = fuse_game().crash_reports(&folder).crash_history(1.0).headless(fuse).await?;
+    let mut game = reporting(fuse_game(), &folder).headless(fuse).await?;
     game.resize(480, 270, 1.0);
     game.point_at(vec2(30.0, 40.0));
     game.move_axis(PadAxis::LeftX, 0.4);
     game.press(Key::A);
     game.set_data("best", &7.0).await?;
     game.step(frames).await?;
-    assert!(reports(folder.path()).is_empty());
-    let fault = game.tap(Key::X).await.unwrap_err().to_string();
-    let [report] = &reports(folder.path())[..] else { panic!("not one report") };
-    assert!(game.take_warnings().iter().any(|it| it.contains(report.to_str().unwrap())));
-
-    let mut replay = fuse_game().replay(report).headless(Fuse::default()).await?;
-    assert_eq!(replay.finish_replay().await.unwrap_err().to_string(), fault);
-    assert_eq!(replay.frames(), game.frames());
-    assert_eq!(replay.state_hash().await?, game.state_hash().await?);
+    let report = blow(&mut game, Key::X, folder.path(), fuse_game()).await?;
     Ok(fs::metadata(report).unwrap().len())
 }
 
@@ -80,6 +104,26 @@ async fn a_game_that_no_save_holds_whole_is_reported_from_its_start() -> Outcome
     let with_closure = || Fuse { has_a_closure: true, ..Fuse::default() };
     assert!(report_size(with_closure(), 600).await? > 2 * report_size(with_closure(), 150).await?);
     Ok(())
+}
+
+#[tokio::test]
+async fn so_is_a_game_with_a_global_scene_that_is_not_saved() -> Outcome {
+    let (folder, clocked) =
+        (tempfile::tempdir().unwrap(), || fuse_game().global(Clock::<false>(0)));
+    let mut game = reporting(clocked(), &folder).headless(Fuse::default()).await?;
+    game.step(200).await?;
+    blow(&mut game, Key::Y, folder.path(), clocked()).await.map(drop)
+}
+
+#[tokio::test]
+async fn a_report_knows_what_a_load_starts_a_global_scene_afresh_from() -> Outcome {
+    let (folder, known) = (tempfile::tempdir().unwrap(), || fuse_game().scene::<Clock<true>>());
+    let mut game = reporting(known(), &folder).headless(Fuse::default()).await?;
+    game.save("before").await?;
+    game.with(|_: &mut Fuse, cx| cx.stack.add_global(Clock::<true>(1_000))).await?;
+    game.step(200).await?;
+    game.load("before").await?;
+    blow(&mut game, Key::Y, folder.path(), known()).await.map(drop)
 }
 
 #[tokio::test]

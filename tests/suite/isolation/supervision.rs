@@ -1,12 +1,12 @@
 //! What follows a panic, as the scene chooses.
 
-use greenroom::{MemoryStorage, prelude::*};
+use greenroom::{Limit, MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{assert_one_fault, breaks, fates};
 use crate::{
     spine::probes::*,
-    support::{Outcome, assert_fails, game},
+    support::{Blank, InScene, Outcome, assert_fails, game},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -94,6 +94,25 @@ async fn a_panic_in_any_hook_restarts_the_scene_and_a_paused_one_is_paused_again
         play.in_level(|cx| cx.stack.resume("phoenix")).await?;
         assert_eq!(play.calls("phoenix", Hook::Enter).len(), 2, "{hook:?}");
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_panic_that_the_new_enter_sets_off_restarts_the_scene_again() -> Outcome {
+    let mut play = Play::stacked(game().collect_faults(), &["phoenix"]).await?;
+    play.once("phoenix", Hook::Enter, |cx| cx.events.emit(Letter(1)));
+    play.once("phoenix", Hook::Mail, breaks);
+    play.act("phoenix", breaks).await?;
+    assert_eq!(play.hooks(), ["exit phoenix", "enter phoenix"].repeat(2));
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_last_view_that_a_frame_has_room_for_is_supervised_too() -> Outcome {
+    let game = hoard_game().limit(Limit::StackChain, 3);
+    let mut game = game.headless(Blank).await?;
+    game.cx(|cx| cx.stack.push(Hoard { breaks_in_view: true, ..HOARD })).await?;
+    assert_eq!(game.stack(), ["blank"], "its third panic is past its budget");
     Ok(())
 }
 

@@ -88,6 +88,20 @@ async fn a_held_scenes_requests_and_mail_wait_for_the_swap() -> Outcome {
 }
 
 #[tokio::test]
+async fn a_held_scenes_letters_and_broadcasts_stay_in_order() -> Outcome {
+    let mut play = fading_to_title(game()).await?;
+    play.in_level(|cx| {
+        cx.stack.send("title", Letter(1));
+        cx.stack.broadcast(Letter(2));
+        cx.stack.send("title", Letter(3));
+    })
+    .await?;
+    finish(&mut play).await?;
+    assert_eq!(play.calls("title", Hook::Mail), ["1", "2", "3"]);
+    Ok(())
+}
+
+#[tokio::test]
 async fn the_cover_stays_closed_until_the_loads_settle_and_then_opens_from_the_start() -> Outcome {
     let shelf = Shelf::default().with("good.png", png(1, 1, [9; 3]));
     let mut play = Play::stacked(shelf.closed_game().collect_faults(), &[]).await?;

@@ -62,10 +62,11 @@ fn a_paused_game_presents_nothing_until_a_key_which_the_very_next_frame_shows() 
     assert_eq!(count(&trace, "render", still.start..number), 0);
     assert_eq!(count(&trace, "render", number..number + 1), 1);
     let render = trace.slices("render").find(|render| start(render) > end(frame)).unwrap();
-    let inside = |name| {
-        trace.slices(name).filter(|it| (start(render)..end(render)).contains(&start(it))).count()
-    };
-    assert_eq!((inside("batch"), inside("present")), (1, 1), "the menu, and not the game under it");
+    let inside =
+        |name| trace.slices(name).filter(|it| (start(render)..end(render)).contains(&start(it)));
+    // The fill under the blur is a picture of one item.
+    let batched = inside("batch").filter(|batch| batch["args"]["items"] != "1").count();
+    assert_eq!((batched, inside("present").count()), (1, 1), "the menu, and not the game under it");
 }
 
 #[test]

@@ -42,6 +42,8 @@ fn each_letter_that_arrives_has_an_arrow_from_the_senders_slice_to_the_receivers
         count,
         count,
         count,
+        // The last frame's letter is read as the game ends.
+        count,
         "News crier/tick/input counter/tick/mail",
         "News crier/tick/input pond/tick/mail",
         "News crier/tick/input shoal/tick/mail",
@@ -57,7 +59,8 @@ fn a_games_span_nests_under_its_scene_and_one_in_a_task_does_not_stretch_the_tic
     assert_eq!(paths("keep_apart"), ["shoal/tick/update/keep_apart"; 4]);
     let errands = paths("errand");
     assert!(!errands.is_empty() && errands.iter().all(|it| it == "errand/errand"), "{errands:?}");
-    for tick in trace.slices("tick") {
+    let last_frame_end = trace.slices("frame").map(end).fold(0.0, f64::max);
+    for tick in trace.slices("tick").filter(|tick| start(tick) < last_frame_end) {
         assert!(trace.slices("frame").any(|it| start(it) < start(tick) && end(tick) < end(it)));
     }
     for one in trace.events("X") {
@@ -104,7 +107,7 @@ fn with_the_layer_a_games_own_subscriber_gets_the_trace_and_the_table_too() {
     let run = profiled("layered", "--profile --trace t.json");
     assert_eq!(run.stdout.matches("own keep_apart").count(), 4);
     assert_eq!(row(&run, "scene shoal", "      keep_apart")[0], 4.0);
-    assert_eq!(Trace(run.json("t.json")).events("f").count(), 6);
+    assert_eq!(Trace(run.json("t.json")).events("f").count(), 7);
 }
 
 #[test]

@@ -108,7 +108,7 @@ impl Mind {
             Deed::Timer => drop(cx.timers.timer().times(3).every(seconds + 0.01, Ring)),
             Deed::Tween => match cx.world.ids::<Critter>().first() {
                 Some(&critter) => {
-                    drop(cx.timers.tween(seconds).then(Ring).rotation(critter, 0.0, 1.0))
+                    cx.timers.tween(seconds).then(Ring).rotation(critter, 0.0, 1.0);
                 }
                 None => return,
             },
@@ -137,7 +137,7 @@ impl Mind {
             Deed::Load => drop(cx.saves.load(self.dice.pick(&SLOTS))),
             Deed::SetData => drop(cx.saves.set_data("best", &self.dice.roll())),
             Deed::DeleteSave if self.dice.one_in(4) => {
-                drop(cx.saves.delete(self.dice.pick(&SLOTS)))
+                cx.saves.delete(self.dice.pick(&SLOTS));
             }
             Deed::Checkpoint if [DUNGEON, PLANNER].contains(&self.part) => cx.saves.checkpoint(),
             Deed::Weaken if may_fail => {
