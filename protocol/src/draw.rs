@@ -78,7 +78,7 @@ impl PartialEq for Layer {
 }
 
 /// One scene's draw list.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Picture {
     /// As they were painted.
     pub items: Vec<Item>,
@@ -89,6 +89,16 @@ pub struct Picture {
     pub cuts: Vec<Cut>,
     /// The UI that stops the pointer, back to front.
     pub regions: Vec<Region>,
+}
+
+impl PartialEq for Picture {
+    fn eq(&self, Self { items, order, cuts, regions }: &Self) -> bool {
+        // Not `==`, which calls `memcmp`: on an empty list's dangling pointer, that can take 100 ns.
+        self.items == *items
+            && self.order.iter().eq(order)
+            && self.cuts == *cuts
+            && self.regions == *regions
+    }
 }
 
 impl Picture {

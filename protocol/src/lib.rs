@@ -19,6 +19,7 @@ mod limits;
 mod message;
 mod packet;
 mod policy;
+mod prefetch;
 mod report;
 mod request;
 pub mod sound;
@@ -43,6 +44,7 @@ pub use limits::{Limit, Limits};
 pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit};
 pub use packet::{Data, Packet};
 pub use policy::Policy;
+pub use prefetch::prefetch;
 pub use report::{Answer, Report};
 pub use request::{
     Edit, GameRequest, Newcomer, Removal, Request, Role, SceneRequest, SharedUpdate, Site,

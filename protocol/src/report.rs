@@ -70,7 +70,7 @@ pub enum Answer {
     /// What a visit returned.
     Visited(Box<dyn Any + Send>),
     /// The scene's state, or why it cannot be saved, in words that follow the scene's name.
-    Captured(Result<Box<Capture>, String>),
+    Captured(Result<Arc<Capture>, String>),
     /// The scene is back, or why it is not. If not, it has not started.
     Restored(Result<Restored, String>),
 }

@@ -141,10 +141,10 @@ fn until_news<B: Behaviour>(
     waiting: &mut slice::Iter<'_, Seat>,
     hook: impl Fn(&mut B, &mut Cx, Entity),
 ) {
-    let mut column = KnownColumn::<B>::default();
+    let mut column = KnownColumn::default();
     for &seat in waiting {
         if cx.world.is_active(seat.entity)
-            && let Some(copy) = cx.world.seated_mut(seat, &mut column).cloned()
+            && let Some(copy) = cx.world.seated_mut::<B>(seat, &mut column).cloned()
         {
             let copy = run(cx, seat.entity, copy, &hook);
             if let Some(stored) = cx.world.seated_mut(seat, &mut column) {

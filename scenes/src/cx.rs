@@ -101,6 +101,10 @@ impl Cx {
 
     pub(crate) fn learn(&mut self, facts: &Arc<Facts>) {
         self.time.set_game_scale(facts.time_scale);
+        // The links learn together, so one speaks for all.
+        if Arc::ptr_eq(&self.stack.link.facts, facts) {
+            return;
+        }
         for link in [
             &mut self.stack.link,
             &mut self.game.link,
@@ -109,7 +113,7 @@ impl Cx {
             &mut self.assets.link,
             &mut self.audio.link,
         ] {
-            link.learn(facts);
+            link.facts = facts.clone();
         }
     }
 }

@@ -11,7 +11,7 @@ use std::{
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Fault, FaultKind, Limit, Limits, Request, Site, Ticks, asset::AssetKey, check_amount,
+    Fault, FaultKind, Limit, Limits, Request, Site, Ticks, asset::AssetKey, check_amount, prefetch,
 };
 use hecs::Entity;
 
@@ -59,6 +59,10 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Outbox {
     pub(crate) fn new(limits: Limits) -> Self {
         Self(Arc::new(Inner { limits, ..Inner::default() }))
+    }
+
+    pub(crate) fn prefetch(&self) {
+        prefetch::<Inner>(&self.0);
     }
 
     /// False if it is past its quota, and dropped.

@@ -49,6 +49,12 @@ impl Tape {
         self.bytes.len()
     }
 
+    /// Empty, with its memory.
+    pub fn cleared(mut self) -> Self {
+        self.bytes.clear();
+        Self { has_maps: false, ..self }
+    }
+
     /// Appends one value.
     #[inline]
     pub fn write<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), ValueError> {

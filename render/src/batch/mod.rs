@@ -9,10 +9,9 @@ mod stroke;
 mod tests;
 mod text;
 
-use std::hint::black_box;
-
 use glam::{Affine2, Vec2};
 use greenroom_protocol::draw::{Figure, Item, Picture};
+use greenroom_protocol::prefetch;
 
 pub(crate) use self::fill::Edge;
 pub(crate) use self::instance::Instance;
@@ -30,8 +29,8 @@ const CAPACITY: usize = 1 << 18;
 /// This many instances still fit the processor's cache, so they are handed on while they are there.
 pub(crate) const SPILL: usize = 1 << 13;
 
-/// How many items are fetched from memory together.
-const LOOK_AHEAD: usize = 64;
+/// Sorted items lie all over memory, so each is asked for this many before its turn.
+const LOOK_AHEAD: usize = 24;
 
 /// What one buffer of instances holds. It is filled again and again, and keeps its memory.
 #[derive(Default)]
@@ -80,8 +79,8 @@ impl Batch {
         self.clear();
         self.cells.begin(picture.cuts.len());
         for index in start.item..picture.items.len() {
-            if index % LOOK_AHEAD == 0 {
-                fetch(picture, index);
+            if let Some(&later) = picture.order.get(index + LOOK_AHEAD) {
+                prefetch(&picture.items[later as usize]);
             }
             if self.instances.len() >= SPILL {
                 self.spill(spill);
@@ -155,12 +154,6 @@ impl Batch {
             Some(_) => {}
         }
     }
-}
-
-/// Sorted items lie all over memory. Read in a tight loop, their cache misses overlap.
-fn fetch(picture: &Picture, from: usize) {
-    let indices = picture.order.iter().skip(from).take(LOOK_AHEAD);
-    black_box(indices.fold(0, |sum, &at| sum ^ picture.items[at as usize].color.a.to_bits()));
 }
 
 impl<'a> Brush<'a> {

@@ -100,7 +100,7 @@ impl Coordinator {
         for (place, was_away) in places {
             let scene = &self.scenes[place];
             let captured = match scene.away {
-                Some(_) if was_away => Ok(Box::default()),
+                Some(_) if was_away => Ok(Arc::default()),
                 Some(_) => Err("did not return from writing its state.".into()),
                 None => match answers.next() {
                     Some((_, Answer::Captured(it))) => it,

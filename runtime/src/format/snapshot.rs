@@ -1,5 +1,7 @@
 //! The whole game at the end of one frame, in the form that is quick to take.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use greenroom_protocol::{
     Capture,
@@ -21,7 +23,7 @@ pub(crate) struct SceneSnapshot {
     pub(crate) name: &'static str,
     /// What the coordinator knows of the scene.
     pub(crate) entry: Tape,
-    pub(crate) capture: Box<Capture>,
+    pub(crate) capture: Arc<Capture>,
 }
 
 /// The parts of the state hash, so that a difference can be traced to one scene.

@@ -6,6 +6,7 @@ use glam::Vec2;
 use greenroom_protocol::{
     Color, Rect,
     draw::{Item, Picture},
+    prefetch,
 };
 use hecs::Entity;
 use rustc_hash::FxHashMap;
@@ -18,6 +19,9 @@ use super::{
     ranks::{Rank, Ranks},
 };
 use crate::cx::Cx;
+
+/// An old item is asked for this many before it is painted over.
+const LOOK_AHEAD: usize = 16;
 
 /// None of it is state: a picture is the same with or without it.
 #[derive(Default)]
@@ -109,6 +113,7 @@ pub(crate) fn paint(cx: &Cx, backdrop: Option<Color>, extras: &[Extra], picture:
 #[inline(always)]
 fn add(items: &mut Vec<Item>, ranks: &mut Ranks, rank: Rank, item: Item) {
     if item.color.a > 0.0 {
+        items.get(ranks.len() + LOOK_AHEAD).into_iter().for_each(prefetch);
         match items.get_mut(ranks.len()) {
             Some(old) => *old = item,
             None => items.push(item),

@@ -80,9 +80,9 @@ fn pivot_in(bounds: Rect, pivot: Pivot) -> Vec2 {
 
 /// A finite sum settles it at once, and nearly every sum is.
 #[inline(always)]
-fn is_finite_transform(at: Affine2) -> bool {
-    (at.matrix2.x_axis + at.matrix2.y_axis + at.translation).element_sum().is_finite()
-        || at.is_finite()
+fn are_finite(at: Affine2, rest: f32) -> bool {
+    ((at.matrix2.x_axis + at.matrix2.y_axis + at.translation).element_sum() + rest).is_finite()
+        || at.is_finite() && rest.is_finite()
 }
 
 #[inline(always)]
@@ -99,16 +99,20 @@ fn is_finite(figure: &Figure) -> bool {
     }
 }
 
-/// A figure's bounds, and what its outline or its glyphs may add to them.
+/// A figure's bounds on the screen, and what its outline or its glyphs may add to them.
 #[inline(always)]
-fn reach(figure: &Figure) -> Rect {
+fn reach(figure: &Figure, at: Affine2) -> Rect {
     let overhang = match figure {
+        Figure::Rect { size, .. } | Figure::Sprite { size, .. } => {
+            let size = (at.matrix2.x_axis * size.x).abs() + (at.matrix2.y_axis * size.y).abs();
+            return Rect::around(at.translation, size);
+        }
         Figure::Polygon { stroke: Some(width), .. } => width.abs(),
         Figure::Text { size, .. } => size.abs(),
-        _ => 0.0,
+        Figure::Polygon { .. } => 0.0,
     };
     let Rect { min, max } = figure.bounds();
-    Rect { min: min - overhang, max: max + overhang }
+    moved(Rect { min: min - overhang, max: max + overhang }, at)
 }
 
 pub(super) struct Painter<'a, S> {
@@ -150,7 +154,7 @@ impl<S: Sink> Painter<'_, S> {
     ) -> Option<Affine2> {
         let mut at = place.transform.affine();
         at.translation = at.transform_point2(-origin);
-        let finite = is_finite_transform(at) && (place.transform.z + place.opacity).is_finite();
+        let finite = are_finite(at, place.transform.z + place.opacity);
         if !finite {
             self.reject(entity);
         }
@@ -177,11 +181,12 @@ impl<S: Sink> Painter<'_, S> {
         figure: Figure,
     ) {
         let Color { r, g, b, a } = color;
-        if !(is_finite_transform(transform) && (r + g + b + a).is_finite() && is_finite(&figure)) {
+        let rest = (r + g) + (b + a) + (placement.transform.z + placement.opacity);
+        if !(are_finite(transform, rest) && is_finite(&figure)) {
             return self.reject(entity);
         }
         if let Some(view) = self.view
-            && !moved(reach(&figure), transform).overlaps(view)
+            && !reach(&figure, transform).overlaps(view)
         {
             return;
         }

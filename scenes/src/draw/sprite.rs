@@ -93,6 +93,9 @@ impl Sprite {
     /// `at`, with its flips.
     #[inline(always)]
     pub(super) fn mirrored(&self, at: Affine2) -> Affine2 {
+        if !(self.flip_x | self.flip_y) {
+            return at;
+        }
         // Adding 0 turns -0 into 0, which keeps the angle of a mirrored sprite positive.
         let flip = |axis: Vec2, flipped| if flipped { -axis + 0.0 } else { axis };
         let (x, y) = (flip(at.matrix2.x_axis, self.flip_x), flip(at.matrix2.y_axis, self.flip_y));

@@ -49,7 +49,6 @@ impl<'a, S: Sink> Painter<'a, S> {
         for (entity, (sprite, animation, pivot, looks)) in sprites {
             if wanted(entity) {
                 let cell = animation.map_or(sprite.cell, Animation::cell);
-                let pivot = *pivot.unwrap_or(&Pivot::CENTER);
                 match figure(cuts, sprite, cell) {
                     Ok(Some(it)) => {
                         self.sprite(entity, placer.place(entity, looks), pivot, sprite, it)
@@ -66,11 +65,18 @@ impl<'a, S: Sink> Painter<'a, S> {
         &mut self,
         entity: Entity,
         placement: Placement,
-        pivot: Pivot,
+        pivot: Option<&Pivot>,
         sprite: &Sprite,
         (cut, size): (usize, Vec2),
     ) {
-        if let Some(at) = self.to_screen(Some(entity), placement, size * (pivot.0 - 0.5)) {
+        let at = if pivot.is_none() && !(placement.hidden || placement.on_screen) {
+            // The usual case. `add` checks the numbers.
+            Some(self.camera * placement.transform.affine())
+        } else {
+            let origin = size * (pivot.unwrap_or(&Pivot::CENTER).0 - 0.5);
+            self.to_screen(Some(entity), placement, origin)
+        };
+        if let Some(at) = at {
             let figure = Figure::Sprite { cut, size };
             self.add(Some(entity), placement, sprite.mirrored(at), sprite.color, figure);
         }
@@ -160,7 +166,7 @@ fn figure<'a>(
     cell: u32,
 ) -> Result<Option<(usize, Vec2)>, String> {
     let Some((cut, whole)) = cuts.find(sprite, cell)? else { return Ok(None) };
-    let size = sprite.known_size().unwrap_or(whole);
+    let Some(size) = sprite.known_size() else { return Ok(Some((cut, whole))) };
     if size.cmpge(Vec2::ZERO).all() && size.cmple(Vec2::MAX).all() {
         Ok(Some((cut, size)))
     } else {

@@ -3,8 +3,11 @@
 
 use greenroom_protocol::{
     ExactPhysics,
-    value::{self, Json, Tape, ValueError},
+    value::{self, Json, ValueError},
 };
+use postcard::ser_flavors::Flavor;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     Physics,
@@ -12,14 +15,19 @@ use super::{
 };
 use crate::world::World;
 
-/// Raise this with any change to what `Sim` holds.
-const LAYOUT: u32 = 3;
+/// Raise this with any change to what `Sim` holds, or to its fingerprint.
+const LAYOUT: u32 = 4;
 
 impl Physics {
     /// None if the scene has never had a body or a collider.
-    pub(crate) fn exact(&self, world: &World) -> Result<Option<ExactPhysics>, ValueError> {
+    pub(crate) fn exact(
+        &self,
+        world: &World,
+        mut room: Vec<u8>,
+    ) -> Result<Option<ExactPhysics>, ValueError> {
         let Some(sim) = &self.sim else { return Ok(None) };
-        let bytes = postcard::to_stdvec(sim).map_err(ValueError::new)?;
+        room.clear();
+        let bytes = Bytes(room).with(sim)?.0;
         Ok(Some(ExactPhysics { version: version(), components: self.fingerprint(world)?, bytes }))
     }
 
@@ -59,12 +67,41 @@ impl Physics {
 
     /// A hash of all that rapier's state was made from.
     fn fingerprint(&self, world: &World) -> Result<u64, ValueError> {
-        let mut tape = Tape::default();
-        tape.list(|tape| {
-            tape.write(&(self.step, &self.state))?;
-            parts(world).try_for_each(|parts| tape.write(&parts))
-        })?;
-        Ok(tape.digest())
+        let state = Bytes::default().with(&(self.step, &self.state))?;
+        Ok(xxh3_64(&parts(world).try_fold(state, |bytes, parts| bytes.with(&parts))?.0))
+    }
+}
+
+/// Where postcard writes. Its own `Vec` calls `memcpy` for each integer, and most are a byte or two.
+#[derive(Default)]
+struct Bytes(Vec<u8>);
+
+impl Bytes {
+    fn with(self, value: &impl Serialize) -> Result<Self, ValueError> {
+        postcard::serialize_with_flavor(value, self).map_err(ValueError::new)
+    }
+}
+
+impl Flavor for Bytes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.try_extend(&[byte])
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match *bytes {
+            [byte] => self.0.push(byte),
+            [first, second] => self.0.extend_from_slice(&[first, second]),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<Self> {
+        Ok(self)
     }
 }
 

@@ -151,6 +151,10 @@ impl Sim {
                 None => {}
             }
         }
+        if !has_families && placed_later.is_empty() && quarantined.is_empty() {
+            // The components now say just what the links do, so the next sync need not compare them.
+            world.take_changes();
+        }
         self.place_through_parents(world, placed_later);
     }
 

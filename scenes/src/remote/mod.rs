@@ -35,12 +35,6 @@ impl Link {
         Self { facts: NO_FACTS.clone(), outbox }
     }
 
-    pub(crate) fn learn(&mut self, facts: &Arc<Facts>) {
-        if !Arc::ptr_eq(&self.facts, facts) {
-            self.facts = facts.clone();
-        }
-    }
-
     /// Notes the read, so that a `view` that made it is run again when the facts change.
     fn facts(&self) -> &Facts {
         self.outbox.set_facts_read(true);

@@ -1,6 +1,9 @@
 //! Writing down everything that a scene's next frame depends on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use greenroom_protocol::{
     Capture, Fault, Packet,
@@ -10,25 +13,41 @@ use greenroom_protocol::{
 use super::Stage;
 use crate::contain::contain;
 
+/// From this many bytes on, new memory comes from the system, and costs as much as writing it does.
+const WORTH_KEEPING: usize = 128 << 10;
+
 impl Stage {
     /// A failure is in words that follow the scene's name.
-    pub(super) fn capture(&self, inbox: &[Packet], to_save: bool) -> Result<Box<Capture>, String> {
-        let mut capture = Box::<Capture>::default();
+    pub(super) fn capture(
+        &mut self,
+        inbox: &[Packet],
+        to_save: bool,
+    ) -> Result<Arc<Capture>, String> {
+        let mut capture = Capture::default();
         if to_save {
             self.check_that_a_load_knows_all()?;
             capture.left_out = self.left_out();
             capture.fallback = self.kept.as_ref().map(|kept| kept.fallback.clone());
         }
+        let spare =
+            self.last_save.take_if(|_| to_save).and_then(Arc::into_inner).unwrap_or_default();
         let written = contain("it", || {
+            capture.state = spare.state.cleared();
             self.write(inbox, &mut capture.state)?;
             if to_save {
-                capture.physics = self.cx.physics.exact(&self.cx.world)?;
+                let room = spare.physics.map(|it| it.bytes).unwrap_or_default();
+                capture.physics = self.cx.physics.exact(&self.cx.world, room)?;
             }
-            Ok(capture)
+            Ok(Arc::new(capture))
         });
-        written.unwrap_or_else(|fault| Err(ValueError::new(fault.message))).map_err(|error| {
+        let written = written.unwrap_or_else(|fault| Err(ValueError::new(fault.message)));
+        let capture = written.map_err(|error| {
             format!("holds a value that cannot be written: {error}.\nFix that type's `Serialize`.")
-        })
+        })?;
+        if to_save && capture.state.size() >= WORTH_KEEPING {
+            self.last_save = Some(capture.clone());
+        }
+        Ok(capture)
     }
 
     fn write(&self, inbox: &[Packet], tape: &mut Tape) -> Result<(), ValueError> {

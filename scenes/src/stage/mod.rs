@@ -14,7 +14,8 @@ mod turn;
 use std::{any::Any, sync::Arc};
 
 use greenroom_protocol::{
-    Answer, Envelope, Exit, Facts, Fault, FaultKind, Message, Report, SceneId, Settings, Visit,
+    Answer, Capture, Envelope, Exit, Facts, Fault, FaultKind, Message, Report, SceneId, Settings,
+    Visit, prefetch,
 };
 use hecs::Entity;
 
@@ -40,6 +41,8 @@ pub struct Stage {
     hovered: Option<Entity>,
     /// What it goes back to after a panic.
     kept: Option<Kept>,
+    /// The next save writes over it, if the store has done with it.
+    last_save: Option<Arc<Capture>>,
     plugins: Plugins,
     settings: Arc<Settings>,
 }
@@ -70,6 +73,7 @@ impl Stage {
             ui: Ui::default(),
             hovered: None,
             kept: None,
+            last_save: None,
             plugins,
             settings,
         }
@@ -77,6 +81,10 @@ impl Stage {
 
     /// Does what the message asks. Whatever panics on the way, there is a report.
     pub fn handle(&mut self, envelope: Envelope) -> Report<AnyScene> {
+        // Of thousands of scenes none stays in the cache, and each part would be waited for in turn.
+        prefetch(self);
+        self.cx.world.prefetch();
+        self.cx.outbox.prefetch();
         let (Envelope { facts, game_time, message }, mut report) = (envelope, Report::default());
         self.cx.learn(&facts);
         self.cx.time.set_game_time(game_time);

@@ -18,8 +18,8 @@ pub(super) struct Kept {
 }
 
 impl Kept {
-    fn of(capture: Capture) -> Self {
-        Self { hash: capture.state.digest(), fallback: Fallback::Taken(Arc::new(capture)) }
+    fn of(capture: Arc<Capture>) -> Self {
+        Self { hash: capture.state.digest(), fallback: Fallback::Taken(capture) }
     }
 }
 
@@ -29,7 +29,7 @@ impl Stage {
         if Remedy::of(self.of.on_panic).restarts() && self.kept.is_none() {
             let mut first = Capture::default();
             first.state.record(|tape| self.cast.scene.write(tape.key("state")))?;
-            self.kept = Some(Kept::of(first));
+            self.kept = Some(Kept::of(Arc::new(first)));
         }
         Ok(())
     }
@@ -57,7 +57,7 @@ impl Stage {
             _ => Err("would never use it. Set its `ON_PANIC` to `OnPanic::CHECKPOINT`.".into()),
         };
         match captured {
-            Ok(capture) => self.kept = Some(Kept::of(*capture)),
+            Ok(capture) => self.kept = Some(Kept::of(capture)),
             Err(why) => {
                 let message = format!("cannot take a checkpoint: the scene {why}");
                 self.cx.outbox.fault(Fault::new(FaultKind::Misuse, message, Some(site)));

@@ -22,7 +22,7 @@ use std::{
 
 pub use bundle::Bundle;
 pub use each::Row;
-use greenroom_protocol::Data;
+use greenroom_protocol::{Data, prefetch};
 use hecs::{Entity, Query};
 pub use reading::Name;
 pub(crate) use seats::{KnownColumn, Seat};
@@ -81,9 +81,13 @@ impl World {
     }
 
     /// The entity's component, if it is alive and has one.
-    #[inline]
+    #[inline(always)]
     pub fn get_mut<T: Data>(&mut self, entity: Entity) -> Option<&mut T> {
-        self.one::<&mut T>(entity)
+        let Store { ecs, lives, last_seat, last_column, .. } = self.store_mut();
+        lives.is_readable(entity).then(|| match last_seat {
+            Some(seat) if seat.entity == entity => seat.component(ecs, last_column),
+            _ => ecs.query_one_mut::<&mut T>(entity).ok(),
+        })?
     }
 
     /// Several components of one entity: `one::<(&mut Transform, &Body)>(ship)`.
@@ -165,6 +169,10 @@ impl World {
 
 /// What the stage needs.
 impl World {
+    pub(crate) fn prefetch(&self) {
+        self.store.get().into_iter().for_each(|store| prefetch::<Store>(store));
+    }
+
     /// Whether anything was spawned, given a component or destroyed since the stage last asked.
     #[inline]
     pub(crate) fn has_news(&self) -> bool {

@@ -1,6 +1,8 @@
 //! Reaching a component by where it was last seen, which saves two searches of hecs for each
 //! behaviour that runs.
 
+use std::any::TypeId;
+
 use greenroom_protocol::Data;
 use hecs::{Entity, Fetch, Query};
 
@@ -20,16 +22,10 @@ impl Seat {
     }
 }
 
-type Access<T> = <&'static mut T as Query>::Fetch;
-
-/// Which column of one table holds `T`. A table keeps its place and its columns for good.
-pub(crate) struct KnownColumn<T: Data>(Option<(u32, <Access<T> as Fetch>::State)>);
-
-impl<T: Data> Default for KnownColumn<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
+/// The table and the type that were last reached, and that type's column there. A table keeps its
+/// place and its columns for good.
+#[derive(Default)]
+pub(crate) struct KnownColumn(Option<(u32, TypeId, usize)>);
 
 impl World {
     /// The entities of [`World::ids`], each with its seat.
@@ -44,25 +40,42 @@ impl World {
         seats
     }
 
-    /// As [`World::stored_mut`], for an entity that exists. `known` must be used with no other world.
+    /// The component, even if its entity is dying. A hook nearly always reaches for another of the
+    /// same entity, so the seat is kept for [`World::get_mut`].
     #[inline(always)]
-    #[expect(unsafe_code, reason = "hecs has no safe way to a row without a search")]
     pub(crate) fn seated_mut<T: Data>(
         &mut self,
-        Seat { entity, table, row }: Seat,
-        known: &mut KnownColumn<T>,
+        seat: Seat,
+        known: &mut KnownColumn,
     ) -> Option<&mut T> {
-        let rows = self.store_mut().ecs.archetypes().nth(table as usize);
+        let store = self.store_mut();
+        store.last_seat = Some(seat);
+        seat.component(&mut store.ecs, known)
+    }
+}
+
+impl Seat {
+    /// For an entity that exists. `known` must have been used with no other world.
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "hecs has no safe way to a row without a search")]
+    pub(super) fn component<'w, T: Data>(
+        self,
+        ecs: &'w mut hecs::World,
+        known: &mut KnownColumn,
+    ) -> Option<&'w mut T> {
+        type Access<T> = <&'static mut T as Query>::Fetch;
+        let (Self { entity, table, row }, kind) = (self, TypeId::of::<T>());
+        let rows = ecs.archetypes().nth(table as usize);
         let Some(rows) = rows.filter(|rows| rows.ids().get(row as usize) == Some(&entity.id()))
         else {
-            return self.stored_mut(entity);
+            return ecs.query_one_mut::<&mut T>(entity).ok();
         };
         let column = match known.0 {
-            Some((of, column)) if of == table => column,
-            _ => known.0.insert((table, Access::<T>::prepare(rows)?)).1,
+            Some((of, its_kind, column)) if (of, its_kind) == (table, kind) => column,
+            _ => known.0.insert((table, kind, Access::<T>::prepare(rows)?)).2,
         };
         let access = Access::<T>::execute(rows, column);
-        // SAFETY: the column is this table's `T`, the table has that row, and `self` stays borrowed
+        // SAFETY: the column is this table's `T`, the table has that row, and `ecs` stays borrowed
         // uniquely for as long as the result lives.
         Some(unsafe { <&'static mut T as Query>::get(&[], &access, row as usize) })
     }

@@ -5,7 +5,9 @@ use std::{any::TypeId, cell::RefCell, collections::BTreeMap};
 use greenroom_protocol::Data;
 use hecs::Entity;
 
-use super::{Bundle, ComponentTypes, Rates, bundle::sealed::Components, lives::Lives};
+use super::{
+    Bundle, ComponentTypes, KnownColumn, Rates, Seat, bundle::sealed::Components, lives::Lives,
+};
 
 #[derive(Default)]
 pub(super) struct Store {
@@ -17,6 +19,9 @@ pub(super) struct Store {
     pub(super) arrivals: Vec<Arrival>,
     pub(super) teleported: Vec<Entity>,
     pub(super) deferred: Deferred,
+    /// Of the entity whose behaviour ran last, and what its hook last reached for.
+    pub(super) last_seat: Option<Seat>,
+    pub(super) last_column: KnownColumn,
     /// Whether nothing has had the chance to change an entity since physics last looked.
     pub(super) untouched: bool,
 }

@@ -74,6 +74,8 @@ fn floor(entities: usize) -> f64 {
     world.spawn_batch(pile::parts(entities / 10)).for_each(drop);
     (0..FALLING_FRAMES).for_each(|_| physics.step());
     method::median_of(|| {
+        // A frame comes between two saves here too.
+        physics.step();
         method::seconds(|| {
             let mut bytes = postcard::to_stdvec(&physics).unwrap();
             for row in world.query_mut::<(Entity, &Transform, &Velocity)>() {
