@@ -127,7 +127,18 @@ impl Coordinator {
         let namesake =
             (role != Role::Stacked).then(|| self.scenes.iter().rposition(is_namesake)).flatten();
         match (role, namesake) {
-            _ if *removal == Removal::Sender => role = self.scenes[going.start].role,
+            _ if *removal == Removal::Sender => {
+                role = self.scenes[going.start].role;
+                let namesake = self.scenes[self.stack_len()..].iter().find(|it| is_namesake(it));
+                if role == Role::Global
+                    && namesake.is_some_and(|it| it.id != self.scenes[going.start].id)
+                {
+                    let name = start.of.name;
+                    return Err(format!(
+                        "cannot change to scene \"{name}\", which is global already. Use `add_global` and `close`."
+                    ));
+                }
+            }
             (Role::Launched, Some(_)) => {
                 let name = start.of.name;
                 return Err(format!(

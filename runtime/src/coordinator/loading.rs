@@ -84,7 +84,8 @@ impl Coordinator {
             stored: stored.clone(),
             ..Facts::clone(&self.facts)
         });
-        self.load("the recorded save", save, assets).await?;
+        // The save has every global scene that there was, so none may start afresh.
+        self.load_over(Vec::new(), "the recorded save", save, assets).await?;
         // The scenes that made way for it may have set data as they exited.
         self.set_fact(|facts| &mut facts.stored, stored);
         (self.frames, self.devices) = (frame, devices);

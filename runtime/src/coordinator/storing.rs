@@ -110,7 +110,9 @@ impl Coordinator {
         let has_save = queue.iter().any(|(_, it, _)| matches!(it.action, StoreAction::Save(_)));
         if self.is_in_transition() || has_save && !self.attendance.is_complete() {
             let waiting = queue.extract_if(.., |(_, it, _)| !it.action.is_data());
-            let again = |(sender, request, site)| {
+            let again = |(sender, request, site): (_, StoreRequest, _)| {
+                // It is counted again when it comes back, which a limit may keep it from doing.
+                self.backlog.end(request.id);
                 Pending::new(sender, Request::Store(Box::new(request), site))
             };
             let waiting = waiting.map(again).chain(held_back.drain(..)).collect();

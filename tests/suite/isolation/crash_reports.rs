@@ -50,6 +50,18 @@ impl<const SAVED: bool> Scene for Clock<SAVED> {
     }
 }
 
+/// A global scene that adds another.
+#[derive(Serialize, Deserialize)]
+struct Winder;
+
+impl Scene for Winder {
+    const NAME: &str = "winder";
+
+    fn enter(&mut self, cx: &mut Cx) {
+        cx.stack.add_global(Clock::<true>(0));
+    }
+}
+
 fn fuse_game() -> Game {
     game().scene::<Fuse>()
 }
@@ -124,6 +136,16 @@ async fn a_report_knows_what_a_load_starts_a_global_scene_afresh_from() -> Outco
     game.step(200).await?;
     game.load("before").await?;
     blow(&mut game, Key::Y, folder.path(), known()).await.map(drop)
+}
+
+#[tokio::test]
+async fn a_report_does_not_bring_back_a_global_scene_that_was_stopped() -> Outcome {
+    let wound = || fuse_game().scene::<Clock<true>>().global(Winder);
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = reporting(wound(), &folder).headless(Fuse::default()).await?;
+    game.with(|_: &mut Fuse, cx| cx.stack.stop("clock")).await?;
+    game.step(200).await?;
+    blow(&mut game, Key::X, folder.path(), wound()).await.map(drop)
 }
 
 #[tokio::test]

@@ -12,6 +12,9 @@ use super::{
 
 const FIXED_SET: Range<u64> = 0..64;
 const FRAMES: u32 = 500;
+/// Seeds that once failed, with their frames.
+const KEPT: &[(u64, u32)] =
+    &[(1022, 2_000), (2312, 1_000), (2406, 1_000), (2528, 1_000), (2726, 1_000), (2745, 1_000)];
 const IS_ALONE: &str = "GREENROOM_SIMULATION_IS_ALONE";
 
 #[test]
@@ -23,16 +26,22 @@ fn generated_games_keep_every_rule() {
             let seeds = number(first)..end.map_or(number::<u64>(first) + 1, number);
             assert!(!seeds.is_empty(), "SEEDS is an empty range");
             journal().is_traced = end.is_none();
-            try_seeds(seeds, env::var("FRAMES").map_or(FRAMES, |frames| number(&frames)));
+            let length = env::var("FRAMES").map_or(FRAMES, |frames| number(&frames));
+            try_seeds(seeds.map(|seed| (seed, length)));
         }
-        Err(_) => assert_everything_happened(&try_seeds(FIXED_SET, FRAMES)),
+        Err(_) => assert_everything_happened(&try_seeds(FIXED_SET.map(|seed| (seed, FRAMES)))),
     });
 }
 
-fn try_seeds(seeds: impl IntoIterator<Item = u64>, length: u32) -> Counts {
+#[test]
+fn seeds_that_once_failed_keep_every_rule() {
+    alone("seeds_that_once_failed_keep_every_rule", || drop(try_seeds(KEPT.iter().copied())));
+}
+
+fn try_seeds(seeds: impl IntoIterator<Item = (u64, u32)>) -> Counts {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
     let (mut frames, mut failed) = (Frames::default(), Vec::new());
-    for seed in seeds {
+    for (seed, length) in seeds {
         if let Err(why) = runtime.block_on(try_seed(seed, length, &mut frames)) {
             println!(
                 "seed {seed} fails: {why}\n  SEEDS={seed} FRAMES={length} tests/run --test suite -- \

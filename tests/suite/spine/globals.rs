@@ -1,7 +1,7 @@
 //! Scenes outside the stack.
 
 use super::probes::*;
-use crate::support::{Outcome, game};
+use crate::support::{Outcome, assert_fails, game};
 
 #[tokio::test]
 async fn a_global_scene_enters_first_and_lives_through_every_change() -> Outcome {
@@ -51,6 +51,16 @@ async fn the_successor_of_a_global_scene_is_global() -> Outcome {
     play.act("music", |cx| cx.stack.change(Title)).await?;
     assert_eq!(play.stack(), ["level"]);
     assert_eq!(play.texts(), ["level", "title"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_global_scene_may_change_to_its_own_name_but_not_to_another_global_scenes() -> Outcome {
+    let mut play = Play::stacked(game().global(Music).global(Banner), &[]).await?;
+    assert_fails(play.act("music", |cx| cx.stack.change(Banner)).await, &["banner", "add_global"]);
+    assert_eq!(play.hooks(), NOTHING);
+    play.act("music", |cx| cx.stack.change(Music)).await?;
+    assert_eq!(play.hooks(), ["exit music", "enter music"]);
     Ok(())
 }
 

@@ -123,7 +123,7 @@ fn catch(
 
 fn hold_time(
     mode: Res<State<Mode>>,
-    real: Res<Time<Real>>,
+    real: Res<Time<bevy::time::Real>>,
     mut time: ResMut<Time<Virtual>>,
     mut level: ResMut<Level>,
 ) {
