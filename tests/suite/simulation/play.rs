@@ -149,10 +149,12 @@ impl Player<'_> {
 
     /// Whether the load works or fails, the game must be as it was.
     async fn reload(&mut self) -> Result<(), Error> {
-        // A load drops the events of the store's jobs, so there must be none under way.
+        // A load drops the events of the store's jobs, which the run that never loads would hear. Only
+        // a steady game has such a run, and only there does no scene count behind the frames' back.
         let before = (journal().store_requests, self.game.is_in_transition());
         self.step(1, None).await?;
-        let is_quiet = before == (journal().store_requests, false);
+        let is_quiet =
+            self.plan.mix.pace != Pace::Steady || before == (journal().store_requests, false);
         if self.game.has_quit() || !self.save(RELOAD).await? {
             return Ok(());
         }
