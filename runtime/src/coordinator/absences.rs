@@ -22,7 +22,7 @@ impl Coordinator {
             return Some(Answer::Restored(Err("did not return from being restored.".into())));
         }
         let scene = &mut self.scenes[place];
-        scene.away = Some(question.ticket);
+        (scene.away, self.has_had_absences) = (Some(question.ticket), true);
         if !scene.of.background && question.lapse != Some(Lapse::GivenUp) {
             (scene.was_late, self.roster_changed) = (true, true);
             let (what, limit) = (question.purpose.name(), self.config.stalls.late.as_secs_f32());
@@ -33,6 +33,16 @@ impl Coordinator {
         }
         self.attendance.absent.push(question);
         None
+    }
+
+    /// A save does not say who was late before it, so a game at rest must not remember either.
+    pub(super) fn forget_absences(&mut self) {
+        if self.has_had_absences && self.is_at_rest() {
+            self.has_had_absences = false;
+            for scene in &mut self.scenes {
+                (scene.was_late, scene.unread) = Default::default();
+            }
+        }
     }
 
     /// At the start of a frame.

@@ -1,6 +1,6 @@
 //! The store's jobs that have not ended, so that no scene can pile them up without bound.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map::Entry};
 
 use greenroom_protocol::{
     JobId, Limit, Limits,
@@ -27,10 +27,10 @@ impl Backlog {
         let holds_a_game = matches!(request.action, StoreAction::Save(_) | StoreAction::Load);
         let limit = if holds_a_game { Limit::Saves } else { Limit::Requests };
         let count = self.counts.entry((scene, limit)).or_default();
-        if !self.jobs.contains_key(&request.id) {
+        if let Entry::Vacant(job) = self.jobs.entry(request.id) {
             (*count < limits.of(limit)).then_some(()).ok_or(limit)?;
             *count += 1;
-            self.jobs.insert(request.id, (scene, limit));
+            job.insert((scene, limit));
         }
         Ok(())
     }

@@ -42,7 +42,7 @@ pub(super) struct Entry {
     pub(super) seen_faults: SeenFaults,
     /// The message that frames have gone on without.
     pub(super) away: Option<Ticket>,
-    /// Whether it has stalled since its last tick.
+    /// Whether it has stalled since its last tick, and since the game was last at rest.
     pub(super) was_late: bool,
     pub(super) owed: Owed,
     /// The one that it is to be restarted or stopped for.

@@ -88,6 +88,7 @@ impl Coordinator {
             rests: false,
             waiting: Default::default(),
             has_panics: false,
+            has_had_absences: false,
             facts: Arc::new(facts),
             facts_version: 0,
             roster: Default::default(),

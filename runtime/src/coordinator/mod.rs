@@ -63,6 +63,8 @@ pub(crate) struct Coordinator {
     waiting: waiting::Waiting,
     /// Whether some entry may have a panic that has not been dealt with.
     has_panics: bool,
+    /// Whether a scene has been away since the game was last at rest.
+    has_had_absences: bool,
 
     facts: Arc<Facts>,
     /// Counts changes of the facts, so that a picture can tell that it is out of date.
@@ -114,6 +116,7 @@ impl Coordinator {
         self.frames += 1;
         let span = tracing::info_span!(parent: None, "frame", number = self.frames);
         async {
+            self.forget_absences();
             (self.attendance.is_patient, self.rests) = (false, input.rests);
             self.overlay.begin_frame(input.dt);
             input.slots.iter().for_each(|slots| self.set_slots(slots.clone()));

@@ -13,8 +13,17 @@ use super::{
 const FIXED_SET: Range<u64> = 0..64;
 const FRAMES: u32 = 500;
 /// Seeds that once failed, with their frames.
-const KEPT: &[(u64, u32)] =
-    &[(1022, 2_000), (2312, 1_000), (2406, 1_000), (2528, 1_000), (2726, 1_000), (2745, 1_000)];
+const KEPT: &[(u64, u32)] = &[
+    (1022, 2_000),
+    (2312, 1_000),
+    (2406, 1_000),
+    (2528, 1_000),
+    (2726, 1_000),
+    (2745, 1_000),
+    (3559, 1_000),
+    (10007, 1_000),
+    (17041, 1_000),
+];
 const IS_ALONE: &str = "GREENROOM_SIMULATION_IS_ALONE";
 
 #[test]
