@@ -99,7 +99,7 @@ impl<const PART: usize> Scene for Actor<PART> {
             wire.on_press(KEYS[0], |it, cx| it.0.on(Hook::Press, cx));
             wire.while_paused().on_press(KEYS[1], |it, cx| it.0.on(Hook::Press, cx));
         }
-        if PART % 3 == 0 {
+        if PART.is_multiple_of(3) {
             wire.on(|it, cx, _: &SceneEntered| it.0.hear("entered", cx));
             wire.on(|it, cx, _: &SceneExited| it.0.hear("exited", cx));
             wire.on(|it, cx, _: &SceneRestarted| it.0.hear("restarted", cx));
