@@ -33,7 +33,7 @@ const CENTER: Vec2 = vec2(SCREEN.x / 2.0, SCREEN.y / 2.0);
 /// The arcade, ready to start at [`Title`] or at one of its games.
 pub fn arcade() -> Game {
     let game = controls::bind(assets::embed(Game::new("greenroom arcade")))
-        .background(look::NIGHT)
+        .backdrop(look::NIGHT)
         .standard_flags()
         .shared(Difficulty::default())
         .global(quicksave::Quicksave::default())

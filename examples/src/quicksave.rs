@@ -44,7 +44,7 @@ impl Scene for Quicksave {
                 view.text(notice).size(16.0).color(*color);
             })
             .padding(10.0)
-            .radius(10.0)
+            .rounded(10.0)
             .offset(0.0, 40.0);
         }
     }

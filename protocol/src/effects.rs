@@ -49,29 +49,28 @@ impl Effects {
     pub const fn clip(self, rect: Rect) -> Self {
         Self { clip: Some(rect), ..self }
     }
-
-    /// With each number brought into its range, or a message if one is not finite.
-    #[doc(hidden)]
-    pub fn checked(self) -> Result<Self, String> {
-        let Color { r, g, b, a } = self.tint;
-        let sum = self.blur + self.desaturation + self.opacity + r + g + b + a;
-        if !sum.is_finite() || !self.clip.unwrap_or_default().size().is_finite() {
-            return Err(format!("cannot use {self:?}. Give finite numbers."));
-        }
-        let [r, g, b, a, desaturation, opacity] =
-            [r, g, b, a, self.desaturation, self.opacity].map(|it| it.clamp(0.0, 1.0));
-        Ok(Self {
-            blur: self.blur.clamp(0.0, 64.0),
-            desaturation,
-            tint: Color { r, g, b, a },
-            opacity,
-            ..self
-        })
-    }
 }
 
 impl Default for Effects {
     fn default() -> Self {
         Self::NONE
     }
+}
+
+/// With each number brought into its range, or a message if one is not finite.
+pub fn checked_effects(effects: Effects) -> Result<Effects, String> {
+    let Color { r, g, b, a } = effects.tint;
+    let sum = effects.blur + effects.desaturation + effects.opacity + r + g + b + a;
+    if !sum.is_finite() || !effects.clip.unwrap_or_default().size().is_finite() {
+        return Err(format!("cannot use {effects:?}. Give finite numbers."));
+    }
+    let [r, g, b, a, desaturation, opacity] =
+        [r, g, b, a, effects.desaturation, effects.opacity].map(|it| it.clamp(0.0, 1.0));
+    Ok(Effects {
+        blur: effects.blur.clamp(0.0, 64.0),
+        desaturation,
+        tint: Color { r, g, b, a },
+        opacity,
+        ..effects
+    })
 }

@@ -104,12 +104,9 @@ pub struct SceneInfo {
     pub late: bool,
 }
 
-impl SceneInfo {
-    /// A scene of the stack that runs and is drawn.
-    #[doc(hidden)]
-    pub fn new(id: SceneId, name: &'static str, policy: Policy) -> Self {
-        Self { id, name, policy, paused: false, visible: true, global: false, late: false }
-    }
+/// A scene of the stack that runs and is drawn.
+pub fn scene_info(id: SceneId, name: &'static str, policy: Policy) -> SceneInfo {
+    SceneInfo { id, name, policy, paused: false, visible: true, global: false, late: false }
 }
 
 /// The game's shared state, one value per type.

@@ -1,8 +1,11 @@
+//! Faults, and how the engine makes them.
+
 use std::{backtrace::Backtrace, fmt, panic::Location, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Site;
+/// Where in the game's code a call was made.
+pub type Site = &'static Location<'static>;
 
 /// Something went wrong in a scene, and the game went on.
 ///
@@ -18,13 +21,16 @@ pub struct Fault {
     pub message: String,
     /// The `file:line` of the call or the panic.
     pub location: Option<String>,
-    /// Tells apart faults that differ only in the entity that they name.
-    #[doc(hidden)]
     #[serde(skip)]
+    details: Details,
+}
+
+/// What the engine knows of a [`Fault`], and scenes do not.
+#[derive(Clone, Debug, Default)]
+pub struct Details {
+    /// Tells apart faults that differ only in the entity or the file that they name.
     pub subject: u64,
-    /// Of a panic, if `RUST_BACKTRACE` is set. The log shows it, and scenes never get it.
-    #[doc(hidden)]
-    #[serde(skip)]
+    /// Of a panic, if `RUST_BACKTRACE` is set. The log shows it.
     pub backtrace: Option<Arc<Backtrace>>,
 }
 
@@ -44,20 +50,25 @@ pub enum FaultKind {
     Stall,
 }
 
-impl Fault {
-    /// A fault whose scene the coordinator fills in.
-    #[doc(hidden)]
-    pub fn new(kind: FaultKind, message: impl Into<String>, site: Option<Site>) -> Self {
-        let location = site.map(Self::place);
-        let message = message.into();
-        Self { scene: String::new(), kind, message, location, subject: 0, backtrace: None }
-    }
+/// A fault whose scene the coordinator fills in.
+pub fn new(kind: FaultKind, message: impl Into<String>, site: Option<Site>) -> Fault {
+    let (message, location) = (message.into(), site.map(place));
+    Fault { scene: String::new(), kind, message, location, details: Details::default() }
+}
 
-    /// A location as faults show it.
-    #[doc(hidden)]
-    pub fn place(location: &Location<'_>) -> String {
-        format!("{}:{}", location.file(), location.line())
-    }
+/// A location as faults show it.
+pub fn place(location: &Location<'_>) -> String {
+    format!("{}:{}", location.file(), location.line())
+}
+
+/// The part that scenes do not see.
+pub fn details(fault: &Fault) -> &Details {
+    &fault.details
+}
+
+/// The same, to change.
+pub fn details_mut(fault: &mut Fault) -> &mut Details {
+    &mut fault.details
 }
 
 impl fmt::Display for Fault {

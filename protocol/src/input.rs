@@ -117,7 +117,7 @@ pub struct InputState {
     /// The sum of this frame's wheel notches.
     pub wheel: Vec2,
     /// Each [`PadAxis`], after the dead zone.
-    pub axes: [f32; PadAxis::COUNT],
+    pub axes: [f32; PadAxis::ALL.len()],
 }
 
 /// Input that the coordinator found to be for one scene's UI.

@@ -1,11 +1,9 @@
-use strum::EnumCount;
-
-use crate::{Fault, FaultKind};
+use crate::{Fault, FaultKind, fault};
 
 /// A quota that keeps one scene from flooding the game. `Game::limit` changes it.
 ///
 /// What goes past it is dropped, with one [`Fault`] that names the scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Limit {
     /// Letters and broadcasts from one scene in one frame, and from one scene waiting for a scene
@@ -36,7 +34,7 @@ pub enum Limit {
 
 /// A game's value for each [`Limit`].
 #[derive(Clone, Copy, Debug)]
-pub struct Limits([usize; Limit::COUNT]);
+pub struct Limits([usize; Limit::Scenes as usize + 1]);
 
 impl Default for Limits {
     fn default() -> Self {
@@ -85,6 +83,6 @@ impl Limits {
              with `Game::limit`.",
             self.of(limit)
         );
-        Fault::new(FaultKind::Limit, message, None)
+        fault::new(FaultKind::Limit, message, None)
     }
 }

@@ -97,10 +97,7 @@ pub enum ExitReason {
     Panicked,
 }
 
-impl Exit {
-    /// With every field given.
-    #[doc(hidden)]
-    pub fn new(reason: ExitReason, next: Option<&str>) -> Self {
-        Self { next: next.map(Into::into), reason }
-    }
+/// An [`Exit`].
+pub fn exit(reason: ExitReason, next: Option<&str>) -> Exit {
+    Exit { next: next.map(Into::into), reason }
 }

@@ -3,15 +3,32 @@ use serde::{Deserialize, Serialize};
 /// What a scene does to the scenes below it, and whether it takes input itself.
 ///
 /// Start from a preset and change single flags: `Policy::MODAL.blocks_update(false)`.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// # #[derive(Serialize, Deserialize)] struct Inventory;
+/// # impl Scene for Inventory { const NAME: &str = "inventory"; }
+/// let mut game = Game::new("quest").headless(Level).await?;
+/// let live_menu = Policy::MODAL.blocks_update(false);
+/// game.with(move |_: &mut Level, cx| cx.stack.with_policy(live_menu).push(Inventory)).await?;
+/// let level = &game.scenes()[0];
+/// assert!(level.visible && !level.paused);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Policy {
-    #[doc(hidden)]
+    /// Whether the scenes below are paused.
     pub blocks_update: bool,
-    #[doc(hidden)]
+    /// Whether input stops here.
     pub blocks_input: bool,
-    #[doc(hidden)]
+    /// Whether the scenes below are hidden.
     pub opaque: bool,
-    #[doc(hidden)]
+    /// Whether this scene gets input.
     pub receives_input: bool,
 }
 
@@ -26,22 +43,22 @@ impl Policy {
     pub const OVERLAY: Self =
         Self { blocks_update: false, blocks_input: false, opaque: false, receives_input: false };
 
-    /// Whether the scenes below are paused.
+    /// Sets whether the scenes below are paused.
     pub const fn blocks_update(self, yes: bool) -> Self {
         Self { blocks_update: yes, ..self }
     }
 
-    /// Whether input stops here.
+    /// Sets whether input stops here.
     pub const fn blocks_input(self, yes: bool) -> Self {
         Self { blocks_input: yes, ..self }
     }
 
-    /// Whether the scenes below are hidden.
+    /// Sets whether the scenes below are hidden.
     pub const fn opaque(self, yes: bool) -> Self {
         Self { opaque: yes, ..self }
     }
 
-    /// Whether this scene gets input.
+    /// Sets whether this scene gets input.
     pub const fn receives_input(self, yes: bool) -> Self {
         Self { receives_input: yes, ..self }
     }

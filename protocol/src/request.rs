@@ -1,15 +1,9 @@
-use std::{
-    any::{Any, TypeId},
-    panic::Location,
-};
+use std::any::{Any, TypeId};
 
 use crate::{
-    Effects, JobId, Limit, Packet, Policy, SceneId, Target, Transition, sound::SoundRequest,
-    store::StoreRequest, task::TaskFuture,
+    Effects, JobId, Limit, Packet, Policy, SceneId, Site, Target, TransitionPlan,
+    sound::SoundRequest, store::StoreRequest, task::TaskFuture,
 };
-
-/// Where in the game's code a call was made.
-pub type Site = &'static Location<'static>;
 
 /// Something that a scene asks of the coordinator. It applies at the end of the frame.
 pub enum Request<Start> {
@@ -49,7 +43,7 @@ pub struct Edit<Start> {
     /// Who comes.
     pub add: Option<Newcomer<Start>>,
     /// In place of the scenes' default.
-    pub transition: Option<Transition>,
+    pub transition: Option<TransitionPlan>,
     /// Mail for the opener of the scene that goes.
     pub answer: Option<Packet>,
 }

@@ -7,22 +7,19 @@ use serde::{Deserialize, Serialize};
 use crate::{
     SceneId,
     asset::{AssetKey, AssetKind},
+    ids,
 };
 
 /// One playing of a sound. Any scene may use it, and it may be kept in a save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SoundId(u64);
 
-impl SoundId {
-    /// Whichever track is the music.
-    #[doc(hidden)]
-    pub const MUSIC: Self = Self(0);
+/// Whichever track is the music.
+pub const MUSIC: SoundId = SoundId(0);
 
-    /// The `nth` sound of this scene.
-    #[doc(hidden)]
-    pub fn new(scene: SceneId, nth: u64) -> Self {
-        Self(scene.mixed_with(nth).max(1))
-    }
+/// The id of the `nth` sound of this scene.
+pub fn id(scene: SceneId, nth: u64) -> SoundId {
+    SoundId(ids::mixed(scene, nth).max(1))
 }
 
 /// Where samples come from.
@@ -74,7 +71,7 @@ impl Voice {
 /// What a scene can ask of the mixer. Fades are in real seconds.
 #[derive(Debug)]
 pub enum SoundRequest {
-    /// Start it, with a fade in. As [`SoundId::MUSIC`], it replaces the last track.
+    /// Start it, with a fade in. As [`MUSIC`], it replaces the last track.
     Play(SoundId, Voice, f32),
     /// Fade out one sound, or all of them.
     Stop(Option<SoundId>, f32),
@@ -114,7 +111,7 @@ impl Soundscape {
 
     /// How many sounds loop, beside the music.
     pub fn looping_effects(&self) -> usize {
-        self.loops.len() - usize::from(self.loops.contains_key(&SoundId::MUSIC))
+        self.loops.len() - usize::from(self.loops.contains_key(&MUSIC))
     }
 
     /// Whether a game could have come to this. A save may hold anything.

@@ -29,12 +29,9 @@ pub struct SlotInfo {
     pub label: String,
 }
 
-impl SlotInfo {
-    /// With every field given.
-    #[doc(hidden)]
-    pub fn new(slot: &str, timestamp: u64, game_version: u32, label: String) -> Self {
-        Self { slot: slot.into(), timestamp, game_version, label }
-    }
+/// A [`SlotInfo`].
+pub fn slot_info(slot: &str, timestamp: u64, game_version: u32, label: String) -> SlotInfo {
+    SlotInfo { slot: slot.into(), timestamp, game_version, label }
 }
 
 /// What a scene asks of the store.

@@ -6,6 +6,30 @@ const MOST_RESTARTS: u32 = 50;
 /// What follows a scene's panic, at the end of that frame: the value of `Scene::ON_PANIC`.
 ///
 /// A scene that is restarted or stopped has its `exit` run first, with `ExitReason::Panicked`.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// #[derive(Serialize, Deserialize)]
+/// struct Level(u32);
+///
+/// impl Scene for Level {
+///     const NAME: &str = "level";
+///     const ON_PANIC: OnPanic = OnPanic::RESTART;
+///
+///     fn update(&mut self, _: &mut Cx) {
+///         self.0 += 1;
+///         assert!(self.0 < 3, "a bug");
+///     }
+/// }
+///
+/// let mut game = Game::new("buggy").collect_faults().headless(Level(0)).await?;
+/// game.step(3).await?;
+/// assert_eq!(game.take_faults()[0].kind, FaultKind::Panic);
+/// assert_eq!(game.with(|level: &mut Level, _| level.0).await?, 0);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OnPanic {
     remedy: Remedy,

@@ -57,34 +57,31 @@ impl Default for Theme {
     }
 }
 
-impl Theme {
-    /// If one of its numbers cannot be used, a message that says which.
-    #[doc(hidden)]
-    pub fn mistake(&self) -> Option<String> {
-        let lengths = [
-            ("text_size", self.text_size),
-            ("panel_padding", self.panel_padding),
-            ("panel_radius", self.panel_radius),
-            ("control_padding", self.control_padding),
-            ("control_radius", self.control_radius),
-            ("gap", self.gap),
-            ("margin", self.margin),
-        ];
-        let colors = [
-            ("text", self.text),
-            ("accent", self.accent),
-            ("panel", self.panel),
-            ("panel_edge", self.panel_edge),
-            ("control", self.control),
-            ("track", self.track),
-        ];
-        let length = lengths.into_iter().find(|(_, it)| !(it.is_finite() && *it >= 0.0));
-        let color = colors.into_iter().find(|(_, it)| !(it.r + it.g + it.b + it.a).is_finite());
-        let length = length.map(|(name, length)| {
-            format!("the theme's `{name}` is {length}. Give a finite length, 0 or more.")
-        });
-        length.or(color.map(|(name, color)| {
-            format!("the theme's `{name}` is {color:?}. Give channels from 0 to 1.")
-        }))
-    }
+/// If one of its numbers cannot be used, a message that says which.
+pub fn theme_mistake(theme: &Theme) -> Option<String> {
+    let lengths = [
+        ("text_size", theme.text_size),
+        ("panel_padding", theme.panel_padding),
+        ("panel_radius", theme.panel_radius),
+        ("control_padding", theme.control_padding),
+        ("control_radius", theme.control_radius),
+        ("gap", theme.gap),
+        ("margin", theme.margin),
+    ];
+    let colors = [
+        ("text", theme.text),
+        ("accent", theme.accent),
+        ("panel", theme.panel),
+        ("panel_edge", theme.panel_edge),
+        ("control", theme.control),
+        ("track", theme.track),
+    ];
+    let length = lengths.into_iter().find(|(_, it)| !(it.is_finite() && *it >= 0.0));
+    let color = colors.into_iter().find(|(_, it)| !(it.r + it.g + it.b + it.a).is_finite());
+    let length = length.map(|(name, length)| {
+        format!("the theme's `{name}` is {length}. Give a finite length, 0 or more.")
+    });
+    length.or(color.map(|(name, color)| {
+        format!("the theme's `{name}` is {color:?}. Give channels from 0 to 1.")
+    }))
 }

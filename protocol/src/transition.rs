@@ -1,4 +1,5 @@
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::Color;
 
@@ -6,18 +7,42 @@ use crate::Color;
 ///
 /// The new scene enters at once, but is held until the swap: it is unseen and not updated, and its
 /// requests wait. The swap also waits for the assets that its `enter` asked for.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Title;
+/// # impl Scene for Title { const NAME: &str = "title"; }
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// let mut game = Game::new("quest").headless(Title).await?;
+/// game.with(|_: &mut Title, cx| cx.stack.with(Transition::fade(1.0)).go(Level)).await?;
+/// game.step(20).await?;
+/// assert_eq!(game.stack(), ["title"]);
+/// game.step(20).await?;
+/// assert_eq!(game.stack(), ["level"]);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Transition {
-    #[doc(hidden)]
+pub struct Transition(TransitionPlan);
+
+/// What a [`Transition`] holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each is described by the method that sets it")]
+pub struct TransitionPlan {
     pub style: TransitionStyle,
-    #[doc(hidden)]
     pub seconds: f32,
-    #[doc(hidden)]
     pub color: Color,
-    #[doc(hidden)]
     pub toward: Direction,
-    #[doc(hidden)]
     pub freezes: bool,
+}
+
+impl TransitionPlan {
+    /// Opens a transition.
+    pub const fn of(transition: Transition) -> Self {
+        transition.0
+    }
 }
 
 /// The kinds of [`Transition`].
@@ -33,7 +58,7 @@ pub enum TransitionStyle {
 }
 
 /// A way across the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is named for its way")]
 pub enum Direction {
     Left,
@@ -85,20 +110,21 @@ impl Transition {
 
     /// The colour of a fade, a wipe or an iris. The default is black.
     pub const fn color(self, color: Color) -> Self {
-        Self { color, ..self }
+        Self(TransitionPlan { color, ..self.0 })
     }
 
     /// The way that a wipe or a slide moves. The default is left.
     pub const fn toward(self, direction: Direction) -> Self {
-        Self { toward: direction, ..self }
+        Self(TransitionPlan { toward: direction, ..self.0 })
     }
 
     /// The stack stands still until the swap. Otherwise it goes on, without input.
     pub const fn frozen(self) -> Self {
-        Self { freezes: true, ..self }
+        Self(TransitionPlan { freezes: true, ..self.0 })
     }
 
     const fn of(style: TransitionStyle, seconds: f32) -> Self {
-        Self { style, seconds, color: Color::BLACK, toward: Direction::Left, freezes: false }
+        let (color, toward) = (Color::BLACK, Direction::Left);
+        Self(TransitionPlan { style, seconds, color, toward, freezes: false })
     }
 }

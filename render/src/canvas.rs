@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, uvec2};
 use greenroom_protocol::Rect;
 
 use crate::gpu::Gpu;
-use crate::pipeline::Mesh;
+use crate::mesh::Mesh;
 
 /// Where a layer's pixels go on a canvas. All of it is in whole pixels.
 #[derive(Clone, Copy)]

@@ -14,6 +14,7 @@ mod effects;
 mod error;
 mod gpu;
 mod image;
+mod mesh;
 mod offscreen;
 mod pipeline;
 mod presenter;

@@ -1,8 +1,5 @@
 //! The pipeline that draws every figure, and the uploads that feed it.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use glam::{UVec2, uvec2};
 use greenroom_protocol::Rect;
 use greenroom_protocol::draw::Bitmap;
@@ -15,21 +12,11 @@ use crate::batch::{Batch, Edge, Instance, PAGES_IN_RUN};
 use crate::buffers::Buffers;
 use crate::canvas::Canvas;
 use crate::gpu::Gpu;
+use crate::mesh::Mesh;
 use crate::sheets::{Page, Place, premultiplied};
 
 /// Edges in a row of their texture. A texture, because older GL has no storage buffers.
 const EDGES_IN_ROW: u32 = 1024;
-
-/// A batch on the GPU.
-#[derive(Clone)]
-pub(crate) struct Mesh {
-    pub(crate) instances: wgpu::Buffer,
-    edges: wgpu::BindGroup,
-    /// The instances and the pages of each draw call.
-    runs: Arc<[(Range<u32>, wgpu::BindGroup)]>,
-    /// Keeps its bitmaps where they are.
-    _places: Arc<[Arc<Place>]>,
-}
 
 pub(crate) struct Pipeline {
     pipeline: wgpu::RenderPipeline,

@@ -13,7 +13,8 @@ use crate::batch::{Batch, Cursor};
 use crate::canvas::{Canvas, Placement};
 use crate::effects::{Blur, Compositor, Drawn};
 use crate::gpu::Gpu;
-use crate::pipeline::{Mesh, Pipeline};
+use crate::mesh::Mesh;
+use crate::pipeline::Pipeline;
 use crate::sheets::Sheets;
 use crate::viewport::{Viewport, intersection};
 

@@ -40,6 +40,7 @@ mod error;
 mod format;
 mod game;
 mod outside;
+mod play;
 mod profiling;
 mod rules;
 mod sound;

@@ -7,7 +7,7 @@ use crate::{
     cx::Cx,
     ignored::Ignored,
     time::Clock,
-    wiring::{Owner, Scope, Wiring},
+    wiring::{BehaviourType, Owner, Scope, Wiring},
     world::{KnownColumn, Seat, World},
 };
 
@@ -16,6 +16,40 @@ use crate::{
 /// Parents run before their children, and inside a hook `cx.time.dt()` is that entity's. Hooks run
 /// on a copy that is written back, so they can have the whole [`Cx`]: change `self`, not the
 /// component in the world.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct Fuse(f32);
+///
+/// impl Behaviour for Fuse {
+///     fn update(&mut self, cx: &mut Cx, me: Entity) {
+///         self.0 -= cx.time.dt();
+///         if self.0 <= 0.0 {
+///             cx.world.destroy(me);
+///         }
+///     }
+/// }
+///
+/// #[derive(Serialize, Deserialize)]
+/// struct Level;
+///
+/// impl Scene for Level {
+///     const NAME: &str = "level";
+///
+///     fn wire(wire: &mut Wire<Self>) {
+///         wire.behaviour::<Fuse>();
+///     }
+/// }
+///
+/// let mut game = Game::new("bombs").headless(Level).await?;
+/// let bomb = game.with(|_: &mut Level, cx| cx.world.spawn((Fuse(0.5),))).await?;
+/// game.step(40).await?;
+/// assert!(!game.with(move |_: &mut Level, cx| cx.world.is_alive(bomb)).await?);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[expect(unused_variables, reason = "the names document the hooks")]
 pub trait Behaviour: Data + Clone {
     /// Declares its listeners.
@@ -73,43 +107,6 @@ impl<B: Behaviour> BehaviourWire<B> {
             on_copy(cx, me, |behaviour, cx, me| drop(f(behaviour, cx, me, event)));
         });
     }
-}
-
-/// Does nothing for an entity that lacks the behaviour.
-pub(crate) type BehaviourHook = fn(&mut Cx, Entity);
-
-/// Runs a hook for the next active entities, and stops after one that leaves something to deliver.
-pub(crate) type BehaviourLoop = fn(&mut Cx, &mut slice::Iter<'_, Seat>);
-
-/// The update hooks that behaviours have left as they were. Each tells of itself when it first runs,
-/// and is then skipped, which changes nothing but the time.
-#[derive(Default)]
-pub(crate) struct EmptyHooks(Vec<(TypeId, Clock)>);
-
-impl EmptyHooks {
-    fn note(&mut self, kind: TypeId, clock: Clock) {
-        if !self.contains(kind, clock) {
-            self.0.push((kind, clock));
-        }
-    }
-
-    pub(crate) fn contains(&self, kind: TypeId, clock: Clock) -> bool {
-        self.0.contains(&(kind, clock))
-    }
-}
-
-/// A behaviour's hooks, with its type forgotten.
-pub(crate) struct BehaviourType {
-    pub(crate) kind: TypeId,
-    /// The entities that are updated.
-    pub(crate) seats: fn(&World) -> Vec<Seat>,
-    /// Paused and newborn ones too.
-    pub(crate) all: fn(&World) -> Vec<Entity>,
-    pub(crate) added: BehaviourHook,
-    pub(crate) restored: BehaviourHook,
-    pub(crate) fixed_update: BehaviourLoop,
-    pub(crate) update: BehaviourLoop,
-    pub(crate) destroyed: BehaviourHook,
 }
 
 pub(crate) fn add<B: Behaviour>(wiring: &mut Wiring) {

@@ -6,6 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::outbox::Outbox;
 
 /// What part of the scene's world is on screen. At first, world and screen are the same.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// cx.camera.set_position(vec2(1000.0, 0.0));
+/// cx.camera.set_zoom(2.0);
+/// assert_eq!(cx.camera.to_screen(vec2(1010.0, 0.0)), vec2(500.0, 270.0));
+/// # });
+/// ```
 pub struct Camera {
     pub(crate) state: CameraState,
     screen: Vec2,

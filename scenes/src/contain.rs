@@ -7,7 +7,7 @@ use std::{
     sync::Once,
 };
 
-use greenroom_protocol::{Fault, FaultKind};
+use greenroom_protocol::{Fault, FaultKind, fault};
 
 thread_local! {
     static CONTAINED: Cell<bool> = const { Cell::new(false) };
@@ -36,7 +36,7 @@ fn install_hook() {
     panic::set_hook(Box::new(move |info| {
         // With `panic = "abort"` nothing is contained, and the message must not be lost.
         if cfg!(panic = "unwind") && CONTAINED.get() {
-            LAST_PANIC.set(Some((info.location().map(Fault::place), Backtrace::capture())));
+            LAST_PANIC.set(Some((info.location().map(fault::place), Backtrace::capture())));
         } else {
             before(info);
         }
@@ -45,10 +45,10 @@ fn install_hook() {
 
 #[cold]
 fn fault(what: &str, text: &str) -> Box<Fault> {
-    let mut fault = Fault::new(FaultKind::Panic, format!("{what} panicked: {text}"), None);
+    let mut fault = fault::new(FaultKind::Panic, format!("{what} panicked: {text}"), None);
     if let Some((location, backtrace)) = LAST_PANIC.take() {
         fault.location = location;
-        fault.backtrace =
+        fault::details_mut(&mut fault).backtrace =
             (backtrace.status() == BacktraceStatus::Captured).then(|| backtrace.into());
     }
     Box::new(fault)

@@ -1,17 +1,18 @@
 use std::sync::Arc;
 
-use greenroom_protocol::{Facts, SceneId, Settings, Theme};
+use greenroom_protocol::{Facts, SceneId, Settings, Theme, ids};
 
 use crate::{
     assets::Assets,
-    behaviour::EmptyHooks,
     camera::Camera,
-    draw::Easel,
+    draw::{Easel, Subject},
+    empty_hooks::EmptyHooks,
     events::Events,
     input::Input,
+    link::Link,
     outbox::Outbox,
     physics::Physics,
-    remote::{Audio, GameControl, Link, Saves, Shared, Stack, Tasks},
+    remote::{Audio, GameControl, Saves, Shared, Stack, Tasks},
     rng::Rng,
     scene_effects::SceneEffects,
     schedule::Timers,
@@ -22,6 +23,18 @@ use crate::{
 /// Everything that a scene owns or can reach.
 ///
 /// The parts are fields, so a loop over `cx.world` can use `cx.input`, `cx.stack` and the rest.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// cx.world.spawn((Transform::at(100.0, 0.0), Shape::circle(8.0)));
+/// for (row, transform) in cx.world.each::<&mut Transform>() {
+///     transform.pos.x += cx.input.axis(Key::Left, Key::Right) * 200.0 * row.dt();
+///     if transform.pos.x < 0.0 {
+///         cx.stack.close();
+///     }
+/// }
+/// # });
+/// ```
 #[non_exhaustive]
 pub struct Cx {
     /// The scene's entities.
@@ -74,7 +87,7 @@ impl Cx {
             events: Events::new(outbox.clone()),
             physics: Physics::new(settings.step, outbox.clone()),
             camera: Camera::new(settings.size.as_vec2(), outbox.clone()),
-            rng: Rng::new(id.mixed_with(!settings.seed), outbox.clone()),
+            rng: Rng::new(ids::mixed(id, !settings.seed), outbox.clone()),
             stack: Stack::new(id, name, link()),
             game: GameControl::new(settings.size.as_vec2(), link()),
             shared: Shared::new(link()),
@@ -88,6 +101,11 @@ impl Cx {
             theme: settings.theme.clone(),
             easel: Easel::default(),
         }
+    }
+
+    pub(crate) fn subject(&self) -> Subject<'_> {
+        let Self { world, physics, camera, assets, outbox, easel, .. } = self;
+        Subject { world, physics, camera, assets, outbox, easel }
     }
 
     /// Whether a callback has left anything for the stage to deliver.

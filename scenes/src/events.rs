@@ -26,7 +26,7 @@ pub struct Destroyed;
 #[non_exhaustive]
 pub struct Clicked {
     /// Where in the world the main mouse button went down.
-    pub at: Vec2,
+    pub point: Vec2,
 }
 
 /// Emitted on an entity when it becomes the topmost under the pointer, of those that have a
@@ -44,7 +44,21 @@ pub struct HoverEnded;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ListenerId(u64);
 
+crate::ignored::ignored!(ListenerId);
+
 /// Events inside one scene. They are delivered, in order, when the callback that emits them returns.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Opened;
+///
+/// let chest = cx.world.spawn((Transform::default(),));
+/// cx.events.listen_on(chest, move |cx, _: &Opened| cx.world.destroy(chest));
+/// cx.events.emit_on(chest, Opened);
+/// assert!(cx.world.is_alive(chest), "events are delivered when this hook returns");
+/// # });
+/// ```
 pub struct Events {
     pub(crate) queue: Vec<(Option<Entity>, Packet)>,
     listeners: BTreeMap<ListenerId, Listener>,
@@ -106,7 +120,7 @@ impl Events {
     }
 
     /// Whether it has not ended and is not paused.
-    pub fn is_listening(&self, listener: ListenerId) -> bool {
+    pub fn is_running(&self, listener: ListenerId) -> bool {
         self.listeners.get(&listener).is_some_and(|listener| !listener.paused)
     }
 

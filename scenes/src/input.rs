@@ -9,6 +9,29 @@ use crate::outbox::Outbox;
 ///
 /// Inside `fixed_update`, exactly one step sees each press and release, however many steps its
 /// frame has.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// #[derive(Serialize, Deserialize)]
+/// struct Runner(f32);
+///
+/// impl Scene for Runner {
+///     const NAME: &str = "runner";
+///
+///     fn update(&mut self, cx: &mut Cx) {
+///         self.0 += cx.input.axis(Key::Left, "forward");
+///     }
+/// }
+///
+/// let game = Game::new("run").action("forward", [Key::Right, Key::D]);
+/// let mut game = game.headless(Runner(0.0)).await?;
+/// game.press(Key::D);
+/// game.step(3).await?;
+/// assert_eq!(game.with(|runner: &mut Runner, _| runner.0).await?, 3.0);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct Input {
     frame: Option<Arc<InputState>>,
     /// The edges that no fixed step has seen yet.

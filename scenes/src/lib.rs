@@ -3,6 +3,9 @@
 //! This crate is an internal part of `greenroom` and may change in any release. Depend on
 //! `greenroom` instead.
 
+#[macro_use]
+mod doc_example;
+
 mod any_scene;
 mod assets;
 mod behaviour;
@@ -10,11 +13,14 @@ mod camera;
 mod contain;
 mod cx;
 mod draw;
+mod empty_hooks;
 mod events;
 mod ignored;
 mod input;
 mod kit;
-mod known;
+mod lerp;
+mod link;
+mod looks;
 mod outbox;
 mod physics;
 mod plugin;
@@ -23,6 +29,7 @@ mod remote;
 mod rng;
 mod scene;
 mod scene_effects;
+mod scene_types;
 mod schedule;
 mod stage;
 mod time;
@@ -41,11 +48,12 @@ pub mod api {
         behaviour::{Behaviour, BehaviourWire},
         camera::Camera,
         cx::Cx,
-        draw::*,
         events::{Added, Clicked, Destroyed, Events, HoverEnded, HoverStarted, ListenerId},
         ignored::Ignored,
         input::Input,
         kit::*,
+        lerp::Lerp,
+        looks::*,
         physics::{
             Body, Collided, Collider, Hit, Joint, JointId, Landed, Physics, Probe, Separated,
             Touching,
@@ -55,16 +63,18 @@ pub mod api {
         rng::{Rng, Sample},
         scene::Scene,
         scene_effects::SceneEffects,
-        schedule::{Ease, Lerp, NewTimer, NewTween, Script, TimerId, Timers},
+        schedule::{Ease, NewTimer, NewTween, Script, TimerId, Timers},
         time::{EffectId, NewEffect, Time},
         ui::*,
-        wire::{Phase, Tagged, WhilePaused, Wire},
+        wire::{Tagged, WhilePaused, Wire},
+        wiring::Phase,
         world::{Bundle, Name, Row, Transform, World},
     };
 }
 
-pub use any_scene::{ReadyScene, Recipe, SceneType, SceneTypes, name_of_scene};
+pub use any_scene::name_of_scene;
 pub use assets::key_of;
 pub use contain::contain;
 pub use plugin::Plugins;
+pub use scene_types::{ReadyScene, Recipe, SceneType, SceneTypes};
 pub use stage::Stage;

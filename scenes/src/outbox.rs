@@ -11,7 +11,8 @@ use std::{
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Fault, FaultKind, Limit, Limits, Request, Site, Ticks, asset::AssetKey, check_amount, prefetch,
+    Fault, FaultKind, Limit, Limits, Request, Site, Ticks, asset::AssetKey, check_amount, fault,
+    prefetch,
 };
 use hecs::Entity;
 
@@ -132,17 +133,17 @@ impl Outbox {
 
     #[track_caller]
     pub(crate) fn misuse(&self, message: impl Into<String>) {
-        self.fault(Fault::new(FaultKind::Misuse, message, Some(Location::caller())));
+        self.fault(fault::new(FaultKind::Misuse, message, Some(Location::caller())));
     }
 
     pub(crate) fn limit(&self, message: String) {
-        self.fault(Fault::new(FaultKind::Limit, message, None));
+        self.fault(fault::new(FaultKind::Limit, message, None));
     }
 
     /// A component holds a bad value. No call is to blame, so the fault names the entity.
     pub(crate) fn bad_entity(&self, entity: Entity, message: String) {
-        let mut fault = Fault::new(FaultKind::Misuse, message, None);
-        fault.subject = entity.to_bits().get();
+        let mut fault = fault::new(FaultKind::Misuse, message, None);
+        fault::details_mut(&mut fault).subject = entity.to_bits().get();
         self.fault(fault);
     }
 
@@ -150,7 +151,7 @@ impl Outbox {
         let message = format!(
             "cannot {action} entity {entity:?}, which is not alive. Check `cx.world.is_alive` first."
         );
-        self.fault(Fault::new(FaultKind::Misuse, message, Some(site)));
+        self.fault(fault::new(FaultKind::Misuse, message, Some(site)));
     }
 
     /// A scale or a size: finite and not negative. Anything else is a fault.

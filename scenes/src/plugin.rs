@@ -15,6 +15,27 @@ use crate::{
 ///
 /// Each scene gets its own copy of the value, which is part of that scene's state. For code that
 /// should run once for the whole game, use a global scene instead.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct QuitKey;
+///
+/// impl Plugin for QuitKey {
+///     fn wire(wire: &mut Wire<Self>) {
+///         wire.on_press(Key::Q, |_, cx| cx.game.quit());
+///     }
+/// }
+///
+/// let mut game = Game::new("any").plugin(QuitKey).headless(Level).await?;
+/// game.tap(Key::Q).await?;
+/// assert!(game.has_quit());
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub trait Plugin: Data + Clone {
     /// Runs for each scene that starts, after the scene's own `wire`.
     fn wire(wire: &mut Wire<Self>);

@@ -9,6 +9,14 @@ use rand_xoshiro::{
 use crate::outbox::Outbox;
 
 /// Random numbers that follow from the game's seed and the scene's id, on every machine.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let roll: u32 = cx.rng.range(1..=6);
+/// assert!((1..=6).contains(&roll));
+/// assert!(cx.rng.choose(&["sword", "shield"]).is_some());
+/// # });
+/// ```
 // Ranges are mapped here and not by `rand`, whose mapping may change between versions.
 pub struct Rng {
     pub(crate) state: Xoshiro256PlusPlus,

@@ -17,6 +17,33 @@ use crate::{
 ///
 /// Each running scene is an actor with a world, physics and a clock of its own. Hooks are
 /// synchronous and run in that actor. One that panics is reported as a fault, and the game goes on.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// #[derive(Serialize, Deserialize)]
+/// struct Countdown {
+///     left: f32,
+/// }
+///
+/// impl Scene for Countdown {
+///     const NAME: &str = "countdown";
+///
+///     fn update(&mut self, cx: &mut Cx) {
+///         self.left -= cx.time.dt();
+///     }
+///
+///     fn view(&self, _: &Cx, view: &mut View<Self>) {
+///         view.text(format!("{:.0}", self.left));
+///     }
+/// }
+///
+/// let mut game = Game::new("launch").headless(Countdown { left: 3.0 }).await?;
+/// game.step(60).await?;
+/// assert_eq!(game.texts(), ["2"]);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[expect(unused_variables, reason = "the names document the hooks")]
 pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     /// How other scenes, faults and traces refer to it.

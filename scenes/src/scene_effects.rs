@@ -1,4 +1,4 @@
-use greenroom_protocol::{Effects, Fault, FaultKind};
+use greenroom_protocol::{Effects, FaultKind, checked_effects, fault};
 use serde::{Deserialize, Serialize};
 
 use crate::outbox::Outbox;
@@ -17,8 +17,8 @@ impl SceneEffects {
     /// The scene's and those below it, in range. Bad ones are a fault, and are not used.
     pub(crate) fn checked(self, outbox: &Outbox) -> [Effects; 2] {
         [self.scene, self.below].map(|effects| {
-            let report = |message| outbox.fault(Fault::new(FaultKind::Misuse, message, None));
-            effects.checked().map_err(report).unwrap_or_default()
+            let report = |message| outbox.fault(fault::new(FaultKind::Misuse, message, None));
+            checked_effects(effects).map_err(report).unwrap_or_default()
         })
     }
 }

@@ -7,29 +7,39 @@ use crate::{
     behaviour::{self, Behaviour},
     cx::Cx,
     ignored::Ignored,
-    wiring::{self, Owner, Press, Scope, Wiring},
+    wiring::{self, Owner, Phase, Press, Scope, Wiring},
     world::{Bundle, World},
 };
 
 /// Where a scene or a plugin declares its listeners. They last as long as the scene.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// #[derive(Serialize, Deserialize)]
+/// struct Level(u32);
+/// #[derive(Serialize, Deserialize)]
+/// struct Scored(u32);
+///
+/// impl Scene for Level {
+///     const NAME: &str = "level";
+///
+///     fn wire(wire: &mut Wire<Self>) {
+///         wire.on_press(Key::Space, |_, cx| cx.events.emit(Scored(10)));
+///         wire.on(|level, _, scored: &Scored| level.0 += scored.0);
+///     }
+/// }
+///
+/// let mut game = Game::new("points").headless(Level(0)).await?;
+/// game.tap(Key::Space).await?;
+/// assert_eq!(game.with(|level: &mut Level, _| level.0).await?, 10);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct Wire<S> {
     wiring: Wiring,
     owner: Owner,
     value: PhantomData<fn(S)>,
-}
-
-/// A point in each frame in which the scene updates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Before mail and input.
-    FrameStart,
-    /// After `update`, behaviours and timers, and before the camera moves.
-    AfterUpdate,
-    /// After the camera has moved, and before `view`.
-    BeforeDraw,
-    /// After `view`. What it changes is drawn in the next frame.
-    FrameEnd,
 }
 
 impl<S: 'static> Wire<S> {

@@ -1,12 +1,32 @@
 //! Everything that a scene and its plugins wired, with the types forgotten.
 
-use std::any::{Any, TypeId};
+use std::{
+    any::{Any, TypeId},
+    slice,
+};
 
 use greenroom_protocol::{Button, Data, Site};
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
-use crate::{behaviour::BehaviourType, cx::Cx, known::Mentioned, wire::Phase, world::World};
+use crate::{
+    cx::Cx,
+    world::{Mentioned, Seat, World},
+};
+
+/// A point in each frame in which the scene updates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Before mail and input.
+    FrameStart,
+    /// After `update`, behaviours and timers, and before the camera moves.
+    AfterUpdate,
+    /// After the camera has moved, and before `view`.
+    BeforeDraw,
+    /// After `view`. What it changes is drawn in the next frame.
+    FrameEnd,
+}
 
 #[derive(Default)]
 pub(crate) struct Wiring {
@@ -55,6 +75,26 @@ pub(crate) struct Press {
     pub(crate) owner: Owner,
     pub(crate) action: Action,
     pub(crate) site: Site,
+}
+
+/// Does nothing for an entity that lacks the behaviour.
+pub(crate) type BehaviourHook = fn(&mut Cx, Entity);
+
+/// Runs a hook for the next active entities, and stops after one that leaves something to deliver.
+pub(crate) type BehaviourLoop = fn(&mut Cx, &mut slice::Iter<'_, Seat>);
+
+/// A behaviour's hooks, with its type forgotten.
+pub(crate) struct BehaviourType {
+    pub(crate) kind: TypeId,
+    /// The entities that are updated.
+    pub(crate) seats: fn(&World) -> Vec<Seat>,
+    /// Paused and newborn ones too.
+    pub(crate) all: fn(&World) -> Vec<Entity>,
+    pub(crate) added: BehaviourHook,
+    pub(crate) restored: BehaviourHook,
+    pub(crate) fixed_update: BehaviourLoop,
+    pub(crate) update: BehaviourLoop,
+    pub(crate) destroyed: BehaviourHook,
 }
 
 /// Forgets the type of the value that `f` is given.

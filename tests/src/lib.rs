@@ -26,4 +26,7 @@ pages! {
     faults "docs/faults.md"
     testing "docs/testing.md"
     profiling "docs/profiling.md"
+    performance "docs/performance.md"
+    architecture "docs/architecture.md"
+    coming_from "docs/coming-from.md"
 }

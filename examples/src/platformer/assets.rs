@@ -68,7 +68,7 @@ pub(super) fn sprite(cx: &mut Cx, cell: u32) -> Sprite {
 }
 
 pub(super) fn icon<S: Scene>(view: &mut View<S>, sprites: &Texture, cell: u32, zoom: f32) {
-    view.image(sprites).source(source(cell)).width(CELL * zoom).nearest();
+    view.image(sprites).source(source(cell)).width(CELL * zoom).filter(Filter::Nearest);
 }
 
 /// Plays a sound, each time at a slightly different pitch.

@@ -88,7 +88,7 @@ impl Scene for Rocks {
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
         look::sky(cx, view);
         look::trails(cx, view);
-        if self.slow_motion.is_some_and(|effect| cx.time.is_active(effect)) {
+        if self.slow_motion.is_some_and(|effect| cx.time.is_running(effect)) {
             let tint = Shape::rect(SCREEN.x, SCREEN.y).color(VIOLET.alpha(0.1));
             view.screen_shape(CENTER.into(), tint);
         }

@@ -7,7 +7,6 @@ use super::{Tape, ValueError, tape::Tag};
 type Done = Result<(), ValueError>;
 
 /// An open list, record or map, and how many groups its end closes.
-#[doc(hidden)]
 #[expect(unnameable_types, reason = "serde makes it an associated type; nobody names it")]
 pub struct Group<'a> {
     tape: &'a mut Tape,

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use greenroom_protocol::{Envelope, Message, SceneId, SceneInfo, Settings, Ticks, draw::Picture};
+use greenroom_protocol::{Envelope, Message, SceneInfo, Settings, Ticks, draw::Picture, ids};
 use greenroom_scenes::{Plugins, ReadyScene, Stage};
 
 use super::debug_panel::{DebugPanel, SceneLine};
@@ -72,7 +72,7 @@ impl DebugOverlay {
             lines: self.lines.iter().cloned().collect(),
         };
         let mut stage =
-            Stage::new(SceneId::ROOT, ReadyScene::of(panel), settings.clone(), Plugins::default());
+            Stage::new(ids::ROOT, ReadyScene::of(panel), settings.clone(), Plugins::default());
         let report = stage.handle(Envelope { message: Message::Redraw, ..envelope });
         let picture = report.picture.map(Arc::unwrap_or_clone).unwrap_or_default();
         self.picture = Arc::new(Picture { regions: Vec::new(), ..picture });

@@ -70,7 +70,7 @@ impl Scene for DebugPanel {
             let pause = if cx.game.is_paused() { "GAME PAUSED   F2 resume" } else { "F2 pause" };
             view.text(format!("{pause}   F3 step   F1 close")).size(SIZE).color(DIM);
         });
-        panel.padding(10.0).gap(6.0).radius(8.0).background(Color::BLACK.alpha(0.82));
+        panel.padding(10.0).gap(6.0).rounded(8.0).background(Color::BLACK.alpha(0.82));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Scenes that frames go on without: their leaving, their return and their removal.
 
-use greenroom_protocol::{Answer, Fault, FaultKind, FrameInput, SceneId, announcement};
+use greenroom_protocol::{Answer, Fault, FaultKind, FrameInput, SceneId, announcement, fault};
 
 use super::{
     Coordinator,
@@ -29,7 +29,7 @@ impl Coordinator {
             let message = format!(
                 "it has not returned from {what} in {limit} s, and frames go on without it. {REMEDY}"
             );
-            self.report(question.scene, Fault::new(FaultKind::Stall, message, None));
+            self.report(question.scene, fault::new(FaultKind::Stall, message, None));
         }
         self.attendance.absent.push(question);
         None
@@ -103,7 +103,7 @@ impl Coordinator {
             "it did not return from {what} in the time that `Game::stall_limits` allows, and \
              {consequence}. {REMEDY}"
         );
-        Fault::new(FaultKind::Stall, message, None)
+        fault::new(FaultKind::Stall, message, None)
     }
 
     fn lose_by_id(&mut self, id: SceneId) -> Vec<Pending> {

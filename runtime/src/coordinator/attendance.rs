@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_protocol::{FrameInput, SceneId, Stall, Target, Ticks};
+use greenroom_protocol::{Aim, FrameInput, SceneId, Stall, Target, Ticks};
 
 use super::{
     entry::Sender,
@@ -195,7 +195,11 @@ impl Attendance {
         if self.is_patient || !purpose.can_be_late() {
             return None;
         }
-        match self.planned.iter().position(|(target, _)| target.matches(scene.id, scene.name)) {
+        match self
+            .planned
+            .iter()
+            .position(|(target, _)| Aim::of(target).matches(scene.id, scene.name))
+        {
             Some(at) => {
                 Some(Lapse::Planned { length: self.planned.remove(at).1, passed: Ticks::ZERO })
             }

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use greenroom_protocol::{
     Edit, Exit, ExitReason, Limit, Message, Newcomer, Packet, Policy, Removal, Role, SceneId,
-    Settings, Site, TransitionStyle, announcement,
+    Settings, Site, TransitionStyle, announcement, exit, ids,
 };
 use greenroom_scenes::{ReadyScene, Stage, api::AnyScene};
 
@@ -86,7 +86,7 @@ impl Coordinator {
         let reason = if next.is_some() { ExitReason::Replaced } else { ExitReason::Stopped };
         let mut caused = Vec::new();
         for place in going.rev() {
-            caused.extend(self.stop(place, Exit::new(reason, next)).await);
+            caused.extend(self.stop(place, exit(reason, next)).await);
         }
         if let Some((opener, answer)) = answer
             && let Some(place) = self.place_of(opener)
@@ -198,7 +198,7 @@ impl Coordinator {
             recipe,
             policy: policy.receives_input(policy.receives_input && !of.background),
             role,
-            opener: SceneId::ROOT,
+            opener: ids::ROOT,
             actor: Actor::spawn(id, of.name, stage, &self.attendance.signals),
             allowed: Allowed::ALL,
             paused_by: None,

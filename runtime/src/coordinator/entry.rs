@@ -4,7 +4,7 @@ use std::{any::TypeId, sync::Arc, time::Duration};
 
 use greenroom_protocol::{
     Effects, Fault, FaultKind, JobId, Limit, Limits, Packet, Policy, Remedy, Restarts, Role,
-    SceneId, SceneInfo, Ticks, draw::Picture, task::TaskResult,
+    SceneId, SceneInfo, Ticks, draw::Picture, fault, scene_info, task::TaskResult,
 };
 
 use greenroom_scenes::{Recipe, SceneType};
@@ -86,7 +86,7 @@ pub(super) enum Freshness {
 
 impl Entry {
     pub(super) fn info(&self) -> SceneInfo {
-        let mut info = SceneInfo::new(self.id, self.name, self.policy);
+        let mut info = scene_info(self.id, self.name, self.policy);
         (info.paused, info.visible, info.global) =
             (self.paused, self.allowed.draw, self.is_global());
         info.late = self.away.is_some() && self.was_late;
@@ -165,7 +165,10 @@ impl Entry {
     pub(super) fn note_panic(&mut self, panic: Option<&Fault>) -> bool {
         if self.panic.is_none() && Remedy::of(self.of.on_panic) != Remedy::GoOn {
             let mut panic = panic.cloned();
-            panic.iter_mut().for_each(|it| (it.scene, it.backtrace) = (self.name.into(), None));
+            if let Some(panic) = &mut panic {
+                panic.scene = self.name.into();
+                fault::details_mut(panic).backtrace = None;
+            }
             self.panic = panic.map(Box::new);
         }
         self.panic.is_some()

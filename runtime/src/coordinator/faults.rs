@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use greenroom_protocol::{Fault, FaultKind, Limit, Site, value::Tape};
+use greenroom_protocol::{Fault, FaultKind, Limit, Site, fault, value::Tape};
 use serde::{Deserialize, Serialize};
 use tracing::Level;
 
@@ -26,13 +26,13 @@ impl SeenFaults {
             return false;
         }
         let subjects = self.0.entry(kind).or_default();
-        subjects.len() < MOST_REMEMBERED && subjects.insert(fault.subject)
+        subjects.len() < MOST_REMEMBERED && subjects.insert(fault::details(fault).subject)
     }
 }
 
 impl Coordinator {
     pub(super) fn misuse(&mut self, sender: Sender, message: String, site: Site) {
-        self.report(sender, Fault::new(FaultKind::Misuse, message, Some(site)));
+        self.report(sender, fault::new(FaultKind::Misuse, message, Some(site)));
     }
 
     pub(super) fn exceeded(&mut self, sender: Sender, limit: Limit) {
@@ -52,7 +52,8 @@ impl Coordinator {
     }
 
     pub(super) fn publish(&mut self, mut fault: Fault) {
-        let backtrace = fault.backtrace.take().map(|it| format!("\n{it}")).unwrap_or_default();
+        let backtrace = fault::details_mut(&mut fault).backtrace.take();
+        let backtrace = backtrace.map(|it| format!("\n{it}")).unwrap_or_default();
         if !self.is_shadow {
             tracing::error!(scene = fault.scene, "{fault}{backtrace}");
             self.print(&fault, &backtrace);

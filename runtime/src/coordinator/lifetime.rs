@@ -6,9 +6,10 @@ use std::{
 };
 
 use greenroom_protocol::{
-    Answer, Exit, ExitReason, Facts, Limit, Message, Newcomer, Role, SceneId, Tick, Visit, Window,
+    Answer, ExitReason, Facts, Limit, Message, Newcomer, Role, Tick, Visit, Window,
     announcement::{Quitting, Ready},
     asset::Catalog,
+    exit, ids,
     store::Stored,
 };
 use greenroom_scenes::ReadyScene;
@@ -31,8 +32,12 @@ impl Coordinator {
         stored: Stored,
         assets: Catalog,
     ) -> Result<Self, Error> {
-        let newcomer =
-            |nth, start, role| Newcomer { id: SceneId::ROOT.child(nth), start, policy: None, role };
+        let newcomer = |nth, start, role| Newcomer {
+            id: ids::child(ids::ROOT, nth),
+            start,
+            policy: None,
+            role,
+        };
         let (mut game, mut requests) =
             (Self::new(config, attendance, Arc::new(stored)), Vec::new());
         game.set_facts(Facts { assets: Arc::new(assets), ..Facts::clone(&game.facts) });
@@ -40,17 +45,14 @@ impl Coordinator {
         for (nth, global) in (1..).zip(globals) {
             let global = newcomer(nth, global, Role::Global);
             requests.extend(
-                game.start(game.scenes.len(), global, SceneId::ROOT)
-                    .await
-                    .unwrap_or_default()
-                    .requests,
+                game.start(game.scenes.len(), global, ids::ROOT).await.unwrap_or_default().requests,
             );
         }
 
         // Its fault becomes the error, and would be printed twice.
         let prints_warnings = std::mem::take(&mut game.config.prints_warnings);
         let earlier = game.faults.len();
-        let entered = game.start(0, newcomer(0, first, Role::Stacked), SceneId::ROOT).await;
+        let entered = game.start(0, newcomer(0, first, Role::Stacked), ids::ROOT).await;
         let is_lost =
             game.scenes.first().and_then(|first| first.away.filter(|_| !first.is_global()));
         let is_lost = is_lost.map(|ticket| game.lose_by_ticket(ticket)).is_some();
@@ -149,7 +151,7 @@ impl Coordinator {
         requests.extend(self.lose_given_up().into_iter().flatten());
         self.apply_while_ending(requests, true).await;
         while let Some(place) = self.next_to_leave() {
-            let requests = self.stop(place, Exit::new(ExitReason::Quit, None)).await;
+            let requests = self.stop(place, exit(ExitReason::Quit, None)).await;
             self.apply_while_ending(requests, false).await;
         }
         self.refresh_roster();

@@ -4,9 +4,9 @@ use std::{any::TypeId, sync::Arc};
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Answer, Exit, ExitReason, Facts, Fault, FaultKind, Message, Newcomer, Request, Role,
-    SavedScene, SceneId,
+    Answer, ExitReason, Facts, Fault, FaultKind, Message, Newcomer, Request, Role, SavedScene,
     asset::Catalog,
+    exit, fault, ids,
     value::{self, Json, Tape},
 };
 use greenroom_scenes::Recipe;
@@ -153,7 +153,7 @@ impl Coordinator {
         self.failed_starts = game.failed_starts;
         for (name, why) in failed_globals.into_iter().chain(restoration.failed_globals) {
             let mut fault =
-                Fault::new(FaultKind::Misuse, format!("cannot be loaded: {why} {REMEDY}"), None);
+                fault::new(FaultKind::Misuse, format!("cannot be loaded: {why} {REMEDY}"), None);
             fault.scene = name;
             self.publish(fault);
         }
@@ -206,7 +206,7 @@ impl Coordinator {
     async fn leave_timeline(&mut self) -> Vec<Pending> {
         let mut requests = self.cancel_transition(ExitReason::Load).await;
         while let Some(place) = self.next_to_leave() {
-            requests.extend(self.stop(place, Exit::new(ExitReason::Load, None)).await);
+            requests.extend(self.stop(place, exit(ExitReason::Load, None)).await);
         }
         requests.retain(|it| matches!(&it.request, Request::Store(it, _) if it.action.is_data()));
         requests
@@ -228,13 +228,13 @@ impl Coordinator {
                 restored.recipe = Some(recipe);
             } else if !removed.iter().any(|gone| gone == name) {
                 let id =
-                    SceneId::ROOT.child(Tape::of(&(name, &loaded)).map_or(0, |it| it.digest()));
+                    ids::child(ids::ROOT, Tape::of(&(name, &loaded)).map_or(0, |it| it.digest()));
                 match recipe.of.read(&recipe.value) {
                     Ok(start) => {
                         let place = (first_global + nth).min(self.scenes.len());
                         let newcomer = Newcomer { id, start, policy: None, role: Role::Global };
                         requests.extend(
-                            self.start(place, newcomer, SceneId::ROOT)
+                            self.start(place, newcomer, ids::ROOT)
                                 .await
                                 .unwrap_or_default()
                                 .requests,

@@ -3,7 +3,7 @@
 use std::{any::Any, sync::Arc};
 
 use greenroom_protocol::{
-    Answer, Facts, Fault, GameRequest, Limit, Message, Removal, Request, SceneRequest,
+    Aim, Answer, Facts, Fault, GameRequest, Limit, Message, Removal, Request, SceneRequest,
     SharedUpdate, SharedValue, Site, Target,
 };
 use greenroom_scenes::{api::AnyScene, contain};
@@ -113,7 +113,9 @@ impl Coordinator {
         site: Site,
     ) -> Option<usize> {
         let place = self.find(target);
-        if place.is_none() && !self.departed.iter().any(|&(id, name, _)| target.matches(id, name)) {
+        if place.is_none()
+            && !self.departed.iter().any(|&(id, name, _)| Aim::of(target).matches(id, name))
+        {
             let message = format!(
                 "cannot {verb} {target}, which is not running. Check `cx.stack.contains` first."
             );

@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use greenroom_protocol::{SceneId, Target};
+use greenroom_protocol::{Aim, SceneId, Target};
 
 use super::{Coordinator, entry::Entry};
 use crate::rules::Allowed;
@@ -60,13 +60,19 @@ impl Coordinator {
         let Roster { by_id, by_name, searches, .. } = &mut self.roster;
         *searches += 1;
         if *searches <= Roster::SEARCHES_WITHOUT_INDEX {
-            return self.scenes.iter().rposition(|scene| target.matches(scene.id, scene.name));
+            return self
+                .scenes
+                .iter()
+                .rposition(|scene| Aim::of(target).matches(scene.id, scene.name));
         }
         if by_id.is_empty() {
             *by_id = self.scenes.iter().map(|scene| scene.id).zip(0..).collect();
             *by_name = self.scenes.iter().map(|scene| scene.name).zip(0..).collect();
         }
-        target.look_up(|id| by_id.get(&id), |name| by_name.get(name)).copied()
+        match Aim::of(target) {
+            Aim::Id(id) => by_id.get(id).copied(),
+            Aim::Name(name) => by_name.get(name.as_str()).copied(),
+        }
     }
 
     pub(super) fn place_of(&self, id: SceneId) -> Option<usize> {

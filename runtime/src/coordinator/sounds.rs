@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use greenroom_protocol::{
-    Fault, FaultKind,
+    FaultKind, fault,
+    sound::MUSIC,
     sound::{SoundId, SoundRequest, Soundscape, Voice},
 };
 
@@ -40,7 +41,7 @@ impl Coordinator {
 
     fn start_sound(&mut self, sender: Sender, id: SoundId, voice: &Voice, fade: f32) {
         let playing = &self.facts.sound;
-        if id == SoundId::MUSIC {
+        if id == MUSIC {
             if playing.loops.get(&id).is_some_and(|track| track.source == voice.source) {
                 return;
             }
@@ -51,7 +52,7 @@ impl Coordinator {
                  their scene: stop each with `cx.audio.stop`.",
                 Soundscape::MOST_LOOPS
             );
-            return self.report(sender, Fault::new(FaultKind::Limit, message, None));
+            return self.report(sender, fault::new(FaultKind::Limit, message, None));
         }
         if voice.looping {
             self.edit_soundscape(|it| drop(it.loops.insert(id, voice.clone())));

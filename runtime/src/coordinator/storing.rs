@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use greenroom_protocol::{
-    JobId, Request, SceneId, Site,
+    Aim, JobId, Request, SceneId, Site,
     store::{self, StoreAction, StoreOutcome, StoreRequest, StoreResult, Stored},
     value::Json,
 };
@@ -61,7 +61,8 @@ impl Coordinator {
                 Request::Store(..) => follows_one(),
                 // It may be for the scene that a held-back request starts.
                 Request::Scene(target, ..) => {
-                    follows_one() && !self.scenes.iter().any(|it| target.matches(it.id, it.name))
+                    follows_one()
+                        && !self.scenes.iter().any(|it| Aim::of(target).matches(it.id, it.name))
                 }
                 _ => false,
             };

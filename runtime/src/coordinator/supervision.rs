@@ -1,6 +1,6 @@
 //! What follows a scene's panic, as its `ON_PANIC` says.
 
-use greenroom_protocol::{Answer, Exit, ExitReason, Fault, Message, SceneId, announcement};
+use greenroom_protocol::{Answer, ExitReason, Fault, Message, SceneId, announcement, exit};
 use greenroom_scenes::SceneType;
 
 use super::{Coordinator, Job, requests::Pending};
@@ -26,7 +26,7 @@ impl Coordinator {
         let (id, of) = (scene.id, scene.of);
         if !scene.restarts.spend(of.on_panic, self.clock.game_time) {
             let panic = scene.panic.take();
-            let requests = self.stop(place, Exit::new(ExitReason::Panicked, None)).await;
+            let requests = self.stop(place, exit(ExitReason::Panicked, None)).await;
             panic.into_iter().for_each(|panic| self.announce_failure(id, of, *panic));
             return requests;
         }

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, mem::swap, sync::Arc};
 use greenroom_protocol::{
     Facts, Limit, Role, SavedScene, SceneId, Settings,
     asset::Catalog,
-    check_amount,
+    check_amount, checked_effects, ids,
     value::{self, Json, ValueError},
 };
 use greenroom_scenes::contain;
@@ -81,7 +81,7 @@ impl Coordinator {
                         self.new_entry(saved.id, value, saved.role, saved.policy, &settings);
                     (scene.opener, scene.paused, scene.seen_faults) =
                         (saved.opener, saved.paused, saved.seen_faults);
-                    scene.paused_by = saved.paused_by_hand.then_some(SceneId::ROOT);
+                    scene.paused_by = saved.paused_by_hand.then_some(ids::ROOT);
                     (scene.owed, scene.restarts) = (saved.owed, saved.restarts);
                     scenes.push(scene);
                     entries.push(entry);
@@ -90,7 +90,7 @@ impl Coordinator {
                 Err(why) => return Err(why),
             }
         }
-        let (clock, ui, paused_by) = (game.clock.clone(), game.ui.clone(), Some(SceneId::ROOT));
+        let (clock, ui, paused_by) = (game.clock.clone(), game.ui.clone(), Some(ids::ROOT));
         let timeline = Timeline {
             settings,
             scenes,
@@ -112,7 +112,8 @@ impl Coordinator {
         })?;
         let time_scale =
             check_amount("", game.time_scale).map_err(|_| ValueError::new("a bad time scale"))?;
-        let effects = game.effects.checked().map_err(|_| ValueError::new("bad screen effects"))?;
+        let effects =
+            checked_effects(game.effects).map_err(|_| ValueError::new("bad screen effects"))?;
         if !game.sound.is_possible() {
             return Err(ValueError::new("a bad volume or looping sound"));
         }

@@ -1,8 +1,8 @@
 //! A change of the stack that takes time. There is at most one, and other changes wait for it.
 
 use greenroom_protocol::{
-    Exit, ExitReason, Removal, Request, SceneId, SceneRequest, Site, Ticks, Transition,
-    asset::AssetKey,
+    Aim, ExitReason, Removal, Request, SceneId, SceneRequest, Site, Ticks, TransitionPlan,
+    asset::AssetKey, exit,
 };
 
 use super::{
@@ -45,7 +45,7 @@ impl Coordinator {
     }
 
     /// The transition, until its swap.
-    pub(super) fn awaited_transition(&self) -> Option<Transition> {
+    pub(super) fn awaited_transition(&self) -> Option<TransitionPlan> {
         self.passage.as_ref().filter(|it| !it.has_swapped()).map(|it| it.progress.transition)
     }
 
@@ -57,7 +57,7 @@ impl Coordinator {
     pub(super) async fn begin_transition(
         &mut self,
         mut change: Change,
-        transition: Transition,
+        transition: TransitionPlan,
         origin: (SceneId, Site),
     ) {
         let (mut held, mut awaited, mut requests) = (None, Vec::new(), Vec::new());
@@ -108,9 +108,9 @@ impl Coordinator {
             Request::Edit(..) => &mut passage.queued,
             Request::Store(it, _) if !it.action.is_data() => &mut passage.queued,
             Request::Scene(target, request, _)
-                if !self.scenes.iter().any(|it| target.matches(it.id, it.name)) =>
+                if !self.scenes.iter().any(|it| Aim::of(target).matches(it.id, it.name)) =>
             {
-                let means = |scene: &Entry| target.matches(scene.id, scene.name);
+                let means = |scene: &Entry| Aim::of(target).matches(scene.id, scene.name);
                 match &mut passage.swap {
                     Some(swap) if swap.held.as_ref().is_some_and(means) => match request {
                         // The way that a broadcast goes, or that would overtake it.
@@ -229,7 +229,7 @@ impl Coordinator {
             queued.append(&mut requests);
             self.scenes.insert(change.going.end, held);
             self.roster.note_move(0);
-            queued.extend(self.stop(change.going.end, Exit::new(reason, None)).await);
+            queued.extend(self.stop(change.going.end, exit(reason, None)).await);
         }
         queued
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use greenroom_protocol::{Edit, Removal, Request, Role, SceneId, SceneRequest, Site};
+use greenroom_protocol::{Aim, Edit, Removal, Request, Role, SceneId, SceneRequest, Site};
 use greenroom_scenes::{api::AnyScene, name_of_scene};
 
 use super::{Coordinator, entry::Entry, requests::Pending};
@@ -121,9 +121,11 @@ impl Coordinator {
             Removal::Top => stack.last().is_some_and(is_away),
             Removal::All => stack.iter().any(is_away),
             Removal::Sender => self.place_of(sender).is_some_and(|it| is_away(&self.scenes[it])),
-            Removal::Scene(target) => {
-                self.scenes.iter().rfind(|it| target.matches(it.id, it.name)).is_some_and(is_away)
-            }
+            Removal::Scene(target) => self
+                .scenes
+                .iter()
+                .rfind(|it| Aim::of(target).matches(it.id, it.name))
+                .is_some_and(is_away),
         }
     }
 }

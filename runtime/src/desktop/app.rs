@@ -14,7 +14,7 @@ use winit::{
 };
 
 use super::{Wish, echoes::Echoes, events, frames::Frames, no_window, visibility::Visibility};
-use crate::{Error, ErrorKind, cli::Play, ending::Ending, error::graphics};
+use crate::{Error, ErrorKind, ending::Ending, error::graphics, play::Play};
 
 /// A small game opens at the largest whole multiple of its logical size that fits in this.
 const COMFORTABLE_SIZE: UVec2 = UVec2::new(1280, 720);

@@ -1,7 +1,7 @@
 //! From winit's events to greenroom's.
 
 use glam::{DVec2, UVec2, vec2};
-use greenroom_protocol::{self as protocol, Button, InputEvent, Key, Mouse};
+use greenroom_protocol::{self as protocol, Button, InputEvent, Key, Mouse, control_named};
 use winit::{
     event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent},
     keyboard::{KeyCode, PhysicalKey},
@@ -61,7 +61,10 @@ fn mouse(button: MouseButton) -> Option<Mouse> {
 /// Our keys have winit's names, less the `Key` of `KeyA` and the `Arrow` of `ArrowUp`.
 fn key(code: KeyCode) -> Option<Key> {
     let name = format!("{code:?}");
-    name.strip_prefix("Key").or(name.strip_prefix("Arrow")).unwrap_or(&name).parse().ok()
+    control_named(
+        Key::ALL,
+        name.strip_prefix("Key").or(name.strip_prefix("Arrow")).unwrap_or(&name),
+    )
 }
 
 #[cfg(test)]

@@ -18,9 +18,9 @@ use super::{Wish, gamepad::Gamepads};
 use crate::{
     Error,
     builtin::loading_frame,
-    cli::{Plan, Play},
     driver::{Host, Setup},
     error::graphics,
+    play::{Plan, Play},
 };
 
 /// A hidden window may never present. The game goes on without it, and can still be closed.

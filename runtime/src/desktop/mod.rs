@@ -13,7 +13,7 @@ use greenroom_scenes::contain;
 use winit::event_loop::EventLoop;
 
 use self::app::App;
-use crate::{Error, ErrorKind, cli::Play};
+use crate::{Error, ErrorKind, play::Play};
 
 /// What the frames' thread asks of the main thread.
 enum Wish {

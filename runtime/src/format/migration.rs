@@ -6,6 +6,28 @@ use serde_json::Map;
 ///
 /// Types go by their serde names, and greenroom's own start with `greenroom::`. Each method also
 /// reaches the checkpoints and first values that scenes go back to after a panic.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Before { score: u32 }
+/// # impl Scene for Before { const NAME: &str = "level"; }
+/// # #[derive(Serialize, Deserialize)] struct Level { coins: u32 }
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// # let mut old = Game::new("quest").scene::<Before>().headless(Before { score: 7 }).await?;
+/// # old.save("old").await?;
+/// # let old_save = old.export_save("old").await?;
+/// let game = Game::new("quest").scene::<Level>().version(2).migration(1, |save| {
+///     save.scenes("level").for_each(|level| level["coins"] = level["score"].take());
+/// });
+///
+/// let mut game = game.headless(Level { coins: 0 }).await?;
+/// game.import_save("old", old_save).await?;
+/// game.load("old").await?;
+/// assert_eq!(game.with(|level: &mut Level, _| level.coins).await?, 7);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct OldSave<'a>(pub(super) &'a mut Json);
 
 impl OldSave<'_> {

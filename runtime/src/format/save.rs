@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use greenroom_protocol::{store::SlotInfo, value::Json};
+use greenroom_protocol::{store::SlotInfo, store::slot_info, value::Json};
 use greenroom_scenes::contain;
 use serde::Deserialize;
 use serde_json::json;
@@ -92,6 +92,6 @@ impl SaveFormat {
                 self.version
             ));
         }
-        Ok(SlotInfo::new(slot, timestamp, game_version, label))
+        Ok(slot_info(slot, timestamp, game_version, label))
     }
 }

@@ -5,7 +5,7 @@ mod saves;
 use std::{any::TypeId, process::ExitCode, sync::Arc};
 
 use glam::UVec2;
-use greenroom_protocol::{Button, Color, Data, Theme, Ticks, value};
+use greenroom_protocol::{Button, Color, Data, Theme, Ticks, theme_mistake, value};
 use greenroom_scenes::{
     ReadyScene,
     api::{AnyScene, Font, Plugin, Scene},
@@ -22,6 +22,25 @@ const LARGEST_SIDE: u32 = 16_384;
 const MOST_WORKERS: usize = 1_024;
 
 /// A game's settings and scenes. A bad setting is reported when the game starts.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Title;
+/// # impl Scene for Title { const NAME: &str = "title"; }
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// let game = Game::new("quest")
+///     .size(640, 360)
+///     .action("jump", [Key::Space, Key::W])
+///     .scene::<Title>()
+///     .scene::<Level>();
+///
+/// // `main` would end with `game.run(Title)`.
+/// assert_eq!(game.headless(Title).await?.stack(), ["title"]);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[must_use = "end it with `run` or `headless`"]
 pub struct Game {
     config: Config,
@@ -53,14 +72,15 @@ impl Game {
     }
 
     /// The colour behind every scene.
-    pub fn background(mut self, color: Color) -> Self {
+    #[doc(alias = "background")]
+    pub fn backdrop(mut self, color: Color) -> Self {
         self.config.background = color;
         self
     }
 
     /// What every scene's widgets look like. Its font is loaded before the first scene starts.
     pub fn theme(mut self, theme: Theme) -> Self {
-        self.mistake = self.mistake.or(theme.mistake());
+        self.mistake = self.mistake.or(theme_mistake(&theme));
         if let Some(path) = &theme.font {
             self = self.preload::<Font>(path);
         }

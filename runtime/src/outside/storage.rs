@@ -8,6 +8,21 @@ use std::{
 ///
 /// Keys are safe as file names. greenroom calls these methods one at a time on a thread of its own,
 /// so they may block. It adds checksums and keeps backups itself.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// use greenroom::{MemoryStorage, Storage};
+///
+/// let storage = MemoryStorage::new();
+/// let game = Game::new("quest").scene::<Level>().storage(storage.clone());
+/// game.headless(Level).await?.save("quick").await?;
+/// assert_eq!(storage.list().unwrap(), ["quick.json"]);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub trait Storage: Send + Sync + 'static {
     /// The bytes under this key, or None if there are none.
     fn load(&self, key: &str) -> io::Result<Option<Vec<u8>>>;

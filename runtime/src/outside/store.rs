@@ -7,7 +7,10 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use greenroom_protocol::store::{SlotInfo, StoreOutcome, StoreResult, Stored};
+use greenroom_protocol::{
+    store::slot_info,
+    store::{SlotInfo, StoreOutcome, StoreResult, Stored},
+};
 use greenroom_scenes::contain;
 
 use super::{
@@ -76,7 +79,7 @@ impl Store {
     fn work(&mut self, name: &str, work: StoreWork) -> Result<StoreResult, String> {
         match work {
             StoreWork::Save { label, snapshot } => {
-                let info = SlotInfo::new(name, now(), self.format.version, label);
+                let info = slot_info(name, now(), self.format.version, label);
                 self.write_slot(&self.format.write(&snapshot, &info)?, info)?;
                 Ok(StoreResult::Saved { left_out: snapshot.left_out() })
             }
@@ -121,7 +124,7 @@ impl Store {
         match read {
             Ok((info, _)) => self.slots.insert(slot.into(), info),
             Err(_) if has_file => {
-                self.slots.insert(slot.into(), SlotInfo::new(slot, 0, 0, String::new()))
+                self.slots.insert(slot.into(), slot_info(slot, 0, 0, String::new()))
             }
             Err(_) => self.slots.remove(slot),
         };

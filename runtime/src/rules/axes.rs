@@ -11,7 +11,7 @@ const RELEASE_SHARE: f32 = 0.8;
 
 /// Where each [`PadAxis`] is, before the dead zone.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Axes([f32; PadAxis::COUNT]);
+pub(super) struct Axes([f32; PadAxis::ALL.len()]);
 
 impl Axes {
     pub(super) fn set(&mut self, axis: PadAxis, value: f32) {
@@ -20,7 +20,7 @@ impl Axes {
     }
 
     /// A stick's dead zone is round, and what lies outside it is stretched to start at 0.
-    pub(super) fn outside(&self, dead_zone: f32) -> [f32; PadAxis::COUNT] {
+    pub(super) fn outside(&self, dead_zone: f32) -> [f32; PadAxis::ALL.len()] {
         let stretched = |length: f32| ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
         let stick = |x, y| vec2(x, y).normalize_or_zero() * stretched(vec2(x, y).length());
         let [left_x, left_y, right_x, right_y, left_trigger, right_trigger] = self.0;
@@ -57,5 +57,6 @@ fn buttons(axis: PadAxis) -> (Option<Pad>, Pad) {
         PadAxis::RightY => (Some(Pad::RightStickUp), Pad::RightStickDown),
         PadAxis::LeftTrigger => (None, Pad::LeftTrigger),
         PadAxis::RightTrigger => (None, Pad::RightTrigger),
+        _ => unreachable!("{axis:?} has no button"),
     }
 }

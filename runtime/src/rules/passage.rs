@@ -2,19 +2,19 @@
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Rect, Ticks, Transition, TransitionStyle,
+    Rect, Ticks, TransitionPlan, TransitionStyle,
     draw::{Figure, Item},
 };
 
 /// A transition's clock.
 pub(crate) struct Progress {
-    pub(crate) transition: Transition,
+    pub(crate) transition: TransitionPlan,
     length: Ticks,
     pub(crate) elapsed: Ticks,
 }
 
 impl Progress {
-    pub(crate) fn new(transition: Transition) -> Self {
+    pub(crate) fn new(transition: TransitionPlan) -> Self {
         Self { transition, length: Ticks::from_secs(transition.seconds), elapsed: Ticks::ZERO }
     }
 
@@ -45,7 +45,7 @@ impl Progress {
 
     /// What hides the screen, for the styles that hide it.
     pub(crate) fn cover(&self, screen: Vec2) -> Option<Item> {
-        let Transition { style, color, toward, .. } = self.transition;
+        let TransitionPlan { style, color, toward, .. } = self.transition;
         // From -1, before the cover closes, through 0 to 1, when it has opened again.
         let stage = if self.length == Ticks::ZERO { 0.0 } else { self.share() * 2.0 - 1.0 };
         let (open, center) = (stage.abs(), screen / 2.0);

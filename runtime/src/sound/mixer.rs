@@ -3,6 +3,7 @@
 use greenroom_protocol::{
     Facts, Ticks,
     asset::Asset,
+    sound::MUSIC,
     sound::{SoundId, SoundRequest, Source, Voice},
 };
 
@@ -137,6 +138,6 @@ fn wave(voice: &Voice, facts: &Facts) -> Option<Result<Wave, ()>> {
 fn level(id: SoundId, voice: &Voice, facts: &Facts) -> f32 {
     let all = &facts.sound;
     let is_heard = facts.focused || !all.mute_on_blur;
-    let group = if id == SoundId::MUSIC { all.music_volume } else { 1.0 };
+    let group = if id == MUSIC { all.music_volume } else { 1.0 };
     voice.volume * group * all.master_volume * f32::from(is_heard)
 }

@@ -9,15 +9,16 @@ use std::{
 
 use glam::{UVec2, Vec2};
 use greenroom_protocol::{
-    Data, Fault, FaultKind,
+    Data, FaultKind,
     asset::{Asset, AssetKey, Settled},
     draw::{Bitmap, Face},
+    fault,
 };
 pub use handles::{Bytes, Font, Handle, JsonFile, Sound, Texture, key_of};
 use serde::{Deserialize, Serialize};
 
 use self::handles::sealed::Keyed;
-use crate::remote::Link;
+use crate::link::Link;
 
 /// Magenta and black squares, in place of an image that failed.
 static PLACEHOLDER: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
@@ -31,6 +32,20 @@ static PLACEHOLDER: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
 ///
 /// Paths start from the game's asset folder and use `/`. A handle comes back at once, and what uses
 /// it appears when the file has loaded. A file that fails is a fault, and gets a placeholder.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// let mut game = Game::new("waves").embed("waves.json", b"[3, 5]").headless(Level).await?;
+/// let file = game.with(|_: &mut Level, cx| cx.assets.json("waves.json")).await?;
+/// game.step(1).await?;
+/// let waves = game.with(move |_: &mut Level, cx| cx.assets.parse::<Vec<u32>>(&file)).await?;
+/// assert_eq!(waves, Some(vec![3, 5]));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct Assets {
     pub(crate) state: AssetsState,
     pub(crate) link: Link,
@@ -210,8 +225,9 @@ impl Assets {
 }
 
 pub(crate) fn report(link: &Link, key: &AssetKey, message: &str) {
-    let mut fault = Fault::new(FaultKind::Asset, message, None);
+    let mut fault = fault::new(FaultKind::Asset, message, None);
     // Or paths that differ only in a digit would count as one fault.
-    fault.subject = greenroom_protocol::value::Tape::of(key).map_or(0, |tape| tape.digest());
+    fault::details_mut(&mut fault).subject =
+        greenroom_protocol::value::Tape::of(key).map_or(0, |tape| tape.digest());
     link.outbox.fault(fault);
 }

@@ -4,8 +4,8 @@ use glam::Vec2;
 use greenroom_protocol::draw::Cut;
 use rustc_hash::FxHashMap;
 
-use super::{Sprite, sprite::Recipe};
 use crate::assets::Assets;
+use crate::looks::{Recipe, Sprite};
 
 const RECENT: usize = 256;
 

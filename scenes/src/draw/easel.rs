@@ -12,13 +12,14 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Extra,
+    Subject,
     labels::Labels,
     paint::gather,
     place::Ancestors,
     ranks::{Rank, Ranks},
+    recycling::{recycle, trim},
 };
-use crate::cx::Cx;
+use crate::looks::Extra;
 
 /// An old item is asked for this many before it is painted over.
 const LOOK_AHEAD: usize = 16;
@@ -69,23 +70,13 @@ impl Easel {
     }
 }
 
-#[inline]
-pub(super) fn recycle<T>(list: &mut Vec<T>) {
-    trim(list);
-    list.clear();
-}
-
-/// Gives back a list's memory if little of that is in use.
-#[inline]
-fn trim<T>(list: &mut Vec<T>) {
-    let enough = 2 * list.len().max(256);
-    if list.capacity() > 2 * enough {
-        list.shrink_to(enough);
-    }
-}
-
 /// Gives a picture the backdrop, and what is on the screen of the entities and extras.
-pub(crate) fn paint(cx: &Cx, backdrop: Option<Color>, extras: &[Extra], picture: &mut Picture) {
+pub(crate) fn paint(
+    cx: &Subject<'_>,
+    backdrop: Option<Color>,
+    extras: &[Extra],
+    picture: &mut Picture,
+) {
     let Picture { items, order, cuts, .. } = picture;
     let ranks = &mut *cx.easel.ranks.borrow_mut();
     ranks.clear();
@@ -123,7 +114,11 @@ fn add(items: &mut Vec<Item>, ranks: &mut Ranks, rank: Rank, item: Item) {
 }
 
 /// Of the `wanted` entities that are drawn at this point of the screen, the one in front.
-pub(crate) fn topmost(cx: &Cx, point: Vec2, wanted: impl Fn(Entity) -> bool) -> Option<Entity> {
+pub(crate) fn topmost(
+    cx: &Subject<'_>,
+    point: Vec2,
+    wanted: impl Fn(Entity) -> bool,
+) -> Option<Entity> {
     let mut top = None;
     gather(cx, &[], wanted, Some(view(cx)), &mut Vec::new(), |entity, rank, item| {
         if Some((rank, entity)) > top && item.covers(point) {
@@ -134,7 +129,10 @@ pub(crate) fn topmost(cx: &Cx, point: Vec2, wanted: impl Fn(Entity) -> bool) -> 
 }
 
 /// The bounds in screen pixels of all that each `wanted` entity draws, on the screen or off it.
-pub(crate) fn extents(cx: &Cx, wanted: impl Fn(Entity) -> bool) -> FxHashMap<Entity, Rect> {
+pub(crate) fn extents(
+    cx: &Subject<'_>,
+    wanted: impl Fn(Entity) -> bool,
+) -> FxHashMap<Entity, Rect> {
     let mut extents = FxHashMap::<_, Rect>::default();
     gather(cx, &[], wanted, None, &mut Vec::new(), |entity, _, item| {
         let (Some(entity), new) = (entity, item.bounds()) else { return };
@@ -145,7 +143,7 @@ pub(crate) fn extents(cx: &Cx, wanted: impl Fn(Entity) -> bool) -> FxHashMap<Ent
 }
 
 /// Soft edges reach a little past a figure.
-fn view(cx: &Cx) -> Rect {
+fn view(cx: &Subject<'_>) -> Rect {
     let screen = cx.camera.screen();
     Rect::around(screen.center(), screen.size() + 4.0)
 }

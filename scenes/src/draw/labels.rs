@@ -7,8 +7,8 @@ use greenroom_protocol::draw::TextLayout;
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
-use super::{Align, Typeface};
-use crate::cx::Cx;
+use super::{Subject, Typeface};
+use crate::looks::Align;
 
 #[derive(Default)]
 pub(super) struct Labels(FxHashMap<Entity, Label>);
@@ -28,7 +28,7 @@ impl Labels {
         entity: Entity,
         typeface: &Typeface,
         (text, align, width): (&str, Align, f32),
-        cx: &Cx,
+        cx: &Subject<'_>,
     ) -> Arc<TextLayout> {
         if let Some(label) = self.0.get_mut(&entity)
             && (label.align, label.width) == (align, width)

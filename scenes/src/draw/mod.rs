@@ -1,31 +1,28 @@
-//! What entities look like, and the draw list that follows from it.
+//! The draw list that follows from what entities look like.
 
-mod animation;
 mod cuts;
 mod easel;
 mod labels;
-mod looks;
 mod paint;
-mod particles;
 mod place;
 mod ranks;
-mod shape;
+mod recycling;
 mod shaping;
-mod sprite;
-mod text;
 mod textured;
-mod tiles;
+mod typeface;
 
-pub use animation::{Animation, AnimationEnded};
 pub(crate) use easel::{Easel, extents, paint, topmost};
-pub use greenroom_protocol::draw::Filter;
-pub use looks::{Hidden, Opacity, Pivot, ScreenSpace};
-pub(crate) use paint::Extra;
-pub use particles::Emitter;
 pub(crate) use place::{drawn_position, screen_position};
-pub use shape::Shape;
-pub use sprite::Sprite;
-pub(crate) use text::Typeface;
-pub use text::{Align, Text};
-pub(crate) use tiles::{Footing, Layout};
-pub use tiles::{Tile, TileGrid};
+pub(crate) use typeface::Typeface;
+
+use crate::{assets::Assets, camera::Camera, outbox::Outbox, physics::Physics, world::World};
+
+/// The parts of a `Cx` that drawing reads.
+pub(crate) struct Subject<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) physics: &'a Physics,
+    pub(crate) camera: &'a Camera,
+    pub(crate) assets: &'a Assets,
+    pub(crate) outbox: &'a Outbox,
+    pub(crate) easel: &'a Easel,
+}

@@ -10,21 +10,13 @@ use greenroom_protocol::{
 use hecs::Entity;
 
 use super::{
-    Emitter, Pivot, Shape, Sprite, Text, TileGrid,
+    Subject,
     cuts::Cuts,
     place::{Looks, Placement, Placer},
     ranks::Rank,
     textured::moved,
 };
-use crate::{cx::Cx, world::Transform};
-
-/// A shape that a `view` declared, and no entity owns.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Extra {
-    pub(crate) transform: Transform,
-    pub(crate) shape: Shape,
-    pub(crate) on_screen: bool,
-}
+use crate::looks::{Emitter, Extra, Pivot, Shape, Sprite, Text, TileGrid};
 
 /// Takes each item, in screen pixels, with its entity.
 pub(super) trait Sink: FnMut(Option<Entity>, Rank, Item) {}
@@ -33,14 +25,14 @@ impl<F: FnMut(Option<Entity>, Rank, Item)> Sink for F {}
 
 /// Paints the entities that pass `wanted`, and the extras, in no useful order.
 pub(super) fn gather(
-    cx: &Cx,
+    cx: &Subject<'_>,
     extras: &[Extra],
     wanted: impl Fn(Entity) -> bool,
     view: Option<Rect>,
     cuts: &mut Vec<Cut>,
     sink: impl FnMut(Option<Entity>, Rank, Item),
 ) {
-    let world = &cx.world;
+    let world = cx.world;
     let (shapes, texts) = (world.may_hold::<Shape>(), world.may_hold::<Text>());
     let textured =
         world.may_hold::<TileGrid>() || world.may_hold::<Sprite>() || world.may_hold::<Emitter>();
@@ -58,7 +50,7 @@ pub(super) fn gather(
         }
     }
     if textured {
-        painter.textured(&mut placer, &mut Cuts::new(&cx.assets, cuts), &wanted);
+        painter.textured(&mut placer, &mut Cuts::new(cx.assets, cuts), &wanted);
     }
     if texts {
         for (entity, (text, pivot, looks)) in cx.world.iter::<(&Text, Option<&Pivot>, Looks)>() {
@@ -116,7 +108,7 @@ fn reach(figure: &Figure, at: Affine2) -> Rect {
 }
 
 pub(super) struct Painter<'a, S> {
-    pub(super) cx: &'a Cx,
+    pub(super) cx: &'a Subject<'a>,
     pub(super) camera: Affine2,
     /// What lies outside it is left out. Without one, only bounds are wanted.
     pub(super) view: Option<Rect>,

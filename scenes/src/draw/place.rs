@@ -6,8 +6,9 @@ use glam::Vec2;
 use hecs::{Entity, Satisfies};
 use rustc_hash::FxHashMap;
 
-use super::{Hidden, Opacity, ScreenSpace};
-use crate::{cx::Cx, physics::Body, world::Transform};
+use super::Subject;
+use crate::looks::{Hidden, Opacity, ScreenSpace};
+use crate::{physics::Body, world::Transform};
 
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
@@ -37,13 +38,13 @@ pub(super) struct Ancestors {
 }
 
 pub(super) struct Placer<'a> {
-    cx: &'a Cx,
+    cx: &'a Subject<'a>,
     /// None if no entity has a parent.
     ancestors: Option<RefMut<'a, Ancestors>>,
 }
 
 impl<'a> Placer<'a> {
-    pub(super) fn new(cx: &'a Cx) -> Self {
+    pub(super) fn new(cx: &'a Subject<'a>) -> Self {
         let mut ancestors = cx.world.has_families().then(|| cx.easel.ancestors.borrow_mut());
         ancestors.iter_mut().for_each(|ancestors| ancestors.placed.clear());
         Self { cx, ancestors }
@@ -59,7 +60,7 @@ impl<'a> Placer<'a> {
 }
 
 impl Ancestors {
-    fn parent_of(&mut self, child: Entity, cx: &Cx) -> Option<Placement> {
+    fn parent_of(&mut self, child: Entity, cx: &Subject<'_>) -> Option<Placement> {
         let (mut eldest, mut above) = (child, None);
         while let Some(parent) = cx.world.parent(eldest) {
             above = self.placed.get(&parent).copied();
@@ -79,17 +80,17 @@ impl Ancestors {
 }
 
 /// Where in the world the entity is drawn, if it is alive.
-pub(crate) fn drawn_position(cx: &Cx, entity: Entity) -> Option<Vec2> {
+pub(crate) fn drawn_position(cx: &Subject<'_>, entity: Entity) -> Option<Vec2> {
     placement(cx, entity).map(|placement| placement.transform.pos)
 }
 
 /// The same on the screen.
-pub(crate) fn screen_position(cx: &Cx, entity: Entity) -> Option<Vec2> {
+pub(crate) fn screen_position(cx: &Subject<'_>, entity: Entity) -> Option<Vec2> {
     let Placement { transform, on_screen, .. } = placement(cx, entity)?;
     Some(if on_screen { transform.pos } else { cx.camera.to_screen(transform.pos) })
 }
 
-fn placement(cx: &Cx, entity: Entity) -> Option<Placement> {
+fn placement(cx: &Subject<'_>, entity: Entity) -> Option<Placement> {
     if !cx.world.is_alive(entity) {
         return None;
     }
@@ -99,14 +100,19 @@ fn placement(cx: &Cx, entity: Entity) -> Option<Placement> {
     under(lineage.into_iter().rev().fold(None, under), entity)
 }
 
-fn looks(cx: &Cx, entity: Entity) -> LooksRow<'_> {
-    let world = &cx.world;
+fn looks<'a>(cx: &Subject<'a>, entity: Entity) -> LooksRow<'a> {
+    let world = cx.world;
     let (hidden, on_screen) = (world.has::<Hidden>(entity), world.has::<ScreenSpace>(entity));
     (world.get(entity), world.get(entity), hidden, on_screen, world.has::<Body>(entity))
 }
 
 #[inline(always)]
-fn place(cx: &Cx, entity: Entity, looks: LooksRow<'_>, parent: Option<Placement>) -> Placement {
+fn place(
+    cx: &Subject<'_>,
+    entity: Entity,
+    looks: LooksRow<'_>,
+    parent: Option<Placement>,
+) -> Placement {
     let (transform, opacity, hidden, on_screen, has_body) = looks;
     let mut own = Placement {
         transform: transform.copied().unwrap_or_default(),

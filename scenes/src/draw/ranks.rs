@@ -1,6 +1,6 @@
 //! The order that items are drawn in.
 
-use super::easel::recycle;
+use super::recycling::recycle;
 
 /// Below this many items, comparing them is quicker than counting their digits.
 const FEW: usize = 512;

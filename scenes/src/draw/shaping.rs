@@ -9,8 +9,8 @@ use glam::{Vec2, vec2};
 use greenroom_protocol::draw::{Face, Glyph, TextLayout};
 use rustc_hash::FxHashMap;
 
-use super::Align;
 use crate::contain::contain;
+use crate::looks::Align;
 
 /// Text is shaped at this size and divided by it, so one layout serves every size.
 const EM: f32 = 64.0;

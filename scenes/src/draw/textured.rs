@@ -5,11 +5,11 @@ use greenroom_protocol::{Color, Rect, draw::Figure};
 use hecs::Entity;
 
 use super::{
-    Animation, Emitter, Pivot, Sprite, TileGrid,
     cuts::Cuts,
     paint::{Painter, Sink},
     place::{Looks, Placement, Placer},
 };
+use crate::looks::{Animation, Emitter, Pivot, Sprite, TileGrid};
 use crate::world::Transform;
 
 impl<'a, S: Sink> Painter<'a, S> {
@@ -19,7 +19,7 @@ impl<'a, S: Sink> Painter<'a, S> {
         cuts: &mut Cuts<'a>,
         wanted: impl Fn(Entity) -> bool,
     ) {
-        let world = &self.cx.world;
+        let world = self.cx.world;
         let report = |entity, outcome: Result<(), String>| {
             outcome.unwrap_or_else(|problem| world.report(entity, &problem));
         };
@@ -44,7 +44,7 @@ impl<'a, S: Sink> Painter<'a, S> {
         cuts: &mut Cuts<'a>,
         wanted: impl Fn(Entity) -> bool,
     ) {
-        let world = &self.cx.world;
+        let world = self.cx.world;
         let sprites = world.iter::<(&Sprite, Option<&Animation>, Option<&Pivot>, Looks)>();
         for (entity, (sprite, animation, pivot, looks)) in sprites {
             if wanted(entity) {

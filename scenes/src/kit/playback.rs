@@ -6,7 +6,7 @@ use rand_xoshiro::rand_core::RngCore;
 
 use crate::{
     cx::Cx,
-    draw::{Animation, AnimationEnded, Emitter},
+    looks::{Animation, AnimationEnded, Emitter},
 };
 
 pub(crate) fn play_animations(cx: &mut Cx, real: Ticks) {
@@ -58,4 +58,15 @@ fn advance(cx: &mut Cx, entity: Entity, real: Ticks) -> bool {
         ));
     }
     true
+}
+
+impl Cx {
+    /// [`Animation::play`] on the entity's animation. If it has none, it is given this one.
+    #[track_caller]
+    pub fn animate(&mut self, entity: Entity, clip: Animation) {
+        match self.world.get_mut::<Animation>(entity) {
+            Some(animation) => animation.play(clip),
+            None => self.world.insert(entity, clip),
+        }
+    }
 }

@@ -45,10 +45,13 @@ pub(crate) fn watch_screen(cx: &mut Cx) {
     if watchers.is_empty() {
         return;
     }
-    let drawn = draw::extents(cx, |entity| cx.world.has::<WatchScreen>(entity));
+    let drawn = draw::extents(&cx.subject(), |entity| cx.world.has::<WatchScreen>(entity));
     for entity in watchers {
         let bounds = drawn.get(&entity).copied().unwrap_or_else(|| {
-            Rect::around(draw::screen_position(cx, entity).unwrap_or_default(), Vec2::ZERO)
+            Rect::around(
+                draw::screen_position(&cx.subject(), entity).unwrap_or_default(),
+                Vec2::ZERO,
+            )
         });
         let screen = cx.camera.viewport();
         let Some(watch) = cx.world.get_mut::<WatchScreen>(entity) else { continue };

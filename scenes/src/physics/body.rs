@@ -5,6 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::pose::{LARGEST, Pose};
 
 /// Has physics move an entity's `Transform`. Give the entity a `Collider` too, or it hits nothing.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let thrown = Body::dynamic().mass(2.0).moving(vec2(300.0, -400.0));
+/// let ball = cx.world.spawn((Transform::at(0.0, 500.0), thrown, Collider::circle(10.0)));
+/// cx.world.get_mut::<Body>(ball).unwrap().velocity.x *= -1.0;
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub(super) kind: Kind,

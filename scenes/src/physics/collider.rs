@@ -15,12 +15,19 @@ use super::{
     hooks,
     pose::{LARGEST, Pose},
 };
-use crate::draw::Shape;
+use crate::looks::Shape;
 
 /// The smallest size that physics can tell from none.
 const SMALLEST: f32 = 0.01;
 
 /// What an entity hits with. Without a `Body` it stands where its `Transform` puts it.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// cx.world.spawn((Transform::at(480.0, 530.0), Collider::rect(960.0, 20.0).friction(0.9)));
+/// cx.world.spawn((Transform::at(900.0, 490.0), Collider::circle(30.0).sensor()));
+/// # });
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Collider {
     form: Form,

@@ -17,6 +17,8 @@ use crate::world::World;
 )]
 pub struct JointId(u64);
 
+crate::ignored::ignored!(JointId);
+
 /// How [`Physics::join`] ties two bodies together.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Joint(Kind);

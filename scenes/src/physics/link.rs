@@ -19,7 +19,7 @@ use super::{
     tiles::{self, Tiles},
 };
 use crate::{
-    draw::{Layout, TileGrid},
+    looks::{Layout, TileGrid},
     world::{Transform, World},
 };
 

@@ -45,6 +45,22 @@ use crate::outbox::Outbox;
 /// The scene's physics: gravity, forces, joints and queries.
 ///
 /// Every step is as long as the game's fixed step. Time scale changes how many steps run.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// let mut game = Game::new("drop").headless(Level).await?;
+/// let floor = (Transform::at(0.0, 100.0), Collider::rect(400.0, 20.0));
+/// let floor = game.with(|_: &mut Level, cx| cx.world.spawn(floor)).await?;
+///
+/// let below = |_: &mut Level, cx: &mut Cx| cx.physics.probe().ray(Vec2::ZERO, vec2(0.0, 500.0));
+/// let hit = game.with(below).await?.unwrap();
+/// assert_eq!((hit.entity, hit.distance.round()), (floor, 90.0));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct Physics {
     pub(crate) state: PhysicsState,
     /// None until the scene has had a body or a collider.

@@ -4,7 +4,7 @@ use glam::Vec2;
 use greenroom_protocol::Color;
 
 use super::{Physics, body::Kind};
-use crate::{draw::Extra, world::Transform};
+use crate::{looks::Extra, world::Transform};
 
 impl Physics {
     /// Each collider, where physics has it and not where its entity is drawn.

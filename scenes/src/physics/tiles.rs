@@ -8,7 +8,7 @@ use rapier2d::prelude::{ActiveHooks, ColliderHandle};
 use serde::{Deserialize, Serialize};
 
 use super::{Collider, link::Sim, seams::Seams};
-use crate::draw::{Footing, Layout, TileGrid};
+use crate::looks::{Footing, Layout, TileGrid};
 
 /// A grid as it was last seen, and the boxes that were made from it.
 #[derive(Serialize, Deserialize)]

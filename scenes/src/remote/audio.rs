@@ -1,15 +1,24 @@
 use greenroom_protocol::{
-    Request, SceneId,
+    Request, SceneId, sound,
+    sound::MUSIC,
     sound::{SoundId, SoundRequest, Source, Voice},
 };
 
-use super::Link;
 use crate::assets::{self, Handle, Sound};
+use crate::link::Link;
 
 /// Sound effects and music. Reads see the start of the frame, and changes apply at its end.
 ///
 /// Options come first and the verb last: `cx.audio.volume(0.5).pitch(1.2).play(&coin)`. Sounds run
 /// in real time and outlive their scene. Volumes are linear from 0 to 1, and more counts as 1.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// cx.audio.volume(0.5).beep(660.0, 0.1);
+/// let hum = cx.audio.looping().beep(110.0, 1.0);
+/// cx.audio.fade_out(hum, 2.0);
+/// # });
+/// ```
 pub struct Audio {
     me: SceneId,
     /// How many this scene has started, which their ids derive from.
@@ -65,7 +74,7 @@ impl NewSound<'_> {
     /// See [`Audio::music`]. The last track fades out while this one fades in.
     #[track_caller]
     pub fn music(self, track: &Sound) {
-        self.looping().start(SoundId::MUSIC, Source::File(track.path().into()));
+        self.looping().start(MUSIC, Source::File(track.path().into()));
     }
 
     #[track_caller]
@@ -149,13 +158,13 @@ impl Audio {
 
     /// Stops the music at once.
     pub fn stop_music(&mut self) {
-        self.stop(SoundId::MUSIC);
+        self.stop(MUSIC);
     }
 
     /// Stops the music over this many seconds.
     #[track_caller]
     pub fn fade_out_music(&mut self, seconds: f32) {
-        self.fade_out(SoundId::MUSIC, seconds);
+        self.fade_out(MUSIC, seconds);
     }
 
     /// Stops every scene's sounds, and the music.
@@ -222,7 +231,7 @@ impl Audio {
 
     fn next_id(&mut self) -> SoundId {
         self.started = self.started.wrapping_add(1);
-        SoundId::new(self.me, self.started)
+        sound::id(self.me, self.started)
     }
 
     #[track_caller]

@@ -1,11 +1,24 @@
 use std::fmt::Display;
 
 use glam::Vec2;
-use greenroom_protocol::{Effects, GameRequest, Request};
+use greenroom_protocol::{Effects, GameRequest, Request, checked_effects};
 
-use super::Link;
+use crate::link::Link;
 
 /// The whole game. Reads see the start of the frame, and changes apply at its end.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// let mut game = Game::new("slow").headless(Level).await?;
+/// game.with(|_: &mut Level, cx| cx.game.set_time_scale(0.5)).await?;
+/// game.step(60).await?;
+/// assert_eq!(game.with(|_: &mut Level, cx| cx.time.elapsed()).await?, 0.5);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct GameControl {
     size: Vec2,
     pub(crate) link: Link,
@@ -67,7 +80,7 @@ impl GameControl {
     /// Applies these to the whole screen, until they are set again. The debug overlay is spared.
     #[track_caller]
     pub fn set_effects(&mut self, effects: Effects) {
-        match effects.checked() {
+        match checked_effects(effects) {
             Ok(effects) => self.ask(GameRequest::SetEffects(effects)),
             Err(message) => self.link.outbox.misuse(message),
         }

@@ -2,7 +2,7 @@ use std::panic::Location;
 
 use greenroom_protocol::{
     self as protocol, Data, Edit, Newcomer, Packet, Policy, Removal, Role, SceneId, Target,
-    Transition,
+    Transition, TransitionPlan,
 };
 
 use super::Stack;
@@ -13,7 +13,7 @@ use crate::{any_scene::AnyScene, postmark};
 pub struct Request<'a> {
     stack: &'a mut Stack,
     policy: Option<Policy>,
-    transition: Option<Transition>,
+    transition: Option<TransitionPlan>,
 }
 
 impl<'a> Request<'a> {
@@ -23,7 +23,7 @@ impl<'a> Request<'a> {
 
     /// The change shows this transition in place of the scenes' default.
     pub fn with(self, transition: Transition) -> Self {
-        Self { transition: Some(transition), ..self }
+        Self { transition: Some(TransitionPlan::of(transition)), ..self }
     }
 
     /// The new scene runs under this policy in place of its own.

@@ -1,17 +1,35 @@
 use std::{panic::Location, sync::Arc};
 
 use greenroom_protocol::{
-    Data, JobId, Request, SceneId, Site,
+    Data, JobId, Request, SceneId, Site, ids,
     store::{SlotInfo, StoreAction, StoreRequest},
     value,
 };
 
-use super::Link;
+use crate::link::Link;
 
 /// Saves of the whole game, and keyed data that a load does not rewind.
 ///
 /// Files are read and written away from the frame. Each call ends in one event that carries its id,
 /// and that every scene can listen for: the one named below, or `SaveFailed`.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// let mut game = Game::new("quest").scene::<Level>().headless(Level).await?;
+/// game.with(|_: &mut Level, cx| {
+///     cx.saves.save("quick");
+///     cx.saves.set_data("best", &120);
+/// })
+/// .await?;
+/// game.step(1).await?;
+/// assert!(game.has_save("quick"));
+/// assert_eq!(game.data("best")?, Some(120));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct Saves {
     me: SceneId,
     /// How many jobs this scene has asked for, which their ids derive from.
@@ -129,7 +147,7 @@ impl Saves {
 
     fn next_id(&mut self) -> JobId {
         self.asked = self.asked.wrapping_add(1);
-        JobId::new(self.me, self.asked)
+        ids::job(self.me, self.asked)
     }
 
     pub(crate) fn new(me: SceneId, link: Link) -> Self {

@@ -5,9 +5,25 @@ use std::{
 
 use greenroom_protocol::{Data, Request, SharedUpdate, value};
 
-use super::Link;
+use crate::link::Link;
 
 /// State that outlives scenes, such as an inventory: one value for each type given to `Game::shared`.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Shop;
+/// # impl Scene for Shop { const NAME: &str = "shop"; }
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct Gold(u32);
+///
+/// let mut game = Game::new("shop").shared(Gold(10)).headless(Shop).await?;
+/// game.with(|_: &mut Shop, cx| cx.shared.update(|gold: &mut Gold| gold.0 -= 3)).await?;
+/// game.step(1).await?;
+/// assert_eq!(game.with(|_: &mut Shop, cx| cx.shared.get::<Gold>().unwrap().0).await?, 7);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct Shared {
     pub(crate) link: Link,
 }

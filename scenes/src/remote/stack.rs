@@ -1,13 +1,34 @@
 use std::panic::Location;
 
 use greenroom_protocol::{
-    self as protocol, Data, Policy, SceneId, SceneInfo, SceneRequest, Target, Transition,
+    self as protocol, Aim, Data, Policy, SceneId, SceneInfo, SceneRequest, Target, Transition, ids,
 };
 
-use super::{Link, Request};
+use super::Request;
+use crate::link::Link;
 use crate::postmark;
 
 /// The running scenes. Reads see the start of the frame, and changes apply at its end, in order.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Title;
+/// # impl Scene for Title { const NAME: &str = "title"; }
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// # #[derive(Serialize, Deserialize)] struct Map;
+/// # impl Scene for Map { const NAME: &str = "map"; }
+/// let mut game = Game::new("quest").headless(Title).await?;
+/// game.with(|_: &mut Title, cx| {
+///     cx.stack.go(Level);
+///     cx.stack.push(Map);
+/// })
+/// .await?;
+/// assert_eq!(game.stack(), ["level", "map"]);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct Stack {
     me: SceneId,
     name: &'static str,
@@ -71,7 +92,7 @@ impl Stack {
     /// The scene with this id, or the topmost with this name.
     pub fn find(&self, scene: impl Into<Target>) -> Option<&SceneInfo> {
         let target = scene.into();
-        self.scenes().iter().rfind(|scene| target.matches(scene.id, scene.name))
+        self.scenes().iter().rfind(|scene| Aim::of(&target).matches(scene.id, scene.name))
     }
 
     /// The stack from bottom to top, then the global scenes.
@@ -100,6 +121,6 @@ impl Stack {
 
     pub(super) fn next_child(&mut self) -> SceneId {
         self.started = self.started.wrapping_add(1);
-        self.me.child(self.started)
+        ids::child(self.me, self.started)
     }
 }

@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, future::poll_fn, panic::Location, pin::pin, task::Poll};
 
 use greenroom_protocol::{
-    Data, Fault, FaultKind, JobId, Limit, Packet, Request, SceneId, Site,
+    Data, FaultKind, JobId, Limit, Packet, Request, SceneId, Site, fault, ids,
     task::TaskResult,
     value::{self, Json, ValueError},
 };
@@ -11,6 +11,33 @@ use crate::{contain::contain, outbox::Outbox};
 /// Real async work, on tokio: a download, a search, a file.
 ///
 /// It ends with its scene. A replay supplies its recorded result, and a save leaves it out.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// #[derive(Serialize, Deserialize)]
+/// struct Level(u32);
+/// #[derive(Serialize, Deserialize)]
+/// struct Answer(u32);
+///
+/// impl Scene for Level {
+///     const NAME: &str = "level";
+///
+///     fn wire(wire: &mut Wire<Self>) {
+///         wire.on(|level, _, answer: &Answer| level.0 = answer.0);
+///     }
+///
+///     fn enter(&mut self, cx: &mut Cx) {
+///         cx.tasks.spawn(async { Answer(6 * 7) });
+///     }
+/// }
+///
+/// let mut game = Game::new("sums").headless(Level(0)).await?;
+/// game.step(2).await?;
+/// assert_eq!(game.with(|level: &mut Level, _| level.0).await?, 42);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct Tasks {
     me: SceneId,
     running: BTreeMap<JobId, Running>,
@@ -31,7 +58,7 @@ impl Tasks {
     pub fn spawn<E: Data>(&mut self, work: impl Future<Output = E> + Send + 'static) -> JobId {
         self.spawned = self.spawned.wrapping_add(1);
         // Counted down, so that it differs from the ids of the scene's saves.
-        let id = JobId::new(self.me, !self.spawned);
+        let id = ids::job(self.me, !self.spawned);
         let read = |json: &Json| value::from_json::<E>(json).map(Packet::new);
         if self.outbox.has_room(Limit::Tasks, self.running.len())
             && self.outbox.request(Request::Task(id, Some(Box::pin(run(work)))))
@@ -62,7 +89,7 @@ impl Tasks {
         let Running { read, site } = self.running.remove(&task)?;
         let event =
             result.and_then(|json| read(&json).map_err(|it| format!("a task's result has {it}")));
-        event.map_err(|why| self.outbox.fault(Fault::new(FaultKind::Panic, why, Some(site)))).ok()
+        event.map_err(|why| self.outbox.fault(fault::new(FaultKind::Panic, why, Some(site)))).ok()
     }
 
     /// Where each was spawned.

@@ -10,7 +10,7 @@ use super::{
     table::{Entry, Job, Schedule, Table},
     tween::{Motion, Tween},
 };
-use crate::{known::Known, world::World};
+use crate::world::{Known, World};
 
 impl Entry {
     /// Its tween and its event, or None if it is code.

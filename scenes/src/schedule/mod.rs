@@ -14,7 +14,7 @@ pub(crate) use run::{Pass, start};
 pub use script::Script;
 use serde::{Deserialize, Serialize};
 pub use timer::NewTimer;
-pub use tween::{Lerp, NewTween};
+pub use tween::NewTween;
 
 pub(crate) use self::table::Table;
 use crate::{cx::Cx, ignored::Ignored, outbox::Outbox};
@@ -25,7 +25,22 @@ use crate::{cx::Cx, ignored::Ignored, outbox::Outbox};
 )]
 pub struct TimerId(u64);
 
+crate::ignored::ignored!(TimerId);
+
 /// Timers, tweens and scripts. They run on the scene's time, and end with the scene.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Wave;
+///
+/// let waves = cx.timers.every(2.0, Wave); // For `wire.on`.
+/// assert_eq!(cx.timers.time_left(waves), Some(2.0));
+///
+/// let door = cx.world.spawn((Transform::default(),));
+/// cx.timers.tween(0.5).ease(Ease::OutQuad).position(door, Vec2::ZERO, vec2(0.0, -64.0));
+/// # });
+/// ```
 pub struct Timers {
     pub(crate) table: Table,
     outbox: Outbox,

@@ -6,7 +6,7 @@ use std::{
     task::{Context, Poll, Waker},
 };
 
-use greenroom_protocol::{Fault, FaultKind, Site, Ticks};
+use greenroom_protocol::{FaultKind, Site, Ticks, fault};
 
 use super::TimerId;
 use crate::{
@@ -20,6 +20,17 @@ const MOST_TURNS_AT_ONCE: usize = 100_000;
 /// A script's way to its scene. The scene polls the script, on game time.
 ///
 /// A script may await only these methods. If its scene ends first, it is dropped and never resumes.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let sign = cx.world.spawn((Transform::at(480.0, 270.0), Text::new("Get ready")));
+/// let intro = cx.timers.script(async move |s| {
+///     s.wait(1.5).await;
+///     s.with(move |cx| cx.world.destroy(sign)).await;
+/// });
+/// assert!(cx.timers.is_running(intro));
+/// # });
+/// ```
 pub struct Script {
     wishes: Arc<Mutex<Wishes>>,
     outbox: Outbox,
@@ -150,14 +161,14 @@ impl Running {
             }
             let message = "a script awaits something that its scene cannot wake, and was stopped. \
                            Await only `wait`, `finished` and `with`.";
-            cx.outbox.fault(Fault::new(FaultKind::Misuse, message, Some(self.site)));
+            cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(self.site)));
             return None;
         }
         let message = format!(
             "a script went on {MOST_TURNS_AT_ONCE} times without waiting, and was stopped. \
              Put a `wait` in its loop."
         );
-        cx.outbox.fault(Fault::new(FaultKind::Limit, message, Some(self.site)));
+        cx.outbox.fault(fault::new(FaultKind::Limit, message, Some(self.site)));
         None
     }
 }

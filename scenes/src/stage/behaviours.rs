@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::turn::{Turn, phase};
-use crate::{behaviour::BehaviourType, time::Clock, world::Seat};
+use crate::{time::Clock, wiring::BehaviourType, world::Seat};
 
 impl Turn<'_> {
     /// First the entities that stand alone, type by type; then each tree, branch by branch.

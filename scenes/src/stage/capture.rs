@@ -6,7 +6,7 @@ use std::{
 };
 
 use greenroom_protocol::{
-    Capture, Fault, Packet,
+    Capture, Packet, fault,
     value::{Tape, ValueError, without_modules},
 };
 
@@ -80,7 +80,7 @@ impl Stage {
     }
 
     fn check_that_a_load_knows_all(&self) -> Result<(), String> {
-        let known = self.wiring.mentioned.known()?;
+        let known = self.wiring.mentioned.known(super::built_in::components)?;
         let events = self.cx.timers.table.events().map(|event| (event.kind(), event.rust_name()));
         let held: BTreeMap<_, _> = self.cx.world.component_types().chain(events).collect();
         let unknown = held.into_iter().filter(|(kind, _)| !known.contains(*kind));
@@ -104,6 +104,6 @@ impl Stage {
         let tasks = self.cx.tasks.sites().map(|site| ("a task", site));
         let all: BTreeSet<_> =
             self.cx.timers.table.left_out().chain(listeners).chain(tasks).collect();
-        all.into_iter().map(|(what, site)| format!("{what} at {}", Fault::place(site))).collect()
+        all.into_iter().map(|(what, site)| format!("{what} at {}", fault::place(site))).collect()
     }
 }

@@ -4,7 +4,7 @@ use greenroom_protocol::{Facts, InputState, Packet, Report, Tick, Ticks, UiEvent
 
 use super::turn::{Turn, phase};
 use crate::{
-    any_scene::AnyScene, draw, kit, scene::Hook, schedule::Pass, time::Clock, wire::Phase,
+    any_scene::AnyScene, draw, kit, scene::Hook, schedule::Pass, time::Clock, wiring::Phase,
 };
 
 impl Turn<'_> {
@@ -119,7 +119,8 @@ impl Turn<'_> {
     }
 
     pub(super) fn move_camera(&mut self) {
-        let target = self.cx.camera.following().and_then(|it| draw::drawn_position(self.cx, it));
+        let target =
+            self.cx.camera.following().and_then(|it| draw::drawn_position(&self.cx.subject(), it));
         if let Some(target) = target.filter(|target| target.is_finite()) {
             self.cx.camera.chase(target, self.cx.time.dt());
         }

@@ -1,6 +1,7 @@
 //! One running scene: a message goes in, and a report comes out.
 
 mod behaviours;
+mod built_in;
 mod capture;
 mod contacts;
 mod dispatch;
@@ -14,19 +15,20 @@ mod turn;
 use std::{any::Any, sync::Arc};
 
 use greenroom_protocol::{
-    Answer, Capture, Envelope, Exit, Facts, Fault, FaultKind, Message, Report, SceneId, Settings,
-    Visit, prefetch,
+    Answer, Capture, Envelope, Exit, Facts, FaultKind, Message, Report, SceneId, Settings, Visit,
+    fault, prefetch,
 };
 use hecs::Entity;
 
 use self::{restart::Kept, turn::Turn};
 use crate::{
-    any_scene::{AnyScene, ReadyScene, SceneType},
+    any_scene::AnyScene,
     contain::contain,
     cx::Cx,
+    link::NO_FACTS,
     plugin::{PluginObject, Plugins},
-    remote::NO_FACTS,
     scene::{Hook, SceneObject},
+    scene_types::{ReadyScene, SceneType},
     ui::Ui,
     wiring::{Owner, Wiring},
 };
@@ -141,7 +143,7 @@ impl Stage {
         }
         if let Err(error) = self.keep_first_value() {
             let message = format!("it could never restart: {error}. Fix its `Serialize`.");
-            self.cx.outbox.fault(Fault::new(FaultKind::Misuse, message, None));
+            self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, None));
         }
         let mut turn = self.turn();
         if !turn.call(Hook::Enter.name(), |cast, cx| cast.scene.run(Hook::Enter, cx)) {
@@ -164,7 +166,7 @@ impl Stage {
             let is_deaf = self.of.background && matches!(press.owner, Owner::Scene);
             let deaf = is_deaf.then(|| "a background scene gets no input. Send it mail.".into());
             if let Some(message) = deaf.or_else(|| self.settings.unknown_action(&press.button)) {
-                self.cx.outbox.fault(Fault::new(FaultKind::Misuse, message, Some(press.site)));
+                self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(press.site)));
             }
         }
     }

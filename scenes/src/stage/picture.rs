@@ -17,7 +17,7 @@ impl Turn<'_> {
         }
 
         let mut picture = self.cx.easel.begin();
-        draw::paint(self.cx, declared.backdrop, &declared.extras, &mut picture);
+        draw::paint(&self.cx.subject(), declared.backdrop, &declared.extras, &mut picture);
         self.ui.show(declared, self.cx, &mut picture);
         report.effects = self.cx.effects.checked(&self.cx.outbox);
         if let Some(clip) = report.effects[0].clip {

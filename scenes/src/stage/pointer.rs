@@ -47,7 +47,7 @@ impl Turn<'_> {
         }
         for &click in input.iter().flat_map(|input| &input.clicks) {
             if let Some(entity) = self.topmost(Some(click), |it| self.hears_on::<Clicked>(it)) {
-                self.cx.events.emit_on(entity, Clicked { at: self.cx.camera.to_world(click) });
+                self.cx.events.emit_on(entity, Clicked { point: self.cx.camera.to_world(click) });
                 self.settle();
             }
         }
@@ -60,6 +60,6 @@ impl Turn<'_> {
             .screen()
             .intersection(self.cx.effects.scene.clip.unwrap_or(self.cx.camera.screen()))?;
         let pointer = pointer.filter(|&pointer| shown.contains(pointer))?;
-        draw::topmost(self.cx, pointer, listens)
+        draw::topmost(&self.cx.subject(), pointer, listens)
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use greenroom_protocol::{
-    Answer, Capture, Exit, ExitReason, Facts, Fallback, Fault, FaultKind, Remedy, Removal, Request,
-    Site,
+    Answer, Capture, ExitReason, Facts, Fallback, Fault, FaultKind, Remedy, Removal, Request, Site,
+    exit, fault,
     value::{self, Json, ValueError},
 };
 
@@ -60,13 +60,13 @@ impl Stage {
             Ok(capture) => self.kept = Some(Kept::of(capture)),
             Err(why) => {
                 let message = format!("cannot take a checkpoint: the scene {why}");
-                self.cx.outbox.fault(Fault::new(FaultKind::Misuse, message, Some(site)));
+                self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(site)));
             }
         }
     }
 
     pub(super) fn restart(&mut self, facts: &Arc<Facts>) -> Answer {
-        self.exit(&Exit::new(ExitReason::Panicked, Some(self.of.name)));
+        self.exit(&exit(ExitReason::Panicked, Some(self.of.name)));
         let (mut requests, mut faults) = self.cx.outbox.take();
         let entry = self.kept.as_ref().map_or(Json::Null, |kept| kept.fallback.to_json());
         let from_checkpoint = entry.get("world").is_some();
@@ -77,7 +77,7 @@ impl Stage {
         if let Err(why) = &came_back {
             let (_, earlier) = self.cx.outbox.take();
             self.cx.outbox.put_first(Vec::new(), earlier);
-            self.cx.outbox.fault(Fault::new(FaultKind::Panic, format!("it {why}"), None));
+            self.cx.outbox.fault(fault::new(FaultKind::Panic, format!("it {why}"), None));
         }
         self.cx.outbox.put_first(requests, faults);
         came_back.map_or(Answer::Failed, |()| Answer::Restarted { from_checkpoint, panic })

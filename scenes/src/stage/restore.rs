@@ -6,7 +6,7 @@ use greenroom_protocol::{
 };
 
 use super::Stage;
-use crate::{contain::contain, known::Known, scene::Hook, schedule::Table};
+use crate::{contain::contain, scene::Hook, schedule::Table, world::Known};
 
 impl Stage {
     /// The scene's own value has been read already. A failure is in words that follow its name.
@@ -18,7 +18,7 @@ impl Stage {
     pub(super) fn wire_and_read(&mut self, json: &Json) -> Result<Restored, String> {
         let read = contain("reading it", || {
             self.wire();
-            let known = self.wiring.mentioned.known()?;
+            let known = self.wiring.mentioned.known(super::built_in::components)?;
             self.read(json, &known).map_err(|error| format!("has {error}."))
         });
         read.map_err(|fault| format!("is not restored: {}.", fault.message))?

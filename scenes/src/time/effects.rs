@@ -11,6 +11,8 @@ use crate::outbox::Outbox;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EffectId(u64);
 
+crate::ignored::ignored!(EffectId);
+
 /// Each list runs from the oldest effect to the newest.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Effects {

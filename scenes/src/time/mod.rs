@@ -13,6 +13,17 @@ use self::effects::Effects;
 use crate::outbox::Outbox;
 
 /// The scene's clocks. Its time is real time × the game's scale × its own scale × its effects.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let slow = cx.time.scale_by(0.25);
+/// assert_eq!(cx.time.effective_scale(), 0.25);
+/// cx.time.release(slow);
+///
+/// cx.time.freeze_for(0.08);
+/// assert!(cx.time.is_frozen());
+/// # });
+/// ```
 pub struct Time {
     pub(crate) state: TimeState,
     /// Worked out again for each message and phase, so it is not state.
@@ -123,7 +134,7 @@ impl Time {
     }
 
     /// Whether the effect has not ended, even if a later one on its key masks it.
-    pub fn is_active(&self, effect: EffectId) -> bool {
+    pub fn is_running(&self, effect: EffectId) -> bool {
         self.state.effects.contains(effect)
     }
 

@@ -9,10 +9,7 @@ use greenroom_protocol::{
 };
 
 use super::node::{Kind, Node, length};
-use crate::{
-    cx::Cx,
-    draw::{Align, Typeface},
-};
+use crate::{cx::Cx, draw::Typeface, looks::Align};
 
 // In ems.
 const SWITCH: Vec2 = vec2(2.2, 1.2);
@@ -39,9 +36,11 @@ impl Content {
                 }
                 None => Self::Nothing,
             },
-            _ if node.label.is_some() => {
-                Self::Label(Typeface::find(node.style.font.as_ref(), node.style.bold, cx))
-            }
+            _ if node.label.is_some() => Self::Label(Typeface::find(
+                node.style.font.as_ref(),
+                node.style.bold,
+                &cx.subject(),
+            )),
             _ => Self::Nothing,
         }
     }
@@ -72,7 +71,7 @@ impl Content {
             if part.x > 0.0 && !label.is_empty() { part.x + AFTER_LABEL * em } else { part.x };
         // The slack keeps rounding from wrapping a label that was given just the room it asked for.
         let ems = (room - padding.x - beside.ceil() + 0.01).max(0.0) / em.max(f32::MIN_POSITIVE);
-        let layout = typeface.lay_out(label, align, ems, cx);
+        let layout = typeface.lay_out(label, align, ems, &cx.subject());
         let text = layout.extent * em;
         (Some(layout), vec2(text.x.ceil() + beside.ceil(), text.y.max(part.y).ceil()) + padding)
     }

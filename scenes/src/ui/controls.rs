@@ -3,7 +3,7 @@
 use std::{any::Any, ops::RangeInclusive};
 
 use super::{View, Widget, node::Kind, slider::Slider};
-use crate::{cx::Cx, ignored::Ignored, scene::Scene};
+use crate::{cx::Cx, ignored::Ignored};
 
 /// Takes the scene, and what the player did.
 pub(crate) type Handler = Box<dyn Fn(&mut dyn Any, &mut Cx, Operation) + Send>;
@@ -31,7 +31,7 @@ impl Operation {
     }
 }
 
-impl<S: Scene> View<S> {
+impl<S: 'static> View<S> {
     /// A button. The mouse clicks it; the arrows and Tab move the focus; Enter and Space press it.
     pub fn button<R: Ignored>(
         &mut self,

@@ -13,7 +13,7 @@ use super::{
     content::{Content, mechanism},
     node::{Kind, Node, Place},
 };
-use crate::{cx::Cx, draw::Align};
+use crate::{cx::Cx, looks::Align};
 
 /// A widget on the screen.
 pub(super) struct Placed {

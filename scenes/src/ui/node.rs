@@ -4,7 +4,7 @@ use greenroom_protocol::{Color, Rect, Theme, draw::Filter};
 use super::slider::Slider;
 use crate::{
     assets::{Font, Handle, Texture},
-    draw::Align,
+    looks::Align,
 };
 
 /// Far past any screen, and small enough that no sum of lengths overflows.

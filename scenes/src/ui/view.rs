@@ -10,13 +10,36 @@ use super::{
 use crate::{
     assets::Texture,
     cx::Cx,
-    draw::{Extra, Shape},
+    looks::{Extra, Shape},
     outbox::Outbox,
-    scene::Scene,
     world::Transform,
 };
 
 /// Where a scene declares its UI and extra shapes. Widgets outside any panel go to the top left.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// #[derive(Serialize, Deserialize)]
+/// struct Counter(u32);
+///
+/// impl Scene for Counter {
+///     const NAME: &str = "counter";
+///
+///     fn view(&self, _: &Cx, view: &mut View<Self>) {
+///         view.panel(Anchor::Center, |view| {
+///             view.text(self.0.to_string()).size(32.0);
+///             view.button("More", |counter, _| counter.0 += 1);
+///         });
+///     }
+/// }
+///
+/// let mut game = Game::new("count").headless(Counter(0)).await?;
+/// game.click("More").await?;
+/// assert_eq!(game.texts(), ["1", "More"]);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct View<S> {
     pub(super) declared: Declared,
     pub(super) outbox: Outbox,
@@ -37,7 +60,7 @@ pub(crate) struct Declared {
     pub(crate) backdrop: Option<Color>,
 }
 
-impl<S: Scene> View<S> {
+impl<S: 'static> View<S> {
     /// A column on a background, at a place on the screen. Clicks on it go no further.
     pub fn panel(&mut self, anchor: Anchor, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
         self.container(Kind::Column, Place::Screen(anchor), Style::panel(&self.theme), contents)

@@ -2,7 +2,7 @@ use glam::vec2;
 use greenroom_protocol::{Color, Rect, draw::Filter};
 
 use super::node::{Kind, Node, length};
-use crate::{assets::Font, draw::Align, outbox::Outbox};
+use crate::{assets::Font, looks::Align, outbox::Outbox};
 
 /// Styles what was just declared: `view.text("PAUSED").size(28.0)`.
 ///
@@ -60,7 +60,7 @@ impl Widget<'_> {
     }
 
     /// Rounds the background's corners.
-    pub fn radius(self, pixels: f32) -> Self {
+    pub fn rounded(self, pixels: f32) -> Self {
         self.node.style.radius = length(pixels);
         self
     }
@@ -164,12 +164,12 @@ impl Widget<'_> {
         self
     }
 
-    /// An image is stretched with hard edges, for pixel art.
+    /// How an image is stretched. [`Filter::Nearest`] keeps the hard edges of pixel art.
     #[track_caller]
-    pub fn nearest(self) -> Self {
+    pub fn filter(self, filter: Filter) -> Self {
         match &mut self.node.kind {
-            Kind::Image(image) => image.filter = Filter::Nearest,
-            _ => self.only_for("nearest", "an image"),
+            Kind::Image(image) => image.filter = filter,
+            _ => self.only_for("filter", "an image"),
         }
         self
     }

@@ -3,7 +3,8 @@ use std::any::TypeId;
 use greenroom_protocol::Data;
 
 use super::ComponentTypes;
-use crate::{known::Mentioned, outbox::Outbox};
+use super::Mentioned;
+use crate::outbox::Outbox;
 
 /// The components of one entity: a tuple of up to twelve. One alone is written `(Coin,)`.
 #[diagnostic::on_unimplemented(

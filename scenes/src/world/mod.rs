@@ -4,6 +4,7 @@ mod bundle;
 mod capture;
 mod each;
 mod family;
+mod known;
 mod lives;
 mod rates;
 mod reading;
@@ -24,6 +25,7 @@ pub use bundle::Bundle;
 pub use each::Row;
 use greenroom_protocol::{Data, prefetch};
 use hecs::{Entity, Query};
+pub(crate) use known::{Known, Mentioned};
 pub use reading::Name;
 pub(crate) use seats::{KnownColumn, Seat};
 pub(crate) use store::Arrival;
@@ -34,6 +36,20 @@ use self::{rates::Rates, store::Store};
 use crate::outbox::{Claim, Outbox};
 
 /// A scene's entities and their components.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Coin(u32);
+///
+/// let coin = cx.world.spawn((Coin(5), Transform::at(40.0, 60.0)));
+/// cx.world.get_mut::<Coin>(coin).unwrap().0 += 1;
+/// assert_eq!(cx.world.iter::<&Coin>().map(|(_, coin)| coin.0).sum::<u32>(), 6);
+///
+/// cx.world.destroy(coin);
+/// assert_eq!(cx.world.count::<Coin>(), 0);
+/// # });
+/// ```
 pub struct World {
     /// Empty after [`World::each`], until the next use takes the store back from `lent`.
     store: OnceCell<Box<Store>>,

@@ -3,8 +3,8 @@
 use greenroom_protocol::value::{self, Json, ValueError};
 use hecs::{ColumnBatchType, Entity, EntityBuilder};
 
+use super::Known;
 use super::{World, store::Store};
-use crate::known::Known;
 
 /// The most entity slots, live and free, in one scene of a save.
 const MOST_SLOTS: usize = 1 << 24;

@@ -2,6 +2,15 @@ use glam::{Affine2, Mat2, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 /// Where an entity is, relative to its parent if it has one. Pixels, with y down.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let ship = cx.world.spawn((Transform::at(100.0, 50.0).scaled(2.0),));
+/// let gun = cx.world.spawn((Transform::at(10.0, 0.0),));
+/// cx.world.set_parent(gun, ship);
+/// assert_eq!(cx.world.world_transform(gun).unwrap().pos, vec2(120.0, 50.0));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Transform {

@@ -35,7 +35,7 @@ impl Scene for Frost {
 }
 
 async fn start() -> Result<Headless, Error> {
-    let game = game().size(200, 200).background(Color::BLUE).scene::<Half>().scene::<Frost>();
+    let game = game().size(200, 200).backdrop(Color::BLUE).scene::<Half>().scene::<Frost>();
     game.headless(Half { clicks: 0 }).await
 }
 

@@ -34,9 +34,9 @@ async fn the_latest_effect_on_a_key_wins_until_it_is_released() -> Outcome {
     let [older, newer] = rig.cx(|cx| [keyed(cx, "a", 0.25), keyed(cx, "a", 0.4)]).await?;
     assert_eq!(scale(&mut rig).await?, 0.4);
     rig.cx(move |cx| {
-        assert!(cx.time.is_active(older));
+        assert!(cx.time.is_running(older));
         cx.time.release(newer);
-        assert!(!cx.time.is_active(newer));
+        assert!(!cx.time.is_running(newer));
     })
     .await?;
     assert_eq!(scale(&mut rig).await?, 0.25);
@@ -199,7 +199,7 @@ async fn the_next_life_of_a_slot_starts_clean() -> Outcome {
     rig.frame(0.1).await?;
     assert_close(rig.get::<Stopwatch>(new).await?.frame, 0.05);
     rig.cx(move |cx| {
-        assert!(!cx.time.is_active(stagger) && !cx.world.is_alive(old));
+        assert!(!cx.time.is_running(stagger) && !cx.world.is_alive(old));
         assert_eq!((cx.effective_scale(old), cx.effective_scale(new)), (None, Some(0.5)));
     })
     .await

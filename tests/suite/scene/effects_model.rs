@@ -148,7 +148,7 @@ async fn play(acts: Vec<Act>) -> Outcome {
         }
         let Ids { entities, effects } = ids.clone();
         let look = move |cx: &mut Cx| {
-            let active: Vec<_> = effects.iter().map(|&id| cx.time.is_active(id)).collect();
+            let active: Vec<_> = effects.iter().map(|&id| cx.time.is_running(id)).collect();
             (cx.time.effective_scale(), entities.map(|id| cx.effective_scale(id)), active)
         };
         let scales = std::array::from_fn(|index| Some(model.scale(Some(index))));

@@ -42,7 +42,7 @@ async fn a_listener_can_be_paused_alone_and_cancelled() -> Outcome {
     let [one, _] = rig.cx(|cx| [answer(cx, "one"), answer(cx, "two")]).await?;
     for (paused, heard) in [(true, &["two"][..]), (false, &["one", "two"])] {
         rig.cx(move |cx| cx.events.set_paused(one, paused)).await?;
-        assert_eq!(rig.cx(move |cx| cx.events.is_listening(one)).await?, !paused);
+        assert_eq!(rig.cx(move |cx| cx.events.is_running(one)).await?, !paused);
         assert_eq!(ping(&mut rig).await?, heard);
     }
     rig.cx(move |cx| cx.events.cancel(one)).await?;
@@ -103,7 +103,7 @@ async fn a_listener_on_an_entity_hears_only_it_and_ends_with_it() -> Outcome {
 
     rig.cx(move |cx| cx.world.destroy(bell)).await?;
     assert_eq!(rig.heard(), ["cracked"]);
-    rig.cx(move |cx| assert!(!cx.events.is_listening(listener))).await
+    rig.cx(move |cx| assert!(!cx.events.is_running(listener))).await
 }
 
 #[tokio::test]

@@ -253,8 +253,8 @@ async fn ids_of_what_has_ended_touch_nothing_that_came_later() -> Outcome {
         cx.events.set_paused(listener, true);
         cx.events.cancel(listener);
         cx.time.release(effect);
-        assert!(!cx.events.is_listening(listener) && !cx.time.is_active(effect));
-        assert!(cx.time.is_active(later_effect));
+        assert!(!cx.events.is_running(listener) && !cx.time.is_running(effect));
+        assert!(cx.time.is_running(later_effect));
     })
     .await?;
     assert_eq!(rig.frame(0.1).await?, ["heard"]);

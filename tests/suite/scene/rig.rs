@@ -92,7 +92,7 @@ impl Scene for Lab {
         Self::log_watched(wire, |_: &EnteredScreen| "entered".into());
         Self::log_watched(wire, |_: &HoverStarted| "hovered".into());
         Self::log_watched(wire, |_: &HoverEnded| "unhovered".into());
-        Self::log_watched(wire, |click: &Clicked| format!("clicked {}", click.at.round()));
+        Self::log_watched(wire, |click: &Clicked| format!("clicked {}", click.point.round()));
     }
 
     fn update(&mut self, cx: &mut Cx) {

@@ -78,8 +78,8 @@ impl Plan {
         let keeps = dice.pick(&[2, 4, 100]);
         let mut deeds = Vec::from(Deed::ALWAYS);
         deeds.extend(Deed::SOMETIMES.iter().filter(|_| !dice.one_in(keeps)));
-        // Only in real time can a task outlast its scene, and few seeds are.
-        deeds.extend([Deed::Task; 4].iter().filter(|_| pace == Pace::Live));
+        // Only in real time can a task outlast its scene or an asset be slow, and few seeds are.
+        deeds.extend([Deed::Task, Deed::Asset].repeat(4).iter().filter(|_| pace == Pace::Live));
         let mix = Mix {
             pace,
             deeds,

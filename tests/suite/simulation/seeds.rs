@@ -11,6 +11,8 @@ use super::{
 };
 
 const FIXED_SET: Range<u64> = 0..64;
+/// Few games quit by themselves, and none of the fixed set does.
+const QUITS: u64 = 104;
 const FRAMES: u32 = 500;
 /// Seeds that once failed, with their frames.
 const KEPT: &[(u64, u32)] = &[
@@ -38,7 +40,9 @@ fn generated_games_keep_every_rule() {
             let length = env::var("FRAMES").map_or(FRAMES, |frames| number(&frames));
             try_seeds(seeds.map(|seed| (seed, length)));
         }
-        Err(_) => assert_everything_happened(&try_seeds(FIXED_SET.map(|seed| (seed, FRAMES)))),
+        Err(_) => assert_everything_happened(&try_seeds(
+            FIXED_SET.chain([QUITS]).map(|seed| (seed, FRAMES)),
+        )),
     });
 }
 

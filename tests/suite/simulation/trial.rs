@@ -23,7 +23,20 @@ pub(super) struct Frames {
 }
 
 pub(super) async fn try_seed(seed: u64, length: u32, frames: &mut Frames) -> Result<(), String> {
-    let (plan, folder) = (&Plan::of(seed, length), tempfile::tempdir().unwrap());
+    let plan = Plan::of(seed, length);
+    let counted = (plan.mix.pace == Pace::Live).then(|| journal().counts.clone());
+    try_plan(&plan, frames).await?;
+    // What happens in real time differs from run to run, so only what needs it is counted.
+    if let Some(mut counts) = counted {
+        let live = std::mem::take(&mut journal().counts).into_iter();
+        counts.extend(live.filter(|((_, name), _)| ["slow", "a live replay"].contains(name)));
+        journal().counts = counts;
+    }
+    Ok(())
+}
+
+async fn try_plan(plan: &Plan, frames: &mut Frames) -> Result<(), String> {
+    let folder = tempfile::tempdir().unwrap();
     let (folder, pace) = (folder.path(), plan.mix.pace);
     journal().trace(format_args!("{:?}", plan.mix));
 

@@ -7,7 +7,7 @@ use std::{
     process::Command,
 };
 
-fn workspace() -> &'static Path {
+pub(super) fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
@@ -65,21 +65,27 @@ fn examples_and_tests_use_only_the_public_crate() {
     }
 }
 
-/// The files under this folder whose code, comments aside, has one of these words.
-fn files_naming(folder: &Path, words: &[&str]) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for path in fs::read_dir(workspace().join(folder)).unwrap().map(|it| it.unwrap().path()) {
-        if path.is_dir() {
-            found.extend(files_naming(&path, words));
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            let source = fs::read_to_string(&path).unwrap();
-            let code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
-            let mut names =
-                code.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            found.extend(names.any(|name| words.contains(&name)).then_some(path));
-        }
+/// The file itself, or all those under the folder.
+pub(super) fn rust_files(path: &Path) -> Vec<PathBuf> {
+    if path.is_dir() {
+        fs::read_dir(path).unwrap().flat_map(|it| rust_files(&it.unwrap().path())).collect()
+    } else {
+        Vec::from_iter(path.extension().filter(|it| *it == "rs").map(|_| path.into()))
     }
-    found
+}
+
+/// Without its comments.
+pub(super) fn code_of(file: &Path) -> String {
+    let source = fs::read_to_string(file).unwrap();
+    source.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect()
+}
+
+/// The files under this folder whose code has one of these words.
+fn files_naming(folder: &Path, words: &[&str]) -> Vec<PathBuf> {
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+    let mut files = rust_files(&workspace().join(folder));
+    files.retain(|file| code_of(file).split(is_gap).any(|name| words.contains(&name)));
+    files
 }
 
 #[test]

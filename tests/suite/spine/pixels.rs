@@ -11,7 +11,7 @@ const BLUE: [u8; 3] = [0, 0, 255];
 const BLACK: [u8; 3] = [0, 0, 0];
 
 fn small(background: Color) -> Game {
-    game().size(200, 100).background(background)
+    game().size(200, 100).backdrop(background)
 }
 
 fn square(x: f32, z: f32, color: Color) -> (Transform, Shape) {

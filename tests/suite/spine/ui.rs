@@ -18,7 +18,7 @@ impl Scene for Shop {
     const POLICY: Policy = Policy::ALONGSIDE;
 
     fn wire(wire: &mut Wire<Self>) {
-        wire.on_entity(|shop, _, _, click: &Clicked| shop.log.add(format!("wall {}", click.at)));
+        wire.on_entity(|shop, _, _, click: &Clicked| shop.log.add(format!("wall {}", click.point)));
     }
 
     fn enter(&mut self, cx: &mut Cx) {

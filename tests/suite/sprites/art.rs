@@ -33,7 +33,7 @@ pub(super) fn studio() -> Game {
         ("framed.png", sheet(3, &framed)),
         ("blue.png", sheet(1, &[BLUE])),
     ];
-    let game = game().scene::<Blank>().size(200, 100).background(Color::BLACK);
+    let game = game().scene::<Blank>().size(200, 100).backdrop(Color::BLACK);
     files
         .into_iter()
         .fold(game, |game, (path, file)| game.embed(path, file).preload::<Texture>(path))

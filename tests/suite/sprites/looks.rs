@@ -47,7 +47,7 @@ async fn a_sprite_follows_its_pivot_and_its_parent_and_flips_in_place() -> Outco
 async fn a_sprite_is_clicked_inside_its_rectangle() -> Outcome {
     let (mut game, log) = (start().await?, Log::default());
     let sprite = game.spawn(|cx| (MIDDLE, cell(cx, 0).size(40.0, 20.0))).await?;
-    hear(&mut game, sprite, &log, |click: &Clicked| click.at.to_string()).await?;
+    hear(&mut game, sprite, &log, |click: &Clicked| click.point.to_string()).await?;
     game.click_at(vec2(118.0, 62.0)).await?;
     game.click_at(vec2(118.0, 58.0)).await?;
     assert_eq!(log.take(), ["[118, 58]"]);

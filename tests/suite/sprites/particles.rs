@@ -78,7 +78,7 @@ async fn an_emitter_stops_at_its_cap_and_says_so() -> Outcome {
         let mut game = studio().collect_faults().headless(Blank).await?;
         let flood = game.spawn(|_| (MIDDLE, flood)).await?;
         game.step(2).await?;
-        assert_eq!(game.read::<Emitter>(flood).await?.count(), Emitter::MOST_PARTICLES);
+        assert_eq!(game.read::<Emitter>(flood).await?.count(), 10_000);
         assert_eq!(game.take_faults()[0].kind, FaultKind::Limit);
     }
     Ok(())

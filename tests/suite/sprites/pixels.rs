@@ -33,7 +33,7 @@ async fn textures_shapes_and_text_stack_by_z_and_then_by_birth_also_after_a_load
 
 #[tokio::test]
 async fn one_grey_is_the_same_as_background_shape_tint_and_texture() -> Outcome {
-    let mut game = studio().background(Color::GRAY).headless(Blank).await?;
+    let mut game = studio().backdrop(Color::GRAY).headless(Blank).await?;
     let at = |x| Transform::at(x, 50.3).scaled(3.0).rotated(0.3);
     game.spawn(move |_| (at(40.0), Shape::rect(8.0, 8.0).color(Color::GRAY))).await?;
     game.spawn(move |cx| (at(80.0), cell(cx, 3).color(Color::GRAY))).await?;

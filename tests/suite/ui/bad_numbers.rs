@@ -47,7 +47,8 @@ async fn a_bad_share_or_colour_and_a_misplaced_style_are_faults() -> Outcome {
     fault_of(|view| _ = view.text("Hi").color(Color::RED.alpha(f32::NAN)), &["Hi", "colour"])
         .await?;
     fault_of(|view| _ = view.text("Hi").step(1.0), &["`step` is for a slider"]).await?;
-    fault_of(|view| _ = view.text("Hi").nearest(), &["`nearest` is for an image"]).await?;
+    fault_of(|view| _ = view.text("Hi").filter(Filter::Nearest), &["`filter` is for an image"])
+        .await?;
     Ok(())
 }
 
@@ -71,7 +72,7 @@ async fn no_length_breaks_the_layout() -> Outcome {
             view.anchored(Anchor::Center, |view| _ = view.text("still here"));
             (view.theme().gap, view.theme().margin) = (bad, bad);
             let row = view.row(|view| {
-                slider(view, 0.5, 0.0, 1.0).size(bad).width(bad).radius(bad);
+                slider(view, 0.5, 0.0, 1.0).size(bad).width(bad).rounded(bad);
                 view.toggle(PROSE, true, |_, _, _| {}).padding(bad).wrap(bad);
                 view.progress(0.5).width(bad).height(bad);
             });

@@ -65,7 +65,10 @@ async fn the_source_the_filter_and_the_tint_show_in_the_pixels() -> Outcome {
         colors.dedup_by_key(|(_, color)| *color);
         Ok(colors.into_iter().map(|(_, color)| color).collect())
     }
-    assert_eq!(colors(|it| it.width(64.0).nearest()).await?, [[255, 0, 0], [0, 0, 255]]);
+    assert_eq!(
+        colors(|it| it.width(64.0).filter(Filter::Nearest)).await?,
+        [[255, 0, 0], [0, 0, 255]]
+    );
     assert!(colors(|it| it.width(64.0)).await?.len() > 5);
     let dim_blue =
         colors(|it| it.source(Rect::new(2.0, 0.0, 2.0, 2.0)).width(32.0).color(Color::NAVY));

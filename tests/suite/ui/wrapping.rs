@@ -66,7 +66,7 @@ async fn a_word_that_is_too_wide_stays_whole() -> Outcome {
 #[tokio::test]
 async fn wrapped_lines_are_drawn_to_the_left_the_centre_or_the_right() -> Outcome {
     const BLOCKS: &str = "HHHHHHHH HH";
-    let dark = || game().size(300, 100).background(Color::BLACK);
+    let dark = || game().size(300, 100).backdrop(Color::BLACK);
     for (align, share) in [(Align::Left, 0.0), (Align::Center, 0.5), (Align::Right, 1.0)] {
         let mut entity = dark().headless(Blank).await?;
         let text = Text::new(BLOCKS).wrap(130.0).align(align);

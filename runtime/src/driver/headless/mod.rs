@@ -19,6 +19,23 @@ use crate::{Error, ErrorKind};
 ///
 /// A [`Fault`] is returned as an error by the call that it happened in, and the game can go on.
 /// Input takes effect in the next frame.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// let mut game = Game::new("quest").scene::<Level>().headless(Level).await?;
+/// game.step(30).await?;
+/// game.save("quick").await?;
+/// let saved = game.state_hash().await?;
+///
+/// game.step(30).await?;
+/// game.load("quick").await?;
+/// assert_eq!(game.state_hash().await?, saved);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct Headless {
     host: Host,
     settings: Settings,
@@ -342,4 +359,11 @@ impl Headless {
 
 async fn close(mut session: OwnedMutexGuard<Session>) -> Result<(), Error> {
     session.close().await
+}
+
+impl std::fmt::Debug for Headless {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (frames, stack) = (self.frames(), self.stack());
+        f.debug_struct("Headless").field("frames", &frames).field("stack", &stack).finish()
+    }
 }

@@ -23,12 +23,20 @@ pub struct Pivot(pub Vec2);
 impl Pivot {
     /// The top left corner.
     pub const TOP_LEFT: Self = Self(vec2(0.0, 0.0));
+    /// The middle of the top side.
+    pub const TOP: Self = Self(vec2(0.5, 0.0));
+    /// The top right corner.
+    pub const TOP_RIGHT: Self = Self(vec2(1.0, 0.0));
     /// The middle of the left side.
     pub const LEFT: Self = Self(vec2(0.0, 0.5));
     /// The centre.
     pub const CENTER: Self = Self(vec2(0.5, 0.5));
     /// The middle of the right side.
     pub const RIGHT: Self = Self(vec2(1.0, 0.5));
+    /// The bottom left corner.
+    pub const BOTTOM_LEFT: Self = Self(vec2(0.0, 1.0));
     /// The middle of the bottom side.
     pub const BOTTOM: Self = Self(vec2(0.5, 1.0));
+    /// The bottom right corner.
+    pub const BOTTOM_RIGHT: Self = Self(vec2(1.0, 1.0));
 }

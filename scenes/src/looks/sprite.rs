@@ -10,6 +10,24 @@ use serde::{Deserialize, Serialize};
 use crate::assets::{Handle, Texture};
 
 /// A texture, or a part of one, drawn at an entity's `Transform` once it has loaded.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// # let game = Game::new("art").asset_dir("../examples/assets/platformer");
+/// let mut game = game.headless(Level).await?;
+/// game.with(|_: &mut Level, cx| {
+///     let hero = Sprite::new(cx.assets.texture("sprites.png")).sheet(16.0, 16.0);
+///     cx.world.spawn((Transform::at(480.0, 270.0), hero, Animation::new(0..4, 12.0)));
+/// })
+/// .await?;
+/// game.step(1).await?;
+/// assert_eq!(game.drawn()[0].bounds.size(), vec2(16.0, 16.0));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprite {
     /// The image.
@@ -86,13 +104,13 @@ impl Sprite {
 
     /// Its size, if that does not depend on the texture's.
     #[inline(always)]
-    pub(super) fn known_size(&self) -> Option<Vec2> {
+    pub(crate) fn known_size(&self) -> Option<Vec2> {
         self.size.or(self.cell_size).or_else(|| self.source.map(Rect::size))
     }
 
     /// `at`, with its flips.
     #[inline(always)]
-    pub(super) fn mirrored(&self, at: Affine2) -> Affine2 {
+    pub(crate) fn mirrored(&self, at: Affine2) -> Affine2 {
         if !(self.flip_x | self.flip_y) {
             return at;
         }
@@ -103,7 +121,7 @@ impl Sprite {
     }
 
     /// All that decides a cell's cut.
-    pub(super) fn recipe(&self, cell: u32) -> Recipe<'_> {
+    pub(crate) fn recipe(&self, cell: u32) -> Recipe<'_> {
         let bits =
             |vector: Vec2| u64::from(vector.x.to_bits()) << 32 | u64::from(vector.y.to_bits());
         let source = self.source.map(|Rect { min, max }| (bits(min), bits(max)));
@@ -112,7 +130,7 @@ impl Sprite {
 
     /// Whether their recipes are the same, as far as can be told without reading their paths.
     #[inline(always)]
-    pub(super) fn is_cut_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_cut_like(&self, other: &Self) -> bool {
         std::ptr::eq(self.texture.path(), other.texture.path())
             && (self.source, self.cell_size) == (other.source, other.cell_size)
             && self.filter == other.filter
@@ -120,14 +138,14 @@ impl Sprite {
 
     /// The same for two that are cut alike. It differs between runs, so it may only find things.
     #[inline(always)]
-    pub(super) fn quick_hash(&self) -> usize {
+    pub(crate) fn quick_hash(&self) -> usize {
         let corner = self.source.map_or(0, |it| it.min.x.to_bits() ^ it.min.y.to_bits() >> 11);
         let mixed = self.texture.path().as_ptr().addr() as u64 ^ u64::from(corner) << 24;
         (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize
     }
 
     /// One of its cells, or what is wrong, to follow an entity's name. A placeholder is not cut.
-    pub(super) fn cut(
+    pub(crate) fn cut(
         &self,
         (bitmap, is_placeholder): (&Arc<Bitmap>, bool),
         cell: u32,
@@ -166,4 +184,4 @@ impl Sprite {
 }
 
 /// A path, the bits of a source and of a cell size, a filter and a cell.
-pub(super) type Recipe<'a> = (&'a str, Option<(u64, u64)>, Option<u64>, u8, u32);
+pub(crate) type Recipe<'a> = (&'a str, Option<(u64, u64)>, Option<u64>, u8, u32);

@@ -6,7 +6,7 @@ use std::{
 };
 
 use glam::{Vec2, vec2};
-use greenroom_protocol::{Button, InputEvent, Key, Mouse, Pad, Settings};
+use greenroom_protocol::{Button, InputEvent, Key, Mouse, Pad, PadAxis, Settings, control_named};
 
 use crate::{Error, driver::Session, text::decode};
 
@@ -100,7 +100,7 @@ fn parse(line: &str, settings: &Settings) -> Result<(u64, Action), String> {
 fn axis(text: &str) -> Result<InputEvent, String> {
     let read = text.split_once(' ').and_then(|(name, value)| {
         let value = value.parse().ok().filter(|value| (-1.0..=1.0).contains(value))?;
-        Some(InputEvent::Axis(name.parse().ok()?, value))
+        Some(InputEvent::Axis(control_named(PadAxis::ALL, name)?, value))
     });
     read.ok_or_else(|| {
         format!(
@@ -129,11 +129,12 @@ fn button(name: &str, settings: &Settings) -> Result<Button, String> {
         "alt" => Some(Key::AltLeft),
         other => {
             let other = other.strip_prefix("arrow").unwrap_or(other);
-            other.parse().or_else(|_| format!("digit{other}").parse()).ok()
+            control_named(Key::ALL, other)
+                .or_else(|| control_named(Key::ALL, &format!("digit{other}")))
         }
     };
-    let mouse = lower.strip_prefix("mouse").and_then(|which| which.parse::<Mouse>().ok());
-    let pad = lower.strip_prefix("pad").and_then(|which| which.parse::<Pad>().ok());
+    let mouse = lower.strip_prefix("mouse").and_then(|which| control_named(Mouse::ALL, which));
+    let pad = lower.strip_prefix("pad").and_then(|which| control_named(Pad::ALL, which));
     let action = settings.actions.keys().find(|action| action.to_string().to_lowercase() == lower);
     let plain = key.map(Button::from).or(mouse.map(Button::from)).or(pad.map(Button::from));
     plain.or(action.cloned()).ok_or_else(|| {

@@ -12,6 +12,25 @@ use crate::{assets::Texture, world::World};
 ///
 /// Its top left corner is at the entity's position. A cell is `(column, row)`. A character that
 /// has no [`Tile`] is kept, and is neither drawn nor solid.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// # let game = Game::new("art").asset_dir("../examples/assets/platformer");
+/// # let mut game = game.headless(Level).await?;
+/// # game.with(|_: &mut Level, cx| {
+/// let level = TileGrid::new(cx.assets.texture("sprites.png"), 16.0, 16.0)
+///     .tile('#', Tile::new(0).solid())
+///     .rows([" P ", "###"]);
+/// assert_eq!(level.find('P'), [(1, 0)]);
+/// assert!(level.is_solid((1, 1)));
+/// cx.world.spawn((level,));
+/// # }).await?;
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TileGrid {
     pub(crate) sheet: Sprite,
@@ -21,7 +40,7 @@ pub struct TileGrid {
 /// What a character of a [`TileGrid`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
-    pub(super) cell: Option<u32>,
+    pub(crate) cell: Option<u32>,
     footing: Option<Footing>,
 }
 
@@ -201,7 +220,7 @@ impl Layout {
     }
 
     #[inline]
-    pub(super) fn tile(&self, cell: (i32, i32)) -> Option<&Tile> {
+    pub(crate) fn tile(&self, cell: (i32, i32)) -> Option<&Tile> {
         self.legend.get(&self.get(cell)?)
     }
 

@@ -1,5 +1,9 @@
 //! One run of the program, with a window or without.
 
+mod flags;
+mod report;
+mod script;
+
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -8,7 +12,8 @@ use std::{
 use greenroom_protocol::Ticks;
 use pollster::block_on;
 
-use super::{flags::Flags, report::RunReport, script::InputScript};
+pub(crate) use self::flags::Flags;
+use self::{report::RunReport, script::InputScript};
 use crate::{
     Error,
     config::Config,
@@ -33,7 +38,7 @@ pub(crate) struct Plan {
 }
 
 impl Play {
-    pub(super) fn prepare(flags: &Flags, setup: Setup) -> Result<Self, Error> {
+    pub(crate) fn prepare(flags: &Flags, setup: Setup) -> Result<Self, Error> {
         let script =
             flags.script.as_deref().map(|it| InputScript::read(it, &setup.opening.config.settings));
         let script = script.transpose()?;
@@ -62,7 +67,7 @@ impl Play {
         self.setup.options.ending.clone()
     }
 
-    pub(super) fn without_window(self) -> Result<(), Error> {
+    pub(crate) fn without_window(self) -> Result<(), Error> {
         let step = self.config().settings.step;
         self.drive(
             |setup| block_on(Host::open(setup)).map(Some),

@@ -1,10 +1,7 @@
 use std::sync::Arc;
 
 use greenroom_protocol::Ticks;
-use hecs::Entity;
 use serde::{Deserialize, Serialize};
-
-use crate::cx::Cx;
 
 /// Keeps a mistaken range from filling the memory.
 const MOST_CELLS: usize = 65_536;
@@ -84,16 +81,5 @@ impl Animation {
         self.at = if self.loops { at % count } else { at.min(count) };
         self.shown = Ticks(shown.0 % each);
         Ok(self.has_ended())
-    }
-}
-
-impl Cx {
-    /// [`Animation::play`] on the entity's animation. If it has none, it is given this one.
-    #[track_caller]
-    pub fn animate(&mut self, entity: Entity, clip: Animation) {
-        match self.world.get_mut::<Animation>(entity) {
-            Some(animation) => animation.play(clip),
-            None => self.world.insert(entity, clip),
-        }
     }
 }

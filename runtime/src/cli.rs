@@ -1,20 +1,15 @@
 //! A game as a program: its flags, its run, and what it writes at the end.
 
-mod flags;
-mod play;
-mod report;
-mod script;
-
 use std::{path::Path, process::ExitCode, sync::Arc};
 
 use greenroom_scenes::ReadyScene;
-#[cfg(feature = "window")]
-pub(crate) use play::Plan;
-pub(crate) use play::Play;
 
-use self::flags::Flags;
 use crate::{
-    Error, FolderStorage, Storage, driver::Setup, ending::Ending, profiling::Profiling,
+    Error, FolderStorage, Storage,
+    driver::Setup,
+    ending::Ending,
+    play::{Flags, Play},
+    profiling::Profiling,
     sound::Speaker,
 };
 

@@ -9,11 +9,18 @@ use rand_xoshiro::{
 use serde::{Deserialize, Serialize};
 
 use super::Sprite;
-use crate::{schedule::Lerp, world::Transform};
+use crate::{lerp::Lerp, world::Transform};
 
 /// Throws out particles from its entity, on that entity's clock. They are only drawn.
 ///
 /// A particle stays behind when the entity moves, and vanishes when the entity is destroyed.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let smoke = Emitter::new(30.0).lifetime(1.0, 2.0).gravity(0.0, -40.0).color(Color::GRAY);
+/// cx.world.spawn((Transform::at(480.0, 400.0), smoke));
+/// # });
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Emitter {
     /// Particles a second. Set it to 0 to stop, and let the rest fade.
@@ -26,7 +33,7 @@ pub struct Emitter {
     gravity: Vec2,
     size: [f32; 2],
     color: [Color; 2],
-    pub(super) sprite: Option<Sprite>,
+    pub(crate) sprite: Option<Sprite>,
     one_off: bool,
     /// What bursts have asked for since the last release.
     waiting: u32,
@@ -50,7 +57,7 @@ struct Particle {
 
 impl Emitter {
     /// The most particles that one emitter holds. More are dropped, and that is a fault.
-    pub const MOST_PARTICLES: usize = 10_000;
+    pub(crate) const MOST_PARTICLES: usize = 10_000;
 
     /// Emits this many particles a second: white dots that fly in all directions and fade.
     pub fn new(rate: f32) -> Self {
@@ -214,7 +221,7 @@ impl Emitter {
     }
 
     /// Each particle's position in the world, its width and its colour.
-    pub(super) fn dots(&self) -> impl Iterator<Item = (Vec2, f32, Color)> {
+    pub(crate) fn dots(&self) -> impl Iterator<Item = (Vec2, f32, Color)> {
         self.particles.iter().map(|&Particle { from, velocity, age, life }| {
             let (seconds, share) = (age.secs_f32(), age.share_of(life));
             (

@@ -8,13 +8,7 @@ use greenroom_protocol::{
 };
 use hecs::{ColumnBatchType, EntityBuilder};
 
-use crate::{
-    api::{
-        Animation, Body, Collider, Emitter, Health, Hidden, Name, Opacity, Pivot, ScreenSpace,
-        Shape, Sprite, Text, TileGrid, Transform, WatchScreen,
-    },
-    world::{Bundle, ComponentTypes},
-};
+use super::{Bundle, ComponentTypes};
 
 /// The types that a scene's wiring mentions. Their names are worked out only for a save or a load.
 #[derive(Default)]
@@ -58,11 +52,9 @@ impl Mentioned {
     }
 
     /// Fails, in words that follow a scene's name, if two types would have one name.
-    pub(crate) fn known(&self) -> Result<Known, String> {
+    pub(crate) fn known(&self, built_in: fn(&mut Self)) -> Result<Known, String> {
         let mut all = Self(self.0.clone());
-        all.add_all::<(Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace)>();
-        all.add_all::<(Body, Collider, Health, WatchScreen, ())>();
-        all.add_all::<(Sprite, Animation, Emitter, TileGrid)>();
+        built_in(&mut all);
         let mut by_name = BTreeMap::new();
         for data_type in all.0.values().map(|describe| describe()) {
             let (name, second) = (data_type.name.clone(), data_type.rust_name);
@@ -78,7 +70,7 @@ impl Mentioned {
         Ok(Known(by_name))
     }
 
-    fn add_all<B: Bundle>(&mut self) {
+    pub(crate) fn add_all<B: Bundle>(&mut self) {
         B::mention(self);
     }
 }

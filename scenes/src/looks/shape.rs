@@ -4,7 +4,16 @@ use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::{Color, Rect, draw::Figure};
 use serde::{Deserialize, Serialize};
 
+use crate::world::Transform;
+
 /// A figure drawn at an entity's `Transform`. It is white until it is given a colour.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let card = Shape::rect(80.0, 120.0).rounded(8.0).color(Color::NAVY).outline(2.0, Color::GOLD);
+/// cx.world.spawn((Transform::at(480.0, 270.0), card));
+/// # });
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
     form: Form,
@@ -69,7 +78,7 @@ impl Shape {
         Self { form, color: Color::WHITE, outline: None }
     }
 
-    pub(super) fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         match &self.form {
             Form::Rect { size, .. } => Rect::around(Vec2::ZERO, *size),
             Form::Line { from, to, width } => {
@@ -81,7 +90,7 @@ impl Shape {
 
     /// Gives the fill and then the outline to `draw`, each with its transform and colour.
     #[inline]
-    pub(super) fn figures(&self, at: Affine2, mut draw: impl FnMut(Affine2, Color, Figure)) {
+    pub(crate) fn figures(&self, at: Affine2, mut draw: impl FnMut(Affine2, Color, Figure)) {
         let outline = self.outline.map(|(width, color)| (Some(width), color));
         for (stroke, color) in [(None, self.color)].into_iter().chain(outline) {
             match self.form {
@@ -100,4 +109,12 @@ impl Shape {
             }
         }
     }
+}
+
+/// A shape that a `view` declared, and no entity owns.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Extra {
+    pub(crate) transform: Transform,
+    pub(crate) shape: Shape,
+    pub(crate) on_screen: bool,
 }

@@ -6,79 +6,79 @@ use clap::{CommandFactory, FromArgMatches, Parser, builder::PossibleValuesParser
 
 #[derive(Default, Parser)]
 #[command(about = None, long_about = None)]
-pub(super) struct Flags {
+pub(crate) struct Flags {
     /// Start in this scene
     #[arg(ignore_case = true)]
-    pub(super) scene: Option<String>,
+    pub(crate) scene: Option<String>,
 
     /// No window: frames of one fixed step each, as fast as possible
     #[arg(long)]
-    pub(super) headless: bool,
+    pub(crate) headless: bool,
 
     /// Quit after N frames [headless default: the script's last frame]
     #[arg(long, value_name = "N")]
-    pub(super) frames: Option<u64>,
+    pub(crate) frames: Option<u64>,
 
     /// Seed the random numbers
     #[arg(long, value_name = "N")]
-    pub(super) seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
 
     /// Run scenes on N threads
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    pub(super) workers: Option<u16>,
+    pub(crate) workers: Option<u16>,
 
     /// Play input from a file, a line each: FRAME press|release|tap KEY, FRAME click LABEL,
     /// FRAME click X Y, FRAME blur, FRAME focus
     #[arg(long, value_name = "FILE")]
-    pub(super) script: Option<PathBuf>,
+    pub(crate) script: Option<PathBuf>,
 
     /// Write the last frame
     #[arg(long, value_name = "FILE.png")]
-    pub(super) screenshot: Option<PathBuf>,
+    pub(crate) screenshot: Option<PathBuf>,
 
     /// Write the frame count, state hash, faults and stack at the end
     #[arg(long, value_name = "FILE.json")]
-    pub(super) report: Option<PathBuf>,
+    pub(crate) report: Option<PathBuf>,
 
     /// Keep saves in this folder [default: the platform's data folder, under the game's name]
     #[arg(long, value_name = "DIR")]
-    pub(super) save_dir: Option<PathBuf>,
+    pub(crate) save_dir: Option<PathBuf>,
 
     /// Load this slot before the first frame
     #[arg(long, value_name = "SLOT")]
-    pub(super) load: Option<String>,
+    pub(crate) load: Option<String>,
 
     /// Save to this slot after the last frame
     #[arg(long, value_name = "SLOT")]
-    pub(super) save: Option<String>,
+    pub(crate) save: Option<String>,
 
     /// Write a replay as the game runs
     #[arg(long, value_name = "FILE")]
-    pub(super) record: Option<PathBuf>,
+    pub(crate) record: Option<PathBuf>,
 
     /// Play a replay to its end, and fail at the first checked frame that differs
     #[arg(long, value_name = "FILE", conflicts_with_all = ["script", "load", "record"])]
-    pub(super) replay: Option<PathBuf>,
+    pub(crate) replay: Option<PathBuf>,
 
     /// On a fault, write a replay that leads up to it into this folder
     #[arg(long, value_name = "DIR")]
-    pub(super) crash_dir: Option<PathBuf>,
+    pub(crate) crash_dir: Option<PathBuf>,
 
     /// Save and load on every frame beside an untouched run, and name the first difference
     #[arg(long)]
-    pub(super) verify_saves: bool,
+    pub(crate) verify_saves: bool,
 
     /// Write a Chrome trace for Perfetto, with a track for each scene and arrows for mail
     #[arg(long, value_name = "FILE.json")]
-    pub(super) trace: Option<PathBuf>,
+    pub(crate) trace: Option<PathBuf>,
 
     /// Print each scene's and phase's median, 99th percentile and worst frame at the end
     #[arg(long)]
-    pub(super) profile: bool,
+    pub(crate) profile: bool,
 }
 
 impl Flags {
-    pub(super) fn from_command_line(shortcuts: Vec<&'static str>) -> Result<Self, clap::Error> {
+    pub(crate) fn from_command_line(shortcuts: Vec<&'static str>) -> Result<Self, clap::Error> {
         let command = Self::command().mut_arg("scene", |scene| {
             scene
                 .hide(shortcuts.is_empty())

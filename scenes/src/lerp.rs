@@ -1,0 +1,26 @@
+use glam::Vec2;
+use greenroom_protocol::Color;
+
+/// A value that [`NewTween::call`](crate::api::NewTween::call) can move between two ends.
+pub trait Lerp: Copy + Send + 'static {
+    /// Exactly `self` at 0 and exactly `to` at 1. Some easings go a little past both.
+    fn lerp_to(self, to: Self, amount: f32) -> Self;
+}
+
+macro_rules! lerps {
+    ($($kind:ty: $factor:ty),*) => {$(
+        impl Lerp for $kind {
+            fn lerp_to(self, to: Self, amount: f32) -> Self {
+                self * <$factor>::from(1.0 - amount) + to * <$factor>::from(amount)
+            }
+        }
+    )*};
+}
+
+lerps!(f32: f32, f64: f64, Vec2: f32);
+
+impl Lerp for Color {
+    fn lerp_to(self, to: Self, amount: f32) -> Self {
+        self.lerp(to, amount)
+    }
+}

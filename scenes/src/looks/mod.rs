@@ -1,0 +1,21 @@
+//! The components that say what an entity looks like.
+
+mod animation;
+mod modifiers;
+mod particles;
+mod shape;
+mod sprite;
+mod text;
+mod tiles;
+
+pub use animation::{Animation, AnimationEnded};
+pub use greenroom_protocol::draw::Filter;
+pub use modifiers::{Hidden, Opacity, Pivot, ScreenSpace};
+pub use particles::Emitter;
+pub(crate) use shape::Extra;
+pub use shape::Shape;
+pub(crate) use sprite::Recipe;
+pub use sprite::Sprite;
+pub use text::{Align, Text};
+pub(crate) use tiles::{Footing, Layout};
+pub use tiles::{Tile, TileGrid};
