@@ -9,10 +9,7 @@ use postcard::ser_flavors::Flavor;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{
-    Physics,
-    link::{Sim, parts},
-};
+use super::{Physics, sim::Sim, sync::parts};
 use crate::world::World;
 
 /// Raise this with any change to what `Sim` holds, or to its fingerprint.

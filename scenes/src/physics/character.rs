@@ -9,9 +9,9 @@ use hecs::Entity;
 use super::{
     Contact, PhysicsState,
     body::Kind,
-    link::{FASTEST, Sim},
     pose::Pose,
     senses::{Block, Obstacle, SKIN, Senses},
+    sim::{FASTEST, Sim},
 };
 
 const MOST_SLIDES: usize = 4;

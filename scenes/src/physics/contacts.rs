@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Physics, PhysicsState,
     body::Kind,
-    link::{Link, Sim},
+    sim::{Link, Sim},
 };
 
 /// The cosine of the steepest slope that counts as ground for a dynamic body: about 50°.

@@ -1,6 +1,6 @@
 //! A scene's physics. Nothing outside this module names rapier.
 //!
-//! Components are the truth: [`link`] copies changes from them into rapier before each step, and
+//! Components are the truth: [`sync`] copies changes from them into rapier before each step, and
 //! [`step`] copies the results back.
 
 mod body;
@@ -11,13 +11,14 @@ mod contacts;
 mod forces;
 mod hooks;
 mod joint;
-mod link;
 mod outlines;
 mod pose;
 mod probe;
 mod seams;
 mod senses;
+mod sim;
 mod step;
+mod sync;
 mod tiles;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,8 +38,8 @@ use self::{
     body::Kind,
     forces::Push,
     joint::Joined,
-    link::Sim,
     pose::{Pose, SANE_NUMBERS},
+    sim::Sim,
 };
 use crate::outbox::Outbox;
 

@@ -10,8 +10,8 @@ use rapier2d::{
 use super::{
     Collider, Physics,
     collider::groups,
-    link::Sim,
     pose::{Pose, SANE_NUMBERS},
+    sim::Sim,
 };
 
 /// What a ray or a cast met first.

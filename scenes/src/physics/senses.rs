@@ -13,8 +13,8 @@ use rapier2d::{
 use super::{
     body::{Gait, Kind},
     hooks::{ONE_WAY_SLACK, is_one_way},
-    link::{Link, Sim},
     pose::Pose,
+    sim::{Link, Sim},
 };
 
 /// The gap that a character keeps, so that it does not catch on the seams between tiles.

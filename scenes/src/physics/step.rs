@@ -12,8 +12,8 @@ use super::{
     body::Kind,
     character,
     hooks::Hooks,
-    link::Sim,
     pose::{Pose, short_way},
+    sim::Sim,
 };
 use crate::world::{Transform, World};
 

@@ -7,7 +7,7 @@ use hecs::Entity;
 use rapier2d::prelude::{ActiveHooks, ColliderHandle};
 use serde::{Deserialize, Serialize};
 
-use super::{Collider, link::Sim, seams::Seams};
+use super::{Collider, seams::Seams, sim::Sim};
 use crate::looks::{Footing, Layout, TileGrid};
 
 /// A grid as it was last seen, and the boxes that were made from it.

@@ -1,18 +1,17 @@
+mod input;
+mod looking;
 mod saves;
 #[cfg(feature = "sound")]
 mod sound;
 
-use std::{any::TypeId, path::Path, sync::Arc, time::Duration};
+use std::time::Duration;
 
-use glam::{UVec2, Vec2};
-use greenroom_protocol::{
-    Button, Facts, Fault, InputEvent, PadAxis, SceneInfo, Settings, Target, Ticks, Visit, Window,
-    check_amount, draw::Frame,
-};
-use greenroom_scenes::api::{Cx, Scene};
+use glam::Vec2;
+use greenroom_protocol::{Button, Fault, Settings, Target, Ticks, check_amount};
 use tokio::{sync::OwnedMutexGuard, time::Instant};
 
-use super::{Drawn, Host, Screenshots, Session, Setup};
+use self::{input::Gesture, looking::Seen};
+use super::{Host, Screenshots, Session, Setup};
 use crate::{Error, ErrorKind};
 
 /// A game with no window, stepped by hand: the way to test one. It runs the same frames as a window.
@@ -45,38 +44,6 @@ pub struct Headless {
     faults: Vec<Fault>,
     warnings: Vec<String>,
     screenshots: Screenshots,
-}
-
-/// Input that waits for the next call that reaches the game.
-enum Gesture {
-    Event(InputEvent),
-    PointAt(Vec2),
-    Stall(Target, f32),
-}
-
-/// The game as the last call left it, for the methods that do not wait.
-struct Seen {
-    frame: Frame,
-    facts: Arc<Facts>,
-    frames: u64,
-    has_ended: bool,
-    is_replaying: bool,
-    is_in_transition: bool,
-}
-
-impl Seen {
-    fn of(session: &Session) -> Self {
-        let (game, is_replaying) = (&session.game, session.replayed_dt().is_some());
-        let facts = Arc::new(game.facts().clone());
-        Self {
-            frame: game.compose(),
-            facts,
-            frames: game.frames,
-            has_ended: game.has_ended,
-            is_replaying,
-            is_in_transition: game.is_in_transition(),
-        }
-    }
 }
 
 /// Running frames.
@@ -129,138 +96,6 @@ impl Headless {
     /// Ends the game as closing the window would. Dropping a `Headless` runs no `exit` hook.
     pub async fn quit(&mut self) -> Result<(), Error> {
         self.run(close).await
-    }
-}
-
-/// Input.
-impl Headless {
-    /// Holds a key, a mouse or gamepad button, or an action down.
-    pub fn press(&mut self, button: impl Into<Button>) {
-        self.queue(InputEvent::Down(button.into()));
-    }
-
-    /// Lets it go.
-    pub fn release(&mut self, button: impl Into<Button>) {
-        self.queue(InputEvent::Up(button.into()));
-    }
-
-    /// Moves the pointer to this point of the screen, in logical pixels.
-    pub fn point_at(&mut self, point: Vec2) {
-        self.queued.push(Gesture::PointAt(point));
-    }
-
-    /// Moves the pointer to this physical pixel of the window.
-    pub fn point_at_pixel(&mut self, pixel: Vec2) {
-        self.queue(InputEvent::Pointer(pixel));
-    }
-
-    /// Moves the mouse itself, which `cx.input.motion()` reads, and not the pointer.
-    pub fn move_mouse(&mut self, by: Vec2) {
-        self.queue(InputEvent::Motion(by));
-    }
-
-    /// Moves a gamepad's stick or trigger, which stays there. The dead zone applies to it.
-    pub fn move_axis(&mut self, axis: PadAxis, to: f32) {
-        self.queue(InputEvent::Axis(axis, to));
-    }
-
-    /// Turns the wheel.
-    pub fn scroll(&mut self, notches: Vec2) {
-        self.queue(InputEvent::Wheel(notches));
-    }
-
-    /// Gives the window the keyboard, or takes it away.
-    pub fn set_focus(&mut self, focused: bool) {
-        self.queue(InputEvent::Focus(focused));
-    }
-
-    /// Gives the window this many physical pixels. It starts at the game's logical size.
-    pub fn resize(&mut self, width: u32, height: u32, dpi_scale: f32) {
-        self.queue(InputEvent::Window(Window { size: UVec2::new(width, height), dpi_scale }));
-    }
-
-    fn queue(&mut self, event: InputEvent) {
-        self.queued.push(Gesture::Event(event));
-    }
-}
-
-/// Looking at the game.
-impl Headless {
-    /// The names of the stack's scenes, bottom to top.
-    pub fn stack(&self) -> Vec<&'static str> {
-        self.scenes().iter().filter(|scene| !scene.global).map(|scene| scene.name).collect()
-    }
-
-    /// The stack from bottom to top, then the global scenes.
-    pub fn scenes(&self) -> &[SceneInfo] {
-        &self.seen.facts.scenes
-    }
-
-    /// Every string that is on screen, back to front.
-    pub fn texts(&self) -> Vec<String> {
-        self.drawn().into_iter().filter_map(|drawn| drawn.text).collect()
-    }
-
-    /// Everything that is on screen, back to front.
-    pub fn drawn(&self) -> Vec<Drawn> {
-        Drawn::all(&self.seen.frame)
-    }
-
-    /// Whether a transition is under way.
-    pub fn is_in_transition(&self) -> bool {
-        self.seen.is_in_transition
-    }
-
-    /// How many frames have run.
-    pub fn frames(&self) -> u64 {
-        self.seen.frames
-    }
-
-    /// Whether the game has quit, and every scene has exited.
-    pub fn has_quit(&self) -> bool {
-        self.seen.has_ended
-    }
-
-    /// With [`Game::collect_faults`](crate::Game::collect_faults), the faults since the last call.
-    pub fn take_faults(&mut self) -> Vec<Fault> {
-        std::mem::take(&mut self.faults)
-    }
-
-    /// The warnings since the last call: a save that left something out or came from its backup,
-    /// an empty stack, and the like.
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
-    }
-
-    /// Runs `f` inside the actor of the topmost `S`, between frames, and applies its requests.
-    pub async fn with<S: Scene, R: Send + 'static>(
-        &mut self,
-        f: impl FnOnce(&mut S, &mut Cx) -> R + Send + 'static,
-    ) -> Result<R, Error> {
-        let visit: Visit = Box::new(|scene, cx| {
-            Box::new(scene.downcast_mut().zip(cx.downcast_mut()).map(|(scene, cx)| f(scene, cx)))
-        });
-        let visiting = |mut session: OwnedMutexGuard<Session>| async move {
-            if session.game.is_away(S::NAME) {
-                session.await_scenes().await.ok();
-            }
-            let result = session.game.visit(TypeId::of::<S>(), S::NAME, visit).await;
-            session.hand_out_jobs().await;
-            result
-        };
-        let result = self.run(visiting).await?.downcast::<Option<R>>().ok().and_then(|it| *it);
-        Ok(result.expect("the scene was chosen by its type"))
-    }
-
-    /// A hash of the whole game's state. It is the same on any machine and any number of workers.
-    pub async fn state_hash(&mut self) -> Result<u64, Error> {
-        self.run(|mut session| async move { Ok(session.game.state().await?.hashes().whole()) })
-            .await
-    }
-
-    /// Draws the screen to a PNG file of the window's size. It needs a GPU, or a software one.
-    pub async fn screenshot(&mut self, png: impl AsRef<Path>) -> Result<(), Error> {
-        self.screenshots.write(&self.seen.frame, self.seen.facts.window.size, png.as_ref())
     }
 }
 
@@ -334,26 +169,6 @@ impl Headless {
             return Err(Error::faults(&self.take_faults()));
         }
         result
-    }
-
-    async fn hand_over_input(&mut self) -> Result<(), Error> {
-        let (mut session, mut mistake) = (self.host.session().await?, None);
-        for gesture in self.queued.drain(..) {
-            match gesture {
-                Gesture::PointAt(point) => session.point_at(point),
-                Gesture::Stall(scene, seconds) => match check_amount("a stall's length", seconds) {
-                    Ok(_) => session.game.attendance.plan_stall(scene, Ticks::from_secs(seconds)),
-                    Err(message) => mistake = Some(message),
-                },
-                Gesture::Event(InputEvent::Down(button))
-                    if self.settings.unknown_action(&button).is_some() =>
-                {
-                    mistake = self.settings.unknown_action(&button);
-                }
-                Gesture::Event(event) => session.events.push(event),
-            }
-        }
-        mistake.map_or(Ok(()), |message| Err(Error::invalid(message)))
     }
 }
 

@@ -1,0 +1,128 @@
+//! One entry of a draw list, and its geometry.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2};
+
+use super::Face;
+use crate::{Color, Rect};
+
+/// One figure in one colour.
+#[derive(Clone, Debug, PartialEq)]
+// One cache line, since the renderer jumps from item to item.
+#[repr(align(64))]
+pub struct Item {
+    /// From the figure's own space to logical pixels. It may mirror and shear.
+    pub transform: Affine2,
+    /// Of the fill, or of the stroke if the figure has one.
+    pub color: Color,
+    /// What to draw.
+    pub figure: Figure,
+}
+
+const _: () = assert!(size_of::<Item>() == 64);
+
+impl Item {
+    /// A rectangle of the screen in one colour.
+    pub fn filling(rect: Rect, color: Color) -> Self {
+        let figure = Figure::Rect { size: rect.size(), radius: 0.0, stroke: None };
+        Self { transform: Affine2::from_translation(rect.center()), color, figure }
+    }
+
+    /// The smallest rectangle on the screen that holds the figure's own bounds.
+    pub fn bounds(&self) -> Rect {
+        let Rect { min, max } = self.figure.bounds();
+        let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
+        Rect::enclosing(corners.map(|corner| self.transform.transform_point2(corner)))
+    }
+
+    /// Whether this point of the screen is inside the figure, filled or not.
+    pub fn covers(&self, point: Vec2) -> bool {
+        let point = self.transform.inverse().transform_point2(point);
+        match &self.figure {
+            Figure::Rect { size, radius, .. } => {
+                let radius = radius.min(size.min_element() / 2.0).max(0.0);
+                let past_corner = (point.abs() - *size / 2.0 + radius).max(Vec2::ZERO);
+                point.is_finite() && past_corner.length() <= radius
+            }
+            Figure::Polygon { points, .. } => {
+                let edges = points.iter().zip(points.iter().cycle().skip(1));
+                let crossed = edges.filter(|&(&a, &b)| {
+                    (a.y > point.y) != (b.y > point.y)
+                        && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+                });
+                crossed.count() % 2 == 1
+            }
+            Figure::Text { .. } | Figure::Sprite { .. } => self.figure.bounds().contains(point),
+        }
+    }
+}
+
+/// An item's geometry, in its own space, with y down.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Figure {
+    /// Centred on the origin. Circles, capsules and lines are rectangles with full rounding.
+    Rect {
+        /// Width and height.
+        size: Vec2,
+        /// Of the corners; at most half of the shorter side counts.
+        radius: f32,
+        /// Draws only a band of this width inside the edge.
+        stroke: Option<f32>,
+    },
+    /// A closed polygon that does not cross itself, convex or not, wound either way.
+    Polygon {
+        /// Its corners.
+        points: Arc<[Vec2]>,
+        /// Draws only a line of this width, centred on the edge.
+        stroke: Option<f32>,
+    },
+    /// Part of a bitmap, centred on the origin and multiplied by the item's colour.
+    Sprite {
+        /// An index into [`Picture::cuts`](super::Picture::cuts).
+        cut: usize,
+        /// The width and height that it is stretched to.
+        size: Vec2,
+    },
+    /// Its top left corner is the origin.
+    Text {
+        /// The glyphs and their places.
+        layout: Arc<TextLayout>,
+        /// The font size: what one em of the layout measures.
+        size: f32,
+    },
+}
+
+impl Figure {
+    /// In its own space.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        match self {
+            Self::Rect { size, .. } | Self::Sprite { size, .. } => Rect::around(Vec2::ZERO, *size),
+            Self::Polygon { points, .. } => Rect::enclosing(points.iter().copied()),
+            Self::Text { layout, size } => Rect { min: Vec2::ZERO, max: layout.extent * *size },
+        }
+    }
+}
+
+/// Shaped text, measured in ems so that one layout serves every font size.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextLayout {
+    /// What it says.
+    pub text: String,
+    /// The font of every glyph.
+    pub face: Face,
+    /// Its width and height.
+    pub extent: Vec2,
+    /// In drawing order.
+    pub glyphs: Vec<Glyph>,
+}
+
+/// One glyph of a [`TextLayout`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Glyph {
+    /// Its index in the font.
+    pub id: u16,
+    /// Its origin on the baseline, in ems.
+    pub origin: Vec2,
+}
