@@ -33,7 +33,11 @@ pub(crate) fn run(launch: Launch, setup: Result<Setup, Error>) -> ExitCode {
             return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
         }
     };
-    match setup.and_then(|setup| run_with(flags, launch, setup)) {
+    conclude(setup.and_then(|setup| run_with(flags, launch, setup)))
+}
+
+fn conclude(played: Result<(), Error>) -> ExitCode {
+    match played {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -68,7 +72,10 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
     end_on_interrupt(options.ending.clone());
     let play = Play::prepare(&flags, setup)?;
     let profiling = Profiling::start(flags.trace.as_deref(), flags.profile)?;
-    let played = if flags.headless { play.without_window() } else { in_window(play) };
+    let last_words = |played: Result<(), Error>| {
+        conclude(played.and(profiling.finish()));
+    };
+    let played = if flags.headless { play.without_window() } else { in_window(play, &last_words) };
     played.and(profiling.finish())
 }
 
@@ -99,7 +106,7 @@ fn storage(flag: Option<&Path>, chosen: Option<Arc<dyn Storage>>, game: &str) ->
 use crate::desktop::play_in_window as in_window;
 
 #[cfg(not(feature = "window"))]
-fn in_window(_: Play) -> Result<(), Error> {
+fn in_window(_: Play, _: &dyn Fn(Result<(), Error>)) -> Result<(), Error> {
     let message =
         "this build has no window. Turn on greenroom's `window` feature, or run it headless.";
     Err(Error::new(crate::ErrorKind::Graphics, message))

@@ -13,17 +13,20 @@ use winit::{
     window::{CursorGrabMode, Window, WindowId},
 };
 
-use super::{Wish, echoes::Echoes, events, frames::Frames, no_window, visibility::Visibility};
+use super::{
+    LastWords, Wish, echoes::Echoes, events, frames::Frames, no_window, visibility::Visibility,
+};
 use crate::{Error, ErrorKind, ending::Ending, error::graphics, play::Play};
 
 /// A small game opens at the largest whole multiple of its logical size that fits in this.
 const COMFORTABLE_SIZE: UVec2 = UVec2::new(1280, 720);
 
-pub(super) struct App {
+pub(super) struct App<'a> {
     /// Until the event loop allows a window.
     waiting: Option<(Play, EventLoopProxy<Wish>)>,
     open: Option<Open>,
     failure: Option<Error>,
+    last_words: LastWords<'a>,
 }
 
 struct Open {
@@ -39,9 +42,9 @@ struct Open {
     visibility: Visibility,
 }
 
-impl App {
-    pub(super) fn new(play: Play, proxy: EventLoopProxy<Wish>) -> Self {
-        Self { waiting: Some((play, proxy)), open: None, failure: None }
+impl<'a> App<'a> {
+    pub(super) fn new(play: Play, proxy: EventLoopProxy<Wish>, last_words: LastWords<'a>) -> Self {
+        Self { waiting: Some((play, proxy)), open: None, failure: None, last_words }
     }
 
     /// Ends the game if it still runs, and waits until its scenes have exited.
@@ -108,7 +111,7 @@ impl Open {
         let locked = self.pointer_locked && focused;
         let grab = |mode| self.window.set_cursor_grab(mode);
         let grabbed = match locked {
-            // X11 and Windows can only confine it, and macOS can only lock it.
+            // X11 can only confine it, and macOS can only lock it.
             true => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
             false => grab(CursorGrabMode::None),
         };
@@ -120,7 +123,7 @@ impl Open {
     }
 }
 
-impl ApplicationHandler<Wish> for App {
+impl ApplicationHandler<Wish> for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.waiting.take().map(|(play, proxy)| Open::new(play, proxy, event_loop)) {
             Some(Ok(open)) => self.open = Some(open),
@@ -175,8 +178,13 @@ impl ApplicationHandler<Wish> for App {
         }
     }
 
-    /// On macOS, Quit ends the process from inside the event loop.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.failure = self.finish().err();
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        let played = self.finish();
+        if event_loop.exiting() {
+            self.failure = played.err();
+        } else {
+            // Nobody asked the loop to end: this is Quit on macOS, which ends the process next.
+            (self.last_words)(played);
+        }
     }
 }

@@ -22,11 +22,14 @@ enum Wish {
     End,
 }
 
-pub(crate) fn play_in_window(play: Play) -> Result<(), Error> {
+/// Takes the outcome, if the process is going to end before `play_in_window` can return it.
+type LastWords<'a> = &'a dyn Fn(Result<(), Error>);
+
+pub(crate) fn play_in_window(play: Play, last_words: LastWords<'_>) -> Result<(), Error> {
     // winit panics when a library is missing, or off the main thread.
     let event_loop = contain("the window system", || EventLoop::<Wish>::with_user_event().build());
     let event_loop = event_loop.map_err(|fault| no_window(fault.message))?.map_err(no_window)?;
-    let mut app = App::new(play, event_loop.create_proxy());
+    let mut app = App::new(play, event_loop.create_proxy(), last_words);
     let ran = contain("the window system", || event_loop.run_app(&mut app));
     let played = app.finish();
     ran.map_err(|fault| no_window(fault.message))?.map_err(no_window).and(played)

@@ -64,8 +64,8 @@ impl Profiling {
         Ok(Self(Some(profiler)))
     }
 
-    pub(crate) fn finish(self) -> Result<(), Error> {
-        let Some(profiler) = self.0 else { return Ok(()) };
+    pub(crate) fn finish(&self) -> Result<(), Error> {
+        let Some(profiler) = &self.0 else { return Ok(()) };
         let Outputs { trace, table } = profiler.replace_outputs(Outputs::default());
         table.map_or(Ok(()), Table::print).and(trace.map_or(Ok(()), Trace::finish))
     }

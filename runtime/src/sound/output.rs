@@ -30,6 +30,10 @@ impl Output {
             let opened = contain("the sound system", start::<DefaultBackend>);
             let opened = opened.map_err(|fault| fault.message);
             sender.send(opened.and_then(|it| it.map_err(|cause| cause.to_string()))).ok();
+            // On Windows, cpal keeps for good a COM object that belongs to the first thread to ask.
+            loop {
+                std::thread::park();
+            }
         };
         std::thread::Builder::new().name("greenroom-sound".into()).spawn(open).ok();
         Self::Opening(opened)
