@@ -10,6 +10,7 @@ macro_rules! pages {
 
 pages! {
     readme "README.md"
+    shipping "docs/shipping.md"
     scenes "docs/scenes.md"
     input "docs/input.md"
     time "docs/time.md"
