@@ -64,6 +64,9 @@ impl Scene for Forest {
         }
         let burning = self.0.iter().filter(|&&plot| plot == Plot::Fire).count();
         cx.stack.send(Lookout::NAME, Burning(burning));
+        if burning == 0 {
+            cx.events.emit(Lightning);
+        }
     }
 
     fn view(&self, _: &Cx, view: &mut View<Self>) {

@@ -7,7 +7,7 @@ use greenroom_scenes::ReadyScene;
 use crate::{
     Error, FolderStorage, Storage,
     driver::Setup,
-    ending::Ending,
+    interrupt::end_on_interrupt,
     play::{Flags, Play},
     profiling::Profiling,
     sound::Speaker,
@@ -18,12 +18,12 @@ use crate::{
 pub(crate) struct Launch {
     pub(crate) reads_flags: bool,
     pub(crate) seeded: bool,
-    pub(crate) shortcuts: Vec<ReadyScene>,
+    pub(crate) entry_points: Vec<ReadyScene>,
 }
 
 /// A bad flag exits with 2, and any other failure with 1.
 pub(crate) fn run(launch: Launch, setup: Result<Setup, Error>) -> ExitCode {
-    let names = launch.shortcuts.iter().map(|scene| scene.of.name).collect();
+    let names = launch.entry_points.iter().map(|scene| scene.of.name).collect();
     let flags =
         if launch.reads_flags { Flags::from_command_line(names) } else { Ok(Flags::default()) };
     let flags = match flags {
@@ -53,8 +53,8 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
     config.workers = flags.workers.map(usize::from).or(config.workers);
     let fresh_seed = (!launch.seeded && !flags.headless).then(seed_from_the_clock);
     config.settings.seed = flags.seed.or(fresh_seed).unwrap_or(config.settings.seed);
-    let mut shortcuts = launch.shortcuts.into_iter();
-    if let Some(scene) = shortcuts.rfind(|scene| Some(scene.of.name) == flags.scene.as_deref()) {
+    let mut entry_points = launch.entry_points.into_iter();
+    if let Some(scene) = entry_points.rfind(|scene| Some(scene.of.name) == flags.scene.as_deref()) {
         opening.first = scene;
     }
 
@@ -77,18 +77,6 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
     };
     let played = if flags.headless { play.without_window() } else { in_window(play, &last_words) };
     played.and(profiling.finish())
-}
-
-/// Ctrl-C and a request to terminate close the game as its window does, and a second one ends it at
-/// once. A game that has a handler of its own keeps it.
-fn end_on_interrupt(ending: Ending) {
-    const INTERRUPTED: i32 = 130;
-    let on_interrupt = move || {
-        if ending.demand() {
-            std::process::exit(INTERRUPTED);
-        }
-    };
-    ctrlc::try_set_handler(on_interrupt).ok();
 }
 
 /// The flag's folder, or the game's own choice, or the platform's data folder.

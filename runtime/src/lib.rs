@@ -39,6 +39,7 @@ mod ending;
 mod error;
 mod format;
 mod game;
+mod interrupt;
 mod outside;
 mod play;
 mod profiling;

@@ -45,7 +45,12 @@ fn install_hook() {
 
 #[cold]
 fn fault(what: &str, text: &str) -> Box<Fault> {
-    let mut fault = fault::new(FaultKind::Panic, format!("{what} panicked: {text}"), None);
+    // hecs says no more than this, and names a line of its own.
+    let remedy = match text {
+        "query violates a unique borrow" => ". Name a `&mut` component only once in a query.",
+        _ => "",
+    };
+    let mut fault = fault::new(FaultKind::Panic, format!("{what} panicked: {text}{remedy}"), None);
     if let Some((location, backtrace)) = LAST_PANIC.take() {
         fault.location = location;
         fault::details_mut(&mut fault).backtrace =

@@ -1,4 +1,4 @@
-use std::{marker::PhantomData, panic::Location};
+use std::{any::TypeId, marker::PhantomData, panic::Location};
 
 use greenroom_protocol::{Button, Data};
 use hecs::Entity;
@@ -63,10 +63,12 @@ impl<S: 'static> Wire<S> {
     }
 
     /// Listens for an event on the scene: one that it emits, mail, or one of the engine's.
+    #[track_caller]
     pub fn on<E: Data, R: Ignored>(
         &mut self,
         f: impl Fn(&mut S, &mut Cx, &E) -> R + Send + 'static,
     ) {
+        self.wiring.scene_events.push((TypeId::of::<E>(), Location::caller()));
         self.listen(Scope::Scene, move |owner, cx, _, event| f(owner, cx, event));
     }
 

@@ -38,6 +38,8 @@ pub(crate) struct Wiring {
     pub(crate) behaviours: Vec<BehaviourType>,
     /// Every type that was mentioned, which a load can therefore read.
     pub(crate) mentioned: Mentioned,
+    /// What `Wire::on` was asked for, until the stage has checked it.
+    pub(crate) scene_events: Vec<(TypeId, Site)>,
 }
 
 /// Whose value a handler is given.

@@ -43,7 +43,7 @@ pub(super) struct Brick;
 
 impl Behaviour for Cannon {
     fn added(&mut self, cx: &mut Cx, me: Entity) {
-        self.shield = cx.timers.tween(0.15).reverse().times(5).opacity(me, 1.0, 0.3);
+        self.shield = cx.timers.tween(0.15).yoyo().times(5).opacity(me, 1.0, 0.3);
     }
 
     fn update(&mut self, cx: &mut Cx, me: Entity) {

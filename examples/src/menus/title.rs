@@ -35,7 +35,7 @@ impl Scene for Title {
             let at = vec2(CENTER.x + shift, 92.0 + shift / 2.0);
             let name = Text::new("ARCADE").size(76.0).bold().color(color);
             let name = cx.world.spawn((Transform::from(at).z(1.0), name));
-            let sway = cx.timers.tween(1.8).ease(Ease::InOutSine).reverse().forever();
+            let sway = cx.timers.tween(1.8).ease(Ease::InOutSine).yoyo().forever();
             sway.position(name, at, at + vec2(shift, 6.0));
         }
         let maker = Text::new("g r e e n r o o m").size(18.0).color(CYAN);

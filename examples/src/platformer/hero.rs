@@ -97,7 +97,7 @@ impl Behaviour for Hero {
         });
         wire.on(|hero, cx, me, Struck(from_x): &Struck| {
             if !cx.timers.is_running(hero.blinking) {
-                hero.blinking = cx.timers.tween(0.1).reverse().times(7).opacity(me, 1.0, 0.25);
+                hero.blinking = cx.timers.tween(0.1).yoyo().times(7).opacity(me, 1.0, 0.25);
                 let away = (super::position(cx, me).x - from_x).signum();
                 set_velocity(cx, me, vec2(away * 380.0, -700.0));
                 cx.events.emit(Wounded);

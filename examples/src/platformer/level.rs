@@ -140,6 +140,6 @@ fn spawn_lift(cx: &mut Cx, from: Vec2, to: Vec2) {
         Body::kinematic(),
         Collider::rect(LIFT_WIDTH, 16.0).offset(0.0, 8.0 - TILE / 2.0).one_way(),
     ));
-    let shuttle = cx.timers.tween(2.6).ease(Ease::InOutSine).reverse().forever();
+    let shuttle = cx.timers.tween(2.6).ease(Ease::InOutSine).yoyo().forever();
     shuttle.fixed_clock().position(lift, from, to);
 }

@@ -61,7 +61,7 @@ struct LevelDone;
 /// Adds the game, with its files and its other scenes.
 pub(crate) fn add_to(game: Game) -> Game {
     let game = assets::embed(game).shared(Bag::default());
-    game.shortcut(Platformer::default()).scene::<Inventory>().scene::<Dialog>()
+    game.entry_point(Platformer::default()).scene::<Inventory>().scene::<Dialog>()
 }
 
 impl Scene for Platformer {

@@ -31,7 +31,7 @@ impl Pickup {
         if self == Self::Coin {
             cx.animate(me, Animation::new(cells::COIN, 9.0));
         } else {
-            let bob = cx.timers.tween(0.7).ease(Ease::InOutSine).reverse().forever();
+            let bob = cx.timers.tween(0.7).ease(Ease::InOutSine).yoyo().forever();
             bob.position(me, at, at - vec2(0.0, 9.0));
             look::glow(cx, me, Vec2::splat(20.0), CREAM, 30.0);
         }

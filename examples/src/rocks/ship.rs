@@ -28,7 +28,7 @@ pub(super) struct Shot;
 
 impl Behaviour for Ship {
     fn added(&mut self, cx: &mut Cx, me: Entity) {
-        self.shield = cx.timers.tween(0.2).reverse().times(5).opacity(me, 1.0, 0.3);
+        self.shield = cx.timers.tween(0.2).yoyo().times(5).opacity(me, 1.0, 0.3);
     }
 
     fn update(&mut self, cx: &mut Cx, me: Entity) {

@@ -132,4 +132,6 @@ pub struct Region {
     pub label: Option<String>,
     /// Whether the keyboard can move the focus here.
     pub takes_keys: bool,
+    /// Whether it takes a click and does nothing.
+    pub disabled: bool,
 }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     actor::{Actor, Reply, Ticket},
-    rules::{Allowed, Owed, Tally},
+    rules::{Allowed, Owed, Tally, UiTarget},
 };
 
 pub(super) struct Entry {
@@ -70,6 +70,9 @@ pub(super) struct LastReport {
     pub(super) effects: [Effects; 2],
     pub(super) awaits_assets: bool,
     pub(super) freshness: Freshness,
+    /// Whether it has been hidden since that picture. After a load it would have none, so this one
+    /// may be shown, but must decide nothing.
+    pub(super) was_hidden: bool,
     pub(super) entities: usize,
     pub(super) elapsed: Ticks,
     pub(super) tick_time: Duration,
@@ -117,7 +120,16 @@ impl Entry {
 
     pub(super) fn needs_redraw(&self, facts_version: u64) -> bool {
         let fresh = [Freshness::UntilItRuns, Freshness::UntilFactsChange(facts_version)];
-        self.allowed.draw && self.away.is_none() && !fresh.contains(&self.last.freshness)
+        let is_stale = self.last.was_hidden || !fresh.contains(&self.last.freshness);
+        self.allowed.draw && self.away.is_none() && is_stale
+    }
+
+    /// None if it has no UI that the player can reach.
+    pub(super) fn ui_target(&self) -> Option<UiTarget<'_>> {
+        let is_reached = self.gets_input() && self.allowed.draw && !self.last.was_hidden;
+        let target =
+            is_reached.then(|| UiTarget { id: self.id, regions: &self.last.picture.regions });
+        target.filter(|target| !target.regions.is_empty())
     }
 
     /// If not, it is not woken for the event.
@@ -151,6 +163,7 @@ impl Entry {
         }
         if let Some(picture) = report.picture.take() {
             (last.picture, last.effects) = (picture, report.effects);
+            last.was_hidden = !self.allowed.draw;
             last.freshness = match report.picture_reads_facts {
                 true => Freshness::UntilFactsChange(question.facts_version),
                 false => Freshness::UntilItRuns,

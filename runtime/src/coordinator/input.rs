@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use greenroom_protocol::{InputEvent, InputState, Key, SceneId, Ticks, UiEvent, announcement};
+use greenroom_protocol::{
+    InputEvent, InputState, Key, SceneId, Ticks, UiEvent, announcement, draw::Region,
+};
 
-use super::Coordinator;
-use crate::rules::{Beat, UiRouter, UiTarget};
+use super::{Coordinator, entry::Entry};
+use crate::rules::{Beat, UiRouter};
 
 /// What the player did in one frame.
 #[derive(Default)]
@@ -23,9 +25,7 @@ impl Coordinator {
         events.iter().for_each(|event| self.note_window(event));
         self.post_announcements();
 
-        let listening = self.scenes.iter().rev().filter(|it| it.gets_input() && it.allowed.draw);
-        let targets = listening.map(|it| UiTarget { id: it.id, regions: &it.last.picture.regions });
-        let targets = targets.filter(|target| !target.regions.is_empty()).collect();
+        let targets = self.scenes.iter().rev().filter_map(Entry::ui_target).collect();
         let mut router = UiRouter::new(&mut self.ui, self.settings.size.as_vec2(), targets);
         let state = self.devices.read(events, &self.settings, &self.facts, &mut router);
         let ui = router.events;
@@ -33,6 +33,14 @@ impl Coordinator {
         let single_step = self.config.debug_overlay && self.read_debug_keys(&state);
         let eventful = !events.is_empty() || !ui.is_empty();
         Played { state: Arc::new(state), ui, eventful, single_step }
+    }
+
+    /// Whether a click on the middle of this region, which is on screen, would get to it.
+    pub(crate) fn click_reaches(&self, region: &Region) -> bool {
+        let targets = self.scenes.iter().rev().filter_map(Entry::ui_target);
+        let mut top_down = targets.flat_map(|target| target.regions.iter().rev());
+        let hit = top_down.find(|it| it.rect.contains(region.rect.center()));
+        hit.is_some_and(|it| std::ptr::eq(it, region))
     }
 
     /// None while the whole game is paused.

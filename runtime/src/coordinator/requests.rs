@@ -3,8 +3,8 @@
 use std::{any::Any, sync::Arc};
 
 use greenroom_protocol::{
-    Aim, Answer, Facts, Fault, GameRequest, Limit, Message, Removal, Request, SceneRequest,
-    SharedUpdate, SharedValue, Site, Target,
+    Aim, Answer, Facts, Fault, GameRequest, Limit, Message, Removal, Request, SceneId,
+    SceneRequest, SharedUpdate, SharedValue, Site, Target,
 };
 use greenroom_scenes::{api::AnyScene, contain};
 
@@ -24,6 +24,11 @@ impl Pending {
 
     fn is_edit(&self) -> bool {
         matches!(self.request, Request::Edit(..))
+    }
+
+    fn newcomer(&self) -> Option<SceneId> {
+        let Request::Edit(edit, _) = &self.request else { return None };
+        edit.add.as_ref().map(|new| new.id)
     }
 
     fn is_go(&self) -> bool {
@@ -54,7 +59,11 @@ impl Coordinator {
             let Some(pending) = self.hold_back(pending) else { continue };
             let Some(pending) = self.queue_behind_transition(pending) else { continue };
             let Some(pending) = self.wait_for_absent(pending) else { continue };
-            let caused = self.apply_one(pending).await;
+            let newcomer = pending.newcomer();
+            let mut caused = self.apply_one(pending).await;
+            if let Some(newcomer) = newcomer {
+                caused.splice(..0, self.mail_queued_for(newcomer));
+            }
             if !caused.is_empty() {
                 chain.push(without_overtaken(caused));
             }

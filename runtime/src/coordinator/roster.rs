@@ -45,6 +45,7 @@ impl Coordinator {
                 break;
             }
             (scene.allowed, left) = (left, left.below(scene.policy));
+            scene.last.was_hidden |= !scene.allowed.draw;
         }
         let infos = self.scenes[kept..].iter().map(Entry::info);
         if !infos.clone().eq(self.facts.scenes[kept..].iter().cloned()) {

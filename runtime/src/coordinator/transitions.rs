@@ -135,6 +135,19 @@ impl Coordinator {
         None
     }
 
+    /// For a scene that has started at the swap. Left until the end, later mail would overtake it.
+    pub(super) fn mail_queued_for(&mut self, newcomer: SceneId) -> Vec<Pending> {
+        let Some(passage) = &mut self.passage else { return Vec::new() };
+        let Some(scene) = self.scenes.iter().rfind(|it| it.id == newcomer) else {
+            return Vec::new();
+        };
+        let is_its = |pending: &mut Pending| {
+            matches!(&pending.request, Request::Scene(target, SceneRequest::Mail(_), _)
+                if Aim::of(target).matches(scene.id, scene.name))
+        };
+        passage.queued.extract_if(.., is_its).collect()
+    }
+
     /// Requests that were made before the transition began, and that have to wait for it too.
     pub(super) fn queue_first(&mut self, requests: Vec<Pending>) {
         if let Some(passage) = &mut self.passage {

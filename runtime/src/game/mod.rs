@@ -199,8 +199,8 @@ impl Game {
     }
 
     /// With the standard flags, giving this scene's name on the command line starts the game there.
-    pub fn shortcut<S: Scene>(mut self, scene: S) -> Self {
-        self.launch.shortcuts.push(ReadyScene::of(scene));
+    pub fn entry_point<S: Scene>(mut self, scene: S) -> Self {
+        self.launch.entry_points.push(ReadyScene::of(scene));
         self.scene::<S>()
     }
 

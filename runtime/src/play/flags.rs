@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::{CommandFactory, FromArgMatches, Parser, builder::PossibleValuesParser, value_parser};
+use clap::{
+    CommandFactory, FromArgMatches, Parser,
+    builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser},
+    value_parser,
+};
 
 #[derive(Default, Parser)]
 #[command(about = None, long_about = None)]
@@ -28,12 +32,12 @@ pub(crate) struct Flags {
     pub(crate) workers: Option<u16>,
 
     /// Play input from a file, a line each: FRAME press|release|tap KEY, FRAME click LABEL,
-    /// FRAME click X Y, FRAME blur, FRAME focus
+    /// FRAME click X Y, FRAME axis AXIS VALUE, FRAME blur, FRAME focus
     #[arg(long, value_name = "FILE")]
     pub(crate) script: Option<PathBuf>,
 
     /// Write the last frame
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = PathBufValueParser::new().try_map(png))]
     pub(crate) screenshot: Option<PathBuf>,
 
     /// Write the frame count, state hash, faults and stack at the end
@@ -78,16 +82,21 @@ pub(crate) struct Flags {
 }
 
 impl Flags {
-    pub(crate) fn from_command_line(shortcuts: Vec<&'static str>) -> Result<Self, clap::Error> {
+    pub(crate) fn from_command_line(entry_points: Vec<&'static str>) -> Result<Self, clap::Error> {
         let command = Self::command().mut_arg("scene", |scene| {
             scene
-                .hide(shortcuts.is_empty())
-                .value_parser(PossibleValuesParser::new(shortcuts.clone()))
+                .hide(entry_points.is_empty())
+                .value_parser(PossibleValuesParser::new(entry_points.clone()))
         });
         let mut flags = Self::from_arg_matches(&command.try_get_matches()?)?;
         let as_declared =
-            |given: String| shortcuts.iter().find(|it| it.eq_ignore_ascii_case(&given));
+            |given: String| entry_points.iter().find(|it| it.eq_ignore_ascii_case(&given));
         flags.scene = flags.scene.and_then(as_declared).map(|name| name.to_string());
         Ok(flags)
     }
+}
+
+fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_png = path.extension().is_none_or(|it| it.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).ok_or("a screenshot is a PNG. End its name with `.png`")
 }

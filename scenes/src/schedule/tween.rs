@@ -141,7 +141,7 @@ impl<'a> NewTween<'a> {
     }
 
     /// Each round goes there and comes back, and so lasts twice as long.
-    pub fn reverse(mut self) -> Self {
+    pub fn yoyo(mut self) -> Self {
         self.tween.motion.reverse = true;
         self
     }

@@ -1,9 +1,13 @@
+use std::any::TypeId;
+
 use crate::{
-    kit::{Health, WatchScreen},
+    events::{Added, Clicked, Destroyed, HoverEnded, HoverStarted},
+    kit::{Died, EnteredScreen, Healed, Health, Hurt, LeftScreen, WatchScreen},
     looks::{
-        Animation, Emitter, Hidden, Opacity, Pivot, ScreenSpace, Shape, Sprite, Text, TileGrid,
+        Animation, AnimationEnded, Emitter, Hidden, Opacity, Pivot, ScreenSpace, Shape, Sprite,
+        Text, TileGrid,
     },
-    physics::{Body, Collider},
+    physics::{Body, Collided, Collider, Landed, Separated, Touching},
     world::{Mentioned, Name, Transform},
 };
 
@@ -12,4 +16,26 @@ pub(super) fn components(all: &mut Mentioned) {
     all.add_all::<(Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace)>();
     all.add_all::<(Body, Collider, Health, WatchScreen, ())>();
     all.add_all::<(Sprite, Animation, Emitter, TileGrid)>();
+}
+
+/// Whether it is one that the engine emits on entities, and never on a scene.
+pub(super) fn is_entity_event(kind: TypeId) -> bool {
+    [
+        TypeId::of::<Added>(),
+        TypeId::of::<Destroyed>(),
+        TypeId::of::<Collided>(),
+        TypeId::of::<Touching>(),
+        TypeId::of::<Separated>(),
+        TypeId::of::<Landed>(),
+        TypeId::of::<Clicked>(),
+        TypeId::of::<HoverStarted>(),
+        TypeId::of::<HoverEnded>(),
+        TypeId::of::<Hurt>(),
+        TypeId::of::<Healed>(),
+        TypeId::of::<Died>(),
+        TypeId::of::<AnimationEnded>(),
+        TypeId::of::<EnteredScreen>(),
+        TypeId::of::<LeftScreen>(),
+    ]
+    .contains(&kind)
 }

@@ -92,8 +92,10 @@ impl Stage {
             all => all.join(", "),
         };
         Err(format!(
-            "holds a `{}`, which a load would not know.\nAdd `wire.saves::<({tuple})>()` to `{}::wire`.",
-            unknown.join("` and a `"),
+            "holds {}`{}`, which a load would not know.\nAdd `wire.saves::<({tuple})>()` to `{}::wire`, or \
+             `wire.behaviour` for one that is a behaviour.",
+            if unknown.len() == 1 { "a " } else { "" },
+            unknown.join("`, `"),
             without_modules(self.cast.scene.rust_name())
         ))
     }

@@ -162,6 +162,13 @@ impl Stage {
         for (index, plugin) in self.cast.plugins.iter().enumerate() {
             plugin.wire(&mut self.wiring, Owner::Plugin(index));
         }
+        for (kind, site) in std::mem::take(&mut self.wiring.scene_events) {
+            if built_in::is_entity_event(kind) {
+                let message = "this event is emitted on an entity, where `wire.on` does not hear it. \
+                               Use `wire.on_entity` or `wire.tagged`.";
+                self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(site)));
+            }
+        }
         for press in &self.wiring.presses {
             let is_deaf = self.of.background && matches!(press.owner, Owner::Scene);
             let deaf = is_deaf.then(|| "a background scene gets no input. Send it mail.".into());

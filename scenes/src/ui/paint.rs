@@ -72,14 +72,16 @@ impl Brush<'_> {
 
     fn regions(&mut self) {
         let (node, rect, takes_keys) = (self.node, self.placed.rect, self.node.takes_focus());
+        let disabled = node.style.disabled;
         let mut label = node.label.clone().filter(|_| node.is_control());
         // A slider's label leads to its track, since a click elsewhere does not move it.
         let track = matches!(node.kind, Kind::Slider(_)).then(|| Region {
             rect: self.placed.mechanism(node),
             label: label.take(),
             takes_keys,
+            disabled,
         });
-        self.picture.regions.push(Region { rect, label, takes_keys });
+        self.picture.regions.push(Region { rect, label, takes_keys, disabled });
         self.picture.regions.extend(track);
     }
 

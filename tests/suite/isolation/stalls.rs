@@ -1,6 +1,7 @@
 //! The rules for a late scene, with stalls that `Headless` plans.
 
 use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{assert_one_fault, breaks, fates, is_late};
 use crate::{
@@ -203,5 +204,47 @@ async fn bad_stall_settings_are_refused() -> Outcome {
     let mut game = game().headless(Level).await?;
     game.stall("level", -1.0);
     assert_fails(game.step(1).await, &["a stall's length is -1"]);
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Lobby;
+
+impl Scene for Lobby {
+    const NAME: &str = "lobby";
+
+    fn view(&self, _: &Cx, view: &mut View<Self>) {
+        view.panel(Anchor::Center, |view| {
+            view.button("Go", |_, _| ());
+        });
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Cover;
+
+impl Scene for Cover {
+    const NAME: &str = "cover";
+}
+
+#[tokio::test]
+async fn a_scene_that_is_late_as_it_comes_back_into_view_goes_on_as_after_a_load() -> Outcome {
+    let game = game().size(400, 300).collect_faults().scene::<Lobby>().scene::<Cover>();
+    let mut game = game.headless(Lobby).await?;
+    game.with(|_: &mut Lobby, cx| cx.stack.push(Cover)).await?;
+    game.point_at(vec2(200.0, 150.0));
+    game.step(1).await?;
+    game.save("covered").await?;
+
+    let mut hashes = Vec::new();
+    for _ in ["untouched", "loaded"] {
+        game.stall("lobby", A_WHILE);
+        game.with(|_: &mut Cover, cx| cx.stack.pop()).await?;
+        game.step(2).await?;
+        assert!(game.scenes()[0].late);
+        hashes.push(game.state_hash().await?);
+        game.load("covered").await?;
+    }
+    assert_eq!(hashes[0], hashes[1]);
     Ok(())
 }

@@ -283,3 +283,33 @@ async fn a_quit_or_a_load_in_a_transition_still_gives_each_scene_its_exit() -> O
     assert!(greenroom::Storage::load(&store, "last.json").unwrap().is_some());
     Ok(())
 }
+
+/// It brings its HUD.
+#[derive(Serialize, Deserialize)]
+struct Furnished;
+
+impl Scene for Furnished {
+    const NAME: &str = "furnished";
+    const POLICY: Policy = Policy::OVERLAY;
+
+    fn enter(&mut self, cx: &mut Cx) {
+        cx.stack.launch(Hud);
+    }
+}
+
+#[tokio::test]
+async fn queued_mail_for_a_scene_that_starts_at_the_swap_is_not_overtaken() -> Outcome {
+    let mut play = Play::stacked(game(), &[]).await?;
+    play.act("level", |cx| {
+        cx.stack.with(FADE).launch(Furnished);
+        cx.stack.launch(Banner);
+        cx.stack.send("hud", Letter(1));
+    })
+    .await?;
+    play.step(11).await?;
+    assert!(play.is_in_transition() && play.stack().contains(&"hud"));
+    play.act("level", |cx| cx.stack.send("hud", Letter(2))).await?;
+    play.step(30).await?;
+    assert_eq!(play.calls("hud", Hook::Mail).concat(), "12");
+    Ok(())
+}

@@ -50,6 +50,8 @@ pub(super) struct Desktop {
     display: String,
     home: TempDir,
     processes: Vec<Process>,
+    /// The signals that the probe starts with ignored, as in `INT,HUP`.
+    pub(super) ignored_signals: Option<&'static str>,
 }
 
 impl Desktop {
@@ -57,8 +59,8 @@ impl Desktop {
         let arguments = "-displayfd 1 -screen 0 1400x900x24 -nolisten tcp -noreset".split(' ');
         let mut server = Process::start(Command::new("Xvfb").args(arguments).stderr(Stdio::null()));
         let display = format!(":{}", server.lines().next().expect("Xvfb did not start"));
-        let mut desktop =
-            Self { display, home: tempfile::tempdir().unwrap(), processes: vec![server] };
+        let home = tempfile::tempdir().unwrap();
+        let mut desktop = Self { display, home, processes: vec![server], ignored_signals: None };
 
         let mut openbox = desktop.command("openbox");
         openbox.args(["--sm-disable", "--startup", "echo ready"]).stderr(Stdio::null());
@@ -97,9 +99,12 @@ impl Desktop {
 
     /// The same, but it waits only until there is a window.
     pub(super) fn launch(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Window<'_> {
-        let mut process = Process::start(
-            self.command(PROBE).args(arguments).envs(variables.to_vec()).current_dir(&self.home),
-        );
+        // It would otherwise ignore the signals that the tests were started with ignored.
+        let mut probe = self.command("env");
+        probe.arg("--default-signal");
+        probe.args(self.ignored_signals.map(|signals| format!("--ignore-signal={signals}")));
+        probe.arg(PROBE).args(arguments).envs(variables.to_vec()).current_dir(&self.home);
+        let mut process = Process::start(&mut probe);
         let (lines, seen) = (process.lines(), Arc::new(Mutex::new(BTreeMap::new())));
         let news = seen.clone();
         thread::spawn(move || {

@@ -143,6 +143,18 @@ fn ctrl_c_and_a_request_to_terminate_end_the_game_in_order() {
 }
 
 #[test]
+fn a_game_that_starts_with_signals_ignored_still_ends_in_order_on_the_others() {
+    let mut desktop = Desktop::start();
+    desktop.ignored_signals = Some("INT,HUP");
+    let mut window = desktop.open(&[], &[PATIENT]);
+    window.signal("INT");
+    window.signal("HUP");
+    window.runs_frames(3);
+    let ended = end_with_a_pending_save(&desktop, &mut window, |window| window.signal("TERM"));
+    assert_eq!(ended, Some(0));
+}
+
+#[test]
 fn a_second_ctrl_c_does_not_wait_for_the_disk() {
     let desktop = Desktop::start();
     let mut window = desktop.open(&[], &[PATIENT]);

@@ -37,8 +37,8 @@ const AMOUNTS: &[Call] = calls! { |cx, it, x|
     cx.timers.timer().on(it).fixed_clock().starting_now().times(u32::MAX).every(x, ());
     cx.timers.script(async move |s| loop { s.wait(x).await });
     cx.timers.tween(x).opacity(it, 0.0, 1.0);
-    cx.timers.tween(x).reverse().forever().call(0.0, 1.0, |_, _| ());
-    cx.timers.tween(x).reverse().times(u32::MAX).fixed_clock().rotation(it, 0.0, 1.0);
+    cx.timers.tween(x).yoyo().forever().call(0.0, 1.0, |_, _| ());
+    cx.timers.tween(x).yoyo().times(u32::MAX).fixed_clock().rotation(it, 0.0, 1.0);
     cx.hurt(it, x);
     cx.heal(it, x);
     (cx.world.insert(it, Health::new(x)), cx.hurt(it, 1.0));

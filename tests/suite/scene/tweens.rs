@@ -89,7 +89,7 @@ async fn a_repeating_tween_starts_over_and_emits_only_at_its_end() -> Outcome {
 async fn a_reversing_tween_comes_back_along_its_curve() -> Outcome {
     let mut rig = rig().await?;
     let start = |cx: &mut Cx| {
-        noting(cx.timers.tween(0.2).ease(Ease::InQuad).reverse().then(note("end")), 0.0, 8.0_f32)
+        noting(cx.timers.tween(0.2).ease(Ease::InQuad).yoyo().then(note("end")), 0.0, 8.0_f32)
     };
     rig.cx(start).await?;
     assert_eq!(rig.tenths(5).await?, ["0 2", "8", "2", "0 end", ""]);

@@ -25,6 +25,8 @@ const KEPT: &[(u64, u32)] = &[
     (3559, 1_000),
     (10007, 1_000),
     (17041, 1_000),
+    (17919, 1_000),
+    (20390, 1_000),
 ];
 const IS_ALONE: &str = "GREENROOM_SIMULATION_IS_ALONE";
 

@@ -5,6 +5,7 @@ mod dependencies;
 mod draw_lists;
 mod engine_events;
 mod faults;
+mod first_mistakes;
 mod globals;
 mod input;
 mod lifetime;

@@ -66,8 +66,12 @@ impl AssetFolder {
 impl AssetSource for AssetFolder {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self.open(path).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound if !self.0.is_dir() => io::Error::other(format!(
+                "there is no such file, and no folder {}. Make it, or set `Game::asset_dir`",
+                self.0.display()
+            )),
             io::ErrorKind::NotFound => io::Error::other(format!(
-                "there is no such file in {}. Check the path and its letter case",
+                "there is no such file in {}, where paths start. Check the path and its letter case",
                 self.0.display()
             )),
             _ => cause,
