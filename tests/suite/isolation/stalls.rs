@@ -225,6 +225,11 @@ struct Cover;
 
 impl Scene for Cover {
     const NAME: &str = "cover";
+
+    // In a frame, since nothing is late between two.
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on_press(Key::Escape, |_, cx| cx.stack.pop());
+    }
 }
 
 #[tokio::test]
@@ -239,7 +244,7 @@ async fn a_scene_that_is_late_as_it_comes_back_into_view_goes_on_as_after_a_load
     let mut hashes = Vec::new();
     for _ in ["untouched", "loaded"] {
         game.stall("lobby", A_WHILE);
-        game.with(|_: &mut Cover, cx| cx.stack.pop()).await?;
+        game.tap(Key::Escape).await?;
         game.step(2).await?;
         assert!(game.scenes()[0].late);
         hashes.push(game.state_hash().await?);
