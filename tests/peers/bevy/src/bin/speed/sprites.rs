@@ -53,12 +53,12 @@ pub(crate) fn run(count: usize) -> f64 {
 fn fill(world: &mut World, count: usize) {
     let mut images = world.resource_mut::<Assets<Image>>();
     let target = RenderTarget::from(images.add(Image::new_target_texture(96, 54, FORMAT, None)));
-    let size = Extent3d { width: SIDE.into(), height: SIDE.into(), ..default() };
-    let texture = |index| {
-        let usage = RenderAssetUsages::default();
-        images.add(Image::new_fill(size, TextureDimension::D2, &rgba(index), FORMAT, usage))
-    };
-    let textures: Vec<_> = (0..TEXTURES).map(texture).collect();
+    // One atlas, with the textures one below the other. Otherwise each change of texture is a draw call.
+    let (side, height) = (u32::from(SIDE), u32::from(SIDE) * TEXTURES as u32);
+    let size = Extent3d { width: side, height, ..default() };
+    let pixels = (0..TEXTURES).flat_map(|index| rgba(index).repeat(usize::from(SIDE * SIDE)));
+    let usage = RenderAssetUsages::default();
+    let atlas = images.add(Image::new(size, TextureDimension::D2, pixels.collect(), FORMAT, usage));
 
     let scaling_mode = ScalingMode::Fixed { width: 960.0, height: 540.0 };
     let view = OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() };
@@ -66,7 +66,9 @@ fn fill(world: &mut World, count: usize) {
     world.spawn((Camera2d, Msaa::Off, target, Projection::Orthographic(view), centre));
     world.spawn_batch((0..count).map(|index| {
         let (([x, y], velocity), (texture, z)) = (layout::drifter(index), look(index));
-        let sprite = Sprite::from_image(textures[texture].clone());
+        let (side, top) = (f32::from(SIDE), f32::from(SIDE) * texture as f32);
+        let rect = Some(Rect::new(0.0, top, side, top + side));
+        let sprite = Sprite { rect, ..Sprite::from_image(atlas.clone()) };
         (sprite, Transform::from_xyz(x, y, z), Velocity(velocity.into()))
     }));
 }
