@@ -37,7 +37,7 @@ pub(crate) struct Renderer {
     viewport: Viewport,
     bars: Option<Mesh>,
     /// By address. Holding each `Arc` stops another picture from taking it, and this one from changing.
-    kept: FxHashMap<usize, (Arc<Picture>, Option<Mesh>)>,
+    kept: FxHashMap<usize, (Arc<Picture>, Vec<Mesh>)>,
 }
 
 impl Renderer {
@@ -71,7 +71,7 @@ impl Renderer {
         }
         let shown: FxHashSet<_> = frame.pictures().into_iter().map(address).collect();
         let gone = self.kept.extract_if(|kept, _| !shown.contains(kept));
-        gone.filter_map(|(_, (_, mesh))| mesh)
+        gone.flat_map(|(_, (_, meshes))| meshes)
             .for_each(|it| self.pipeline.buffers.give_back(it.instances));
 
         let view = target.texture.create_view(&Default::default());
@@ -149,13 +149,12 @@ impl Renderer {
         canvas: &mut Canvas,
         on: Placement,
     ) {
-        if let Some((_, mesh)) = self.kept.get(&address(picture)) {
-            return canvas.waiting.extend(mesh.clone().map(|mesh| (mesh, on)));
+        if let Some((_, meshes)) = self.kept.get(&address(picture)) {
+            return canvas.waiting.extend(meshes.iter().map(|mesh| (mesh.clone(), on)));
         }
         let _span = info_span!("batch", items = picture.items.len()).entered();
-        let mut start = None::<Cursor>;
+        let (mut from, mut to_keep) = (Cursor::default(), Some(Vec::new()));
         loop {
-            let from = start.unwrap_or_default();
             let stores = (&mut self.atlas, &mut self.sheets);
             let spill = &mut |instances: &[_]| self.pipeline.buffers.stage(gpu, instances);
             let rest = self.batch.fill(picture, from, &self.viewport, stores, spill);
@@ -164,19 +163,19 @@ impl Renderer {
             }
             let mesh = self.pipeline.upload(gpu, &mut self.batch);
             canvas.waiting.extend(mesh.clone().map(|mesh| (mesh, on)));
-            if rest.is_none() {
-                if start.is_none() {
-                    self.kept.insert(address(picture), (picture.clone(), mesh));
-                }
-                return;
+            to_keep.iter_mut().for_each(|meshes| meshes.extend(mesh.clone()));
+            let Some(rest) = rest else { break };
+            from = rest;
+            if !self.batch.is_full() {
+                // Whatever points into the atlas is drawn or forgotten before its room is given
+                // away, so a frame may hold any amount of text.
+                self.flush(gpu, canvas);
+                self.atlas.clear();
+                self.kept.clear();
+                to_keep = None;
             }
-            // Whatever points into the atlas is drawn or forgotten before its room is given away,
-            // so a frame may hold any amount of text.
-            self.flush(gpu, canvas);
-            self.atlas.clear();
-            self.kept.clear();
-            start = rest;
         }
+        self.kept.extend(to_keep.map(|meshes| (address(picture), (picture.clone(), meshes))));
     }
 
     fn flush(&mut self, gpu: &Gpu, canvas: &mut Canvas) {

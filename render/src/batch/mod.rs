@@ -24,7 +24,7 @@ use crate::sheets::Sheets;
 use crate::viewport::Viewport;
 
 /// A batch with this many instances or edges takes no more items, so that it fits the GPU's limits.
-const CAPACITY: usize = 1 << 18;
+pub(crate) const CAPACITY: usize = 1 << 18;
 
 /// This many instances still fit the processor's cache, so they are handed on while they are there.
 pub(crate) const SPILL: usize = 1 << 13;
@@ -85,7 +85,7 @@ impl Batch {
             if self.instances.len() >= SPILL {
                 self.spill(spill);
             }
-            if self.len().max(self.edges.len()) >= CAPACITY {
+            if self.is_full() {
                 return Some(Cursor { item: index, glyph: 0 });
             }
             let item = picture.at_depth(index);
@@ -121,6 +121,11 @@ impl Batch {
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.spilled + self.instances.len()
+    }
+
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.len().max(self.edges.len()) >= CAPACITY
     }
 
     #[cold]

@@ -167,6 +167,11 @@ fn an_unchanged_picture_is_batched_again_only_for_a_new_size() {
     assert_eq!(batches_for(&scene, 100), 1);
     assert_eq!(holders(&old), 1, "a picture that is gone was kept");
     assert_eq!(batches_for(&scene, 200), 2);
+
+    let mut items = vec![rect([0.0, 0.0, 1.0, 1.0], Color::BLUE); crate::batch::CAPACITY];
+    items.extend(covers(Color::RED));
+    scene.layers[1] = picture(items);
+    assert_eq!([batches_for(&scene, 200), batches_for(&scene, 200)], [1, 0], "two batches long");
 }
 
 /// One item for each pixel, which together take several pieces of staging memory.
