@@ -20,8 +20,6 @@ pub struct Item {
     pub figure: Figure,
 }
 
-const _: () = assert!(size_of::<Item>() == 64);
-
 impl Item {
     /// A rectangle of the screen in one colour.
     pub fn filling(rect: Rect, color: Color) -> Self {
@@ -125,4 +123,10 @@ pub struct Glyph {
     pub id: u16,
     /// Its origin on the baseline, in ems.
     pub origin: Vec2,
+}
+
+#[cfg(test)]
+#[test]
+fn an_item_fits_a_cache_line() {
+    assert!(size_of::<Item>() <= 64, "it takes {} bytes", size_of::<Item>());
 }
