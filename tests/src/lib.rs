@@ -16,6 +16,7 @@ pages! {
     time "docs/time.md"
     entities "docs/entities.md"
     physics "docs/physics.md"
+    characters "docs/characters.md"
     drawing "docs/drawing.md"
     saves "docs/saves.md"
     formats "docs/formats.md"
