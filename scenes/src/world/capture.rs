@@ -31,7 +31,7 @@ impl World {
             tape.field("layouts", &named.collect::<Vec<_>>())?;
             tape.field("free", &store.lives.free)?;
             tape.field("births", &store.lives.births)?;
-            tape.field("children", &Vec::from_iter(&store.lives.tree.children))?;
+            tape.field("children", &store.lives.tree.lists())?;
             tape.field("paused", &store.lives.paused)?;
             tape.field("time_scales", &Vec::from_iter(&store.time_scales))
         })

@@ -1,7 +1,5 @@
 //! The world's tree, and what children inherit through it.
 
-use std::cmp::Reverse;
-
 use hecs::Entity;
 use smallvec::SmallVec;
 
@@ -31,7 +29,8 @@ impl World {
         if !self.check_alive(child, "clear the parent of") {
             return;
         }
-        if let Some(placed) = self.world_transform(child)
+        if self.has::<Transform>(child)
+            && let Some(placed) = self.world_transform(child)
             && let Some(transform) = self.get_mut::<Transform>(child)
         {
             *transform = placed;
@@ -50,7 +49,7 @@ impl World {
     /// Its live children, in the order that they were attached.
     pub fn children(&self, entity: Entity) -> Vec<Entity> {
         let children = self.store().lives.tree.children(entity);
-        children.iter().copied().filter(|&child| self.is_alive(child)).collect()
+        children.filter(|&child| self.is_alive(child)).collect()
     }
 
     /// Where the entity is in the world, through all of its ancestors, if it is alive.
@@ -96,11 +95,11 @@ impl World {
     #[inline]
     pub(crate) fn has_family(&self, entity: Entity) -> bool {
         let tree = &self.store().lives.tree;
-        tree.parent(entity).is_some() || !tree.children(entity).is_empty()
+        tree.parent(entity).is_some() || tree.has_children(entity)
     }
 
     pub(crate) fn has_families(&self) -> bool {
-        !self.store().lives.tree.children.is_empty()
+        !self.store().lives.tree.is_empty()
     }
 
     /// Every entity that has a parent or a child, branch by branch, the oldest root first.
@@ -110,7 +109,7 @@ impl World {
             return Vec::new();
         }
         let mut roots: Vec<_> = lives.tree.roots().collect();
-        roots.sort_unstable_by_key(|&root| Reverse(lives.birth_order(root)));
-        lives.tree.branches(roots)
+        roots.sort_unstable_by_key(|&root| lives.birth_order(root));
+        roots.into_iter().flat_map(|root| lives.tree.parents_first(root)).collect()
     }
 }

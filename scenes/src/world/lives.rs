@@ -6,6 +6,7 @@ use std::{
 };
 
 use hecs::Entity;
+use smallvec::{SmallVec, smallvec};
 
 use super::tree::Tree;
 
@@ -174,12 +175,11 @@ impl Lives {
         if !self.is_alive(entity) {
             return;
         }
-        for doomed in self.tree.children_first(entity) {
-            if self.is_alive(doomed) {
-                self.set(doomed, DYING, true);
-                self.dying.borrow_mut().push(doomed);
-                self.dying_count.update(|count| count + 1);
-            }
+        // All that is below a dying entity is dying already.
+        for doomed in self.tree.children_first(entity, |it| self.is_alive(it)) {
+            self.set(doomed, DYING, true);
+            self.dying.borrow_mut().push(doomed);
+            self.dying_count.update(|count| count + 1);
         }
     }
 
@@ -193,9 +193,7 @@ impl Lives {
     }
 
     pub(super) fn free(&mut self, entity: Entity) {
-        // A dying parent's list goes with it, which keeps the end of a large family linear.
-        let parent_stays = self.tree.parent(entity).is_some_and(|parent| self.is_alive(parent));
-        self.tree.remove(entity, parent_stays);
+        self.tree.remove(entity);
         self.paused.remove(&entity);
         self.held.remove(&entity);
         self.set(entity, FREE, true);
@@ -204,17 +202,17 @@ impl Lives {
         self.free.extend(next_life.or(Entity::from_bits(1 << 32 | u64::from(entity.id()))));
     }
 
-    /// Works out again who is held, from this entity down.
+    /// Works out again who is held, from this entity down to where nothing changes.
     pub(super) fn inherit_pause(&mut self, top: Entity) {
-        for entity in self.tree.parents_first(top) {
+        let mut waiting: SmallVec<[_; 8]> = smallvec![top];
+        while let Some(entity) = waiting.pop() {
             let parent_held = self.tree.parent(entity).is_some_and(|parent| self.is_held(parent));
             let held = parent_held || self.paused.contains(&entity);
-            self.set(entity, HELD, held);
-            if held {
-                self.held.insert(entity)
-            } else {
-                self.held.remove(&entity)
-            };
+            let changed = if held { self.held.insert(entity) } else { self.held.remove(&entity) };
+            if changed {
+                self.set(entity, HELD, held);
+                waiting.extend(self.tree.children(entity));
+            }
         }
     }
 }

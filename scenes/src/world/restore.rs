@@ -105,10 +105,7 @@ impl Store {
         }
         lives.paused = value::field(json, "paused")?;
         lives.paused = lives.paused.iter().copied().filter(|&it| lives.is_alive(it)).collect();
-        let paused_alone =
-            lives.paused.iter().copied().filter(|&it| lives.tree.parent(it).is_none());
-        let tops: Vec<_> = paused_alone.chain(lives.tree.roots()).collect();
-        tops.into_iter().for_each(|top| lives.inherit_pause(top));
+        lives.paused.clone().into_iter().for_each(|paused| lives.inherit_pause(paused));
 
         let scales: Vec<(Entity, f32)> = value::field(json, "time_scales")?;
         self.time_scales = scales.into_iter().filter(|(it, _)| lives.is_alive(*it)).collect();

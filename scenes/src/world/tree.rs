@@ -1,109 +1,168 @@
 //! Parents and children. Walks use no recursion, so a chain may be any length.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, iter::successors};
 
 use hecs::Entity;
 
+/// Siblings form a linked list in the order that they were attached, so that taking one out costs
+/// the same however many there are.
 #[derive(Default)]
 pub(super) struct Tree {
-    parents: BTreeMap<Entity, Entity>,
-    /// In the order that they were attached. No list is empty.
-    pub(super) children: BTreeMap<Entity, Vec<Entity>>,
+    /// Indexed by a child's slot.
+    nodes: Vec<Option<Node>>,
+    /// Only for the entities that have children.
+    ends: BTreeMap<Entity, Ends>,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    entity: Entity,
+    parent: Entity,
+    previous: Option<Entity>,
+    next: Option<Entity>,
+}
+
+/// A parent's first and last child.
+#[derive(Clone, Copy)]
+struct Ends {
+    first: Entity,
+    last: Entity,
 }
 
 impl Tree {
-    #[inline]
-    pub(super) fn parent(&self, child: Entity) -> Option<Entity> {
-        self.parents.get(&child).copied()
+    pub(super) fn is_empty(&self) -> bool {
+        self.ends.is_empty()
     }
 
-    pub(super) fn children(&self, parent: Entity) -> &[Entity] {
-        self.children.get(&parent).map_or(&[], Vec::as_slice)
+    #[inline]
+    pub(super) fn parent(&self, child: Entity) -> Option<Entity> {
+        Some(self.node(child)?.parent)
+    }
+
+    #[inline]
+    pub(super) fn has_children(&self, parent: Entity) -> bool {
+        self.ends.contains_key(&parent)
+    }
+
+    pub(super) fn children(&self, parent: Entity) -> impl Iterator<Item = Entity> {
+        successors(self.first_child(parent), |&child| self.node(child)?.next)
     }
 
     /// The entity, its parent, and so on up.
     pub(super) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::successors(Some(entity), |&child| self.parent(child))
+        successors(Some(entity), |&child| self.parent(child))
     }
 
     /// Entities that have children and no parent.
     pub(super) fn roots(&self) -> impl Iterator<Item = Entity> {
-        self.children.keys().copied().filter(|entity| !self.parents.contains_key(entity))
+        self.ends.keys().copied().filter(|&entity| self.node(entity).is_none())
+    }
+
+    /// The entity and its descendants, branch by branch.
+    pub(super) fn parents_first(&self, top: Entity) -> impl Iterator<Item = Entity> {
+        successors(Some(top), move |&entity| {
+            let mut below_top = self.lineage(entity).take_while(|&it| it != top);
+            self.first_child(entity).or_else(|| below_top.find_map(|it| self.node(it)?.next))
+        })
+    }
+
+    /// The entity and its descendants, each after all of its own. A descendant that `keep` refuses
+    /// is left out with its whole branch.
+    pub(super) fn children_first(
+        &self,
+        top: Entity,
+        keep: impl Fn(Entity) -> bool,
+    ) -> impl Iterator<Item = Entity> {
+        let kept = |parent| self.children(parent).filter(|&child| keep(child));
+        let (mut waiting, mut descendants) = (Vec::from_iter(kept(top)), Vec::new());
+        while let Some(entity) = waiting.pop() {
+            descendants.push(entity);
+            waiting.extend(kept(entity));
+        }
+        descendants.into_iter().rev().chain([top])
     }
 
     /// False, and no change, if the child would be its own ancestor.
     pub(super) fn attach(&mut self, child: Entity, parent: Entity) -> bool {
-        let may_be_above = child == parent || self.children.contains_key(&child);
-        if may_be_above && self.lineage(parent).any(|ancestor| ancestor == child) {
+        // If the child is above the parent, it is fewer levels up than its branch has entities. So
+        // the shorter of the two walks decides, and a long chain is quick to build from either end.
+        let is_above = |(ancestor, _)| ancestor == child;
+        if self.lineage(parent).zip(self.parents_first(child)).any(is_above) {
             return false;
         }
         self.detach(child);
-        self.parents.insert(child, parent);
-        self.children.entry(parent).or_default().push(child);
+        self.append(child, parent);
         true
     }
 
-    /// Fills an empty tree from each parent's children. False if they do not make a tree.
-    pub(super) fn fill(&mut self, families: Vec<(Entity, Vec<Entity>)>) -> bool {
-        for (parent, children) in families {
+    pub(super) fn detach(&mut self, child: Entity) {
+        let Some(Node { parent, previous, next, .. }) = self.node(child).copied() else { return };
+        self.nodes[child.id() as usize] = None;
+        if let Some(before) = previous.and_then(|it| self.node_mut(it)) {
+            before.next = next;
+        }
+        if let Some(after) = next.and_then(|it| self.node_mut(it)) {
+            after.previous = previous;
+        }
+        match (previous, next, self.ends.get_mut(&parent)) {
+            (None, None, _) => _ = self.ends.remove(&parent),
+            (None, Some(next), Some(ends)) => ends.first = next,
+            (Some(previous), None, Some(ends)) => ends.last = previous,
+            _ => {}
+        }
+    }
+
+    /// Takes the entity off its parent, and its children off it.
+    pub(super) fn remove(&mut self, entity: Entity) {
+        self.detach(entity);
+        while let Some(child) = self.first_child(entity) {
+            self.detach(child);
+        }
+    }
+
+    /// Each parent with its children, as a save holds them.
+    pub(super) fn lists(&self) -> Vec<(Entity, Vec<Entity>)> {
+        self.ends.keys().map(|&parent| (parent, self.children(parent).collect())).collect()
+    }
+
+    /// Fills an empty tree from such lists of live entities. False if they do not make a tree.
+    pub(super) fn fill(&mut self, lists: Vec<(Entity, Vec<Entity>)>) -> bool {
+        let mut attached = 0;
+        for (parent, children) in lists {
             for child in children {
-                if self.parents.insert(child, parent).is_some() {
+                if self.node(child).is_some() {
                     return false;
                 }
-                self.children.entry(parent).or_default().push(child);
+                self.append(child, parent);
+                attached += 1;
             }
         }
         // No root leads to a cycle.
-        let reached: usize = self.roots().map(|root| self.parents_first(root).len() - 1).sum();
-        reached == self.parents.len()
+        self.roots().flat_map(|root| self.parents_first(root).skip(1)).count() == attached
     }
 
-    pub(super) fn detach(&mut self, child: Entity) {
-        let Some(parent) = self.parents.remove(&child) else { return };
-        let siblings = self.children.entry(parent).or_default();
-        siblings.retain(|&sibling| sibling != child);
-        if siblings.is_empty() {
-            self.children.remove(&parent);
+    /// For a child that has no parent.
+    fn append(&mut self, child: Entity, parent: Entity) {
+        let previous = self.ends.get(&parent).map(|ends| ends.last);
+        self.ends.entry(parent).or_insert(Ends { first: child, last: child }).last = child;
+        if let Some(before) = previous.and_then(|it| self.node_mut(it)) {
+            before.next = Some(child);
         }
+        let slot = child.id() as usize;
+        self.nodes.resize(self.nodes.len().max(slot + 1), None);
+        self.nodes[slot] = Some(Node { entity: child, parent, previous, next: None });
     }
 
-    pub(super) fn remove(&mut self, entity: Entity, parent_stays: bool) {
-        if parent_stays {
-            self.detach(entity);
-        }
-        self.parents.remove(&entity);
-        self.children.remove(&entity);
+    fn first_child(&self, parent: Entity) -> Option<Entity> {
+        Some(self.ends.get(&parent)?.first)
     }
 
-    /// The entity and its descendants, branch by branch.
-    pub(super) fn parents_first(&self, top: Entity) -> Vec<Entity> {
-        self.branches(vec![top])
+    #[inline]
+    fn node(&self, child: Entity) -> Option<&Node> {
+        self.nodes.get(child.id() as usize)?.as_ref().filter(|node| node.entity == child)
     }
 
-    /// The same for each of these, the last one first.
-    pub(super) fn branches(&self, tops: Vec<Entity>) -> Vec<Entity> {
-        self.walk(tops, |waiting, children| waiting.extend(children.iter().rev()))
-    }
-
-    /// The entity and its descendants, each after all of its own.
-    pub(super) fn children_first(&self, top: Entity) -> impl Iterator<Item = Entity> + use<> {
-        let mut family = Vec::new();
-        if self.children.contains_key(&top) {
-            family = self.walk(vec![top], |waiting, children| waiting.extend(children));
-        }
-        family.into_iter().skip(1).rev().chain([top])
-    }
-
-    fn walk(
-        &self,
-        mut waiting: Vec<Entity>,
-        queue: fn(&mut Vec<Entity>, &[Entity]),
-    ) -> Vec<Entity> {
-        let mut order = Vec::new();
-        while let Some(entity) = waiting.pop() {
-            order.push(entity);
-            queue(&mut waiting, self.children(entity));
-        }
-        order
+    fn node_mut(&mut self, child: Entity) -> Option<&mut Node> {
+        self.nodes.get_mut(child.id() as usize)?.as_mut().filter(|node| node.entity == child)
     }
 }

@@ -18,5 +18,6 @@ mod scripts;
 mod timers;
 mod timers_model;
 mod tree;
+mod tree_model;
 mod tweens;
 mod world;
