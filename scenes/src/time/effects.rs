@@ -1,11 +1,20 @@
-use std::collections::BTreeMap;
+//! The time effects that are running, indexed so that starting, ending or asking about one does not
+//! visit the others.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+};
 
 use greenroom_protocol::Ticks;
 use hecs::Entity;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::product;
-use crate::outbox::Outbox;
+use super::product::{RunningProduct, product};
+
+/// Up to this many of the scene's factors are multiplied in turn, which is quicker than using their
+/// running product, and gives just what `a * b` does.
+const FEW: usize = 8;
 
 /// A time effect, for releasing it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -13,146 +22,185 @@ pub struct EffectId(u64);
 
 crate::ignored::ignored!(EffectId);
 
-/// Each list runs from the oldest effect to the newest.
-#[derive(Default, Serialize, Deserialize)]
+const OLDEST: EffectId = EffectId(0);
+const NEWEST: EffectId = EffectId(u64::MAX);
+
+/// The entity that an effect is on, or None for the scene.
+type Target = Option<Entity>;
+
+#[derive(Default, Deserialize)]
+#[serde(from = "Saved")]
 pub(super) struct Effects {
+    running: BTreeMap<EffectId, (Target, Effect)>,
+    /// The effects that have a key.
+    keyed: BTreeSet<(Target, String, EffectId)>,
+    /// The factors that count: of the newest effect on each key, and of every effect without one.
+    winners: BTreeMap<(Target, EffectId), f32>,
+    /// Of the winners on the scene.
+    scene_product: RunningProduct,
+    /// Each live entity that an effect makes an exception for, with that effect.
+    spared: BTreeSet<(Entity, EffectId)>,
+    next_id: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Effect {
+    pub(super) id: EffectId,
+    pub(super) factor: f32,
+    pub(super) key: Option<String>,
+    pub(super) left: Option<Ticks>,
+    /// As it was given, so some may have died since.
+    pub(super) except: Vec<Entity>,
+}
+
+impl Effects {
+    /// The product of the winners, for the scene or for one entity.
+    pub(super) fn factor(&self, entity: Target) -> f32 {
+        if self.is_empty() {
+            return 1.0;
+        }
+        let multiply = |start, target| {
+            let winners = self.winners.range(effects_of(target));
+            let spares = |id| entity.is_some_and(|entity| self.spared.contains(&(entity, id)));
+            winners.filter(|((_, id), _)| !spares(*id)).map(|(_, &it)| it).fold(start, product)
+        };
+        let scene = if self.scene_product.factors() <= FEW {
+            multiply(1.0, None)
+        } else {
+            let exceptions = entity.into_iter().flat_map(|it| self.spared.range(effects_of(it)));
+            let factors = exceptions.filter_map(|&(_, id)| self.winners.get(&(None, id)).copied());
+            factors.fold(self.scene_product, RunningProduct::without).value()
+        };
+        if entity.is_some() { multiply(scene, entity) } else { scene }
+    }
+
+    /// Every entity that an effect names, some more than once.
+    pub(super) fn entities(&self) -> impl Iterator<Item = Entity> {
+        let targets = self.winners.keys().filter_map(|&(target, _)| target);
+        targets.chain(self.spared.iter().map(|&(entity, _)| entity))
+    }
+
+    pub(super) fn contains(&self, id: EffectId) -> bool {
+        self.running.contains_key(&id)
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.running.is_empty()
+    }
+
+    pub(super) fn new_id(&mut self) -> EffectId {
+        let id = EffectId(self.next_id);
+        self.next_id = id.0.wrapping_add(1);
+        id
+    }
+
+    pub(super) fn start(&mut self, target: Target, effect: Effect) {
+        let (id, key) = (effect.id, effect.key.clone());
+        // An edited save can use an id twice.
+        self.release(id);
+        self.spared.extend(effect.except.iter().map(|&entity| (entity, id)));
+        self.running.insert(id, (target, effect));
+        let rival = key.as_ref().and_then(|key| self.newest(target, key));
+        if rival < Some(id) {
+            rival.into_iter().for_each(|masked| _ = self.remove_winner(target, masked));
+            self.add_winner(id);
+        }
+        self.keyed.extend(key.map(|key| (target, key, id)));
+    }
+
+    pub(super) fn release(&mut self, id: EffectId) {
+        let Some((target, effect)) = self.running.remove(&id) else { return };
+        effect.except.iter().for_each(|&entity| _ = self.spared.remove(&(entity, id)));
+        let had_won = self.remove_winner(target, id);
+        if let Some(key) = effect.key {
+            self.keyed.remove(&(target, key.clone(), id));
+            if let Some(unmasked) = self.newest(target, &key).filter(|_| had_won) {
+                self.add_winner(unmasked);
+            }
+        }
+    }
+
+    /// Masked effects age too.
+    pub(super) fn age(&mut self, real: Ticks) {
+        let mut ended = Vec::new();
+        for (_, effect) in self.running.values_mut() {
+            effect.left = effect.left.map(|left| left - real);
+            ended.extend(effect.left.filter(|&left| left <= Ticks::ZERO).map(|_| effect.id));
+        }
+        ended.into_iter().for_each(|id| self.release(id));
+    }
+
+    pub(super) fn forget(&mut self, entity: Entity) {
+        if self.is_empty() {
+            return;
+        }
+        // A masked effect wins once the one above it is released, so this reaches them all.
+        while let Some((&(_, id), _)) = self.winners.range(effects_of(Some(entity))).next() {
+            self.release(id);
+        }
+        self.spared.extract_if(effects_of(entity), |_| true).for_each(drop);
+    }
+
+    fn newest(&self, target: Target, key: &str) -> Option<EffectId> {
+        let (its_target, its_key, id) =
+            self.keyed.range(..=(target, key.to_owned(), NEWEST)).next_back()?;
+        (*its_target == target && its_key == key).then_some(*id)
+    }
+
+    fn add_winner(&mut self, id: EffectId) {
+        let (target, Effect { factor, .. }) = self.running[&id];
+        self.winners.insert((target, id), factor);
+        if target.is_none() {
+            self.scene_product = self.scene_product.with(factor);
+        }
+    }
+
+    /// False if it was not one.
+    fn remove_winner(&mut self, target: Target, id: EffectId) -> bool {
+        let Some(factor) = self.winners.remove(&(target, id)) else { return false };
+        if target.is_none() {
+            self.scene_product = self.scene_product.without(factor);
+        }
+        true
+    }
+}
+
+/// The part of an index that is about this target or entity.
+fn effects_of<T: Copy>(it: T) -> RangeInclusive<(T, EffectId)> {
+    (it, OLDEST)..=(it, NEWEST)
+}
+
+/// The effects without their indexes. Each list runs from the oldest to the newest.
+#[derive(Default, Serialize, Deserialize)]
+struct Saved {
     scene: Vec<Effect>,
     entities: BTreeMap<Entity, Vec<Effect>>,
     next_id: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Effect {
-    id: EffectId,
-    factor: f32,
-    key: Option<String>,
-    left: Option<Ticks>,
-    except: Vec<Entity>,
-}
-
-impl Effects {
-    /// The product of the channels' winners, for the scene or for one entity.
-    pub(super) fn factor(&self, entity: Option<Entity>) -> f32 {
-        let own = entity.and_then(|entity| self.entities.get(&entity));
-        winners(&self.scene)
-            .chain(winners(own.map_or(&[], Vec::as_slice)))
-            .filter(|effect| entity.is_none_or(|entity| !effect.except.contains(&entity)))
-            .fold(1.0, |factor, effect| product(factor, effect.factor))
-    }
-
-    /// Every entity that an effect names.
-    pub(super) fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.entities.keys().chain(self.scene.iter().flat_map(|effect| &effect.except)).copied()
-    }
-
-    pub(super) fn contains(&self, id: EffectId) -> bool {
-        self.scene.iter().chain(self.entities.values().flatten()).any(|effect| effect.id == id)
-    }
-
-    pub(super) fn release(&mut self, id: EffectId) {
-        self.retain(|effect| effect.id != id);
-    }
-
-    /// Masked effects age too.
-    pub(super) fn age(&mut self, real: Ticks) {
-        self.retain(|effect| {
-            effect.left = effect.left.map(|left| left - real);
-            effect.left.is_none_or(|left| left > Ticks::ZERO)
-        });
-    }
-
-    #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.scene.is_empty() && self.entities.is_empty()
-    }
-
-    pub(super) fn forget(&mut self, entity: Entity) {
-        self.entities.remove(&entity);
-        self.scene.iter_mut().for_each(|effect| effect.except.retain(|&spared| spared != entity));
-    }
-
-    fn retain(&mut self, mut keep: impl FnMut(&mut Effect) -> bool) {
-        self.scene.retain_mut(&mut keep);
-        self.entities.retain(|_, effects| {
-            effects.retain_mut(&mut keep);
-            !effects.is_empty()
-        });
-    }
-}
-
-/// The newest effect of each key, and every effect without one.
-fn winners(effects: &[Effect]) -> impl Iterator<Item = &Effect> {
-    effects.iter().enumerate().filter_map(|(index, effect)| {
-        let masks = |later: &Effect| later.key == effect.key;
-        (effect.key.is_none() || !effects[index + 1..].iter().any(masks)).then_some(effect)
-    })
-}
-
-/// A time effect with options, from [`Time::effect`](super::Time::effect).
-#[must_use = "end it with `scale_by` or `freeze_for`"]
-pub struct NewEffect<'a> {
-    effects: &'a mut Effects,
-    outbox: &'a Outbox,
-    key: Option<String>,
-    real_seconds: Option<f32>,
-    except: Vec<Entity>,
-    only: Option<Entity>,
-}
-
-impl<'a> NewEffect<'a> {
-    pub(super) fn new(effects: &'a mut Effects, outbox: &'a Outbox) -> Self {
-        Self { effects, outbox, key: None, real_seconds: None, except: Vec::new(), only: None }
-    }
-
-    /// Of the effects on one key, only the newest counts. Different keys multiply.
-    pub fn key(self, channel: &str) -> Self {
-        Self { key: Some(channel.into()), ..self }
-    }
-
-    /// Ends by itself after this many real seconds. A pause holds it.
-    pub fn lasting(self, real_seconds: f32) -> Self {
-        Self { real_seconds: Some(real_seconds), ..self }
-    }
-
-    /// Spares this entity's updates, timers and tweens. Its body still follows the scene.
-    #[track_caller]
-    pub fn except(mut self, entity: Entity) -> Self {
-        self.outbox.claim(entity, "make an exception for");
-        self.except.push(entity);
-        self
-    }
-
-    /// Applies to this entity's updates, timers and tweens, and to nothing else.
-    #[track_caller]
-    pub fn only(self, entity: Entity) -> Self {
-        self.outbox.claim(entity, "put a time effect on");
-        Self { only: Some(entity), ..self }
-    }
-
-    /// Starts it, multiplying time by `factor`.
-    #[track_caller]
-    pub fn scale_by(self, factor: f32) -> EffectId {
-        let id = EffectId(self.effects.next_id);
-        self.effects.next_id = id.0.wrapping_add(1);
-        let Some(factor) = self.outbox.amount("an effect's factor", factor) else { return id };
-        let mut left = None;
-        if let Some(seconds) = self.real_seconds {
-            left = self.outbox.duration("an effect's duration", seconds);
-            if left.is_none_or(|left| left == Ticks::ZERO) {
-                return id;
+impl Serialize for Effects {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut saved = Saved { next_id: self.next_id, ..Saved::default() };
+        for (&id, (target, effect)) in &self.running {
+            let mut effect = effect.clone();
+            effect.except.retain(|&entity| self.spared.contains(&(entity, id)));
+            match *target {
+                Some(entity) => saved.entities.entry(entity).or_default().push(effect),
+                None => saved.scene.push(effect),
             }
         }
-        let list = match self.only {
-            Some(entity) => self.effects.entities.entry(entity).or_default(),
-            None => &mut self.effects.scene,
-        };
-        list.push(Effect { id, factor, key: self.key, left, except: self.except });
-        id
+        saved.serialize(serializer)
     }
+}
 
-    /// Starts it, stopping time for this many real seconds.
-    #[track_caller]
-    pub fn freeze_for(self, real_seconds: f32) -> EffectId {
-        self.lasting(real_seconds).scale_by(0.0)
+impl From<Saved> for Effects {
+    fn from(Saved { scene, entities, next_id }: Saved) -> Self {
+        let mut effects = Self { next_id, ..Self::default() };
+        scene.into_iter().for_each(|effect| effects.start(None, effect));
+        for (entity, own) in entities {
+            own.into_iter().for_each(|effect| effects.start(Some(entity), effect));
+        }
+        effects
     }
 }

@@ -1,15 +1,18 @@
 //! A scene's clocks, and the effects that bend them.
 
 mod effects;
+mod new_effect;
+mod product;
 
 use std::collections::BTreeMap;
 
-pub use effects::{EffectId, NewEffect};
+pub use effects::EffectId;
 use greenroom_protocol::Ticks;
 use hecs::Entity;
+pub use new_effect::NewEffect;
 use serde::{Deserialize, Serialize};
 
-use self::effects::Effects;
+use self::{effects::Effects, product::product};
 use crate::outbox::Outbox;
 
 /// The scene's clocks. Its time is real time × the game's scale × its own scale × its effects.
@@ -210,19 +213,14 @@ impl Time {
             return Vec::new();
         }
         let scale = |id| (id, self.entity_scale(id, own.get(&id).copied().unwrap_or(1.0)));
-        let odd = own.keys().copied().chain(self.state.effects.entities());
-        let mut scales: Vec<_> = odd.map(scale).collect();
-        scales.sort_unstable_by_key(|&(id, _)| id);
-        scales.dedup_by_key(|&mut (id, _)| id);
-        scales
+        let mut odd: Vec<_> = own.keys().copied().chain(self.state.effects.entities()).collect();
+        // Three sorted runs, which the stable sort only has to merge.
+        odd.sort();
+        odd.dedup();
+        odd.into_iter().map(scale).collect()
     }
 
     pub(crate) fn forget(&mut self, entity: Entity) {
         self.state.effects.forget(entity);
     }
-}
-
-/// Stays finite, so that a freeze still wins over scales whose product would overflow.
-fn product(a: f32, b: f32) -> f32 {
-    (a * b).min(f32::MAX)
 }

@@ -3,7 +3,7 @@
 use greenroom::prelude::*;
 
 use super::rig::*;
-use crate::support::{Outcome, assert_fails};
+use crate::support::{Blank, InScene, Outcome, assert_fails, game};
 
 async fn scale(rig: &mut Rig) -> Result<f32, Error> {
     rig.cx(|cx| cx.time.effective_scale()).await
@@ -237,4 +237,39 @@ async fn releasing_an_effect_twice_leaves_later_ones_alone() -> Outcome {
         assert_eq!(cx.time.effective_scale(), 0.25);
     })
     .await
+}
+
+#[tokio::test]
+async fn hundreds_of_effects_multiply_alike_before_and_after_a_load() -> Outcome {
+    let mut game = game().scene::<Blank>().headless(Blank).await?;
+    let factor = |index: u8| 0.9 + f32::from(index) / 1000.0;
+    let (spared, freeze) = game
+        .cx(move |cx| {
+            let spared: Vec<_> = (0..200).map(|_| cx.world.spawn(())).collect();
+            for (index, &entity) in (0..).zip(&spared) {
+                let key = index.to_string();
+                cx.time.effect().key(&key).except(spared[0]).scale_by(7.0);
+                cx.time.effect().key(&key).except(entity).scale_by(factor(index));
+                let passing = keyed(cx, &key, 0.3);
+                cx.time.release(passing);
+            }
+            let freeze = cx.time.effect().except(spared[5]).scale_by(0.0);
+            (spared, freeze)
+        })
+        .await?;
+    let scales = move |cx: &mut Cx| {
+        Vec::from_iter(spared.iter().filter_map(|&entity| cx.effective_scale(entity)))
+    };
+    let running = game.cx(scales.clone()).await?.into_iter().map(|scale| scale > 0.0);
+    assert!(running.eq((0..200).map(|index| index == 5)));
+
+    game.cx(move |cx| cx.time.release(freeze)).await?;
+    let before = game.cx(scales.clone()).await?;
+    let all: f64 = (0..200).map(|index| f64::from(factor(index))).product();
+    assert_close(game.cx(|cx| cx.time.effective_scale()).await?, all);
+    (0..).zip(&before).for_each(|(index, &it)| assert_close(it, all / f64::from(factor(index))));
+    game.save("slot").await?;
+    game.load("slot").await?;
+    assert_eq!(game.cx(scales).await?, before);
+    Ok(())
 }
