@@ -62,6 +62,8 @@ impl Body {
 
     /// A platformer's walker. It falls, and goes where its velocity says as far as it can: it stops
     /// at walls, follows slopes, climbs steps and rides platforms. It never turns or bounces.
+    ///
+    /// With no gravity it moves top-down, and slides along walls alike in every direction.
     pub const fn character() -> Self {
         Self::of(Kind::Character(Gait { max_slope: 50_f32.to_radians(), step_height: 8.0 }))
     }

@@ -7,11 +7,7 @@ use hecs::Entity;
 use rapier2d::prelude::CollisionEvent;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Physics, PhysicsState,
-    body::Kind,
-    sim::{Link, Sim},
-};
+use super::{Physics, PhysicsState, body::Kind};
 
 /// The cosine of the steepest slope that counts as ground for a dynamic body: about 50°.
 pub(super) const GROUND: f32 = 0.64;
@@ -192,29 +188,5 @@ impl PhysicsState {
             return None;
         };
         self.standing.insert(entity, ground).is_none().then_some(Contact::Landed(entity, ground))
-    }
-}
-
-impl Sim {
-    /// If they touch, the normal that points at `a`.
-    fn normal(&self, a: Entity, b: Entity) -> Option<Vec2> {
-        self.normals(a, b).next()
-    }
-
-    /// A concave collider can touch in several places, as a floor and as a wall.
-    fn normals(&self, a: Entity, b: Entity) -> impl Iterator<Item = Vec2> {
-        let handles =
-            |entity| self.link(entity).into_iter().flat_map(Link::colliders).map(|it| it.0);
-        let colliders = handles(a).flat_map(move |a| handles(b).map(move |b| (a, b)));
-        let bump = self.bumps.get(&(a, b)).copied();
-        colliders.flat_map(move |(a, b)| {
-            let sensed = (self.rapier.intersection_pair(a, b) == Some(true)).then_some(Vec2::ZERO);
-            let solid = self.rapier.contact_pair(a, b).into_iter().flat_map(move |pair| {
-                let side = if pair.collider1 == a { -1.0 } else { 1.0 };
-                let all = pair.solver_manifolds().iter().map(|manifold| &manifold.data);
-                all.filter(|it| !it.solver_contacts.is_empty()).map(move |it| it.normal * side)
-            });
-            sensed.into_iter().chain(bump).chain(solid)
-        })
     }
 }

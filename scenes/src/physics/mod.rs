@@ -11,15 +11,21 @@ mod contacts;
 mod forces;
 mod hooks;
 mod joint;
+mod mover;
+mod normals;
+mod obstacle;
 mod outlines;
+mod platforming;
 mod pose;
 mod probe;
+mod pushers;
 mod seams;
 mod senses;
 mod sim;
 mod step;
 mod sync;
 mod tiles;
+mod top_down;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -142,10 +148,12 @@ impl Physics {
         };
         let mut behind = own.last_move * rest;
         if let Kind::Character(_) = own.body.kind
+            && self.state.pulls(&own.body)
             && let Some(platform) = self.state.standing.get(&entity).copied().and_then(link)
         {
             // A gliding platform is drawn at its `Transform`, ahead of physics, so its rider is too.
-            behind.pos -= (platform.lag + platform.last_glide * rest).pos;
+            let ahead = platform.lag + platform.last_glide * rest;
+            behind.pos -= ahead.pos + (own.pose.pos - platform.pose.pos).perp() * ahead.angle;
         }
         behind
     }

@@ -7,12 +7,13 @@ use rapier2d::{
         bounding_volume::{Aabb, BoundingVolume},
         query::{self, ShapeCastOptions},
     },
-    prelude::{Collider, QueryFilter, Ray, Shape},
+    prelude::{Collider, QueryFilter, Ray},
 };
 
 use super::{
-    body::{Gait, Kind},
-    hooks::{ONE_WAY_SLACK, is_one_way},
+    body::Gait,
+    hooks::ONE_WAY_SLACK,
+    obstacle::{Obstacle, Piece},
     pose::Pose,
     sim::{Link, Sim},
 };
@@ -20,12 +21,11 @@ use super::{
 /// The gap that a character keeps, so that it does not catch on the seams between tiles.
 pub(super) const SKIN: f32 = 0.25;
 /// A move that is cut shorter than this is rounding, and would make a character at rest tremble.
-const NOISE: f32 = 0.02;
+pub(super) const NOISE: f32 = 0.02;
 /// Keeping the gap to a surface that is met at a glancing angle costs at most this much of a move.
 const MOST_SETBACK: f32 = 5.0 * SKIN;
-/// How far another character may have walked from where rapier's tree has it.
-const STRIDE: f32 = 16.0;
 
+#[derive(Clone, Copy)]
 pub(super) struct Senses<'a> {
     sim: &'a Sim,
     link: &'a Link,
@@ -37,30 +37,14 @@ pub(super) struct Senses<'a> {
     pub(super) pos: Vec2,
 }
 
-/// A convex piece of a solid collider near the character.
-///
-/// A cast at a whole concave shape gives one hit, and a piece that it only grazes would hide the rest.
-#[derive(Clone, Copy)]
-pub(super) struct Obstacle<'a> {
-    pub(super) entity: Entity,
-    pub(super) piece: usize,
-    shape: &'a dyn Shape,
-    whole: &'a Collider,
-    pose: rapier2d::math::Pose,
-    /// How far it moves in this step, where the character is.
-    pub(super) motion: Vec2,
-    pub(super) is_fixed: bool,
-    is_dynamic: bool,
-    one_way: bool,
-}
-
 /// Something in the way of a move.
 #[derive(Clone, Copy)]
 pub(super) struct Block {
     pub(super) entity: Entity,
-    pub(super) piece: usize,
-    /// As in [`Obstacle`].
+    pub(super) piece: Piece,
+    /// How far `point` moves in this step.
     pub(super) motion: Vec2,
+    is_dynamic: bool,
     /// How much of the move is free.
     pub(super) share: f32,
     /// The same in pixels. It is negative if the gap is too small already.
@@ -69,6 +53,13 @@ pub(super) struct Block {
     pub(super) normal: Vec2,
     /// Whether the collider is level enough to walk on just behind `point`.
     level_top: bool,
+}
+
+impl Block {
+    /// The velocity that a character is judged against. A dynamic body gives way, so it has none.
+    pub(super) fn velocity(&self, dt: f32) -> Vec2 {
+        if self.is_dynamic { Vec2::ZERO } else { self.motion / dt }
+    }
 }
 
 impl<'a> Senses<'a> {
@@ -86,16 +77,17 @@ impl<'a> Senses<'a> {
         let (from, reach) = (self.bounds(), direction * (length + MOST_SETBACK));
         let swept = from.merged(&Aabb::new(from.mins + reach, from.maxs + reach));
         let mut first: Option<Block> = None;
-        self.visit(swept, |other| {
+        self.visit(swept, QueryFilter::new(), |other| {
             let block = stops(other).then(|| self.meet(other, direction, length)).flatten();
             // Ties go by entity, so that they do not depend on the shape of rapier's tree.
-            let rank = |block: Block| (block.free, block.entity);
+            let rank = |block: Block| (block.free, block.entity, block.piece);
             first = block.filter(|&it| first.is_none_or(|first| rank(it) < rank(first))).or(first);
         });
         first
     }
 
-    fn meet(&self, other: &Obstacle, direction: Vec2, length: f32) -> Option<Block> {
+    /// Where this move meets the obstacle, if it does.
+    pub(super) fn meet(&self, other: &Obstacle, direction: Vec2, length: f32) -> Option<Block> {
         let options = ShapeCastOptions {
             stop_at_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(length + MOST_SETBACK)
@@ -122,17 +114,28 @@ impl<'a> Senses<'a> {
         (approach > 1.0e-3 && free < length).then_some(())?;
         let free = if free.abs() < NOISE { 0.0 } else { free };
         let share = free.max(0.0) / length;
-        let level_top = !self.is_walkable(normal) && self.has_level_top(other, point, normal);
-        let Obstacle { entity, piece, motion, .. } = *other;
-        let block = Block { entity, piece, motion, share, free, point, normal, level_top };
+        let block = Block { share, free, ..self.touch(other, point, normal) };
         (!other.one_way || self.meets_from_above(other, &block, direction)).then_some(block)
     }
 
+    /// The obstacle as it blocks a character that is against it already.
+    pub(super) fn touch(&self, other: &Obstacle, point: Vec2, normal: Vec2) -> Block {
+        let level_top = !self.is_walkable(normal) && self.has_level_top(other, point, normal);
+        let (Obstacle { entity, piece, is_dynamic, .. }, motion) = (*other, other.motion.at(point));
+        Block { entity, piece, motion, is_dynamic, share: 0.0, free: 0.0, point, normal, level_top }
+    }
+
     fn meets_from_above(&self, platform: &Obstacle, block: &Block, direction: Vec2) -> bool {
-        let slack = ONE_WAY_SLACK + platform.motion.length();
         let on_its_edge = direction.dot(self.up) < -0.99 && self.supports(block);
         (self.is_walkable(block.normal) || on_its_edge)
-            && self.gap_to(platform).is_none_or(|(gap, _)| gap > -slack)
+            && self.contact(platform, SKIN).is_none_or(|it| it.dist > -self.slack(platform))
+    }
+
+    /// How far into a one-way platform it may be and still be on top. A dynamic one moves without
+    /// notice, so it may have risen into the character.
+    fn slack(&self, platform: &Obstacle) -> f32 {
+        ONE_WAY_SLACK
+            + if platform.is_dynamic { platform.motion.at(self.pos).length() } else { 0.0 }
     }
 
     fn has_level_top(&self, other: &Obstacle, point: Vec2, normal: Vec2) -> bool {
@@ -149,14 +152,17 @@ impl<'a> Senses<'a> {
     /// Dynamic bodies do not count, since rapier moves them out of the character.
     pub(super) fn way_out(&self) -> Option<(Vec2, bool)> {
         let mut worst = None;
-        self.visit(self.bounds().loosened(SKIN), |other| {
-            let Some((gap, out)) = self.gap_to(other).filter(|(gap, _)| *gap < SKIN / 2.0) else {
+        self.visit(self.bounds().loosened(SKIN), QueryFilter::new(), |other| {
+            let Some(contact) = self.contact(other, SKIN).filter(|it| it.dist < SKIN / 2.0) else {
                 return;
             };
-            let rank = (!other.is_fixed, gap, other.entity);
+            let (gap, out) = (contact.dist, contact.normal1);
+            let rank = (!other.is_fixed, gap, other.entity, other.piece);
             let lifts = || {
-                let on_top = gap > -ONE_WAY_SLACK - other.motion.length() && self.is_walkable(out);
-                on_top && self.link.body.velocity.dot(self.up) <= 0.0
+                let dt = self.sim.rapier.integration_parameters.dt;
+                let lift = other.motion.at(contact.point1).dot(self.up);
+                let on_top = gap > -self.slack(other) && self.is_walkable(out);
+                on_top && self.link.body.velocity.dot(self.up) * dt <= lift + NOISE
             };
             let counts = if other.one_way { lifts() } else { !other.is_dynamic };
             if counts && worst.is_none_or(|(worst, _)| rank < worst) {
@@ -184,69 +190,23 @@ impl<'a> Senses<'a> {
         feet + self.gait.step_height
     }
 
-    /// How far it is from an obstacle that is near, and the way out of that obstacle.
-    fn gap_to(&self, other: &Obstacle) -> Option<(f32, Vec2)> {
-        let contact =
-            query::contact(&other.pose, other.shape, &self.placed(), self.collider.shape(), SKIN);
-        contact.ok().flatten().map(|contact| (contact.dist, contact.normal1))
+    /// Where it is nearest to an obstacle that is within range. The normal leads out of that.
+    pub(super) fn contact(&self, other: &Obstacle, range: f32) -> Option<query::Contact> {
+        query::contact(&other.pose, other.shape, &self.placed(), self.collider.shape(), range)
+            .ok()?
     }
 
-    fn visit(&self, area: Aabb, mut visitor: impl FnMut(&Obstacle)) {
-        let filter = QueryFilter::new().exclude_sensors().groups(self.collider.collision_groups());
-        let queries = self.sim.rapier.query_pipeline_with_filter(filter);
-        for (handle, collider) in queries.intersect_aabb_conservative(area.loosened(STRIDE)) {
-            let Some(whole) = self.sim.entity_of(handle).and_then(|it| self.obstacle(it, collider))
-            else {
-                continue;
-            };
-            let mut offer = |it: Obstacle| {
-                if it.shape.compute_aabb(&it.pose).intersects(&area) {
-                    visitor(&it);
-                }
-            };
-            match whole.shape.as_compound() {
-                Some(pieces) => {
-                    for (piece, (pose, shape)) in pieces.shapes().iter().enumerate() {
-                        offer(Obstacle {
-                            piece,
-                            shape: &**shape,
-                            pose: whole.pose * *pose,
-                            ..whole
-                        });
-                    }
-                }
-                None => offer(whole),
-            }
-        }
+    pub(super) fn visit(
+        &self,
+        area: Aabb,
+        filter: QueryFilter<'_>,
+        visitor: impl FnMut(&Obstacle),
+    ) {
+        let filter = filter.groups(self.collider.collision_groups());
+        self.sim.visit_obstacles(area, filter, self.link.role.owner, visitor);
     }
 
-    fn obstacle(&self, entity: Entity, collider: &'a Collider) -> Option<Obstacle<'a>> {
-        let link = self.sim.link(entity).filter(|link| link.role.owner != self.link.role.owner)?;
-        let body = &self.sim.rapier.bodies[link.handle];
-        let (now, next) = (body.position(), body.next_position());
-        let (pose, motion) = match link.body.kind {
-            // Characters walk in turn, and each meets the others where they have got to.
-            Kind::Character(_) => (next, Vec2::ZERO),
-            _ if body.is_dynamic() => {
-                (now, body.velocity_at_point(self.pos) * self.sim.rapier.integration_parameters.dt)
-            }
-            _ if now.rotation == next.rotation => (now, next.translation - now.translation),
-            _ => (now, next.transform_point(now.inverse_transform_point(self.pos)) - self.pos),
-        };
-        Some(Obstacle {
-            entity,
-            piece: 0,
-            shape: collider.shape(),
-            whole: collider,
-            pose: pose.prepend_translation(collider.position_wrt_parent()?.translation),
-            motion,
-            is_fixed: body.is_fixed(),
-            is_dynamic: body.is_dynamic(),
-            one_way: is_one_way(collider),
-        })
-    }
-
-    fn bounds(&self) -> Aabb {
+    pub(super) fn bounds(&self) -> Aabb {
         self.collider.shape().compute_aabb(&self.placed())
     }
 

@@ -87,9 +87,7 @@ impl Physics {
         // Characters last, since they ride on what the others do.
         let steered: Vec<_> = sim.steered.iter().copied().collect();
         steered.iter().for_each(|&entity| sim.glide(entity, self.step));
-        for &entity in &steered {
-            contacts.extend(character::walk(sim, &mut self.state, entity, self.step.secs_f32()));
-        }
+        contacts.extend(character::walk_all(sim, &mut self.state, &steered, self.step.secs_f32()));
 
         let (sender, events) = mpsc::channel();
         let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);

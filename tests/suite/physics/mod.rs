@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bodies;
+mod ceilings;
 mod contacts;
 mod drawing;
 mod encounters;
@@ -13,5 +14,7 @@ mod platforms;
 mod queries;
 mod roaming;
 mod time;
+mod top_down;
+mod turning;
 mod walker;
 mod walking;

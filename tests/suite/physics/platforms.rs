@@ -4,21 +4,9 @@ use greenroom::prelude::*;
 
 use super::{
     lab::{FLOOR, Heard, InLab, assert_at, cube, lab},
-    walker::{SKIN, Walker, assert_steady, walkers},
+    walker::{SKIN, assert_steady, walkers},
 };
 use crate::support::{Outcome, assert_near};
-
-impl Walker {
-    async fn platform(&mut self, span: [f32; 2], top: f32, one_way: bool) -> Result<Entity, Error> {
-        let (at, slab) = self.slab(span, top, 8.0);
-        self.game.spawn((at, Body::kinematic(), if one_way { slab.one_way() } else { slab })).await
-    }
-
-    async fn drive(&mut self, platform: Entity, velocity: Vec2) -> Outcome {
-        let velocity = self.turned(velocity);
-        self.game.edit(platform, move |body: &mut Body| body.velocity = velocity).await
-    }
-}
 
 #[tokio::test]
 async fn it_rides_a_platform_there_and_back() -> Outcome {
@@ -174,11 +162,81 @@ async fn a_crate_rides_a_rising_one_way_platform() -> Outcome {
 
 #[tokio::test]
 async fn a_short_teleport_drops_it_through_a_one_way_platform() -> Outcome {
+    for way in [Vec2::ZERO, vec2(0.0, 250.0), vec2(250.0, 0.0)] {
+        for mut it in walkers().await? {
+            let lift = it.platform([-400.0, 40.0], 0.0, true).await?;
+            it.go(0.0, 10).await?;
+            it.drive(lift, way).await?;
+            it.game.edit(it.me, |at: &mut Transform| at.pos.y += 2.0).await?;
+            assert!(it.go(0.0, 30).await?.y < -100.0);
+        }
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_rising_platform_catches_a_jump_that_is_still_going_up() -> Outcome {
+    for (one_way, speed) in [false, true].into_iter().flat_map(|it| [(it, 250.0), (it, 2400.0)]) {
+        for mut it in walkers().await? {
+            let lift = it.platform([-40.0, 40.0], 0.0, one_way).await?;
+            it.go(0.0, 10).await?;
+            it.game.heard(it.me).await?;
+            it.drive(lift, vec2(0.0, speed)).await?;
+            it.jump(speed + 200.0).await?;
+            let path = it.walk(0.0, 40).await?;
+            let tops = (1..=40_u8).map(|frame| speed * f32::from(frame) / 60.0);
+            assert!(path.iter().zip(tops).all(|(pace, top)| pace.at.y > top - 0.1), "{path:?}");
+            // It gains on the lift for 200 / 980 s, and falls back for as long.
+            assert_eq!((path[21].ground, path[24].ground), (None, Some(lift)));
+            assert_eq!(it.game.velocity(it.me).await?, Vec2::ZERO);
+            let jump = [Heard::Separated(lift), Heard::Collided(lift), Heard::Landed(lift)];
+            assert_eq!(it.game.heard(it.me).await?, jump);
+        }
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_rising_one_way_platform_takes_what_is_over_it_and_nothing_under_it() -> Outcome {
+    for speed in [30.0, 400.0, 3000.0] {
+        for (top, taken) in [(-5.0, true), (5.0, false)] {
+            for mut it in walkers().await? {
+                it.floor().await?;
+                let lift = it.platform([-40.0, 40.0], top, true).await?;
+                it.go(0.0, 10).await?;
+                it.drive(lift, vec2(0.0, speed)).await?;
+                let height = if taken { top + speed / 2.0 } else { 0.0 };
+                assert_at(it.go(0.0, 30).await?, vec2(0.0, height), 0.1);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_faster_jump_goes_up_through_a_rising_one_way_platform() -> Outcome {
     for mut it in walkers().await? {
-        it.platform([-40.0, 40.0], 0.0, true).await?;
-        it.go(0.0, 10).await?;
-        it.game.edit(it.me, |at: &mut Transform| at.pos.y += 2.0).await?;
-        assert!(it.go(0.0, 30).await?.y < -100.0);
+        let lift = it.platform([-40.0, 40.0], 40.0, true).await?;
+        it.drive(lift, vec2(0.0, 200.0)).await?;
+        it.jump(600.0).await?;
+        let path = it.walk(0.0, 60).await?;
+        assert!(path[..40].iter().all(|pace| pace.ground.is_none()), "{path:?}");
+        assert_at(path[59].at, vec2(0.0, 240.0), 0.1);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn behind_a_wall_that_moves_away_it_keeps_the_walls_speed() -> Outcome {
+    for mut it in walkers().await? {
+        it.floor().await?;
+        let (at, slab) = it.slab([20.0, 40.0], 100.0, 90.0);
+        let wall = it.game.spawn((at, slab, Body::kinematic())).await?;
+        it.drive(wall, vec2(60.0, 0.0)).await?;
+        it.go(200.0, 1).await?;
+        it.game.step(59).await?;
+        assert_at(it.game.velocity(it.me).await?, it.turned(vec2(60.0, 0.0)), 0.1);
+        assert_near(it.game.pos(it.me).await?.x * it.side, 69.0 - SKIN, 0.1);
     }
     Ok(())
 }

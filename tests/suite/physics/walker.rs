@@ -3,6 +3,7 @@
 use greenroom::prelude::*;
 
 use super::lab::{FLOOR, InLab, block, lab};
+use crate::support::Outcome;
 
 /// The gap that a character keeps.
 pub(super) const SKIN: f32 = 0.25;
@@ -66,6 +67,21 @@ impl Walker {
             .spawn(self.polygon(&[vec2(50.0, 0.0), vec2(end, height), vec2(end, 0.0)]))
             .await?;
         Ok(end)
+    }
+
+    pub(super) async fn platform(
+        &mut self,
+        span: [f32; 2],
+        top: f32,
+        one_way: bool,
+    ) -> Result<Entity, Error> {
+        let (at, slab) = self.slab(span, top, 8.0);
+        self.game.spawn((at, Body::kinematic(), if one_way { slab.one_way() } else { slab })).await
+    }
+
+    pub(super) async fn drive(&mut self, platform: Entity, velocity: Vec2) -> Outcome {
+        let velocity = self.turned(velocity);
+        self.game.edit(platform, move |body: &mut Body| body.velocity = velocity).await
     }
 
     pub(super) async fn jump(&mut self, speed: f32) -> Result<(), Error> {
