@@ -4,7 +4,10 @@
 mod actors;
 mod behaviours;
 mod each;
+mod effects;
 mod empty;
+mod family;
+mod ground;
 mod job;
 mod layout;
 mod method;
@@ -34,6 +37,18 @@ const JOBS: &[Job] = &[
     quicksave::JOB,
     push_pop::JOB,
     spans::JOB,
+    family::DESTROY,
+    family::CLEAR,
+    family::MOVE,
+    family::CHAIN,
+    effects::EXCEPT,
+    effects::MASKED,
+    effects::ONLY,
+    ground::GROUND,
+    ground::LANDED,
+    ground::TOUCHING,
+    ground::POLYGON,
+    ground::CROWD,
 ];
 
 const USAGE: &str = "usage: tests/bench [--no-peers] [--tenfold] [--rounds N] [JOB]...";
