@@ -123,7 +123,11 @@ impl Camera {
         self.state.follow_lag = lag.unwrap_or(self.state.follow_lag);
     }
 
-    /// Shows nothing outside this part of the world, or lifts that limit with `None`.
+    /// Keeps the view inside this part of the world, or lifts that limit with `None`. A part that
+    /// is smaller than the view is centred.
+    ///
+    /// A [shake](Self::shake) is added afterwards, so that it is felt at the level's edge too. It
+    /// shows as many pixels of what lies outside as it is strong.
     #[track_caller]
     pub fn set_bounds(&mut self, bounds: impl Into<Option<Rect>>) {
         let bounds = bounds.into();
@@ -147,6 +151,8 @@ impl Camera {
     }
 
     /// Shakes by up to this many pixels, fading out. It counts real time, so it goes on in a hitstop.
+    ///
+    /// The camera's [bounds](Self::set_bounds) do not limit it.
     #[track_caller]
     pub fn shake(&mut self, pixels: f32, real_seconds: f32) {
         let pixels = self.outbox.amount("a shake's strength", pixels);

@@ -126,3 +126,22 @@ async fn a_shake_stays_in_its_strength_goes_on_in_a_hitstop_and_ends() -> Outcom
     assert_eq!((offsets[29], position(&mut rig).await?), (0.0, Vec2::ZERO));
     Ok(())
 }
+
+#[tokio::test]
+async fn a_shake_shows_up_to_its_strength_of_what_is_outside_the_bounds() -> Outcome {
+    let mut rig = rig().await?;
+    rig.cx(|cx| {
+        cx.camera.set_bounds(Rect::around(CENTER, CENTER * 2.0));
+        cx.camera.shake(10.0, 0.5);
+    })
+    .await?;
+    let mut furthest_outside = 0.0f32;
+    for _ in 0..30 {
+        rig.step(1).await?;
+        let corner = rig.cx(|cx| cx.camera.to_world(Vec2::ZERO)).await?;
+        furthest_outside = furthest_outside.max(-corner.min_element());
+        assert_eq!(position(&mut rig).await?, CENTER);
+    }
+    assert!((5.0..=10.0).contains(&furthest_outside), "{furthest_outside}");
+    Ok(())
+}
