@@ -2,16 +2,17 @@
 
 use glam::Vec2;
 use greenroom_protocol::{Rect, UiEvent, draw::Picture};
-use serde::{Deserialize, Serialize};
 
 use super::{
     Declared,
     content::Content,
     controls::{Control, Handler, Operation},
+    identity::ControlId,
     layout::{Placed, lay_out_nodes},
     node::{Kind, Node},
     paint::{Attention, Brush},
     slider::Slider,
+    state::UiState,
 };
 use crate::cx::Cx;
 
@@ -22,18 +23,8 @@ pub(crate) struct Ui {
     contents: Vec<Content>,
     screen: Rect,
     placed: Vec<Placed>,
-    /// A control is known by its place in this list.
+    /// In the order of declaration. Until the next `view`, a control is its index here.
     controls: Vec<Control>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct UiState {
-    focus: usize,
-    /// Whether the player has put the focus there. Until then, `focus_first` decides.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    focus_moved: bool,
-    pressed: Option<usize>,
-    pointer: Option<Vec2>,
 }
 
 impl Ui {
@@ -49,6 +40,7 @@ impl Ui {
             (self.nodes, self.contents, self.screen) = (nodes, contents, screen);
         }
         self.controls = declared.controls;
+        self.follow_controls();
 
         let under = self.control_at(self.state.pointer);
         let pressed = self.pressed().filter(|&it| Some(it) == under || self.slider(it).is_some());
@@ -101,6 +93,16 @@ impl Ui {
     /// The scene has stopped getting input.
     pub(crate) fn let_go(&mut self) {
         (self.state.pressed, self.state.pointer) = (None, None);
+    }
+
+    fn follow_controls(&mut self) {
+        let focus_is_there =
+            self.state.follow(self.nodes.iter().filter_map(ControlId::of).collect());
+        // A control that the player chose gets the focus back when it is enabled again. Otherwise
+        // the one that shows the focus keeps it, whatever appears before it.
+        if !(focus_is_there && self.state.focus_moved) {
+            self.state.focus = self.nearest_to_focus().unwrap_or(self.state.focus);
+        }
     }
 
     fn press(&mut self, pointer: Vec2) -> Option<(usize, Operation)> {
@@ -163,11 +165,14 @@ impl Ui {
         (0..self.controls.len()).filter(|&control| self.node(control).takes_focus())
     }
 
-    /// If the list has shrunk, the focus falls on its last control.
     fn focused(&self) -> Option<usize> {
-        let UiState { focus, focus_moved, .. } = self.state;
-        let first = self.focusable().find(|&it| !focus_moved && self.node(it).style.focus_first);
-        first.or(self.focusable().find(|&it| it >= focus)).or(self.focusable().next_back())
+        let starts_here = |&it: &usize| !self.state.focus_moved && self.node(it).style.focus_first;
+        self.focusable().find(starts_here).or(self.nearest_to_focus())
+    }
+
+    /// The first control from the focus on that can take it, or else the last that can.
+    fn nearest_to_focus(&self) -> Option<usize> {
+        self.focusable().find(|&it| it >= self.state.focus).or(self.focusable().next_back())
     }
 
     fn focus(&mut self, control: Option<usize>) {

@@ -2,11 +2,13 @@
 
 mod content;
 mod controls;
+mod identity;
 mod interaction;
 mod layout;
 mod node;
 mod paint;
 mod slider;
+mod state;
 mod view;
 mod widget;
 

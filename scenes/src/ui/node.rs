@@ -37,6 +37,8 @@ impl Anchor {
 pub(super) struct Node {
     pub(super) kind: Kind,
     pub(super) label: Option<String>,
+    /// From [`Widget::id`](super::Widget::id).
+    pub(super) key: Option<String>,
     pub(super) place: Place,
     pub(super) style: Style,
 }

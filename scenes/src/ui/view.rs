@@ -1,4 +1,4 @@
-use std::{marker::PhantomData, sync::Arc};
+use std::{collections::BTreeSet, marker::PhantomData, sync::Arc};
 
 use greenroom_protocol::{Color, Theme, draw::Filter};
 
@@ -146,12 +146,23 @@ impl<S: 'static> View<S> {
             let inherited = nodes[index].parent().is_some_and(|it| nodes[it].style.disabled);
             nodes[index].style.disabled |= inherited;
         }
+        collecting.check_ids();
         collecting.declared
+    }
+
+    fn check_ids(&self) {
+        let mut seen = BTreeSet::new();
+        let mut keys = self.declared.nodes.iter().filter_map(|node| node.key.as_deref());
+        if let Some(key) = keys.find(|&key| !seen.insert(key)) {
+            self.outbox.misuse(format!(
+                "two controls have the id \"{key}\". Give each control of a view its own."
+            ));
+        }
     }
 
     pub(super) fn leaf(&mut self, kind: Kind, label: Option<String>) -> usize {
         let (place, style) = (self.here(), Style::of(&kind, &self.theme));
-        self.add(Node { kind, label, place, style })
+        self.add(Node { kind, label, key: None, place, style })
     }
 
     pub(super) fn widget(&mut self, index: usize) -> Widget<'_> {
@@ -165,7 +176,8 @@ impl<S: 'static> View<S> {
     fn here(&mut self) -> Place {
         let place = Place::Screen(Anchor::TopLeft);
         if self.open.is_none() && self.loose.is_none() {
-            let column = Node { kind: Kind::Column, label: None, place, style: self.plain() };
+            let column =
+                Node { kind: Kind::Column, label: None, key: None, place, style: self.plain() };
             self.loose = Some(self.add(column));
         }
         self.open.or(self.loose).map_or(place, Place::Inside)
@@ -178,7 +190,7 @@ impl<S: 'static> View<S> {
         style: Style,
         contents: impl FnOnce(&mut Self),
     ) -> Widget<'_> {
-        let index = self.add(Node { kind, label: None, place, style });
+        let index = self.add(Node { kind, label: None, key: None, place, style });
         let outer = (self.open.replace(index), self.theme.clone());
         contents(self);
         (self.open, self.theme) = outer;

@@ -1,3 +1,5 @@
+use std::fmt::Display;
+
 use glam::vec2;
 use greenroom_protocol::{Color, Rect, draw::Filter};
 
@@ -122,6 +124,20 @@ impl Widget<'_> {
     /// The keyboard and the gamepad pass it by. Use it in a scene that is played with those keys.
     pub fn mouse_only(self) -> Self {
         self.node.style.takes_keys = false;
+        self
+    }
+
+    /// Names a button, a toggle or a slider, so that the focus, a press and a drag stay with it
+    /// whatever becomes of its label and its place. Each control of a view needs its own key.
+    ///
+    /// One without an id is known by its label, or by its place when that changes.
+    #[track_caller]
+    pub fn id(self, key: impl Display) -> Self {
+        if self.node.is_control() {
+            self.node.key = Some(key.to_string());
+        } else {
+            self.only_for("id", "a button, a toggle or a slider");
+        }
         self
     }
 

@@ -53,6 +53,17 @@ async fn a_bad_share_or_colour_and_a_misplaced_style_are_faults() -> Outcome {
 }
 
 #[tokio::test]
+async fn an_id_that_is_used_twice_or_not_on_a_control_is_a_fault() -> Outcome {
+    let twins = |view: &mut View<Page>| {
+        view.button("Buy", |_, _| ()).id(7);
+        view.toggle("Sell", true, |_, _, _| ()).id(7);
+    };
+    fault_of(twins, &["two controls", "\"7\""]).await?;
+    fault_of(|view| _ = view.text("Hi").id("hi"), &["`id` is for a button"]).await?;
+    Ok(())
+}
+
+#[tokio::test]
 async fn an_empty_source_is_a_fault_and_the_whole_image_shows() -> Outcome {
     let mut game = page_in(game_with_sheet().collect_faults(), |page, view| {
         page.texture.iter().for_each(|it| _ = view.image(it).source(Rect::default()));

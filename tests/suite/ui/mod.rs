@@ -3,6 +3,7 @@
 mod bad_numbers;
 mod controls;
 mod fonts;
+mod identity;
 mod images;
 mod layout;
 mod looks;
