@@ -15,6 +15,7 @@ mod error;
 mod gpu;
 mod image;
 mod mesh;
+mod mips;
 mod offscreen;
 mod pipeline;
 mod presenter;

@@ -2,7 +2,6 @@
 
 use glam::{UVec2, uvec2};
 use greenroom_protocol::Rect;
-use greenroom_protocol::draw::Bitmap;
 use rustc_hash::FxHashMap;
 use tracing::info_span;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
@@ -13,7 +12,7 @@ use crate::buffers::Buffers;
 use crate::canvas::Canvas;
 use crate::gpu::Gpu;
 use crate::mesh::Mesh;
-use crate::sheets::{Page, Place, premultiplied};
+use crate::sheets::{Page, Upload};
 
 /// Edges in a row of their texture. A texture, because older GL has no storage buffers.
 const EDGES_IN_ROW: u32 = 1024;
@@ -77,11 +76,12 @@ impl Pipeline {
         write(gpu, &self.atlas, slot.position, slot.size, bitmap);
     }
 
-    pub(crate) fn upload_bitmap(&mut self, gpu: &Gpu, place: &Place, bitmap: &Bitmap) {
+    pub(crate) fn upload_bitmap(&mut self, gpu: &Gpu, upload: &Upload) {
         let _span = info_span!("upload").entered();
+        let place = &upload.place;
         let new_page = || sampled(gpu, place.page.size, TextureFormat::Rgba8Unorm);
         let page = self.pages.entry(place.page).or_insert_with(new_page);
-        write(gpu, page, place.position, bitmap.size, &premultiplied(bitmap));
+        write(gpu, page, place.position, place.size, &upload.texels());
     }
 
     /// Draws the meshes that wait for the canvas, in order.

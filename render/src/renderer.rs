@@ -158,8 +158,8 @@ impl Renderer {
             let stores = (&mut self.atlas, &mut self.sheets);
             let spill = &mut |instances: &[_]| self.pipeline.buffers.stage(gpu, instances);
             let rest = self.batch.fill(picture, from, &self.viewport, stores, spill);
-            for (place, bitmap) in self.sheets.take_uploads() {
-                self.pipeline.upload_bitmap(gpu, &place, &bitmap);
+            for upload in self.sheets.take_uploads() {
+                self.pipeline.upload_bitmap(gpu, &upload);
             }
             let mesh = self.pipeline.upload(gpu, &mut self.batch);
             canvas.waiting.extend(mesh.clone().map(|mesh| (mesh, on)));

@@ -6,6 +6,8 @@ const POLYGON = 2u;
 const GLYPH = 3u;
 const LINEAR_SPRITE = 4u;
 const NEAREST_SPRITE = 5u;
+const HARD_RECT = 6u;
+const HARD_POLYGON = 7u;
 
 // A sprite's edge is hard, since two soft ones that meet let the background through. It reaches
 // this many pixels too far, so that rounding cannot open a gap between tiles.
@@ -13,6 +15,12 @@ const SLACK = 1.0 / 256.0;
 // Edges are judged this far from a pixel's centre, where round positions put none. So the slack
 // seldom draws a pixel twice, and the texels of pixel art keep one width.
 const NUDGE = vec2f(0.0137, 0.0119);
+// A shape with hard edges fills a pixel if it covers some of a tiny square at the nudged centre.
+// That gives it about as much slack as a sprite.
+const HARD_SQUARE = 1.0 / 64.0;
+const HARD_SHARE = 0.1;
+// Texels to a pixel, past which a sprite counts as shrunk. It is above 1 to allow for rounding.
+const SHRUNK = 1.001;
 
 struct Area {
     // The part of the physical picture that the render target holds.
@@ -81,11 +89,12 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
     let kind = instance.kind_and_page.x;
     var quad = Quad(instance.origin, mat2x2f(axes.xy, axes.zw));
     var to_local = vec4f(0.0);
-    if kind != SOLID && kind != POLYGON {
+    if kind != SOLID && kind != POLYGON && kind != HARD_POLYGON {
         to_local = vec4f(axes.w, -axes.y, -axes.z, axes.x) * (1.0 / (axes.x * axes.w - axes.y * axes.z));
         // Filtering spreads a glyph by half a texel.
         let cell = instance.shape.zw / 2.0 + select(0.0, 0.5, kind == GLYPH);
-        quad = quad_around(instance.origin, axes, to_local, select(cell, instance.shape.xy, kind == RECT));
+        let half = select(cell, instance.shape.xy, kind == RECT || kind == HARD_RECT);
+        quad = quad_around(instance.origin, axes, to_local, half);
     }
     let along = quad.sides * vec2f(f32(index & 1u), f32(index >> 1u));
     let unit = (quad.corner + along - area.origin) / area.size;
@@ -102,24 +111,27 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
-    let pixel = in.position.xy + area.origin;
+    let hard = in.kind == HARD_RECT || in.kind == HARD_POLYGON;
+    let pixel = in.position.xy + area.origin + select(vec2f(0.0), NUDGE, hard);
+    let side = select(1.0, HARD_SQUARE, hard);
     let to_local = mat2x2f(in.to_local.xy, in.to_local.zw);
     let local = to_local * (pixel - in.center);
     var coverage = 1.0;
-    if in.kind == RECT {
-        coverage = rect(local, to_local, in.shape.xy, in.shape.z);
+    if in.kind == RECT || in.kind == HARD_RECT {
+        let square = to_local * side;
+        coverage = rect(local, square, in.shape.xy, in.shape.z);
         let stroke = in.shape.w;
         if stroke > 0.0 {
-            coverage -= rect(local, to_local, in.shape.xy - stroke, max(in.shape.z - stroke, 0.0));
+            coverage -= rect(local, square, in.shape.xy - stroke, max(in.shape.z - stroke, 0.0));
         }
-    } else if in.kind == POLYGON {
-        coverage = polygon(pixel - 0.5, u32(in.shape.x), u32(in.shape.y));
+    } else if in.kind == POLYGON || in.kind == HARD_POLYGON {
+        coverage = polygon(pixel, side, u32(in.shape.x), u32(in.shape.y));
     } else if in.kind == GLYPH {
         coverage = glyph(local + in.shape.zw / 2.0, vec4i(in.shape));
     } else if in.kind == LINEAR_SPRITE || in.kind == NEAREST_SPRITE {
         return in.color * sprite(local, to_local, in.shape, in.page, in.kind == NEAREST_SPRITE);
     }
-    return in.color * saturate(coverage);
+    return in.color * select(saturate(coverage), step(HARD_SHARE, coverage), hard);
 }
 
 fn rect(local: vec2f, to_local: mat2x2f, extent: vec2f, radius: f32) -> f32 {
@@ -140,12 +152,14 @@ fn rect(local: vec2f, to_local: mat2x2f, extent: vec2f, radius: f32) -> f32 {
     return min(square, saturate(0.5 - outside));
 }
 
-fn polygon(top_left: vec2f, first: u32, count: u32) -> f32 {
+// Over a square whose side is in pixels.
+fn polygon(center: vec2f, side: f32, first: u32, count: u32) -> f32 {
     let row = textureDimensions(edges).x;
+    let top_left = center - side / 2.0;
     var winding = 0.0;
     for (var index = first; index < first + count; index++) {
         let edge = textureLoad(edges, vec2u(index % row, index / row), 0);
-        winding += area_right_of(edge.xy - top_left, edge.zw - top_left);
+        winding += area_right_of((edge.xy - top_left) / side, (edge.zw - top_left) / side);
     }
     return abs(winding);
 }
@@ -190,6 +204,10 @@ fn sprite(local: vec2f, to_local: mat2x2f, cell: vec4f, page: u32, nearest: bool
         return vec4f(0.0);
     }
     let center = fract(cell.xy) + half;
+    let span = sqrt(to_local[0] * to_local[0] + to_local[1] * to_local[1]);
+    if any(span > vec2f(SHRUNK)) {
+        return shrunk_sprite(center + local, center + nudged, span, cell, page, nearest);
+    }
     let position = select(center + local - 0.5, floor(center + nudged), nearest);
     let last = ceil(center + half) - 1.0;
     let inside = clamp(position, vec2f(0.0), last);
@@ -211,4 +229,47 @@ fn blend(page: texture_2d<f32>, corners: vec4i, weight: vec2f) -> vec4f {
     let top = mix(textureLoad(page, corners.xy, 0), textureLoad(page, corners.zy, 0), weight.x);
     let bottom = mix(textureLoad(page, corners.xw, 0), textureLoad(page, corners.zw, 0), weight.x);
     return mix(top, bottom, weight.y);
+}
+
+// The average of the texels under a pixel that is `span` of them wide and high. The mip level was
+// chosen to keep that within two. Positions are from the corner of the cell's first texel.
+fn shrunk_sprite(position: vec2f, nudged: vec2f, span: vec2f, cell: vec4f, page: u32, nearest: bool) -> vec4f {
+    // Along a side that is not shrunk, this comes to the same as the sprite's own filter.
+    let shrunk = span > vec2f(SHRUNK);
+    let width = select(vec2f(1.0), min(span, vec2f(2.0)), shrunk);
+    let middle = select(select(position, floor(nudged) + 0.5, nearest), position, shrunk);
+    let start = select(vec2f(0.0), fract(cell.xy), shrunk);
+    let end = select(ceil(fract(cell.xy) + cell.zw), fract(cell.xy) + cell.zw, shrunk);
+
+    // The outermost pixels also take what lies between them and the cell's edge, or a line along
+    // the edge of a tile would come and go as it moves.
+    let reach = select(vec2f(0.5), width, shrunk);
+    let wanted_low = select(middle - width / 2.0, start, nudged - reach < start);
+    let wanted_high = select(middle + width / 2.0, end, nudged + reach > end);
+    let low = max(min(wanted_low, end - width), start);
+    let high = min(max(wanted_high, start + width), end);
+
+    let first = vec2i(floor(low));
+    // The bound keeps the loop short whatever the numbers are.
+    let count = clamp(vec2i(ceil(high)) - first, vec2i(1), vec2i(5));
+    var sum = vec4f(0.0);
+    for (var index = 0; index < count.x * count.y; index++) {
+        let at = first + vec2i(index % count.x, index / count.x);
+        let share = (min(high, vec2f(at + 1)) - max(low, vec2f(at))) / (high - low);
+        sum += page_texel(page, at + vec2i(cell.xy)) * (share.x * share.y);
+    }
+    return sum;
+}
+
+fn page_texel(page: u32, position: vec2i) -> vec4f {
+    switch page {
+        case 0u: { return textureLoad(page_0, position, 0); }
+        case 1u: { return textureLoad(page_1, position, 0); }
+        case 2u: { return textureLoad(page_2, position, 0); }
+        case 3u: { return textureLoad(page_3, position, 0); }
+        case 4u: { return textureLoad(page_4, position, 0); }
+        case 5u: { return textureLoad(page_5, position, 0); }
+        case 6u: { return textureLoad(page_6, position, 0); }
+        default: { return textureLoad(page_7, position, 0); }
+    }
 }

@@ -1,4 +1,5 @@
-//! Finds bitmaps room in textures, and takes it back once they are out of use. Needs no GPU.
+//! Finds bitmaps and their mip levels room in textures, and takes it back once they are out of use.
+//! Needs no GPU.
 
 use std::sync::{Arc, Weak};
 
@@ -6,6 +7,8 @@ use etagere::{AllocId, AtlasAllocator, size2};
 use glam::{UVec2, ivec2};
 use greenroom_protocol::draw::Bitmap;
 use rustc_hash::FxHashMap;
+
+use crate::mips::Level;
 
 /// Of a texture that bitmaps share: the most that every GPU allows.
 const SHARED_SIDE: u32 = 2048;
@@ -23,11 +26,26 @@ pub(crate) struct Page {
     pub(crate) size: UVec2,
 }
 
-/// Where a bitmap is. It stays there while anything else holds this in its `Arc`.
+/// Where a bitmap or a level is. It stays there while anything else holds this in its `Arc`.
 pub(crate) struct Place {
     pub(crate) page: Page,
     pub(crate) position: UVec2,
+    pub(crate) size: UVec2,
     room: Option<AllocId>,
+}
+
+/// What a page does not have yet.
+pub(crate) struct Upload {
+    pub(crate) place: Arc<Place>,
+    bitmap: Arc<Bitmap>,
+    level: Option<Level>,
+}
+
+impl Upload {
+    /// Premultiplied, row by row.
+    pub(crate) fn texels(&self) -> Vec<u8> {
+        self.level.map_or_else(|| premultiplied(&self.bitmap), |level| level.texels(&self.bitmap))
+    }
 }
 
 struct Sheet {
@@ -39,48 +57,56 @@ struct Sheet {
 
 pub(crate) struct Sheets {
     texture_limit: u32,
-    by_serial: FxHashMap<u64, Sheet>,
+    /// By the bitmap's serial.
+    placed: FxHashMap<(u64, Option<Level>), Sheet>,
     shared: Vec<(Page, AtlasAllocator)>,
     pages_made: u64,
-    uploads: Vec<(Arc<Place>, Arc<Bitmap>)>,
+    uploads: Vec<Upload>,
 }
 
 impl Sheets {
     pub(crate) fn new(texture_limit: u32) -> Self {
         Self {
             texture_limit,
-            by_serial: FxHashMap::default(),
+            placed: FxHashMap::default(),
             shared: Vec::new(),
             pages_made: 0,
             uploads: Vec::new(),
         }
     }
 
-    /// `None` for a bitmap that the GPU cannot hold.
-    pub(crate) fn place(&mut self, bitmap: &Arc<Bitmap>) -> Option<Arc<Place>> {
-        if let Some(sheet) = self.by_serial.get_mut(&bitmap.serial) {
+    /// Of the bitmap, or of one of its levels. `None` for a bitmap that the GPU cannot hold.
+    pub(crate) fn place(
+        &mut self,
+        bitmap: &Arc<Bitmap>,
+        level: Option<Level>,
+    ) -> Option<Arc<Place>> {
+        if let Some(sheet) = self.placed.get_mut(&(bitmap.serial, level)) {
             sheet.idle = 0;
             return sheet.place.clone();
         }
-        let place = self.fits(bitmap).then(|| Arc::new(self.allocate(bitmap.size)));
-        self.uploads.extend(place.clone().map(|place| (place, bitmap.clone())));
+        let size = level.map_or(bitmap.size, |level| level.size);
+        let place = self.fits(bitmap).then(|| Arc::new(self.allocate(size)));
+        let upload = |place| Upload { place, bitmap: bitmap.clone(), level };
+        self.uploads.extend(place.clone().map(upload));
         let sheet = Sheet { bitmap: Arc::downgrade(bitmap), place: place.clone(), idle: 0 };
-        self.by_serial.insert(bitmap.serial, sheet);
+        self.placed.insert((bitmap.serial, level), sheet);
         place
     }
 
-    /// The bitmaps that their pages do not have yet.
-    pub(crate) fn take_uploads(&mut self) -> Vec<(Arc<Place>, Arc<Bitmap>)> {
+    pub(crate) fn take_uploads(&mut self) -> Vec<Upload> {
         std::mem::take(&mut self.uploads)
     }
 
     /// Counts a frame, and returns the pages that have emptied.
     pub(crate) fn age(&mut self) -> Vec<Page> {
         let mut emptied = Vec::new();
-        let expired = self.by_serial.extract_if(|_, sheet| {
+        let idle_frames_of_levels = if self.has_too_many_levels() { 1 } else { IDLE_FRAMES };
+        let expired = self.placed.extract_if(|(_, level), sheet| {
             let held = sheet.place.as_ref().is_some_and(|place| Arc::strong_count(place) > 1);
             sheet.idle = if held { 0 } else { sheet.idle + 1 };
-            !held && (sheet.idle >= IDLE_FRAMES || sheet.bitmap.strong_count() == 0)
+            let most_idle = if level.is_some() { idle_frames_of_levels } else { IDLE_FRAMES };
+            !held && (sheet.idle >= most_idle || sheet.bitmap.strong_count() == 0)
         });
         for place in expired.filter_map(|(_, sheet)| sheet.place) {
             let shared = self.shared.iter_mut().find(|(page, _)| *page == place.page);
@@ -92,6 +118,17 @@ impl Sheets {
         let unused = self.shared.extract_if(.., |(_, allocator)| allocator.is_empty());
         emptied.extend(unused.map(|(page, _)| page));
         emptied
+    }
+
+    /// Whether the levels take more room than the bitmaps do. A sheet's levels take a third as much,
+    /// but a source rectangle that moves needs a new level in every frame.
+    fn has_too_many_levels(&self) -> bool {
+        let texels = |of_levels: bool| -> u64 {
+            let sheets = self.placed.iter().filter(|((_, level), _)| level.is_some() == of_levels);
+            let places = sheets.filter_map(|(_, sheet)| sheet.place.as_ref());
+            places.map(|place| u64::from(place.size.element_product())).sum()
+        };
+        texels(true) > texels(false)
     }
 
     fn fits(&self, bitmap: &Bitmap) -> bool {
@@ -106,13 +143,13 @@ impl Sheets {
 
     fn allocate(&mut self, size: UVec2) -> Place {
         if size.max_element() > MAX_SHARING_SIDE {
-            return Place { page: self.new_page(size), position: UVec2::ZERO, room: None };
+            return Place { page: self.new_page(size), position: UVec2::ZERO, size, room: None };
         }
         loop {
             for (page, allocator) in &mut self.shared {
                 if let Some(room) = allocator.allocate(size2(size.x, size.y).to_i32()) {
                     let position = ivec2(room.rectangle.min.x, room.rectangle.min.y).as_uvec2();
-                    return Place { page: *page, position, room: Some(room.id) };
+                    return Place { page: *page, position, size, room: Some(room.id) };
                 }
             }
             let page = self.new_page(UVec2::splat(SHARED_SIDE));
@@ -127,7 +164,7 @@ impl Sheets {
 }
 
 /// Filtering straight alpha would mix in the colour of clear pixels, as a fringe.
-pub(crate) fn premultiplied(bitmap: &Bitmap) -> Vec<u8> {
+fn premultiplied(bitmap: &Bitmap) -> Vec<u8> {
     let mut bytes = bitmap.rgba.clone();
     for [r, g, b, alpha] in bytes.as_chunks_mut().0 {
         if *alpha < u8::MAX {

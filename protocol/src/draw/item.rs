@@ -23,7 +23,7 @@ pub struct Item {
 impl Item {
     /// A rectangle of the screen in one colour.
     pub fn filling(rect: Rect, color: Color) -> Self {
-        let figure = Figure::Rect { size: rect.size(), radius: 0.0, stroke: None };
+        let figure = Figure::Rect { size: rect.size(), radius: 0.0, paint: Paint::FILL };
         Self { transform: Affine2::from_translation(rect.center()), color, figure }
     }
 
@@ -65,15 +65,15 @@ pub enum Figure {
         size: Vec2,
         /// Of the corners; at most half of the shorter side counts.
         radius: f32,
-        /// Draws only a band of this width inside the edge.
-        stroke: Option<f32>,
+        /// A stroke is a band inside the edge.
+        paint: Paint,
     },
     /// A closed polygon that does not cross itself, convex or not, wound either way.
     Polygon {
         /// Its corners.
         points: Arc<[Vec2]>,
-        /// Draws only a line of this width, centred on the edge.
-        stroke: Option<f32>,
+        /// A stroke is centred on the edge.
+        paint: Paint,
     },
     /// Part of a bitmap, centred on the origin and multiplied by the item's colour.
     Sprite {
@@ -101,6 +101,47 @@ impl Figure {
             Self::Text { layout, size } => Rect { min: Vec2::ZERO, max: layout.extent * *size },
         }
     }
+}
+
+/// How a rectangle or a polygon is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Paint {
+    /// All of it.
+    Fill(Edges),
+    /// Only a line of this width along its edge.
+    Stroke(f32, Edges),
+}
+
+impl Paint {
+    /// A fill with smooth edges.
+    pub const FILL: Self = Self::Fill(Edges::Smooth);
+
+    /// A stroke with smooth edges.
+    pub const fn stroke(width: f32) -> Self {
+        Self::Stroke(width, Edges::Smooth)
+    }
+
+    /// `None` for a fill.
+    #[inline]
+    pub const fn stroke_width(self) -> Option<f32> {
+        if let Self::Stroke(width, _) = self { Some(width) } else { None }
+    }
+
+    /// Of the fill or of the stroke.
+    #[inline]
+    pub const fn edges(self) -> Edges {
+        let (Self::Fill(edges) | Self::Stroke(_, edges)) = self;
+        edges
+    }
+}
+
+/// What becomes of a pixel that a figure covers in part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edges {
+    /// It is blended by that part. Two figures that share it leave some of the background showing.
+    Smooth,
+    /// It is drawn in full if the figure covers its centre, and otherwise not at all.
+    Hard,
 }
 
 /// Shaped text, measured in ems so that one layout serves every font size.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 pub use self::{
-    item::{Figure, Glyph, Item, TextLayout},
+    item::{Edges, Figure, Glyph, Item, Paint, TextLayout},
     media::{Bitmap, Face, Filter, FontFile},
 };
 use crate::{Color, Effects, Rect};

@@ -23,7 +23,7 @@ const MAX_EDGES: usize = 1 << 21;
 pub(crate) type Edge = [f32; 4];
 
 /// Fills wherever the closed `contours` wind around a point.
-pub(super) fn add(batch: &mut Batch, brush: &Brush<'_>, contours: &[&[Vec2]]) {
+pub(super) fn add(batch: &mut Batch, brush: &Brush<'_>, kind: Kind, contours: &[&[Vec2]]) {
     batch.tiles.clear();
     let mut bounds = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
     for contour in contours {
@@ -40,24 +40,24 @@ pub(super) fn add(batch: &mut Batch, brush: &Brush<'_>, contours: &[&[Vec2]]) {
         }
     }
     if let Some(tile) = brush.viewport.visible(bounds) {
-        add_tile(batch, brush, tile, 0);
+        add_tile(batch, brush, kind, tile, 0);
     }
 }
 
 /// The edges of the tile that holds this one are those of `batch.tiles` from `outer` on.
-fn add_tile(batch: &mut Batch, brush: &Brush<'_>, tile: Rect, outer: usize) {
+fn add_tile(batch: &mut Batch, brush: &Brush<'_>, kind: Kind, tile: Rect, outer: usize) {
     let own = batch.tiles.len();
     simplify(&mut batch.tiles, outer, tile);
     let (size, count) = (tile.size(), batch.tiles.len() - own);
     let work = size.element_product() * count as f32;
     if count > FEW_EDGES && work > LITTLE_WORK && size.max_element() > SMALL_SIDE {
         for half in halves(tile) {
-            add_tile(batch, brush, half, own);
+            add_tile(batch, brush, kind, half, own);
         }
     } else if count > 0 && batch.edges.len() + count <= MAX_EDGES {
         batch.instances.push(Instance {
             shape: [batch.edges.len() as f32, count as f32, 0.0, 0.0],
-            ..Instance::covering(tile, Kind::Polygon, brush.color)
+            ..Instance::covering(tile, kind, brush.color)
         });
         batch.edges.extend(&batch.tiles[own..]);
     }

@@ -7,7 +7,7 @@ use greenroom_protocol::{Color, Rect};
 use super::Brush;
 
 /// How many pixels past a figure its anti-aliased edge may reach.
-const RIM: f32 = 2.0;
+pub(super) const RIM: f32 = 2.0;
 
 /// sRGB with straight alpha.
 pub(super) type Rgba = [u8; 4];
@@ -26,6 +26,10 @@ pub(super) enum Kind {
     LinearSprite = 4,
     /// `shape` is as for a linear one.
     NearestSprite = 5,
+    /// A rectangle without anti-aliasing.
+    HardRect = 6,
+    /// A polygon without anti-aliasing.
+    HardPolygon = 7,
 }
 
 /// A figure, and where it is. The shader works out which pixels to look for it in.

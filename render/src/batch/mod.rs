@@ -10,7 +10,7 @@ mod tests;
 mod text;
 
 use glam::{Affine2, Vec2};
-use greenroom_protocol::draw::{Figure, Item, Picture};
+use greenroom_protocol::draw::{Edges, Figure, Item, Paint, Picture};
 use greenroom_protocol::prefetch;
 
 pub(crate) use self::fill::Edge;
@@ -95,10 +95,10 @@ impl Batch {
                     sprite::add(self, &brush, (&picture.cuts, cut), size, sheets);
                 }
                 _ if !brush.has_inverse() => {}
-                Figure::Rect { size, radius, stroke } => {
-                    self.instances.extend(rect::instance(&brush, *size, *radius, *stroke));
+                Figure::Rect { size, radius, paint } => {
+                    self.instances.extend(rect::instance(&brush, *size, *radius, *paint));
                 }
-                Figure::Polygon { points, stroke } => self.add_polygon(brush, points, *stroke),
+                Figure::Polygon { points, paint } => self.add_polygon(brush, points, *paint),
                 Figure::Text { layout, size } => {
                     let first = if index == start.item { start.glyph } else { 0 };
                     if let Some(glyph) = text::add(self, brush, layout, *size, first, atlas) {
@@ -145,15 +145,16 @@ impl Batch {
     }
 
     #[inline(never)]
-    fn add_polygon(&mut self, brush: Brush<'_>, points: &[Vec2], stroke: Option<f32>) {
+    fn add_polygon(&mut self, brush: Brush<'_>, points: &[Vec2], paint: Paint) {
         if !points.iter().all(|point| point.is_finite()) {
             return;
         }
-        match stroke {
-            None => fill::add(self, &brush, &[points]),
+        let kind = if paint.edges() == Edges::Hard { Kind::HardPolygon } else { Kind::Polygon };
+        match paint.stroke_width() {
+            None => fill::add(self, &brush, kind, &[points]),
             Some(width) if is_length(width) => {
                 let mut outline = std::mem::take(&mut self.outline);
-                fill::add(self, &brush, &outline.trace(points, width));
+                fill::add(self, &brush, kind, &outline.trace(points, width));
                 self.outline = outline;
             }
             Some(_) => {}

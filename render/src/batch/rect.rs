@@ -1,6 +1,7 @@
 //! Rounded rectangles, which the shader draws from their measurements alone.
 
 use glam::Vec2;
+use greenroom_protocol::draw::{Edges, Paint};
 
 use super::instance::{Instance, Kind};
 use super::{Brush, is_length};
@@ -10,8 +11,9 @@ pub(super) fn instance(
     brush: &Brush<'_>,
     size: Vec2,
     radius: f32,
-    stroke: Option<f32>,
+    paint: Paint,
 ) -> Option<Instance> {
+    let stroke = paint.stroke_width();
     // An infinite radius is a fair way to ask for full rounding.
     if !(is_length(size.x) && is_length(size.y) && stroke.is_none_or(is_length)) || radius.is_nan()
     {
@@ -20,5 +22,6 @@ pub(super) fn instance(
     let half = size / 2.0;
     let radius = radius.clamp(0.0, half.min_element());
     let stroke = stroke.filter(|&width| width < half.min_element()).unwrap_or(0.0);
-    Instance::around(brush, brush.transform, half, Kind::Rect, [half.x, half.y, radius, stroke])
+    let kind = if paint.edges() == Edges::Hard { Kind::HardRect } else { Kind::Rect };
+    Instance::around(brush, brush.transform, half, kind, [half.x, half.y, radius, stroke])
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2};
+use glam::{Mat2, Vec2, vec2};
 use greenroom_protocol::Rect;
 use greenroom_protocol::draw::{Cut, Filter};
-use rustc_hash::FxHashMap;
 
-use super::instance::{Instance, Kind, stretched};
-use super::{Batch, Brush, is_length};
+use super::instance::{Instance, Kind, RIM, stretched};
+use super::{Batch, Brush};
+use crate::mips::{Level, SizeRange};
 use crate::sheets::{Page, Place, Sheets};
 use crate::viewport::intersection;
 
@@ -25,19 +25,18 @@ pub(crate) struct Run {
 /// Where a picture's cuts are on the GPU. Each is found when a sprite first shows it.
 #[derive(Default)]
 pub(crate) struct Cells {
-    by_cut: Vec<Option<Cell>>,
-    places: Places,
+    /// One for each mip level that the cut is drawn from.
+    by_cut: Vec<Vec<Cell>>,
+    places: Vec<Arc<Place>>,
 }
 
-/// Of a batch's bitmaps, by serial.
-type Places = FxHashMap<u64, Option<Arc<Place>>>;
-
-#[derive(Clone, Copy)]
+/// A cut in its bitmap or in a mip level, measured in that one's texels.
 struct Cell {
+    drawn_at: SizeRange,
     source_size: Vec2,
-    /// From the source's centre to that of its part inside the bitmap. Past the bitmap's edge lie
-    /// other bitmaps, so the rest of the sprite is left clear.
-    off_center: Vec2,
+    /// From the source's centre to that of its part inside the bitmap, if that is not all of it. Past
+    /// the bitmap's edge lie other bitmaps, so the rest of the sprite is left clear.
+    off_center: Option<Vec2>,
     /// That part's position and size in its page.
     shape: [f32; 4],
     kind: Kind,
@@ -48,30 +47,44 @@ struct Cell {
 
 impl Cells {
     pub(super) fn begin(&mut self, cuts: usize) {
-        self.by_cut.clear();
-        self.by_cut.resize(cuts, None);
+        self.by_cut.resize_with(cuts, Vec::new);
+        self.by_cut.iter_mut().for_each(Vec::clear);
         self.places.clear();
     }
 
     pub(crate) fn take_places(&mut self) -> impl Iterator<Item = Arc<Place>> {
-        self.places.drain().filter_map(|(_, place)| place)
+        self.places.drain(..)
     }
 }
 
 #[cold]
 fn find(
     Cut { bitmap, source, filter }: &Cut,
-    places: &mut Places,
+    squared_size: Vec2,
+    places: &mut Vec<Arc<Place>>,
     sheets: &mut Sheets,
 ) -> Option<Cell> {
     let part = intersection(*source, Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() })?;
-    let place = places.entry(bitmap.serial).or_insert_with(|| sheets.place(bitmap));
-    let (page, position) = place.as_ref().map(|place| (place.page, place.position))?;
-    let corner = position.as_vec2() + part.min;
+    let (level, drawn_at) = Level::choose(part, source.size(), squared_size);
+    if !drawn_at.contains(squared_size) {
+        // The size is not finite.
+        return None;
+    }
+    // The bitmap is kept on the GPU beside its levels, so that zooming in never waits for it.
+    let mut place = sheets.place(bitmap, None)?;
+    let mut texels = part;
+    if level.is_some() {
+        places.push(std::mem::replace(&mut place, sheets.place(bitmap, level)?));
+        texels = Rect { min: Vec2::ZERO, max: place.size.as_vec2() };
+    }
+    let (page, corner) = (place.page, place.position.as_vec2() + texels.min);
+    places.push(place);
+    let scale = texels.size() / part.size();
     Some(Cell {
-        source_size: source.size(),
-        off_center: part.center() - source.center(),
-        shape: [corner.x, corner.y, part.size().x, part.size().y],
+        drawn_at,
+        source_size: source.size() * scale,
+        off_center: (part != *source).then(|| (part.center() - source.center()) * scale),
+        shape: [corner.x, corner.y, texels.size().x, texels.size().y],
         kind: if *filter == Filter::Nearest { Kind::NearestSprite } else { Kind::LinearSprite },
         page,
         bound: (0, 0),
@@ -87,25 +100,37 @@ pub(super) fn add(
     sheets: &mut Sheets,
 ) -> Option<()> {
     let Cells { by_cut, places } = &mut batch.cells;
-    let cell = match by_cut.get_mut(cut)? {
+    let Mat2 { x_axis, y_axis } = stretched(brush.transform.matrix2, size);
+    let squared_size = vec2(x_axis.length_squared(), y_axis.length_squared());
+    let cells = by_cut.get_mut(cut)?;
+    let cell = match cells.iter_mut().find(|cell| cell.drawn_at.contains(squared_size)) {
         Some(cell) => cell,
-        unknown => unknown.insert(find(&cuts[cut], places, sheets)?),
+        None => {
+            cells.push(find(&cuts[cut], squared_size, places, sheets)?);
+            cells.last_mut()?
+        }
     };
-    let texel = size / cell.source_size;
-    if !(is_length(texel.x) && is_length(texel.y)) {
+    // Its sides are finite, since a cell serves their size. So this checks less than for a shape.
+    let (center, reach) = (brush.transform.translation, (x_axis.abs() + y_axis.abs()) / 2.0 + RIM);
+    let axes = Mat2::from_cols(x_axis / cell.source_size.x, y_axis / cell.source_size.y);
+    let shows = Rect { min: center - reach, max: center + reach }.overlaps(brush.viewport.content)
+        && size.cmpgt(Vec2::ZERO).all()
+        && (f32::MIN_POSITIVE..=f32::MAX).contains(&axes.determinant().abs());
+    if !shows {
         return None;
     }
-    let transform = Affine2::from_mat2_translation(
-        stretched(brush.transform.matrix2, texel),
-        brush.transform.transform_point2(cell.off_center * texel),
-    );
-    let half = Vec2::new(cell.shape[2], cell.shape[3]) / 2.0;
-    let instance = Instance::around(brush, transform, half, cell.kind, cell.shape)?;
     if cell.bound.0 != batch.runs.len() {
         let index = bind(&mut batch.runs, cell.page, batch.spilled + batch.instances.len())?;
         cell.bound = (batch.runs.len(), index);
     }
-    batch.instances.push(Instance { page: cell.bound.1, ..instance });
+    batch.instances.push(Instance {
+        axes: axes.to_cols_array(),
+        shape: cell.shape,
+        origin: cell.off_center.map_or(center, |off_center| center + axes * off_center).to_array(),
+        color: brush.color,
+        kind: cell.kind as u16,
+        page: cell.bound.1,
+    });
     Some(())
 }
 

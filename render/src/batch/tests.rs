@@ -130,8 +130,9 @@ fn sprites_of_alternating_textures_share_draw_calls() {
     for (textures, width, sprites, calls) in
         [(8, large, 100_000, 1), (200, 16, 1000, 1), (9, large, 18, 3)]
     {
-        let one =
-            |_| sprite(&bitmap([width, 2], |_, _| [255; 4]), [0.0, 0.0, 9.0, 9.0], Filter::Linear);
+        // At its own size, since a small mip level would share a page.
+        let area = [0.0, 0.0, width as f32, 9.0];
+        let one = |_| sprite(&bitmap([width, 2], |_, _| [255; 4]), area, Filter::Linear);
         let kinds: Vec<_> = (0..textures).map(one).collect();
         let batch = batch(&kinds.into_iter().cycle().take(sprites).collect::<Vec<_>>());
         assert_eq!((batch.instances.len(), batch.runs.len()), (sprites, calls));

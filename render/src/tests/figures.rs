@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::draw::{
-    self, Bitmap, Cut, Face, Figure, Filter, Glyph, Picture, TextLayout,
+    self, Bitmap, Cut, Edges, Face, Figure, Filter, Glyph, Paint, Picture, TextLayout,
 };
 use greenroom_protocol::{Color, Rect};
 
@@ -39,7 +39,8 @@ pub(crate) fn rounded(area: [f32; 4], radius: f32, stroke: Option<f32>, color: C
     let [x, y, width, height] = area;
     let size = vec2(width, height);
     let transform = Affine2::from_translation(vec2(x, y) + size / 2.0);
-    Item { transform, color, figure: Figure::Rect { size, radius, stroke }, cut: None }
+    let paint = stroke.map_or(Paint::FILL, Paint::stroke);
+    Item { transform, color, figure: Figure::Rect { size, radius, paint }, cut: None }
 }
 
 pub(crate) fn polygon(points: &[[f32; 2]], stroke: Option<f32>, color: Color) -> Item {
@@ -47,9 +48,18 @@ pub(crate) fn polygon(points: &[[f32; 2]], stroke: Option<f32>, color: Color) ->
     Item {
         transform: Affine2::IDENTITY,
         color,
-        figure: Figure::Polygon { points, stroke },
+        figure: Figure::Polygon { points, paint: stroke.map_or(Paint::FILL, Paint::stroke) },
         cut: None,
     }
+}
+
+pub(crate) fn hard_edged(mut item: Item) -> Item {
+    let (Figure::Rect { paint, .. } | Figure::Polygon { paint, .. }) = &mut item.figure else {
+        panic!("{item:?} is not a shape")
+    };
+    let (Paint::Fill(edges) | Paint::Stroke(_, edges)) = paint;
+    *edges = Edges::Hard;
+    item
 }
 
 /// Evenly spaced corners that take the radii in turn.

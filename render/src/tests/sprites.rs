@@ -60,13 +60,14 @@ fn clear_texels_leave_no_dark_fringe() {
 fn sprites_of_many_textures_keep_their_order_among_shapes_and_text() {
     // Each item starts two pixels right of the one before, and covers the rest of it.
     let level = |index: u8| [index * 2, 255 - index, 7, 255];
+    let wide = |texel| bitmap([MAX_SHARING_SIDE + 1, 1], |_, _| texel);
     let items = (0..100u8).map(|index| {
         let (area, texel) = ([f32::from(index) * 2.0, 0.0, 100.0, 100.0], level(index));
         let color = Color::hex(u32::from_be_bytes(texel) >> 8);
         match index % 4 {
             0 => swatch(area, texel),
             1 => rect(area, color),
-            2 => sprite(&bitmap([MAX_SHARING_SIDE + 1, 1], |_, _| texel), area, Nearest),
+            2 => cell(&wide(texel), [0.0, 0.0, 1.0, 1.0], area, Nearest),
             _ => text("\u{2588}", [area[0] + 1.0, 10.0], 60.0, color),
         }
     });

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use greenroom_protocol::{
     Rect, Ticks, TransitionPlan, TransitionStyle,
-    draw::{Figure, Item},
+    draw::{Figure, Item, Paint},
 };
 
 /// A transition's clock.
@@ -67,7 +67,7 @@ impl Progress {
                 let figure = Figure::Rect {
                     size: Vec2::splat(rim * 2.0),
                     radius: rim,
-                    stroke: Some(rim - hole),
+                    paint: Paint::stroke(rim - hole),
                 };
                 Some(Item { figure, ..Item::filling(whole, color) })
             }

@@ -5,7 +5,7 @@
 use glam::{Affine2, Vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Cut, Figure, Item},
+    draw::{Cut, Figure, Item, Paint},
 };
 use hecs::Entity;
 
@@ -80,11 +80,14 @@ fn are_finite(at: Affine2, rest: f32) -> bool {
 #[inline(always)]
 fn is_finite(figure: &Figure) -> bool {
     match figure {
-        Figure::Rect { size, radius, stroke } => {
-            size.is_finite() && radius.is_finite() && stroke.is_none_or(f32::is_finite)
+        Figure::Rect { size, radius, paint } => {
+            size.is_finite()
+                && radius.is_finite()
+                && paint.stroke_width().is_none_or(f32::is_finite)
         }
-        Figure::Polygon { points, stroke } => {
-            points.iter().all(|point| point.is_finite()) && stroke.is_none_or(f32::is_finite)
+        Figure::Polygon { points, paint } => {
+            points.iter().all(|point| point.is_finite())
+                && paint.stroke_width().is_none_or(f32::is_finite)
         }
         Figure::Text { size, .. } => size.is_finite(),
         Figure::Sprite { size, .. } => size.is_finite(),
@@ -99,7 +102,7 @@ fn reach(figure: &Figure, at: Affine2) -> Rect {
             let size = (at.matrix2.x_axis * size.x).abs() + (at.matrix2.y_axis * size.y).abs();
             return Rect::around(at.translation, size);
         }
-        Figure::Polygon { stroke: Some(width), .. } => width.abs(),
+        Figure::Polygon { paint: Paint::Stroke(width, _), .. } => width.abs(),
         Figure::Text { size, .. } => size.abs(),
         Figure::Polygon { .. } => 0.0,
     };

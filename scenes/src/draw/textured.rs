@@ -1,7 +1,10 @@
 //! Painting sprites, tiles and particles. An error follows an entity's name.
 
 use glam::{Affine2, Vec2};
-use greenroom_protocol::{Color, Rect, draw::Figure};
+use greenroom_protocol::{
+    Color, Rect,
+    draw::{Figure, Paint},
+};
 use hecs::Entity;
 
 use super::{
@@ -98,7 +101,7 @@ impl<'a, S: Sink> Painter<'a, S> {
         let Some(at) = self.to_screen(Some(id), placement, Vec2::ZERO) else { return Ok(()) };
         let Some(view) = self.view else {
             let (bounds, color) = (grid.bounds(), grid.sheet.color);
-            let whole = Figure::Rect { size: bounds.size(), radius: 0.0, stroke: None };
+            let whole = Figure::Rect { size: bounds.size(), radius: 0.0, paint: Paint::FILL };
             let at = at * Affine2::from_translation(bounds.center());
             self.add(Some(id), placement, at, color, whole);
             return Ok(());
@@ -134,7 +137,7 @@ impl<'a, S: Sink> Painter<'a, S> {
         cuts: &mut Cuts<'a>,
     ) -> Result<(), String> {
         emitter.problem().map_or(Ok(()), Err)?;
-        let dot = Figure::Rect { size: Vec2::ONE, radius: 0.5, stroke: None };
+        let dot = Figure::Rect { size: Vec2::ONE, radius: 0.5, paint: Paint::FILL };
         let (figure, mirror, tint) = match &emitter.sprite {
             Some(sprite) => {
                 let found = figure(cuts, sprite, sprite.cell)?;

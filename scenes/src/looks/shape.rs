@@ -1,7 +1,10 @@
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
-use greenroom_protocol::{Color, Rect, draw::Figure};
+use greenroom_protocol::{
+    Color, Rect,
+    draw::{Edges, Figure, Paint},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::world::Transform;
@@ -20,6 +23,8 @@ pub struct Shape {
     /// Of the fill.
     pub color: Color,
     outline: Option<(f32, Color)>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    hard_edges: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,8 +79,14 @@ impl Shape {
         self
     }
 
+    /// Without anti-aliasing, so that shapes that share an edge show no line between them at any
+    /// zoom or window size. Slanted and round edges are then jagged.
+    pub fn hard_edges(self) -> Self {
+        Self { hard_edges: true, ..self }
+    }
+
     fn of(form: Form) -> Self {
-        Self { form, color: Color::WHITE, outline: None }
+        Self { form, color: Color::WHITE, outline: None, hard_edges: false }
     }
 
     pub(crate) fn bounds(&self) -> Rect {
@@ -91,20 +102,21 @@ impl Shape {
     /// Gives the fill and then the outline to `draw`, each with its transform and colour.
     #[inline]
     pub(crate) fn figures(&self, at: Affine2, mut draw: impl FnMut(Affine2, Color, Figure)) {
-        let outline = self.outline.map(|(width, color)| (Some(width), color));
-        for (stroke, color) in [(None, self.color)].into_iter().chain(outline) {
+        let edges = if self.hard_edges { Edges::Hard } else { Edges::Smooth };
+        let outline = self.outline.map(|(width, color)| (Paint::Stroke(width, edges), color));
+        for (paint, color) in [(Paint::Fill(edges), self.color)].into_iter().chain(outline) {
             match self.form {
                 Form::Rect { size, radius } => {
-                    draw(at, color, Figure::Rect { size, radius, stroke })
+                    draw(at, color, Figure::Rect { size, radius, paint })
                 }
                 Form::Polygon(ref points) => {
-                    draw(at, color, Figure::Polygon { points: points.clone(), stroke });
+                    draw(at, color, Figure::Polygon { points: points.clone(), paint });
                 }
                 Form::Line { from, to, width } => {
                     let along = (to - from).normalize_or(Vec2::X);
                     let turned = Affine2::from_cols(along, along.perp(), from.midpoint(to));
                     let size = vec2(from.distance(to) + width, width);
-                    draw(at * turned, color, Figure::Rect { size, radius: width / 2.0, stroke });
+                    draw(at * turned, color, Figure::Rect { size, radius: width / 2.0, paint });
                 }
             }
         }

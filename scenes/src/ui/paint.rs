@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Cut, Figure, Item, Picture, Region},
+    draw::{Cut, Figure, Item, Paint, Picture, Region},
 };
 
 use super::{
@@ -138,7 +138,7 @@ impl Brush<'_> {
         match style.background.filter(|_| style.disabled) {
             // Faded but not see-through, or the track would show in it.
             Some(under) => {
-                let figure = Figure::Rect { size: knob.size(), radius, stroke: None };
+                let figure = Figure::Rect { size: knob.size(), radius, paint: Paint::FILL };
                 self.push(center, under.lerp(style.color, DISABLED_OPACITY), figure);
             }
             None => self.rect(knob, radius, style.color, None),
@@ -146,7 +146,8 @@ impl Brush<'_> {
     }
 
     fn rect(&mut self, rect: Rect, radius: f32, color: Color, stroke: Option<f32>) {
-        self.add(rect.center(), color, Figure::Rect { size: rect.size(), radius, stroke });
+        let paint = stroke.map_or(Paint::FILL, Paint::stroke);
+        self.add(rect.center(), color, Figure::Rect { size: rect.size(), radius, paint });
     }
 
     fn add(&mut self, at: Vec2, color: Color, figure: Figure) {
