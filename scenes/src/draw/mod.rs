@@ -12,7 +12,7 @@ mod textured;
 mod typeface;
 
 pub(crate) use easel::{Easel, extents, paint, topmost};
-pub(crate) use place::{drawn_position, screen_position};
+pub(crate) use place::{drawn_position, drawn_transforms, screen_position};
 pub(crate) use typeface::Typeface;
 
 use crate::{assets::Assets, camera::Camera, outbox::Outbox, physics::Physics, world::World};

@@ -3,6 +3,7 @@
 use std::cell::RefMut;
 
 use glam::Vec2;
+use greenroom_protocol::Data;
 use hecs::{Entity, Satisfies};
 use rustc_hash::FxHashMap;
 
@@ -77,6 +78,16 @@ impl Ancestors {
         }
         above
     }
+}
+
+/// Where in the world each entity with a `wanted` component is drawn.
+pub(crate) fn drawn_transforms<T: Data>(
+    cx: &Subject<'_>,
+    wanted: impl Fn(&T) -> bool,
+) -> Vec<(Entity, Transform)> {
+    let mut placer = Placer::new(cx);
+    let rows = cx.world.iter::<(&T, Looks)>().filter(|(_, (component, _))| wanted(component));
+    rows.map(|(entity, (_, looks))| (entity, placer.place(entity, looks).transform)).collect()
 }
 
 /// Where in the world the entity is drawn, if it is alive.

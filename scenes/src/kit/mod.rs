@@ -2,10 +2,12 @@
 
 mod entity_time;
 mod health;
+mod particles;
 mod playback;
 mod screen;
 
 pub use health::{Died, Healed, Health, Hurt};
-pub(crate) use playback::{play_animations, play_particles, release_bursts};
+pub(crate) use particles::{place_particles, play_particles, start_trails};
+pub(crate) use playback::play_animations;
 pub(crate) use screen::watch_screen;
 pub use screen::{EnteredScreen, LeftScreen, WatchScreen};

@@ -1,6 +1,7 @@
 //! The components that say what an entity looks like.
 
 mod animation;
+mod emitter_path;
 mod modifiers;
 mod particles;
 mod shape;

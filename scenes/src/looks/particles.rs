@@ -8,12 +8,13 @@ use rand_xoshiro::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Sprite;
+use super::{Sprite, emitter_path::Path};
 use crate::{lerp::Lerp, world::Transform};
 
 /// Throws out particles from its entity, on that entity's clock. They are only drawn.
 ///
-/// A particle stays behind when the entity moves, and vanishes when the entity is destroyed.
+/// A particle starts where the entity was drawn at that moment, so a fast one leaves an even trail.
+/// It stays behind when the entity moves, and vanishes when the entity is destroyed.
 ///
 /// ```
 #[doc = in_a_hook!()]
@@ -44,6 +45,20 @@ pub struct Emitter {
     dice: Option<Xoshiro256PlusPlus>,
     /// Oldest first.
     particles: Vec<Particle>,
+    /// Made in this frame, and waiting to learn where the entity ends it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unplaced: Vec<Unplaced>,
+    /// Where the entity was drawn in the last frame. None at first, and after a teleport.
+    #[serde(default)]
+    pub(crate) last_drawn: Option<Transform>,
+}
+
+/// A particle whose position and velocity are still relative to its entity.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Unplaced {
+    particle: Particle,
+    /// How long before the frame's end it left, as a share of the frame.
+    early: f32,
 }
 
 /// Its place follows from its age, and so does not depend on the frame rate.
@@ -78,6 +93,8 @@ impl Emitter {
             carry: 0.0,
             dice: None,
             particles: Vec::new(),
+            unplaced: Vec::new(),
+            last_drawn: None,
         }
     }
 
@@ -139,7 +156,7 @@ impl Emitter {
 
     /// How many particles are alive.
     pub fn count(&self) -> usize {
-        self.particles.len()
+        self.particles.len() + self.unplaced.len()
     }
 
     pub(crate) fn has_burst(&self) -> bool {
@@ -147,7 +164,7 @@ impl Emitter {
     }
 
     pub(crate) fn is_spent(&self) -> bool {
-        self.one_off && self.waiting == 0 && self.particles.is_empty()
+        self.one_off && self.waiting == 0 && self.count() == 0
     }
 
     /// What is wrong with it, to follow an entity's name.
@@ -174,14 +191,18 @@ impl Emitter {
     }
 
     /// Releases the bursts, then lets time pass. False if some particles had no room.
-    pub(crate) fn advance(&mut self, at: Transform, seed: u64, real: Ticks, scale: f32) -> bool {
+    ///
+    /// The new particles are not drawn until [`Self::place`].
+    pub(crate) fn advance(&mut self, seed: u64, real: Ticks, scale: f32) -> bool {
         let burst = std::mem::take(&mut self.waiting);
-        let burst_fits = (0..burst).all(|_| self.emit(at, seed, Ticks::ZERO));
+        let burst_fits = (0..burst).all(|_| self.emit(seed, Ticks::ZERO, 0.0));
         let passed = real.scaled(scale, &mut self.carry);
-        self.particles.retain_mut(|particle| {
+        let survives = |particle: &mut Particle| {
             particle.age += passed;
             particle.age < particle.life
-        });
+        };
+        self.particles.retain_mut(survives);
+        self.unplaced.retain_mut(|new| survives(&mut new.particle));
         if passed == Ticks::ZERO || self.rate == 0.0 {
             return burst_fits;
         }
@@ -195,13 +216,14 @@ impl Emitter {
         let made = (due as usize).min(Self::MOST_PARTICLES);
         let newest = self.owed / second;
         let age = |earlier: usize| Ticks::from_secs((newest + earlier as f64) / rate);
-        let stream_fits = (0..made).rev().all(|earlier| self.emit(at, seed, age(earlier)));
+        let stream_fits =
+            (0..made).rev().map(age).all(|age| self.emit(seed, age, age.share_of(passed)));
         burst_fits && stream_fits && due < made as f64 + 1.0
     }
 
     /// False if it is full.
-    fn emit(&mut self, at: Transform, seed: u64, age: Ticks) -> bool {
-        if self.particles.len() >= Self::MOST_PARTICLES {
+    fn emit(&mut self, seed: u64, age: Ticks, early: f32) -> bool {
+        if self.count() >= Self::MOST_PARTICLES {
             return false;
         }
         let dice = self.dice.get_or_insert_with(|| Xoshiro256PlusPlus::seed_from_u64(seed));
@@ -210,14 +232,24 @@ impl Emitter {
         let (life, speed) = (Ticks::from_secs(between(self.lifetime)), between(self.speed));
         let [turn, x, y] =
             [self.spread, self.area.x, self.area.y].map(|it| between([-it, it]) / 2.0);
-        // A mirrored entity emits the other way.
-        let heading = Vec2::from_angle(self.direction + turn) * at.scale.signum();
-        let (from, velocity) = (at.affine().transform_point2(vec2(x, y)), heading * speed);
-        let velocity = at.forward().rotate(velocity);
-        if age < life && from.is_finite() {
-            self.particles.push(Particle { from, velocity, age, life });
+        let (from, velocity) = (vec2(x, y), Vec2::from_angle(self.direction + turn) * speed);
+        if age < life {
+            self.unplaced
+                .push(Unplaced { particle: Particle { from, velocity, age, life }, early });
         }
         true
+    }
+
+    /// Puts this frame's particles into the world, each where the entity was when it left.
+    pub(crate) fn place(&mut self, drawn: Transform, longest_move: f32) {
+        let path = Path::new(self.last_drawn.replace(drawn), drawn, longest_move);
+        let placed = self.unplaced.drain(..).map(|Unplaced { particle, early }| {
+            let at = path.before_end(early);
+            // A mirrored entity emits the other way.
+            let velocity = at.forward().rotate(particle.velocity * at.scale.signum());
+            Particle { from: at.affine().transform_point2(particle.from), velocity, ..particle }
+        });
+        self.particles.extend(placed.filter(|particle| particle.from.is_finite()));
     }
 
     /// Each particle's position in the world, its width and its colour.

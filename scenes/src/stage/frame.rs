@@ -30,8 +30,8 @@ impl Turn<'_> {
         }
 
         self.at(Phase::BeforeDraw, updates);
-        kit::release_bursts(self.cx);
         self.finish();
+        kit::place_particles(self.cx);
         if tick.draw {
             self.draw(facts, report);
         }

@@ -7,6 +7,7 @@ use super::Cast;
 use crate::{
     contain::contain,
     cx::Cx,
+    kit,
     scene::Hook,
     time::Clock,
     ui::Ui,
@@ -85,5 +86,6 @@ impl Turn<'_> {
     pub(super) fn finish(&mut self) {
         self.cx.world.end_infancy();
         self.cx.physics.sync(&mut self.cx.world);
+        kit::start_trails(self.cx);
     }
 }

@@ -123,6 +123,7 @@ impl World {
                 None => self.insert(entity, Transform::from(pos)),
             }
             self.store_mut().teleported.push(entity);
+            self.store_mut().jumped.push(entity);
         }
     }
 
@@ -210,6 +211,12 @@ impl World {
     pub(crate) fn take_changes(&mut self) -> Option<Vec<Entity>> {
         let Store { untouched, teleported, .. } = self.bookkeeping();
         (!std::mem::replace(untouched, true)).then(|| std::mem::take(teleported))
+    }
+
+    /// Who was teleported since the last call.
+    #[inline]
+    pub(crate) fn take_jumped(&mut self) -> Vec<Entity> {
+        std::mem::take(&mut self.bookkeeping().jumped)
     }
 
     /// False means that no entity has one. It costs much less than a query that finds nothing.

@@ -18,6 +18,8 @@ pub(super) struct Store {
     pub(super) rates: Rates,
     pub(super) arrivals: Vec<Arrival>,
     pub(super) teleported: Vec<Entity>,
+    /// The same entities for particles, which look at another time than physics does.
+    pub(super) jumped: Vec<Entity>,
     pub(super) deferred: Deferred,
     /// Of the entity whose behaviour ran last, and what its hook last reached for.
     pub(super) last_seat: Option<Seat>,

@@ -3,6 +3,7 @@
 
 mod actors;
 mod behaviours;
+mod drawing;
 mod each;
 mod effects;
 mod empty;
@@ -34,6 +35,8 @@ const JOBS: &[Job] = &[
     scenes::STARTING,
     behaviours::JOB,
     sprites::JOB,
+    drawing::CHANGING_CONTROLS,
+    drawing::TELEPORTED_EMITTERS,
     quicksave::JOB,
     push_pop::JOB,
     spans::JOB,

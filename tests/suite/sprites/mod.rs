@@ -11,3 +11,5 @@ mod pixels;
 mod saving;
 mod solid_tiles;
 mod tiles;
+mod trails;
+mod zooming;

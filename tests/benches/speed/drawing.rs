@@ -1,0 +1,62 @@
+//! Frames in which what is drawn has to be matched with the frame before.
+
+use greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    job::Job,
+    play::{self, Play},
+};
+
+pub(crate) const CHANGING_CONTROLS: Job = Job::new("changing-controls", 200, changing_controls);
+pub(crate) const TELEPORTED_EMITTERS: Job =
+    Job::new("teleported-emitters", 1_000, teleported_emitters);
+
+/// In every frame, each button moves up by one place.
+#[derive(Serialize, Deserialize)]
+struct Carousel {
+    buttons: usize,
+    first: usize,
+}
+
+impl Scene for Carousel {
+    const NAME: &str = "carousel";
+
+    fn update(&mut self, _: &mut Cx) {
+        self.first += 1;
+    }
+
+    fn view(&self, _: &Cx, view: &mut View<Self>) {
+        for place in 0..self.buttons {
+            view.button(((self.first + place) % self.buttons).to_string(), |_, _| ());
+        }
+    }
+}
+
+fn changing_controls(buttons: usize) -> f64 {
+    Play::start(play::game(), Carousel { buttons, first: 0 }).time_frames()
+}
+
+/// Each emitter hangs from the one before, and all are teleported in every frame.
+#[derive(Serialize, Deserialize)]
+struct Chain(Vec<Entity>);
+
+impl Scene for Chain {
+    const NAME: &str = "chain";
+
+    fn update(&mut self, cx: &mut Cx) {
+        self.0.iter().for_each(|&link| cx.world.teleport(link, Vec2::ZERO));
+    }
+}
+
+fn teleported_emitters(count: usize) -> f64 {
+    let mut play = Play::start(play::game(), Chain(Vec::new()));
+    play.with(move |chain: &mut Chain, cx| {
+        for _ in 0..count {
+            let link = cx.world.spawn((Emitter::new(60.0).lifetime(0.05, 0.05),));
+            chain.0.last().into_iter().for_each(|&parent| cx.world.set_parent(link, parent));
+            chain.0.push(link);
+        }
+    });
+    play.time_frames()
+}
