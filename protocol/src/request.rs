@@ -115,6 +115,8 @@ pub enum GameRequest {
     ShowDebugOverlay(bool),
     /// Show a line on the debug overlay.
     Log(String),
+    /// Warn of something that is allowed, but seldom meant.
+    Warn(String),
     /// End the game.
     Quit,
 }

@@ -11,8 +11,8 @@ use std::{
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Fault, FaultKind, Limit, Limits, Request, Site, Ticks, asset::AssetKey, check_amount, fault,
-    prefetch,
+    Fault, FaultKind, GameRequest, Limit, Limits, Request, Site, Ticks, asset::AssetKey,
+    check_amount, fault, prefetch,
 };
 use hecs::Entity;
 
@@ -134,6 +134,10 @@ impl Outbox {
     #[track_caller]
     pub(crate) fn misuse(&self, message: impl Into<String>) {
         self.fault(fault::new(FaultKind::Misuse, message, Some(Location::caller())));
+    }
+
+    pub(crate) fn warn(&self, message: String) {
+        self.request(Request::Game(GameRequest::Warn(message)));
     }
 
     pub(crate) fn limit(&self, message: String) {

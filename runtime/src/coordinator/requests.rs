@@ -178,6 +178,7 @@ impl Coordinator {
                 tracing::info!(scene = sender.name, "{line}");
                 self.overlay.log(format!("{}: {line}", sender.name));
             }
+            GameRequest::Warn(what) => self.warn(&format!("in scene \"{}\", {what}", sender.name)),
             GameRequest::Quit => self.wants_to_quit = true,
         }
     }

@@ -97,6 +97,8 @@ impl<'a, S: Sink> Painter<'a, S> {
             return Ok(());
         } else if !(tile_size.is_finite() && tile_size.min_element() > 0.0) {
             return Err(format!("has tiles of size {tile_size}. Give a finite size above 0."));
+        } else if let Some((problem, remedy)) = grid.layout.problem() {
+            return Err(format!("{problem}. {remedy}."));
         }
         let Some(at) = self.to_screen(Some(id), placement, Vec2::ZERO) else { return Ok(()) };
         let Some(view) = self.view else {
@@ -109,10 +111,11 @@ impl<'a, S: Sink> Painter<'a, S> {
         if self.cx.assets.bitmap(&grid.sheet.texture).is_none() || !at.inverse().is_finite() {
             return Ok(());
         }
-        let (seen, (columns, rows)) = (moved(view, at.inverse()), grid.dimensions());
+        let (seen, (_, rows)) = (moved(view, at.inverse()), grid.dimensions());
         let ((left, top), (right, bottom)) = (grid.cell_at(seen.min), grid.cell_at(seen.max));
         let mut outcome = Ok(());
         for row in top.max(0)..=bottom.min(rows - 1) {
+            let columns = grid.layout.columns_in_use(row);
             for cell in (left.max(0)..=right.min(columns - 1)).map(|column| (column, row)) {
                 let Some(shown) = grid.layout.tile(cell).and_then(|it| it.cell) else { continue };
                 let at = at * Affine2::from_translation(grid.cell_center(cell));

@@ -5,8 +5,10 @@ mod emitter_path;
 mod modifiers;
 mod particles;
 mod shape;
+mod shared_vec;
 mod sprite;
 mod text;
+mod tile_rows;
 mod tiles;
 
 pub use animation::{Animation, AnimationEnded};

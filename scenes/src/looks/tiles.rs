@@ -1,12 +1,15 @@
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use glam::{Vec2, vec2};
 use greenroom_protocol::{Color, Rect, draw::Filter};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::Sprite;
+use super::{Sprite, tile_rows::Rows};
 use crate::{assets::Texture, world::World};
+
+/// The most cells past the ends of short rows that may be tiles. Each costs what a written one does.
+const MOST_PADDING: u64 = 4_000_000;
 
 /// Rows of characters, drawn from a sheet, that bodies can stand on.
 ///
@@ -51,7 +54,7 @@ pub(crate) enum Footing {
     OneWay,
 }
 
-/// All of a grid that physics depends on. A copy is cheap, and so is comparing one with it.
+/// All of a grid that physics depends on. A copy is cheap, and so is finding what changed since.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Layout {
     rows: Rows,
@@ -59,27 +62,6 @@ pub(crate) struct Layout {
     pub(crate) tile_size: Vec2,
     pub(crate) friction: f32,
     pub(crate) layers: u32,
-}
-
-/// Saved as text. A short row counts as ending in spaces.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Vec<String>", into = "Vec<String>")]
-struct Rows {
-    width: usize,
-    all: Arc<Vec<Vec<char>>>,
-}
-
-impl From<Vec<String>> for Rows {
-    fn from(rows: Vec<String>) -> Self {
-        let all: Vec<Vec<char>> = rows.iter().map(|row| row.chars().collect()).collect();
-        Self { width: all.iter().map(Vec::len).max().unwrap_or(0), all: Arc::new(all) }
-    }
-}
-
-impl From<Rows> for Vec<String> {
-    fn from(rows: Rows) -> Self {
-        rows.all.iter().map(String::from_iter).collect()
-    }
 }
 
 impl Tile {
@@ -161,19 +143,18 @@ impl TileGrid {
 
     /// Changes a cell, and returns what was there. Outside the grid it does nothing.
     pub fn set(&mut self, cell: (i32, i32), character: char) -> Option<char> {
-        let (old, (column, row)) = (self.get(cell)?, self.layout.index(cell)?);
+        let (old, (column, row)) = (self.get(cell)?, index(cell)?);
         if old != character {
-            let row = &mut Arc::make_mut(&mut self.layout.rows.all)[row];
-            row.resize(row.len().max(column + 1), ' ');
-            row[column] = character;
+            self.layout.rows.set(column, row, character);
         }
         Some(old)
     }
 
     /// The cells that hold this character, row by row.
     pub fn find(&self, character: char) -> Vec<(i32, i32)> {
-        let (columns, rows) = self.dimensions();
-        let all = (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row)));
+        let columns = |row| self.layout.columns(row, character == ' ');
+        let rows = 0..self.dimensions().1;
+        let all = rows.flat_map(|row| (0..columns(row)).map(move |column| (column, row)));
         all.filter(|&cell| self.get(cell) == Some(character)).collect()
     }
 
@@ -206,8 +187,53 @@ impl TileGrid {
 
 impl Layout {
     pub(crate) fn dimensions(&self) -> (i32, i32) {
-        let count = |count: usize| count.try_into().unwrap_or(i32::MAX);
-        (count(self.rows.width), count(self.rows.all.len()))
+        (count(self.rows.width()), count(self.rows.height()))
+    }
+
+    /// How many cells from the start of a row may hold a tile.
+    pub(crate) fn columns_in_use(&self, row: i32) -> i32 {
+        self.columns(row, self.pads_with_tiles())
+    }
+
+    fn columns(&self, row: i32, padded: bool) -> i32 {
+        let written = || usize::try_from(row).map_or(0, |row| self.rows.len_of(row));
+        count(if padded { self.rows.width() } else { written() })
+    }
+
+    fn pads_with_tiles(&self) -> bool {
+        self.legend.get(&' ').is_some_and(|tile| *tile != Tile::INVISIBLE)
+    }
+
+    /// What is wrong with it, to follow an entity's name, and the remedy.
+    pub(crate) fn problem(&self) -> Option<(String, &'static str)> {
+        let padding = self.rows.padding();
+        (padding > MOST_PADDING && self.pads_with_tiles()).then(|| {
+            let what = format!(
+                "has a tile grid in which a space is a tile, and short rows leave {padding} cells \
+                 to spaces, of at most {MOST_PADDING}"
+            );
+            (what, "Make its rows more even, or give that tile another character")
+        })
+    }
+
+    /// Whether one is a copy of the other, and neither has been changed since.
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
+        self.rows.is_shared_with(&other.rows) && self.has_settings_of(other)
+    }
+
+    /// The cells whose footing differs. None if more than cells differs.
+    pub(crate) fn changed_footings(&self, old: &Self) -> Option<Vec<(i32, i32)>> {
+        let is_alike = self.dimensions() == old.dimensions() && self.has_settings_of(old);
+        (is_alike && self.problem().is_none()).then(|| {
+            let cells = self.rows.differences(&old.rows).into_iter();
+            let cells = cells.map(|(column, row)| (count(column), count(row)));
+            cells.filter(|&cell| self.footing(cell) != old.footing(cell)).collect()
+        })
+    }
+
+    fn has_settings_of(&self, other: &Self) -> bool {
+        let numbers = |it: &Self| (it.tile_size, it.friction, it.layers);
+        numbers(self) == numbers(other) && self.legend == other.legend
     }
 
     pub(crate) fn footing(&self, cell: (i32, i32)) -> Option<Footing> {
@@ -226,15 +252,18 @@ impl Layout {
 
     #[inline]
     fn get(&self, cell: (i32, i32)) -> Option<char> {
-        let (column, row) = self.index(cell)?;
-        Some(self.rows.all[row].get(column).copied().unwrap_or(' '))
+        let (column, row) = index(cell)?;
+        self.rows.get(column, row)
     }
+}
 
-    #[inline]
-    fn index(&self, (column, row): (i32, i32)) -> Option<(usize, usize)> {
-        let (column, row) = (usize::try_from(column).ok()?, usize::try_from(row).ok()?);
-        (column < self.rows.width && row < self.rows.all.len()).then_some((column, row))
-    }
+#[inline]
+fn index((column, row): (i32, i32)) -> Option<(usize, usize)> {
+    usize::try_from(column).ok().zip(usize::try_from(row).ok())
+}
+
+fn count(count: usize) -> i32 {
+    count.try_into().unwrap_or(i32::MAX)
 }
 
 impl World {

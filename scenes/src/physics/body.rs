@@ -25,7 +25,7 @@ pub struct Body {
     damping: f32,
     spin_damping: f32,
     rotation_locked: bool,
-    ccd: bool,
+    pub(super) ccd: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,7 +103,8 @@ impl Body {
         Self { rotation_locked: true, ..self }
     }
 
-    /// However fast it is, it does not pass through moving bodies. Fixed ones stop any body.
+    /// However fast either moves, nothing that it can meet is skipped: a dynamic body is stopped, and
+    /// a sensor, a kinematic body or a character is heard. Fixed colliders stop any dynamic body.
     pub const fn ccd(self) -> Self {
         Self { ccd: true, ..self }
     }
@@ -177,7 +178,6 @@ impl Body {
         body.set_linear_damping(self.damping);
         body.set_angular_damping(self.spin_damping);
         body.lock_rotations(self.rotation_locked, true);
-        body.enable_ccd(self.ccd);
         if body.is_dynamic() {
             body.set_linvel(self.velocity, true);
             body.set_angvel(self.spin, true);

@@ -9,11 +9,11 @@ use postcard::ser_flavors::Flavor;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Physics, sim::Sim, sync::parts};
+use super::{Physics, layout4, sim::Sim, sync::parts};
 use crate::world::World;
 
 /// Raise this with any change to what `Sim` holds, or to its fingerprint.
-const LAYOUT: u32 = 4;
+const LAYOUT: u32 = 5;
 
 impl Physics {
     /// None if the scene has never had a body or a collider.
@@ -25,7 +25,11 @@ impl Physics {
         let Some(sim) = &self.sim else { return Ok(None) };
         room.clear();
         let bytes = Bytes(room).with(sim)?.0;
-        Ok(Some(ExactPhysics { version: version(), components: self.fingerprint(world)?, bytes }))
+        Ok(Some(ExactPhysics {
+            version: version(LAYOUT),
+            components: self.fingerprint(world)?,
+            bytes,
+        }))
     }
 
     /// Reads a scene's entry, once its world is back. If it cannot be exact, it returns why.
@@ -41,11 +45,13 @@ impl Physics {
             None if !has_parts => return Ok(None),
             None => Err("is missing"),
             Some(None) => Err("is damaged"),
-            Some(Some(exact)) if exact.version != version() => Err("is from another version"),
+            Some(Some(exact)) if ![4, LAYOUT].map(version).contains(&exact.version) => {
+                Err("is from another version")
+            }
             Some(Some(exact)) if exact.components != fingerprint => {
                 Err("no longer matches the components")
             }
-            Some(Some(exact)) => postcard::from_bytes(&exact.bytes).map_err(|_| "is damaged"),
+            Some(Some(exact)) => decode(&exact).map_err(|_| "is damaged"),
         };
         let inexact = sim.as_ref().err().copied();
         self.sim = Some(Box::new(sim.unwrap_or_else(|_| self.rebuilt(world))));
@@ -102,6 +108,15 @@ impl Flavor for Bytes {
     }
 }
 
-fn version() -> String {
-    format!("rapier2d {}, layout {LAYOUT}", rapier2d::VERSION)
+fn decode(exact: &ExactPhysics) -> postcard::Result<Sim> {
+    if exact.version == version(4) {
+        return layout4::read(&exact.bytes);
+    }
+    let mut sim: Sim = postcard::from_bytes(&exact.bytes)?;
+    sim.update_surfaces(&Vec::from_iter(sim.links().map(|link| link.entity)));
+    Ok(sim)
+}
+
+fn version(layout: u32) -> String {
+    format!("rapier2d {}, layout {layout}", rapier2d::VERSION)
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 use hecs::Entity;
 use rapier2d::{
-    parry::shape::{Compound, TriMesh},
+    parry::shape::ConvexPolygon,
     prelude::{
         ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, Group,
         InteractionGroups, InteractionTestMode, SharedShape,
@@ -12,8 +12,9 @@ use rapier2d::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    hooks,
+    hooks, polygon,
     pose::{LARGEST, Pose},
+    problem::Problem,
 };
 use crate::looks::Shape;
 
@@ -46,6 +47,7 @@ enum Form {
     Rect(Vec2),
     Capsule(Vec2),
     Polygon(Arc<[Vec2]>),
+    Compound(Arc<[Collider]>),
 }
 
 impl Collider {
@@ -67,6 +69,31 @@ impl Collider {
     /// A polygon through points relative to the entity. It may be concave, but not cross itself.
     pub fn polygon(points: impl IntoIterator<Item = Vec2>) -> Self {
         Self::of(Form::Polygon(points.into_iter().collect()))
+    }
+
+    /// Several shapes that act as one collider. They may overlap.
+    ///
+    /// A part has a shape and an [`offset`](Self::offset). Every other setting goes on the whole.
+    ///
+    /// ```
+    #[doc = in_a_hook!()]
+    /// let head = Collider::rect(24.0, 12.0).offset(0.0, -25.0);
+    /// let hammer = Collider::compound([Collider::rect(6.0, 50.0), head]).bounce(0.2);
+    /// cx.world.spawn((Transform::at(100.0, 0.0), Body::dynamic(), hammer));
+    /// # });
+    /// ```
+    pub fn compound(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut flat = Vec::new();
+        for part in parts {
+            match &part.form {
+                Form::Compound(inner) if part.is_plain() => {
+                    let moved = |it: &Self| Self { offset: part.offset + it.offset, ..it.clone() };
+                    flat.extend(inner.iter().map(moved));
+                }
+                _ => flat.push(part),
+            }
+        }
+        Self::of(Form::Compound(flat.into()))
     }
 
     /// Moved this far from the entity's position.
@@ -121,26 +148,64 @@ impl Collider {
         groups(self.layers, self.hits)
     }
 
-    /// Its geometry, or what is wrong with it, to follow an entity's name.
-    pub(super) fn geometry(&self) -> Result<SharedShape, String> {
-        let usable = |size: Vec2| [size.x, size.y].iter().all(|x| (SMALLEST..=LARGEST).contains(x));
-        let settings = [self.friction, self.bounce, self.offset.x.abs(), self.offset.y.abs()];
-        if !settings.iter().all(|amount| (0.0..=LARGEST).contains(amount)) {
-            return Err(format!("has a bad friction, bounce or offset in {self:?}"));
+    /// Whether it has only a shape and an offset.
+    fn is_plain(&self) -> bool {
+        let settings =
+            |it: &Self| (it.friction, it.bounce, it.sensor, it.one_way, it.layers, it.hits);
+        settings(self) == settings(&Self::rect(1.0, 1.0))
+    }
+
+    /// Such a collider covers the same place however its body turns.
+    #[inline]
+    pub(super) fn is_centred_circle(&self) -> bool {
+        matches!(self.form, Form::Capsule(size) if size.x == size.y) && self.offset == Vec2::ZERO
+    }
+
+    /// Its geometry, or what is wrong with it.
+    pub(super) fn geometry(&self) -> Result<SharedShape, Problem> {
+        let mut pieces = Vec::new();
+        self.add_pieces(Vec2::ZERO, &mut pieces)?;
+        match &pieces[..] {
+            [] => Err(("has a compound collider with no parts".into(), "Give it a part").into()),
+            [(at, only)] if at.translation == Vec2::ZERO => Ok(only.clone()),
+            _ => Ok(SharedShape::compound(pieces)),
         }
+    }
+
+    fn add_pieces(
+        &self,
+        at: Vec2,
+        pieces: &mut Vec<(rapier2d::math::Pose, SharedShape)>,
+    ) -> Result<(), Problem> {
+        let usable = |size: Vec2| [size.x, size.y].iter().all(|x| (SMALLEST..=LARGEST).contains(x));
+        let Self { friction, bounce, offset, .. } = *self;
+        let settings = [friction, bounce, offset.x.abs(), offset.y.abs()];
+        if !settings.iter().all(|amount| (0.0..=LARGEST).contains(amount)) {
+            let settings = format!("the friction {friction}, bounce {bounce} and offset {offset}");
+            return Err(format!("has a collider with {settings}").into());
+        }
+        let mut add = |shape| pieces.push((rapier2d::math::Pose::from_translation(at), shape));
         match self.form {
             Form::Rect(size) | Form::Capsule(size) if !usable(size) => {
-                Err(format!("has a collider of size {size}"))
+                return Err(format!("has a collider of size {size}").into());
             }
-            Form::Rect(size) => Ok(SharedShape::cuboid(size.x / 2.0, size.y / 2.0)),
-            Form::Capsule(size) if size.x == size.y => Ok(SharedShape::ball(size.x / 2.0)),
+            Form::Rect(size) => add(SharedShape::cuboid(size.x / 2.0, size.y / 2.0)),
+            Form::Capsule(size) if size.x == size.y => add(SharedShape::ball(size.x / 2.0)),
             Form::Capsule(size) => {
                 let end = (size - size.min_element()) / 2.0;
-                Ok(SharedShape::capsule(-end, end, size.min_element() / 2.0))
+                add(SharedShape::capsule(-end, end, size.min_element() / 2.0));
             }
-            Form::Polygon(ref points) => polygon(points)
-                .ok_or_else(|| "has a polygon collider that is flat or crosses itself".into()),
+            Form::Polygon(ref points) => polygon_pieces(points)?.into_iter().for_each(add),
+            Form::Compound(ref parts) if !parts.iter().all(Self::is_plain) => {
+                let what = "has a compound collider with a part that has a setting of its own";
+                let remedy = "Give a part only an `offset`, and put other settings on the whole";
+                return Err((what.into(), remedy).into());
+            }
+            Form::Compound(ref parts) => {
+                parts.iter().try_for_each(|part| part.add_pieces(at + part.offset, pieces))?;
+            }
         }
+        Ok(())
     }
 
     pub(super) fn build(
@@ -148,7 +213,7 @@ impl Collider {
         entity: Entity,
         owner: Entity,
         mass: f32,
-    ) -> Result<ColliderBuilder, String> {
+    ) -> Result<ColliderBuilder, Problem> {
         let all_but_two_fixed = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
         let mark = if self.one_way { hooks::ONE_WAY } else { 0 };
         Ok(ColliderBuilder::new(self.geometry()?)
@@ -166,13 +231,18 @@ impl Collider {
             .active_hooks(hooks::needed(self.one_way, owner != entity)))
     }
 
-    /// The same form, to draw.
-    pub(super) fn shape(&self) -> Shape {
-        match &self.form {
+    /// The same form, to draw: each part with its offset from the entity.
+    pub(super) fn shapes(&self) -> Vec<(Vec2, Shape)> {
+        let shape = match &self.form {
             Form::Rect(size) => Shape::rect(size.x, size.y),
             Form::Capsule(size) => Shape::capsule(size.x, size.y),
             Form::Polygon(points) => Shape::polygon(points.iter().copied()),
-        }
+            Form::Compound(parts) => {
+                let shapes = parts.iter().flat_map(Self::shapes);
+                return shapes.map(|(offset, shape)| (self.offset + offset, shape)).collect();
+            }
+        };
+        vec![(self.offset, shape)]
     }
 }
 
@@ -181,34 +251,19 @@ pub(super) fn groups(layers: u32, hits: u32) -> InteractionGroups {
     InteractionGroups::new(layers, hits, InteractionTestMode::And)
 }
 
-fn crosses_itself(points: &[Vec2]) -> bool {
-    let edge = |at: usize| [points[at], points[(at + 1) % points.len()]];
-    let parts = |[from, to]: [Vec2; 2], ends: [Vec2; 2]| {
-        let [a, b] = ends.map(|end| (to - from).perp_dot(end - from));
-        a.min(b) < 0.0 && a.max(b) > 0.0
-    };
-    let cross = |a, b| parts(edge(a), edge(b)) && parts(edge(b), edge(a));
-    (0..points.len()).any(|a| (a + 2..points.len()).any(|b| cross(a, b)))
-}
-
-/// One convex piece if that will do, and otherwise several.
-fn polygon(points: &[Vec2]) -> Option<SharedShape> {
-    let mut points = points.to_vec();
-    points.dedup();
-    if points.first() == points.last() {
-        points.pop();
+fn polygon_pieces(points: &[Vec2]) -> Result<Vec<SharedShape>, Problem> {
+    if let Some(bad) = points.iter().find(|&&pos| !Pose { pos, angle: 0.0 }.is_sane()) {
+        return Err(format!("has a polygon collider with the point {bad}").into());
     }
-    let corner = |at: usize| points[at % points.len()];
-    let from_first = |at: usize| corner(at) - points[0];
-    let area: f32 = (0..points.len()).map(|at| from_first(at).perp_dot(from_first(at + 1))).sum();
-    let sane = points.iter().all(|&pos| Pose { pos, angle: 0.0 }.is_sane());
-    (sane && area.abs() >= SMALLEST && !crosses_itself(&points)).then_some(())?;
-    let turn = |at: usize| (corner(at + 1) - corner(at)).perp_dot(corner(at + 2) - corner(at + 1));
-    if (0..points.len()).all(|at| turn(at) * area >= 0.0) {
-        return SharedShape::convex_hull(&points);
+    let pieces = polygon::convex_pieces(points).map_err(|near| {
+        let what = format!("has a polygon collider that crosses itself near {near:.1}");
+        (what, "Give its points in order round its outline")
+    })?;
+    let shapes = pieces.into_iter().filter_map(ConvexPolygon::from_convex_polyline_unmodified);
+    let shapes: Vec<_> = shapes.map(SharedShape::new).collect();
+    if shapes.is_empty() || 2.0 * polygon::signed_area(points).abs() < f64::from(SMALLEST) {
+        let remedy = "Give it three or more points that are not in a line";
+        return Err(("has a polygon collider that is flat".into(), remedy).into());
     }
-    if area < 0.0 {
-        points.reverse();
-    }
-    Compound::decompose_trimesh(&TriMesh::from_polygon(points)?).map(SharedShape::new)
+    Ok(shapes)
 }

@@ -4,15 +4,13 @@ use glam::Vec2;
 use rapier2d::{
     parry::query,
     prelude::{
-        ActiveHooks, Collider, ContactModificationContext, PairFilterContext, PhysicsHooks,
-        RigidBodyHandle, RigidBodySet, SolverFlags,
+        ActiveHooks, Collider, ColliderHandle, ColliderSet, ContactModificationContext,
+        ModifiableManifold, PairFilterContext, PhysicsHooks, RigidBodyHandle, RigidBodySet,
+        SolverFlags,
     },
 };
 
-use super::{
-    contacts::GROUND,
-    seams::{is_on_seam, nears_seam},
-};
+use super::{contacts::GROUND, pieces::Piece, seams::Surfaces};
 
 /// How far into a one-way platform something may be and still land on it.
 pub(super) const ONE_WAY_SLACK: f32 = 1.0;
@@ -23,12 +21,26 @@ const RISING: f32 = 0.05;
 /// Marks a one-way collider. The bits of its user data below this one are its entity.
 pub(super) const ONE_WAY: u128 = 1 << 64;
 
-pub(super) struct Hooks {
+/// A body that is deeper than this in a collider is pushed out of it, even through a seam.
+const BURIED: f32 = 2.0;
+/// A contact that is this much deeper than the true overlap has an out-of-date normal.
+const STALE: f32 = 0.1;
+
+pub(super) struct Hooks<'a> {
+    pub(super) surfaces: &'a Surfaces,
     pub(super) up: Vec2,
     pub(super) dt: f32,
 }
 
-/// The hooks that a collider needs. rapier skips its shortcuts for a collider that has any.
+/// All that it takes to tell a seam from a real surface.
+pub(super) struct Level<'a> {
+    pub(super) surfaces: &'a Surfaces,
+    pub(super) bodies: &'a RigidBodySet,
+    pub(super) colliders: &'a ColliderSet,
+    pub(super) up: Vec2,
+}
+
+/// The hooks that a collider needs, but for seams. rapier skips its shortcuts for one that has any.
 pub(super) fn needed(one_way: bool, is_part: bool) -> ActiveHooks {
     let mut hooks = ActiveHooks::empty();
     hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, one_way);
@@ -47,18 +59,75 @@ fn relative_velocity(bodies: &RigidBodySet, pair: [&Collider; 2]) -> Vec2 {
     second - first
 }
 
-impl PhysicsHooks for Hooks {
+impl Level<'_> {
+    /// Whether `other` has met a seam at this point of one piece of a collider.
+    pub(super) fn is_seam(
+        &self,
+        surface: (ColliderHandle, u32),
+        other: &Collider,
+        point: Vec2,
+        normal: Vec2,
+    ) -> bool {
+        let owner = |collider: &Collider| collider.parent().map(|it| self.bodies[it].user_data);
+        self.surfaces.is_seam(self.colliders, surface, point, normal, |neighbour| {
+            let is_on_top = || neighbour.distance(point + self.up * 1.5) > ONE_WAY_SLACK;
+            neighbour.collider.collision_groups().test(other.collision_groups())
+                && owner(neighbour.collider) != owner(other)
+                && (!is_one_way(neighbour.collider) || is_on_top())
+        })
+    }
+
+    /// Drops a contact with a seam. False if none is left.
+    fn skip_seam(&self, handles: [ColliderHandle; 2], contact: &mut ModifiableManifold) -> bool {
+        let pair = handles.map(|it| &self.colliders[it]);
+        let pieces = [contact.manifold.subshape1, contact.manifold.subshape2];
+        let is_seam = |points: [Vec2; 2], normal: Vec2| {
+            [(0, normal), (1, -normal)].into_iter().any(|(side, out)| {
+                pair[side].active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
+                    && self.is_seam(
+                        (handles[side], pieces[side]),
+                        pair[1 - side],
+                        points[side],
+                        out,
+                    )
+            })
+        };
+        let points = &mut *contact.solver_contacts;
+        let Some(&nearest) = points.iter().min_by(|a, b| a.dist.total_cmp(&b.dist)) else {
+            return false;
+        };
+        if !is_seam([nearest.anchor1, nearest.anchor2], *contact.normal) {
+            return true;
+        }
+        // parry keeps a contact's normal for as long as the body goes straight along it, so a box
+        // that met the next block end on may by now be on top of it.
+        let [a, b] = [0, 1].map(|side| Piece::of(pair[side], pieces[side]));
+        let measure = || query::contact(&a.pose(), a.shape, &b.pose(), b.shape, 0.0).ok()?;
+        match (nearest.dist < -STALE).then(measure).flatten() {
+            Some(now) if now.dist < -BURIED => {}
+            Some(now)
+                if now.dist > nearest.dist + STALE
+                    && !is_seam([now.point1, now.point2], now.normal1) =>
+            {
+                points.truncate(1);
+                (points[0].anchor1, points[0].anchor2) = (now.point1, now.point2);
+                (points[0].dist, *contact.normal) = (now.dist, now.normal1);
+            }
+            _ => points.clear(),
+        }
+        !points.is_empty()
+    }
+}
+
+impl PhysicsHooks for Hooks<'_> {
     fn filter_intersection_pair(&self, context: &PairFilterContext) -> bool {
         let owner = |body: Option<RigidBodyHandle>| body.map(|body| context.bodies[body].user_data);
         owner(context.rigid_body1) != owner(context.rigid_body2)
     }
 
-    /// rapier's CCD asks only this hook, and would hold up a fast body under a one-way platform.
+    /// A body that rises through a one-way platform gets no contact, since that would keep its normal.
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [context.collider1, context.collider2].map(|it| &context.colliders[it]);
-        if nears_seam(a, b) || nears_seam(b, a) {
-            return None;
-        }
         let [platform, other] = if is_one_way(a) { [a, b] } else { [b, a] };
         let passes = || {
             let rise = relative_velocity(context.bodies, [platform, other]).dot(self.up);
@@ -72,21 +141,23 @@ impl PhysicsHooks for Hooks {
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
-        let pair = [context.collider1, context.collider2].map(|it| &context.colliders[it]);
-        // Both the normal and the velocity are as the first collider sees them.
-        let up = if is_one_way(pair[0]) { self.up } else { -self.up };
-        let fall = -relative_velocity(context.bodies, pair).dot(up) * self.dt;
+        let (bodies, colliders) = (context.bodies, context.colliders);
+        let handles = [context.collider1, context.collider2];
+        let pair = handles.map(|it| &colliders[it]);
         let Some(contact) = context.rigid_mut() else { return };
-        if is_on_seam(pair, contact.manifold) {
-            return contact.solver_contacts.clear();
-        } else if !pair.into_iter().any(is_one_way) {
+        let level = Level { surfaces: self.surfaces, bodies, colliders, up: self.up };
+        let touches = level.skip_seam(handles, contact);
+        if !pair.into_iter().any(is_one_way) {
             return;
         }
+        // Both the normal and the velocity are as the first collider sees them.
+        let up = if is_one_way(pair[0]) { self.up } else { -self.up };
+        let fall = -relative_velocity(bodies, pair).dot(up) * self.dt;
         let (points, was_held) = (&mut *contact.solver_contacts, *contact.user_data == 1);
         let shallow = points.iter().all(|point| point.dist > -ONE_WAY_SLACK - fall);
         let just_arrived = shallow && fall > -RISING;
         let holds = contact.normal.dot(up) > GROUND && (was_held || just_arrived);
-        *contact.user_data = (holds && !points.is_empty()).into();
+        *contact.user_data = (holds && touches).into();
         if !holds {
             points.clear();
         }

@@ -1,15 +1,22 @@
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use hecs::Entity;
 use rapier2d::prelude::{
-    FixedJointBuilder, GenericJoint, RevoluteJointBuilder, SpringJointBuilder,
+    FixedJointBuilder, GenericJoint, ImpulseJointHandle, RevoluteJointBuilder, SpringJointBuilder,
 };
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Body, Collider, Physics,
     pose::{LARGEST, Pose},
+    sim::Sim,
 };
 use crate::world::World;
+
+/// From this many joints ending at once, all are taken out of rapier and the rest put back.
+const MANY: usize = 64;
 
 /// A joint that was made, for undoing it.
 #[derive(
@@ -118,18 +125,13 @@ impl Physics {
         self.state.joints.retain(|_, joined| {
             let bare = |&it: &Entity| !world.has::<Body>(it) && !world.has::<Collider>(it);
             let Some(entity) = joined.entities.into_iter().find(bare) else { return true };
-            if joined.frames.is_none() {
+            if joined.frames.is_none() && world.is_alive(entity) {
                 world.report(entity, "cannot be joined to another. Give it a `Body` first.");
             }
             false
         });
         let Some(sim) = &mut self.sim else { return };
-        sim.joints.retain(|id, handle| {
-            if !self.state.joints.contains_key(id) {
-                sim.rapier.remove_impulse_joint(*handle);
-            }
-            sim.rapier.impulse_joints.contains(*handle)
-        });
+        sim.remove_joints(&self.state.joints);
         for (id, joined) in &mut self.state.joints {
             if !sim.joints.contains_key(id)
                 && let [Some(a), Some(b)] = joined.entities.map(|entity| sim.link(entity))
@@ -137,7 +139,29 @@ impl Physics {
                 let (handles, joint) = ([a.handle, b.handle], joined.build([a.pose, b.pose]));
                 sim.joints
                     .insert(*id, sim.rapier.insert_impulse_joint(handles[0], handles[1], joint));
+                joined.entities.into_iter().for_each(|entity| sim.rejoin_tiles(entity));
             }
         }
+    }
+}
+
+impl Sim {
+    /// Takes out of rapier the joints that have ended or lost a body, and then the lost bodies.
+    fn remove_joints(&mut self, wanted: &BTreeMap<JointId, Joined>) {
+        let lost = std::mem::take(&mut self.removed.jointed_bodies);
+        let joints = &self.rapier.impulse_joints;
+        let loose = lost.iter().flat_map(|&body| joints.attached_joints(body));
+        let loose: FxHashSet<_> = loose.map(|(_, _, handle, _)| handle).collect();
+        let ends = |id: &JointId, handle: &mut ImpulseJointHandle| {
+            !wanted.contains_key(id) || loose.contains(handle) || !joints.contains(*handle)
+        };
+        let mut ended: Vec<_> = self.joints.extract_if(.., ends).map(|(_, it)| it).collect();
+        if ended.len() >= MANY {
+            // rapier searches a body's joints from the newest, so any other order is quadratic.
+            ended = joints.iter().map(|(handle, _)| handle).collect();
+            self.joints.clear();
+        }
+        ended.into_iter().rev().for_each(|handle| _ = self.rapier.remove_impulse_joint(handle));
+        lost.into_iter().for_each(|body| _ = self.rapier.remove_body(body));
     }
 }

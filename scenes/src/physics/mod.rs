@@ -3,26 +3,37 @@
 //! Components are the truth: [`sync`] copies changes from them into rapier before each step, and
 //! [`step`] copies the results back.
 
+mod ancestry;
 mod body;
 mod capture;
+mod ccd;
 mod character;
 mod collider;
 mod contacts;
+mod crossings;
 mod forces;
 mod hooks;
 mod joint;
+mod layout4;
 mod mover;
+mod moves;
 mod normals;
 mod obstacle;
 mod outlines;
+mod pieces;
+mod placing;
 mod platforming;
+mod polygon;
 mod pose;
 mod probe;
+mod problem;
 mod pushers;
+mod removal;
 mod seams;
 mod senses;
 mod sim;
 mod step;
+mod sweep;
 mod sync;
 mod tiles;
 mod top_down;
@@ -74,6 +85,8 @@ pub struct Physics {
     sim: Option<Box<Sim>>,
     /// The entities whose components cannot be simulated, as of the last sync.
     rejected: Vec<Entity>,
+    /// Whether it has warned of a body whose only colliders are on its children.
+    has_warned: bool,
     step: Ticks,
     /// The scene's dt, which is how long a force that is applied now lasts.
     dt: f32,
@@ -128,7 +141,7 @@ impl Physics {
             standing: BTreeMap::new(),
             watches_landings: false,
         };
-        Self { state, sim: None, rejected: Vec::new(), step, dt: 0.0, outbox }
+        Self { state, sim: None, rejected: Vec::new(), has_warned: false, step, dt: 0.0, outbox }
     }
 
     pub(crate) fn set_dt(&mut self, dt: f32) {
@@ -158,11 +171,11 @@ impl Physics {
         behind
     }
 
-    /// Drops all that concerns a dead entity. Returns those who know that they touch it.
+    /// Drops all that concerns a dead entity, but for its joints, which the next sync drops together.
+    /// Returns those who know that they touch it.
     pub(crate) fn forget(&mut self, entity: Entity) -> Vec<Entity> {
         self.state.pushes.remove(&entity);
         self.state.standing.remove(&entity);
-        self.state.joints.retain(|_, joined| !joined.entities.contains(&entity));
         if let Some(sim) = &mut self.sim {
             sim.unlink(entity);
         }

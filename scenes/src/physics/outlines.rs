@@ -12,7 +12,7 @@ impl Physics {
         let links = self.sim.iter().flat_map(|sim| sim.links());
         let all =
             links.flat_map(|link| link.colliders().map(move |(_, collider)| (link, collider)));
-        all.map(|(link, collider)| {
+        all.flat_map(|(link, collider)| {
             let color = match link.body.kind {
                 _ if collider.sensor => Color::YELLOW,
                 Kind::Dynamic => Color::LIME,
@@ -20,12 +20,14 @@ impl Physics {
                 Kind::Fixed => Color::SKY_BLUE,
             };
             let pose = link.pose - link.lag;
-            let center = pose.pos + Vec2::from_angle(pose.angle).rotate(collider.offset);
-            Extra {
-                transform: Transform::from(center).rotated(pose.angle).z(f32::MAX),
-                shape: collider.shape().color(Color::TRANSPARENT).outline(1.5, color),
-                on_screen: false,
-            }
+            collider.shapes().into_iter().map(move |(offset, shape)| {
+                let center = pose.pos + Vec2::from_angle(pose.angle).rotate(offset);
+                Extra {
+                    transform: Transform::from(center).rotated(pose.angle).z(f32::MAX),
+                    shape: shape.color(Color::TRANSPARENT).outline(1.5, color),
+                    on_screen: false,
+                }
+            })
         })
     }
 }

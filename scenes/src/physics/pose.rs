@@ -4,10 +4,9 @@ use std::{
 };
 
 use glam::Vec2;
-use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use crate::world::{Transform, World};
+use crate::world::Transform;
 
 /// Past this, `f32` has no pixels left and rapier's sums overflow.
 pub(super) const LARGEST: f32 = 1.0e9;
@@ -23,11 +22,10 @@ pub(crate) struct Pose {
 impl Pose {
     pub(super) const ZERO: Self = Self { pos: Vec2::ZERO, angle: 0.0 };
 
-    /// Where the entity is, given its own transform.
+    /// Where an entity is, given where its parent is and its own transform.
     #[inline]
-    pub(super) fn of(world: &World, entity: Entity, own: Option<&Transform>) -> Self {
-        let inherited = world.parent(entity).and_then(|_| world.world_transform(entity));
-        let transform = inherited.or(own.copied()).unwrap_or_default();
+    pub(super) fn of(parent: Option<Transform>, own: Option<&Transform>) -> Self {
+        let transform = in_world(parent, own);
         Self { pos: transform.pos, angle: transform.rotation }
     }
 
@@ -44,6 +42,13 @@ impl Pose {
         let pos = Vec2::from_angle(-self.angle).rotate(other.pos - self.pos);
         Self { pos, angle: other.angle - self.angle }
     }
+}
+
+/// As `World::world_transform` works it out, rounding and all.
+#[inline]
+pub(super) fn in_world(parent: Option<Transform>, own: Option<&Transform>) -> Transform {
+    let own = own.copied().unwrap_or_default();
+    parent.map_or(own, |parent| parent.then(own))
 }
 
 /// The same turn, within half a circle either way.

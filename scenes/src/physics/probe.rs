@@ -142,12 +142,12 @@ impl<'a> Probe<'a> {
         let sim = self.physics.sim.as_deref()?;
         // Only the query's side of the layer test counts.
         let wanted = groups(self.layers, 0).memberships;
-        let passes = |_, collider: &rapier2d::prelude::Collider| {
+        let passes = |handle, collider: &rapier2d::prelude::Collider| {
             (self.sensors || !collider.is_sensor())
                 && collider.collision_groups().memberships.intersects(wanted)
+                && self.except.is_none_or(|entity| sim.entity_of(handle) != Some(entity))
         };
-        let mut filter = QueryFilter::new().predicate(&passes);
-        filter.exclude_rigid_body = self.except.and_then(|entity| Some(sim.link(entity)?.handle));
+        let filter = QueryFilter::new().predicate(&passes);
         Some(query(sim, sim.rapier.query_pipeline_with_filter(filter)))
     }
 }

@@ -1,69 +1,88 @@
-//! Where two boxes of a grid meet in one wall or floor, a sliding body would trip over their corners.
+//! Where two colliders, or two pieces of one, join into one floor or wall.
+//!
+//! rapier looks at each piece alone, so a sliding body would catch on the corner of the next one.
+//! A contact with a corner or a side that a neighbour covers is with nothing that is there.
 
-use glam::{Vec2, vec2};
-use rapier2d::prelude::{Collider, ContactManifold};
-use serde::{Deserialize, Serialize};
+use glam::Vec2;
+use rapier2d::{
+    parry::{bounding_volume::Aabb, partitioning::Bvh},
+    prelude::{Collider, ColliderHandle, ColliderSet},
+};
+use smallvec::SmallVec;
 
-/// How far from a corner a contact still counts as being on it.
-const NEAR: f32 = 2.0;
-/// In a collider's user data: above the entity and the one-way mark.
-const FIRST_BIT: u32 = 65;
+use super::pieces::Piece;
 
-/// A corner of a box, and a way out of the box from there.
-const EXITS: [(Vec2, Vec2); 6] = [
-    (vec2(-1.0, -1.0), Vec2::NEG_Y),
-    (vec2(1.0, -1.0), Vec2::NEG_Y),
-    (vec2(-1.0, 1.0), Vec2::Y),
-    (vec2(1.0, 1.0), Vec2::Y),
-    // A floor may be part solid and part one-way.
-    (vec2(-1.0, -1.0), Vec2::NEG_X),
-    (vec2(1.0, -1.0), Vec2::X),
-];
+/// Surfaces that are out of line by less than this many pixels count as joined.
+const GAP: f32 = 0.5;
+/// How far from a contact a neighbour can matter.
+const REACH: f32 = 2.0;
+/// Rounding, as a slope.
+const LEVEL: f32 = 0.02;
+/// A collider can move this far before the tree is changed.
+const MARGIN: f32 = 8.0;
 
-/// One bit for each of the [`EXITS`] that leads into another box.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Seams(u8);
-
-impl Seams {
-    pub(super) fn find(is_covered: impl Fn(Vec2, Vec2) -> bool) -> Self {
-        let covered = EXITS.iter().map(|&(corner, way)| u8::from(is_covered(corner, way)));
-        Self(covered.enumerate().map(|(bit, covered)| covered << bit).sum())
-    }
-
-    pub(super) fn user_data(self) -> u128 {
-        u128::from(self.0) << FIRST_BIT
-    }
-}
-
-/// Whether the contact is with a seam of either collider, and so with nothing that is there.
-pub(super) fn is_on_seam(pair: [&Collider; 2], manifold: &ContactManifold) -> bool {
-    [(0, manifold.local_n1), (1, manifold.local_n2)].into_iter().any(|(side, normal)| {
-        exits(pair[side]).any(|(corner, way)| {
-            let mut points = manifold.points.iter().map(|it| [it.local_p1, it.local_p2][side]);
-            normal.dot(way) > 0.01 && points.all(|point| point.distance(corner) < NEAR)
-        })
-    })
-}
-
-/// Whether the second is sliding along a face toward a seam of the first, and is not past it yet.
+/// Where the solid fixed and kinematic colliders are. rapier's own tree is out of reach in a step.
 ///
-/// Such a pair must not be looked at: rapier's CCD would stop a fast body at the corner, and a
-/// contact that begins end on keeps that normal.
-pub(super) fn nears_seam(tiles: &Collider, other: &Collider) -> bool {
-    let mut exits = exits(tiles).peekable();
-    if exits.peek().is_none() {
-        return false;
-    }
-    let bounds = other.shape().compute_aabb(&tiles.position().inv_mul(other.position()));
-    exits.any(|(corner, way)| {
-        let gaps = (bounds.center() - corner) * corner.signum() - bounds.half_extents();
-        gaps.dot(way.abs()) > -NEAR / 2.0 && gaps.dot(way.perp().abs()).abs() < NEAR
-    })
-}
+/// It is not saved, so no result may depend on its shape or its order.
+#[derive(Default)]
+pub(super) struct Surfaces(Bvh);
 
-/// The collider's seams: where each is, and its way out.
-fn exits(collider: &Collider) -> impl Iterator<Item = (Vec2, Vec2)> {
-    let (seams, cuboid) = (collider.user_data >> FIRST_BIT, collider.shape().as_cuboid());
-    let marked = EXITS.iter().enumerate().filter(move |(bit, _)| seams >> bit & 1 == 1);
-    marked.filter_map(move |(_, &(corner, way))| Some((corner * cuboid?.half_extents, way)))
+impl Surfaces {
+    pub(super) fn update(&mut self, handle: ColliderHandle, collider: &Collider) {
+        let index = handle.into_raw_parts().0;
+        self.0.reinsert_or_update_with_change_detection(collider.compute_aabb(), index, MARGIN);
+    }
+
+    pub(super) fn remove(&mut self, handle: ColliderHandle) {
+        self.0.remove(handle.into_raw_parts().0);
+    }
+
+    /// The other pieces near a point: the collider's own, and if it is a surface, other surfaces'.
+    fn neighbours<'a>(
+        &self,
+        colliders: &'a ColliderSet,
+        (handle, piece): (ColliderHandle, u32),
+        point: Vec2,
+    ) -> SmallVec<[Piece<'a>; 4]> {
+        let around = |point| Aabb::from_half_extents(point, Vec2::splat(REACH));
+        let near = |collider: &'a Collider| {
+            Piece::within(collider, &around(collider.position().inverse_transform_point(point)))
+        };
+        let mut found = near(&colliders[handle]);
+        found.retain(|it| it.index != piece);
+        let (own, area) = (handle.into_raw_parts().0, around(point));
+        if self.0.leaf_node(own).is_some() {
+            let others = self.0.intersect_aabb(&area).filter(|&index| index != own);
+            let others = others.filter_map(|index| colliders.get_unknown_gen(index));
+            found.extend(others.flat_map(|(collider, _)| near(collider)));
+        }
+        found
+    }
+
+    /// Whether a contact with one piece of a collider is with a seam.
+    ///
+    /// The normal points out of the piece. `stops` picks the neighbours that the other body meets.
+    pub(super) fn is_seam(
+        &self,
+        colliders: &ColliderSet,
+        surface: (ColliderHandle, u32),
+        point: Vec2,
+        normal: Vec2,
+        stops: impl Fn(&Piece) -> bool,
+    ) -> bool {
+        let mut neighbours = self.neighbours(colliders, surface, point);
+        neighbours.retain(|it| stops(it));
+        let stands_in_front = |neighbour: &Piece| {
+            let toward = neighbour.nearest(point + normal * 2.0 * REACH) - point;
+            toward.dot(normal) > LEVEL * (toward.length() + 0.1)
+        };
+        // A floor is real right up to the wall that stands on it.
+        let is_open_face = |along: Vec2| {
+            let outside = point + along + normal * GAP;
+            Piece::of(&colliders[surface.0], surface.1).distance(point + along) < LEVEL
+                && neighbours.iter().all(|it| it.distance(outside) > GAP / 2.0)
+        };
+        neighbours.iter().any(|it| it.distance(point) <= GAP && stands_in_front(it))
+            && ![normal.perp(), -normal.perp()].into_iter().any(is_open_face)
+    }
 }

@@ -6,23 +6,29 @@ use glam::Vec2;
 use greenroom_protocol::Ticks;
 use hecs::Entity;
 use rapier2d::prelude::{
-    ColliderHandle, ImpulseJointHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+    ColliderHandle, ImpulseJointHandle, MassProperties, PhysicsWorld, RigidBodyBuilder,
+    RigidBodyHandle,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Collider, JointId, forces::Spread, hooks::ONE_WAY, pose::Pose, tiles::Tiles};
+use super::{
+    Body, Collider, JointId, body::Kind, forces::Spread, hooks::ONE_WAY, pose::Pose,
+    problem::Problem, seams::Surfaces, tiles::Tiles,
+};
 
 /// Pixels per metre. rapier's tolerances follow from it: contacts begin within a pixel.
 const LENGTH_UNIT: f32 = 50.0;
 /// In pixels per second.
 pub(super) const FASTEST: f32 = 100_000.0;
+/// A body with no collider turns as a disc of this radius would.
+const BARE_RADIUS: f32 = 10.0;
 
 /// rapier's world, and what ties it to the entities.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Sim {
     pub(super) rapier: PhysicsWorld,
     /// Indexed by an entity's slot.
-    links: Vec<Option<Link>>,
+    pub(super) links: Vec<Option<Link>>,
     linked: usize,
     /// Kinematic bodies and characters.
     pub(super) steered: BTreeSet<Entity>,
@@ -34,6 +40,21 @@ pub(super) struct Sim {
     /// The contacts that began in the last step and have not been reported, the lesser entity first.
     pub(super) untold: BTreeSet<(Entity, Entity)>,
     pub(super) joints: BTreeMap<JointId, ImpulseJointHandle>,
+    pub(super) removed: Removed,
+    /// The bodies that have `ccd`.
+    pub(super) ccd: BTreeSet<Entity>,
+    #[serde(skip)]
+    pub(super) surfaces: Surfaces,
+}
+
+/// What is gone from the game, and is still to be taken out of rapier.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Removed {
+    /// They go just before the next step. If a new collider took the slot of one before that, rapier's
+    /// broad phase would keep the old one's pairs for ever.
+    pub(super) colliders: Vec<ColliderHandle>,
+    /// They go once their joints have, which is much quicker for many joints at once.
+    pub(super) jointed_bodies: Vec<RigidBodyHandle>,
 }
 
 /// One entity in rapier, and its components as they were last seen.
@@ -64,9 +85,14 @@ pub(super) struct Role {
 }
 
 impl Link {
-    /// Its own collider, and the boxes of its tiles.
+    /// Its own collider, and those of its tiles.
     pub(super) fn colliders(&self) -> impl Iterator<Item = &(ColliderHandle, Collider)> {
-        self.collider.iter().chain(self.tiles.iter().flat_map(|tiles| &tiles.boxes))
+        self.collider.iter().chain(self.tiles.iter().flat_map(|tiles| tiles.colliders()))
+    }
+
+    /// Whether its solid colliders can join with others into one floor or wall.
+    pub(super) fn is_surface(&self) -> bool {
+        matches!(self.body.kind, Kind::Fixed | Kind::Kinematic)
     }
 }
 
@@ -74,6 +100,13 @@ impl Sim {
     pub(super) fn new(step: Ticks) -> Self {
         let mut rapier = PhysicsWorld::new();
         rapier.integration_parameters.dt = step.secs_f32();
+        Self::around(rapier)
+    }
+
+    /// With no links yet. It gives rapier every setting but the length of a step.
+    pub(super) fn around(mut rapier: PhysicsWorld) -> Self {
+        // `Sim::sweep` does that work.
+        rapier.integration_parameters.max_ccd_substeps = 0;
         rapier.integration_parameters.length_unit = LENGTH_UNIT;
         rapier.integration_parameters.normalized_max_linear_velocity = FASTEST / LENGTH_UNIT;
         // rapier keeps a pair's old contacts until it has moved this far, which must be too little
@@ -88,6 +121,9 @@ impl Sim {
             bumps: BTreeMap::new(),
             untold: BTreeSet::new(),
             joints: BTreeMap::new(),
+            removed: Removed::default(),
+            ccd: BTreeSet::new(),
+            surfaces: Surfaces::default(),
         }
     }
 
@@ -127,9 +163,7 @@ impl Sim {
         // Under a pixel a second. By default a body that drifts at five would fall asleep.
         self.rapier.bodies[handle].activation_mut().normalized_linear_threshold = 0.5 / LENGTH_UNIT;
         let ([lag, last_move, last_glide], glide) = ([Pose::ZERO; 3], Spread::default());
-        let slot = entity.id() as usize;
-        self.links.resize_with(self.links.len().max(slot + 1), || None);
-        self.links[slot] = Some(Link {
+        self.insert_link(Link {
             entity,
             handle,
             body,
@@ -142,60 +176,55 @@ impl Sim {
             last_move,
             last_glide,
         });
+    }
+
+    pub(super) fn insert_link(&mut self, link: Link) {
+        self.ccd.extend(link.body.ccd.then_some(link.entity));
+        let slot = link.entity.id() as usize;
+        self.links.resize_with(self.links.len().max(slot + 1), || None);
+        self.links[slot] = Some(link);
         self.linked += 1;
+    }
+
+    pub(super) fn take_link(&mut self, entity: Entity) -> Option<Link> {
+        let link = self.links.get_mut(entity.id() as usize)?.take_if(|it| it.entity == entity)?;
+        self.linked -= 1;
+        Some(link)
     }
 
     pub(super) fn replace_collider(
         &mut self,
         entity: Entity,
         collider: Option<&Collider>,
-        mass: f32,
-    ) -> Result<(), String> {
+    ) -> Result<(), Problem> {
         let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
-        let old = link.collider.take().map(|(old, _)| rapier.remove_collider(old));
-        if let Some(collider) = collider {
-            let built = collider.build(entity, link.role.owner, mass)?;
-            link.collider =
-                Some((rapier.insert_collider(built, Some(link.handle)), collider.clone()));
+        let built = collider.map(|it| it.build(entity, link.role.owner, link.body.mass));
+        let new = built.transpose()?.map(|built| rapier.insert_collider(built, Some(link.handle)));
+        let old = std::mem::replace(&mut link.collider, new.zip(collider.cloned()));
+        if let (body, Some((old, _))) = (link.handle, old) {
+            self.remove_collider(old, body);
+            self.recheck.insert(entity);
         }
-        // The collider carries the mass, so that its shape decides how the body turns.
-        let own_mass = if collider.is_some() { 0.0 } else { mass };
-        let body = &mut rapier.bodies[link.handle];
-        body.set_additional_mass(own_mass, true);
-        body.recompute_mass_properties_from_colliders(&rapier.colliders);
-        self.recheck.extend(old.map(|_| entity));
+        self.set_own_mass(entity);
         Ok(())
     }
 
-    /// Puts the body at its pose at once, and draws no path there.
-    pub(super) fn jump(&mut self, entity: Entity) {
-        let Some((link, _)) = self.link_mut(entity) else { return };
-        [link.lag, link.last_move, link.last_glide] = [Pose::ZERO; 3];
-        self.place(entity);
-    }
-
-    /// Tells rapier where the body is, so that queries see it before the next step.
-    pub(super) fn place(&mut self, entity: Entity) {
+    /// A collider carries the body's mass, so that its shape decides how the body turns.
+    pub(super) fn set_own_mass(&mut self, entity: Entity) {
         let Some((link, rapier)) = self.link_mut(entity) else { return };
-        let pose = (link.pose - link.lag).to_rapier();
-        rapier.bodies[link.handle].set_position(pose, true);
-        for (handle, own) in link.colliders() {
-            let collider = &mut rapier.colliders[*handle];
-            collider.set_position(pose.prepend_translation(own.offset));
-            let bounds =
-                collider.compute_broad_phase_aabb(&rapier.integration_parameters, &rapier.bodies);
-            rapier.broad_phase.set_aabb(&rapier.integration_parameters, *handle, bounds);
+        let (body, mass) = (&mut rapier.bodies[link.handle], link.body.mass);
+        if link.collider.is_some() {
+            body.set_additional_mass(0.0, true);
+        } else if link.tiles.is_some() && link.body.kind == Kind::Dynamic {
+            // rapier spreads it over the tiles.
+            body.set_additional_mass(mass, true);
+        } else {
+            let inertia = mass * BARE_RADIUS * BARE_RADIUS / 2.0;
+            body.set_additional_mass_properties(
+                MassProperties::new(Vec2::ZERO, mass, inertia),
+                true,
+            );
         }
-    }
-
-    pub(super) fn unlink(&mut self, entity: Entity) {
-        let slot = self.links.get_mut(entity.id() as usize);
-        let Some(link) = slot.and_then(|slot| slot.take_if(|link| link.entity == entity)) else {
-            return;
-        };
-        self.rapier.remove_body(link.handle);
-        self.linked -= 1;
-        self.steered.remove(&entity);
-        self.recheck.insert(entity);
+        body.recompute_mass_properties_from_colliders(&rapier.colliders);
     }
 }

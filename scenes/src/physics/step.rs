@@ -9,16 +9,19 @@ use rapier2d::prelude::ChannelEventCollector;
 
 use super::{
     Body, Contact, Interest, Physics,
+    ancestry::Ancestry,
     body::Kind,
     character,
     hooks::Hooks,
-    pose::{Pose, short_way},
+    pose::{Pose, in_world, short_way},
     sim::Sim,
 };
 use crate::world::{Transform, World};
 
 /// A huge time scale must not stall the frame.
 const MOST_STEPS_AT_ONCE: u32 = 100;
+/// In radians per second. A body that touches nothing and spins faster than this never sleeps.
+const SLOWEST_SPIN: f32 = 0.01;
 
 impl Physics {
     /// Adds one fixed step's scaled time to what physics owes.
@@ -77,6 +80,7 @@ impl Physics {
             return contacts;
         };
 
+        sim.finish_removals();
         sim.untold.clear();
         sim.recheck.extend(
             std::mem::take(&mut sim.bumps)
@@ -92,7 +96,8 @@ impl Physics {
         let (sender, events) = mpsc::channel();
         let collector = ChannelEventCollector::new(sender, mpsc::channel().0, mpsc::channel().0);
         sim.rapier.gravity = self.state.gravity;
-        let hooks = Hooks { up: self.state.up(), dt: self.step.secs_f32() };
+        let hooks =
+            Hooks { surfaces: &sim.surfaces, up: self.state.up(), dt: self.step.secs_f32() };
         sim.rapier.step_with_events(&hooks, &collector);
         for entity in pushed {
             if let Some((link, rapier)) = sim.link_mut(entity) {
@@ -100,9 +105,12 @@ impl Physics {
                 rapier.bodies[link.handle].reset_torques(false);
             }
         }
+        sim.update_surfaces(&steered);
+        let crossings = sim.sweep(self.state.up());
         sim.write_back(world);
 
         let mut all = self.changed_contacts(events.try_iter(), interest);
+        self.begin_crossings(crossings, &mut all);
         all.append(&mut contacts);
         all
     }
@@ -124,6 +132,7 @@ impl Sim {
     fn write_back(&mut self, world: &mut World) {
         let quarantined = self.rapier.quarantine().bodies().to_vec();
         let (mut placed_later, has_families) = (Vec::new(), world.has_families());
+        let (mut spinning, dt) = (Vec::new(), self.rapier.integration_parameters.dt);
         for (row, (body, transform)) in world.each::<(&mut Body, Option<&mut Transform>)>() {
             let Some((link, rapier)) = self.link_mut(row.id()) else { continue };
             if link.body.kind == Kind::Dynamic {
@@ -132,6 +141,14 @@ impl Sim {
                 let pose = Pose { pos: moved.translation(), angle: link.pose.angle + turn };
                 (link.last_move, link.pose) = (pose - link.pose, pose);
                 (link.body.velocity, link.body.spin) = (moved.linvel(), moved.angvel());
+                let rest = moved.activation();
+                let until_sleep = rest.time_until_sleep - rest.time_since_can_sleep;
+                if link.body.spin.abs() > SLOWEST_SPIN
+                    && until_sleep > 0.0
+                    && until_sleep < 1.5 * dt
+                {
+                    spinning.push((link.entity, link.handle));
+                }
             }
             *body = link.body;
             if quarantined.contains(&link.handle) {
@@ -149,6 +166,9 @@ impl Sim {
                 None => {}
             }
         }
+        // rapier lets a body sleep once its rim is slow, which would stop a small wheel or a slow one.
+        spinning.retain(|&(entity, _)| self.touches_nothing(entity));
+        spinning.into_iter().for_each(|(_, handle)| self.rapier.wake_up(handle, true));
         if !has_families && placed_later.is_empty() && quarantined.is_empty() {
             // The components now say just what the links do, so the next sync need not compare them.
             world.take_changes();
@@ -158,14 +178,20 @@ impl Sim {
 
     /// The slow way to write a pose: for entities that may have a parent, or lack a `Transform`.
     fn place_through_parents(&mut self, world: &mut World, mut entities: Vec<Entity>) {
-        entities.sort_by_cached_key(|&entity| world.lineage(entity).count());
+        let (mut depths, mut ancestry) = (Ancestry::new(), Ancestry::new());
+        let deeper = |above: Option<u32>, _| above.unwrap_or(0) + 1;
+        entities.sort_by_cached_key(|&entity| depths.of_parent(world, entity, deeper));
         for entity in entities {
-            let above = world.lineage(entity).skip(1).filter_map(|it| self.link(it));
-            let inherited = above.fold(Pose::ZERO, |sum, link| sum + link.last_move);
+            // Parents go first, so an ancestor has its new place by the time that it is asked about.
+            let above = ancestry.of_parent(world, entity, |above: Option<(_, Pose)>, ancestor| {
+                let (parent, inherited) = above.unzip();
+                let own_move = self.link(ancestor).map_or(Pose::ZERO, |link| link.last_move);
+                (in_world(parent, world.get(ancestor)), inherited.unwrap_or(Pose::ZERO) + own_move)
+            });
+            let (parent, inherited) = above.unzip();
             let Some((link, _)) = self.link_mut(entity) else { continue };
             // Drawing adds the ancestors' moves again.
-            link.last_move = link.last_move - inherited;
-            let parent = world.parent(entity).and_then(|parent| world.world_transform(parent));
+            link.last_move = link.last_move - inherited.unwrap_or(Pose::ZERO);
             let Pose { pos, angle } = link.pose;
             let mut own = world.get::<Transform>(entity).copied().unwrap_or_default();
             (own.pos, own.rotation) = parent.map_or((pos, angle), |it| it.to_local(pos, angle));
@@ -174,7 +200,7 @@ impl Sim {
                 None => world.insert(entity, own),
             }
             // As the next sync will work it out, rounding and all.
-            link.pose = Pose::of(world, entity, Some(&own));
+            link.pose = Pose::of(parent, Some(&own));
         }
     }
 }

@@ -1,12 +1,16 @@
 //! Copying changes from components into rapier.
 
+use std::{collections::BTreeSet, mem::discriminant};
+
 use glam::Vec2;
 use hecs::{Entity, Or};
 
 use super::{
     Body, Collider, Physics,
+    ancestry::Ancestry,
     body::Kind,
-    pose::{Pose, short_way},
+    pose::{Pose, in_world, short_way},
+    problem::Problem,
     sim::{Role, Sim},
     tiles,
 };
@@ -47,25 +51,39 @@ impl Physics {
 
     fn sync_entities(&mut self, world: &World, mut teleported: Vec<Entity>) {
         self.rejected.clear();
-        let mut seen = 0;
+        let (mut seen, mut ancestry) = (0, Ancestry::new());
         parts(world).for_each(|(entity, body, solids, own)| {
             let sim = self.sim.get_or_insert_with(|| Box::new(Sim::new(self.step)));
-            let pose = Pose::of(world, entity, own);
+            let above = ancestry.of_parent(world, entity, |above: Option<(_, Option<_>)>, it| {
+                let (parent, owner) = above.unzip();
+                let owner = world.has::<Body>(it).then_some(it).or(owner.flatten());
+                (in_world(parent, world.get(it)), owner)
+            });
+            let (parent, owner) = above.unzip();
+            let pose = Pose::of(parent, own);
             let paused = !world.is_active(entity);
             if paused && world.is_newborn(entity) {
                 return;
             }
-            let above = || world.lineage(entity).find(|&it| world.has::<Body>(it));
-            let owner = if body.is_some() { entity } else { above().unwrap_or(entity) };
+            let owner = owner.flatten().filter(|_| body.is_none()).unwrap_or(entity);
+            if owner != entity && !self.has_warned && relies_on_child(world, owner, solids) {
+                self.has_warned = true;
+                self.outbox.warn(format!(
+                    "{} has a `Body` and no `Collider`, so it falls through everything: the \
+                     colliders of its children only follow it. Give it a `Collider` of its own. \
+                     `Collider::compound` makes one from several shapes.",
+                    world.describe(owner)
+                ));
+            }
             let body = body.copied().unwrap_or_else(|| sim.stand_in_body(entity, pose));
             match sim.follow(entity, pose, body, solids, Role { paused, owner }) {
                 Ok(()) => seen += 1,
                 Err(problem) => {
                     sim.unlink(entity);
                     self.rejected.push(entity);
-                    let remedy =
-                        "so physics leaves it out. Give it finite numbers, and sizes above 0";
-                    world.report(entity, &format!("{problem}, {remedy}."));
+                    let remedy = problem.remedy;
+                    world
+                        .report(entity, &format!("{problem}, so physics leaves it out. {remedy}."));
                 }
             }
         });
@@ -79,12 +97,24 @@ impl Physics {
                 let gone: Vec<_> = sim.links().map(|link| link.entity).filter(bare).collect();
                 gone.into_iter().for_each(|entity| sim.unlink(entity));
             }
+            let mut done = BTreeSet::new();
             while let Some(entity) = teleported.pop() {
-                sim.jump(entity);
-                teleported.extend(world.children(entity));
+                if done.insert(entity) {
+                    sim.jump(entity);
+                    teleported.extend(world.children(entity));
+                }
             }
         }
     }
+}
+
+/// Whether a descendant's solid collider is all that a dynamic body or a character has to land on.
+fn relies_on_child(world: &World, owner: Entity, (collider, layout): Solids<'_>) -> bool {
+    let falls = |body: &Body| matches!(body.kind, Kind::Dynamic | Kind::Character(_));
+    (layout.is_some() || collider.is_some_and(|it| !it.sensor))
+        && !world.has::<Collider>(owner)
+        && world.get(owner).and_then(tiles::solid).is_none()
+        && world.get(owner).is_some_and(falls)
 }
 
 impl Sim {
@@ -103,9 +133,15 @@ impl Sim {
         body: Body,
         solids @ (collider, layout): Solids<'_>,
         role: Role,
-    ) -> Result<(), String> {
+    ) -> Result<(), Problem> {
         let changes = self.link(entity).map_or([true, true, true, layout.is_some()], |link| {
-            let retiled = link.tiles.as_ref().map(|tiles| &tiles.layout) != layout;
+            let retiled = match (&link.tiles, layout) {
+                (Some(had), Some(layout)) => {
+                    !had.layout.is_shared_with(layout)
+                        || discriminant(&link.body.kind) != discriminant(&body.kind)
+                }
+                (had, layout) => had.is_some() || layout.is_some(),
+            };
             let had = link.collider.as_ref().map(|(_, collider)| collider);
             let refitted = link.body.mass != body.mass || link.role.owner != role.owner;
             [
@@ -130,9 +166,10 @@ impl Sim {
         body: Body,
         (collider, layout): Solids<'_>,
         role: Role,
-    ) -> Result<(), String> {
+    ) -> Result<(), Problem> {
         if !pose.is_sane() {
-            return Err(format!("has the position {} and the rotation {}", pose.pos, pose.angle));
+            let Pose { pos, angle } = pose;
+            return Err(format!("has the position {pos} and the rotation {angle}").into());
         }
         body.problem().map_or(Ok(()), Err)?;
         if self.link(entity).is_none() {
@@ -142,6 +179,11 @@ impl Sim {
             self.steered.insert(entity)
         } else {
             self.steered.remove(&entity)
+        };
+        if body.ccd {
+            self.ccd.insert(entity)
+        } else {
+            self.ccd.remove(&entity)
         };
         let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
         let recast = link.body.kind != body.kind || link.role.paused != role.paused;
@@ -161,15 +203,15 @@ impl Sim {
             link.last_move.angle = 0.0;
         }
         if collider_changed {
-            self.replace_collider(entity, collider, body.mass)?;
+            self.replace_collider(entity, collider)?;
         }
         if retiled {
-            self.replace_tiles(entity, layout, collider_changed)?;
+            self.replace_tiles(entity, layout, collider_changed || recast)?;
         }
         // A body that is only aimed, or given another collider, is still drawn between its steps.
         if !glides && (recast || shift.pos != Vec2::ZERO) {
             self.jump(entity);
-        } else if collider_changed || retiled || moved && !glides {
+        } else if collider_changed || recast || moved && !glides {
             self.place(entity);
         }
         Ok(())

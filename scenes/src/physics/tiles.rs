@@ -1,33 +1,46 @@
-//! A tile grid in rapier: a few boxes on one body, which all answer to the grid's entity.
+//! A tile grid in rapier: a compound collider for each chunk, which all answer to the grid's entity.
+//!
+//! Changing a tile gives one chunk a new shape, and takes the same time in a grid of any size.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+};
 
-use glam::{ivec2, vec2};
+use glam::{IVec2, ivec2};
 use hecs::Entity;
-use rapier2d::prelude::{ActiveHooks, ColliderHandle};
+use rapier2d::prelude::{ColliderHandle, RigidBodyBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::{Collider, seams::Seams, sim::Sim};
+use super::{
+    Collider,
+    body::Kind,
+    problem::Problem,
+    sim::{Link, Sim},
+};
 use crate::looks::{Footing, Layout, TileGrid};
 
-/// A grid as it was last seen, and the boxes that were made from it.
+/// The side of a chunk, in cells.
+const CHUNK: i32 = 16;
+
+/// A column and a row of chunks.
+type Chunk = (i32, i32);
+
+/// A grid as it was last seen, and the colliders that were made from it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Tiles {
     pub(super) layout: Layout,
+    pub(super) chunks: BTreeMap<(Chunk, Footing), (ColliderHandle, Collider)>,
+    /// What a save of layout 4 has in place of chunks. They stay until the grid is first changed.
     pub(super) boxes: Vec<(ColliderHandle, Collider)>,
-    /// Where each of the boxes is.
-    slabs: Vec<Slab>,
+    /// As [`Sim::gives_chunks_bodies`] said when they were made.
+    pub(super) chunks_have_bodies: bool,
 }
 
-/// A rectangle of like tiles. The right and the bottom are just past it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Slab {
-    top: i32,
-    left: i32,
-    bottom: i32,
-    right: i32,
-    footing: Footing,
-    seams: Seams,
+impl Tiles {
+    pub(super) fn colliders(&self) -> impl Iterator<Item = &(ColliderHandle, Collider)> {
+        self.chunks.values().chain(&self.boxes)
+    }
 }
 
 /// None for a grid that is only drawn.
@@ -35,91 +48,159 @@ pub(super) fn solid(grid: &TileGrid) -> Option<&Layout> {
     Some(&grid.layout).filter(|layout| layout.has_footing())
 }
 
-/// Each run along a row is in one slab, so no floor has a seam. Equal solid runs are stacked.
-fn slabs(layout: &Layout) -> Vec<Slab> {
-    let (columns, rows) = layout.dimensions();
-    let (mut all, mut latest) = (Vec::<Slab>::new(), BTreeMap::<_, usize>::new());
-    for top in 0..rows {
-        let footings: Vec<_> = (0..columns).map(|column| layout.footing((column, top))).collect();
-        let mut right = 0;
-        for run in footings.chunk_by(|a, b| a == b) {
-            let left = right;
-            right += i32::try_from(run.len()).unwrap_or(0);
-            let Some(footing) = run[0] else { continue };
-            match latest.get(&(left, right, footing)).map(|&index| &mut all[index]) {
-                Some(above) if above.bottom == top && footing == Footing::Solid => {
-                    above.bottom += 1
-                }
-                _ => {
-                    latest.insert((left, right, footing), all.len());
-                    all.push(Slab {
-                        top,
-                        left,
-                        bottom: top + 1,
-                        right,
-                        footing,
-                        seams: Seams::default(),
-                    });
-                }
-            }
+impl Sim {
+    /// rapier goes through all of a body's colliders when one of them changes. So each chunk has a
+    /// body of its own, unless they must move as one or be exempt from contacts through a joint.
+    pub(super) fn gives_chunks_bodies(&self, link: &Link) -> bool {
+        link.body.kind == Kind::Fixed && !self.is_jointed(link.handle)
+    }
+
+    /// Moves the chunks onto the entity's own body, once that has a joint.
+    pub(super) fn rejoin_tiles(&mut self, entity: Entity) {
+        let tiles = self.link(entity).and_then(|link| link.tiles.as_ref());
+        if let Some(layout) = tiles.map(|tiles| tiles.layout.clone()) {
+            // The same layout has been built before, so it has no problem.
+            self.replace_tiles(entity, Some(&layout), false).ok();
         }
     }
-    all.into_iter().map(|slab| Slab { seams: slab.find_seams(layout), ..slab }).collect()
-}
 
-impl Slab {
-    fn find_seams(self, layout: &Layout) -> Seams {
-        Seams::find(|corner, way| {
-            let column = if corner.x < 0.0 { self.left } else { self.right - 1 };
-            let row = if corner.y < 0.0 { self.top } else { self.bottom - 1 };
-            let beyond = layout.footing((way.as_ivec2() + ivec2(column, row)).into());
-            let is_wall = [Some(self.footing), beyond] == [Some(Footing::Solid); 2];
-            if way.x == 0.0 { is_wall } else { beyond.is_some() }
-        })
-    }
-
-    fn collider(self, layout: &Layout) -> Collider {
-        let min = vec2(self.left as f32, self.top as f32) * layout.tile_size;
-        let max = vec2(self.right as f32, self.bottom as f32) * layout.tile_size;
-        let (size, center) = (max - min, min.midpoint(max));
-        let collider = Collider::rect(size.x, size.y).offset(center.x, center.y);
-        let collider = collider.friction(layout.friction).layers(layout.layers);
-        if self.footing == Footing::OneWay { collider.one_way() } else { collider }
-    }
-}
-
-impl Sim {
-    /// Boxes that are the same as before stay, and so do the contacts with them.
+    /// Chunks that are the same as before stay, and so do the contacts with them.
     pub(super) fn replace_tiles(
         &mut self,
         entity: Entity,
         layout: Option<&Layout>,
         refitted: bool,
-    ) -> Result<(), String> {
-        let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
-        let old = link.tiles.take().into_iter();
-        let mut old: BTreeMap<_, _> =
-            old.flat_map(|it| it.slabs.into_iter().zip(it.boxes)).collect();
-        if let Some(layout) = layout {
-            let (slabs, mut boxes) = (slabs(layout), Vec::new());
-            for slab in &slabs {
-                let collider = slab.collider(layout);
-                if !refitted && old.get(slab).is_some_and(|(_, had)| *had == collider) {
-                    boxes.extend(old.remove(slab));
-                } else {
-                    let mut built = collider.build(entity, link.role.owner, 0.0)?;
-                    if slab.seams != Seams::default() {
-                        built.user_data |= slab.seams.user_data();
-                        built.active_hooks |=
-                            ActiveHooks::MODIFY_SOLVER_CONTACTS | ActiveHooks::FILTER_CONTACT_PAIRS;
-                    }
-                    boxes.push((rapier.insert_collider(built, Some(link.handle)), collider));
-                }
+    ) -> Result<(), Problem> {
+        let Some(link) = self.link(entity) else { return Ok(()) };
+        let (body, chunks_have_bodies) = (link.handle, self.gives_chunks_bodies(link));
+        let changed = link.tiles.as_ref().zip(layout).and_then(|(old, new)| {
+            let cells = new.changed_footings(&old.layout)?;
+            let stays = !refitted && (chunks_have_bodies || !old.chunks_have_bodies);
+            (stays && (old.boxes.is_empty() || cells.is_empty())).then_some(cells)
+        });
+        let Some((link, _)) = self.link_mut(entity) else { return Ok(()) };
+        let chunks: BTreeSet<Chunk> = match changed.zip(link.tiles.as_mut().zip(layout)) {
+            Some((cells, (tiles, layout))) => {
+                tiles.layout = layout.clone();
+                cells.into_iter().map(|(column, row)| (column / CHUNK, row / CHUNK)).collect()
             }
-            link.tiles = Some(Box::new(Tiles { layout: layout.clone(), boxes, slabs }));
+            None => {
+                let empty = layout.cloned().map(|layout| {
+                    let (chunks, boxes) = Default::default();
+                    Box::new(Tiles { layout, chunks, boxes, chunks_have_bodies })
+                });
+                let old = mem::replace(&mut link.tiles, empty);
+                for &(handle, _) in old.iter().flat_map(|tiles| tiles.colliders()) {
+                    self.remove_collider(handle, body);
+                }
+                self.recheck.insert(entity);
+                self.set_own_mass(entity);
+                layout.and_then(Layout::problem).map_or(Ok(()), Err)?;
+                layout.map(all_chunks).unwrap_or_default()
+            }
+        };
+        for (chunk, layout) in chunks.into_iter().zip(layout.into_iter().cycle()) {
+            let cells = footings(layout, chunk);
+            for footing in [Footing::Solid, Footing::OneWay] {
+                let collider = chunk_collider(layout, chunk, &cells, footing);
+                self.replace_chunk(entity, (chunk, footing), collider)?;
+            }
         }
-        old.values().for_each(|&(handle, _)| _ = rapier.remove_collider(handle));
+        Ok(())
+    }
+
+    fn replace_chunk(
+        &mut self,
+        entity: Entity,
+        key: (Chunk, Footing),
+        collider: Option<Collider>,
+    ) -> Result<(), Problem> {
+        let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
+        let (body, Some(tiles)) = (link.handle, &mut link.tiles) else { return Ok(()) };
+        match (tiles.chunks.get_mut(&key), collider) {
+            (None, None) => return Ok(()),
+            (Some((_, had)), Some(collider)) if *had == collider => return Ok(()),
+            (Some(&mut (handle, ref mut had)), Some(collider)) => {
+                // Removing a collider would make rapier refit its whole tree.
+                rapier.colliders[handle].set_shape(collider.geometry()?);
+                *had = collider;
+                self.track(entity, handle);
+            }
+            (Some(&mut (handle, _)), None) => {
+                tiles.chunks.remove(&key);
+                self.remove_collider(handle, body);
+            }
+            (None, Some(collider)) => {
+                let built = collider.build(entity, link.role.owner, 0.0)?;
+                let mut parent = body;
+                if tiles.chunks_have_bodies {
+                    let own = RigidBodyBuilder::fixed().pose(*rapier.bodies[body].position());
+                    parent = rapier.insert_body(own.user_data(rapier.bodies[body].user_data));
+                }
+                let handle = rapier.insert_collider(built, Some(parent));
+                tiles.chunks.insert(key, (handle, collider));
+                self.track(entity, handle);
+            }
+        }
         self.recheck.insert(entity);
         Ok(())
     }
+}
+
+/// Those that may hold a tile. A grid of one long row and many short ones has few.
+fn all_chunks(layout: &Layout) -> BTreeSet<Chunk> {
+    let rows = layout.dimensions().1;
+    let band = |top: i32| {
+        let columns = (top..rows).take(CHUNK as usize).map(|row| layout.columns_in_use(row)).max();
+        let lefts = (0..columns.unwrap_or(0)).step_by(CHUNK as usize);
+        lefts.map(move |left| (left / CHUNK, top / CHUNK))
+    };
+    (0..rows).step_by(CHUNK as usize).flat_map(band).collect()
+}
+
+/// Row by row.
+fn footings(layout: &Layout, (column, row): Chunk) -> Vec<Vec<Option<Footing>>> {
+    let (left, top) = (column * CHUNK, row * CHUNK);
+    let row = |row: i32| {
+        let columns = (left..layout.columns_in_use(row)).take(CHUNK as usize);
+        columns.map(|column| layout.footing((column, row))).collect()
+    };
+    (top..layout.dimensions().1).take(CHUNK as usize).map(row).collect()
+}
+
+/// One box for each run along a row. Equal solid runs are stacked into one.
+fn chunk_collider(
+    layout: &Layout,
+    chunk: Chunk,
+    cells: &[Vec<Option<Footing>>],
+    footing: Footing,
+) -> Option<Collider> {
+    // The top left cell of each box, and the cell just past its bottom right.
+    let mut boxes = Vec::<[IVec2; 2]>::new();
+    for (top, row) in (0..).zip(cells) {
+        let mut right = 0;
+        for run in row.chunk_by(|a, b| a == b) {
+            let left = right;
+            right += i32::try_from(run.len()).unwrap_or(0);
+            let is_above = |[min, max]: &&mut [IVec2; 2]| {
+                footing == Footing::Solid && min.x == left && *max == ivec2(right, top)
+            };
+            if run[0] == Some(footing) {
+                match boxes.iter_mut().rfind(is_above) {
+                    Some([_, max]) => max.y += 1,
+                    None => boxes.push([ivec2(left, top), ivec2(right, top + 1)]),
+                }
+            }
+        }
+    }
+    (!boxes.is_empty()).then_some(())?;
+    let parts = boxes.into_iter().map(|corners| {
+        let [min, max] = corners.map(|cell| cell.as_vec2() * layout.tile_size);
+        let (size, center) = (max - min, min.midpoint(max));
+        Collider::rect(size.x, size.y).offset(center.x, center.y)
+    });
+    let origin = (IVec2::from(chunk) * CHUNK).as_vec2() * layout.tile_size;
+    let whole = Collider::compound(parts).offset(origin.x, origin.y);
+    let whole = whole.friction(layout.friction).layers(layout.layers);
+    Some(if footing == Footing::OneWay { whole.one_way() } else { whole })
 }

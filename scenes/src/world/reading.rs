@@ -89,8 +89,12 @@ impl World {
 
     /// Reports that one of the entity's components holds a value that cannot be used.
     pub(crate) fn report(&self, entity: Entity, problem: &str) {
+        self.outbox.bad_entity(entity, format!("{} {problem}", self.describe(entity)));
+    }
+
+    /// The entity as a message names it.
+    pub(crate) fn describe(&self, entity: Entity) -> String {
         let name = self.get::<Name>(entity).map(|name| format!(" (\"{}\")", name.0));
-        let message = format!("entity {entity:?}{} {problem}", name.unwrap_or_default());
-        self.outbox.bad_entity(entity, message);
+        format!("entity {entity:?}{}", name.unwrap_or_default())
     }
 }

@@ -3,6 +3,7 @@
 
 mod actors;
 mod behaviours;
+mod bodies;
 mod drawing;
 mod each;
 mod effects;
@@ -30,6 +31,13 @@ const JOBS: &[Job] = &[
     each::JOB,
     pile::ONE,
     pile::EIGHT,
+    bodies::CHAIN,
+    bodies::SPOKES,
+    bodies::DEEP_TREE,
+    bodies::TERRAIN,
+    bodies::STAR,
+    bodies::ONE_TILE,
+    bodies::RAGGED_TILES,
     scenes::RUNNING,
     scenes::PAUSED,
     scenes::STARTING,

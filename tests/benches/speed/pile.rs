@@ -1,7 +1,7 @@
 //! Balls that settle in a box. A pile changes as it settles, so each side times the same frames.
 
 use greenroom::prelude::*;
-use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
+use rapier2d::prelude::{ActiveHooks, ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -59,13 +59,15 @@ pub(crate) fn bare_pile(count: usize) -> PhysicsWorld {
     (settings.dt, settings.length_unit) = (STEP, PIXELS_PER_METRE);
     settings.normalized_max_linear_velocity = 100_000.0 / PIXELS_PER_METRE;
     settings.normalized_contact_recycle_distance = 0.5 / PIXELS_PER_METRE;
+    settings.max_ccd_substeps = 0;
     let mut add = |body: RigidBodyBuilder, at: [f32; 2], collider: ColliderBuilder| {
         let body = world.insert_body(body.translation(at.into()).allow_fast_rotation(true));
         world.bodies[body].activation_mut().normalized_linear_threshold = 0.5 / PIXELS_PER_METRE;
         world.insert_collider(collider.mass(1.0), Some(body));
     };
     for (at, [width, height]) in walls(count) {
-        add(RigidBodyBuilder::fixed(), at, ColliderBuilder::cuboid(width / 2.0, height / 2.0));
+        let wall = ColliderBuilder::cuboid(width / 2.0, height / 2.0);
+        add(RigidBodyBuilder::fixed(), at, wall.active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS));
     }
     balls(count).for_each(|at| add(RigidBodyBuilder::dynamic(), at, ColliderBuilder::ball(RADIUS)));
     world

@@ -270,3 +270,16 @@ async fn a_fast_spin_is_kept() -> Outcome {
     assert_near(game.get::<Body>(it).await?.spin, 100.0, 0.01);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_slow_spin_goes_on_at_any_size() -> Outcome {
+    let mut game = space().await?;
+    let body = Body::dynamic().spinning(0.05);
+    let bare = game.spawn((body,)).await?;
+    let small = game.spawn((body, Collider::circle(2.0))).await?;
+    game.step(240).await?;
+    for it in [bare, small] {
+        assert_near(game.get::<Transform>(it).await?.rotation, 0.2, 0.001);
+    }
+    Ok(())
+}

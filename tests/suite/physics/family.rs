@@ -78,3 +78,28 @@ async fn a_teleport_takes_the_children_along_without_a_sweep() -> Outcome {
     assert_near(game.velocity(it).await?.x, 0.0, 0.01);
     Ok(())
 }
+
+#[tokio::test]
+async fn each_body_and_collider_of_a_deep_chain_is_where_its_ancestors_put_it() -> Outcome {
+    let mut game = space().await?;
+    let chain = game.act(|cx| {
+        let mut chain = vec![cx.world.spawn(ball(0.0, 0.0, moving(0.0, 60.0)))];
+        for depth in 1..=2000 {
+            let link = cx.world.spawn((Transform::at(30.0, 0.0), Collider::circle(5.0)));
+            if depth % 500 == 0 {
+                cx.world.insert(link, moving(0.0, 60.0));
+            }
+            cx.world.set_parent(link, chain[depth - 1]);
+            chain.push(link);
+        }
+        chain
+    });
+    let chain = chain.await?;
+    game.step(20).await?;
+    for depth in [1999_u16, 2000] {
+        let (link, place) = (chain[usize::from(depth)], vec2(f32::from(depth) * 30.0, 20.0));
+        assert_at(game.pos(link).await?, place, 0.01);
+        assert_eq!(game.act(move |cx| cx.physics.probe().at(place)).await?, [link]);
+    }
+    Ok(())
+}

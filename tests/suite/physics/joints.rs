@@ -73,3 +73,42 @@ async fn a_joint_ends_with_unjoin_or_with_either_side() -> Outcome {
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn a_body_with_no_collider_swings_on_a_hinge_and_turns_under_a_torque() -> Outcome {
+    let mut game = lab().await?;
+    let post = game.spawn((Body::fixed(),)).await?;
+    let bob = game.spawn((Transform::at(80.0, 0.0), Body::dynamic())).await?;
+    let wheel = game.spawn((Body::dynamic().mass(2.0),)).await?;
+    game.act(move |cx| cx.physics.join(post, bob, Joint::revolute(Vec2::ZERO))).await?;
+    let turn = move |cx: &mut Cx| cx.physics.apply_torque(wheel, 100.0);
+    game.lab(move |lab, _| lab.each_step = Some(Box::new(turn))).await?;
+    game.step(30).await?;
+    assert_at(game.pos(bob).await?, vec2(8.0, 80.0), 10.0);
+    assert_near(game.get::<Body>(wheel).await?.spin, 0.5, 0.02);
+    Ok(())
+}
+
+#[tokio::test]
+async fn many_joints_end_at_once_and_the_others_hold() -> Outcome {
+    let mut game = lab().await?;
+    let hub = game.spawn((Body::fixed(),)).await?;
+    let spokes = game.act(move |cx| {
+        let spokes =
+            [(); 200].map(|()| cx.world.spawn((Transform::at(50.0, 0.0), Body::dynamic())));
+        spokes.map(|spoke| (spoke, cx.physics.join(hub, spoke, Joint::fixed())))
+    });
+    let spokes = spokes.await?;
+    game.step(2).await?;
+    game.act(move |cx| {
+        spokes[..100].iter().for_each(|&(spoke, _)| cx.world.destroy(spoke));
+        cx.physics.unjoin(spokes[100].1);
+    })
+    .await?;
+    game.step(30).await?;
+    assert!(game.pos(spokes[100].0).await?.y > 100.0);
+    for &(spoke, _) in &spokes[101..] {
+        assert_at(game.pos(spoke).await?, vec2(50.0, 0.0), 0.5);
+    }
+    Ok(())
+}

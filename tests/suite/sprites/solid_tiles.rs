@@ -1,7 +1,7 @@
 use greenroom::prelude::*;
 
 use super::art::*;
-use crate::support::{InScene, Log, Outcome, assert_near};
+use crate::support::{InScene, Log, Outcome, assert_fails, assert_near};
 
 async fn level(rows: &'static [&str]) -> Result<(Headless, Entity), Error> {
     let mut game = start().await?;
@@ -116,5 +116,93 @@ async fn a_moving_grid_carries_a_character() -> Outcome {
     game.cx(move |cx| cx.world.insert(raft, Body::kinematic().moving(vec2(60.0, 0.0)))).await?;
     game.step(60).await?;
     assert_near(position(&mut game, rider).await?.x, 90.0, 0.5);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_body_slides_along_a_long_floor_without_slowing() -> Outcome {
+    let mut game = start().await?;
+    game.spawn(|cx| (grid(cx, ["#".repeat(70), "# ".repeat(35)]).friction(0.0),)).await?;
+    for (body, speed) in BODIES.into_iter().flat_map(|it| [(it, 480.0), (it, 1300.0)]) {
+        let slider = crate_at(&mut game, 16.0, -8.2, body).await?;
+        game.step(10).await?;
+        push(&mut game, slider, speed, 60).await?;
+        let end = position(&mut game, slider).await?;
+        assert!(end.abs_diff_eq(vec2(16.0 + speed, -8.0), 0.4), "{end}");
+        game.cx(move |cx| cx.world.destroy(slider)).await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn after_any_changes_the_solid_cells_are_those_that_queries_find() -> Outcome {
+    let mut game = start().await?;
+    let level = game.spawn(|cx| (grid(cx, (0..50).map(|row| "#= *".repeat(row % 13))),)).await?;
+    for round in 0..12 {
+        game.cx(move |cx| {
+            // A changed copy counts as much as a change in place.
+            let mut grid = cx.world.get::<TileGrid>(level).unwrap().clone();
+            for _ in 0..[1, 20, 2000][round % 3] {
+                let cell = (cx.rng.range(0..48), cx.rng.range(0..50));
+                grid.set(cell, [' ', '#', ' ', '='][round % 4]);
+            }
+            cx.world.insert(level, grid);
+            match round {
+                4 => cx.world.insert(level, Body::kinematic()),
+                7 => cx.world.insert(level, Body::fixed()),
+                9 => cx.world.teleport(level, vec2(300.0, 70.0)),
+                _ => {}
+            }
+        })
+        .await?;
+        game.step(1).await?;
+        game.cx(move |cx| {
+            let grid = cx.world.get::<TileGrid>(level).unwrap();
+            for cell in (0..48 * 50).map(|at| (at % 48, at / 48)) {
+                let found = cx.physics.probe().at(cx.world.cell_center(level, cell).unwrap());
+                assert_eq!(found == [level], "#=".contains(grid.get(cell).unwrap()), "{cell:?}");
+            }
+        })
+        .await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_body_that_is_hinged_to_a_grid_passes_through_its_tiles() -> Outcome {
+    let (mut game, level) = level(&["", "####"]).await?;
+    let door = crate_at(&mut game, 60.0, 10.0, Body::dynamic()).await?;
+    game.cx(move |cx| cx.world.insert(level, Body::fixed())).await?;
+    game.cx(move |cx| cx.physics.join(level, door, Joint::revolute(Vec2::ZERO))).await?;
+    game.step(20).await?;
+    assert!(position(&mut game, door).await?.y > 40.0);
+    Ok(())
+}
+
+/// Ten billion cells, nearly all of them past the end of a short row.
+fn ragged() -> impl Iterator<Item = String> {
+    std::iter::once("#".repeat(200_000)).chain(std::iter::repeat_n(String::new(), 50_000))
+}
+
+#[tokio::test]
+async fn one_long_row_among_many_empty_ones_costs_only_what_is_written() -> Outcome {
+    let mut game = start().await?;
+    let level = game.spawn(|cx| (grid(cx, ragged()),)).await?;
+    let rester = crate_at(&mut game, 900.0, -20.0, Body::dynamic()).await?;
+    game.save("slot").await?;
+    game.load("slot").await?;
+    game.step(20).await?;
+    assert_eq!(game.cx(move |cx| cx.physics.ground(rester)).await?, Some(level));
+    assert_eq!(game.edit(level, |it: &mut TileGrid| it.find('#').len()).await?, 200_000);
+    Ok(())
+}
+
+#[tokio::test]
+async fn such_rows_are_refused_if_the_spaces_after_them_are_tiles() -> Outcome {
+    for space in [Tile::INVISIBLE.solid(), Tile::new(0)] {
+        let mut game = start().await?;
+        let spawned = game.spawn(move |cx| (grid(cx, ragged()).tile(' ', space),)).await;
+        assert_fails(spawned, &["a space is a tile", "another character"]);
+    }
     Ok(())
 }
