@@ -9,10 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use glam::Vec2;
 use hecs::Entity;
 use rapier2d::{
-    parry::{
-        bounding_volume::Aabb,
-        partitioning::{Bvh, BvhBuildStrategy},
-    },
+    parry::partitioning::{Bvh, BvhBuildStrategy},
     prelude::ColliderHandle,
 };
 
@@ -146,28 +143,32 @@ impl Pass<'_> {
             let [a, b] = [own, other].map(|it| it.shift() * (1.0 - impact.time));
             let slower = if a.length() < b.length() { a } else { b };
             let carry = if a.dot(b) > 0.0 { slower } else { Vec2::ZERO };
-            [entity, target].into_iter().flat_map(|it| self.stop(it, impact.time, carry)).collect()
+            self.stop(&[entity, target], impact.time, carry)
         } else {
             if !self.stops.contains_key(&entity) {
                 self.take_back_gravity(entity, impact);
             }
-            self.stop(entity, impact.time, impact.carry)
+            self.stop(&[entity], impact.time, impact.carry)
         }
     }
 
-    /// Puts the body where it was at that time, plus `carry`. Returns who must be swept again:
-    /// those who were following it, and the body itself if it was carried onto a new path.
-    fn stop(&mut self, entity: Entity, time: f32, carry: Vec2) -> Vec<Entity> {
-        let Some(own) = self.sim.moves_of(entity).next() else { return Vec::new() };
-        let pose = own.path.body.transform_at(time).append_translation(carry);
-        let covered: Vec<Aabb> = self.sim.moves_of(entity).map(|it| it.path.bounds()).collect();
-        let near = covered.into_iter().flat_map(|area| self.sim.moves_ending_in(area));
+    /// Puts the bodies, and what is jointed to them, where they were at that time, plus `carry`.
+    /// Returns who must be swept again: their followers, and they too if they were carried.
+    fn stop(&mut self, struck: &[Entity], time: f32, carry: Vec2) -> Vec<Entity> {
+        let sim = &mut *self.sim;
+        let all: BTreeSet<_> = struck.iter().flat_map(|&it| sim.assembly(it)).collect();
+        let covered = all.iter().flat_map(|&it| sim.moves_of(it)).map(|it| it.path.bounds());
+        let near = covered.flat_map(|area| sim.moves_ending_in(area));
         let followers = near.filter(|it| it.is_dynamic() && it.is_fast()).map(|it| it.link.entity);
-        let mut again: Vec<_> = followers.filter(|&it| it != entity).collect();
+        let mut again: Vec<_> = followers.filter(|it| !all.contains(it)).collect();
         again.sort_unstable();
-        again.extend((carry != Vec2::ZERO).then_some(entity));
-        self.sim.place_at(entity, pose);
-        *self.stops.entry(entity).or_default() += 1;
+        for entity in all {
+            if let Some(pose) = sim.pose_at(entity, time).filter(|pose| pose.is_finite()) {
+                sim.place_at(entity, pose.append_translation(carry));
+            }
+            *self.stops.entry(entity).or_default() += u8::from(struck.contains(&entity));
+            again.extend((carry != Vec2::ZERO).then_some(entity));
+        }
         again
     }
 

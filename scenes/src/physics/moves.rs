@@ -3,6 +3,7 @@
 use glam::Vec2;
 use hecs::Entity;
 use rapier2d::{
+    math::Pose,
     parry::{
         bounding_volume::Aabb,
         query::{self, sweep_toi::Sweep},
@@ -21,6 +22,8 @@ use super::{
 
 /// rapier sees a contact from this many pixels away, so a shorter move skips none.
 const FAST: f32 = 1.0;
+/// Up to this many jointed bodies stop as one. A long rope would be held up at each of its links.
+const LARGEST_ASSEMBLY: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Move<'a> {
@@ -34,15 +37,37 @@ impl Sim {
     pub(super) fn move_of(&self, handle: ColliderHandle) -> Option<Move<'_>> {
         let link = self.link(self.entity_of(handle)?)?;
         let (body, collider) = (&self.rapier.bodies[link.handle], &self.rapier.colliders[handle]);
-        let start = if body.is_dynamic() {
-            link.pose.to_rapier()
-        } else if link.body.is_steered() && !link.role.paused {
-            (link.pose - link.lag - link.last_move - link.last_glide).to_rapier()
-        } else {
-            *body.position()
-        };
-        let sweep = Sweep::from_poses(&start, body.position(), body.local_center_of_mass());
-        Some(Move { link, body, path: Path { handle, collider, body: sweep } })
+        Some(Move { link, body, path: Path { handle, collider, body: sweep_of(link, body) } })
+    }
+
+    /// Where the entity's body was when this share of the step had passed.
+    pub(super) fn pose_at(&self, entity: Entity, time: f32) -> Option<Pose> {
+        let link = self.link(entity)?;
+        Some(sweep_of(link, &self.rapier.bodies[link.handle]).transform_at(time))
+    }
+
+    /// A dynamic body, and those that hinges and welds tie to it, unless they are many.
+    pub(super) fn assembly(&self, entity: Entity) -> Vec<Entity> {
+        let (mut found, mut next) = (vec![entity], 0);
+        while let Some(link) = found.get(next).and_then(|&it| self.link(it)) {
+            let joints = self.rapier.impulse_joints.attached_joints(link.handle);
+            // A spring is the one joint that keeps contacts.
+            for (a, b, ..) in joints.filter(|(.., joint)| !joint.data.contacts_enabled) {
+                let other =
+                    self.dynamic_link(&self.rapier.bodies[if a == link.handle { b } else { a }]);
+                found.extend(other.map(|it| it.entity).filter(|it| !found.contains(it)));
+                if found.len() > LARGEST_ASSEMBLY {
+                    return vec![entity];
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    fn dynamic_link(&self, body: &RigidBody) -> Option<&Link> {
+        // Its user data is its owner, and an entity with a `Body` owns itself.
+        self.link(Entity::from_bits(body.user_data.try_into().ok()?)?).filter(|_| body.is_dynamic())
     }
 
     pub(super) fn moves_of(&self, entity: Entity) -> impl Iterator<Item = Move<'_>> {
@@ -57,11 +82,8 @@ impl Sim {
     }
 
     pub(super) fn fast_dynamic_bodies(&self) -> Vec<Entity> {
-        let awake = self.rapier.active_bodies().filter(|(_, body)| body.is_dynamic());
-        let fast = awake.filter_map(|(_, body)| {
-            // A body is its own owner.
-            let link = self.link(Entity::from_bits(body.user_data.try_into().ok()?)?)?;
-            is_fast(link, body).then_some(link.entity)
+        let fast = self.rapier.active_bodies().filter_map(|(_, body)| {
+            self.dynamic_link(body).filter(|link| is_fast(link, body)).map(|link| link.entity)
         });
         fast.collect()
     }
@@ -140,6 +162,17 @@ impl Move<'_> {
         query::intersection_test(a.position(), a.shape(), b.position(), b.shape())
             .is_ok_and(|test| test.intersecting)
     }
+}
+
+fn sweep_of(link: &Link, body: &RigidBody) -> Sweep {
+    let start = if body.is_dynamic() {
+        link.pose.to_rapier()
+    } else if link.body.is_steered() && !link.role.paused {
+        (link.pose - link.lag - link.last_move - link.last_glide).to_rapier()
+    } else {
+        *body.position()
+    };
+    Sweep::from_poses(&start, body.position(), body.local_center_of_mass())
 }
 
 /// Whether some point of a dynamic body's outline may have moved far in the step.

@@ -80,3 +80,16 @@ async fn a_perfect_ball_never_bounces_higher_than_it_started() -> Outcome {
     assert_near(highest, 225.0, 25.0);
     Ok(())
 }
+
+#[tokio::test]
+async fn welded_bodies_land_as_one() -> Outcome {
+    for height in [100.0, 230.0, 370.0] {
+        let mut game = lab().await?;
+        game.spawn(floor()).await?;
+        let foot = game.spawn(cube(0.0, FLOOR - height, Body::dynamic())).await?;
+        let head = game.spawn((Transform::at(0.0, FLOOR - height - 50.0), Body::dynamic())).await?;
+        game.act(move |cx| cx.physics.join(foot, head, Joint::fixed())).await?;
+        assert_near(lowest(&mut game, head).await?, FLOOR - 60.0, 0.8);
+    }
+    Ok(())
+}
