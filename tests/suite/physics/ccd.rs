@@ -114,7 +114,7 @@ async fn what_stops_nothing_is_heard_once_and_not_slowed() -> Outcome {
     let coming = |body: Body| body.moving(vec2(-1800.0, 0.0));
     let cases = [
         (kinematic.ccd(), pellet(), Body::fixed(), sheet()),
-        (kinematic.ccd(), pellet(), Body::character(), sheet()),
+        (kinematic.ccd(), pellet().sensor(), Body::character(), sheet()),
         (kinematic.ccd(), pellet(), coming(kinematic), sheet()),
         (kinematic.ccd(), pellet().sensor(), Body::fixed(), sheet()),
         (kinematic.ccd(), pellet().sensor(), coming(dynamic), sheet()),
