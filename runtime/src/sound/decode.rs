@@ -1,154 +1,172 @@
-//! From a WAV or OGG file to samples. A failure gives the cause and the remedy.
+//! From a WAV, OGG, MP3 or FLAC file to samples. A failure gives the cause and the remedy.
 //!
 //! It runs without the `sound` feature too, since whether an asset failed is game state.
 
 use std::{fmt::Display, io::Cursor, path::Path};
 
-use hound::{SampleFormat, WavReader};
-use lewton::inside_ogg::OggStreamReader;
+use symphonia::core::{
+    codecs::audio::{AudioCodecParameters, AudioDecoderOptions},
+    errors::Error,
+    formats::{
+        FormatOptions, FormatReader, Track, TrackType,
+        probe::{Hint, Probe, ProbeOptions},
+        well_known::{FORMAT_ID_FLAC, FORMAT_ID_OGG, FORMAT_ID_WAVE},
+    },
+    io::{MediaSource, MediaSourceStream, ReadOnlySource},
+    meta::MetadataOptions,
+    packet::Packet,
+    units::Duration,
+};
 
-const LONGEST_SECONDS: u64 = 600;
-/// Above this rate the longest sound is shorter in proportion, so that it takes no more memory.
-const FULL_LENGTH_RATE: u32 = 48_000;
+use super::{
+    clip::{Clip, check_format, check_length},
+    wav,
+};
 
-/// A decoded sound. It has at least one frame.
-#[cfg_attr(not(feature = "sound"), expect(dead_code, reason = "only the mixer reads it"))]
-pub(crate) struct Clip {
-    pub(super) rate: u32,
-    channels: usize,
-    /// Interleaved.
-    samples: Vec<i16>,
-}
+/// How far into a file its sound may start. Further on, any large file has what looks like an MP3.
+const MOST_LEADING_JUNK: u32 = 4096;
+/// Some MP3 and OGG encoders declare up to this many frames more than they write.
+const LOSSY_SHORTFALL: u64 = 1152;
+const LONGEST_OGG_PAGE: usize = 65_307;
 
-#[cfg(feature = "sound")]
-impl Clip {
-    pub(super) fn frames(&self) -> usize {
-        self.samples.len() / self.channels
-    }
+const UNSUPPORTED: &str = "it is not a WAV (PCM, float or ADPCM), OGG Vorbis, MP3 or FLAC sound. \
+                           Check the path, or convert it";
 
-    /// Left and right.
-    pub(super) fn frame(&self, at: usize) -> Option<[f32; 2]> {
-        let frame = self.samples.get(at * self.channels..(at + 1) * self.channels)?;
-        Some([frame.first()?, frame.last()?].map(|&sample| f32::from(sample) / 32_768.0))
-    }
-}
-
-pub(crate) fn decode(path: &str, bytes: &[u8]) -> Result<Clip, String> {
-    let (found, read): (_, fn(&[u8]) -> _) = match (bytes.get(..4), bytes.get(8..12)) {
-        (Some(b"RIFF"), Some(b"WAVE")) => ("WAV", wav),
-        (Some(b"OggS"), _) => ("OGG", ogg),
-        _ => return Err("it is not a WAV or OGG sound. Check the path, or convert it".into()),
-    };
+pub(crate) fn decode(path: &str, mut bytes: Vec<u8>) -> Result<Clip, String> {
+    let wav = wav::repair_header(&mut bytes).map_err(explain)?;
+    let mut file = SoundFile::open(&bytes)?;
+    let found = file.format_name();
     let claimed = Path::new(path).extension().map(|it| it.to_string_lossy().to_uppercase());
-    match claimed.as_deref() {
-        Some(claimed @ ("WAV" | "OGG" | "MP3" | "FLAC")) if claimed != found => {
-            Err(format!("it is in {found} format, but is named as {claimed}. Rename it"))
-        }
-        _ => read(bytes),
-    }
-}
-
-fn wav(bytes: &[u8]) -> Result<Clip, String> {
-    let bad = |cause| match cause {
-        hound::Error::Unsupported | hound::Error::TooWide => {
-            "the WAV is compressed or unusual. Export it as PCM of up to 32 bits".into()
-        }
-        other => damaged("WAV", other),
-    };
-    let plain = plain_wav(bytes).ok_or_else(|| damaged("WAV", "its samples do not all follow"))?;
-    let reader = WavReader::new(plain.as_slice()).map_err(bad)?;
-    let spec = reader.spec();
-    let (rate, channels) = (spec.sample_rate, spec.channels.into());
-    check(rate, channels, reader.duration().into())?;
-    let samples: Result<_, _> = match spec.sample_format {
-        SampleFormat::Float => reader.into_samples().map(|it| it.map(from_float)).collect(),
-        SampleFormat::Int => {
-            let scale = 2.0 / (1_u64 << spec.bits_per_sample.min(32)) as f32;
-            let scaled = |sample: i32| from_float(sample as f32 * scale);
-            reader.into_samples().map(|it| it.map(scaled)).collect()
-        }
-    };
-    Ok(Clip { rate, channels, samples: samples.map_err(bad)? })
-}
-
-/// The file with only its format and its samples, since hound trips over a tag of odd length.
-fn plain_wav(bytes: &[u8]) -> Option<Vec<u8>> {
-    let (head, mut rest) = bytes.split_at_checked(12)?;
-    let mut plain = head.to_vec();
-    loop {
-        let length = u32::from_le_bytes(*rest.get(4..)?.first_chunk()?) as usize;
-        let chunk = rest.get(..length.checked_add(8)?)?;
-        if chunk.starts_with(b"fmt ") || chunk.starts_with(b"data") {
-            plain.extend(chunk);
-        }
-        if chunk.starts_with(b"data") {
-            return Some(plain);
-        }
-        rest = rest.get(chunk.len().next_multiple_of(2)..)?;
-    }
-}
-
-fn ogg(bytes: &[u8]) -> Result<Clip, String> {
-    let frames = ogg_length(bytes).ok_or_else(|| damaged("OGG", "it has no last page"))?;
-    let mut reader = OggStreamReader::new(Cursor::new(bytes)).map_err(|cause| match cause {
-        lewton::VorbisError::BadHeader(_) => "the OGG is not Vorbis. Export it as that".into(),
-        other => damaged("OGG", other),
-    })?;
-    let rate = reader.ident_hdr.audio_sample_rate;
-    let channels = reader.ident_hdr.audio_channels.into();
-    let count = check(rate, channels, frames)?;
-    let mut samples = Vec::new();
-    while samples.len() < count
-        && let Some(packet) = reader.read_dec_packet_itl().map_err(|it| damaged("OGG", it))?
+    if let Some(claimed @ ("WAV" | "OGG" | "MP3" | "FLAC")) = claimed.as_deref()
+        && claimed != found
     {
-        samples.extend(packet);
+        return Err(format!("it is in {found} format, but is named as {claimed}. Rename it"));
     }
-    // The last packet is padded, which would be a gap in a loop.
-    samples.truncate(count);
-    samples.shrink_to_fit();
-    check(rate, channels, (samples.len() / channels) as u64)?;
+    wav.correct(&mut file.track, &mut file.codec);
+
+    let rate = file.codec.sample_rate.unwrap_or(0);
+    let channels = file.codec.channels.as_ref().map_or(0, |channels| channels.count());
+    check_format(rate, channels)?;
+    let frames = match file.declared_frames() {
+        Some(frames) => frames,
+        None if found == "OGG" => return Err(damaged("it cannot be read to its last page")),
+        None => SoundFile::open(&bytes)?.count_frames()?,
+    };
+    let samples = file.read_samples(check_length(rate, frames)?, channels)?;
+
+    // symphonia steps over a damaged part in silence, so only the length tells of it.
+    let decoded = (samples.len() / channels) as u64;
+    let allowance = if matches!(found, "MP3" | "OGG") { LOSSY_SHORTFALL } else { 0 };
+    if decoded == 0 || decoded + allowance < frames {
+        return Err(damaged(format_args!("it has {decoded} of its {frames} samples")));
+    }
     Ok(Clip { rate, channels, samples })
 }
 
-/// In frames, from the page that ends the stream. The decoder says nothing if that is missing.
-fn ogg_length(mut rest: &[u8]) -> Option<u64> {
-    const ENDS_STREAM: u8 = 4;
-    loop {
-        let (header, after) = rest.split_at_checked(27)?;
-        let (segments, after) = after.split_at_checked(header[26].into())?;
-        rest = after.get(segments.iter().map(|&it| usize::from(it)).sum()..)?;
-        header.starts_with(b"OggS").then_some(())?;
-        if header[5] & ENDS_STREAM != 0 {
-            return Some(u64::from_le_bytes(*header[6..].first_chunk()?));
+/// A file, read as far as its first packet of sound.
+struct SoundFile<'a> {
+    reader: Box<dyn FormatReader + 'a>,
+    track: Track,
+    codec: AudioCodecParameters,
+}
+
+impl<'a> SoundFile<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Self, String> {
+        // An OGG's length is at its end. But if symphonia can seek in an MP3 that declares no
+        // length, it guesses one from the first frames, and cuts the sound off there.
+        let source: Box<dyn MediaSource + 'a> = match bytes.starts_with(b"OggS") {
+            true => Box::new(Cursor::new(without_long_tail(bytes))),
+            false => Box::new(ReadOnlySource::new(bytes)),
+        };
+        let options = ProbeOptions { max_probe_depth: MOST_LEADING_JUNK, ..Default::default() };
+        let mut probe = Probe::new_with_options(&options);
+        symphonia::default::register_enabled_formats(&mut probe);
+        let stream = MediaSourceStream::new(source, Default::default());
+        let reader = probe
+            .probe(&Hint::new(), stream, FormatOptions::default(), MetadataOptions::default())
+            .map_err(explain)?;
+        let track = reader.default_track(TrackType::Audio).ok_or(UNSUPPORTED)?.clone();
+        let codec =
+            track.codec_params.as_ref().and_then(|it| it.audio()).ok_or(UNSUPPORTED)?.clone();
+        Ok(Self { reader, track, codec })
+    }
+
+    fn format_name(&self) -> &'static str {
+        match self.reader.format_info().format {
+            FORMAT_ID_WAVE => "WAV",
+            FORMAT_ID_OGG => "OGG",
+            FORMAT_ID_FLAC => "FLAC",
+            _ => "MP3",
+        }
+    }
+
+    fn declared_frames(&self) -> Option<u64> {
+        // An OGG declares where it ends, and one that was taken out of a longer one starts late.
+        let start = self.track.start_ts.get().saturating_add(self.track.delay.unwrap_or(0).into());
+        let start = u64::try_from(start).ok().filter(|_| self.format_name() == "OGG");
+        Some(self.track.num_frames?.saturating_sub(start.unwrap_or(0)))
+    }
+
+    /// It decodes nothing, so a sound that is too long is refused quickly.
+    fn count_frames(mut self) -> Result<u64, String> {
+        let mut frames = 0_u64;
+        while let Some(packet) = self.next_packet()? {
+            frames = frames.saturating_add(packet.dur.get());
+        }
+        Ok(frames)
+    }
+
+    /// At most this many frames, interleaved.
+    fn read_samples(&mut self, frames: usize, channels: usize) -> Result<Vec<i16>, String> {
+        let mut decoder = symphonia::default::get_codecs()
+            .make_audio_decoder(&self.codec, &AudioDecoderOptions::default())
+            .map_err(explain)?;
+        let (mut samples, mut block) = (Vec::new(), Vec::<i16>::new());
+        let mut padding = 0;
+        while samples.len() < frames * channels
+            && let Some(mut packet) = self.next_packet()?
+        {
+            // Only the last packet's counts. An OGG with rounded time stamps claims some throughout.
+            padding = std::mem::replace(&mut packet.trim_end, Duration::ZERO).get();
+            let decoded = decoder.decode(&packet).map_err(explain)?;
+            if decoded.num_planes() != channels {
+                return Err(damaged("its number of channels changes"));
+            }
+            decoded.copy_to_vec_interleaved(&mut block);
+            samples.extend_from_slice(&block);
+        }
+        // The last packet is padded, which would be a gap in a loop.
+        let unpadded = (samples.len() / channels).saturating_sub(padding.try_into().unwrap_or(0));
+        samples.truncate(frames.min(unpadded) * channels);
+        samples.shrink_to_fit();
+        Ok(samples)
+    }
+
+    fn next_packet(&mut self) -> Result<Option<Packet>, String> {
+        loop {
+            match self.reader.next_packet() {
+                Ok(Some(packet)) if packet.track_id != self.track.id => {}
+                // Another OGG follows this one in the same file.
+                Err(Error::ResetRequired) => return Ok(None),
+                next => return next.map_err(explain),
+            }
         }
     }
 }
 
-/// Returns how many samples it has.
-fn check(rate: u32, channels: usize, frames: u64) -> Result<usize, String> {
-    if !(1..=2).contains(&channels) {
-        return Err(format!("it has {channels} channels. Export it as mono or stereo"));
-    }
-    if !(1_000..=192_000).contains(&rate) {
-        return Err(format!("its rate is {rate} Hz. Export it at 1000 to 192000"));
-    }
-    let most = LONGEST_SECONDS * u64::from(rate.min(FULL_LENGTH_RATE));
-    match usize::try_from(frames) {
-        Ok(0) => Err("it has no samples. Export it again".into()),
-        Ok(count) if frames <= most => Ok(count * channels),
-        _ => Err(format!(
-            "it is {} s long, and the limit at its rate is {} s. Shorten it",
-            frames.div_ceil(rate.into()),
-            most / u64::from(rate)
-        )),
+/// symphonia looks for an OGG's last page only near the end, where a tagger may have put a picture.
+fn without_long_tail(ogg: &[u8]) -> &[u8] {
+    let last_page = ogg.windows(4).rposition(|marker| marker == b"OggS").unwrap_or(0);
+    &ogg[..ogg.len().min(last_page + LONGEST_OGG_PAGE)]
+}
+
+fn explain(error: Error) -> String {
+    match error {
+        Error::Unsupported(_) => UNSUPPORTED.into(),
+        other => damaged(other),
     }
 }
 
-#[expect(clippy::cast_possible_truncation, reason = "the cast saturates, as a loud sample should")]
-fn from_float(sample: f32) -> i16 {
-    (sample * 32_768.0) as i16
-}
-
-fn damaged(format: &str, cause: impl Display) -> String {
-    format!("the {format} is damaged or cut short ({cause}). Export it again")
+fn damaged(cause: impl Display) -> String {
+    format!("the sound is damaged or cut short ({cause}). Export it again")
 }

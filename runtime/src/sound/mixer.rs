@@ -8,6 +8,7 @@ use greenroom_protocol::{
 };
 
 use super::{
+    device::Trouble,
     output::Output,
     player::{Controls, Player, Wave},
 };
@@ -47,7 +48,7 @@ impl Mixer {
         Self { output, cues: Vec::new(), waiting: Vec::new(), playing: Vec::new() }
     }
 
-    pub(super) fn advance(&mut self, facts: &Facts, dt: Ticks) -> Result<(), String> {
+    pub(super) fn advance(&mut self, facts: &Facts, dt: Ticks) -> Result<(), Trouble> {
         self.playing.retain(|sound| !sound.controls.has_ended());
         for cue in std::mem::take(&mut self.cues) {
             self.follow(cue, facts);
@@ -64,7 +65,18 @@ impl Mixer {
                 sound.controls.volume.write(level);
             }
         }
-        self.output.advance(dt)
+        self.output.advance(dt).inspect_err(|_| self.requeue_loops())
+    }
+
+    /// The players went with their device. The loops start again when there is another.
+    fn requeue_loops(&mut self) {
+        let loops = self.playing.drain(..).filter(|it| it.voice.looping && it.stops_in.is_none());
+        self.waiting.extend(loops.map(|Playing { id, voice, .. }| Waiting {
+            id,
+            voice,
+            fade_in: 0.0,
+            waited: Ticks::ZERO,
+        }));
     }
 
     fn follow(&mut self, cue: SoundRequest, facts: &Facts) {

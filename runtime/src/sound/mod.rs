@@ -1,12 +1,16 @@
 //! From the coordinator's cues to something that can be heard. Nothing here reaches game state.
 
+mod clip;
 mod decode;
+#[cfg(feature = "sound")]
+mod device;
 #[cfg(feature = "sound")]
 mod mixer;
 #[cfg(feature = "sound")]
 mod output;
 #[cfg(feature = "sound")]
 mod player;
+mod wav;
 
 pub(crate) use decode::decode;
 use greenroom_protocol::{Facts, Ticks, sound::SoundRequest};
@@ -14,7 +18,7 @@ use greenroom_protocol::{Facts, Ticks, sound::SoundRequest};
 pub(crate) use output::CAPTURE_RATE;
 
 #[cfg(feature = "sound")]
-use self::{mixer::Mixer, output::Output};
+use self::{device::Trouble, mixer::Mixer, output::Output};
 
 /// Where a session's sound goes.
 #[derive(Default)]
@@ -44,13 +48,18 @@ impl Speaker {
         }
     }
 
-    /// Follows one frame's cues. It fails once, with a warning, and is silent from then on.
+    /// Follows one frame's cues. An error is a warning for the player.
     pub(crate) fn advance(&mut self, facts: &Facts, dt: Ticks) -> Result<(), String> {
         let Self::Mixing(mixer) = self else { return Ok(()) };
-        mixer.advance(facts, dt).map_err(|cause| {
-            *self = Self::Silent;
-            let cause = cause.trim_end_matches('.');
-            format!("the game runs silent, since no sound device could be opened: {cause}.")
+        mixer.advance(facts, dt).map_err(|trouble| match trouble {
+            Trouble::Lost => {
+                "the sound device was lost. The game runs silent until one is back.".into()
+            }
+            Trouble::Missing(cause) => {
+                *self = Self::Silent;
+                let cause = cause.trim_end_matches('.');
+                format!("the game runs silent, since no sound device could be opened: {cause}.")
+            }
         })
     }
 

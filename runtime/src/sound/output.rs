@@ -3,12 +3,13 @@
 use std::convert::Infallible;
 
 use greenroom_protocol::Ticks;
-use greenroom_scenes::contain;
 use kira::{
     AudioManager, AudioManagerSettings, DefaultBackend,
     backend::{Backend, Renderer},
     track::{MainTrackBuilder, MainTrackHandle},
 };
+
+use super::device::{Device, Trouble};
 
 pub(crate) const CAPTURE_RATE: u32 = 48_000;
 /// Room for every effect and loop, and for as many again that are fading out.
@@ -17,26 +18,13 @@ const MOST_PLAYERS: usize = 512;
 const LONGEST_CAPTURED_FRAME: Ticks = Ticks(Ticks::SECOND.0 * 60);
 
 pub(super) enum Output {
-    Opening(flume::Receiver<Result<AudioManager, String>>),
-    Device(Box<AudioManager>),
+    Device(Box<Device>),
     Capture(Box<AudioManager<Capture>>),
 }
 
 impl Output {
-    /// A sound server may take its time to answer, so no frame waits for it.
     pub(super) fn device() -> Self {
-        let (sender, opened) = flume::bounded(1);
-        let open = move || {
-            let opened = contain("the sound system", start::<DefaultBackend>);
-            let opened = opened.map_err(|fault| fault.message);
-            sender.send(opened.and_then(|it| it.map_err(|cause| cause.to_string()))).ok();
-            // On Windows, cpal keeps for good a COM object that belongs to the first thread to ask.
-            loop {
-                std::thread::park();
-            }
-        };
-        std::thread::Builder::new().name("greenroom-sound".into()).spawn(open).ok();
-        Self::Opening(opened)
+        Self::Device(Box::new(Device::open(start::<DefaultBackend>)))
     }
 
     pub(super) fn capture() -> Self {
@@ -47,21 +35,15 @@ impl Output {
     /// None while the device opens.
     pub(super) fn track(&mut self) -> Option<&mut MainTrackHandle> {
         match self {
-            Self::Opening(_) => None,
-            Self::Device(manager) => Some(manager.main_track()),
+            Self::Device(device) => device.track(),
             Self::Capture(manager) => Some(manager.main_track()),
         }
     }
 
-    /// Lets a frame's time pass. It fails if the device has turned out to be missing.
-    pub(super) fn advance(&mut self, dt: Ticks) -> Result<(), String> {
+    /// Lets a frame's time pass.
+    pub(super) fn advance(&mut self, dt: Ticks) -> Result<(), Trouble> {
         match self {
-            Self::Opening(opened) => match opened.try_recv() {
-                Ok(manager) => *self = Self::Device(Box::new(manager?)),
-                Err(flume::TryRecvError::Empty) => {}
-                Err(flume::TryRecvError::Disconnected) => return Err("no thread is left".into()),
-            },
-            Self::Device(_) => {}
+            Self::Device(device) => device.advance(dt)?,
             Self::Capture(manager) => manager.backend_mut().render(dt),
         }
         Ok(())

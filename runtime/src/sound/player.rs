@@ -21,7 +21,7 @@ use kira::{
     sound::{Sound, SoundData},
 };
 
-use super::decode::Clip;
+use super::clip::Clip;
 
 /// A jump in level is heard as a click, so each takes this many seconds.
 const RAMP: f64 = 0.005;

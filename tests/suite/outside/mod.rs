@@ -2,6 +2,7 @@
 
 mod assets;
 mod bad_assets;
+mod bloated_images;
 mod effects;
 mod endings;
 mod shelf;

@@ -2,7 +2,7 @@
 
 use greenroom::prelude::*;
 
-use super::tones::{OGG, game_with, music, wav};
+use super::tones::{FLAC, MP3, OGG, Wav, game_with, music, wav};
 use crate::support::{Blank, InScene, Outcome, assert_fails};
 
 #[tokio::test]
@@ -10,22 +10,43 @@ async fn a_bad_file_is_a_fault_with_its_path_and_cause_and_the_game_goes_on() ->
     let good = wav(8_000, 16, &[400.0], 0.1);
     let (mut flipped, mut compressed) = (OGG.to_vec(), good.clone());
     flipped[OGG.len() - 9] ^= 1;
-    compressed[20] = 2;
+    // The format tag of GSM.
+    compressed[20] = 0x31;
+    let mut scratched = FLAC.to_vec();
+    scratched[FLAC.len() / 2] ^= 1;
+    let (long, mut piped) = (wav(1_000, 8, &[100.0], 601.0), wav(1_000, 8, &[100.0], 601.0));
+    piped[Wav::length_field(&long)].fill(0xff);
+    let mut holed = include_bytes!("samples/many-pages.ogg").to_vec();
+    let middle = holed.len() - 900;
+    holed[middle] ^= 1;
+    // The top bits of its count of frames.
+    let mut boastful = FLAC.to_vec();
+    boastful[21] |= 0x0f;
+    let undeclared = include_bytes!("samples/no-length.mp3").repeat(1_100);
     let cases = [
         ("cut.wav", good[..900].into(), "cut short"),
         ("cut.ogg", OGG[..OGG.len() - 1].into(), "cut short"),
         ("flipped.ogg", flipped, "damaged"),
         ("really-wav.ogg", good, "Rename it"),
         ("really-ogg.wav", OGG.into(), "Rename it"),
-        ("song.mp3", b"ID3 and so on".into(), "not a WAV or OGG"),
-        ("adpcm.wav", compressed, "PCM"),
+        ("really-flac.mp3", FLAC.into(), "in FLAC format, but is named as MP3"),
+        ("cut.mp3", MP3[..MP3.len() / 2].into(), "cut short"),
+        ("cut.flac", FLAC[..FLAC.len() - 1].into(), "cut short"),
+        ("holed.ogg", holed, "damaged"),
+        ("scratched.flac", scratched, "damaged"),
+        ("song.mp3", b"only some words".into(), "not a WAV"),
+        ("gsm.wav", compressed, "PCM"),
+        ("opus.ogg", include_bytes!("samples/opus.ogg").into(), "Vorbis"),
         ("empty.wav", wav(8_000, 16, &[400.0], 0.0), "no samples"),
         ("surround.wav", wav(8_000, 16, &[400.0; 6], 0.1), "6 channels"),
         ("slow.wav", wav(10, 16, &[1.0], 1.0), "10 Hz"),
-        ("long.wav", wav(1_000, 8, &[100.0], 601.0), "limit at its rate is 600 s"),
+        ("long.wav", long, "limit at its rate is 600 s"),
+        ("long-piped.wav", piped, "601 s long"),
+        ("long.flac", boastful, "limit at its rate is 600 s"),
+        ("long.mp3", undeclared, "limit at its rate is 600 s"),
     ];
     let files = cases.clone().map(|(path, bytes, _)| (path, bytes));
-    let mut game = game_with(files).headless(Blank).await?;
+    let mut game = game_with(files).patience(60.0).headless(Blank).await?;
     let expected = cases.map(|(path, _, cause)| (path, cause));
     for (path, cause) in expected.into_iter().chain([("missing.wav", "no such file")]) {
         game.cx(move |cx| music(cx, path, 0.0)).await?;
@@ -38,7 +59,9 @@ async fn a_bad_file_is_a_fault_with_its_path_and_cause_and_the_game_goes_on() ->
 
 #[tokio::test]
 async fn a_file_that_is_cut_anywhere_fails_without_a_panic() -> Outcome {
-    for whole in [wav(8_000, 16, &[400.0], 0.01), OGG.into()] {
+    for whole in
+        [wav(8_000, 16, &[400.0], 0.01), OGG.into(), FLAC.into(), MP3[..MP3.len() * 3 / 4].into()]
+    {
         for length in (1..whole.len()).step_by(whole.len() / 20) {
             let setup = game_with([("cut", whole[..length].into())]).collect_faults();
             let mut game = setup.headless(Blank).await?;

@@ -1,6 +1,8 @@
 //! Sound and gamepads.
 
 mod files;
+#[cfg(feature = "sound")]
+mod formats;
 mod gamepad;
 #[cfg(feature = "sound")]
 mod hearing;

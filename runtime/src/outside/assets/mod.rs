@@ -2,6 +2,7 @@
 
 mod decode;
 mod source;
+mod texture;
 
 use std::{
     collections::BTreeMap,

@@ -1,0 +1,50 @@
+//! A sound's samples, and the limits on them.
+
+const LONGEST_SECONDS: u64 = 600;
+/// Above this rate the longest sound is shorter in proportion, so that it takes no more memory.
+const FULL_LENGTH_RATE: u32 = 48_000;
+
+/// A decoded sound. It has at least one frame.
+#[cfg_attr(not(feature = "sound"), expect(dead_code, reason = "only the mixer reads it"))]
+pub(crate) struct Clip {
+    pub(super) rate: u32,
+    pub(super) channels: usize,
+    /// Interleaved.
+    pub(super) samples: Vec<i16>,
+}
+
+#[cfg(feature = "sound")]
+impl Clip {
+    pub(super) fn frames(&self) -> usize {
+        self.samples.len() / self.channels
+    }
+
+    /// Left and right.
+    pub(super) fn frame(&self, at: usize) -> Option<[f32; 2]> {
+        let frame = self.samples.get(at * self.channels..(at + 1) * self.channels)?;
+        Some([frame.first()?, frame.last()?].map(|&sample| f32::from(sample) / 32_768.0))
+    }
+}
+
+pub(super) fn check_format(rate: u32, channels: usize) -> Result<(), String> {
+    if !(1..=2).contains(&channels) {
+        return Err(format!("it has {channels} channels. Export it as mono or stereo"));
+    }
+    if !(1_000..=192_000).contains(&rate) {
+        return Err(format!("its rate is {rate} Hz. Export it at 1000 to 192000"));
+    }
+    Ok(())
+}
+
+pub(super) fn check_length(rate: u32, frames: u64) -> Result<usize, String> {
+    let most = LONGEST_SECONDS * u64::from(rate.min(FULL_LENGTH_RATE));
+    match usize::try_from(frames) {
+        Ok(0) => Err("it has no samples. Export it again".into()),
+        Ok(count) if frames <= most => Ok(count),
+        _ => Err(format!(
+            "it is {} s long, and the limit at its rate is {} s. Shorten it",
+            frames.div_ceil(rate.into()),
+            most / u64::from(rate)
+        )),
+    }
+}
