@@ -3,8 +3,8 @@
 # A linker, what a window and a software GPU load at run time, and what sound and gamepads build on.
 TO_PLAY=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libegl1 libegl-mesa0 libgl1-mesa-dri
   libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libasound2-dev libudev-dev pkg-config)
-# A display for the window tests, and tools to drive it and to look at it.
-TO_TEST=("${TO_PLAY[@]}" xvfb xauth xdotool openbox imagemagick)
+# An X11 and a Wayland display for the window tests, and tools to drive them and to look at them.
+TO_TEST=("${TO_PLAY[@]}" xvfb xauth xdotool openbox imagemagick sway grim)
 
 need() {
   if ! command -v cargo >/dev/null; then

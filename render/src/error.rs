@@ -13,17 +13,26 @@ pub enum RenderError {
          Ubuntu: `apt install libvulkan1 mesa-vulkan-drivers`, which also works without a GPU."
     )]
     NoAdapter(String),
+    /// The same under Wayland, where a GPU that has only OpenGL does not count.
+    #[error(
+        "cannot draw: found no usable graphics adapter ({0}).\n\
+         Under Wayland, Mesa's OpenGL may not start. Unset WAYLAND_DISPLAY to run through \
+         XWayland, where it does. Or unset WGPU_BACKEND and install a Vulkan driver. On Debian or \
+         Ubuntu: `apt install libvulkan1 mesa-vulkan-drivers`."
+    )]
+    NoAdapterOnWayland(String),
     /// The window cannot be drawn to.
     #[error(
         "cannot draw to the window: {0}.\n\
-         Check that the display is still there, or try OpenGL with WGPU_BACKEND=gl."
+         Check that the display is still there, or try OpenGL with WGPU_BACKEND=gl (and \
+         WAYLAND_DISPLAY unset)."
     )]
     Surface(String),
     /// The GPU was reset or removed, ran out of memory, or refused a command.
     #[error(
         "cannot draw: the graphics device failed ({0}).\n\
          Close other programs that use the GPU, update its driver, or try OpenGL with \
-         WGPU_BACKEND=gl."
+         WGPU_BACKEND=gl (and WAYLAND_DISPLAY unset)."
     )]
     Device(String),
     /// An image would have no pixels, or too many.
@@ -40,7 +49,7 @@ pub enum RenderError {
     #[error(
         "the render thread panicked: {0}.\n\
          This is a bug in greenroom or the graphics driver: please report it. Meanwhile, try \
-         OpenGL with WGPU_BACKEND=gl."
+         OpenGL with WGPU_BACKEND=gl (and WAYLAND_DISPLAY unset)."
     )]
     Panicked(String),
 }

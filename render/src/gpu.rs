@@ -1,11 +1,12 @@
-//! Finds an adapter, opens its device and watches it for failure.
+//! Opens a device and watches it for failure.
 
 use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
-use wgpu::{Backends, InstanceDescriptor};
+use wgpu::Backends;
 
 use crate::RenderError;
+use crate::adapter::{best_adapter, best_backend};
 
 /// An open device.
 pub(crate) struct Gpu {
@@ -15,55 +16,21 @@ pub(crate) struct Gpu {
     failure: Arc<OnceLock<String>>,
 }
 
-/// The backends that `WGPU_BACKEND` names, or all of them.
-pub(crate) fn allowed_backends() -> Backends {
-    Backends::from_env().unwrap_or(Backends::all())
-}
-
-/// Tries `connect` on Vulkan, Metal or DX12, and then on GL.
-///
-/// Each gets an instance of its own, so GL's driver is loaded only where it is needed.
-pub(crate) fn with_fallback<T>(
-    allowed: Backends,
-    mut connect: impl FnMut(InstanceDescriptor) -> Result<T, RenderError>,
-) -> Result<T, RenderError> {
-    let mut causes = Vec::new();
-    for tier in [Backends::PRIMARY, Backends::GL] {
-        let backends = tier & allowed & wgpu::Instance::enabled_backend_features();
-        if backends.is_empty() {
-            continue;
-        }
-        let descriptor = InstanceDescriptor::new_without_display_handle_from_env();
-        match connect(InstanceDescriptor { backends, ..descriptor }) {
-            Ok(connected) => return Ok(connected),
-            // A backend without a driver fails as early as making the surface.
-            Err(RenderError::NoAdapter(cause) | RenderError::Surface(cause)) => causes.push(cause),
-            Err(other) => return Err(other),
-        }
-    }
-    if causes.is_empty() {
-        causes.push("WGPU_BACKEND names no backend of this platform".to_owned());
-    }
-    Err(RenderError::NoAdapter(causes.join("; ")))
-}
-
 impl Gpu {
     /// A device that needs no window.
     pub(crate) fn headless(allowed: Backends) -> Result<Self, RenderError> {
-        with_fallback(allowed, |descriptor| Self::open(&wgpu::Instance::new(descriptor), None))
+        best_backend(allowed, |descriptor| {
+            let gpu = Self::open(&wgpu::Instance::new(descriptor), None)?;
+            let kind = gpu.adapter.get_info().device_type;
+            Ok((gpu, kind))
+        })
     }
 
     pub(crate) fn open(
         instance: &wgpu::Instance,
         compatible_surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self, RenderError> {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
-            compatible_surface,
-            ..Default::default()
-        };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        let adapter = best_adapter(instance, compatible_surface)?;
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: wgpu::Limits::downlevel_webgl2_defaults()
                 .using_resolution(adapter.limits()),

@@ -6,12 +6,14 @@
 //! A [`RenderThread`] draws frames to a window and an [`Offscreen`] draws them to an [`Image`], with
 //! the same code. Colours are sRGB and blend as they are stored, as in a browser.
 
+mod adapter;
 mod atlas;
 mod batch;
 mod buffers;
 mod canvas;
 mod effects;
 mod error;
+mod frame_callback;
 mod gpu;
 mod image;
 mod mesh;
@@ -27,8 +29,11 @@ mod surface;
 mod tests;
 mod thread;
 mod viewport;
+#[cfg(target_os = "linux")]
+mod wayland_log;
 
 pub use error::RenderError;
+pub use frame_callback::FrameCallback;
 pub use image::Image;
 pub use offscreen::Offscreen;
 pub use presenter::RenderEvent;

@@ -7,7 +7,8 @@ use greenroom_protocol::draw::Frame;
 use tracing::info_span;
 use wgpu::{BufferUsages, TextureUsages};
 
-use crate::gpu::{self, Gpu};
+use crate::adapter::allowed_backends;
+use crate::gpu::Gpu;
 use crate::renderer::{Renderer, Target};
 use crate::{Image, RenderError};
 
@@ -28,7 +29,7 @@ pub struct Offscreen {
 impl Offscreen {
     /// Opens a graphics device. It needs no display, and a software driver will do.
     pub fn new() -> Result<Self, RenderError> {
-        Self::on(gpu::allowed_backends())
+        Self::on(allowed_backends())
     }
 
     pub(crate) fn on(backends: wgpu::Backends) -> Result<Self, RenderError> {

@@ -4,11 +4,12 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use glam::UVec2;
-use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
-use crate::RenderError;
-use crate::gpu::{self, Gpu};
+use crate::adapter::{allowed_backends, best_backend};
+use crate::gpu::Gpu;
+use crate::{FrameCallback, RenderError};
 
 /// Anything that can be drawn to as a window.
 pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static {}
@@ -20,6 +21,7 @@ impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Wind
 pub struct Surfaces {
     instance: wgpu::Instance,
     window: Arc<dyn Window>,
+    frame_callback: Option<Arc<FrameCallback>>,
 }
 
 /// A surface on its way to the render thread.
@@ -50,16 +52,30 @@ pub(crate) enum Miss {
 
 impl Surfaces {
     /// Finds a backend that can draw to the window.
-    pub(crate) fn connect(window: Arc<dyn Window>) -> Result<(Self, Surface, Gpu), RenderError> {
-        gpu::with_fallback(gpu::allowed_backends(), |descriptor| {
+    pub(crate) fn connect(
+        window: Arc<dyn Window>,
+        frame_callback: Option<Arc<FrameCallback>>,
+    ) -> Result<(Self, Surface, Gpu), RenderError> {
+        let connected = best_backend(allowed_backends(), |descriptor| {
             // GL cannot make a surface unless its instance knows the display.
             let descriptor = descriptor.with_display_handle(Box::new(window.clone()));
-            let surfaces =
-                Self { instance: wgpu::Instance::new(descriptor), window: window.clone() };
+            let surfaces = Self {
+                instance: wgpu::Instance::new(descriptor),
+                window: window.clone(),
+                frame_callback: frame_callback.clone(),
+            };
             let surface = surfaces.create()?;
             let gpu = surface.0.open_gpu()?;
-            Ok((surfaces, surface, gpu))
-        })
+            let kind = gpu.adapter.get_info().device_type;
+            Ok(((surfaces, surface, gpu), kind))
+        });
+        // wgpu wants an EGL configuration with pixel buffers, and Mesa has none under Wayland.
+        match (connected, window.display_handle().map(|handle| handle.as_raw())) {
+            (Err(RenderError::NoAdapter(cause)), Ok(RawDisplayHandle::Wayland(_))) => {
+                Err(RenderError::NoAdapterOnWayland(cause))
+            }
+            (connected, _) => connected,
+        }
     }
 
     /// A surface to replace one that was lost.
@@ -68,8 +84,13 @@ impl Surfaces {
             .instance
             .create_surface(self.window.clone())
             .map_err(|error| RenderError::Surface(error.to_string()))?;
-        let instance = self.instance.clone();
-        Ok(Surface(Box::new(WindowSwapchain { acquired: None, surface, instance, stale: false })))
+        Ok(Surface(Box::new(WindowSwapchain {
+            acquired: None,
+            surface,
+            instance: self.instance.clone(),
+            stale: false,
+            frame_callback: self.frame_callback.clone(),
+        })))
     }
 }
 
@@ -81,6 +102,7 @@ struct WindowSwapchain {
     instance: wgpu::Instance,
     /// The last texture worked, but no longer matched the window.
     stale: bool,
+    frame_callback: Option<Arc<FrameCallback>>,
 }
 
 impl Swapchain for WindowSwapchain {
@@ -103,6 +125,10 @@ impl Swapchain for WindowSwapchain {
             return None;
         }
         self.stale = false;
+        // If the last present failed, the compositor never saw its request, and will not answer.
+        if let Some(callback) = &self.frame_callback {
+            callback.answer();
+        }
         Some(format)
     }
 
@@ -128,7 +154,9 @@ impl Swapchain for WindowSwapchain {
     }
 
     fn present(&mut self, gpu: &Gpu) {
-        if let Some(acquired) = self.acquired.take() {
+        if let Some(acquired) = self.acquired.take()
+            && self.frame_callback.as_deref().is_none_or(FrameCallback::wait_to_present)
+        {
             gpu.queue.present(acquired);
         }
     }

@@ -11,7 +11,7 @@ use glam::UVec2;
 use greenroom_protocol::draw::Frame;
 
 use crate::presenter::Presenter;
-use crate::{RenderError, RenderEvent, Surface, Surfaces, Window};
+use crate::{FrameCallback, RenderError, RenderEvent, Surface, Surfaces, Window};
 
 /// With this many events unread, the thread waits rather than lose one.
 pub(crate) const EVENT_CAPACITY: usize = 16;
@@ -25,6 +25,8 @@ pub struct RenderThread {
     mailbox: Arc<Mailbox>,
     events: flume::Receiver<RenderEvent>,
     thread: Option<JoinHandle<()>>,
+    frame_callback: Option<Arc<FrameCallback>>,
+    software_adapter: Option<String>,
 }
 
 /// Holds the newest of each thing, so it never grows and a sender never waits for the GPU.
@@ -46,9 +48,19 @@ struct Mail {
 
 impl RenderThread {
     /// Call on the main thread: makes the surface and the device there, then moves them.
-    pub fn start(window: Arc<impl Window>) -> Result<(RenderThread, Surfaces), RenderError> {
-        let (surfaces, surface, gpu) = Surfaces::connect(window)?;
-        Ok((Self::spawn(Presenter::new(surface, gpu))?, surfaces))
+    ///
+    /// Only a Wayland window needs a `frame_callback`.
+    pub fn start(
+        window: Arc<impl Window>,
+        frame_callback: Option<Arc<FrameCallback>>,
+    ) -> Result<(RenderThread, Surfaces), RenderError> {
+        let (surfaces, surface, gpu) = Surfaces::connect(window, frame_callback.clone())?;
+        let adapter = gpu.adapter.get_info();
+        let mut thread = Self::spawn(Presenter::new(surface, gpu))?;
+        thread.frame_callback = frame_callback;
+        thread.software_adapter =
+            (adapter.device_type == wgpu::DeviceType::Cpu).then_some(adapter.name);
+        Ok((thread, surfaces))
     }
 
     pub(crate) fn spawn(presenter: Presenter) -> Result<Self, RenderError> {
@@ -59,7 +71,18 @@ impl RenderThread {
             .name("greenroom-render".to_owned())
             .spawn(move || supervise(presenter, &inbox, &sender))
             .map_err(|error| RenderError::Spawn(error.to_string()))?;
-        Ok(Self { mailbox, events, thread: Some(thread) })
+        Ok(Self {
+            mailbox,
+            events,
+            thread: Some(thread),
+            frame_callback: None,
+            software_adapter: None,
+        })
+    }
+
+    /// The adapter's name, if no GPU was found at the start and it draws on the CPU.
+    pub fn software_adapter(&self) -> Option<&str> {
+        self.software_adapter.as_deref()
     }
 
     /// Hands over a frame, in place of any that the thread has not taken yet. Never blocks.
@@ -93,6 +116,7 @@ impl RenderThread {
 impl Drop for RenderThread {
     fn drop(&mut self) {
         self.mailbox.post(|mail| mail.stop = true);
+        self.frame_callback.iter().for_each(|callback| callback.stop());
         // Reading frees a thread that waits to send. The channel closes as its very last act.
         let end = loop {
             if let Err(end) = self.events.recv_timeout(PATIENCE) {

@@ -5,7 +5,8 @@ use std::time::Duration;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::*;
-use crate::gpu::{Gpu, allowed_backends};
+use crate::adapter::allowed_backends;
+use crate::gpu::Gpu;
 use crate::presenter::Presenter;
 use crate::renderer::Target;
 use crate::surface::{Miss, Swapchain};

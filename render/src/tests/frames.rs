@@ -110,16 +110,6 @@ fn gl_draws_the_same_pixels_as_vulkan() {
 }
 
 #[test]
-fn gl_is_tried_when_the_first_choice_has_no_adapter() {
-    let chosen =
-        crate::gpu::with_fallback(Backends::all(), |descriptor| match descriptor.backends {
-            Backends::GL => Ok("gl"),
-            _ => Err(RenderError::NoAdapter(String::new())),
-        });
-    assert_eq!(chosen.is_ok(), wgpu::Instance::enabled_backend_features().contains(Backends::GL));
-}
-
-#[test]
 fn without_an_adapter_the_message_says_what_to_install() {
     let message = Offscreen::on(Backends::empty()).unwrap_err().to_string();
     assert!(message.contains("mesa-vulkan-drivers"), "{message}");

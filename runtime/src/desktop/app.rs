@@ -1,6 +1,10 @@
 //! The main thread: it owns the window, and passes its events on.
 
-use std::{sync::Arc, thread::JoinHandle, time::Duration};
+use std::{
+    sync::Arc,
+    thread::JoinHandle,
+    time::{Duration, Instant},
+};
 
 use glam::UVec2;
 use greenroom_protocol::InputEvent;
@@ -9,17 +13,26 @@ use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
     event::{DeviceEvent, DeviceId, WindowEvent},
-    event_loop::{ActiveEventLoop, EventLoopProxy},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy},
     window::{CursorGrabMode, Window, WindowId},
 };
 
 use super::{
-    LastWords, Wish, echoes::Echoes, events, frames::Frames, no_window, visibility::Visibility,
+    LastWords, Wish,
+    echoes::Echoes,
+    events,
+    focus::LaunchFocus,
+    frames::Frames,
+    keyboard::Keyboard,
+    monitor::{self, RefreshRate},
+    no_window,
+    visibility::Visibility,
 };
 use crate::{Error, ErrorKind, ending::Ending, error::graphics, play::Play};
 
-/// A small game opens at the largest whole multiple of its logical size that fits in this.
-const COMFORTABLE_SIZE: UVec2 = UVec2::new(1280, 720);
+/// No event tells of being minimised under X11 or of a new monitor under Wayland, so the window is
+/// asked this often.
+const BETWEEN_POLLS: Duration = Duration::from_millis(250);
 
 pub(super) struct App<'a> {
     /// Until the event loop allows a window.
@@ -39,7 +52,11 @@ struct Open {
     window: Arc<Window>,
     pointer_locked: bool,
     echoes: Echoes,
+    keyboard: Keyboard,
+    launch_focus: LaunchFocus,
     visibility: Visibility,
+    refresh_rate: RefreshRate,
+    next_poll: Option<Instant>,
 }
 
 impl<'a> App<'a> {
@@ -71,24 +88,30 @@ impl Open {
         proxy: EventLoopProxy<Wish>,
         event_loop: &ActiveEventLoop,
     ) -> Result<Self, Error> {
-        let logical = play.config().settings.size;
         let UVec2 { x: width, y: height } =
-            logical * (COMFORTABLE_SIZE / logical).min_element().max(1);
+            monitor::first_size(play.config().settings.size, event_loop);
         let attributes = Window::default_attributes()
             .with_title(&play.config().format.game)
             .with_inner_size(LogicalSize::new(width, height));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
-        let (render, surfaces) = RenderThread::start(window.clone()).map_err(graphics)?;
+        let visibility = Visibility::of(&window);
+        let (render, surfaces) =
+            RenderThread::start(window.clone(), visibility.frame_callback.clone())
+                .map_err(graphics)?;
         let render = Arc::new(render);
 
         let (events, inputs) = flume::unbounded();
         events.send(events::described(&window)).ok();
-        let millihertz =
-            window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        let refresh =
-            Duration::from_secs(1000) / millihertz.filter(|&it| it >= 20_000).unwrap_or(60_000);
+        let refresh_rate = RefreshRate::default();
         let size = UVec2::from(<(u32, u32)>::from(window.inner_size())).into();
-        let frames = Frames { inputs, render: render.clone(), proxy, size, refresh };
+        let frames = Frames {
+            inputs,
+            render: render.clone(),
+            proxy,
+            size,
+            refresh_rate: refresh_rate.clone(),
+            presenting_lags: false.into(),
+        };
         let ending = play.ending();
         let thread = std::thread::Builder::new().name("greenroom-frames".into());
         let frames = thread.spawn(move || frames.play(play)).map_err(no_window)?;
@@ -102,8 +125,30 @@ impl Open {
             window,
             pointer_locked: false,
             echoes,
-            visibility: Visibility::default(),
+            keyboard: Keyboard::default(),
+            launch_focus: LaunchFocus::default(),
+            visibility,
+            refresh_rate,
+            next_poll: None,
         })
+    }
+
+    fn send(&self, events: impl IntoIterator<Item = InputEvent>) {
+        events.into_iter().for_each(|event| drop(self.events.send(event)));
+    }
+
+    /// Asks the window what no event tells, if it is time. Returns when it is next.
+    #[expect(clippy::disallowed_methods, reason = "it reaches the game only as recorded input")]
+    fn poll(&mut self) -> Instant {
+        let now = Instant::now();
+        if self.next_poll.is_none_or(|due| now >= due) {
+            self.next_poll = None;
+            self.visibility.review(&self.window, &self.render);
+            self.refresh_rate.follow(&self.window);
+            let overdue = self.launch_focus.take_overdue(now);
+            self.send(overdue);
+        }
+        *self.next_poll.get_or_insert(now + BETWEEN_POLLS)
     }
 
     /// The system lets go of the pointer on blur, so this runs again on each change of focus.
@@ -137,14 +182,29 @@ impl ApplicationHandler<Wish> for App<'_> {
         if open.echoes.is_window_echo(&event) {
             return;
         }
-        open.visibility.note(&event, &open.render);
-        if let (WindowEvent::Focused(focused), true) = (&event, open.pointer_locked) {
-            open.apply_pointer_lock(*focused);
+        if open.visibility.note(&event, &open.render) {
+            open.visibility.review(&open.window, &open.render);
         }
-        match events::translate(&event, &open.window) {
-            // Not through the frames, which may be stuck.
-            Some(InputEvent::Close) => drop(open.ending.demand()),
-            event => drop(event.map(|event| open.events.send(event))),
+        match event {
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                let edges = open.keyboard.translate(&event, is_synthetic);
+                open.send(edges);
+            }
+            WindowEvent::Focused(focused) => {
+                if open.pointer_locked {
+                    open.apply_pointer_lock(focused);
+                }
+                if !focused {
+                    open.keyboard.forget_held();
+                }
+                let change = open.launch_focus.translate(focused);
+                open.send(change);
+            }
+            _ => match events::translate(&event, &open.window) {
+                // Not through the frames, which may be stuck.
+                Some(InputEvent::Close) => drop(open.ending.demand()),
+                event => open.send(event),
+            },
         }
     }
 
@@ -174,7 +234,7 @@ impl ApplicationHandler<Wish> for App<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(open) = &mut self.open {
-            event_loop.set_control_flow(open.visibility.review(&open.window, &open.render));
+            event_loop.set_control_flow(ControlFlow::WaitUntil(open.poll()));
         }
     }
 

@@ -1,39 +1,28 @@
-//! From winit's events to greenroom's.
+//! From winit's pointer and window events to greenroom's.
 
-use glam::{DVec2, UVec2, vec2};
-use greenroom_protocol::{self as protocol, Button, InputEvent, Key, Mouse, control_named};
+use glam::{DVec2, UVec2, Vec2, vec2};
+use greenroom_protocol::{self as protocol, InputEvent, Mouse};
 use winit::{
     event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent},
-    keyboard::{KeyCode, PhysicalKey},
     window::Window,
 };
 
-/// How far a touchpad scrolls for what a wheel calls one notch.
+/// How many logical pixels a touchpad scrolls for what a wheel calls one notch.
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
 pub(super) fn translate(event: &WindowEvent, window: &Window) -> Option<InputEvent> {
-    let edge = |button: Button, state: &ElementState| match state {
-        ElementState::Pressed => InputEvent::Down(button),
-        ElementState::Released => InputEvent::Up(button),
-    };
     Some(match event {
-        // Synthetic events are keys that were already down when the focus came or went.
-        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
-            let PhysicalKey::Code(code) = event.physical_key else { return None };
-            edge(key(code)?.into(), &event.state)
-        }
-        WindowEvent::MouseInput { button, state, .. } => edge(mouse(*button)?.into(), state),
+        WindowEvent::MouseInput { button, state, .. } => match state {
+            ElementState::Pressed => InputEvent::Down(mouse(*button)?.into()),
+            ElementState::Released => InputEvent::Up(mouse(*button)?.into()),
+        },
         WindowEvent::CursorMoved { position, .. } => {
             InputEvent::Pointer(DVec2::new(position.x, position.y).as_vec2())
         }
         WindowEvent::CursorLeft { .. } => InputEvent::PointerLeft,
-        WindowEvent::MouseWheel { delta, .. } => InputEvent::Wheel(match *delta {
-            MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
-            MouseScrollDelta::PixelDelta(by) => {
-                (DVec2::new(by.x, by.y) / PIXELS_PER_NOTCH).as_vec2()
-            }
-        }),
-        WindowEvent::Focused(focused) => InputEvent::Focus(*focused),
+        WindowEvent::MouseWheel { delta, .. } => {
+            InputEvent::Wheel(notches(*delta, window.scale_factor()))
+        }
         WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => described(window),
         WindowEvent::CloseRequested | WindowEvent::Destroyed => InputEvent::Close,
         _ => return None,
@@ -58,33 +47,27 @@ fn mouse(button: MouseButton) -> Option<Mouse> {
     })
 }
 
-/// Our keys have winit's names, less the `Key` of `KeyA` and the `Arrow` of `ArrowUp`.
-fn key(code: KeyCode) -> Option<Key> {
-    let name = format!("{code:?}");
-    control_named(
-        Key::ALL,
-        name.strip_prefix("Key").or(name.strip_prefix("Arrow")).unwrap_or(&name),
-    )
+fn notches(delta: MouseScrollDelta, scale_factor: f64) -> Vec2 {
+    match delta {
+        MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
+        MouseScrollDelta::PixelDelta(physical) => {
+            (DVec2::new(physical.x, physical.y) / scale_factor / PIXELS_PER_NOTCH).as_vec2()
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use winit::dpi::LogicalPosition;
+
     use super::*;
 
     #[test]
-    fn keys_of_each_family_are_translated() {
-        let pairs = [
-            (KeyCode::KeyW, Key::W),
-            (KeyCode::ArrowLeft, Key::Left),
-            (KeyCode::Digit7, Key::Digit7),
-            (KeyCode::F12, Key::F12),
-            (KeyCode::ShiftRight, Key::ShiftRight),
-            (KeyCode::SuperLeft, Key::SuperLeft),
-            (KeyCode::Backquote, Key::Backquote),
-            (KeyCode::NumpadEnter, Key::NumpadEnter),
-            (KeyCode::PageDown, Key::PageDown),
-        ];
-        assert_eq!(pairs.map(|(code, _)| key(code)), pairs.map(|(_, ours)| Some(ours)));
-        assert_eq!(key(KeyCode::MediaStop), None);
+    fn a_swipe_or_a_notch_scrolls_as_far_at_any_scale_factor() {
+        for scale in [1.0, 1.5, 2.0] {
+            let swipe = LogicalPosition::new(20.0, -80.0).to_physical(scale);
+            assert_eq!(notches(MouseScrollDelta::PixelDelta(swipe), scale), vec2(0.5, -2.0));
+            assert_eq!(notches(MouseScrollDelta::LineDelta(0.0, 1.0), scale), Vec2::Y);
+        }
     }
 }

@@ -14,11 +14,11 @@ use greenroom_render::{RenderEvent, RenderThread};
 use pollster::block_on;
 use winit::event_loop::EventLoopProxy;
 
-use super::{Wish, gamepad::Gamepads};
+use super::{Wish, gamepad::Gamepads, monitor::RefreshRate};
 use crate::{
     Error,
     builtin::loading_frame,
-    driver::{Host, Setup},
+    driver::{Host, Session, Setup},
     error::graphics,
     play::{Plan, Play},
 };
@@ -32,8 +32,9 @@ pub(super) struct Frames {
     pub(super) proxy: EventLoopProxy<Wish>,
     /// The real window's. In a replay, the game's facts have the recorded one's.
     pub(super) size: Cell<UVec2>,
-    /// The display's time between two pictures.
-    pub(super) refresh: Duration,
+    pub(super) refresh_rate: RefreshRate,
+    /// The render thread has not answered since a wait for it ran out, so frames do not wait.
+    pub(super) presenting_lags: Cell<bool>,
 }
 
 /// However the thread ends, the event loop must.
@@ -77,7 +78,7 @@ impl Frames {
                 self.size.get(),
             );
             self.await_present()?;
-            std::thread::sleep(self.refresh);
+            std::thread::sleep(self.refresh_rate.period());
         };
         block_on(host.session())?.events = early;
         Ok(Some(host))
@@ -94,11 +95,20 @@ impl Frames {
 
     #[expect(clippy::disallowed_methods, reason = "this is where real time enters a frame's input")]
     fn run(&self, host: &Host, plan: &Arc<Plan>) -> Result<(), Error> {
-        let mut gamepads = open_gamepads(host)?;
+        if let Some(adapter) = self.render.software_adapter() {
+            block_on(host.session())?.game.warn(&format!(
+                "no GPU was found, so the game is drawn on the CPU by {adapter}, which is slow. \
+                 Install the GPU's driver. If it has only OpenGL, also unset WAYLAND_DISPLAY."
+            ));
+        }
+        let mut gamepads = Gamepads::open();
         let began = Instant::now();
         let (mut counted, mut due, mut pointer_locked) = (Ticks::ZERO, began, false);
         loop {
-            let session = block_on(host.session())?;
+            let mut session = block_on(host.session())?;
+            if let Some(why) = gamepads.take_absence(began.elapsed()) {
+                warn_of_no_gamepad(&mut session, &why);
+            }
             let facts = session.game.facts();
             // An answer that came late must not pass for this frame's.
             self.heed(self.render.events().try_iter())?;
@@ -118,14 +128,15 @@ impl Frames {
             // A little faster than the display, so that vsync sets the pace where there is any.
             let recorded =
                 replayed_dt.map(|dt| Duration::from_secs_f64(dt.secs().clamp(0.0, 0.25)));
-            due = (due + recorded.unwrap_or(self.refresh.mul_f32(0.99))).max(Instant::now());
+            let period = recorded.unwrap_or(self.refresh_rate.period().mul_f32(0.99));
+            due = (due + period).max(Instant::now());
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
 
             // From the start, so that rounding to ticks never adds up.
             let total = Ticks::from_secs(began.elapsed().as_secs_f64());
             let dt = total - std::mem::replace(&mut counted, total);
             let (plan, mut events) = (plan.clone(), self.take_events());
-            gamepads.iter_mut().for_each(|gamepads| gamepads.poll(&mut events));
+            gamepads.poll(&mut events);
             block_on(host.run(|mut session| async move {
                 session.events.extend(events);
                 plan.frame(&mut session, dt).await
@@ -135,13 +146,16 @@ impl Frames {
 
     fn await_present(&self) -> Result<(), Error> {
         let events = self.render.events();
-        self.heed(
-            events.recv_timeout(LONGEST_WAIT_FOR_PRESENT).into_iter().chain(events.try_iter()),
-        )
+        let answer = (!self.presenting_lags.replace(true)).then(|| {
+            let _span = tracing::info_span!("await_present").entered();
+            events.recv_timeout(LONGEST_WAIT_FOR_PRESENT).ok()
+        });
+        self.heed(answer.flatten().into_iter().chain(events.try_iter()))
     }
 
     fn heed(&self, events: impl Iterator<Item = RenderEvent>) -> Result<(), Error> {
         for event in events {
+            self.presenting_lags.set(false);
             match event {
                 RenderEvent::Presented | RenderEvent::Skipped => {}
                 RenderEvent::SurfaceLost => drop(self.proxy.send_event(Wish::NewSurface)),
@@ -153,12 +167,9 @@ impl Frames {
 }
 
 /// Only a game whose actions name a gamepad's button is told that there is none.
-fn open_gamepads(host: &Host) -> Result<Option<Gamepads>, Error> {
-    let (gamepads, trouble) = Gamepads::open();
-    let game = &mut block_on(host.session())?.game;
-    let mut bound = game.config.settings.actions.values().flatten();
-    if let Some(why) = trouble.filter(|_| bound.any(|button| matches!(button, Button::Pad(_)))) {
-        game.warn(&format!("the game starts without a gamepad: {why}."));
+fn warn_of_no_gamepad(session: &mut Session, why: &str) {
+    let mut bound = session.game.config.settings.actions.values().flatten();
+    if bound.any(|button| matches!(button, Button::Pad(_))) {
+        session.game.warn(&format!("the game starts without a gamepad: {why}."));
     }
-    Ok(gamepads)
 }

@@ -1,6 +1,9 @@
 //! From gilrs's events to greenroom's. All gamepads act as one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use gilrs::{
     Axis, Button, EventType, Filter, Gilrs, GilrsBuilder,
@@ -8,34 +11,65 @@ use gilrs::{
 };
 use greenroom_protocol::{InputEvent, Pad, PadAxis};
 
+/// On macOS and Windows, gilrs may start with no gamepads and find them a moment later.
+const TIME_TO_FIND: Duration = Duration::from_secs(1);
+
 pub(super) struct Gamepads {
-    gilrs: Gilrs,
+    gilrs: Option<Gilrs>,
     merged: Merged,
+    absence: Absence,
 }
 
 impl Gamepads {
-    /// Also says why no gamepad can be used now, if none can. One may still be plugged in later.
-    pub(super) fn open() -> (Option<Self>, Option<String>) {
+    pub(super) fn open() -> Self {
         // The default filters have a dead zone, which would add to the game's own.
         let builder = GilrsBuilder::new().with_default_filters(false).with_force_feedback(false);
-        match builder.set_update_state(false).build() {
-            Ok(gilrs) => {
-                let none = gilrs.gamepads().next().is_none().then(|| "none is connected".into());
-                (Some(Self { gilrs, merged: Merged::default() }), none)
-            }
-            Err(cause) => (None, Some(cause.to_string())),
-        }
+        let gilrs = builder.set_update_state(false).build();
+        let why = gilrs.as_ref().map_or_else(ToString::to_string, |_| "none is connected".into());
+        Self { gilrs: gilrs.ok(), merged: Merged::default(), absence: Absence(Some(why)) }
+    }
+
+    /// Says once why the game has started without a gamepad, if it has.
+    pub(super) fn take_absence(&mut self, since_start: Duration) -> Option<String> {
+        let is_any_connected = self.gilrs.iter().flat_map(Gilrs::gamepads).next().is_some();
+        self.absence.take(is_any_connected, since_start)
     }
 
     /// Adds what has happened to the window's events of this frame.
     pub(super) fn poll(&mut self, events: &mut Vec<InputEvent>) {
+        let Some(gilrs) = &mut self.gilrs else { return };
         self.merged.note_focus(events);
-        while let Some(event) = self.gilrs.next_event() {
-            let event = Some(event).filter_ev(&axis_dpad_to_button, &mut self.gilrs);
-            let Some(event) = event.filter_ev(&Jitter::new(), &mut self.gilrs) else { continue };
-            self.gilrs.update(&event);
-            events.extend(self.merged.translate(event.id.into(), event.event));
+        while let Some(event) = gilrs.next_event() {
+            let event = Some(event).filter_ev(&axis_dpad_to_button, gilrs);
+            let Some(event) = event.filter_ev(&Jitter::new(), gilrs) else { continue };
+            gilrs.update(&event);
+            let has_right_stick = gilrs.gamepad(event.id).axis_code(Axis::RightStickX).is_some();
+            let change = z_axes_as_triggers(event.event, has_right_stick);
+            events.extend(self.merged.translate(event.id.into(), change));
         }
+    }
+}
+
+/// Why there is no gamepad, until that has been said or one has been found.
+struct Absence(Option<String>);
+
+impl Absence {
+    fn take(&mut self, is_any_connected: bool, since_start: Duration) -> Option<String> {
+        self.0
+            .take_if(|_| is_any_connected || since_start >= TIME_TO_FIND)
+            .filter(|_| !is_any_connected)
+    }
+}
+
+/// A Linux pad that SDL's database lacks has its triggers on the Z axes, from -1 to 1. But on one
+/// that reports no right stick, those axes are that stick, and would rest as half-pulled triggers.
+fn z_axes_as_triggers(event: EventType, has_right_stick: bool) -> EventType {
+    let pulled = |trigger, to: f32, code| EventType::ButtonChanged(trigger, (to + 1.0) / 2.0, code);
+    match event {
+        _ if !has_right_stick => event,
+        EventType::AxisChanged(Axis::LeftZ, to, code) => pulled(Button::LeftTrigger2, to, code),
+        EventType::AxisChanged(Axis::RightZ, to, code) => pulled(Button::RightTrigger2, to, code),
+        _ => event,
     }
 }
 
@@ -177,6 +211,30 @@ mod tests {
                 InputEvent::Axis(PadAxis::LeftY, -0.5),
             ]
         );
+    }
+
+    #[test]
+    fn z_axes_are_triggers_on_a_pad_that_has_a_right_stick_besides() {
+        let moved = |axis, to, has_right_stick| {
+            let event = EventType::AxisChanged(axis, to, code());
+            Merged::default().translate(0, z_axes_as_triggers(event, has_right_stick))
+        };
+        assert_eq!(moved(Axis::LeftZ, -1.0, true), [InputEvent::Axis(PadAxis::LeftTrigger, 0.0)]);
+        assert_eq!(moved(Axis::RightZ, 0.5, true), [InputEvent::Axis(PadAxis::RightTrigger, 0.75)]);
+        assert_eq!(moved(Axis::LeftZ, 0.0, false), []);
+    }
+
+    #[test]
+    fn a_missing_gamepad_is_told_of_once_and_not_if_it_is_found_a_moment_late() {
+        let warnings = |connected: [bool; 4]| {
+            let mut absence = Absence(Some("none is connected".into()));
+            let frames =
+                connected.into_iter().zip([0, 100, 1_000, 2_000].map(Duration::from_millis));
+            frames.filter_map(|(connected, time)| absence.take(connected, time)).count()
+        };
+        assert_eq!(warnings([false; 4]), 1);
+        assert_eq!(warnings([false, true, true, true]), 0);
+        assert_eq!(warnings([true, false, false, false]), 0);
     }
 
     #[test]

@@ -4,9 +4,13 @@
 mod app;
 mod echoes;
 mod events;
+mod focus;
 mod frames;
 #[cfg_attr(not(feature = "gamepad"), path = "no_gamepad.rs")]
 mod gamepad;
+mod key_table;
+mod keyboard;
+mod monitor;
 mod visibility;
 
 use greenroom_scenes::contain;

@@ -1,48 +1,54 @@
 //! Whether anyone can see the window, and when it needs its pixels again.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
-use greenroom_render::RenderThread;
-use winit::{event::WindowEvent, event_loop::ControlFlow, window::Window};
+use greenroom_render::{FrameCallback, RenderThread};
+use winit::{
+    event::WindowEvent,
+    raw_window_handle::{HasWindowHandle, RawWindowHandle},
+    window::Window,
+};
 
-/// X11 has no event for being minimised, so a window without the focus asks this often.
-const BETWEEN_QUESTIONS: Duration = Duration::from_millis(250);
-
-#[derive(Default)]
 pub(super) struct Visibility {
     covered: bool,
     focused: bool,
-    /// None if it is time to ask.
-    asked: Option<Instant>,
+    /// Under Wayland, a window learns that it is hidden only by not being asked for pictures.
+    pub(super) frame_callback: Option<Arc<FrameCallback>>,
 }
 
 impl Visibility {
-    pub(super) fn note(&mut self, event: &WindowEvent, render: &RenderThread) {
+    pub(super) fn of(window: &Arc<Window>) -> Self {
+        let handle = window.window_handle().map(|handle| handle.as_raw());
+        let frame_callback = matches!(handle, Ok(RawWindowHandle::Wayland(_))).then(|| {
+            let window = window.clone();
+            // After the first call, winit holds the redraw back until the compositor asks for one.
+            Arc::new(FrameCallback::new(move || {
+                window.pre_present_notify();
+                window.request_redraw();
+            }))
+        });
+        Self { covered: false, focused: false, frame_callback }
+    }
+
+    /// Returns whether the event may have hidden or shown the window.
+    pub(super) fn note(&mut self, event: &WindowEvent, render: &RenderThread) -> bool {
         match *event {
             WindowEvent::RedrawRequested => {
+                if self.frame_callback.as_deref().is_some_and(FrameCallback::answer) {
+                    return false;
+                }
                 self.covered = false;
                 render.repaint();
             }
             WindowEvent::Occluded(covered) => self.covered = covered,
             WindowEvent::Focused(focused) => self.focused = focused,
-            _ => return,
+            _ => return false,
         }
-        self.asked = None;
+        true
     }
 
-    /// Tells the render thread, and says how long the event loop may sleep.
-    #[expect(clippy::disallowed_methods, reason = "it only decides whether pixels are drawn")]
-    pub(super) fn review(&mut self, window: &Window, render: &RenderThread) -> ControlFlow {
-        let now = Instant::now();
-        self.asked.take_if(|asked| now >= *asked + BETWEEN_QUESTIONS);
-        let asked = *self.asked.get_or_insert_with(|| {
-            render.set_hidden(self.covered || !self.focused && window.is_minimized() == Some(true));
-            now
-        });
-        if self.focused {
-            ControlFlow::Wait
-        } else {
-            ControlFlow::WaitUntil(asked + BETWEEN_QUESTIONS)
-        }
+    /// Tells the render thread whether to draw.
+    pub(super) fn review(&self, window: &Window, render: &RenderThread) {
+        render.set_hidden(self.covered || !self.focused && window.is_minimized() == Some(true));
     }
 }

@@ -1,4 +1,5 @@
 //! A game that binds a gamepad's button, beeps while it is held, and prints where the stick ended.
+//! L starts a loop.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,10 @@ impl Scene for Beeper {
     const NAME: &str = "beeper";
 
     fn update(&mut self, cx: &mut Cx) {
+        if cx.input.just_pressed(Key::L) {
+            cx.audio.set_mute_on_blur(false);
+            cx.audio.looping().beep(440.0, 1.0);
+        }
         self.stick = cx.input.left_stick();
         if cx.input.is_down("beep") {
             self.beeps += 1;

@@ -1,50 +1,15 @@
 //! An X server and a window manager of the test's own, and the probe in a window there.
 
-use std::{
-    collections::BTreeMap,
-    io::{BufRead, BufReader},
-    path::PathBuf,
-    process::{Child, Command, Stdio},
-    sync::{Arc, Mutex},
-    thread,
-    time::Duration,
-};
+use std::{ops::Deref, path::PathBuf, process::Command};
 
 use tempfile::TempDir;
 
-use super::{PROBE, Picture, without_display};
-
-/// Asks until there is an answer. The limit only keeps a failure from hanging the suite.
-pub(super) fn eventually<T>(mut answer: impl FnMut() -> Option<T>) -> Option<T> {
-    (0..1_200).find_map(|_| {
-        answer().or_else(|| {
-            thread::sleep(Duration::from_millis(50));
-            None
-        })
-    })
-}
-
-/// Ends with the test, even one that fails.
-struct Process(Child);
-
-impl Process {
-    fn start(command: &mut Command) -> Self {
-        let child = command.stdout(Stdio::piped()).spawn();
-        Self(
-            child.unwrap_or_else(|cause| panic!("cannot run {command:?}: {cause}. Use tests/run.")),
-        )
-    }
-
-    fn lines(&mut self) -> impl Iterator<Item = String> + use<> {
-        BufReader::new(self.0.stdout.take().unwrap()).lines().map_while(Result::ok)
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
-    }
-}
+pub(super) use super::process::eventually;
+use super::{
+    PROBE, Picture,
+    process::{Process, Reports},
+    without_display,
+};
 
 pub(super) struct Desktop {
     display: String,
@@ -57,13 +22,13 @@ pub(super) struct Desktop {
 impl Desktop {
     pub(super) fn start() -> Self {
         let arguments = "-displayfd 1 -screen 0 1400x900x24 -nolisten tcp -noreset".split(' ');
-        let mut server = Process::start(Command::new("Xvfb").args(arguments).stderr(Stdio::null()));
+        let mut server = Process::start(Command::new("Xvfb").args(arguments));
         let display = format!(":{}", server.lines().next().expect("Xvfb did not start"));
         let home = tempfile::tempdir().unwrap();
         let mut desktop = Self { display, home, processes: vec![server], ignored_signals: None };
 
         let mut openbox = desktop.command("openbox");
-        openbox.args(["--sm-disable", "--startup", "echo ready"]).stderr(Stdio::null());
+        openbox.args(["--sm-disable", "--startup", "echo ready"]);
         let mut manager = Process::start(&mut openbox);
         assert!(manager.lines().any(|line| line == "ready"), "openbox did not start");
         desktop.processes.push(manager);
@@ -105,20 +70,13 @@ impl Desktop {
         probe.args(self.ignored_signals.map(|signals| format!("--ignore-signal={signals}")));
         probe.arg(PROBE).args(arguments).envs(variables.to_vec()).current_dir(&self.home);
         let mut process = Process::start(&mut probe);
-        let (lines, seen) = (process.lines(), Arc::new(Mutex::new(BTreeMap::new())));
-        let news = seen.clone();
-        thread::spawn(move || {
-            for line in lines {
-                let (topic, value) = line.split_once(' ').unwrap_or((&line, ""));
-                news.lock().unwrap().insert(topic.to_owned(), value.to_owned());
-            }
-        });
+        let reports = Reports::of(&mut process);
         let search = format!("search --onlyvisible --pid {}", process.0.id());
         let id = eventually(|| {
             assert_eq!(process.0.try_wait().unwrap(), None, "the probe ended");
             self.try_run("xdotool", &search)
         });
-        Window { desktop: self, id: id.expect("no window opened"), process, seen }
+        Window { desktop: self, id: id.expect("no window opened"), process, reports }
     }
 }
 
@@ -126,7 +84,15 @@ pub(super) struct Window<'a> {
     desktop: &'a Desktop,
     id: String,
     process: Process,
-    seen: Arc<Mutex<BTreeMap<String, String>>>,
+    reports: Reports,
+}
+
+impl Deref for Window<'_> {
+    type Target = Reports;
+
+    fn deref(&self) -> &Reports {
+        &self.reports
+    }
 }
 
 impl Window<'_> {
@@ -146,11 +112,6 @@ impl Window<'_> {
         assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
     }
 
-    /// The probe's last word on the topic so far.
-    pub(super) fn has_said(&self, topic: &str) -> Option<String> {
-        self.seen.lock().unwrap().get(topic).cloned()
-    }
-
     pub(super) fn activate(&self) {
         let is_active = || {
             self.xdotool("windowactivate WINDOW");
@@ -158,26 +119,6 @@ impl Window<'_> {
         };
         eventually(is_active).expect("the window never got the focus");
         self.sees("focused", "true");
-    }
-
-    /// Waits until this is the probe's last word on the topic.
-    #[track_caller]
-    pub(super) fn sees(&self, topic: &str, value: &str) {
-        self.sees_such(topic, |seen| seen == value);
-    }
-
-    #[track_caller]
-    pub(super) fn sees_such(&self, topic: &str, is_wanted: impl Fn(&str) -> bool) -> String {
-        let wanted =
-            eventually(|| self.seen.lock().unwrap().get(topic).filter(|it| is_wanted(it)).cloned());
-        let Some(wanted) = wanted else { panic!("waited for {topic}, and saw {:?}", self.seen) };
-        wanted
-    }
-
-    #[track_caller]
-    pub(super) fn runs_frames(&self, count: u64) {
-        let first: u64 = self.sees_such("frames", |_| true).parse().unwrap();
-        self.sees_such("frames", |now| now.parse::<u64>().unwrap() >= first + count);
     }
 
     /// Waits until the X server shows such a picture in the window.
@@ -192,6 +133,6 @@ impl Window<'_> {
     }
 
     pub(super) fn exit_code(&mut self) -> Option<i32> {
-        eventually(|| self.process.0.try_wait().unwrap()).expect("the probe never ended").code()
+        self.process.exit_code()
     }
 }

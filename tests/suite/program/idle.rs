@@ -16,15 +16,6 @@ fn next_frames(window: &Window<'_>, count: u64) -> Range<u64> {
     first..first + count
 }
 
-/// How many spans of this name began after each of these frames, and before the next.
-fn count(trace: &Trace, name: &str, frames: Range<u64>) -> usize {
-    let frame = |number: u64| {
-        trace.slices("frame").find(|it| it["args"]["number"] == *number.to_string()).unwrap()
-    };
-    let time = end(frame(frames.start))..start(frame(frames.end));
-    trace.slices(name).filter(|span| time.contains(&start(span))).count()
-}
-
 fn traced(play: impl FnOnce(&Window<'_>)) -> Trace {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
     let file = folder.path().join("trace.json");
@@ -54,13 +45,13 @@ fn a_paused_game_presents_nothing_until_a_key_which_the_very_next_frame_shows() 
         window.activate();
         window.shows(|picture| *picture == after);
     });
-    assert_eq!(count(&trace, "render", still.clone()), 0);
+    assert_eq!(trace.count_during("render", still.clone()), 0);
 
     let key = trace.events("i").find(|event| event["name"] == "Down").unwrap();
     let frame = trace.slices("frame").find(|frame| end(frame) > start(key)).unwrap();
     let number: u64 = frame["args"]["number"].as_str().unwrap().parse().unwrap();
-    assert_eq!(count(&trace, "render", still.start..number), 0);
-    assert_eq!(count(&trace, "render", number..number + 1), 1);
+    assert_eq!(trace.count_during("render", still.start..number), 0);
+    assert_eq!(trace.count_during("render", number..number + 1), 1);
     let render = trace.slices("render").find(|render| start(render) > end(frame)).unwrap();
     let inside =
         |name| trace.slices(name).filter(|it| (start(render)..end(render)).contains(&start(it)));
@@ -74,7 +65,13 @@ fn a_minimised_game_goes_on_without_drawing() {
     let (mut shown, mut hidden) = (0..0, 0..0);
     let trace = traced(|window| {
         window.xdotool("keydown Up");
-        shown = next_frames(window, 5);
+        // Frames do not wait for a slow renderer, so this goes by the pictures that it has drawn.
+        shown = next_frames(window, 1);
+        let mut last = window.shows(|_| true);
+        for _ in 0..3 {
+            last = window.shows(|picture| *picture != last);
+        }
+        shown.end = next_frames(window, 1).end;
         window.xdotool("keyup Up windowminimize --sync WINDOW");
         window.sees("focused", "false");
         // Frames come 60 to a second at most, and the window asks four times in one.
@@ -82,6 +79,6 @@ fn a_minimised_game_goes_on_without_drawing() {
         hidden = next_frames(window, 30);
         window.activate();
     });
-    assert!(count(&trace, "present", shown) > 0);
-    assert_eq!(count(&trace, "render", hidden), 0);
+    assert!(trace.count_during("present", shown) > 0);
+    assert_eq!(trace.count_during("render", hidden), 0);
 }

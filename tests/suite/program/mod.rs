@@ -5,9 +5,13 @@ mod failures;
 mod flags;
 mod idle;
 mod mishaps;
+mod process;
 mod profiling;
 mod scripts;
+#[cfg(feature = "sound")]
+mod sound_device;
 mod trace;
+mod wayland;
 mod window;
 
 use std::{fs, path::Path, process::Command};

@@ -1,5 +1,7 @@
 //! Reading what `--trace` wrote, as a viewer does.
 
+use std::ops::Range;
+
 use serde_json::Value;
 
 pub(super) struct Trace(pub(super) Value);
@@ -11,6 +13,15 @@ impl Trace {
 
     pub(super) fn slices(&self, name: &str) -> impl Iterator<Item = &Value> {
         self.events("X").filter(move |slice| slice["name"] == name)
+    }
+
+    /// How many spans of this name began after each of these frames, and before the next.
+    pub(super) fn count_during(&self, name: &str, frames: Range<u64>) -> usize {
+        let frame = |number: u64| {
+            self.slices("frame").find(|it| it["args"]["number"] == *number.to_string()).unwrap()
+        };
+        let time = end(frame(frames.start))..start(frame(frames.end));
+        self.slices(name).filter(|span| time.contains(&start(span))).count()
     }
 
     /// The first word of its track, and the slices around its start: `level/tick/update`.

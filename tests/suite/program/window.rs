@@ -4,8 +4,9 @@ use greenroom::prelude::*;
 use greenroom_examples::{Rally, arcade};
 
 use super::{
-    Picture,
+    ARCADE, Picture, Run,
     desktop::{Desktop, Window, eventually},
+    without_display,
 };
 use crate::support::Outcome;
 
@@ -115,6 +116,26 @@ async fn opengl_draws_the_window_too() {
     pause(&window);
     window.xdotool("key alt+F4");
     assert_eq!(window.exit_code(), Some(0));
+}
+
+#[test]
+fn drawing_on_the_cpu_is_one_warning_in_a_window_and_a_screenshot_says_nothing() {
+    let software = [("VK_LOADER_DRIVERS_SELECT", "*lvp*"), ("LIBGL_ALWAYS_SOFTWARE", "1")];
+    let desktop = Desktop::start();
+    let run = Run::of(desktop.command(ARCADE).envs(software), "--frames 3", "");
+    assert_eq!(run.stderr.matches("is drawn on the CPU").count(), 1, "{}", run.stderr);
+
+    let mut container = without_display(ARCADE);
+    container.envs(software).env_remove("XDG_RUNTIME_DIR");
+    let run = Run::of(&mut container, "--headless --frames 1 --screenshot s.png", "");
+    assert_eq!((run.code, &*run.stderr), (Some(0), ""));
+}
+
+#[test]
+fn the_first_window_fits_on_the_monitor() {
+    // The monitor is then 700 by 450 logical pixels, and the game is 960 by 540.
+    let desktop = Desktop::start();
+    desktop.open(&[], &[("WINIT_X11_SCALE_FACTOR", "2")]).sees("window", "[1316, 740]");
 }
 
 #[tokio::test]
