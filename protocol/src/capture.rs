@@ -117,6 +117,8 @@ impl SavedScene {
 pub struct Restored {
     /// The mail that was on its way to it.
     pub inbox: Vec<Packet>,
+    /// The game's own types of the letters that were dropped, since `wire` no longer mentions them.
+    pub unknown_letters: Vec<String>,
     /// If its physics was rebuilt from the components, why.
     pub inexact: Option<&'static str>,
 }

@@ -4,12 +4,15 @@ use std::{backtrace::Backtrace, fmt, panic::Location, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+use crate::value::unhashed;
+
 /// Where in the game's code a call was made.
 pub type Site = &'static Location<'static>;
 
 /// Something went wrong in a scene, and the game went on.
 ///
 /// Each fault is reported once: as this event, through `tracing`, and on the debug overlay.
+/// Its message and location can hold paths of one machine, so the state hash leaves them out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Fault {
@@ -18,8 +21,10 @@ pub struct Fault {
     /// What sort of thing went wrong.
     pub kind: FaultKind,
     /// The cause and, where there is one, the remedy.
+    #[serde(serialize_with = "unhashed")]
     pub message: String,
     /// The `file:line` of the call or the panic.
+    #[serde(serialize_with = "unhashed")]
     pub location: Option<String>,
     #[serde(skip)]
     details: Details,
@@ -56,9 +61,9 @@ pub fn new(kind: FaultKind, message: impl Into<String>, site: Option<Site>) -> F
     Fault { scene: String::new(), kind, message, location, details: Details::default() }
 }
 
-/// A location as faults show it.
+/// A location as faults show it, with `/` on every platform.
 pub fn place(location: &Location<'_>) -> String {
-    format!("{}:{}", location.file(), location.line())
+    format!("{}:{}", location.file().replace('\\', "/"), location.line())
 }
 
 /// The part that scenes do not see.

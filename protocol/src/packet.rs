@@ -27,6 +27,7 @@ pub struct Packet(Arc<dyn Erased>, Option<NonZero<u64>>);
 trait Erased: Any + Send + Sync {
     fn name(&self) -> String;
     fn rust_name(&self) -> &'static str;
+    fn needs_drop(&self) -> bool;
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
 }
 
@@ -37,6 +38,10 @@ impl<T: Data> Erased for T {
 
     fn rust_name(&self) -> &'static str {
         std::any::type_name::<T>()
+    }
+
+    fn needs_drop(&self) -> bool {
+        std::mem::needs_drop::<T>()
     }
 
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
@@ -63,6 +68,11 @@ impl Packet {
     /// The event.
     pub fn value(&self) -> &dyn Any {
         &*self.0
+    }
+
+    /// Another owner of the event, unless dropping it runs no code.
+    pub fn share_if_it_needs_drop(&self) -> Option<Arc<dyn Any + Send + Sync>> {
+        Erased::needs_drop(&*self.0).then(|| self.0.clone() as _)
     }
 
     /// The event's type.

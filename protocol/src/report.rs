@@ -16,6 +16,8 @@ pub struct Report<Start> {
     pub awaits_assets: bool,
     /// What went wrong.
     pub faults: Vec<Fault>,
+    /// The Rust names of the components that it has begun to hold, and that a load would not know.
+    pub unwired_components: Vec<&'static str>,
     /// Its new draw list, if it drew.
     pub picture: Option<Arc<Picture>>,
     /// With a new draw list: what is done to it, and to all below it.
@@ -39,6 +41,7 @@ impl<Start> Default for Report<Start> {
         Self {
             requests: Vec::new(),
             faults: Vec::new(),
+            unwired_components: Vec::new(),
             assets: Vec::new(),
             awaits_assets: false,
             effects: [Effects::NONE; 2],

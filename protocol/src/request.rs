@@ -2,7 +2,9 @@ use std::any::{Any, TypeId};
 
 use crate::{
     Effects, JobId, Limit, Packet, Policy, SceneId, Site, Target, TransitionPlan,
-    sound::SoundRequest, store::StoreRequest, task::TaskFuture,
+    sound::SoundRequest,
+    store::{SaveFailed, StoreRequest},
+    task::TaskFuture,
 };
 
 /// Something that a scene asks of the coordinator. It applies at the end of the frame.
@@ -17,6 +19,8 @@ pub enum Request<Start> {
     Shared(SharedUpdate, Site),
     /// Save, load, or the like.
     Store(Box<StoreRequest>, Site),
+    /// Tell every scene that a call of `cx.saves` was refused before it left its scene.
+    StoreRefused(Box<SaveFailed>),
     /// Start a task, or with None abort it.
     Task(JobId, Option<TaskFuture>),
     /// Start, stop or change a sound.
@@ -32,6 +36,15 @@ impl<Start> Request<Start> {
             Self::Scene(_, SceneRequest::Mail(_), _) | Self::Broadcast(_) => Limit::Mail,
             Self::Sound(_) => Limit::Sounds,
             _ => Limit::Requests,
+        }
+    }
+
+    /// The mail that it carries, if any.
+    pub fn letter(&self) -> Option<&Packet> {
+        match self {
+            Self::Scene(_, SceneRequest::Mail(letter), _) | Self::Broadcast(letter) => Some(letter),
+            Self::Edit(edit, _) => edit.answer.as_ref(),
+            _ => None,
         }
     }
 }

@@ -1,18 +1,24 @@
 //! Saves and keyed data: what scenes ask, what the store answers, and the events that follow.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
+use rpds::RedBlackTreeMapSync;
 use serde::{Deserialize, Serialize};
 
-use crate::{JobId, asset::Catalog, value::Json};
+use crate::{
+    JobId,
+    asset::Catalog,
+    value::{Json, unhashed},
+};
 
 /// What the game's store holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stored {
     /// Sorted by name.
-    pub slots: Vec<SlotInfo>,
-    /// Values that a load does not rewind.
-    pub data: BTreeMap<String, Arc<Json>>,
+    pub slots: Arc<Vec<SlotInfo>>,
+    /// Values that a load does not rewind. Scenes hold the old map while one key is set, so it is a
+    /// persistent one, whose copies share their other keys.
+    pub data: RedBlackTreeMapSync<String, Arc<Json>>,
 }
 
 /// One save, as a list of saves shows it. For a file that cannot be read, only `slot` is filled in.
@@ -69,6 +75,21 @@ impl StoreAction {
     }
 }
 
+impl StoreRequest {
+    /// The event that ends a request which never reaches the store. `why` is whole sentences.
+    pub fn refused(&self, why: &str) -> SaveFailed {
+        let verb = match self.action {
+            StoreAction::Save(_) => "save",
+            StoreAction::Load => "load",
+            StoreAction::Delete => "delete",
+            StoreAction::Export => "export",
+            StoreAction::Import(_) => "import",
+            StoreAction::SetData(_) => "write the data",
+        };
+        save_failed(self.id, self.name.clone(), format!("cannot {verb} \"{}\": {why}", self.name))
+    }
+}
+
 /// A job of the store that has ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoreOutcome {
@@ -78,6 +99,9 @@ pub struct StoreOutcome {
     pub name: String,
     /// What came of it, or a message that says why not.
     pub result: Result<StoreResult, String>,
+    /// What else the game's author should know, such as that a file was copied aside.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// What a job of the store did.
@@ -140,6 +164,7 @@ events! {
         /// Its slot.
         slot: String,
         /// Each closure and script that it could not hold, with its scene and source line.
+        #[serde(serialize_with = "unhashed")]
         left_out: Vec<String>,
     }
 
@@ -185,6 +210,7 @@ events! {
         /// The slot, or the key of the data.
         slot: String,
         /// What was tried, the cause and the remedy.
+        #[serde(serialize_with = "unhashed")]
         message: String,
     }
 }

@@ -5,7 +5,7 @@ use std::{path::Path, process::ExitCode, sync::Arc};
 use greenroom_scenes::ReadyScene;
 
 use crate::{
-    Error, FolderStorage, Storage,
+    Error, FolderStorage, Storage, console,
     driver::Setup,
     interrupt::end_on_interrupt,
     play::{Flags, Play},
@@ -40,7 +40,7 @@ fn conclude(played: Result<(), Error>) -> ExitCode {
     match played {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            console::print_error(format_args!("error: {error}"));
             ExitCode::FAILURE
         }
     }
@@ -67,6 +67,7 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
     options.record = flags.record.clone().or(options.record.take());
     options.replay = flags.replay.clone().or(options.replay.take());
     let game = &opening.config.format.game;
+    options.borrows_saves = flags.save_dir.is_none() && (flags.headless || flags.script.is_some());
     options.storage = Some(storage(flags.save_dir.as_deref(), options.storage.take(), game));
 
     end_on_interrupt(options.ending.clone());

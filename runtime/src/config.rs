@@ -6,7 +6,11 @@ use glam::UVec2;
 use greenroom_protocol::{Color, Limits, Settings, SharedValues, Ticks};
 use greenroom_scenes::{Plugins, SceneTypes};
 
-use crate::{actor::StallLimits, format::SaveFormat, rules::Pace};
+use crate::{
+    actor::StallLimits,
+    format::{DataFormat, SaveFormat},
+    rules::Pace,
+};
 
 #[derive(Clone)]
 pub(crate) struct Config {
@@ -30,7 +34,12 @@ impl Config {
     pub(crate) fn new(name: &str) -> Self {
         let (size, step) = (UVec2::new(960, 540), Ticks::from_secs(1.0 / 60.0));
         Self {
-            format: SaveFormat { game: name.into(), version: 1, migrations: BTreeMap::new() },
+            format: SaveFormat {
+                game: name.into(),
+                version: 1,
+                migrations: BTreeMap::new(),
+                data: DataFormat::default(),
+            },
             settings: Settings {
                 size,
                 seed: 0,

@@ -17,7 +17,7 @@ struct Flags {
 }
 
 impl Ending {
-    /// The player has closed the window or pressed Ctrl-C. Returns whether they had before.
+    /// The player has closed the window or pressed Ctrl-C.
     pub(crate) fn demand(&self) -> bool {
         self.begin();
         self.0.is_demanded.swap(true, SeqCst)

@@ -31,6 +31,7 @@ mod actor;
 mod builtin;
 mod cli;
 mod config;
+mod console;
 mod coordinator;
 #[cfg(feature = "window")]
 mod desktop;

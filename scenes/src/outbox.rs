@@ -12,7 +12,7 @@ use std::{
 use glam::Vec2;
 use greenroom_protocol::{
     Fault, FaultKind, GameRequest, Limit, Limits, Request, Site, Ticks, asset::AssetKey,
-    check_amount, fault, prefetch,
+    check_amount, fault, prefetch, store::SaveFailed,
 };
 use hecs::Entity;
 
@@ -38,6 +38,8 @@ struct Letters {
     requests: Vec<Request<AnyScene>>,
     /// How many of them count as mail, as sounds and as other requests.
     counts: [usize; 3],
+    /// How many of them are refusals, which have a quota of their own.
+    refusals: usize,
     /// The limits that it has gone past since its last report, each of which is one fault.
     exceeded: Vec<Limit>,
     faults: Vec<Fault>,
@@ -77,11 +79,25 @@ impl Outbox {
         if *count >= self.most(limit) {
             drop(letters);
             self.exceeded(limit);
+            if let Request::Store(dropped, _) = request {
+                self.refuse(dropped.refused(&self.0.limits.fault(limit).message));
+            }
             return false;
         }
         *count += 1;
         letters.requests.push(request);
         true
+    }
+
+    /// Ends a call of `cx.saves` that goes no further than this scene.
+    pub(crate) fn refuse(&self, failure: SaveFailed) {
+        let mut letters = lock(&self.0.letters);
+        // Bounded too, or a flood of calls would become a flood of events for every scene.
+        if letters.refusals < self.most(Limit::Requests).max(Limits::default().of(Limit::Requests))
+        {
+            letters.refusals += 1;
+            letters.requests.push(Request::StoreRefused(Box::new(failure)));
+        }
     }
 
     #[inline]
@@ -211,7 +227,7 @@ impl Outbox {
 
     pub(crate) fn take(&self) -> (Vec<Request<AnyScene>>, Vec<Fault>) {
         let mut letters = lock(&self.0.letters);
-        letters.counts = Default::default();
+        (letters.counts, letters.refusals) = Default::default();
         letters.exceeded.clear();
         (std::mem::take(&mut letters.requests), std::mem::take(&mut letters.faults))
     }

@@ -35,6 +35,7 @@ fn value(reader: &mut Reader<'_>) -> Json {
         },
         Tag::ShortStr | Tag::Str => String::from_utf8_lossy(payload).into(),
         Tag::Bytes => escape::bytes(payload),
+        Tag::Unhashed => value(reader),
         Tag::Some => match value(reader) {
             inner if inner.is_null() || inner.get("$some").is_some() => {
                 escape::wrap("$some", inner)

@@ -24,6 +24,7 @@ mod tape;
 use std::fmt::Display;
 
 pub use decode::{field, field_or_default, from_json, items, members};
+pub use digest::{Unhashed, unhashed};
 pub use name::{name_of, without_modules};
 pub use serde_json::Value as Json;
 pub use tape::Tape;
@@ -71,4 +72,20 @@ impl serde::de::Error for ValueError {
 /// A value's lossless JSON.
 pub fn to_json<T: serde::Serialize + ?Sized>(value: &T) -> Result<Json, ValueError> {
     Ok(Tape::of(value)?.to_json())
+}
+
+/// The usual reasons why serde cannot read what it wrote, as the end of a message.
+pub const ROUND_TRIP_REMEDY: &str = "A field with `skip_serializing` or `skip_serializing_if` needs \
+    `default` too, and serde cannot read a 128-bit number under `tag`, `untagged` or `flatten`.";
+
+/// A value's lossless JSON, checked by reading it back. An error is whole sentences, with the remedy.
+pub fn to_readable_json<T>(value: &T) -> Result<Json, String>
+where
+    T: serde::Serialize + serde::de::DeserializeOwned,
+{
+    let json = to_json(value).map_err(|error| format!("{error}. Fix its `Serialize`."))?;
+    match from_json::<T>(&json) {
+        Ok(_) => Ok(json),
+        Err(error) => Err(format!("it could not be read again: {error}. {ROUND_TRIP_REMEDY}")),
+    }
 }

@@ -1,8 +1,14 @@
 //! Any serde value, onto a tape.
 
+use std::any::type_name;
+
 use serde::{Serialize, ser};
 
-use super::{Tape, ValueError, tape::Tag};
+use super::{
+    Tape, ValueError,
+    digest::{UNHASHED, digest_value},
+    tape::{Reader, Tag},
+};
 
 type Done = Result<(), ValueError>;
 
@@ -23,6 +29,29 @@ impl Tape {
         self.put(tag, []);
         Ok(Group { tape: self, depth: 1 + u8::from(variant.is_some()) })
     }
+
+    /// Writes a list in the order of its items' hashes, which is the same in every run.
+    fn write_set(&mut self, items: impl Iterator<Item: Serialize>) -> Done {
+        let (mut unsorted, mut ranges) = (Self::default(), Vec::new());
+        for item in items {
+            let start = unsorted.size();
+            unsorted.write(&item)?;
+            let hash = digest_value(&mut Reader(&unsorted.bytes[start..]));
+            ranges.push((hash, start..unsorted.size()));
+        }
+        ranges.sort_unstable_by_key(|(hash, _)| *hash);
+        self.list(|tape| {
+            ranges.into_iter().for_each(|(_, range)| tape.bytes.extend(&unsorted.bytes[range]));
+            Ok(())
+        })
+    }
+}
+
+/// serde presents a set as a plain list, so only the name of its iterator's type tells them apart.
+#[inline]
+fn is_hash_set<Iter>() -> bool {
+    let paths = ["std::collections::hash::set::", "hashbrown::set::"];
+    paths.iter().any(|path| type_name::<Iter>().starts_with(path))
 }
 
 macro_rules! widened {
@@ -122,7 +151,14 @@ impl<'a> ser::Serializer for &'a mut Tape {
     }
 
     #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Done {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        name: &'static str,
+        value: &T,
+    ) -> Done {
+        if name == UNHASHED {
+            self.put(Tag::Unhashed, []);
+        }
         self.write(value)
     }
 
@@ -140,6 +176,15 @@ impl<'a> ser::Serializer for &'a mut Tape {
     #[inline]
     fn serialize_seq(self, _: Option<usize>) -> Result<Group<'a>, ValueError> {
         self.open(None, Tag::List)
+    }
+
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
+        let mut items = items.into_iter();
+        if is_hash_set::<I::IntoIter>() {
+            return self.write_set(items);
+        }
+        self.list(|tape| items.try_for_each(|item| tape.write(&item)))
     }
 
     #[inline]
@@ -164,7 +209,6 @@ impl<'a> ser::Serializer for &'a mut Tape {
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Group<'a>, ValueError> {
-        self.has_maps = true;
         self.open(None, Tag::Map)
     }
 

@@ -3,12 +3,10 @@ use strum::FromRepr;
 
 use super::ValueError;
 
-/// A value as a flat run of tagged bytes. It never leaves the process, so its layout is free.
+/// A value as a flat run of tagged bytes. Saves hold hashes of these bytes, so the layout is fixed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tape {
     pub(super) bytes: Vec<u8>,
-    /// Whether a map is in it, whose order the hash has to undo.
-    pub(super) has_maps: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, FromRepr)]
@@ -34,6 +32,8 @@ pub(super) enum Tag {
     /// Keys and values in any order.
     Map,
     End,
+    /// The value that follows is left out of the hash.
+    Unhashed,
 }
 
 impl Tape {
@@ -52,7 +52,7 @@ impl Tape {
     /// Empty, with its memory.
     pub fn cleared(mut self) -> Self {
         self.bytes.clear();
-        Self { has_maps: false, ..self }
+        self
     }
 
     /// Appends one value.

@@ -165,6 +165,7 @@ impl Coordinator {
         self.roster_changed |= !sender.is_background;
         match (question.purpose, answer) {
             (Purpose::Enter, Answer::Failed) => {
+                self.discard_all(outcome.requests, None);
                 let Some((scene, released)) = self.take_out(ticket) else { return Vec::new() };
                 self.failed_starts.insert(scene.name.into(), scene.seen_faults);
                 return released;

@@ -119,8 +119,8 @@ impl Attendance {
         let thread = if is_apart { Thread::Apart } else { Thread::Worker };
         let ticket = self.next_ticket;
         self.next_ticket += 1;
-        let (reply, is_overdue) = (None, false);
-        Question { ticket, scene, purpose, thread, facts_version, reply, lapse, is_overdue }
+        let (mail, reply, is_overdue) = (Vec::new(), None, false);
+        Question { ticket, scene, purpose, thread, facts_version, mail, reply, lapse, is_overdue }
     }
 
     /// Until each has its reply or a lapse. They are those opened since the last wait.

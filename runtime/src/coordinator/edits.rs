@@ -38,7 +38,10 @@ impl Coordinator {
         edit: Edit<AnyScene>,
         site: Site,
     ) -> Vec<Pending> {
-        let Some(mut going) = self.going(sender, &edit, site) else { return Vec::new() };
+        let Some(mut going) = self.going(sender, &edit, site) else {
+            self.drop_value(sender, "dropping a request", edit);
+            return Vec::new();
+        };
         let coming = match edit.add.map(|newcomer| self.admit(newcomer, &edit.remove, &mut going)) {
             Some(Err(message)) => {
                 self.misuse(sender, message, site);
@@ -61,6 +64,13 @@ impl Coordinator {
             edit.remove == Removal::Sender && next.is_some_and(|it| it.name == sender.name);
         let default = next.or(self.scenes[going.clone()].last().map(|scene| scene.of));
         let transition = edit.transition.or(default.map(|scene| scene.transition));
+        if restarts && edit.transition.is_some_and(|it| it.style != TransitionStyle::Cut) {
+            self.warn(&format!(
+                "scene \"{}\" gave a transition for a `change` to its own name, which is a restart \
+                 and shows none. Use `replace` to have one.",
+                sender.name
+            ));
+        }
         let answer = edit.answer.map(|answer| (sender.opener, answer));
         let mut change = Change { going, coming, opener, next: next.map(|it| it.name), answer };
         if let Some(transition) = transition
@@ -173,6 +183,7 @@ impl Coordinator {
             }
             return Some(outcome);
         }
+        self.discard_all(outcome.requests, None);
         let failed = self.remove(place);
         self.failed_starts.insert(name.into(), failed.seen_faults);
         None

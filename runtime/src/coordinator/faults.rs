@@ -2,18 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use greenroom_protocol::{Fault, FaultKind, Limit, Site, fault, value::Tape};
-use serde::{Deserialize, Serialize};
+use greenroom_protocol::{
+    Fault, FaultKind, Limit, Site, fault,
+    value::{Tape, Unhashed, without_modules},
+};
+use serde::{Deserialize, Serialize, Serializer};
 use tracing::Level;
 
 use super::{Coordinator, entry::Sender};
+use crate::console;
 
 /// Bounds both the kinds of fault that one scene reports and the entities that one kind names.
 const MOST_REMEMBERED: usize = 256;
 
 /// The faults that a scene has reported: for each kind, the entities that it named.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub(super) struct SeenFaults(BTreeMap<u64, BTreeSet<u64>>);
+
+impl Serialize for SeenFaults {
+    /// A kind depends on a line of source code, so the hash counts the kinds without reading them.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(kind, subjects)| (Unhashed(kind), subjects)))
+    }
+}
 
 impl SeenFaults {
     /// Faults that differ only in their numbers are the same fault.
@@ -21,7 +32,12 @@ impl SeenFaults {
         // An asset's message names a folder, which differs between machines. Its subject is enough.
         let message = if fault.kind == FaultKind::Asset { "" } else { &fault.message };
         let words: String = message.chars().filter(|letter| !letter.is_ascii_digit()).collect();
-        let kind = Tape::of(&(words, &fault.location)).map_or(0, |tape| tape.digest());
+        let kind_at = |location| Tape::of(&(&words, location)).map_or(0, |tape| tape.digest());
+        // Folders differ between machines, so a kind has only the file's name. Saves from greenroom
+        // 0.1.0 have the whole path.
+        let location = fault.location.as_deref();
+        let kind = Some(kind_at(location)).filter(|kind| self.0.contains_key(kind));
+        let kind = kind.unwrap_or_else(|| kind_at(location.and_then(|it| it.rsplit('/').next())));
         if self.0.len() >= MOST_REMEMBERED && !self.0.contains_key(&kind) {
             return false;
         }
@@ -67,7 +83,21 @@ impl Coordinator {
     /// So that a game with no subscriber still shows it.
     pub(super) fn print(&self, fault: &Fault, backtrace: &str) {
         if self.config.prints_warnings && !tracing::enabled!(Level::ERROR) {
-            eprintln!("fault: {fault}{backtrace}");
+            console::print_error(format_args!("fault: {fault}{backtrace}"));
+        }
+    }
+
+    /// Now, and not when a player first saves. A game that never registers the scene cannot save it.
+    pub(super) fn warn_of_unwired(&mut self, scene: Sender, component: &'static str) {
+        let Ok(&of) = self.config.scene_types.get(scene.name) else { return };
+        if of.saved && self.unwired.insert((scene.name, component)) {
+            let [component, owner] = [component, of.rust_name].map(without_modules);
+            self.warn(&format!(
+                "scene \"{}\" has spawned a `{component}`, which its `wire` does not mention, so a \
+                 save would be refused. Add `wire.saves::<({component},)>()` to `{owner}::wire`. If \
+                 it is a behaviour, add `wire.behaviour::<{component}>()`, or its hooks never run.",
+                scene.name
+            ));
         }
     }
 
@@ -81,7 +111,7 @@ impl Coordinator {
         }
         tracing::warn!("{message}");
         if self.config.prints_warnings && !tracing::enabled!(Level::WARN) {
-            eprintln!("warning: {message}");
+            console::print_error(format_args!("warning: {message}"));
         }
         self.overlay.log(format!("warning: {message}"));
     }

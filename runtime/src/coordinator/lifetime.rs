@@ -119,6 +119,8 @@ impl Coordinator {
             is_closing: false,
             has_lost_a_scene: false,
             has_ended: false,
+            unwired: Default::default(),
+            deferred_drops: Default::default(),
         }
     }
 
@@ -138,7 +140,8 @@ impl Coordinator {
             self.conclude(waiting).await;
         }
         self.has_ended = true;
-        self.cancel_transition(ExitReason::Quit).await;
+        let unapplied = self.cancel_transition(ExitReason::Quit).await;
+        self.discard_all(unapplied, Some(Limit::StackChain));
         self.announce(Quitting::default());
         self.post_announcements();
         let present = self.scenes.iter_mut().enumerate().filter(|(_, scene)| scene.away.is_none());
@@ -154,6 +157,7 @@ impl Coordinator {
             let requests = self.stop(place, exit(ExitReason::Quit, None)).await;
             self.apply_while_ending(requests, false).await;
         }
+        self.run_deferred_drops();
         self.refresh_roster();
     }
 

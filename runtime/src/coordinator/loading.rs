@@ -22,6 +22,7 @@ struct Restoration {
     requests: Vec<Pending>,
     failed_globals: Vec<(String, String)>,
     warnings: Vec<String>,
+    is_inexact: bool,
 }
 
 impl Coordinator {
@@ -166,7 +167,7 @@ impl Coordinator {
             .iter()
             .for_each(|warning| self.warn(&format!("in \"{slot}\", {warning}")));
         self.conclude(requests).await;
-        Ok(restoration.warnings.is_empty())
+        Ok(!restoration.is_inexact)
     }
 
     async fn restore_scenes(&mut self, entries: Vec<SavedScene>) -> Result<Restoration, String> {
@@ -180,6 +181,18 @@ impl Coordinator {
             match restored.map_err(|why| format!("scene \"{}\" {why}", scene.name)) {
                 Ok(restored) => {
                     scene.inbox = restored.inbox;
+                    scene
+                        .inbox
+                        .iter()
+                        .for_each(|it| self.deferred_drops.add_letter(scene.sender(), it));
+                    restoration.warnings.extend(restored.unknown_letters.iter().map(|kind| {
+                        format!(
+                            "mail of the type `{kind}` is dropped, since scene \"{}\" no longer \
+                             listens for it. If it has a new name, add a `Game::migration`.",
+                            scene.name
+                        )
+                    }));
+                    restoration.is_inexact |= restored.inexact.is_some();
                     restoration.warnings.extend(restored.inexact.map(|why| {
                         format!(
                             "the exact physics of scene \"{}\" {why}. It was rebuilt from the \

@@ -1,6 +1,6 @@
 //! Sending messages to actors, and taking in their reports.
 
-use greenroom_protocol::{Answer, Envelope, Message, Report, asset::AssetKey};
+use greenroom_protocol::{Answer, Envelope, Message, Report, Request, asset::AssetKey};
 use greenroom_scenes::api::AnyScene;
 
 use super::{
@@ -33,8 +33,11 @@ impl Coordinator {
         for (place, message) in messages {
             let scene = &self.scenes[place];
             debug_assert!(scene.away.is_none(), "an actor never has two messages outstanding");
-            let question =
+            let mut question =
                 self.attendance.open(scene.sender(), Purpose::of(&message), self.facts_version);
+            if let Message::Tick(tick) = &message {
+                question.mail.clone_from(&tick.mail);
+            }
             scene.actor.send(question.ticket, question.thread, self.envelope(message));
             questions.push(question);
         }
@@ -93,6 +96,10 @@ impl Coordinator {
         outcome: &mut Outcome,
     ) -> Answer {
         outcome.assets.extend(report.assets);
+        for letter in report.requests.iter().filter_map(Request::letter) {
+            self.deferred_drops.add_letter(sender, letter);
+        }
+        report.unwired_components.iter().for_each(|name| self.warn_of_unwired(sender, name));
         let requests = report.requests.into_iter();
         outcome.requests.extend(requests.map(|request| Pending::new(sender, request)));
         report.faults.into_iter().for_each(|fault| self.report(sender, fault));

@@ -4,6 +4,7 @@ mod absences;
 mod attendance;
 mod backlog;
 mod compose;
+mod discarding;
 mod edits;
 mod entry;
 mod faults;
@@ -108,6 +109,10 @@ pub(crate) struct Coordinator {
     /// Whether one that saves hold has failed while the game was closing.
     has_lost_a_scene: bool,
     pub(crate) has_ended: bool,
+    /// The components that scenes of each name have been warned of.
+    unwired: BTreeSet<(&'static str, &'static str)>,
+    /// Last, so that it is dropped after all else that holds these values.
+    deferred_drops: discarding::DeferredDrops,
 }
 
 impl Coordinator {
@@ -116,6 +121,8 @@ impl Coordinator {
         self.frames += 1;
         let span = tracing::info_span!(parent: None, "frame", number = self.frames);
         async {
+            // A game can go on after a replay that ended with its closing.
+            (self.is_closing, self.has_lost_a_scene) = (false, false);
             self.forget_absences();
             (self.attendance.is_patient, self.rests) = (false, input.rests);
             self.overlay.begin_frame(input.dt);
@@ -153,6 +160,7 @@ impl Coordinator {
             let oldest = self.attendance.absent.first().map_or(Ticket::MAX, |it| it.ticket);
             self.departed.retain(|&(.., since)| since > oldest);
         }
+        self.run_deferred_drops();
         self.exceeded.clear();
         self.post_announcements();
     }
@@ -166,7 +174,7 @@ impl Coordinator {
             let is_endless = round >= self.settings.limits.of(Limit::StackChain);
             if let Some(first) = requests.first().filter(|_| is_endless) {
                 self.exceeded(first.sender, Limit::StackChain);
-                requests.clear();
+                self.discard_all(std::mem::take(&mut requests), Some(Limit::StackChain));
             }
         }
         self.waiting.end_round();

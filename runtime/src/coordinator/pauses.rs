@@ -13,6 +13,7 @@ impl Coordinator {
             if let Some(first) = requests.first() {
                 if round > self.settings.limits.of(Limit::StackChain) {
                     self.exceeded(first.sender, Limit::StackChain);
+                    self.discard_all(requests, Some(Limit::StackChain));
                     break;
                 }
                 let span = tracing::info_span!("requests", count = requests.len());

@@ -1,6 +1,6 @@
 //! One message to a scene, from when it is sent until its report has been taken in.
 
-use greenroom_protocol::{Message, Ticks};
+use greenroom_protocol::{Message, Packet, Ticks};
 
 use super::entry::Sender;
 use crate::actor::{Reply, Thread, Ticket};
@@ -28,6 +28,8 @@ pub(super) struct Question {
     pub(super) thread: Thread,
     /// Of the facts that went with it.
     pub(super) facts_version: u64,
+    /// The letters that went with it, so that when they are dropped does not depend on its timing.
+    pub(super) mail: Vec<Packet>,
     pub(super) reply: Option<Reply>,
     /// Why the game goes on without the reply, even if it has come since.
     pub(super) lapse: Option<Lapse>,

@@ -40,7 +40,7 @@ impl Coordinator {
     /// What the hooks of one request ask for is applied before the next request, as if it were
     /// part of it.
     pub(super) async fn apply(&mut self, requests: Vec<Pending>) {
-        let mut chain = vec![without_overtaken(requests)];
+        let mut chain = vec![self.without_overtaken(requests)];
         let limits = self.settings.limits;
         let longest = limits.of(Limit::StackChain);
         // Hooks that each ask for two could stay under that and still take for ever.
@@ -53,7 +53,8 @@ impl Coordinator {
             allowance = allowance.saturating_sub(usize::from(chain.len() > 1 && pending.is_edit()));
             if chain.len() > longest || chain.len() > 1 && allowance == 0 {
                 self.exceeded(pending.sender, Limit::StackChain);
-                chain.truncate(1);
+                let rest = chain.drain(1..).rev().flatten();
+                self.discard_all([pending].into_iter().chain(rest), Some(Limit::StackChain));
                 continue;
             }
             let Some(pending) = self.hold_back(pending) else { continue };
@@ -65,7 +66,7 @@ impl Coordinator {
                 caused.splice(..0, self.mail_queued_for(newcomer));
             }
             if !caused.is_empty() {
-                chain.push(without_overtaken(caused));
+                chain.push(self.without_overtaken(caused));
             }
         }
     }
@@ -74,7 +75,9 @@ impl Coordinator {
     async fn apply_one(&mut self, Pending { sender, request, .. }: Pending) -> Vec<Pending> {
         match request {
             // Once scenes have begun to leave for good, none may come or go out of turn.
-            Request::Edit(..) if self.has_ended => {}
+            Request::Edit(..) if self.has_ended => {
+                self.drop_value(sender, "dropping a request", request)
+            }
             Request::Edit(edit, site) => return self.edit_stack(sender, *edit, site).await,
             Request::Scene(target, request, site) => {
                 self.apply_to_scene(sender, &target, request, site).await;
@@ -82,6 +85,7 @@ impl Coordinator {
             Request::Broadcast(event) => self.broadcast(sender, &event),
             Request::Shared(update, site) => self.update_shared(sender, update, site).await,
             Request::Store(request, site) => self.queue_for_store(sender, *request, site),
+            Request::StoreRefused(failure) => self.announce(*failure),
             Request::Task(id, work) => self.run_task(sender.id, id, work),
             Request::Sound(request) => self.apply_to_sound(sender, request),
             Request::Game(request) => self.apply_to_game(sender, request),
@@ -154,7 +158,8 @@ impl Coordinator {
         match updated.downcast::<Result<Box<dyn SharedValue>, Box<Fault>>>().map(|it| *it) {
             Ok(Ok(value)) => {
                 let mut facts = Facts::clone(&self.facts);
-                facts.shared.insert(update.kind, Arc::from(value));
+                let old = facts.shared.insert(update.kind, Arc::from(value));
+                old.into_iter().for_each(|old| self.deferred_drops.add(sender, old));
                 self.set_facts(facts);
             }
             Ok(Err(fault)) => self.report(sender, *fault),
@@ -182,12 +187,13 @@ impl Coordinator {
             GameRequest::Quit => self.wants_to_quit = true,
         }
     }
-}
 
-/// Drops each `go` but the last, whose scene would enter only to exit at once.
-fn without_overtaken(requests: Vec<Pending>) -> impl Iterator<Item = Pending> + Send {
-    let last_go = requests.iter().rposition(Pending::is_go);
-    let counts =
-        move |(index, pending): &(usize, Pending)| Some(*index) == last_go || !pending.is_go();
-    requests.into_iter().enumerate().filter(counts).map(|(_, pending)| pending)
+    /// Drops each `go` but the last, whose scene would enter only to exit at once.
+    fn without_overtaken(&mut self, mut requests: Vec<Pending>) -> std::vec::IntoIter<Pending> {
+        if let Some(last_go) = requests.iter().rposition(Pending::is_go) {
+            let overtaken: Vec<_> = requests.extract_if(..last_go, |it| it.is_go()).collect();
+            self.discard_all(overtaken, None);
+        }
+        requests.into_iter()
+    }
 }

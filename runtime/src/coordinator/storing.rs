@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use greenroom_protocol::{
-    Aim, JobId, Request, SceneId, Site,
+    Aim, Facts, JobId, Request, SceneId, Site,
     store::{self, StoreAction, StoreOutcome, StoreRequest, StoreResult, Stored},
     value::Json,
 };
 
-use super::{Coordinator, Job, entry::Sender, requests::Pending};
+use super::{Coordinator, Job, entry::Sender, requests::Pending, timeline::check_loadable};
 use crate::format::Snapshot;
 
 pub(crate) struct StoreJob {
@@ -18,13 +18,16 @@ pub(crate) struct StoreJob {
 }
 
 pub(crate) enum StoreWork {
-    Save { label: String, snapshot: Snapshot },
+    Save { label: String, snapshot: Snapshot, check_loadable: LoadCheck },
     Read,
     Delete,
     Export,
     Import(String),
     SetData(Option<Arc<Json>>),
 }
+
+/// Says why no load could read this save, in whole sentences.
+type LoadCheck = Box<dyn FnOnce(&Json) -> Result<(), String> + Send>;
 
 impl StoreWork {
     /// To follow "cannot".
@@ -76,8 +79,7 @@ impl Coordinator {
     pub(super) fn queue_for_store(&mut self, sender: Sender, request: StoreRequest, site: Site) {
         if let Err(limit) = self.backlog.admit(sender.name, &request, &self.settings.limits) {
             self.exceeded(sender, limit);
-            let message = self.settings.limits.fault(limit).message;
-            return self.announce(store::save_failed(request.id, request.name, message));
+            return self.announce(request.refused(&self.settings.limits.fault(limit).message));
         }
         match &request.action {
             StoreAction::Save(_) => self.storing.savers.push(sender.id),
@@ -90,18 +92,30 @@ impl Coordinator {
     pub(crate) fn set_data(&mut self, key: &str, value: Option<Arc<Json>>) {
         let mut stored = Stored::clone(&self.facts.stored);
         match value {
-            Some(value) => stored.data.insert(key.into(), value),
-            None => stored.data.remove(key),
-        };
+            Some(value) => stored.data.insert_mut(key.into(), value),
+            None => drop(stored.data.remove_mut(key)),
+        }
         self.set_stored(stored);
     }
 
     pub(crate) fn set_slots(&mut self, slots: Vec<store::SlotInfo>) {
-        self.set_stored(Stored { slots, data: self.facts.stored.data.clone() });
+        if *self.facts.stored.slots != slots {
+            self.set_stored(Stored { slots: slots.into(), data: self.facts.stored.data.clone() });
+        }
     }
 
     pub(crate) fn set_stored(&mut self, stored: Stored) {
-        self.set_fact(|facts| &mut facts.stored, Arc::new(stored));
+        self.set_facts(Facts { stored: Arc::new(stored), ..Facts::clone(&self.facts) });
+    }
+
+    pub(crate) async fn save_work(
+        &mut self,
+        slot: &str,
+        label: String,
+    ) -> Result<StoreWork, String> {
+        let (snapshot, config) = (self.snapshot_to_save(slot).await?, self.config.clone());
+        let check_loadable = Box::new(move |save: &Json| check_loadable(&config, save));
+        Ok(StoreWork::Save { label, snapshot, check_loadable })
     }
 
     /// Takes the saves, turns the queue into jobs, and returns what was held back.
@@ -128,10 +142,7 @@ impl Coordinator {
                     "cannot save \"{name}\": the game is ending, and scenes have exited. Save when \
                      `Quitting` arrives."
                 )),
-                StoreAction::Save(label) => self
-                    .snapshot_to_save(&name)
-                    .await
-                    .map(|snapshot| StoreWork::Save { label, snapshot }),
+                StoreAction::Save(label) => self.save_work(&name, label).await,
                 StoreAction::Load => Ok(StoreWork::Read),
                 StoreAction::Delete => Ok(StoreWork::Delete),
                 StoreAction::Export => Ok(StoreWork::Export),
@@ -218,7 +229,8 @@ impl Coordinator {
     }
 
     /// So that an author hears of it even if no scene listens.
-    pub(crate) fn warn_of(&mut self, StoreOutcome { name, result, .. }: &StoreOutcome) {
+    pub(crate) fn warn_of(&mut self, StoreOutcome { name, result, warnings, .. }: &StoreOutcome) {
+        warnings.iter().for_each(|warning| self.warn(warning));
         match result {
             Err(message) => self.warn(message),
             Ok(StoreResult::Saved { left_out }) if !left_out.is_empty() => self.warn(&format!(

@@ -6,16 +6,19 @@ use greenroom_protocol::{
     Facts, Limit, Role, SavedScene, SceneId, Settings,
     asset::Catalog,
     check_amount, checked_effects, ids,
-    value::{self, Json, ValueError},
+    value::{self, Json, ROUND_TRIP_REMEDY, ValueError},
 };
-use greenroom_scenes::contain;
+use greenroom_scenes::{ReadyScene, Stage, contain};
 
 use super::{
     Coordinator,
     entry::Entry,
     snapshot::{SavedEntry, SavedGame},
 };
-use crate::rules::{FrameClock, UiGrip};
+use crate::{
+    config::Config,
+    rules::{FrameClock, UiGrip},
+};
 
 /// Each scene of a save costs an actor, however little the file says of it. A game whose
 /// `Limit::Scenes` is higher may have that many.
@@ -58,24 +61,13 @@ impl Coordinator {
         save: &Arc<Json>,
         assets: Arc<Catalog>,
     ) -> Result<Unpacked, String> {
-        let (state, has) = (&save["state"], |error| format!("it has {error}."));
-        let game: SavedGame = value::field(state, "game").map_err(has)?;
-        let facts = contain("reading a shared value", || self.saved_facts(state, &game));
-        let facts = facts.map_err(|fault| fault.message)?.map_err(has)?;
+        let (game, facts, listed) = read_outline(&self.config, &self.facts, save)?;
         let settings = Arc::new(Settings { seed: game.seed, ..self.config.settings.clone() });
-        let listed = value::items(state, "scenes", value::from_json::<SavedEntry>).map_err(has)?;
-        check_list(&listed, MOST_SCENES.max(settings.limits.of(Limit::Scenes)))?;
 
         let (mut scenes, mut entries, mut failed_globals) = (Vec::new(), Vec::new(), Vec::new());
         for (index, saved) in listed.into_iter().enumerate() {
             let entry = SavedScene { save: save.clone(), index };
-            let value = self.config.scene_types.get(&saved.name).and_then(|scene_type| {
-                let value = scene_type.read(&entry.json()["state"]);
-                value.map_err(|cause| {
-                    format!("scene \"{}\" has {cause} in its `state`.", saved.name)
-                })
-            });
-            match value {
+            match read_scene(&self.config, &saved.name, entry.json()) {
                 Ok(value) => {
                     let mut scene =
                         self.new_entry(saved.id, value, saved.role, saved.policy, &settings);
@@ -101,34 +93,76 @@ impl Coordinator {
         };
         Ok(Unpacked { timeline, game, entries, failed_globals })
     }
+}
 
-    /// A shared value that the save lacks goes back to what the game starts with.
-    fn saved_facts(&self, state: &Json, game: &SavedGame) -> Result<Facts, ValueError> {
-        let mut shared = self.config.shared.clone();
-        value::members(state, "shared", |name, json| {
-            let value = shared.values_mut().find(|value| value.name() == name);
-            let value = value.ok_or_else(|| ValueError::unknown_type(name))?;
-            value.read(json).map(|read| *value = read)
-        })?;
-        let time_scale =
-            check_amount("", game.time_scale).map_err(|_| ValueError::new("a bad time scale"))?;
-        let effects =
-            checked_effects(game.effects).map_err(|_| ValueError::new("bad screen effects"))?;
-        if !game.sound.is_possible() {
-            return Err(ValueError::new("a bad volume or looping sound"));
-        }
-        let SavedGame { paused, pause_on_blur, pointer_locked, .. } = *game;
-        Ok(Facts {
-            shared,
-            effects,
-            sound: game.sound.clone(),
-            time_scale,
-            paused,
-            pause_on_blur,
-            pointer_locked,
-            ..Facts::clone(&self.facts)
+/// Reads a save as a load would, with no hook but `wire`. An error is whole sentences.
+pub(super) fn check_loadable(config: &Config, save: &Json) -> Result<(), String> {
+    let check = || {
+        let (_, _, listed) = read_outline(config, &Facts::default(), save)?;
+        let settings = Arc::new(config.settings.clone());
+        listed.iter().enumerate().try_for_each(|(index, SavedEntry { id, name, .. })| {
+            let entry = &save["state"]["scenes"][index];
+            let scene = read_scene(config, name, entry)?;
+            let stage = Stage::new(*id, scene, settings.clone(), config.plugins.clone());
+            stage.check_readable(entry).map_err(|why| format!("scene \"{name}\" {why}"))
         })
+    };
+    contain("reading it", check).unwrap_or_else(|fault| Err(fault.message)).map_err(|why| {
+        format!("no load could read it, so the slot is as it was: {why}\n{ROUND_TRIP_REMEDY}")
+    })
+}
+
+/// All of a save but the insides of its scenes.
+fn read_outline(
+    config: &Config,
+    facts: &Facts,
+    save: &Json,
+) -> Result<(SavedGame, Facts, Vec<SavedEntry>), String> {
+    let (state, has) = (&save["state"], |error| format!("it has {error}."));
+    let game: SavedGame = value::field(state, "game").map_err(has)?;
+    let facts = contain("reading a shared value", || saved_facts(config, facts, state, &game));
+    let facts = facts.map_err(|fault| fault.message)?.map_err(has)?;
+    let listed = value::items(state, "scenes", value::from_json::<SavedEntry>).map_err(has)?;
+    check_list(&listed, MOST_SCENES.max(config.settings.limits.of(Limit::Scenes)))?;
+    Ok((game, facts, listed))
+}
+
+fn read_scene(config: &Config, name: &str, entry: &Json) -> Result<ReadyScene, String> {
+    let scene = config.scene_types.get(name)?.read(&entry["state"]);
+    scene.map_err(|cause| format!("scene \"{name}\" has {cause} in its `state`."))
+}
+
+/// A shared value that the save lacks goes back to what the game starts with.
+fn saved_facts(
+    config: &Config,
+    facts: &Facts,
+    state: &Json,
+    game: &SavedGame,
+) -> Result<Facts, ValueError> {
+    let mut shared = config.shared.clone();
+    value::members(state, "shared", |name, json| {
+        let value = shared.values_mut().find(|value| value.name() == name);
+        let value = value.ok_or_else(|| ValueError::unknown_type(name))?;
+        value.read(json).map(|read| *value = read)
+    })?;
+    let time_scale =
+        check_amount("", game.time_scale).map_err(|_| ValueError::new("a bad time scale"))?;
+    let effects =
+        checked_effects(game.effects).map_err(|_| ValueError::new("bad screen effects"))?;
+    if !game.sound.is_possible() {
+        return Err(ValueError::new("a bad volume or looping sound"));
     }
+    let SavedGame { paused, pause_on_blur, pointer_locked, .. } = *game;
+    Ok(Facts {
+        shared,
+        effects,
+        sound: game.sound.clone(),
+        time_scale,
+        paused,
+        pause_on_blur,
+        pointer_locked,
+        ..Facts::clone(facts)
+    })
 }
 
 fn check_list(scenes: &[SavedEntry], most: usize) -> Result<(), String> {

@@ -97,10 +97,12 @@ impl Coordinator {
                     self.warn(&format!(
                         "scene \"{name}\" asked to change during a transition, which is ignored."
                     ));
+                    self.discard(pending, None);
                     return None;
                 }
                 // The condition that asked for this transition is usually still true.
                 if edit.remove == Removal::All && passage.origin == (pending.sender.id, *site) {
+                    self.discard(pending, None);
                     return None;
                 }
                 &mut passage.queued
@@ -130,7 +132,10 @@ impl Coordinator {
         let (sender, limit) = (pending.sender, pending.request.limit());
         match passage.tally.admits(sender.id, limit, &self.settings.limits) {
             true => list.push(pending),
-            false => self.exceeded(sender, limit),
+            false => {
+                self.exceeded(sender, limit);
+                self.discard(pending, Some(limit));
+            }
         }
         None
     }
@@ -214,7 +219,9 @@ impl Coordinator {
     /// The held scene has failed, so the old ones stay. Returns it, and all that was waiting.
     pub(super) fn drop_transition(&mut self) -> Option<(Entry, Vec<Pending>)> {
         let Passage { swap, queued, .. } = self.passage.take()?;
-        let held = swap?.held?;
+        let Swap { held, requests, .. } = swap?;
+        let held = held?;
+        self.discard_all(requests, None);
         self.departed.push((held.id, held.name, self.attendance.next_ticket()));
         self.roster_changed = true;
         Some((held, queued))

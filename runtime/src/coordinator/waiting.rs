@@ -62,6 +62,7 @@ impl Coordinator {
         let waits = match &pending.request {
             // The condition that asked for it is usually still true in the next frame.
             Request::Edit(_, site) if waiting.old_sites.contains(&(sender.id, site)) => {
+                self.discard(pending, None);
                 return None;
             }
             Request::Edit(edit, _) => {
@@ -90,6 +91,7 @@ impl Coordinator {
             self.waiting.requests.push(pending);
         } else {
             self.exceeded(sender, limit);
+            self.discard(pending, Some(limit));
         }
         None
     }

@@ -20,8 +20,8 @@ impl Session {
         self.await_scenes()
             .await
             .map_err(|why| failed(format!("cannot save \"{slot}\": {why}.")))?;
-        let snapshot = self.game.snapshot_to_save(slot).await.map_err(failed)?;
-        self.use_store(slot, StoreWork::Save { label, snapshot }).await.map(drop)
+        let work = self.game.save_work(slot, label).await.map_err(failed)?;
+        self.use_store(slot, work).await.map(drop)
     }
 
     pub(crate) async fn load(&mut self, slot: &str) -> Result<(), Error> {
@@ -45,7 +45,8 @@ impl Session {
     }
 
     pub(super) async fn gather(&mut self) -> Result<(), String> {
-        self.record(|| Step::Gather {}).await;
+        let closing = self.game.is_closing;
+        self.record(|| Step::Gather { closing }).await;
         self.game.attendance.begin_step(None);
         let gathered = self.game.gather().await;
         self.end_step().await;
@@ -78,8 +79,9 @@ impl Session {
             self.game.set_slots(slots);
             self.note_store().await;
         }
-        if outcome.result.is_ok() {
-            self.game.warn_of(&outcome);
+        match outcome.result {
+            Ok(_) => self.game.warn_of(&outcome),
+            Err(_) => outcome.warnings.iter().for_each(|warning| self.game.warn(warning)),
         }
         outcome.result.map_err(failed)
     }

@@ -8,7 +8,10 @@ use std::{
 };
 
 use greenroom_protocol::{
-    FrameInput, Stall, Ticks, asset::Catalog, store::StoreResult, value::Json,
+    FrameInput, Stall, Ticks,
+    asset::Catalog,
+    store::{StoreResult, Stored},
+    value::Json,
 };
 
 use crate::{
@@ -26,6 +29,8 @@ pub(super) struct Playback {
     file: BufReader<File>,
     line_number: u64,
     format: SaveFormat,
+    /// Of the game.
+    recorded_version: u32,
     loader: Arc<Loader>,
     /// False for a replay from another build.
     checks: bool,
@@ -34,6 +39,14 @@ pub(super) struct Playback {
     /// A line that was read too early, in the look for stalls.
     peeked: Option<Result<Option<Step>, Error>>,
     is_cut_short: bool,
+}
+
+/// How far a replay has come.
+#[derive(Clone, Copy)]
+pub(crate) struct ReplayProgress {
+    /// The last frame whose hash was compared with the recorded one.
+    pub(crate) last_match: Option<u64>,
+    pub(crate) has_ended: bool,
 }
 
 impl Playback {
@@ -50,6 +63,7 @@ impl Playback {
             file,
             line_number: 0,
             format,
+            recorded_version: 0,
             loader,
             checks: true,
             last_match: None,
@@ -58,7 +72,9 @@ impl Playback {
             is_cut_short: false,
         };
         let header = ReplayHeader::read(&playback.read_line()?, &playback.format);
-        let header = header.map_err(|why| playback.bad(&why))?;
+        let mut header = header.map_err(|why| playback.bad(&why))?;
+        playback.recorded_version = header.game_version;
+        playback.migrate_data(&mut header.stored)?;
 
         // The given scene may hold more than its value shows, such as a skipped field.
         let (name, value) = &header.first;
@@ -126,18 +142,21 @@ impl Playback {
                     loaded.map_err(|why| self.bad(&why))?;
                 }
                 Some(Step::Skip(skip)) => {
-                    let Skip { surroundings, mut save } = *skip;
+                    let Skip { mut surroundings, mut save } = *skip;
+                    self.migrate_data(&mut surroundings.stored)?;
                     let assets = self.prepare(&mut save, Moment::BetweenFrames)?;
                     game.skip_to(surroundings, &save, assets)
                         .await
                         .map_err(|why| self.bad(&why))?;
                 }
-                Some(Step::Gather {}) => {
+                Some(Step::Gather { closing }) => {
+                    game.is_closing |= closing;
                     game.attendance.begin_step(Some(self.stalls()));
                     game.gather().await.ok();
                     game.attendance.end_step();
                 }
-                Some(Step::Stored(stored)) => {
+                Some(Step::Stored(mut stored)) => {
+                    self.migrate_data(&mut stored)?;
                     game.set_stored(stored);
                     game.redraw().await;
                 }
@@ -206,6 +225,15 @@ impl Playback {
             .migrate(Arc::make_mut(save))
             .and_then(|()| self.loader.load_for(save, moment));
         assets.map_err(|why| self.bad(&format!("a save in it is bad: {why}")))
+    }
+
+    fn migrate_data(&self, stored: &mut Stored) -> Result<(), Error> {
+        let migrated = self.format.data.migrate_all(self.recorded_version, stored);
+        migrated.map_err(|why| self.bad(&format!("the data in it is bad: {why}")))
+    }
+
+    pub(super) fn progress(&self) -> ReplayProgress {
+        ReplayProgress { last_match: self.last_match, has_ended: self.next.is_none() }
     }
 
     fn bad(&self, why: &str) -> Error {

@@ -6,7 +6,7 @@ use greenroom_protocol::{FrameInput, InputEvent, Ticks};
 
 use super::{
     crash_reports::CrashReports,
-    playback::Playback,
+    playback::{Playback, ReplayProgress},
     preload::Preloads,
     recorder::{Recorder, header_of},
     verifier::Verifier,
@@ -15,7 +15,7 @@ use crate::{
     Error, MemoryStorage, Storage,
     coordinator::{Attendance, Coordinator, Job, Opening},
     ending::Ending,
-    format::Step,
+    format::{Author, Step},
     outside::{Errands, Loader, StoreThread},
     sound::Speaker,
 };
@@ -33,6 +33,8 @@ pub(crate) struct Setup {
 pub(crate) struct Options {
     /// None is a private store in memory.
     pub(crate) storage: Option<Arc<dyn Storage>>,
+    /// Whether a script plays on the saves of a real player, which it must not destroy.
+    pub(crate) borrows_saves: bool,
     pub(crate) record: Option<PathBuf>,
     pub(crate) replay: Option<PathBuf>,
     pub(crate) crash_dir: Option<PathBuf>,
@@ -63,7 +65,10 @@ pub(crate) struct Session {
     /// must not take the place of the player's own saves.
     pub(crate) is_the_players: bool,
     ending: Ending,
-    verifies_saves: bool,
+    /// None unless it began as a replay.
+    pub(crate) replay_progress: Option<ReplayProgress>,
+    /// How many frames were compared with a saved and loaded copy. None unless saves are verified.
+    pub(crate) verified_frames: Option<u64>,
     pub(super) real_time: bool,
 }
 
@@ -74,6 +79,7 @@ impl Session {
         }
         let Options {
             storage,
+            borrows_saves,
             record,
             replay,
             crash_dir,
@@ -91,6 +97,7 @@ impl Session {
         let (store, mut stored, mut warnings) = StoreThread::start(
             storage,
             opening.config.format.clone(),
+            if borrows_saves { Author::Script } else { Author::Player },
             loader.clone(),
             ending.clone(),
             real_time,
@@ -138,7 +145,8 @@ impl Session {
             crash_reports,
             playback,
             ending,
-            verifies_saves,
+            replay_progress: None,
+            verified_frames: verifies_saves.then_some(0),
             real_time,
         };
         session.end_step().await;
@@ -154,17 +162,20 @@ impl Session {
         let input = self.next_input(dt).await?;
         // Before the frame runs, so that the file holds a frame that ends the process.
         self.record(|| Step::Frame(input.clone())).await;
-        let verifier =
-            if self.verifies_saves { Verifier::fork(&mut self.game).await? } else { None };
+        let verifier = match self.verified_frames {
+            Some(_) => Verifier::fork(&mut self.game).await?,
+            None => None,
+        };
         let earlier_faults = self.game.faults_so_far;
         self.game.attendance.begin_step(self.playback.as_mut().map(Playback::stalls));
         self.game.frame(&input).await;
         let has_stalls = self.end_step().await;
         self.after_frame(input.dt, earlier_faults).await?;
-        match verifier.filter(|_| !has_stalls) {
-            Some(verifier) => verifier.compare(&mut self.game, &input).await,
-            None => Ok(()),
+        if let Some(verifier) = verifier.filter(|_| !has_stalls) {
+            verifier.compare(&mut self.game, &input).await?;
+            self.verified_frames = self.verified_frames.map(|count| count + 1);
         }
+        Ok(())
     }
 
     /// The game is about to end: a scene that is away has only a little longer to come back.
@@ -221,6 +232,7 @@ impl Session {
         self.keep_journal(earlier_faults).await;
         let Some(playback) = &mut self.playback else { return Ok(()) };
         let followed = playback.catch_up(&mut self.game).await;
+        self.replay_progress = Some(playback.progress());
         if !matches!(followed, Ok(Some(_))) {
             self.playback = None;
             self.game.ask_again_for_assets();

@@ -7,7 +7,7 @@ use greenroom_protocol::{FrameInput, store::SlotInfo};
 use crate::{
     Error, ErrorKind,
     coordinator::Coordinator,
-    format::{Snapshot, first_difference},
+    format::{Author, SaveFormat, Snapshot, first_difference},
 };
 
 const SLOT: &str = "verify-saves";
@@ -31,8 +31,8 @@ impl Verifier {
             return Ok(None);
         }
         let format = &game.config.format;
-        let file =
-            format.write(&snapshot, &SlotInfo::default()).and_then(|it| format.open(SLOT, &it));
+        let file = SaveFormat::seal(format.body(&snapshot, &SlotInfo::default()), Author::Player);
+        let file = file.and_then(|it| Ok(format.open(SLOT, &it)?));
         let (save, _) = file.map_err(|why| failed(format!("cannot save: {why}.")))?;
         let mut loaded = game.shadow();
         loaded
@@ -53,10 +53,13 @@ impl Verifier {
             (untouched.state().await?, self.loaded.state().await?);
         let Some(difference) = first_difference(&expected, &found) else { return Ok(()) };
         let remedy = match self.left_out.as_slice() {
-            [] => "Look for a `#[serde(skip)]` field that matters, or a `HashSet` or `HashMap`, whose \
-                   order a load changes."
+            [] => "Look for a `#[serde(skip)]` field that matters, or a loop over a `HashSet` or \
+                   `HashMap`, whose order a load changes."
                 .into(),
-            all => format!("It leaves out {}. Use events, or make them again in `restored`.", all.join(", and ")),
+            all => format!(
+                "It leaves out {}. Use events, or make them again in `restored`.",
+                all.join(", and ")
+            ),
         };
         let frame = untouched.frames;
         let message = format!("a save loses something at frame {frame}: {difference}. {remedy}");

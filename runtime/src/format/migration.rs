@@ -1,4 +1,5 @@
 use greenroom_protocol::value::Json;
+use greenroom_scenes::contain;
 use serde_json::Map;
 
 /// A save from an older version of the game, for a [`Game::migration`](crate::Game::migration) to
@@ -61,15 +62,35 @@ impl OldSave<'_> {
 
     /// For a component, an event, a plugin or a shared value whose serde name has changed.
     pub fn rename_type(&mut self, old: &str, new: &str) {
-        let rekey = |by_type: &mut Map<String, Json>| {
+        self.for_each_map_by_type(|by_type| {
             by_type.shift_remove(old).map(|value| by_type.insert(new.into(), value));
-        };
-        self.entities().for_each(rekey);
-        self.0.pointer_mut("/state/shared").and_then(Json::as_object_mut).map(rekey);
-        self.each("plugins").filter_map(Json::as_object_mut).for_each(rekey);
+        });
         rename(self.packets().filter_map(|event| event.get_mut("type")), old, new);
         let layouts = self.each("world").flat_map(|world| list(world, "/layouts"));
         rename(layouts.flat_map(|layout| list(layout, "")), old, new);
+    }
+
+    /// Removes every component, letter, timer, plugin and shared value of this type.
+    ///
+    /// A tween that ends in such an event goes on without it. A plugin or a shared value that the
+    /// game still has goes back to the value that it starts with.
+    pub fn remove_type(&mut self, type_name: &str) {
+        self.for_each_map_by_type(|by_type| drop(by_type.shift_remove(type_name)));
+        self.retain_events(type_name, |_| false);
+    }
+
+    /// Removes each letter and timer of this type whose event `keep` does not want.
+    pub fn retain_events(&mut self, type_name: &str, mut keep: impl FnMut(&Json) -> bool) {
+        let mut stays = |event: &Json| event["type"] != type_name || keep(&event["value"]);
+        for inbox in self.each("inbox").filter_map(Json::as_array_mut) {
+            inbox.retain(&mut stays);
+        }
+        for timers in self.each("timers").filter_map(|it| it.get_mut("entries")?.as_array_mut()) {
+            for timer in timers.iter_mut().filter(|timer| !stays(&timer["event"])) {
+                timer.as_object_mut().map(|timer| timer.shift_remove("event"));
+            }
+            timers.retain(|timer| timer.get("event").or(timer.get("tween")).is_some());
+        }
     }
 
     /// For a scene whose `NAME` has changed.
@@ -87,6 +108,13 @@ impl OldSave<'_> {
         list(self.0, "/state/scenes")
     }
 
+    /// Each entity's components, each scene's plugins, and the shared values.
+    fn for_each_map_by_type(&mut self, edit: impl Fn(&mut Map<String, Json>)) {
+        self.entities().for_each(&edit);
+        self.0.pointer_mut("/state/shared").and_then(Json::as_object_mut).map(&edit);
+        self.each("plugins").filter_map(Json::as_object_mut).for_each(&edit);
+    }
+
     /// This part of every scene.
     fn each(&mut self, wanted: &str) -> impl Iterator<Item = &mut Json> {
         self.entries().flat_map(parts).filter(move |(key, _)| *key == wanted).map(|(_, part)| part)
@@ -99,6 +127,12 @@ impl OldSave<'_> {
             _ => Vec::new(),
         })
     }
+}
+
+/// Runs the game's code. A panic in it becomes a clause about the file.
+pub(super) fn run_migration(from: u32, migration: impl FnOnce()) -> Result<(), String> {
+    contain(&format!("the migration from version {from}"), migration)
+        .map_err(|fault| format!("{} (at {})", fault.message, fault.location.unwrap_or_default()))
 }
 
 /// The members of a scene's entry, and those of what it goes back to after a panic.

@@ -4,6 +4,7 @@
 //! comes with a step that upgrades the old layout and with a fixture of it.
 
 mod checksum;
+mod data;
 mod difference;
 mod layout;
 mod migration;
@@ -12,11 +13,12 @@ mod save;
 mod sealed;
 mod snapshot;
 
+pub(crate) use data::DataFormat;
 pub(crate) use difference::first_difference;
 pub use migration::OldSave;
 pub(crate) use replay::{ReplayHeader, Skip, Step, write_line};
 pub(crate) use save::SaveFormat;
-pub(crate) use sealed::{LARGEST_FILE, open_data, seal_data};
+pub(crate) use sealed::{Author, LARGEST_FILE, Origin, Unreadable};
 pub(crate) use snapshot::{Hashes, SceneSnapshot, Snapshot};
 
 const VERSION: u64 = 1;

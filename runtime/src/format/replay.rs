@@ -21,7 +21,7 @@ pub(crate) struct ReplayHeader {
     format_version: u64,
     engine: String,
     game: String,
-    game_version: u32,
+    pub(crate) game_version: u32,
     pub(crate) seed: u64,
     /// The first scene's name and value.
     pub(crate) first: (String, Arc<Json>),
@@ -44,7 +44,11 @@ pub(crate) enum Step {
     /// The driver changed the store between two frames.
     Stored(Stored),
     /// The driver waited between two frames until every scene was back.
-    Gather {},
+    Gather {
+        /// Whether the game had begun to end, so that a scene's failure refuses all later saves.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        closing: bool,
+    },
     /// The replay leaves out the frames up to here.
     Skip(Box<Skip>),
 }

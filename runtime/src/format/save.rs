@@ -3,11 +3,16 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::{store::SlotInfo, store::slot_info, value::Json};
-use greenroom_scenes::contain;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{ENGINE, OldSave, Snapshot, sealed};
+use super::{
+    ENGINE,
+    data::DataFormat,
+    migration::{OldSave, run_migration},
+    sealed::{self, Author, Origin, Unreadable, Versions},
+    snapshot::Snapshot,
+};
 
 const SAVE: &str = "save";
 
@@ -18,6 +23,7 @@ pub(crate) struct SaveFormat {
     pub(crate) version: u32,
     /// By the version that each one upgrades from.
     pub(crate) migrations: BTreeMap<u32, Arc<Migration>>,
+    pub(crate) data: DataFormat,
 }
 
 type Migration = dyn Fn(&mut OldSave<'_>) + Send + Sync;
@@ -32,8 +38,9 @@ struct Heading {
 }
 
 impl SaveFormat {
-    pub(crate) fn write(&self, snapshot: &Snapshot, info: &SlotInfo) -> Result<Vec<u8>, String> {
-        sealed::seal(SAVE, self.body(snapshot, info))
+    /// The file, from what [`SaveFormat::body`] gave.
+    pub(crate) fn seal(body: Json, author: Author) -> Result<Vec<u8>, String> {
+        sealed::seal(SAVE, author, body)
     }
 
     /// All of the file but its format and checksum.
@@ -51,7 +58,7 @@ impl SaveFormat {
     }
 
     /// Checks that the file is whole and this game's, and does not migrate it.
-    pub(crate) fn open(&self, slot: &str, bytes: &[u8]) -> Result<(Json, SlotInfo), String> {
+    pub(crate) fn open(&self, slot: &str, bytes: &[u8]) -> Result<(Json, SlotInfo), Unreadable> {
         let save = sealed::open(SAVE, bytes)?;
         let heading =
             Heading::deserialize(&save).map_err(|cause| format!("it is damaged: {cause}"))?;
@@ -59,20 +66,22 @@ impl SaveFormat {
     }
 
     /// For listing: it builds no tree and checks no checksum, so it is quick on a large save.
-    pub(crate) fn glance(&self, slot: &str, bytes: &[u8]) -> Result<SlotInfo, String> {
-        let heading = serde_json::from_str(&crate::text::decode(bytes));
+    pub(crate) fn glance(&self, slot: &str, bytes: &[u8]) -> Result<SlotInfo, Unreadable> {
+        let heading = serde_json::from_str(&crate::text::decode(bytes)?);
         self.info(slot, heading.map_err(|cause| cause.to_string())?)
+    }
+
+    pub(crate) fn origin(&self, bytes: &[u8]) -> Origin {
+        let versions = Versions::of(bytes);
+        versions.origin(versions.game_version > self.version.into())
     }
 
     /// Brings an opened save up to this version of the game.
     pub(crate) fn migrate(&self, save: &mut Json) -> Result<(), String> {
         let from = save["game_version"].as_u64().and_then(|version| version.try_into().ok());
         let from: u32 = from.ok_or("it is damaged: it has no game version")?;
-        for (version, migration) in self.migrations.range(from.min(self.version)..self.version) {
-            let what = format!("the migration from version {version}");
-            contain(&what, || migration(&mut OldSave(save))).map_err(|fault| {
-                format!("{} (at {})", fault.message, fault.location.unwrap_or_default())
-            })?;
+        for (&version, migration) in self.migrations.range(from.min(self.version)..self.version) {
+            run_migration(version, || migration(&mut OldSave(save)))?;
         }
         if let Some(version) = save.get_mut("game_version") {
             *version = self.version.into();
@@ -80,17 +89,17 @@ impl SaveFormat {
         Ok(())
     }
 
-    fn info(&self, slot: &str, heading: Heading) -> Result<SlotInfo, String> {
+    fn info(&self, slot: &str, heading: Heading) -> Result<SlotInfo, Unreadable> {
         let Heading { game, game_version, timestamp, label } = heading;
         if game != self.game {
-            return Err(format!("it is a save of another game, \"{game}\""));
+            return Err(format!("it is a save of another game, \"{game}\"").into());
         }
         if game_version > self.version {
-            return Err(format!(
+            return Err(Unreadable::Incompatible(format!(
                 "it is from version {game_version} of the game, which is newer than this version \
                  {} (update the game)",
                 self.version
-            ));
+            )));
         }
         Ok(slot_info(slot, timestamp, game_version, label))
     }

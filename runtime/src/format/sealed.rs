@@ -2,22 +2,95 @@
 //!
 //! A failure is a clause about the file: "it is empty".
 
+use std::fmt;
+
 use greenroom_protocol::value::Json;
-use serde_json::{Map, error::Category, json};
+use serde::Deserialize;
+use serde_json::{Map, error::Category};
 
 use super::{VERSION, checksum::checksum, layout};
 
 pub(crate) const LARGEST_FILE: usize = 256 << 20;
 /// Below serde_json's own limit, with room for a replay's line around a save.
 const DEEPEST: usize = 100;
-const DATA: &str = "data";
+
+/// Why a file cannot be used.
+#[derive(Debug)]
+pub(crate) enum Unreadable {
+    /// Its backup may be used in its place.
+    Damaged(String),
+    /// It is whole, and another build could read it. Its backup is older, and no substitute.
+    Incompatible(String),
+}
+
+/// Who was playing when a file was written.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Author {
+    Player,
+    /// A scripted or headless run that was given no folder of its own.
+    Script,
+}
+
+/// What decides whether a file may be overwritten.
+pub(crate) struct Origin {
+    pub(crate) author: Author,
+    /// Whether this build could not read it, and another could.
+    pub(crate) is_incompatible: bool,
+}
+
+/// The keys that every later format will keep, so that this build can tell a newer file.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Versions {
+    format_version: u64,
+    pub(super) game_version: u64,
+    scripted: bool,
+}
+
+impl Versions {
+    /// It builds no tree and checks no checksum, so it is quick on a large file. One that is not
+    /// JSON counts as the player's.
+    pub(super) fn of(bytes: &[u8]) -> Self {
+        let text = crate::text::decode(bytes).unwrap_or_default();
+        serde_json::from_str(&text).unwrap_or_default()
+    }
+
+    pub(super) fn origin(&self, is_incompatible: bool) -> Origin {
+        Origin {
+            author: if self.scripted { Author::Script } else { Author::Player },
+            is_incompatible: is_incompatible || self.format_version > VERSION,
+        }
+    }
+}
+
+impl From<String> for Unreadable {
+    fn from(cause: String) -> Self {
+        Self::Damaged(cause)
+    }
+}
+
+impl From<Unreadable> for String {
+    fn from(unreadable: Unreadable) -> Self {
+        unreadable.to_string()
+    }
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Damaged(cause) | Self::Incompatible(cause)) = self;
+        f.write_str(cause)
+    }
+}
 
 /// Refuses what [`open`] would refuse, so that no file is written that cannot be read.
-pub(super) fn seal(kind: &str, body: Json) -> Result<Vec<u8>, String> {
+pub(super) fn seal(kind: &str, author: Author, body: Json) -> Result<Vec<u8>, String> {
     let mut file = Map::new();
     file.insert("format".into(), format!("greenroom-{kind}").into());
     file.insert("format_version".into(), VERSION.into());
     file.insert("checksum".into(), Json::Null);
+    if author == Author::Script {
+        file.insert("scripted".into(), true.into());
+    }
     if let Json::Object(body) = body {
         file.extend(body);
     }
@@ -29,24 +102,26 @@ pub(super) fn seal(kind: &str, body: Json) -> Result<Vec<u8>, String> {
     check_size(bytes.len()).map(|()| bytes)
 }
 
-pub(super) fn open(kind: &str, bytes: &[u8]) -> Result<Json, String> {
+pub(super) fn open(kind: &str, bytes: &[u8]) -> Result<Json, Unreadable> {
     let json = parse(bytes)?;
     check_format(kind, &json)?;
-    let file = json.as_object().ok_or("it is not an object")?;
+    let file = json.as_object().ok_or_else(|| "it is not an object".to_owned())?;
     check_depth(file.values())?;
     match file.get("checksum") {
         // How a person says that they have edited it.
         Some(Json::Null) => Ok(json),
         Some(Json::String(given)) if given.eq_ignore_ascii_case(&checksum(file)) => Ok(json),
-        _ => Err("it is damaged: its checksum does not match (after editing a file, set its \
-                  \"checksum\" to null)"
-            .into()),
+        _ => Err(Unreadable::Damaged(
+            "it is damaged: its checksum does not match (after editing a file, set its \
+             \"checksum\" to null)"
+                .into(),
+        )),
     }
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Json, String> {
     check_size(bytes.len())?;
-    let text = crate::text::decode(bytes);
+    let text = crate::text::decode(bytes)?;
     serde_json::from_str(&text).map_err(|cause| match cause.classify() {
         _ if text.trim().is_empty() => "it is empty".into(),
         _ if bytes.iter().all(|&byte| byte == 0) => "it holds only zeros".into(),
@@ -56,25 +131,19 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Json, String> {
     })
 }
 
-pub(super) fn check_format(kind: &str, file: &Json) -> Result<(), String> {
+pub(super) fn check_format(kind: &str, file: &Json) -> Result<(), Unreadable> {
     if file["format"].as_str().and_then(|format| format.strip_prefix("greenroom-")) != Some(kind) {
-        return Err(format!("it is not a greenroom {kind} file"));
+        return Err(format!("it is not a greenroom {kind} file").into());
     }
     match file["format_version"].as_u64() {
         Some(1..=VERSION) => Ok(()),
-        Some(newer @ 1..) => Err(format!(
+        Some(newer @ 1..) => Err(Unreadable::Incompatible(format!(
             "it has format version {newer}, which is newer than this build's {VERSION} (update the game)"
+        ))),
+        _ => Err(Unreadable::Damaged(
+            "it is damaged: its `format_version` is missing, or is not a whole number".into(),
         )),
-        _ => Err("it is damaged: its `format_version` is missing, or is not a whole number".into()),
     }
-}
-
-pub(crate) fn seal_data(value: &Json) -> Result<Vec<u8>, String> {
-    seal(DATA, json!({ "value": value }))
-}
-
-pub(crate) fn open_data(bytes: &[u8]) -> Result<Json, String> {
-    open(DATA, bytes).map(|mut file| file["value"].take())
 }
 
 fn check_size(size: usize) -> Result<(), String> {

@@ -16,6 +16,7 @@ use crate::{
     config::Config,
     coordinator::Opening,
     driver::{Options, Setup},
+    format::SaveFormat,
 };
 
 const LARGEST_SIDE: u32 = 16_384;
@@ -229,9 +230,9 @@ impl Game {
 
     fn setup(self, first: AnyScene) -> Result<Setup, Error> {
         let Self { config, globals, options, mistake, .. } = self;
-        let (version, last_migration) =
-            (config.format.version, config.format.migrations.last_key_value());
-        let unreachable = last_migration.filter(|(from, _)| **from >= version).map(|(from, _)| {
+        let SaveFormat { version, migrations, data, .. } = &config.format;
+        let last_migration = migrations.keys().chain(data.migrations.keys()).max();
+        let unreachable = last_migration.filter(|&from| from >= version).map(|from| {
             format!("there is a migration from version {from}, but the game has version {version}. Raise `Game::version`.")
         });
         let first = mistake.or(unreachable).map_or_else(|| config.scene_types.resolve(first), Err);

@@ -1,5 +1,7 @@
 use std::{path::Path, sync::Arc};
 
+use greenroom_protocol::value::Json;
+
 use super::Game;
 use crate::{FolderStorage, OldSave, Storage};
 
@@ -20,6 +22,21 @@ impl Game {
     ) -> Self {
         let is_first = self.config.format.migrations.insert(from, Arc::new(migrate)).is_none();
         self.check(is_first, || format!("there are two migrations from version {from}. Join them."))
+    }
+
+    /// Edits keyed data that version `from` or an earlier one wrote, given its key and its value.
+    ///
+    /// It runs as the game starts, and the file changes when the key is next set. After a panic
+    /// the key reads as missing, with a warning, and its file is not lost.
+    pub fn data_migration(
+        mut self,
+        from: u32,
+        migrate: impl Fn(&str, &mut Json) + Send + Sync + 'static,
+    ) -> Self {
+        let is_first = self.config.format.data.migrations.insert(from, Arc::new(migrate)).is_none();
+        self.check(is_first, || {
+            format!("there are two data migrations from version {from}. Join them.")
+        })
     }
 
     /// Keeps saves in this folder. The default is the platform's data folder, under the game's

@@ -6,10 +6,15 @@ use std::{
     path::Path,
 };
 
+/// The file that stands for its folder where a folder cannot be locked, as on Windows.
+pub(super) const LOCK: &str = ".lock";
+
 /// The file operations that a write is made of, so that a test can fail each one.
 pub(super) trait Disk {
     fn create_folder(&self, path: &Path) -> io::Result<()>;
     fn is_folder(&self, path: &Path) -> bool;
+    /// Waits until no other writer holds the folder, and holds it until the result is dropped.
+    fn lock_folder(&self, path: &Path) -> Option<File>;
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
     fn flush_file(&self, path: &Path) -> io::Result<()>;
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
@@ -23,6 +28,8 @@ pub(super) fn replace(disk: &impl Disk, folder: &Path, name: &str, bytes: &[u8])
         disk.create_folder(new)?;
         new.parent().map_or(Ok(()), |parent| disk.flush_folder(parent))?;
     }
+    // Two copies of a game would otherwise write the same draft at once.
+    let _lock = disk.lock_folder(folder);
     let draft = folder.join(format!("{name}.tmp"));
     let written = disk.write(&draft, bytes).and_then(|()| disk.flush_file(&draft));
     if let Err(cause) = written.and_then(|()| disk.rename(&draft, &folder.join(name))) {
@@ -49,6 +56,15 @@ impl Disk for RealDisk {
 
     fn is_folder(&self, path: &Path) -> bool {
         path.is_dir()
+    }
+
+    /// A file system that has no locks is written without one.
+    fn lock_folder(&self, path: &Path) -> Option<File> {
+        let file = match cfg!(unix) {
+            true => File::open(path),
+            false => File::options().create(true).truncate(false).write(true).open(path.join(LOCK)),
+        };
+        file.ok().filter(|file| file.lock().is_ok())
     }
 
     /// Always a new file, so that a link left under this name is not followed.

@@ -14,6 +14,7 @@ use crate::format::LARGEST_FILE;
 /// A [`Storage`] that keeps each key as a file in one folder, which it makes when it first writes.
 ///
 /// A file is written under another name, flushed and then renamed, and the folder is flushed too.
+/// Processes that share the folder take turns to write.
 #[derive(Clone, Debug)]
 pub struct FolderStorage {
     folder: PathBuf,
@@ -75,6 +76,7 @@ impl Storage for FolderStorage {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(named)?,
         };
-        Ok(entries.into_iter().filter_map(|entry| entry.file_name().into_string().ok()).collect())
+        let names = entries.into_iter().filter_map(|entry| entry.file_name().into_string().ok());
+        Ok(names.filter(|name| name != disk::LOCK).collect())
     }
 }

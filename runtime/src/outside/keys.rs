@@ -9,6 +9,11 @@ pub(super) const BACKUP: &str = ".bak";
 /// With the longest ending, still within the 255 bytes that file systems allow.
 const LONGEST: usize = 200;
 
+/// The key of the file that has this name and this ending.
+pub(super) fn of(name: &str, ending: &str) -> Result<String, String> {
+    Ok(escape(name)? + ending)
+}
+
 /// What a name cannot hold becomes `%XX`. Other letters, accented ones too, stay as they are.
 pub(super) fn escape(name: &str) -> Result<String, String> {
     let mut escaped = String::new();

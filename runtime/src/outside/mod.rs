@@ -1,6 +1,7 @@
 //! The work that the coordinator hands out, done away from the frame.
 
 mod assets;
+mod backups;
 mod disk;
 mod errands;
 mod folder;

@@ -1,39 +1,35 @@
-//! Slots and keyed data on any storage, each with its last good copy.
+//! Slots and keyed data on any storage.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    io::{self, ErrorKind},
     sync::Arc,
     time::{SystemTime, UNIX_EPOCH},
 };
 
 use greenroom_protocol::{
-    store::slot_info,
-    store::{SlotInfo, StoreOutcome, StoreResult, Stored},
+    store::{SlotInfo, StoreOutcome, StoreResult, Stored, slot_info},
+    value::Json,
 };
-use greenroom_scenes::contain;
 
 use super::{
-    Storage,
-    keys::{self, BACKUP, DATA, SAVE},
+    backups::BackedUpStorage,
+    keys::{self, DATA, SAVE},
+    storage::Storage,
 };
 use crate::{
     coordinator::{StoreJob, StoreWork},
-    format::{self, SaveFormat},
+    format::{Author, SaveFormat},
 };
 
 pub(super) struct Store {
-    storage: Arc<dyn Storage>,
+    files: BackedUpStorage,
     format: SaveFormat,
     slots: BTreeMap<String, SlotInfo>,
 }
 
-/// What a file held and, if that came from its backup, what is wrong with the file itself.
-type Read<T> = (T, Option<String>);
-
 impl Store {
-    pub(super) fn new(storage: Arc<dyn Storage>, format: SaveFormat) -> Self {
-        Self { storage, format, slots: BTreeMap::new() }
+    pub(super) fn new(storage: Arc<dyn Storage>, format: SaveFormat, author: Author) -> Self {
+        Self { files: BackedUpStorage::new(storage, author), format, slots: BTreeMap::new() }
     }
 
     pub(super) fn slots(&self) -> Vec<SlotInfo> {
@@ -42,86 +38,85 @@ impl Store {
 
     /// What a game starts with, and warnings about what could not be read.
     pub(super) fn contents(&mut self) -> (Stored, Vec<String>) {
-        let (mut data, mut warnings) = (BTreeMap::new(), Vec::new());
-        let all = self.call(|storage| storage.list()).unwrap_or_else(|cause| {
+        let (mut stored, mut warnings) = (Stored::default(), Vec::new());
+        let all = self.files.list().unwrap_or_else(|cause| {
             warnings.push(format!("cannot list the saves: {cause}."));
             Vec::new()
         });
         let names =
             |ending| BTreeSet::from_iter(all.iter().filter_map(|key| keys::name_in(key, ending)));
-        names(SAVE).iter().for_each(|slot| self.look_at(slot));
-        for key in names(DATA) {
-            match self.read(&key, DATA, |bytes| format::open_data(&bytes)) {
+        names(SAVE).iter().for_each(|slot| self.list_slot(slot));
+        for name in names(DATA) {
+            let open = |bytes: Vec<u8>| self.format.data.open(&name, &bytes);
+            match keys::of(&name, DATA).and_then(|key| self.files.read(&key, open)) {
                 Ok((value, fallback)) => {
-                    warnings.extend(
-                        fallback
-                            .map(|why| format!("the data \"{key}\" is from its backup: {why}.")),
-                    );
-                    data.insert(key, Arc::new(value));
+                    let warning = |why| format!("the data \"{name}\" is from its backup: {why}.");
+                    warnings.extend(fallback.map(warning));
+                    stored.data.insert_mut(name, Arc::new(value));
                 }
-                Err(cause) => warnings.push(format!("cannot read the data \"{key}\": {cause}.")),
+                Err(cause) => warnings.push(format!("cannot read the data \"{name}\": {cause}.")),
             }
         }
-        (Stored { slots: self.slots(), data }, warnings)
+        (Stored { slots: Arc::new(self.slots()), ..stored }, warnings)
     }
 
     pub(super) fn run(&mut self, StoreJob { id, name, work }: StoreJob) -> StoreOutcome {
         let (verb, is_slot) = (work.verb(), !matches!(work, StoreWork::SetData(_)));
         let _span = tracing::info_span!("store", verb, name).entered();
-        let result =
-            self.work(&name, work).map_err(|cause| format!("cannot {verb} \"{name}\": {cause}."));
+        let result = self
+            .work(&name, work)
+            .map_err(|cause| format!("cannot {verb} \"{name}\": {}.", cause.trim_end_matches('.')));
         if is_slot && result.is_err() {
-            self.look_at(&name);
+            self.list_slot(&name);
         }
-        StoreOutcome { id, name, result }
+        StoreOutcome { id, name, result, warnings: self.files.take_warnings() }
     }
 
     fn work(&mut self, name: &str, work: StoreWork) -> Result<StoreResult, String> {
+        let key = keys::of(name, if matches!(work, StoreWork::SetData(_)) { DATA } else { SAVE })?;
         match work {
-            StoreWork::Save { label, snapshot } => {
+            StoreWork::Save { label, snapshot, check_loadable } => {
                 let info = slot_info(name, now(), self.format.version, label);
-                self.write_slot(&self.format.write(&snapshot, &info)?, info)?;
+                let body = self.format.body(&snapshot, &info);
+                check_loadable(&body)?;
+                self.write_slot(&key, &SaveFormat::seal(body, self.files.author())?, info)?;
                 Ok(StoreResult::Saved { left_out: snapshot.left_out() })
             }
             StoreWork::Import(text) => {
                 let (_, info) = self.format.open(name, text.as_bytes())?;
-                self.write_slot(text.as_bytes(), info).map(|()| StoreResult::Imported)
+                self.write_slot(&key, text.as_bytes(), info).map(|()| StoreResult::Imported)
             }
             StoreWork::Read => {
                 let ((mut save, info), fallback) =
-                    self.read(name, SAVE, |it| self.format.open(name, &it))?;
+                    self.files.read(&key, |bytes| self.format.open(name, &bytes))?;
                 self.slots.insert(name.into(), info);
                 self.format.migrate(&mut save)?;
                 Ok(StoreResult::Read { save: Arc::new(save), assets: Arc::default(), fallback })
             }
             StoreWork::Export => {
                 let checked = |bytes: Vec<u8>| self.format.open(name, &bytes).map(|_| bytes);
-                let (bytes, fallback) = self.read(name, SAVE, checked)?;
-                Ok(StoreResult::Exported { json: crate::text::decode(&bytes).into(), fallback })
+                let (bytes, fallback) = self.files.read(&key, checked)?;
+                Ok(StoreResult::Exported { json: crate::text::decode(&bytes)?.into(), fallback })
             }
             StoreWork::Delete => {
-                self.delete(name, SAVE)?;
+                self.files.delete(&key, |old| self.format.origin(old))?;
                 self.slots.remove(name);
                 Ok(StoreResult::Deleted)
             }
-            StoreWork::SetData(None) => self.delete(name, DATA).map(|()| StoreResult::DataWritten),
-            StoreWork::SetData(Some(value)) => {
-                self.write(name, DATA, &format::seal_data(&value)?, |old| {
-                    format::open_data(old).is_ok()
-                })?;
-                Ok(StoreResult::DataWritten)
+            StoreWork::SetData(value) => {
+                self.set_data(name, &key, value.as_deref()).map(|()| StoreResult::DataWritten)
             }
         }
     }
 
     /// Lists the slot if it has any file, so that a load can say what is wrong with a bad one.
-    fn look_at(&mut self, slot: &str) {
+    fn list_slot(&mut self, slot: &str) {
         let mut has_file = false;
-        let read = self.read(slot, SAVE, |bytes| {
+        let glance = |bytes: Vec<u8>| {
             has_file = true;
             self.format.glance(slot, &bytes)
-        });
-        match read {
+        };
+        match keys::of(slot, SAVE).and_then(|key| self.files.read(&key, glance)) {
             Ok((info, _)) => self.slots.insert(slot.into(), info),
             Err(_) if has_file => {
                 self.slots.insert(slot.into(), slot_info(slot, 0, 0, String::new()))
@@ -130,82 +125,19 @@ impl Store {
         };
     }
 
-    fn read<T>(
-        &self,
-        name: &str,
-        ending: &str,
-        mut open: impl FnMut(Vec<u8>) -> Result<T, String>,
-    ) -> Result<Read<T>, String> {
-        let key = keys::escape(name)? + ending;
-        let mut attempt = |key: &str| {
-            let bytes =
-                self.call(|storage| storage.load(key)).map_err(|cause| cause.to_string())?;
-            bytes.map(&mut open).transpose()
-        };
-        let wrong = match attempt(&key) {
-            Ok(Some(value)) => return Ok((value, None)),
-            Ok(None) => None,
-            Err(cause) => Some(cause),
-        };
-        match (attempt(&(key + BACKUP)), wrong) {
-            (Ok(Some(value)), wrong) => {
-                Ok((value, Some(wrong.unwrap_or("its own file is missing".into()))))
-            }
-            (Ok(None), None) => Err("there is no such save".into()),
-            (Err(cause), None) => {
-                Err(format!("its file is missing, and its backup is bad: {cause}"))
-            }
-            (_, Some(cause)) => {
-                Err(format!("{cause}, and there is no good backup. Use another save"))
-            }
-        }
-    }
-
-    fn write_slot(&mut self, bytes: &[u8], info: SlotInfo) -> Result<(), String> {
-        self.write(&info.slot, SAVE, bytes, |old| self.format.open(&info.slot, old).is_ok())?;
+    fn write_slot(&mut self, key: &str, bytes: &[u8], info: SlotInfo) -> Result<(), String> {
+        let is_good = |old: &[u8]| self.format.open(&info.slot, old).is_ok();
+        self.files.write(key, bytes, is_good, |old| self.format.origin(old))?;
         self.slots.insert(info.slot.clone(), info);
         Ok(())
     }
 
-    /// The old file becomes the backup, unless it is bad and would take the place of another.
-    fn write(
-        &self,
-        name: &str,
-        ending: &str,
-        bytes: &[u8],
-        is_good: impl Fn(&[u8]) -> bool,
-    ) -> Result<(), String> {
-        let key = keys::escape(name)? + ending;
-        let backup = format!("{key}{BACKUP}");
-        let written = self.call(|storage| {
-            let old = match storage.load(&key) {
-                Err(cause) if cause.kind() == ErrorKind::FileTooLarge => None,
-                old => old?,
-            };
-            if let Some(old) = old
-                && (is_good(&old) || matches!(storage.load(&backup), Ok(None)))
-            {
-                storage.save(&backup, &old)?;
-            }
-            storage.save(&key, bytes)
-        });
-        written.map_err(|cause| {
-            format!("{cause}. Check that there is room, and that it may be written")
-        })
-    }
-
-    /// The backup first, or a crash between the two would bring an older save back.
-    fn delete(&self, name: &str, ending: &str) -> Result<(), String> {
-        let key = keys::escape(name)? + ending;
-        let deleted =
-            self.call(|it| it.delete(&format!("{key}{BACKUP}")).and_then(|()| it.delete(&key)));
-        deleted.map_err(|cause| cause.to_string())
-    }
-
-    /// The storage may be the game's own code.
-    fn call<R>(&self, operation: impl FnOnce(&dyn Storage) -> io::Result<R>) -> io::Result<R> {
-        contain("the storage", || operation(&*self.storage))
-            .map_err(|it| io::Error::other(it.message))?
+    fn set_data(&mut self, name: &str, key: &str, value: Option<&Json>) -> Result<(), String> {
+        let format = &self.format.data;
+        let origin = |old: &[u8]| format.origin(name, old);
+        let Some(value) = value else { return self.files.delete(key, origin) };
+        let bytes = format.write(value, self.files.author())?;
+        self.files.write(key, &bytes, |old| format.open(name, old).is_ok(), origin)
     }
 }
 

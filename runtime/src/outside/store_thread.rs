@@ -1,21 +1,27 @@
 //! The thread that the store works on.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+};
 
-use greenroom_protocol::store::{SlotInfo, StoreOutcome, StoreResult, Stored};
+use greenroom_protocol::{
+    store::{SlotInfo, StoreOutcome, StoreResult, Stored},
+    value::Json,
+};
 
 use super::{Loader, Moment, Storage, store::Store};
 use crate::{
     Error, ErrorKind,
     coordinator::{StoreJob, StoreWork},
     ending::Ending,
-    format::SaveFormat,
+    format::{Author, SaveFormat},
 };
 
 /// It does its jobs in order, and does those that are left when this is dropped.
 pub(crate) struct StoreThread {
     jobs: flume::Sender<StoreJob>,
-    replies: flume::Receiver<(StoreOutcome, Vec<SlotInfo>)>,
+    replies: flume::Receiver<Reply>,
     ending: Ending,
     outstanding: usize,
     /// How many of the outstanding jobs a load has abandoned.
@@ -25,11 +31,15 @@ pub(crate) struct StoreThread {
     pub(crate) slots: Option<Vec<SlotInfo>>,
 }
 
+/// With the list of slots, unless the job was for keyed data.
+type Reply = (StoreOutcome, Option<Vec<SlotInfo>>);
+
 impl StoreThread {
     /// Also returns what the store holds, and warnings about what it could not read.
     pub(crate) async fn start(
         storage: Arc<dyn Storage>,
         format: SaveFormat,
+        author: Author,
         loader: Arc<Loader>,
         ending: Ending,
         real_time: bool,
@@ -39,12 +49,12 @@ impl StoreThread {
         let (opened, contents) = flume::bounded(1);
         let watched = ending.clone();
         let work = move || {
-            let mut store = Store::new(storage, format);
+            let mut store = Store::new(storage, format, author);
             opened.send(store.contents()).ok();
-            let mut jobs = Jobs { queue, taken: VecDeque::new(), skips: real_time };
-            while let Some(outcome) = jobs.run_next(&mut store) {
+            let mut jobs = Jobs::new(queue, real_time);
+            while let Some((outcome, slots)) = jobs.run_next(&mut store) {
                 watched.store_job_ended();
-                answer.send((with_assets(outcome, &loader), store.slots())).ok();
+                answer.send((with_assets(outcome, &loader), slots)).ok();
             }
         };
         let failed =
@@ -92,45 +102,74 @@ impl StoreThread {
         self.finished.iter_mut().for_each(|outcome| outcome.id = None);
     }
 
-    fn take_in(&mut self, (mut outcome, slots): (StoreOutcome, Vec<SlotInfo>)) {
+    fn take_in(&mut self, (mut outcome, slots): Reply) {
         outcome.id = outcome.id.filter(|_| self.abandoned == 0);
         self.abandoned = self.abandoned.saturating_sub(1);
         self.outstanding -= 1;
         self.finished.push(outcome);
-        self.slots = Some(slots);
+        self.slots = slots.or(self.slots.take());
     }
 }
 
 /// The thread's side of the queue.
 struct Jobs {
-    queue: flume::Receiver<StoreJob>,
-    /// Each with its result, if an earlier job has done its work.
-    taken: VecDeque<(StoreJob, Option<Result<StoreResult, String>>)>,
+    channel: flume::Receiver<StoreJob>,
+    queue: VecDeque<StoreJob>,
+    /// The keys that jobs in `queue` set.
+    keys: BTreeMap<String, QueuedKey>,
     /// Whether a key that is set faster than the disk can write gets only its newest value written.
     /// Which writes are skipped depends on timing, so not in a run that must repeat exactly.
-    skips: bool,
+    coalesces: bool,
+}
+
+#[derive(Default)]
+struct QueuedKey {
+    newest: Option<Arc<Json>>,
+    jobs: usize,
+    /// How many of those jobs the last write has served, and what came of it.
+    served: Option<(usize, Result<StoreResult, String>)>,
 }
 
 impl Jobs {
-    fn run_next(&mut self, store: &mut Store) -> Option<StoreOutcome> {
-        let (mut job, result) =
-            self.taken.pop_front().or_else(|| Some((self.queue.recv().ok()?, None)))?;
-        if let Some(result) = result {
-            return Some(StoreOutcome { id: job.id, name: job.name, result });
+    fn new(channel: flume::Receiver<StoreJob>, coalesces: bool) -> Self {
+        Self { channel, queue: VecDeque::new(), keys: BTreeMap::new(), coalesces }
+    }
+
+    fn run_next(&mut self, store: &mut Store) -> Option<Reply> {
+        let awaited = if self.queue.is_empty() { Some(self.channel.recv().ok()?) } else { None };
+        for job in awaited.into_iter().chain(self.channel.try_iter()) {
+            if let StoreWork::SetData(value) = &job.work
+                && self.coalesces
+            {
+                let key = self.keys.entry(job.name.clone()).or_default();
+                (key.newest, key.jobs) = (value.clone(), key.jobs + 1);
+            }
+            self.queue.push_back(job);
         }
-        if !self.skips || !matches!(job.work, StoreWork::SetData(_)) {
-            return Some(store.run(job));
+        let job = self.queue.pop_front()?;
+        Some(match job.work {
+            StoreWork::SetData(_) => (self.set_data(job, store), None),
+            _ => (store.run(job), Some(store.slots())),
+        })
+    }
+
+    fn set_data(&mut self, job: StoreJob, store: &mut Store) -> StoreOutcome {
+        let Some(key) = self.keys.get_mut(&job.name) else { return store.run(job) };
+        let (served, outcome) = match key.served.take() {
+            Some((served, result)) => {
+                (served, StoreOutcome { id: job.id, name: job.name, result, warnings: Vec::new() })
+            }
+            None => {
+                let work = StoreWork::SetData(key.newest.clone());
+                (key.jobs, store.run(StoreJob { work, ..job }))
+            }
+        };
+        key.jobs -= 1;
+        key.served = (served > 1).then(|| (served - 1, outcome.result.clone()));
+        if key.jobs == 0 {
+            self.keys.remove(&outcome.name);
         }
-        self.taken.extend(self.queue.try_iter().map(|job| (job, None)));
-        let same_key = self.taken.iter_mut().filter(|(it, _)| it.name == job.name);
-        let mut later: Vec<_> =
-            same_key.filter(|(it, _)| matches!(it.work, StoreWork::SetData(_))).collect();
-        if let Some((newest, _)) = later.last_mut() {
-            std::mem::swap(&mut job.work, &mut newest.work);
-        }
-        let outcome = store.run(job);
-        later.into_iter().for_each(|(_, result)| *result = Some(outcome.result.clone()));
-        Some(outcome)
+        outcome
     }
 }
 

@@ -17,6 +17,7 @@ use self::{report::RunReport, script::InputScript};
 use crate::{
     Error,
     config::Config,
+    console,
     driver::{Host, Screenshots, Session, Setup},
 };
 
@@ -140,7 +141,33 @@ impl Plan {
         let reported =
             report.map_or(Ok(()), |(path, report)| report?.write(&session.game.faults, path));
         let shoot = |path| Screenshots::default().write(&frame, frame.size, path);
-        saved.and(closed).and(reported).and(self.screenshot.as_deref().map_or(Ok(()), shoot))
+        saved.and(closed).and(reported).and(self.screenshot.as_deref().map_or(Ok(()), shoot))?;
+        if went_well {
+            print_checks(session);
+        }
+        Ok(())
+    }
+}
+
+/// Says what a replay and the verifying of saves have found, when that is nothing wrong.
+fn print_checks(session: &Session) {
+    let frames = session.game.frames;
+    if let Some(progress) = session.replay_progress {
+        let end = if progress.has_ended { "its end" } else { "before its end" };
+        let checks = match progress.last_match {
+            Some(frame) => format!("Every check matched, the last at frame {frame}"),
+            None => "No frame was checked".into(),
+        };
+        console::print(format_args!("The replay played to frame {frames}, {end}. {checks}."));
+    }
+    if let Some(verified) = session.verified_frames {
+        let verdict = match verified {
+            0 => "Each had a transition, a late scene or an unsaved scene",
+            _ => "None lost anything",
+        };
+        console::print(format_args!(
+            "Saves were verified on {verified} of {frames} frames. {verdict}."
+        ));
     }
 }
 

@@ -31,8 +31,10 @@ impl InputScript {
     pub(super) fn read(path: &Path, settings: &Settings) -> Result<Self, Error> {
         let bytes =
             std::fs::read(path).map_err(|cause| Error::io("read the script", path, cause))?;
+        let text = decode(&bytes)
+            .map_err(|why| Error::invalid(format!("cannot read {}: {why}.", path.display())))?;
         let mut script = Self { path: path.into(), frames: BTreeMap::new() };
-        for (number, line) in (1..).zip(decode(&bytes).replace("\r\n", "\n").split(['\n', '\r'])) {
+        for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
             let words: Vec<_> = line.split_whitespace().collect();
             let comment = words.iter().position(|word| word.starts_with('#'));
             let line = words[..comment.unwrap_or(words.len())].join(" ");

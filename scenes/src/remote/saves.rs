@@ -2,7 +2,7 @@ use std::{panic::Location, sync::Arc};
 
 use greenroom_protocol::{
     Data, JobId, Request, SceneId, Site, ids,
-    store::{SlotInfo, StoreAction, StoreRequest},
+    store::{self, SlotInfo, StoreAction, StoreRequest},
     value,
 };
 
@@ -120,13 +120,14 @@ impl Saves {
     /// `DataWritten`.
     #[track_caller]
     pub fn set_data<T: Data>(&mut self, key: &str, value: &T) -> JobId {
-        match value::to_json(value) {
+        match value::to_readable_json(value) {
             Ok(json) => self.ask(key, StoreAction::SetData(Some(Arc::new(json)))),
-            Err(error) => {
-                let message =
-                    format!("cannot set the data \"{key}\": {error}. Fix its `Serialize`.");
-                self.link.outbox.misuse(message);
-                self.next_id()
+            Err(why) => {
+                let (id, message) =
+                    (self.next_id(), format!("cannot set the data \"{key}\": {why}"));
+                self.link.outbox.misuse(message.clone());
+                self.link.outbox.refuse(store::save_failed(id, key.into(), message));
+                id
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 use greenroom_protocol::{
@@ -11,7 +11,7 @@ use greenroom_protocol::{
 };
 
 use super::Stage;
-use crate::contain::contain;
+use crate::{contain::contain, world::Mentioned};
 
 /// From this many bytes on, new memory comes from the system, and costs as much as writing it does.
 const WORTH_KEEPING: usize = 128 << 10;
@@ -77,6 +77,23 @@ impl Stage {
             tape.field("jobs_asked", &cx.saves.asked)?;
             self.kept.iter().try_for_each(|kept| tape.field("fallback_hash", &kept.hash))
         })
+    }
+
+    /// Those that the world has begun to hold since the last call, and that would fail a save.
+    pub(super) fn newly_unwired_components(&mut self) -> Vec<&'static str> {
+        static BUILT_IN: LazyLock<Mentioned> = LazyLock::new(|| {
+            let mut all = Mentioned::default();
+            super::built_in::components(&mut all);
+            all
+        });
+        let mut unwired = Vec::new();
+        for (kind, name) in self.cx.world.component_types().skip(self.checked_components) {
+            self.checked_components += 1;
+            if !BUILT_IN.contains(kind) && !self.wiring.mentioned.contains(kind) {
+                unwired.push(name);
+            }
+        }
+        unwired
     }
 
     fn check_that_a_load_knows_all(&self) -> Result<(), String> {

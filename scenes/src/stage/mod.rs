@@ -45,6 +45,8 @@ pub struct Stage {
     kept: Option<Kept>,
     /// The next save writes over it, if the store has done with it.
     last_save: Option<Arc<Capture>>,
+    /// How many of the world's component types have been checked against the wiring.
+    checked_components: usize,
     plugins: Plugins,
     settings: Arc<Settings>,
 }
@@ -76,6 +78,7 @@ impl Stage {
             hovered: None,
             kept: None,
             last_save: None,
+            checked_components: 0,
             plugins,
             settings,
         }
@@ -107,6 +110,7 @@ impl Stage {
             let wired = self.wiring.kinds.iter().copied();
             report.listens = Some(wired.chain(self.cx.events.kinds()).collect());
         }
+        report.unwired_components = self.newly_unwired_components();
         report.assets = self.cx.outbox.take_wanted_assets();
         report.awaits_assets = self.cx.assets.awaits_any();
         report.entities = self.cx.world.len();

@@ -70,7 +70,8 @@ impl Stage {
         let (mut requests, mut faults) = self.cx.outbox.take();
         let entry = self.kept.as_ref().map_or(Json::Null, |kept| kept.fallback.to_json());
         let from_checkpoint = entry.get("world").is_some();
-        requests.retain(|request| outlasts_a_restart(request, from_checkpoint));
+        requests =
+            requests.into_iter().filter_map(|it| after_restart(it, from_checkpoint)).collect();
 
         let came_back = self.come_back(&entry, from_checkpoint, facts, &mut faults);
         let panic = self.cx.outbox.first_panic().map(Box::new);
@@ -129,12 +130,17 @@ impl Counts {
     }
 }
 
-/// Of what `exit` asks for. As in a load, `restored` will not undo it, so only keyed data counts.
-fn outlasts_a_restart(request: &Request<AnyScene>, from_checkpoint: bool) -> bool {
-    match request {
-        Request::Store(it, _) if it.action.is_data() => true,
-        Request::Edit(edit, _) if edit.remove == Removal::Sender => false,
-        Request::Task(..) => false,
-        _ => !from_checkpoint,
+/// What is left of a request that `exit` made. As in a load, `restored` will not undo it, so after a
+/// checkpoint only keyed data counts.
+fn after_restart(request: Request<AnyScene>, from_checkpoint: bool) -> Option<Request<AnyScene>> {
+    match &request {
+        Request::Store(it, _) if from_checkpoint && !it.action.is_data() => {
+            let failure = it.refused("its scene has panicked, and gone back to a checkpoint.");
+            Some(Request::StoreRefused(Box::new(failure)))
+        }
+        Request::Store(..) | Request::StoreRefused(_) => Some(request),
+        Request::Edit(edit, _) if edit.remove == Removal::Sender => None,
+        Request::Task(..) => None,
+        _ => (!from_checkpoint).then_some(request),
     }
 }

@@ -1,7 +1,9 @@
 //! Bringing a scene back from its entry in a save.
 
+use std::collections::BTreeSet;
+
 use greenroom_protocol::{
-    FaultKind, Restored,
+    FaultKind, Packet, Restored,
     value::{self, Json, ValueError},
 };
 
@@ -13,6 +15,15 @@ impl Stage {
     pub(super) fn restore(&mut self, json: &Json) -> Result<Restored, String> {
         let restored = self.wire_and_read(json)?;
         self.run_restored().map(|()| restored)
+    }
+
+    /// Whether a load could read this entry. No hook runs but `wire`.
+    pub fn check_readable(mut self, json: &Json) -> Result<(), String> {
+        let read = self.wire_and_read(json);
+        let result = read.as_ref().map(drop).map_err(String::clone);
+        // A `Drop` that panics does not keep the save from loading.
+        contain("dropping the scene", || drop((self, read))).ok();
+        result
     }
 
     pub(super) fn wire_and_read(&mut self, json: &Json) -> Result<Restored, String> {
@@ -70,9 +81,22 @@ impl Stage {
         cx.audio.started = value::field_or_default(json, "sounds_started")?;
         cx.tasks.spawned = value::field_or_default(json, "tasks_spawned")?;
         cx.saves.asked = value::field(json, "jobs_asked")?;
-        Ok(Restored {
-            inbox: value::items(json, "inbox", |letter| known.read_event(letter))?,
-            inexact: cx.physics.read(json, &mut cx.world)?,
-        })
+        let (inbox, unknown_letters) = read_inbox(json, known)?;
+        Ok(Restored { inbox, unknown_letters, inexact: cx.physics.read(json, &mut cx.world)? })
     }
+}
+
+/// A letter whose listener the game no longer has is dropped, as it would be on arrival. Also
+/// returns the types of those that are the game's own, which may only have been renamed.
+fn read_inbox(json: &Json, known: &Known) -> Result<(Vec<Packet>, Vec<String>), ValueError> {
+    let mut unknown = BTreeSet::new();
+    let letters = value::items(json, "inbox", |letter| {
+        let name: String = value::field(letter, "type")?;
+        if known.get(&name).is_ok() {
+            return known.read_event(letter).map(Some);
+        }
+        unknown.extend((!name.starts_with("greenroom::")).then_some(name));
+        Ok(None)
+    })?;
+    Ok((letters.into_iter().flatten().collect(), unknown.into_iter().collect()))
 }

@@ -11,6 +11,7 @@ mod empty;
 mod family;
 mod ground;
 mod job;
+mod keyed_data;
 mod layout;
 mod method;
 mod pile;
@@ -41,6 +42,8 @@ const JOBS: &[Job] = &[
     scenes::RUNNING,
     scenes::PAUSED,
     scenes::STARTING,
+    scenes::CLOSING,
+    keyed_data::JOB,
     behaviours::JOB,
     sprites::JOB,
     drawing::CHANGING_CONTROLS,

@@ -29,6 +29,8 @@ pub(crate) const STARTING: Job = Job {
     ..Job::new("starting", 10_000, starting)
 };
 
+pub(crate) const CLOSING: Job = Job::new("closing", 2_000, closing);
+
 fn open(scenes: usize) -> Play {
     Play::start(play::game().limit(Limit::Requests, scenes).limit(Limit::Scenes, scenes + 2), Empty)
 }
@@ -59,6 +61,16 @@ fn paused(scenes: usize) -> f64 {
 fn starting(scenes: usize) -> f64 {
     let (play, mut kept) = (open(scenes), None);
     method::seconds(|| kept.insert(crowd(play, scenes)).step(1))
+}
+
+/// All in one frame, from the bottom up.
+fn closing(scenes: usize) -> f64 {
+    let mut play = crowd(open(scenes), scenes);
+    let ids: Vec<_> = play.game().scenes()[1..].iter().map(|scene| scene.id).collect();
+    let close = move |_: &mut Empty, cx: &mut Cx| ids.into_iter().for_each(|id| cx.stack.stop(id));
+    let seconds = method::seconds(|| play.with(close));
+    assert_eq!(play.game().scenes().len(), 1);
+    seconds
 }
 
 fn bare_crowd(scenes: usize) -> Actors {

@@ -2,6 +2,7 @@
 
 mod background;
 mod crash_reports;
+mod drops;
 mod endurance;
 mod floods;
 mod stalls;

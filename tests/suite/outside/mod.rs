@@ -7,5 +7,6 @@ mod effects;
 mod endings;
 mod shelf;
 mod tasks;
+mod text_files;
 mod transition_pictures;
 mod transitions;

@@ -313,3 +313,17 @@ async fn queued_mail_for_a_scene_that_starts_at_the_swap_is_not_overtaken() -> O
     assert_eq!(play.calls("hud", Hook::Mail).concat(), "12");
     Ok(())
 }
+
+#[tokio::test]
+async fn a_transition_for_a_change_to_the_same_name_is_a_warning_that_names_replace() -> Outcome {
+    use crate::support::{Blank, InScene, blank};
+
+    let mut game = blank().await?;
+    game.cx(|cx| cx.stack.change(Blank)).await?;
+    assert_eq!(game.take_warnings(), [""; 0]);
+    game.cx(|cx| cx.stack.with(Transition::fade(1.0)).change(Blank)).await?;
+    assert!(!game.is_in_transition() && game.take_warnings()[0].contains("`replace`"));
+    game.cx(|cx| cx.stack.with(Transition::fade(1.0)).replace(Blank)).await?;
+    assert!(game.is_in_transition() && game.take_warnings().is_empty());
+    Ok(())
+}

@@ -143,6 +143,20 @@ fn ctrl_c_and_a_request_to_terminate_end_the_game_in_order() {
 }
 
 #[test]
+fn the_signals_of_a_closed_terminal_or_a_logout_are_no_second_ctrl_c() {
+    for [first, second] in [["HUP", "HUP"], ["TERM", "HUP"], ["INT", "TERM"], ["TERM", "INT"]] {
+        let desktop = Desktop::start();
+        let mut window = desktop.open(&[], &[PATIENT]);
+        let ended = end_with_a_pending_save(&desktop, &mut window, |window| {
+            window.signal(first);
+            window.sees("exited", "true");
+            window.signal(second);
+        });
+        assert_eq!((ended, desktop.path("saves/last.data").exists()), (Some(0), true));
+    }
+}
+
+#[test]
 fn a_game_that_starts_with_signals_ignored_still_ends_in_order_on_the_others() {
     let mut desktop = Desktop::start();
     desktop.ignored_signals = Some("INT,HUP");

@@ -44,14 +44,15 @@ fn a_straight_run_a_cut_run_and_a_replay_end_on_one_hash() {
     for game in GAMES {
         let desk = Desk::new(ARCADE);
         desk.script(&KEYS, 0);
-        let opening = format!("{game} --seed 7 --workers 1 --script keys.txt");
+        let opening = format!("{game} --seed 7 --workers 1 --script keys.txt --save-dir saves");
         let straight = desk.run(&format!("{opening} --frames 150 --record replay"));
         assert_eq!(straight["stack"][0]["name"], game);
         assert_eq!(desk.run("--replay replay --workers 3 --seed 1"), straight);
 
         desk.run(&format!("{opening} --frames 75 --save cut"));
         desk.script(&KEYS, 75);
-        let cut = desk.run("--load cut --seed 2 --workers 4 --script keys.txt --frames 75");
+        let rest = "--load cut --seed 2 --workers 4 --script keys.txt --save-dir saves";
+        let cut = desk.run(&format!("{rest} --frames 75"));
         assert_eq!((&cut["hash"], &cut["stack"]), (&straight["hash"], &straight["stack"]));
     }
 }

@@ -59,3 +59,28 @@ impl Desk {
         (status.code(), String::from_utf8(stderr).unwrap())
     }
 }
+
+#[test]
+fn a_good_replay_and_good_saves_say_what_was_checked() {
+    let desk = Desk::new(YARD);
+    let printed = |arguments| String::from_utf8(desk.command(arguments).output().unwrap().stdout);
+    assert_eq!(printed("--frames 12 --record replay").unwrap(), "");
+    for (arguments, expected) in [
+        ("--replay replay", "to frame 12, its end. Every check matched, the last at frame 12."),
+        ("--replay replay --frames 5", "to frame 5, before its end."),
+        ("--verify-saves --frames 7", "verified on 7 of 7 frames."),
+    ] {
+        let printed = printed(arguments).unwrap();
+        assert!(printed.contains(expected) && printed.lines().count() == 1, "{printed}");
+    }
+}
+
+#[test]
+fn a_save_is_written_when_nobody_reads_the_warnings_any_more() {
+    let desk = Desk::new(YARD);
+    desk.script(&[(1, "tap B"), (5, "tap F5")], 0);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = desk.command("--script keys.txt --frames 8").stderr(writer).status().unwrap();
+    assert!(status.success() && desk.path("data/yard/quick.json").exists());
+}

@@ -178,3 +178,43 @@ fn a_program_whose_replay_differs_fails_and_names_the_frame() {
     let (code, message) = desk.attempt("--replay replay");
     assert!(code == Some(1) && message.contains("differs at frame 4"), "{message}");
 }
+
+/// Saves when it hears that the game is ending.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Saver;
+
+impl Scene for Saver {
+    const NAME: &str = "saver";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on(|_, cx, _: &Quitting| cx.saves.save("last"));
+    }
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Fragile;
+
+impl Scene for Fragile {
+    const NAME: &str = "fragile";
+    const ON_PANIC: OnPanic = OnPanic::STOP;
+
+    fn update(&mut self, _: &mut Cx) {
+        panic!("it broke");
+    }
+}
+
+#[tokio::test]
+async fn a_replay_refuses_the_last_save_if_a_late_scene_failed_as_the_game_ended() -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("replay");
+    let game = || game().collect_faults().scene::<Fragile>().global(Saver);
+    for game in [game().record(&file), game().replay(&file)] {
+        let mut game = game.headless(Fragile).await?;
+        game.stall("fragile", 5.0);
+        game.step(1).await?;
+        game.quit().await?;
+        let last = game.take_faults().pop().unwrap();
+        assert!(last.message.contains("failed as the game was ending"), "{last}");
+    }
+    Ok(())
+}

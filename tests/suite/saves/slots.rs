@@ -166,7 +166,7 @@ fn a_folder_refuses_a_key_that_is_a_path() {
 fn a_program_saves_in_the_data_folder_under_the_games_name() {
     let desk = Desk::new(YARD);
     desk.script(&[(2, "tap F5"), (2, "tap B")], 0);
-    desk.run("--script keys.txt --frames 2");
+    assert_eq!(desk.attempt("--script keys.txt --frames 2").0, Some(0));
     assert!(
         desk.path("data/yard/quick.json").exists() && desk.path("data/yard/best.data").exists()
     );

@@ -94,6 +94,6 @@ async fn a_sound_game_passes_through_menus_saves_and_loads_and_is_not_changed() 
 fn a_replay_can_be_verified() {
     let desk = Desk::new(YARD);
     desk.script(&[(3, "tap F5"), (8, "tap F9")], 0);
-    let recorded = desk.run("--script keys.txt --frames 15 --record replay");
+    let recorded = desk.run("--script keys.txt --frames 15 --record replay --save-dir saves");
     assert_eq!(desk.run("--replay replay --verify-saves"), recorded);
 }

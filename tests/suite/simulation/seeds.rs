@@ -27,6 +27,7 @@ const KEPT: &[(u64, u32)] = &[
     (17041, 1_000),
     (17919, 1_000),
     (20390, 1_000),
+    (52852, 1_000),
 ];
 const IS_ALONE: &str = "GREENROOM_SIMULATION_IS_ALONE";
 

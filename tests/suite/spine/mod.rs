@@ -18,6 +18,7 @@ mod overlay;
 mod pause;
 mod pixels;
 mod policies;
+mod portable_hash;
 pub(crate) mod probes;
 mod random_play;
 mod settings;

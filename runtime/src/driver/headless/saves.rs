@@ -73,9 +73,8 @@ impl Headless {
 
     /// Sets a value that a load does not rewind.
     pub async fn set_data<T: Data>(&mut self, key: &str, value: &T) -> Result<(), Error> {
-        let json = value::to_json(value);
-        let json =
-            json.map_err(|cause| Error::invalid(format!("cannot write \"{key}\": {cause}.")))?;
+        let json = value::to_readable_json(value)
+            .map_err(|why| Error::invalid(format!("cannot write \"{key}\": {why}")))?;
         self.write_data(key, Some(Arc::new(json))).await
     }
 

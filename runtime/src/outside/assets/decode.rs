@@ -15,7 +15,7 @@ pub(super) fn decode(kind: AssetKind, path: &str, bytes: Vec<u8>) -> Result<Asse
         AssetKind::Font => check_font(&bytes).map(|()| Asset::Font(Arc::new(FontFile::new(bytes)))),
         AssetKind::Sound => crate::sound::decode(path, bytes).map(|it| Asset::Sound(Arc::new(it))),
         AssetKind::Bytes => Ok(Asset::Bytes(bytes.into())),
-        AssetKind::Json => match serde_json::from_str(&crate::text::decode(&bytes)) {
+        AssetKind::Json => match serde_json::from_str(&crate::text::decode(&bytes)?) {
             Ok(json) => Ok(Asset::Json(Arc::new(json))),
             Err(cause) => Err(format!("it is not JSON: {cause}. Fix it there")),
         },

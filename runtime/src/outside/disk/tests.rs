@@ -14,7 +14,7 @@ use crate::{
     MemoryStorage, Storage,
     config::Config,
     coordinator::{StoreJob, StoreWork},
-    format::Snapshot,
+    format::{Author, Snapshot},
     outside::store::Store,
 };
 
@@ -90,6 +90,10 @@ impl Disk for FakeDisk {
         true
     }
 
+    fn lock_folder(&self, _: &Path) -> Option<std::fs::File> {
+        None
+    }
+
     /// In three operations, so that a file can be left empty or half written.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let inode = self.operate(|state| {
@@ -152,14 +156,15 @@ impl Storage for FakeDisk {
 }
 
 fn run(storage: impl Storage, work: StoreWork) -> Result<StoreResult, String> {
-    let mut store = Store::new(Arc::new(storage), Config::new("test").format);
+    let mut store = Store::new(Arc::new(storage), Config::new("test").format, Author::Player);
     store.run(StoreJob { id: None, name: "slot".into(), work }).result
 }
 
 fn save(disk: &FakeDisk, label: &str) -> Result<StoreResult, String> {
     let game = Tape::of(&BTreeMap::from([("score", 1)])).unwrap();
     let snapshot = Snapshot { game, scenes: Vec::new(), pointer: None, is_partial: false };
-    run(disk.clone(), StoreWork::Save { label: label.into(), snapshot })
+    let check_loadable = Box::new(|_: &_| Ok(()));
+    run(disk.clone(), StoreWork::Save { label: label.into(), snapshot, check_loadable })
 }
 
 /// The label in the slot's own file, or None if there is no file. A backup does not count.

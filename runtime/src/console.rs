@@ -1,0 +1,16 @@
+//! Printing lines that nobody may be there to read.
+//!
+//! `println!` panics once the terminal has closed, which is just when the game has to save.
+
+use std::{
+    fmt::Arguments,
+    io::{Write, stderr, stdout},
+};
+
+pub(crate) fn print(line: Arguments<'_>) {
+    writeln!(stdout(), "{line}").ok();
+}
+
+pub(crate) fn print_error(line: Arguments<'_>) {
+    writeln!(stderr(), "{line}").ok();
+}
