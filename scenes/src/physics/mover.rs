@@ -36,13 +36,17 @@ impl Mover<'_> {
     }
 
     /// Is pushed by the kinematic bodies that reach it in this step, and returns them. It began the
-    /// step at `start`, and had walked to `walked_to` before any platform carried it.
-    pub(super) fn give_way(&mut self, start: Vec2, walked_to: Vec2) -> Vec<Block> {
+    /// step at `start`, and had walked to `walked_to` before any platform carried it. If it
+    /// `stands`, a wall that leans back pushes it along the ground, and does not lift it.
+    pub(super) fn give_way(&mut self, start: Vec2, walked_to: Vec2, stands: bool) -> Vec<Block> {
         let mut met = Vec::new();
         for _ in 0..MOST_SLIDES {
             let push = pushers::deepest(&self.senses, start, walked_to, self.reach);
             let Some((pusher, depth)) = push else { break };
-            self.push(pusher.normal * depth);
+            let (normal, up) = (pusher.normal, self.senses.up);
+            let level = normal.reject_from_normalized(up);
+            let stays_down = stands && normal.dot(up) > 0.0 && !self.senses.supports(&pusher);
+            self.push(depth * if stays_down { level / level.length_squared() } else { normal });
             self.bumps.push((pusher, Vec2::ZERO));
             met.push(pusher);
         }

@@ -45,7 +45,7 @@ impl Walker<'_, '_> {
         }
         let walked_to = self.mover.senses.pos;
         self.ride();
-        for pusher in self.mover.give_way(start, walked_to) {
+        for pusher in self.mover.give_way(start, walked_to, self.mover.ground.is_some()) {
             if self.mover.senses.supports(&pusher) {
                 self.mover.ground = Some(pusher);
             } else if self.is_ceiling(&pusher) {
@@ -153,7 +153,11 @@ impl Walker<'_, '_> {
         match below.zip(self.mover.ground) {
             None => self.mover.senses.pos = start,
             // Rounding a corner narrows the gap.
-            Some((below, _)) => _ = self.mover.advance(down * below.free.min(0.0), |_| true),
+            Some((below, ground)) if below.piece == ground.piece => {
+                self.mover.advance(down * below.free.min(0.0), |_| true);
+            }
+            // Rising to widen the gap to a steep slope would take it off the floor.
+            Some(_) => {}
         }
         self.mover.ground.is_some()
     }

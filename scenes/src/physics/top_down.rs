@@ -17,7 +17,7 @@ pub(super) fn go(mover: &mut Mover, velocity: Vec2, stood: bool, dt: f32) -> Vec
         let stays = |it: &Block| velocity.dot(it.normal) * dt < NOISE;
         mover.ground = below.filter(|it| mover.senses.supports(it) && stays(it));
     }
-    let pushers = mover.give_way(start, mover.senses.pos);
+    let pushers = mover.give_way(start, mover.senses.pos, false);
     mover.ground = pushers.into_iter().find(|it| mover.senses.supports(it)).or(mover.ground);
     velocity
 }

@@ -73,8 +73,9 @@ async fn a_swinging_door_pushes_it_and_never_passes_through_it() -> Outcome {
         for mut it in walkers().await? {
             it.floor().await?;
             let hinge = Transform::at(-40.0 * it.side, FLOOR - 200.0).rotated(1.57);
+            // Long enough that its tip stays under the floor, since a capsule rolls over a low edge.
             let door =
-                it.game.spawn((hinge, Body::kinematic(), Collider::rect(400.0, 8.0))).await?;
+                it.game.spawn((hinge, Body::kinematic(), Collider::rect(480.0, 8.0))).await?;
             it.go(0.0, 10).await?;
             it.spin(door, spin).await?;
             for _ in 0..frames {
