@@ -1,6 +1,6 @@
 use std::{
     any::{Any, TypeId},
-    collections::BTreeMap,
+    collections::{BTreeMap, VecDeque},
     fmt,
     sync::Arc,
 };
@@ -19,8 +19,9 @@ use crate::{
 /// What a scene can know of the game around it. None that a scene holds is ever edited.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
-    /// The stack from bottom to top, then the global scenes.
-    pub scenes: Arc<Vec<SceneInfo>>,
+    /// The stack from bottom to top, then the global scenes. It is kept contiguous, and is a deque
+    /// so that the bottom scene can go without moving the rest.
+    pub scenes: Arc<VecDeque<SceneInfo>>,
     /// State that outlives scenes.
     pub shared: SharedValues,
     /// Every asset that the game has asked for.
@@ -45,6 +46,15 @@ pub struct Facts {
     pub time_scale: f32,
     /// Whether scenes draw their colliders.
     pub debug_overlay: bool,
+}
+
+impl Facts {
+    /// The scenes as a slice.
+    pub fn scenes(&self) -> &[SceneInfo] {
+        let (all, wrapped) = self.scenes.as_slices();
+        debug_assert!(wrapped.is_empty(), "the list of scenes is contiguous");
+        all
+    }
 }
 
 /// What is fixed for a whole run.

@@ -76,6 +76,11 @@ impl StoreAction {
 }
 
 impl StoreRequest {
+    /// Whether it saves the game.
+    pub fn is_save(&self) -> bool {
+        matches!(self.action, StoreAction::Save(_))
+    }
+
     /// The event that ends a request which never reaches the store. `why` is whole sentences.
     pub fn refused(&self, why: &str) -> SaveFailed {
         let verb = match self.action {

@@ -1,16 +1,12 @@
 //! What a [`Game`](crate::Game) was told, once it has been checked.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use glam::UVec2;
 use greenroom_protocol::{Color, Limits, Settings, SharedValues, Ticks};
-use greenroom_scenes::{Plugins, SceneTypes};
+use greenroom_scenes::{Plugins, Recipe, SceneTypes};
 
-use crate::{
-    actor::StallLimits,
-    format::{DataFormat, SaveFormat},
-    rules::Pace,
-};
+use crate::format::{DataFormat, SaveFormat};
 
 #[derive(Clone)]
 pub(crate) struct Config {
@@ -18,7 +14,8 @@ pub(crate) struct Config {
     pub(crate) format: SaveFormat,
     pub(crate) settings: Settings,
     pub(crate) background: Color,
-    pub(crate) pace: Pace,
+    pub(crate) frame_limits: FrameLimits,
+    /// None is the default number, and 0 runs scenes inline.
     pub(crate) workers: Option<usize>,
     pub(crate) stalls: StallLimits,
     pub(crate) pause_on_blur: bool,
@@ -26,8 +23,26 @@ pub(crate) struct Config {
     pub(crate) scene_types: SceneTypes,
     pub(crate) plugins: Plugins,
     pub(crate) shared: SharedValues,
+    /// The global scenes that the game has started with.
+    pub(crate) globals: Vec<Recipe>,
     /// Whether faults and warnings that no subscriber takes go to standard error.
     pub(crate) prints_warnings: bool,
+}
+
+/// What a long frame may do.
+#[derive(Clone, Copy)]
+pub(crate) struct FrameLimits {
+    pub(crate) max_dt: Ticks,
+    pub(crate) max_steps: u32,
+    /// How many of the steps that it could not run are left for later frames.
+    pub(crate) carried_steps: u32,
+}
+
+/// How long a scene may take over one message until it is late, and until it is removed.
+#[derive(Clone, Copy)]
+pub(crate) struct StallLimits {
+    pub(crate) late: Duration,
+    pub(crate) remove: Duration,
 }
 
 impl Config {
@@ -50,14 +65,22 @@ impl Config {
                 limits: Limits::default(),
             },
             background: Color::hex(0x0e1020),
-            pace: Pace { max_dt: Ticks::from_secs(0.1), max_steps: 6, carried_steps: 0 },
+            frame_limits: FrameLimits {
+                max_dt: Ticks::from_secs(0.1),
+                max_steps: 6,
+                carried_steps: 0,
+            },
             workers: None,
-            stalls: StallLimits::default(),
+            stalls: StallLimits {
+                late: Duration::from_millis(250),
+                remove: Duration::from_secs(10),
+            },
             pause_on_blur: false,
             debug_overlay: true,
             scene_types: SceneTypes::default(),
             plugins: Plugins::default(),
             shared: SharedValues::new(),
+            globals: Vec::new(),
             prints_warnings: false,
         }
     }

@@ -27,28 +27,29 @@
 //! }
 //! ```
 
-mod actor;
-mod builtin;
+mod assets;
 mod cli;
 mod config;
-mod console;
 mod coordinator;
-#[cfg(feature = "window")]
-mod desktop;
-mod driver;
-mod ending;
 mod error;
+mod executor;
 mod format;
 mod game;
-mod interrupt;
-mod outside;
-mod play;
+mod headless;
+mod input;
+mod launch;
+mod overlay;
+mod platform;
 mod profiling;
-mod rules;
+mod session;
+mod shutdown;
 mod sound;
+mod store;
 mod text;
+mod timeline;
+#[cfg(feature = "window")]
+mod window;
 
-pub use driver::{Drawn, Headless};
 pub use error::{Error, ErrorKind};
 pub use format::OldSave;
 pub use game::Game;
@@ -66,7 +67,8 @@ pub use greenroom_protocol::{
     value::Json,
 };
 pub use greenroom_scenes::api::*;
-pub use outside::{AssetSource, FolderStorage, MemoryStorage, Storage};
+pub use headless::{Drawn, Headless};
+pub use platform::{AssetSource, FolderStorage, MemoryStorage, Storage};
 pub use profiling::profiling_layer;
 
 /// What most games need: `use greenroom::prelude::*;`.

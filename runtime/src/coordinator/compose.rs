@@ -1,163 +1,144 @@
-//! Keeping pictures up to date, and putting them together with their effects and any transition.
+//! Putting the scenes' pictures together with their effects and any transition.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Effects, Message, Rect, SceneId, TransitionStyle,
-    draw::{Frame, Item, Layer, Picture},
+    Color, Effects, Rect, TransitionPlan, TransitionStyle,
+    draw::{Figure, Frame, Item, Layer, Paint, Picture},
 };
 
-use super::{Coordinator, entry::Freshness, transitions::Passage};
-use crate::builtin::SceneStatus;
+use crate::timeline::{ActiveTransition, SceneImage, Timeline};
 
-/// What one scene adds to the screen.
-#[derive(Clone)]
-pub(super) struct Look {
-    id: SceneId,
-    picture: Arc<Picture>,
-    own: Effects,
-    below: Effects,
+struct Screen {
+    size: Vec2,
+    background: Color,
 }
 
-impl Coordinator {
-    /// Has each visible scene whose picture is out of date draw again, without an update.
-    pub(crate) async fn redraw(&mut self) {
-        self.refresh_roster();
-        let rests = self.is_gathering() && !self.attendance.is_patient;
-        let scenes = self.scenes.iter().enumerate();
-        let scenes =
-            scenes.filter(|(_, scene)| !(rests && (scene.of.background || scene.was_late)));
-        let stale = scenes.filter(|(_, scene)| scene.needs_redraw(self.facts_version));
-        let redraws: Vec<_> = stale.map(|(place, _)| (place, Message::Redraw)).collect();
-        if !redraws.is_empty() {
-            self.ask_all(redraws).await;
-        }
-        if self.facts.debug_overlay {
-            let (scenes, blank) = (self.statuses(), self.envelope(Message::Redraw));
-            self.overlay.draw(self.frames, scenes, blank, &self.settings);
-        }
-    }
+/// Global scenes are drawn over a transition, and the debug overlay over all.
+pub(super) fn frame(
+    timeline: &Timeline,
+    background: Color,
+    overlay: Option<Arc<Picture>>,
+) -> Frame {
+    let (size, stack) = (timeline.settings().size, timeline.stack());
+    let screen = Screen { size: size.as_vec2(), background };
+    let stacked = stack.images(0..stack.stacked_len());
+    let layers = match timeline.transition() {
+        Some(transition) => screen.in_transition(transition, &stacked),
+        None => screen.stack_up(Vec::new(), &stacked),
+    };
+    let layers = screen.stack_up(layers, &stack.images(stack.stacked_len()..stack.len()));
+    let mut layers = screen.with_effects(layers, timeline.state().effects());
+    layers.extend(overlay.map(Layer::Picture));
+    Frame { size, background, layers }
+}
 
-    pub(super) fn redraw_everything(&mut self) {
-        self.scenes.iter_mut().for_each(|scene| scene.last.freshness = Freshness::Stale);
-    }
-
-    /// What is on screen. Global scenes are drawn over a transition, and the debug overlay over all.
-    pub(crate) fn compose(&self) -> Frame {
-        let stack = self.looks(0..self.stack_len());
-        let layers = match &self.passage {
-            Some(passage) => self.in_transition(passage, &stack),
-            None => self.pile(Vec::new(), &stack),
-        };
-        let layers = self.pile(layers, &self.looks(self.stack_len()..self.scenes.len()));
-        let mut layers = self.with_effects(layers, self.facts.effects);
-        layers.extend(self.facts.debug_overlay.then(|| Layer::Picture(self.overlay.picture())));
-        Frame { size: self.settings.size, background: self.config.background, layers }
-    }
-
-    /// Of the visible scenes among these.
-    pub(super) fn looks(&self, places: Range<usize>) -> Vec<Look> {
-        let visible = self.scenes[places].iter().filter(|scene| scene.allowed.draw);
-        let look = |scene: &super::Entry| {
-            let [own, below] = scene.last.effects;
-            Look { id: scene.id, picture: scene.last.picture.clone(), own, below }
-        };
-        visible.map(look).collect()
-    }
-
-    fn pile(&self, under: Vec<Layer>, looks: &[Look]) -> Vec<Layer> {
-        looks.iter().fold(under, |under, look| {
-            let mut layers = self.with_effects(under, look.below);
-            layers.push(look.layer());
+impl Screen {
+    /// Draws each scene over `below`, from the first to the last.
+    fn stack_up(&self, below: Vec<Layer>, scenes: &[SceneImage]) -> Vec<Layer> {
+        scenes.iter().fold(below, |below, scene| {
+            let mut layers = self.with_effects(below, scene.effects_below);
+            layers.push(scene_layer(scene));
             layers
         })
     }
 
-    /// They apply to the background too.
+    /// The effects apply to the background too.
     fn with_effects(&self, mut layers: Vec<Layer>, effects: Effects) -> Vec<Layer> {
         if effects == Effects::NONE {
             return layers;
         }
-        let screen = self.settings.size.as_vec2();
-        layers.insert(
-            0,
-            layer_of(Item::filling(
-                Rect::around(screen / 2.0, screen * 2.0),
-                self.config.background,
-            )),
-        );
+        layers.insert(0, item_layer(Item::filling(self.with_margin(), self.background)));
         vec![Layer::Group { layers, effects, offset: Vec2::ZERO }]
     }
 
-    fn in_transition(&self, passage: &Passage, incoming: &[Look]) -> Vec<Layer> {
-        let Passage { progress, outgoing, .. } = passage;
-        let (screen, share) = (self.settings.size.as_vec2(), progress.share());
-        // What was there before and is there still goes on as it is.
+    fn in_transition(&self, transition: &ActiveTransition, incoming: &[SceneImage]) -> Vec<Layer> {
+        let (plan, progress, outgoing) =
+            (transition.plan(), transition.progress(), transition.outgoing());
+        let has_swapped = transition.pending_swap().is_none();
+        // The scenes at the bottom that were there before, and are there still, do not move or fade.
         let kept = outgoing.iter().zip(incoming).take_while(|(old, new)| old.id == new.id).count();
-        let still = || self.pile(Vec::new(), &incoming[..kept]);
-        match progress.transition.style {
-            TransitionStyle::CrossFade if passage.has_swapped() => {
-                let mut layers = self.pile(still(), &outgoing[kept..]);
-                layers.extend(
-                    self.with_effects(
-                        self.pile(Vec::new(), incoming),
-                        Effects::NONE.opacity(share),
-                    ),
-                );
+        let unchanged = || self.stack_up(Vec::new(), &incoming[..kept]);
+        match plan.style {
+            TransitionStyle::CrossFade if has_swapped => {
+                let mut layers = self.stack_up(unchanged(), &outgoing[kept..]);
+                let new = self.stack_up(Vec::new(), incoming);
+                layers.extend(self.with_effects(new, Effects::NONE.opacity(progress)));
                 layers
             }
-            TransitionStyle::Slide if passage.has_swapped() => {
-                let (way, eased) = (
-                    progress.transition.toward.vector() * screen,
-                    share * share * (3.0 - 2.0 * share),
-                );
-                let moved = |looks: &[Look], offset: Vec2| {
-                    let layers = if kept == 0 {
-                        self.pile(Vec::new(), looks)
-                    } else {
-                        looks.iter().map(Look::layer).collect()
+            TransitionStyle::Slide if has_swapped => {
+                let distance = plan.toward.vector() * self.size;
+                let moved = distance * (progress * progress * (3.0 - 2.0 * progress));
+                let shifted = |scenes: &[SceneImage], offset: Vec2| {
+                    let layers = match kept {
+                        0 => self.stack_up(Vec::new(), scenes),
+                        _ => scenes.iter().map(scene_layer).collect(),
                     };
                     Layer::Group { layers, effects: Effects::NONE, offset: offset.round() }
                 };
-                let mut layers = still();
-                layers.push(moved(&outgoing[kept..], way * eased));
-                layers.push(moved(&incoming[kept..], (way * eased).round() - way));
+                let mut layers = unchanged();
+                layers.push(shifted(&outgoing[kept..], moved));
+                layers.push(shifted(&incoming[kept..], moved.round() - distance));
                 layers
             }
             _ => {
-                let mut layers = self.pile(Vec::new(), incoming);
-                layers.extend(progress.cover(screen).map(layer_of));
+                let phase = if transition.is_instant() { 0.0 } else { progress * 2.0 - 1.0 };
+                let mut layers = self.stack_up(Vec::new(), incoming);
+                layers.extend(self.cover(plan, phase).map(item_layer));
                 layers
             }
         }
     }
 
-    /// The stack from bottom to top, then the global scenes.
-    pub(crate) fn statuses(&self) -> Vec<SceneStatus> {
-        let status = |scene: &super::Entry| SceneStatus {
-            info: scene.info(),
-            gets_input: scene.gets_input(),
-            is_background: scene.of.background,
-            entities: scene.last.entities,
-            elapsed: scene.last.elapsed,
-            tick_time: scene.last.tick_time,
-        };
-        self.scenes.iter().map(status).collect()
-    }
-}
-
-impl Look {
-    fn layer(&self) -> Layer {
-        match Layer::Picture(self.picture.clone()) {
-            picture if self.own == Effects::NONE => picture,
-            picture => {
-                Layer::Group { layers: vec![picture], effects: self.own, offset: Vec2::ZERO }
+    /// What hides the screen, for the styles that hide it. `phase` goes from -1, before the cover
+    /// closes, through 0 to 1, when it has opened again.
+    fn cover(
+        &self,
+        TransitionPlan { style, color, toward, .. }: TransitionPlan,
+        phase: f32,
+    ) -> Option<Item> {
+        let (open, center, whole) = (phase.abs(), self.size / 2.0, self.with_margin());
+        match style {
+            _ if open >= 1.0 => None,
+            TransitionStyle::Fade => {
+                Some(Item::filling(whole, color.alpha(color.a * (1.0 - open))))
             }
+            TransitionStyle::Wipe | TransitionStyle::Iris if open == 0.0 => {
+                Some(Item::filling(whole, color))
+            }
+            TransitionStyle::Wipe => {
+                let along = toward.vector();
+                let size = self.size * (2.0 - along.abs());
+                Some(Item::filling(Rect::around(center + along * self.size * phase, size), color))
+            }
+            TransitionStyle::Iris => {
+                let (hole, rim) = (center.length() * open, center.length() + 2.0);
+                let figure = Figure::Rect {
+                    size: Vec2::splat(rim * 2.0),
+                    radius: rim,
+                    paint: Paint::stroke(rim - hole),
+                };
+                Some(Item { figure, ..Item::filling(whole, color) })
+            }
+            TransitionStyle::Cut | TransitionStyle::CrossFade | TransitionStyle::Slide => None,
         }
     }
+
+    /// Twice the screen, so that no softened edge of a fill shows.
+    fn with_margin(&self) -> Rect {
+        Rect::around(self.size / 2.0, self.size * 2.0)
+    }
 }
 
-fn layer_of(item: Item) -> Layer {
+fn scene_layer(scene: &SceneImage) -> Layer {
+    let (picture, effects) = (Layer::Picture(scene.picture.clone()), scene.own_effects);
+    match effects == Effects::NONE {
+        true => picture,
+        false => Layer::Group { layers: vec![picture], effects, offset: Vec2::ZERO },
+    }
+}
+
+fn item_layer(item: Item) -> Layer {
     Layer::Picture(Arc::new(Picture { items: vec![item], ..Picture::default() }))
 }

@@ -1,108 +1,188 @@
-//! Sending messages to actors, and taking in their reports.
+//! Sending messages to scenes, and taking in their reports and faults.
 
-use greenroom_protocol::{Answer, Envelope, Message, Report, Request, asset::AssetKey};
-use greenroom_scenes::api::AnyScene;
+use greenroom_protocol::{
+    Answer, Envelope, Fault, FaultKind, Limit, Message, Report, Request, Site, asset::AssetKey,
+    fault,
+};
+use greenroom_scenes::{api::AnyScene, contain};
 
-use super::{
-    Coordinator,
-    entry::Sender,
-    question::{Purpose, Question},
-    requests::Pending,
+use super::{Coordinator, outputs::Job};
+use crate::{
+    executor::{InFlight, MessageKind, SceneRef},
+    timeline::PendingRequest,
 };
 
 /// What came of one or more messages, in stack order.
 #[derive(Default)]
-pub(super) struct Outcome {
-    pub(super) requests: Vec<Pending>,
+pub(super) struct Replies {
+    pub(super) requests: Vec<PendingRequest>,
     pub(super) assets: Vec<AssetKey>,
-    /// Every answer but [`Answer::Done`], with its scene's place.
+    /// Every answer but [`Answer::Done`], with its scene's index.
     pub(super) answers: Vec<(usize, Answer)>,
 }
 
+/// Messages.
 impl Coordinator {
-    /// Has the scenes handle their messages, all at once. Places must rise, and none may be away.
-    /// A scene whose report does not come is away afterwards.
-    pub(super) async fn ask_all(&mut self, messages: Vec<(usize, Message)>) -> Outcome {
-        self.refresh_roster();
-        let mut outcome = Outcome::default();
+    /// Has the scenes at these indices handle their messages, all at once. The indices must rise,
+    /// and none may be of a stalled scene. A scene whose report does not come is stalled afterwards.
+    pub(super) async fn send_all(&mut self, messages: Vec<(usize, Message)>) -> Replies {
+        let mut replies = Replies::default();
         if messages.is_empty() {
-            return outcome;
+            return replies;
         }
-        let places: Vec<_> = messages.iter().map(|(place, _)| *place).collect();
-        let mut questions = Vec::with_capacity(places.len());
-        for (place, message) in messages {
-            let scene = &self.scenes[place];
-            debug_assert!(scene.away.is_none(), "an actor never has two messages outstanding");
-            let mut question =
-                self.attendance.open(scene.sender(), Purpose::of(&message), self.facts_version);
-            if let Message::Tick(tick) = &message {
-                question.mail.clone_from(&tick.mail);
-            }
-            scene.actor.send(question.ticket, question.thread, self.envelope(message));
-            questions.push(question);
+        let indices: Vec<_> = messages.iter().map(|(index, _)| *index).collect();
+        let (facts, facts_version) = self.timeline.facts(self.local.facts());
+        let (facts, game_time) = (facts.clone(), self.timeline.state().game_time());
+        for (index, message) in messages {
+            let scene = &self.timeline.stack()[index];
+            debug_assert!(!scene.is_stalled(), "an actor never has two messages outstanding");
+            let envelope = Envelope { facts: facts.clone(), game_time, message };
+            self.executor.send(scene.actor(), scene.scene_ref(), facts_version, envelope);
         }
-        self.attendance.wait(&mut questions).await;
-        for (place, mut question) in places.into_iter().zip(questions) {
-            let Some(mut reply) = question.reply.take_if(|_| question.lapse.is_none()) else {
-                outcome.answers.extend(self.go_on_without(place, question).map(|it| (place, it)));
-                continue;
+        for (index, mut message) in indices.into_iter().zip(self.executor.wait().await) {
+            let answer = match message.take_report() {
+                Some(mut report) => {
+                    let stack = self.timeline.stack_mut();
+                    let has_panicked = stack.update(index, |it| {
+                        it.note_report(message.kind, message.facts_version, &mut report)
+                    });
+                    stack.note_panics(has_panicked);
+                    self.take_report(message.scene, report, &mut replies)
+                }
+                None => self.mark_stalled(index, message),
             };
-            self.has_panics |= self.scenes[place].note(&question, &mut reply);
-            match self.take_in(question.scene, reply.report, &mut outcome) {
-                Answer::Done => {}
-                answer => outcome.answers.push((place, answer)),
+            if !matches!(answer, Answer::Done) {
+                replies.answers.push((index, answer));
             }
         }
-        self.load_assets(&outcome.assets);
-        outcome
+        self.load_assets(&replies.assets);
+        replies
     }
 
-    pub(super) async fn ask(&mut self, place: usize, message: Message) -> Outcome {
-        self.ask_all(vec![(place, message)]).await
+    pub(super) async fn send(&mut self, index: usize, message: Message) -> Replies {
+        self.send_all(vec![(index, message)]).await
     }
 
-    /// Runs a scene's code away from the coordinator. None if it does not return, which is reported.
-    pub(super) async fn run_for(
-        &mut self,
-        scene: Sender,
-        purpose: Purpose,
-        code: impl FnOnce() -> Answer + Send + 'static,
-    ) -> Option<Answer> {
-        let scene = Sender { is_background: false, ..scene };
-        let mut questions = [self.attendance.open(scene, purpose, self.facts_version)];
-        let [Question { ticket, thread, lapse, .. }] = questions;
-        if lapse.is_none() {
-            let signals = &self.attendance.signals;
-            crate::actor::run_for((scene.id, scene.name), (ticket, thread), signals, code);
+    /// Has each visible scene whose picture is out of date draw again, without an update.
+    pub(crate) async fn redraw(&mut self) {
+        let skips_slow = self.needs_all_scenes() && !self.executor.tracker().waits_for_all();
+        let (_, facts_version) = self.timeline.facts(self.local.facts());
+        let redraws = self.timeline.stack_mut().take_redraws(facts_version, skips_slow);
+        self.send_all(redraws).await;
+        if self.local.facts().shows_debug_overlay {
+            let (scenes, facts) = (self.statuses(), self.facts().clone());
+            let (log, settings) = (self.outputs.overlay_log(), self.timeline.settings());
+            self.local.overlay_mut().draw(self.frames, &scenes, log, facts, settings);
         }
-        self.attendance.wait(&mut questions).await;
-        let [question] = questions;
-        if question.lapse.is_some() {
-            self.attendance.write_off(&question);
-            self.report(scene, self.overdue(purpose, "was dropped"));
-        }
-        Some(question.reply?.report.answer)
     }
 
-    pub(super) fn envelope(&self, message: Message) -> Envelope {
-        Envelope { facts: self.facts.clone(), game_time: self.clock.game_time, message }
-    }
-
-    /// What any report holds for the game. Its own entry has taken its part.
-    pub(super) fn take_in(
+    /// Takes what a report holds for the game, once its scene's entry has taken its own part.
+    pub(super) fn take_report(
         &mut self,
-        sender: Sender,
+        sender: SceneRef,
         report: Report<AnyScene>,
-        outcome: &mut Outcome,
+        replies: &mut Replies,
     ) -> Answer {
-        outcome.assets.extend(report.assets);
-        for letter in report.requests.iter().filter_map(Request::letter) {
-            self.deferred_drops.add_letter(sender, letter);
+        for request in report.requests {
+            request.letter().inspect(|letter| self.deferred_drops.add_letter(sender, letter));
+            replies.requests.push(PendingRequest::new(sender, request));
         }
-        report.unwired_components.iter().for_each(|name| self.warn_of_unwired(sender, name));
-        let requests = report.requests.into_iter();
-        outcome.requests.extend(requests.map(|request| Pending::new(sender, request)));
-        report.faults.into_iter().for_each(|fault| self.report(sender, fault));
+        replies.assets.extend(report.assets);
+        for component in report.unwired_components {
+            // A scene that is not registered cannot be saved anyway.
+            let registered = self.config.scene_types.get(sender.name);
+            registered
+                .inspect(|scene_type| self.outputs.warn_of_unwired(scene_type, component))
+                .ok();
+        }
+        report.faults.into_iter().for_each(|fault| self.report_fault(sender, fault));
         report.answer
+    }
+
+    /// Starts loading those that are new.
+    pub(super) fn load_assets(&mut self, keys: &[AssetKey]) {
+        for key in keys.iter().filter(|key| self.timeline.state_mut().add_asset(key)) {
+            self.outputs.add_job(Job::LoadAsset(key.clone()));
+        }
+    }
+
+    /// Marks the scene as stalled. A stalled `Restore` cannot finish later, so it returns a failure.
+    fn mark_stalled(&mut self, index: usize, message: InFlight) -> Answer {
+        if message.kind == MessageKind::Restore {
+            self.executor.abandon(&message);
+            return Answer::Restored(Err("did not return from being restored.".into()));
+        }
+        // A background scene is expected to be slow, and one that is given up has a fault of its own.
+        let is_late = !message.scene.is_background && !message.is_given_up();
+        self.timeline.stack_mut().update(index, |scene| scene.begin_stall(message.ticket, is_late));
+        if is_late {
+            let fault = message.kind.late_fault(self.config.stalls.late.as_secs_f32());
+            self.report_fault(message.scene, fault);
+        }
+        self.executor.tracker_mut().add_stalled(message);
+        Answer::Done
+    }
+}
+
+/// Faults.
+impl Coordinator {
+    /// Publishes it, unless the scene has reported it before.
+    pub(super) fn report_fault(&mut self, sender: SceneRef, mut fault: Fault) {
+        let stack = self.timeline.stack_mut();
+        let index = stack.index_of(sender.id);
+        if index.is_none_or(|index| stack.update(index, |scene| scene.note_fault(&fault))) {
+            fault.scene = sender.name.into();
+            self.publish_fault(fault);
+        }
+    }
+
+    /// Tells the driver, the log and every scene that listens.
+    pub(super) fn publish_fault(&mut self, fault: Fault) {
+        let fault = self.outputs.add_fault(fault);
+        self.timeline.announce(fault);
+    }
+
+    pub(super) fn report_misuse(&mut self, sender: SceneRef, message: String, site: Site) {
+        self.report_fault(sender, fault::new(FaultKind::Misuse, message, Some(site)));
+    }
+
+    pub(super) fn report_excess(&mut self, sender: SceneRef, limit: Limit) {
+        if self.outputs.is_first_excess(sender.id, limit) {
+            self.report_fault(sender, self.config.settings.limits.fault(limit));
+        }
+    }
+
+    /// Drops something of the game's own, whose `Drop` may panic.
+    pub(super) fn drop_value<T>(&mut self, owner: SceneRef, what: &str, value: T) {
+        if let Err(fault) = contain(what, || drop(value)) {
+            self.report_fault(owner, *fault);
+        }
+    }
+
+    pub(super) fn run_deferred_drops(&mut self) {
+        for (owner, value) in self.deferred_drops.take_unused() {
+            self.drop_value(owner, "dropping a letter or a shared value", value);
+        }
+    }
+
+    /// Drops requests that will never be applied. A save or the like still ends in `SaveFailed`,
+    /// which names `limit` or, with None, says that its scene has failed to start.
+    pub(super) fn discard(
+        &mut self,
+        requests: impl IntoIterator<Item = PendingRequest>,
+        limit: Option<Limit>,
+    ) {
+        for PendingRequest { sender, request, .. } in requests {
+            match &request {
+                Request::Store(request, _) => {
+                    let why = limit.map(|limit| self.config.settings.limits.fault(limit).message);
+                    let why = why.as_deref().unwrap_or("its scene has failed to start.");
+                    self.timeline.announce(request.refused(why));
+                }
+                Request::StoreRefused(failure) => self.timeline.announce(*failure.clone()),
+                _ => {}
+            }
+            self.drop_value(sender, "dropping a request", request);
+        }
     }
 }

@@ -1,217 +1,246 @@
-//! The one task that drives all scenes. It does no I/O, and handles reports in stack order.
+//! The one task that drives all scenes. It does no I/O, and applies reports in stack order.
+//!
+//! The state and its rules are in four parts, which never wait. The coordinator adds the order in
+//! which things happen, and the waiting for scenes.
 
-mod absences;
-mod attendance;
-mod backlog;
 mod compose;
-mod discarding;
-mod edits;
-mod entry;
-mod faults;
-mod input;
-mod jobs;
-mod lifetime;
-mod loading;
-mod mail;
+mod deferred_drops;
+mod lifecycle;
+mod local;
 mod messaging;
-mod pauses;
-mod question;
+mod outputs;
 mod requests;
-mod roster;
+mod saves;
 mod snapshot;
-mod sounds;
-mod storing;
-mod supervision;
-mod ticks;
-mod timeline;
-mod transitions;
-mod waiting;
+mod stack_changes;
 
-use std::{
-    collections::{BTreeMap, BTreeSet, VecDeque},
-    sync::Arc,
-};
+use std::sync::Arc;
 
-pub(crate) use attendance::Attendance;
 use greenroom_protocol::{
-    Facts, Fault, FrameInput, Letterbox, Limit, Packet, SceneId, Settings, store::StoreOutcome,
+    Facts, FrameInput, InputEvent, Key, Letterbox, Ticks, announcement,
+    draw::{Frame, Region},
 };
-use greenroom_scenes::Recipe;
-pub(crate) use jobs::Job;
-pub(crate) use lifetime::Opening;
-pub(crate) use storing::{StoreJob, StoreWork};
 use tracing::Instrument;
 
-use self::{entry::Entry, faults::SeenFaults};
+use self::{deferred_drops::DeferredDrops, local::Local, outputs::Outputs};
+pub(crate) use self::{lifecycle::GameStart, outputs::Job};
 use crate::{
-    actor::Ticket,
-    builtin::DebugOverlay,
     config::Config,
-    rules::{Devices, FrameClock, UiGrip},
+    executor::Executor,
+    input::RoutedInput,
+    timeline::{ActiveTransition, Blocker, FramePlan, SceneStatus, Timeline},
 };
 
 pub(crate) struct Coordinator {
-    pub(crate) config: Config,
-    settings: Arc<Settings>,
-    /// The stack from bottom to top, then the global scenes.
-    scenes: Vec<Entry>,
-    /// Those that have stopped, with the first ticket after that. A request for one is no fault if
-    /// its sender could not have known.
-    departed: Vec<(SceneId, &'static str, Ticket)>,
-    pub(crate) attendance: Attendance,
-    /// What this frame's input says.
-    rests: bool,
-    waiting: waiting::Waiting,
-    /// Whether some entry may have a panic that has not been dealt with.
-    has_panics: bool,
-    /// Whether a scene has been away since the game was last at rest.
-    has_had_absences: bool,
-
-    facts: Arc<Facts>,
-    /// Counts changes of the facts, so that a picture can tell that it is out of date.
-    facts_version: u64,
-    roster: roster::Roster,
-    /// Whether what the facts list of any scene may have changed, other than by its moving.
-    roster_changed: bool,
-    stack_was_empty: bool,
-
-    /// Who last paused the whole game. None is the debug overlay.
-    paused_by: Option<SceneId>,
-    /// The global scenes that the game started with.
-    first_globals: Vec<Recipe>,
-
-    clock: FrameClock,
-    devices: Devices,
-    ui: UiGrip,
-    /// The engine's events that are not yet in the inboxes.
-    announcements: Vec<Packet>,
-    storing: storing::Storing,
-    backlog: backlog::Backlog,
-    /// A load that waits for scenes that are away, and what came after it.
-    unheard_outcomes: VecDeque<StoreOutcome>,
-    passage: Option<transitions::Passage>,
-    /// These three are what the driver has not taken yet.
-    pub(crate) jobs: Vec<Job>,
-    pub(crate) faults: Vec<Fault>,
-    pub(crate) warnings: Vec<String>,
-    pub(crate) faults_so_far: u64,
-    /// Who has gone past which limit in this frame.
-    exceeded: BTreeSet<(SceneId, Limit)>,
-    /// Whether this is the copy that verifies saves, whose faults and warnings are not news.
-    is_shadow: bool,
-    /// By name, so that a scene that is asked for on every frame and never enters is reported once.
-    failed_starts: BTreeMap<String, SeenFaults>,
-    overlay: DebugOverlay,
+    config: Arc<Config>,
+    timeline: Timeline,
+    executor: Executor,
+    local: Local,
+    outputs: Outputs,
     /// Not counting frame 0, which only draws.
-    pub(crate) frames: u64,
-    pub(crate) wants_to_quit: bool,
-    pub(crate) is_closing: bool,
-    /// Whether one that saves hold has failed while the game was closing.
-    has_lost_a_scene: bool,
-    pub(crate) has_ended: bool,
-    /// The components that scenes of each name have been warned of.
-    unwired: BTreeSet<(&'static str, &'static str)>,
-    /// Last, so that it is dropped after all else that holds these values.
-    deferred_drops: discarding::DeferredDrops,
+    frames: u64,
+    /// What the input of the frame that is running says under the same name.
+    skips_slow_scenes: bool,
+    quit: QuitProgress,
+    /// Last, so that it is dropped after all else that holds its values.
+    deferred_drops: DeferredDrops,
 }
 
+/// How far the game has come with ending.
+#[derive(Default)]
+struct QuitProgress {
+    is_requested: bool,
+    is_closing: bool,
+    /// Whether a scene that saves hold has failed since the game began to close.
+    has_lost_a_scene: bool,
+    has_ended: bool,
+}
+
+/// One frame.
 impl Coordinator {
-    /// Plays one frame.
     pub(crate) async fn frame(&mut self, input: &FrameInput) {
         self.frames += 1;
         let span = tracing::info_span!(parent: None, "frame", number = self.frames);
         async {
-            // A game can go on after a replay that ended with its closing.
-            (self.is_closing, self.has_lost_a_scene) = (false, false);
-            self.forget_absences();
-            (self.attendance.is_patient, self.rests) = (false, input.rests);
-            self.overlay.begin_frame(input.dt);
-            input.slots.iter().for_each(|slots| self.set_slots(slots.clone()));
-            self.take_in_tasks(&input.tasks);
-            self.take_back(input).await;
-            self.take_in_outcomes(&input.stored).await;
-            self.take_in_assets(&input.assets);
+            self.begin_frame(input);
+            self.apply_late_reports(&input.back, &input.lost).await;
+            self.apply_store_outcomes(&input.stored).await;
+            self.apply_loaded_assets(input);
             self.advance_transition(input.dt).await;
-            let played = self.read_input(&input.events);
-            let beat = self.beat(input.dt, &played);
-            let requests = self.tick_scenes(beat, played).await;
-            self.conclude(requests).await;
-            (self.attendance.is_patient, self.rests) = (true, false);
+            let plan = self.plan_frame(input.dt, &input.events);
+            let ticks = self.timeline.stack_mut().take_ticks(&plan);
+            let requests = self.send_all(ticks).await.requests;
+            self.finish_step(requests).await;
+            self.executor.tracker_mut().set_waits_for_all(true);
+            self.skips_slow_scenes = false;
         }
         .instrument(span)
         .await;
     }
 
-    /// Ends a frame, or anything else that scenes have run in.
-    async fn conclude(&mut self, mut requests: Vec<requests::Pending>) {
-        // A `view` may panic or stall too.
-        for round in 0.. {
-            self.settle(std::mem::take(&mut requests)).await;
-            // The pictures can wait for the next frame. A scene that has panicked must not run in it.
-            if round == self.settings.limits.of(Limit::StackChain) {
-                break;
-            }
-            self.redraw().await;
-            if !self.has_panics && !self.attendance.has_given_up() {
-                break;
-            }
+    fn begin_frame(&mut self, input: &FrameInput) {
+        // A game can go on after a replay that ended with its closing.
+        (self.quit.is_closing, self.quit.has_lost_a_scene) = (false, false);
+        if self.is_at_rest() {
+            self.timeline.stack_mut().forget_lateness();
         }
-        if self.waiting.requests.is_empty() {
-            let oldest = self.attendance.absent.first().map_or(Ticket::MAX, |it| it.ticket);
-            self.departed.retain(|&(.., since)| since > oldest);
-        }
-        self.run_deferred_drops();
-        self.exceeded.clear();
-        self.post_announcements();
-    }
-
-    /// Applies requests and all that follows from them, until the stack is at rest.
-    async fn settle(&mut self, mut requests: Vec<requests::Pending>) {
-        for round in 0.. {
-            self.apply_with_pauses(requests).await;
-            let Some(next) = self.follow_up().await else { break };
-            requests = next;
-            let is_endless = round >= self.settings.limits.of(Limit::StackChain);
-            if let Some(first) = requests.first().filter(|_| is_endless) {
-                self.exceeded(first.sender, Limit::StackChain);
-                self.discard_all(std::mem::take(&mut requests), Some(Limit::StackChain));
+        self.executor.tracker_mut().set_waits_for_all(false);
+        self.skips_slow_scenes = input.rests;
+        self.local.begin_frame(input);
+        let stack = self.timeline.stack_mut();
+        for task in &input.tasks {
+            if let Some(index) = stack.index_of(task.scene) {
+                stack.update(index, |scene| scene.add_task_result(task.id, task.result.clone()));
             }
         }
-        self.waiting.end_round();
     }
 
-    /// Does the first thing that is left to do, and returns what that asked for or set free.
-    async fn follow_up(&mut self) -> Option<Vec<requests::Pending>> {
-        if let Some(released) = self.lose_given_up() {
-            return Some(released);
+    fn apply_loaded_assets(&mut self, input: &FrameInput) {
+        for asset in &input.assets {
+            self.timeline.state_mut().finish_asset(asset).inspect(|why| self.outputs.warn(why));
         }
-        if let Some(asked) = self.supervise().await {
-            return Some(asked);
+        if !input.assets.is_empty() {
+            self.timeline.stack_mut().invalidate_pictures();
         }
-        self.post_announcements();
-        let held_back = self.hand_out_jobs(true).await;
-        if held_back.is_empty() { self.move_transition_on().await } else { Some(held_back) }
     }
 
-    pub(crate) fn facts(&self) -> &Facts {
-        &self.facts
+    /// By real time: neither a pause nor a time scale stretches a transition.
+    async fn advance_transition(&mut self, real: Ticks) {
+        let Some(transition) = self.timeline.transition_mut() else { return };
+        transition.advance(real.clamp(Ticks::ZERO, self.config.frame_limits.max_dt));
+        if transition.is_swap_due() || transition.is_over() {
+            self.finish_step(Vec::new()).await;
+        }
+    }
+
+    /// Reads the player's input, and moves the clock on.
+    fn plan_frame(&mut self, real: Ticks, events: &[InputEvent]) -> FramePlan {
+        for is_focused in self.local.read_window_events(events) {
+            self.timeline.announce(announcement::focus_changed(is_focused));
+        }
+        self.quit.is_requested |= events.contains(&InputEvent::Close);
+        self.timeline.post_announcements();
+        let (settings, is_locked) =
+            (&self.config.settings, self.timeline.state().is_pointer_locked());
+        let input = self.local.read_devices(events, settings, is_locked, self.timeline.ui_router());
+
+        let single_step = self.config.debug_overlay && self.read_debug_keys(&input);
+        let before_swap = self.timeline.transition().filter(|it| it.pending_swap().is_some());
+        FramePlan {
+            is_frozen: before_swap.is_some_and(|transition| transition.plan().freezes),
+            skips_slow_scenes: self.needs_all_scenes(),
+            time: self.timeline.state_mut().advance(&self.config, real, single_step),
+            input,
+        }
+    }
+
+    /// Returns whether a paused game is to run for this one frame.
+    fn read_debug_keys(&mut self, input: &RoutedInput) -> bool {
+        let pressed = |key: Key| input.state.edges.pressed.contains(&key.into());
+        if pressed(Key::F1) {
+            self.show_debug_overlay(!self.local.facts().shows_debug_overlay);
+        }
+        let is_shown = self.local.facts().shows_debug_overlay;
+        let (toggles, steps) = (is_shown && pressed(Key::F2), is_shown && pressed(Key::F3));
+        if toggles || steps {
+            let state = self.timeline.state_mut();
+            state.set_paused(steps || !state.is_paused(), None);
+        }
+        steps
+    }
+
+    fn show_debug_overlay(&mut self, is_shown: bool) {
+        if self.config.debug_overlay && self.local.show_debug_overlay(is_shown) {
+            self.timeline.stack_mut().invalidate_pictures();
+            // Once it is closed, nothing on screen would say why the game stands still.
+            self.timeline.state_mut().end_debug_pause();
+        }
+    }
+
+    /// Whether something waits until no scene is stalled. Slow scenes that are back then get no new
+    /// tick, or two that are busy in turn would keep it waiting for ever.
+    fn needs_all_scenes(&self) -> bool {
+        let swap = self.timeline.transition().and_then(ActiveTransition::pending_swap);
+        self.skips_slow_scenes
+            || self.timeline.deferred().has(Blocker::StalledScene)
+            || self.local.has_store_outcomes()
+            || swap.is_some_and(|swap| swap.awaits_scenes)
+    }
+}
+
+/// What drivers read and reach.
+impl Coordinator {
+    pub(crate) fn config(&self) -> &Config {
+        &self.config
+    }
+
+    pub(crate) fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub(crate) fn executor(&self) -> &Executor {
+        &self.executor
+    }
+
+    pub(crate) fn executor_mut(&mut self) -> &mut Executor {
+        &mut self.executor
+    }
+
+    pub(crate) fn local(&self) -> &Local {
+        &self.local
+    }
+
+    pub(crate) fn local_mut(&mut self) -> &mut Local {
+        &mut self.local
+    }
+
+    pub(crate) fn outputs(&self) -> &Outputs {
+        &self.outputs
+    }
+
+    pub(crate) fn outputs_mut(&mut self) -> &mut Outputs {
+        &mut self.outputs
+    }
+
+    pub(crate) fn warn(&mut self, message: &str) {
+        self.outputs.warn(message);
+    }
+
+    pub(crate) fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    pub(crate) fn facts(&mut self) -> &Arc<Facts> {
+        self.timeline.facts(self.local.facts()).0
+    }
+
+    /// Whether a save could be taken now, and nothing waits that it would lack.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        !self.executor.tracker().has_stalled()
+            && !self.needs_all_scenes()
+            && self.timeline.transition().is_none()
+            && !self.quit.has_ended
+    }
+
+    /// What is on screen.
+    pub(crate) fn compose(&self) -> Frame {
+        compose::frame(&self.timeline, self.config.background, self.local.overlay_picture())
+    }
+
+    /// The stack from bottom to top, then the global scenes.
+    pub(crate) fn statuses(&self) -> Vec<SceneStatus> {
+        self.timeline.stack().iter().map(|scene| scene.status()).collect()
+    }
+
+    /// Whether a click on the middle of this region, which is on screen, would get to it.
+    pub(crate) fn click_reaches(&self, region: &Region) -> bool {
+        let targets = self.timeline.stack().ui_targets();
+        let mut top_down = targets.iter().flat_map(|target| target.regions.iter().rev());
+        let hit = top_down.find(|it| it.rect.contains(region.rect.center()));
+        hit.is_some_and(|it| std::ptr::eq(it, region))
     }
 
     fn letterbox(&self) -> Letterbox {
-        Letterbox::fit(self.settings.size, self.facts.window.size)
-    }
-
-    /// Changes one fact, if it differs.
-    fn set_fact<T: PartialEq>(&mut self, field: fn(&mut Facts) -> &mut T, value: T) {
-        let mut facts = Facts::clone(&self.facts);
-        if *field(&mut facts) != value {
-            *field(&mut facts) = value;
-            self.set_facts(facts);
-        }
-    }
-
-    fn set_facts(&mut self, facts: Facts) {
-        self.facts = Arc::new(facts);
-        self.facts_version += 1;
+        Letterbox::fit(self.config.settings.size, self.local.facts().window.size)
     }
 }

@@ -1,92 +1,202 @@
-//! Applying what scenes asked for, in order.
+//! Applying what scenes have asked for, in order, until nothing is left to do.
 
-use std::{any::Any, sync::Arc};
+use std::{any::Any, sync::Arc, vec};
 
 use greenroom_protocol::{
-    Aim, Answer, Facts, Fault, GameRequest, Limit, Message, Removal, Request, SceneId,
-    SceneRequest, SharedUpdate, SharedValue, Site, Target,
+    Answer, Fault, GameRequest, Limit, Message, Request, SceneRequest, SharedUpdate, SharedValue,
+    Site, Target, sound::SoundRequest,
 };
-use greenroom_scenes::{api::AnyScene, contain};
+use greenroom_scenes::contain;
+use tracing::Instrument;
 
-use super::{Coordinator, entry::Sender, question::Purpose};
+use super::{Coordinator, outputs::Job};
+use crate::{
+    executor::{InFlight, MessageKind, SceneRef},
+    timeline::{Blocker, PendingRequest, SceneEntry, Verdict},
+};
 
-pub(super) struct Pending {
-    pub(super) sender: Sender,
-    pub(super) request: Request<AnyScene>,
-    /// Whether it comes from a scene that was waiting for its transition's swap.
-    pub(super) was_held: bool,
-}
-
-impl Pending {
-    pub(super) fn new(sender: Sender, request: Request<AnyScene>) -> Self {
-        Self { sender, request, was_held: false }
-    }
-
-    fn is_edit(&self) -> bool {
-        matches!(self.request, Request::Edit(..))
-    }
-
-    fn newcomer(&self) -> Option<SceneId> {
-        let Request::Edit(edit, _) = &self.request else { return None };
-        edit.add.as_ref().map(|new| new.id)
-    }
-
-    fn is_go(&self) -> bool {
-        matches!(&self.request, Request::Edit(edit, _) if edit.remove == Removal::All && edit.add.is_some())
-    }
-}
-
+/// The loops.
 impl Coordinator {
+    /// Ends a frame, or anything else that scenes have run in: applies their requests, and brings
+    /// the pictures up to date.
+    pub(super) async fn finish_step(&mut self, mut requests: Vec<PendingRequest>) {
+        // A `view` may panic or stall too, which calls for another round.
+        for round in 0.. {
+            self.apply_until_stable(std::mem::take(&mut requests)).await;
+            // The pictures can wait for the next frame, but a panicked scene must not run in it.
+            if round == self.timeline.limit(Limit::StackChain) {
+                break;
+            }
+            self.redraw().await;
+            let has_given_up = self.executor.tracker().stalled().iter().any(InFlight::is_given_up);
+            if !self.timeline.stack().may_have_panics() && !has_given_up {
+                break;
+            }
+        }
+        // A request that still waits was made before it could know of the scenes that have stopped.
+        if !self.timeline.deferred().has(Blocker::StalledScene) {
+            self.executor.forget_stopped();
+        }
+        self.run_deferred_drops();
+        self.outputs.end_step();
+        self.timeline.post_announcements();
+    }
+
+    /// Applies requests and all that follows from them, until the stack no longer changes.
+    pub(super) async fn apply_until_stable(&mut self, mut requests: Vec<PendingRequest>) {
+        for round in 0.. {
+            self.apply_with_pause_hooks(requests).await;
+            let Some(next) = self.follow_up().await else { break };
+            requests = self.cut_if_endless(next, round >= self.timeline.limit(Limit::StackChain));
+        }
+        self.timeline.deferred_mut().end_round();
+    }
+
+    /// Does the first thing that is left to do, and returns the requests that it caused or released.
+    async fn follow_up(&mut self) -> Option<Vec<PendingRequest>> {
+        if let Some(released) = self.remove_given_up() {
+            return Some(released);
+        }
+        if self.timeline.stack_mut().take_panics() {
+            return Some(self.supervise().await);
+        }
+        self.timeline.post_announcements();
+        let released = self.submit_store_jobs(true).await;
+        if released.is_empty() { self.swap_or_end_transition().await } else { Some(released) }
+    }
+
+    /// Scenes are told of their pauses only after all the requests, so that one that is uncovered
+    /// and covered again in one frame hears nothing.
+    async fn apply_with_pause_hooks(&mut self, mut requests: Vec<PendingRequest>) {
+        for round in 1.. {
+            if !requests.is_empty() {
+                let span = tracing::info_span!("requests", count = requests.len());
+                self.apply(requests).instrument(span).await;
+            }
+            let is_blurred =
+                self.timeline.state().pauses_on_blur() && !self.local.facts().is_focused;
+            let mut asked = Vec::new();
+            // One at a time, from the bottom up, so that what they do outside the game has an order too.
+            for (index, hook) in self.timeline.stack_mut().take_pause_hooks(is_blurred) {
+                asked.extend(self.send(index, hook).await.requests);
+            }
+            requests = self.cut_if_endless(asked, round > self.timeline.limit(Limit::StackChain));
+            if requests.is_empty() {
+                break;
+            }
+        }
+        self.outputs.note_stack_size(self.timeline.stack().stacked_len(), self.quit.is_requested);
+    }
+
+    fn cut_if_endless(
+        &mut self,
+        requests: Vec<PendingRequest>,
+        is_endless: bool,
+    ) -> Vec<PendingRequest> {
+        let Some(first) = requests.first().filter(|_| is_endless) else { return requests };
+        self.report_excess(first.sender, Limit::StackChain);
+        self.discard(requests, Some(Limit::StackChain));
+        Vec::new()
+    }
+
     /// What the hooks of one request ask for is applied before the next request, as if it were
     /// part of it.
-    pub(super) async fn apply(&mut self, requests: Vec<Pending>) {
-        let mut chain = vec![self.without_overtaken(requests)];
-        let limits = self.settings.limits;
-        let longest = limits.of(Limit::StackChain);
-        // Hooks that each ask for two could stay under that and still take for ever.
-        let mut allowance = longest.saturating_mul(limits.of(Limit::Requests));
+    pub(super) async fn apply(&mut self, requests: Vec<PendingRequest>) {
+        let mut chain = vec![self.without_superseded(requests)];
+        let longest = self.timeline.limit(Limit::StackChain);
+        // Hooks that each ask for two edits could stay under that and still take for ever.
+        let mut edits_left = longest.saturating_mul(self.timeline.limit(Limit::Requests));
         while let Some(level) = chain.last_mut() {
             let Some(pending) = level.next() else {
                 chain.pop();
                 continue;
             };
-            allowance = allowance.saturating_sub(usize::from(chain.len() > 1 && pending.is_edit()));
-            if chain.len() > longest || chain.len() > 1 && allowance == 0 {
-                self.exceeded(pending.sender, Limit::StackChain);
+            edits_left =
+                edits_left.saturating_sub(usize::from(chain.len() > 1 && pending.is_edit()));
+            if chain.len() > longest || chain.len() > 1 && edits_left == 0 {
                 let rest = chain.drain(1..).rev().flatten();
-                self.discard_all([pending].into_iter().chain(rest), Some(Limit::StackChain));
+                self.cut_if_endless([pending].into_iter().chain(rest).collect(), true);
                 continue;
             }
-            let Some(pending) = self.hold_back(pending) else { continue };
-            let Some(pending) = self.queue_behind_transition(pending) else { continue };
-            let Some(pending) = self.wait_for_absent(pending) else { continue };
-            let newcomer = pending.newcomer();
+            let Some(pending) = self.defer_if_blocked(pending) else { continue };
+            let new_scene = pending.new_scene();
             let mut caused = self.apply_one(pending).await;
-            if let Some(newcomer) = newcomer {
-                caused.splice(..0, self.mail_queued_for(newcomer));
+            if let Some(scene) = new_scene {
+                caused.splice(..0, self.timeline.release_mail_for(scene));
             }
             if !caused.is_empty() {
-                chain.push(self.without_overtaken(caused));
+                chain.push(self.without_superseded(caused));
             }
         }
     }
 
-    /// Returns what the hooks that it ran asked for.
-    async fn apply_one(&mut self, Pending { sender, request, .. }: Pending) -> Vec<Pending> {
-        match request {
-            // Once scenes have begun to leave for good, none may come or go out of turn.
-            Request::Edit(..) if self.has_ended => {
-                self.drop_value(sender, "dropping a request", request)
+    /// Drops each `go` but the last, whose scene would enter only to exit at once.
+    fn without_superseded(
+        &mut self,
+        mut requests: Vec<PendingRequest>,
+    ) -> vec::IntoIter<PendingRequest> {
+        if let Some(last_go) = requests.iter().rposition(PendingRequest::is_go) {
+            self.discard(requests.extract_if(..last_go, |pending| pending.is_go()), None);
+        }
+        requests.into_iter()
+    }
+
+    /// Gives the request back if it can be applied now.
+    fn defer_if_blocked(&mut self, pending: PendingRequest) -> Option<PendingRequest> {
+        let sender = pending.sender;
+        match self.timeline.judge(&pending, self.executor.tracker().has_stalled()) {
+            None => return Some(pending),
+            Some(Verdict::Wait(blocker)) => {
+                let (limits, limit) = (&self.config.settings.limits, pending.request.limit());
+                let refused = self.timeline.deferred_mut().push(blocker, pending, limits)?;
+                self.report_excess(sender, limit);
+                self.discard([refused], Some(limit));
             }
+            Some(Verdict::PostToIncoming) => {
+                let had_room = self.timeline.post_to_incoming(sender, pending.request.letter()?);
+                self.check_mail_quota(sender, had_room);
+            }
+            Some(Verdict::DropRepeat) => self.discard([pending], None),
+            Some(Verdict::DropChange) => {
+                let name = sender.name;
+                self.warn(&format!(
+                    "scene \"{name}\" asked to change during a transition, which is ignored."
+                ));
+                self.discard([pending], None);
+            }
+        }
+        None
+    }
+}
+
+/// Each kind of request.
+impl Coordinator {
+    /// Returns what the hooks that it ran asked for.
+    async fn apply_one(&mut self, pending: PendingRequest) -> Vec<PendingRequest> {
+        let sender = pending.sender;
+        match pending.request {
+            // Once scenes have begun to exit for good, none may come or go out of turn.
+            Request::Edit(..) if self.quit.has_ended => self.discard([pending], None),
             Request::Edit(edit, site) => return self.edit_stack(sender, *edit, site).await,
             Request::Scene(target, request, site) => {
                 self.apply_to_scene(sender, &target, request, site).await;
             }
-            Request::Broadcast(event) => self.broadcast(sender, &event),
+            Request::Broadcast(letter) => {
+                let had_room = self.timeline.broadcast(sender, &letter);
+                self.check_mail_quota(sender, had_room);
+            }
             Request::Shared(update, site) => self.update_shared(sender, update, site).await,
-            Request::Store(request, site) => self.queue_for_store(sender, *request, site),
-            Request::StoreRefused(failure) => self.announce(*failure),
-            Request::Task(id, work) => self.run_task(sender.id, id, work),
+            Request::Store(request, site) => self.queue_store_request(sender, *request, site),
+            Request::StoreRefused(failure) => self.timeline.announce(*failure),
+            Request::Task(id, work) => match self.timeline.stack().index_of(sender.id) {
+                Some(index) => {
+                    self.timeline.stack_mut().update(index, SceneEntry::note_task_spawned);
+                    let abort = Job::AbortTasks(sender.id, Some(id));
+                    self.outputs
+                        .add_job(work.map_or(abort, |it| Job::SpawnTask(sender.id, id, it)));
+                }
+                None => self.drop_value(sender, "dropping a request", work),
+            },
             Request::Sound(request) => self.apply_to_sound(sender, request),
             Request::Game(request) => self.apply_to_game(sender, request),
         }
@@ -95,105 +205,117 @@ impl Coordinator {
 
     async fn apply_to_scene(
         &mut self,
-        sender: Sender,
+        sender: SceneRef,
         target: &Target,
         request: SceneRequest,
         site: Site,
     ) {
-        let verb = match request {
-            SceneRequest::SetPaused(true) => "pause",
-            SceneRequest::SetPaused(false) => "resume",
-            SceneRequest::SetTimeScale(_) => "set the time scale of",
-            SceneRequest::Mail(_) => "send mail to",
+        let Some(index) = self.timeline.stack().find(target) else {
+            let verb = match request {
+                SceneRequest::SetPaused(true) => "pause",
+                SceneRequest::SetPaused(false) => "resume",
+                SceneRequest::SetTimeScale(_) => "set the time scale of",
+                SceneRequest::Mail(_) => "send mail to",
+            };
+            return self.report_not_running(sender, target, verb, site);
         };
-        let Some(place) = self.find_or_report(sender, target, verb, site) else { return };
         match request {
-            SceneRequest::SetPaused(paused) => {
-                self.scenes[place].paused_by = paused.then_some(sender.id)
+            SceneRequest::SetPaused(pauses) => {
+                let by = pauses.then_some(sender.id);
+                self.timeline.stack_mut().update(index, |scene| scene.set_paused_by(by));
             }
             SceneRequest::SetTimeScale(scale) => {
-                drop(self.ask(place, Message::SetTimeScale(scale)).await)
+                drop(self.send(index, Message::SetTimeScale(scale)).await)
             }
-            SceneRequest::Mail(event) => self.post(sender, place, event),
+            SceneRequest::Mail(letter) => {
+                let had_room = self.timeline.post(sender, index, letter);
+                self.check_mail_quota(sender, had_room);
+            }
         }
     }
 
-    pub(super) fn find_or_report(
+    pub(super) fn report_not_running(
         &mut self,
-        sender: Sender,
+        sender: SceneRef,
         target: &Target,
         verb: &str,
         site: Site,
-    ) -> Option<usize> {
-        let place = self.find(target);
-        if place.is_none()
-            && !self.departed.iter().any(|&(id, name, _)| Aim::of(target).matches(id, name))
-        {
+    ) {
+        if !self.executor.stopped().contains(target) {
             let message = format!(
                 "cannot {verb} {target}, which is not running. Check `cx.stack.contains` first."
             );
-            self.misuse(sender, message, site);
+            self.report_misuse(sender, message, site);
         }
-        place
     }
 
-    async fn update_shared(&mut self, sender: Sender, update: SharedUpdate, site: Site) {
-        let Some(value) = self.facts.shared.get(&update.kind).cloned() else {
+    fn check_mail_quota(&mut self, sender: SceneRef, had_room: bool) {
+        if !had_room {
+            self.report_excess(sender, Limit::Mail);
+        }
+    }
+
+    async fn update_shared(&mut self, sender: SceneRef, update: SharedUpdate, site: Site) {
+        let (kind, old) = (update.kind, self.timeline.state().shared(update.kind));
+        let Some(old) = old else {
             let name = (update.name)();
             let message =
                 format!("the game has no shared `{name}`. Give it one with `Game::shared`.");
-            return self.misuse(sender, message, site);
+            self.report_misuse(sender, message, site);
+            return self.drop_value(sender, "dropping a request", update);
         };
         // On a copy, so that an update that panics or never returns changes nothing.
+        let original = old.clone();
         let change = move || {
-            let mut copy = value.copy();
+            let mut copy = original.copy();
             (update.apply)(&mut *copy as &mut dyn Any);
             copy
         };
         let run = || Answer::Visited(Box::new(contain("a shared update", change)));
-        let Some(Answer::Visited(updated)) = self.run_for(sender, Purpose::SharedUpdate, run).await
+        let mut message = self.executor.run(sender, MessageKind::SharedUpdate, run).await;
+        let Some(Answer::Visited(updated)) = message.take_report().map(|report| report.answer)
         else {
-            return;
+            self.executor.abandon(&message);
+            return self.report_fault(sender, message.kind.overdue_fault("was dropped"));
         };
-        match updated.downcast::<Result<Box<dyn SharedValue>, Box<Fault>>>().map(|it| *it) {
-            Ok(Ok(value)) => {
-                let mut facts = Facts::clone(&self.facts);
-                let old = facts.shared.insert(update.kind, Arc::from(value));
-                old.into_iter().for_each(|old| self.deferred_drops.add(sender, old));
-                self.set_facts(facts);
+        match *updated
+            .downcast::<Result<Box<dyn SharedValue>, Box<Fault>>>()
+            .expect("`run` made it")
+        {
+            Ok(new) => {
+                self.timeline.state_mut().set_shared(kind, Arc::from(new));
+                self.deferred_drops.add(sender, old);
             }
-            Ok(Err(fault)) => self.report(sender, *fault),
-            Err(_) => unreachable!("it is what `run` made"),
+            Err(fault) => self.report_fault(sender, *fault),
         }
     }
 
-    fn apply_to_game(&mut self, sender: Sender, request: GameRequest) {
+    fn apply_to_sound(&mut self, sender: SceneRef, request: SoundRequest) {
+        match self.timeline.state_mut().apply_sound(request) {
+            Ok(cues) => {
+                for cue in cues {
+                    if let SoundRequest::Play(_, voice, _) = &cue {
+                        self.load_assets(voice.asset().as_slice());
+                    }
+                    self.outputs.add_job(Job::Sound(cue));
+                }
+            }
+            Err(fault) => self.report_fault(sender, *fault),
+        }
+    }
+
+    fn apply_to_game(&mut self, sender: SceneRef, request: GameRequest) {
+        let state = self.timeline.state_mut();
         match request {
-            GameRequest::SetPaused(paused) => {
-                self.paused_by = Some(sender.id);
-                self.set_fact(|facts| &mut facts.paused, paused);
-            }
-            GameRequest::SetTimeScale(scale) => self.set_fact(|facts| &mut facts.time_scale, scale),
-            GameRequest::SetPauseOnBlur(on) => self.set_fact(|facts| &mut facts.pause_on_blur, on),
-            GameRequest::SetPointerLock(on) => self.set_fact(|facts| &mut facts.pointer_locked, on),
-            GameRequest::SetEffects(effects) => self.set_fact(|facts| &mut facts.effects, effects),
-            GameRequest::ShowDebugOverlay(shown) => self.show_overlay(shown),
-            GameRequest::Log(_) if self.is_shadow => {}
-            GameRequest::Log(line) => {
-                tracing::info!(scene = sender.name, "{line}");
-                self.overlay.log(format!("{}: {line}", sender.name));
-            }
+            GameRequest::SetPaused(pauses) => state.set_paused(pauses, Some(sender.id)),
+            GameRequest::SetTimeScale(scale) => state.set_time_scale(scale),
+            GameRequest::SetPauseOnBlur(pauses) => state.set_pauses_on_blur(pauses),
+            GameRequest::SetPointerLock(locks) => state.set_pointer_locked(locks),
+            GameRequest::SetEffects(effects) => state.set_effects(effects),
+            GameRequest::ShowDebugOverlay(is_shown) => self.show_debug_overlay(is_shown),
+            GameRequest::Log(line) => self.outputs.log(sender.name, &line),
             GameRequest::Warn(what) => self.warn(&format!("in scene \"{}\", {what}", sender.name)),
-            GameRequest::Quit => self.wants_to_quit = true,
+            GameRequest::Quit => self.quit.is_requested = true,
         }
-    }
-
-    /// Drops each `go` but the last, whose scene would enter only to exit at once.
-    fn without_overtaken(&mut self, mut requests: Vec<Pending>) -> std::vec::IntoIter<Pending> {
-        if let Some(last_go) = requests.iter().rposition(Pending::is_go) {
-            let overtaken: Vec<_> = requests.extract_if(..last_go, |it| it.is_go()).collect();
-            self.discard_all(overtaken, None);
-        }
-        requests.into_iter()
     }
 }

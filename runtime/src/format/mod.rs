@@ -7,6 +7,7 @@ mod checksum;
 mod data;
 mod difference;
 mod layout;
+mod machine_state;
 mod migration;
 mod replay;
 mod save;
@@ -15,10 +16,11 @@ mod snapshot;
 
 pub(crate) use data::DataFormat;
 pub(crate) use difference::first_difference;
+pub(crate) use machine_state::MachineState;
 pub use migration::OldSave;
 pub(crate) use replay::{ReplayHeader, Skip, Step, write_line};
 pub(crate) use save::SaveFormat;
-pub(crate) use sealed::{Author, LARGEST_FILE, Origin, Unreadable};
+pub(crate) use sealed::{Author, Origin, Unreadable};
 pub(crate) use snapshot::{Hashes, SceneSnapshot, Snapshot};
 
 const VERSION: u64 = 1;

@@ -9,8 +9,7 @@ use std::{
 use greenroom_protocol::{FrameInput, Stall, store::Stored, value::Json};
 use serde::{Deserialize, Serialize};
 
-use super::{ENGINE, Hashes, SaveFormat, VERSION, sealed};
-use crate::rules::Surroundings;
+use super::{ENGINE, Hashes, MachineState, SaveFormat, VERSION, sealed};
 
 const REPLAY: &str = "replay";
 
@@ -35,7 +34,7 @@ pub(crate) struct ReplayHeader {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Step {
     Frame(FrameInput),
-    /// What the step before went on without.
+    /// The stalls of the step before.
     Late(Vec<Stall>),
     /// The state after the steps so far.
     Check(Hashes),
@@ -44,7 +43,8 @@ pub(crate) enum Step {
     /// The driver changed the store between two frames.
     Stored(Stored),
     /// The driver waited between two frames until every scene was back.
-    Gather {
+    #[serde(rename = "gather")]
+    AwaitStalled {
         /// Whether the game had begun to end, so that a scene's failure refuses all later saves.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         closing: bool,
@@ -56,7 +56,8 @@ pub(crate) enum Step {
 /// All of a game at the end of one frame.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Skip {
-    pub(crate) surroundings: Surroundings,
+    #[serde(rename = "surroundings")]
+    pub(crate) machine: MachineState,
     pub(crate) save: Arc<Json>,
 }
 
@@ -96,7 +97,7 @@ impl ReplayHeader {
     }
 
     /// If another build recorded it, a warning that says so: its hashes need not match this one's.
-    pub(crate) fn other_build(&self, game: &SaveFormat) -> Option<String> {
+    pub(crate) fn warning_if_other_build(&self, game: &SaveFormat) -> Option<String> {
         (self.engine != ENGINE || self.game_version != game.version).then(|| {
             format!(
                 "the replay is from greenroom {} and version {} of the game, and this is {ENGINE} \

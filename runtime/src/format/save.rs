@@ -66,7 +66,7 @@ impl SaveFormat {
     }
 
     /// For listing: it builds no tree and checks no checksum, so it is quick on a large save.
-    pub(crate) fn glance(&self, slot: &str, bytes: &[u8]) -> Result<SlotInfo, Unreadable> {
+    pub(crate) fn read_heading(&self, slot: &str, bytes: &[u8]) -> Result<SlotInfo, Unreadable> {
         let heading = serde_json::from_str(&crate::text::decode(bytes)?);
         self.info(slot, heading.map_err(|cause| cause.to_string())?)
     }

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use serde_json::{Map, error::Category};
 
 use super::{VERSION, checksum::checksum, layout};
+use crate::platform::LARGEST_FILE;
 
-pub(crate) const LARGEST_FILE: usize = 256 << 20;
 /// Below serde_json's own limit, with room for a replay's line around a save.
 const DEEPEST: usize = 100;
 

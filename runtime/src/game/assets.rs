@@ -4,7 +4,10 @@ use greenroom_protocol::Data;
 use greenroom_scenes::{api::Handle, key_of};
 
 use super::Game;
-use crate::{AssetSource, driver::Preload, outside::AssetFolder};
+use crate::{
+    assets::Preload,
+    platform::{AssetFolder, AssetSource},
+};
 
 /// Assets and other outside work.
 impl Game {
@@ -51,6 +54,6 @@ impl Game {
     /// repeat exactly. After this many real seconds it goes on without them. The default is 2.
     pub fn patience(mut self, seconds: f32) -> Self {
         self.options.patience = Duration::try_from_secs_f32(seconds).ok();
-        self.check_span("the patience", seconds)
+        self.check_duration("the patience", seconds)
     }
 }

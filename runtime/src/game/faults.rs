@@ -3,7 +3,7 @@ use std::{path::Path, time::Duration};
 use greenroom_protocol::{Limit, Ticks};
 
 use super::Game;
-use crate::actor::StallLimits;
+use crate::config::StallLimits;
 
 /// Faults and limits.
 impl Game {
@@ -18,8 +18,8 @@ impl Game {
     pub fn stall_limits(mut self, late: f32, remove: f32) -> Self {
         let duration = |seconds| Duration::try_from_secs_f32(seconds).unwrap_or_default();
         self.config.stalls = StallLimits { late: duration(late), remove: duration(remove) };
-        self.check_span("the time until a scene is late", late)
-            .check_span("the time until a late scene is removed", remove)
+        self.check_duration("the time until a scene is late", late)
+            .check_duration("the time until a late scene is removed", remove)
             .check(late <= remove, || {
                 format!("a scene is late after {late} s, but removed after {remove} s. Swap them.")
             })
@@ -34,7 +34,7 @@ impl Game {
     /// A crash report goes back between this many seconds and twice that. The default is 300.
     pub fn crash_history(mut self, seconds: f32) -> Self {
         self.options.crash_history = Some(Ticks::from_secs(seconds));
-        self.check_span("the crash history", seconds)
+        self.check_duration("the crash history", seconds)
     }
 
     /// [`Headless`](crate::Headless) keeps faults for `take_faults`, and does not return them as errors.

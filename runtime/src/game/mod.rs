@@ -12,11 +12,13 @@ use greenroom_scenes::{
 };
 
 use crate::{
-    Error, Headless, cli,
     config::Config,
-    coordinator::Opening,
-    driver::{Options, Setup},
+    coordinator::GameStart,
+    error::Error,
     format::SaveFormat,
+    headless::Headless,
+    launch,
+    session::{Options, Setup},
 };
 
 const LARGEST_SIDE: u32 = 16_384;
@@ -46,7 +48,7 @@ const MOST_WORKERS: usize = 1_024;
 pub struct Game {
     config: Config,
     globals: Vec<ReadyScene>,
-    launch: cli::Launch,
+    launch: launch::Launch,
     options: Options,
     collect_faults: bool,
     mistake: Option<String>,
@@ -58,7 +60,7 @@ impl Game {
         Self {
             config: Config::new(name),
             globals: Vec::new(),
-            launch: cli::Launch::default(),
+            launch: launch::Launch::default(),
             options: Options::default(),
             collect_faults: false,
             mistake: None,
@@ -97,34 +99,37 @@ impl Game {
     }
 
     /// How many threads run scenes. It never changes the result. The default is the cores plus two.
+    ///
+    /// With 0 they run one after another on the thread that runs the frames. Nothing can then
+    /// interrupt a scene that does not return, and a background scene holds up its frame.
     pub fn workers(mut self, count: usize) -> Self {
         self.config.workers = Some(count);
-        let fits = (1..=MOST_WORKERS).contains(&count);
-        self.check(fits, || format!("the number of workers is {count}. Give 1 to {MOST_WORKERS}."))
+        let fits = count <= MOST_WORKERS;
+        self.check(fits, || format!("the number of workers is {count}. Give 0 to {MOST_WORKERS}."))
     }
 
     /// The length of a fixed step in seconds. The default is 1/60.
     pub fn fixed_step(mut self, seconds: f32) -> Self {
         self.config.settings.step = Ticks::from_secs(seconds);
-        self.check_span("the fixed step", seconds)
+        self.check_duration("the fixed step", seconds)
     }
 
     /// The most real time that one frame counts for. The default is 0.1 s.
     pub fn max_dt(mut self, seconds: f32) -> Self {
-        self.config.pace.max_dt = Ticks::from_secs(seconds);
-        self.check_span("`max_dt`", seconds)
+        self.config.frame_limits.max_dt = Ticks::from_secs(seconds);
+        self.check_duration("`max_dt`", seconds)
     }
 
     /// The most fixed steps in one frame. The default is 6.
     pub fn max_steps(mut self, steps: u32) -> Self {
-        self.config.pace.max_steps = steps;
+        self.config.frame_limits.max_steps = steps;
         self.check(steps > 0, || "`max_steps` is 0. Give 1 or more.".into())
     }
 
     /// How many of the steps that a long frame could not run are left for later frames. The default
     /// is 0: they are dropped, and the game slows down in place of catching up.
     pub fn carry_steps(mut self, steps: u32) -> Self {
-        self.config.pace.carried_steps = steps;
+        self.config.frame_limits.carried_steps = steps;
         self
     }
 
@@ -217,12 +222,12 @@ impl Game {
     /// Call it once, on the main thread.
     pub fn run(mut self, first: impl Into<AnyScene>) -> ExitCode {
         let launch = std::mem::take(&mut self.launch);
-        cli::run(launch, self.setup(first.into()))
+        launch::run(launch, self.setup(first.into()))
     }
 
     /// The same game with no window, stepped by hand. `first` has entered and had no update yet.
     ///
-    /// It runs on threads of its own, so any tokio runtime will do for the caller.
+    /// It needs nothing of the caller's runtime, so any will do.
     pub async fn headless(self, first: impl Into<AnyScene>) -> Result<Headless, Error> {
         let collect_faults = self.collect_faults;
         Headless::start(self.setup(first.into())?, collect_faults).await
@@ -237,10 +242,10 @@ impl Game {
         });
         let first = mistake.or(unreachable).map_or_else(|| config.scene_types.resolve(first), Err);
         let first = first.map_err(|why| Error::invalid(format!("cannot start the game: {why}")))?;
-        Ok(Setup { opening: Opening { config, globals, first }, options })
+        Ok(Setup { start: GameStart { config, globals, first }, options })
     }
 
-    fn check_span(self, what: &str, seconds: f32) -> Self {
+    fn check_duration(self, what: &str, seconds: f32) -> Self {
         let fits = (0.0001..=3600.0).contains(&seconds);
         self.check(fits, || format!("{what} is {seconds} s. Give 0.0001 to 3600."))
     }

@@ -3,7 +3,10 @@ use std::{path::Path, sync::Arc};
 use greenroom_protocol::value::Json;
 
 use super::Game;
-use crate::{FolderStorage, OldSave, Storage};
+use crate::{
+    format::OldSave,
+    platform::{FolderStorage, Storage},
+};
 
 /// Saves and replays.
 impl Game {

@@ -1,4 +1,5 @@
-//! Works out whose time each span is, and tells the trace and the table.
+//! The tracing layer. It works out which scene each span's time belongs to, and tells the trace and
+//! the table.
 
 use std::{
     cell::RefCell,
@@ -7,7 +8,6 @@ use std::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Instant,
 };
 
 use serde_json::Value;
@@ -19,13 +19,14 @@ use tracing::{
 use tracing_subscriber::{Layer, layer::Context, registry::LookupSpan};
 
 use super::{
-    table::{Table, Under},
+    table::{Parent, Table},
     trace::{Fields, Trace},
 };
+use crate::platform::{Instant, now};
 
 thread_local! {
     /// The spans that this thread is in, the innermost last.
-    static ENTERED: RefCell<Vec<(Id, Stay)>> = const { RefCell::new(Vec::new()) };
+    static ENTERED: RefCell<Vec<(Id, Entry)>> = const { RefCell::new(Vec::new()) };
 }
 
 #[derive(Clone, Default)]
@@ -41,21 +42,21 @@ pub(super) struct Outputs {
 }
 
 /// What is kept with a span.
-struct Notes {
+struct SpanData {
     /// Only those that an output needs.
     fields: Fields,
     is_root: bool,
-    /// For a span that lasts through its waits.
-    lasting: Option<Stay>,
+    /// For a span of the coordinator's, which counts as one entry although it is left at each `await`.
+    open_entry: Option<Entry>,
 }
 
-/// One unbroken time in a span. A game's span may outlive the tick that made it, as in a task, so
-/// each stay is placed by where it runs and not by the span's parent.
+/// The time from entering a span until leaving it. A game's span may outlive the tick that made it,
+/// as in a task, so each entry is placed by where it runs and not by the span's parent.
 #[derive(Clone, Copy)]
-struct Stay {
+struct Entry {
     began: Instant,
     track: usize,
-    took_track: bool,
+    owns_track: bool,
     row: Option<usize>,
 }
 
@@ -77,9 +78,9 @@ impl Profiler {
 }
 
 impl Outputs {
-    fn begin(&mut self, span: &Metadata<'static>, notes: &Notes) -> Stay {
-        let text = |key| notes.fields.get(key).and_then(Value::as_str);
-        let scene = text("scene").zip(text("id")).filter(|_| notes.is_root);
+    fn begin(&mut self, span: &Metadata<'static>, data: &SpanData) -> Entry {
+        let text = |key| data.fields.get(key).and_then(Value::as_str);
+        let scene = text("scene").zip(text("id")).filter(|_| data.is_root);
         let outer = innermost().filter(|_| scene.is_none());
         let track = self.trace.as_mut().map_or(0, |trace| match (scene, outer) {
             (Some((scene, id)), _) => trace.track(format!("{scene} {id}")),
@@ -90,23 +91,23 @@ impl Outputs {
             if is_frame(span) {
                 table.frame = text("number").and_then(|it| it.parse().ok()).unwrap_or(table.frame);
             }
-            let under = match outer {
-                Some(outer) => Under::Row(outer.row?),
-                None => Under::Scene(scene.map(|(name, _)| name)),
+            let parent = match outer {
+                Some(outer) => Parent::Row(outer.row?),
+                None => Parent::Scene(scene.map(|(name, _)| name)),
             };
-            table.row(under, span.name())
+            table.row(parent, span.name())
         });
-        Stay { began: now(), track, took_track: scene.is_none() && outer.is_none(), row }
+        Entry { began: now(), track, owns_track: scene.is_none() && outer.is_none(), row }
     }
 
-    fn end(&mut self, stay: Stay, ended: Instant, name: &str, notes: &Notes) {
-        if let Some((table, row)) = self.table.as_mut().zip(stay.row) {
-            table.add(row, ended - stay.began);
+    fn end(&mut self, entry: Entry, ended: Instant, name: &str, data: &SpanData) {
+        if let Some((table, row)) = self.table.as_mut().zip(entry.row) {
+            table.add(row, ended - entry.began);
         }
         if let Some(trace) = &mut self.trace {
-            trace.slice(stay.track, name, [stay.began, ended], &notes.fields);
-            if stay.took_track {
-                trace.give_back(stay.track);
+            trace.slice(entry.track, name, [entry.began, ended], &data.fields);
+            if entry.owns_track {
+                trace.release_track(entry.track);
             }
         }
     }
@@ -115,45 +116,46 @@ impl Outputs {
 impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Profiler {
     fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
         let Some(span) = context.span(id).filter(|_| self.is_on()) else { return };
-        let mut notes =
-            Notes { fields: Fields::new(), is_root: attributes.is_root(), lasting: None };
-        if notes.is_root || self.outputs().trace.is_some() {
-            note(&mut notes.fields, |visitor| attributes.record(visitor));
+        let mut data =
+            SpanData { fields: Fields::new(), is_root: attributes.is_root(), open_entry: None };
+        if data.is_root || self.outputs().trace.is_some() {
+            record_fields(&mut data.fields, |visitor| attributes.record(visitor));
         }
-        span.extensions_mut().insert(notes);
+        span.extensions_mut().insert(data);
     }
 
     fn on_record(&self, id: &Id, values: &Record<'_>, context: Context<'_, S>) {
         let Some(span) = context.span(id) else { return };
-        if let Some(notes) = span.extensions_mut().get_mut::<Notes>() {
-            note(&mut notes.fields, |visitor| values.record(visitor));
+        if let Some(data) = span.extensions_mut().get_mut::<SpanData>() {
+            record_fields(&mut data.fields, |visitor| values.record(visitor));
         }
     }
 
     fn on_enter(&self, id: &Id, context: Context<'_, S>) {
         let Some(span) = context.span(id) else { return };
         let mut extensions = span.extensions_mut();
-        let Some(notes) = extensions.get_mut::<Notes>() else { return };
-        let stay = notes.lasting.unwrap_or_else(|| self.outputs().begin(span.metadata(), notes));
-        notes.lasting = waits_for_scenes(span.metadata()).then_some(stay);
-        ENTERED.with_borrow_mut(|entered| entered.push((id.clone(), stay)));
+        let Some(data) = extensions.get_mut::<SpanData>() else { return };
+        let entry = data.open_entry.unwrap_or_else(|| self.outputs().begin(span.metadata(), data));
+        data.open_entry = waits_for_scenes(span.metadata()).then_some(entry);
+        ENTERED.with_borrow_mut(|entered| entered.push((id.clone(), entry)));
     }
 
     fn on_exit(&self, id: &Id, context: Context<'_, S>) {
         let ended = now();
         let left = ENTERED.with_borrow_mut(|entered| {
-            entered.iter().rposition(|(it, _)| it == id).map(|place| entered.remove(place).1)
+            entered.iter().rposition(|(it, _)| it == id).map(|index| entered.remove(index).1)
         });
-        let Some((stay, span)) = left.zip(context.span(id)) else { return };
-        if let Some(notes) = span.extensions().get::<Notes>().filter(|it| it.lasting.is_none()) {
-            self.outputs().end(stay, ended, span.name(), notes);
+        let Some((entry, span)) = left.zip(context.span(id)) else { return };
+        if let Some(data) = span.extensions().get::<SpanData>().filter(|it| it.open_entry.is_none())
+        {
+            self.outputs().end(entry, ended, span.name(), data);
         }
     }
 
     fn on_close(&self, id: Id, context: Context<'_, S>) {
         let Some(span) = context.span(&id) else { return };
-        if let Some(notes @ &Notes { lasting: Some(stay), .. }) = span.extensions().get() {
-            self.outputs().end(stay, now(), span.name(), notes);
+        if let Some(data @ &SpanData { open_entry: Some(entry), .. }) = span.extensions().get() {
+            self.outputs().end(entry, now(), span.name(), data);
         }
     }
 
@@ -163,21 +165,21 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Profiler {
         }
         // Outside the lock, since a game's `Debug` may do anything.
         let mut fields = Fields::new();
-        note(&mut fields, |visitor| event.record(visitor));
+        record_fields(&mut fields, |visitor| event.record(visitor));
         let Some(trace) = &mut self.outputs().trace else { return };
-        let track = innermost().map_or_else(|| trace.track("events".into()), |stay| stay.track);
+        let track = innermost().map_or_else(|| trace.track("events".into()), |entry| entry.track);
         let message = fields.remove("message").unwrap_or_else(|| event.metadata().name().into());
-        let postmark = |key| fields.get(key)?.as_str()?.parse().ok();
-        match (event.metadata().target(), postmark("sent"), postmark("arrived")) {
-            ("greenroom::mail", Some(postmark), _) => trace.sent(track, postmark),
-            ("greenroom::mail", _, Some(postmark)) => trace.arrived(track, postmark, &message),
+        let trace_id = |key| fields.get(key)?.as_str()?.parse().ok();
+        match (event.metadata().target(), trace_id("sent"), trace_id("arrived")) {
+            ("greenroom::mail", Some(trace_id), _) => trace.sent(track, trace_id),
+            ("greenroom::mail", _, Some(trace_id)) => trace.arrived(track, trace_id, &message),
             _ => trace.instant(track, &message, &fields),
         }
     }
 }
 
-fn innermost() -> Option<Stay> {
-    ENTERED.with_borrow(|entered| entered.last().map(|&(_, stay)| stay))
+fn innermost() -> Option<Entry> {
+    ENTERED.with_borrow(|entered| entered.last().map(|&(_, entry)| entry))
 }
 
 fn waits_for_scenes(span: &Metadata<'_>) -> bool {
@@ -188,10 +190,10 @@ pub(super) fn is_frame(span: &Metadata<'_>) -> bool {
     span.name() == "frame" && waits_for_scenes(span)
 }
 
-fn note(fields: &mut Fields, record: impl FnOnce(&mut dyn Visit)) {
-    struct Noting<'a>(&'a mut Fields);
+fn record_fields(fields: &mut Fields, record: impl FnOnce(&mut dyn Visit)) {
+    struct FieldVisitor<'a>(&'a mut Fields);
 
-    impl Visit for Noting<'_> {
+    impl Visit for FieldVisitor<'_> {
         fn record_str(&mut self, field: &Field, value: &str) {
             self.0.insert(field.name().into(), value.into());
         }
@@ -201,10 +203,5 @@ fn note(fields: &mut Fields, record: impl FnOnce(&mut dyn Visit)) {
         }
     }
 
-    record(&mut Noting(fields));
-}
-
-#[expect(clippy::disallowed_methods, reason = "a profile is made of wall-clock times")]
-pub(super) fn now() -> Instant {
-    Instant::now()
+    record(&mut FieldVisitor(fields));
 }

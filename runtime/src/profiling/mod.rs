@@ -71,7 +71,8 @@ impl Profiling {
     }
 }
 
-/// `enabled!` asks about what is neither a span nor an event. Told no, the game prints its faults.
+/// The metadata of `tracing::enabled!` is neither a span's nor an event's. It gets a no, so that the
+/// game still prints its faults while it is profiled.
 fn is_wanted(profiler: &Profiler, metadata: &Metadata<'_>) -> bool {
     (cfg!(feature = "tracy") || profiler.is_on())
         && (metadata.is_span() || metadata.is_event())

@@ -18,7 +18,7 @@ const DEEPEST: usize = 12;
 
 /// What a row is listed under.
 #[derive(Clone, Copy)]
-pub(super) enum Under<'a> {
+pub(super) enum Parent<'a> {
     /// Every scene of this name, or with None, all that no scene does.
     Scene(Option<&'a str>),
     Row(usize),
@@ -29,7 +29,7 @@ pub(super) struct Table {
     /// The number of the frame that began last.
     pub(super) frame: u64,
     rows: Vec<Row>,
-    /// Each has a row that only holds others.
+    /// The heading row of each scene name, which has no times of its own.
     scenes: BTreeMap<String, usize>,
     outside_scenes: Option<usize>,
     is_cut_short: bool,
@@ -48,10 +48,10 @@ struct Row {
 
 impl Table {
     /// None once the table is full.
-    pub(super) fn row(&mut self, under: Under<'_>, name: &'static str) -> Option<usize> {
-        let parent = match under {
-            Under::Row(parent) => parent,
-            Under::Scene(scene) => self.heading(scene)?,
+    pub(super) fn row(&mut self, parent: Parent<'_>, name: &'static str) -> Option<usize> {
+        let parent = match parent {
+            Parent::Row(parent) => parent,
+            Parent::Scene(scene) => self.heading(scene)?,
         };
         let Row { children, depth, .. } = &self.rows[parent];
         if let Some(&known) = children.iter().find(|&&child| self.rows[child].name == name) {
@@ -153,8 +153,8 @@ mod tests {
     fn spans_add_up_within_a_frame_and_the_slowest_scene_comes_first() {
         let mut table = Table::default();
         let [_, quick, slow] = [None, Some("hud"), Some("level")]
-            .map(|scene| table.row(Under::Scene(scene), "tick").unwrap());
-        let step = table.row(Under::Row(slow), "step").unwrap();
+            .map(|scene| table.row(Parent::Scene(scene), "tick").unwrap());
+        let step = table.row(Parent::Row(slow), "step").unwrap();
         for frame in 1..=200 {
             table.frame = frame;
             table.add(quick, Duration::from_micros(5));
@@ -178,11 +178,11 @@ outside scenes
     #[test]
     fn endless_nesting_and_endless_scenes_make_a_bounded_table_that_says_so() {
         let mut table = Table::default();
-        let first = table.row(Under::Scene(None), "again");
-        let nested = std::iter::successors(first, |&row| table.row(Under::Row(row), "again"));
+        let first = table.row(Parent::Scene(None), "again");
+        let nested = std::iter::successors(first, |&row| table.row(Parent::Row(row), "again"));
         assert_eq!(nested.take(100).count(), DEEPEST);
         for scene in 0..MOST_ROWS {
-            table.row(Under::Scene(Some(&scene.to_string())), "tick");
+            table.row(Parent::Scene(Some(&scene.to_string())), "tick");
         }
         assert_eq!(table.rows.len(), MOST_ROWS);
         assert!(table.text().ends_with("have no row.\n"));

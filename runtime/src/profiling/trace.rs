@@ -5,18 +5,18 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs::File,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
-    time::Instant,
 };
 
 use serde_json::{Map, Value, json};
 
-use super::layer::now;
-use crate::Error;
+use crate::{
+    error::Error,
+    platform::{self, File, Instant, now},
+};
 
-/// Mail that waits while this much more is sent gets no arrow.
+/// Only this many letters are remembered, so one that arrives after that many more gets no arrow.
 const MOST_LETTERS: usize = 1 << 18;
 
 pub(super) type Fields = Map<String, Value>;
@@ -29,14 +29,15 @@ pub(super) struct Trace {
     began: Instant,
     tracks: BTreeMap<String, usize>,
     taken: BTreeSet<usize>,
-    /// Where and when each was sent, by its postmark. A broadcast arrives many times.
+    /// Where and when each was sent, by its trace id. A broadcast arrives many times.
     letters: BTreeMap<u64, (usize, Instant)>,
     arrows: u64,
 }
 
 impl Trace {
     pub(super) fn create(path: &Path) -> Result<Self, Error> {
-        let file = File::create(path).map_err(|cause| Error::io("write the trace", path, cause))?;
+        let file = platform::create_file(path)
+            .map_err(|cause| Error::io("write the trace", path, cause))?;
         let mut file = BufWriter::new(file);
         let name = json!({"ph": "M", "pid": 1, "name": "process_name", "args": {"name": "game"}});
         Ok(Self {
@@ -76,7 +77,7 @@ impl Trace {
         track
     }
 
-    pub(super) fn give_back(&mut self, track: usize) {
+    pub(super) fn release_track(&mut self, track: usize) {
         self.taken.remove(&track);
     }
 
@@ -90,16 +91,16 @@ impl Trace {
         self.write(track, json!({"ph": "i", "name": name, "ts": ts, "args": fields}));
     }
 
-    pub(super) fn sent(&mut self, track: usize, postmark: u64) {
+    pub(super) fn sent(&mut self, track: usize, trace_id: u64) {
         if self.letters.len() == MOST_LETTERS {
             self.letters.pop_first();
         }
-        self.letters.insert(postmark, (track, now()));
+        self.letters.insert(trace_id, (track, now()));
     }
 
     /// Each end of an arrow binds to the innermost slice around it.
-    pub(super) fn arrived(&mut self, track: usize, postmark: u64, name: &Value) {
-        let Some(&sent) = self.letters.get(&postmark) else { return };
+    pub(super) fn arrived(&mut self, track: usize, trace_id: u64, name: &Value) {
+        let Some(&sent) = self.letters.get(&trace_id) else { return };
         self.arrows += 1;
         for (phase, (track, time)) in [("s", sent), ("f", (track, now()))] {
             let (id, ts) = (self.arrows, self.since_start(time));

@@ -6,6 +6,8 @@ use greenroom_protocol::Ticks;
 use greenroom_scenes::contain;
 use kira::{AudioManager, backend::cpal, track::MainTrackHandle};
 
+use crate::platform;
+
 /// kira moves to another device by itself within half a second, if there is one.
 const LONGEST_OUTAGE: Ticks = Ticks(Ticks::SECOND.0 * 2);
 /// A longer frame may be a stop of the whole process, which is not the device's fault.
@@ -45,15 +47,13 @@ impl Device {
                         sender.send(Ok(manager)).ok();
                         break;
                     }
-                    std::thread::sleep(BETWEEN_ATTEMPTS);
+                    platform::sleep(BETWEEN_ATTEMPTS);
                 }
             }
             // On Windows, cpal keeps for good a COM object that belongs to the first thread to ask.
-            loop {
-                std::thread::park();
-            }
+            platform::park_forever()
         };
-        std::thread::Builder::new().name("greenroom-sound".into()).spawn(serve).ok();
+        platform::spawn_thread::<()>("greenroom-sound", serve).ok();
         Self { manager: None, opened, reopen, outage: Ticks::ZERO, discarded_errors: Some(0) }
     }
 

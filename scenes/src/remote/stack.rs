@@ -97,7 +97,7 @@ impl Stack {
 
     /// The stack from bottom to top, then the global scenes.
     pub fn scenes(&self) -> &[SceneInfo] {
-        &self.link.facts().scenes
+        self.link.facts().scenes()
     }
 
     /// The calling scene's id.

@@ -1,6 +1,7 @@
 //! The arcade and the short examples, played to their ends.
 
 mod gamepad;
+mod golden;
 mod invaders;
 mod menus;
 mod platformer;

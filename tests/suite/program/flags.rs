@@ -20,7 +20,7 @@ async fn help_lists_every_flag_and_game() {
 async fn a_bad_flag_value_or_game_is_named_and_exits_with_2() {
     Run::arcade("--headles").assert_failed(2, &["'--headles'", "--headless"]);
     Run::arcade("--frames many").assert_failed(2, &["many", "--frames"]);
-    Run::arcade("--workers 0").assert_failed(2, &["--workers"]);
+    Run::arcade("--workers 1025").assert_failed(2, &["--workers"]);
     Run::arcade("--screenshot a.jpg").assert_failed(2, &["a.jpg", "`.png`"]);
     Run::arcade("tennis --headless").assert_failed(2, &["tennis", "rally, pop, rocks"]);
 }

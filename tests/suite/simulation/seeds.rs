@@ -76,8 +76,8 @@ fn try_seeds(seeds: impl IntoIterator<Item = (u64, u32)>) -> Counts {
 /// So that a change cannot leave the simulation passing with nothing to judge.
 fn assert_everything_happened(counts: &Counts) {
     let compared = [
-        "4 workers",
-        "4 workers and loads",
+        "the other executor",
+        "the other executor and loads",
         "a save and its load",
         "a replay",
         "a live replay",

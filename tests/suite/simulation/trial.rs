@@ -25,7 +25,7 @@ pub(super) struct Frames {
 pub(super) async fn try_seed(seed: u64, length: u32, frames: &mut Frames) -> Result<(), String> {
     let plan = Plan::of(seed, length);
     let counted = (plan.mix.pace == Pace::Live).then(|| journal().counts.clone());
-    try_plan(&plan, frames).await?;
+    try_plan(&plan, seed, frames).await?;
     // What happens in real time differs from run to run, so only what needs it is counted.
     if let Some(mut counts) = counted {
         let live = std::mem::take(&mut journal().counts).into_iter();
@@ -35,13 +35,19 @@ pub(super) async fn try_seed(seed: u64, length: u32, frames: &mut Frames) -> Res
     Ok(())
 }
 
-async fn try_plan(plan: &Plan, frames: &mut Frames) -> Result<(), String> {
+async fn try_plan(plan: &Plan, seed: u64, frames: &mut Frames) -> Result<(), String> {
     let folder = tempfile::tempdir().unwrap();
     let (folder, pace) = (folder.path(), plan.mix.pace);
     journal().trace(format_args!("{:?}", plan.mix));
 
-    // With one worker, a slow scene would hold up the coordinator and never be late.
-    let (workers, others) = if pace == Pace::Live { (4, 1) } else { (1, 4) };
+    // Every seed compares the inline executor, which has no workers, with the tokio one. In real
+    // time, a slow scene is late only if there are workers to go on without it.
+    let (workers, others) = match seed % 4 {
+        _ if pace == Pace::Live => (4, 0),
+        0 => (4, 0),
+        1 => (0, 1),
+        _ => (0, 4),
+    };
     let first = play(plan, workers, pace != Pace::Steady, folder).await?;
     frames.generated += first.frames;
     first.faults.iter().for_each(|(_, fault)| count(fault));
@@ -57,7 +63,11 @@ async fn try_plan(plan: &Plan, frames: &mut Frames) -> Result<(), String> {
         frames.repeated += check_reports(plan, others, &folder.join("crashes"), &first).await?;
     }
     if pace != Pace::Live {
-        let what = if pace == Pace::Steady { "4 workers and loads" } else { "4 workers" };
+        let what = if pace == Pace::Steady {
+            "the other executor and loads"
+        } else {
+            "the other executor"
+        };
         let second =
             play(plan, others, true, folder).await.map_err(|it| format!("with {what}, {it}"))?;
         frames.repeated += second.frames;

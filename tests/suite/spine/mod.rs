@@ -7,6 +7,8 @@ mod engine_events;
 mod faults;
 mod first_mistakes;
 mod globals;
+mod imports;
+mod inline;
 mod input;
 mod lifetime;
 mod mail;

@@ -17,7 +17,7 @@ async fn a_bad_setting_is_named_when_the_game_starts() {
     let cases: [(Game, &[&str]); 11] = [
         (game().size(0, 540), &["size", "0 × 540"]),
         (game().size(960, u32::MAX), &["size", "4294967295"]),
-        (game().workers(0), &["workers", "0"]),
+        (game().workers(1_025), &["workers", "1025", "0 to 1024"]),
         (game().workers(usize::MAX), &["workers"]),
         (game().fixed_step(0.0), &["fixed step", "0"]),
         (game().fixed_step(f32::NAN), &["fixed step", "NaN"]),

@@ -1,0 +1,121 @@
+//! Reading and decoding assets, once each.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::SystemTime,
+};
+
+use greenroom_protocol::{
+    asset::{Asset, AssetKey, AssetKind, Catalog, Settled},
+    value::{self, Json},
+};
+use greenroom_scenes::contain;
+
+use super::decode::decode;
+use crate::platform::{AssetFolder, AssetSource, LARGEST_ASSET, asset_too_large};
+
+/// Each asset that a save names costs a look at the disk.
+const MOST_IN_A_SAVE: usize = 65_536;
+
+/// When a save is loaded, which decides what becomes of the assets that were loading in it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum LoadTime {
+    /// They are still loading, and arrive with the next frame.
+    BetweenFrames,
+    /// That frame has begun, so they have arrived.
+    FrameStart,
+}
+
+/// Its methods block, so they run away from the frame.
+pub(crate) struct Loader {
+    pub(crate) source: Arc<dyn AssetSource>,
+    /// They take the place of files with the same paths.
+    pub(crate) embedded: BTreeMap<String, &'static [u8]>,
+    /// Each with when its file was last changed. It outlasts the loading of a save.
+    cache: Mutex<BTreeMap<AssetKey, (Settled, Option<SystemTime>)>>,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        let source = Arc::new(AssetFolder::find("assets".as_ref()));
+        Self { source, embedded: BTreeMap::new(), cache: Mutex::default() }
+    }
+}
+
+impl Loader {
+    pub(crate) fn load(&self, key: &AssetKey) -> Settled {
+        if let Some((Ok(asset), _)) = self.cache().get(key) {
+            return Ok(asset.clone());
+        }
+        let AssetKey(kind, path) = key;
+        let _span = tracing::info_span!("asset", path = &**path).entered();
+        let changed = self.changed_at(path);
+        let read =
+            contain("reading it", || self.read(*kind, path)).unwrap_or_else(|it| Err(it.message));
+        let settled = read.map_err(|cause| Arc::from(format!("cannot load \"{path}\": {cause}.")));
+        self.cache().insert(key.clone(), (settled.clone(), changed));
+        settled
+    }
+
+    /// The textures whose files have changed since they were read. They are forgotten.
+    pub(crate) fn take_changed(&self) -> Vec<AssetKey> {
+        let mut cache = self.cache();
+        let stale = cache.extract_if(.., |AssetKey(kind, path), (_, changed)| {
+            *kind == AssetKind::Texture && self.changed_at(path) != *changed
+        });
+        stale.map(|(key, _)| key).collect()
+    }
+
+    /// What a save had loaded, so that its scenes come back whole.
+    pub(crate) fn load_for(&self, save: &Json, time: LoadTime) -> Result<Arc<Catalog>, String> {
+        let listed = save["state"].get("assets").map(value::from_json::<Vec<(AssetKey, bool)>>);
+        let listed = listed
+            .transpose()
+            .map_err(|it| format!("it has {it} in its assets"))?
+            .unwrap_or_default();
+        if listed.len() > MOST_IN_A_SAVE {
+            return Err(format!("it names more than the limit of {MOST_IN_A_SAVE} assets"));
+        }
+        let entry = |(key, settled): (AssetKey, bool)| {
+            (key.clone(), (settled || time == LoadTime::FrameStart).then(|| self.load(&key)))
+        };
+        Ok(Arc::new(listed.into_iter().map(entry).collect()))
+    }
+
+    fn read(&self, kind: AssetKind, path: &str) -> Result<Asset, String> {
+        let path = checked_path(path)?;
+        let bytes = match self.embedded.get(path) {
+            Some(bytes) => bytes.to_vec(),
+            None => self.source.read(path).map_err(|cause| cause.to_string())?,
+        };
+        match bytes.len() {
+            0 if kind != AssetKind::Bytes => Err("the file is empty. Export it again".into()),
+            ..=LARGEST_ASSET => decode(kind, path, bytes),
+            _ => Err(asset_too_large()),
+        }
+    }
+
+    fn changed_at(&self, path: &str) -> Option<SystemTime> {
+        let path = checked_path(path).ok().filter(|path| !self.embedded.contains_key(*path))?;
+        contain("the asset source", || self.source.changed_at(path)).ok()?
+    }
+
+    fn cache(&self) -> MutexGuard<'_, BTreeMap<AssetKey, (Settled, Option<SystemTime>)>> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The path without a leading `./`, if it stays in the folder on every platform.
+fn checked_path(path: &str) -> Result<&str, String> {
+    let path = path.strip_prefix("./").unwrap_or(path);
+    let is_odd = |part: &str| {
+        part.trim_end_matches([' ', '.']).is_empty() || part.contains(['\\', ':', '\0'])
+    };
+    if path.split('/').any(is_odd) {
+        return Err("the path must stay inside the asset folder. Give a relative one, with `/` \
+                    between its parts and no `..`"
+            .into());
+    }
+    Ok(path)
+}

@@ -1,0 +1,11 @@
+//! Loading textures, fonts, sounds and data files, away from the frame.
+
+mod decode;
+mod loader;
+mod preload;
+mod texture;
+
+pub(crate) use self::{
+    loader::{LoadTime, Loader},
+    preload::{Preload, Preloads},
+};

@@ -1,0 +1,102 @@
+//! The standard flags.
+
+use std::path::PathBuf;
+
+use clap::{
+    CommandFactory, FromArgMatches, Parser,
+    builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser},
+    value_parser,
+};
+
+#[derive(Default, Parser)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Flags {
+    /// Start in this scene
+    #[arg(ignore_case = true)]
+    pub(crate) scene: Option<String>,
+
+    /// No window: frames of one fixed step each, as fast as possible
+    #[arg(long)]
+    pub(crate) headless: bool,
+
+    /// Quit after N frames [headless default: the script's last frame]
+    #[arg(long, value_name = "N")]
+    pub(crate) frames: Option<u64>,
+
+    /// Seed the random numbers
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+
+    /// Run scenes on N threads, or with 0, on the one that runs the frames
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=1024))]
+    pub(crate) workers: Option<u16>,
+
+    /// Play input from a file, a line each: FRAME press|release|tap KEY, FRAME click LABEL,
+    /// FRAME click X Y, FRAME axis AXIS VALUE, FRAME blur, FRAME focus
+    #[arg(long, value_name = "FILE")]
+    pub(crate) script: Option<PathBuf>,
+
+    /// Write the last frame
+    #[arg(long, value_name = "FILE.png", value_parser = PathBufValueParser::new().try_map(png))]
+    pub(crate) screenshot: Option<PathBuf>,
+
+    /// Write the frame count, state hash, faults and stack at the end
+    #[arg(long, value_name = "FILE.json")]
+    pub(crate) report: Option<PathBuf>,
+
+    /// Keep saves in this folder [default: the platform's data folder, under the game's name]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) save_dir: Option<PathBuf>,
+
+    /// Load this slot before the first frame
+    #[arg(long, value_name = "SLOT")]
+    pub(crate) load: Option<String>,
+
+    /// Save to this slot after the last frame
+    #[arg(long, value_name = "SLOT")]
+    pub(crate) save: Option<String>,
+
+    /// Write a replay as the game runs
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
+
+    /// Play a replay to its end, and fail at the first checked frame that differs
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["script", "load", "record"])]
+    pub(crate) replay: Option<PathBuf>,
+
+    /// On a fault, write a replay that leads up to it into this folder
+    #[arg(long, value_name = "DIR")]
+    pub(crate) crash_dir: Option<PathBuf>,
+
+    /// Save and load on every frame beside an untouched run, and name the first difference
+    #[arg(long)]
+    pub(crate) verify_saves: bool,
+
+    /// Write a Chrome trace for Perfetto, with a track for each scene and arrows for mail
+    #[arg(long, value_name = "FILE.json")]
+    pub(crate) trace: Option<PathBuf>,
+
+    /// Print each scene's and phase's median, 99th percentile and worst frame at the end
+    #[arg(long)]
+    pub(crate) profile: bool,
+}
+
+impl Flags {
+    pub(crate) fn from_command_line(entry_points: Vec<&'static str>) -> Result<Self, clap::Error> {
+        let command = Self::command().mut_arg("scene", |scene| {
+            scene
+                .hide(entry_points.is_empty())
+                .value_parser(PossibleValuesParser::new(entry_points.clone()))
+        });
+        let mut flags = Self::from_arg_matches(&command.try_get_matches()?)?;
+        let as_declared =
+            |given: String| entry_points.iter().find(|it| it.eq_ignore_ascii_case(&given));
+        flags.scene = flags.scene.and_then(as_declared).map(|name| name.to_string());
+        Ok(flags)
+    }
+}
+
+fn png(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_png = path.extension().is_none_or(|it| it.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).ok_or("a screenshot is a PNG. End its name with `.png`")
+}

@@ -1,0 +1,180 @@
+//! The standard flags, and a run of the game as they ask for it, with a window or without.
+
+mod flags;
+mod report;
+mod script;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use greenroom_protocol::Ticks;
+use pollster::block_on;
+
+pub(crate) use self::flags::Flags;
+use self::{report::RunReport, script::InputScript};
+use crate::{
+    config::Config,
+    error::Error,
+    headless::Screenshots,
+    platform,
+    session::{Host, Session, Setup},
+};
+
+/// A run whose files have been checked, and that has not started.
+pub(crate) struct Run {
+    setup: Setup,
+    plan: RunPlan,
+}
+
+/// What the flags ask of a run.
+pub(crate) struct RunPlan {
+    script: InputScript,
+    last_frame: Option<u64>,
+    ends_with_replay: bool,
+    load: Option<String>,
+    save: Option<String>,
+    screenshot: Option<PathBuf>,
+    report: Option<PathBuf>,
+}
+
+impl Run {
+    pub(crate) fn prepare(flags: &Flags, setup: Setup) -> Result<Self, Error> {
+        let script =
+            flags.script.as_deref().map(|it| InputScript::read(it, &setup.start.config.settings));
+        let script = script.transpose()?;
+        let scripts_end = script.as_ref().map(|script| script.last_frame().unwrap_or(0));
+        // A bad path is reported now, and not after an hour of play.
+        check_writable("write the screenshot", flags.screenshot.as_deref())?;
+        check_writable("write the report", flags.report.as_deref())?;
+        let plan = RunPlan {
+            script: script.unwrap_or_default(),
+            last_frame: flags.frames.or(scripts_end.filter(|_| flags.headless)),
+            ends_with_replay: setup.options.replay.is_some(),
+            load: flags.load.clone(),
+            save: flags.save.clone(),
+            screenshot: flags.screenshot.clone(),
+            report: flags.report.clone(),
+        };
+        Ok(Self { setup, plan })
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.setup.start.config
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn shutdown(&self) -> crate::shutdown::Shutdown {
+        self.setup.options.shutdown.clone()
+    }
+
+    pub(crate) fn without_window(self) -> Result<(), Error> {
+        let step = self.config().settings.step;
+        self.drive(
+            |setup| block_on(Host::open(setup)).map(Some),
+            |host, plan| {
+                let plan = plan.clone();
+                block_on(host.run(|mut session| async move {
+                    while plan.goes_on(&session) {
+                        plan.frame(&mut session, step).await?;
+                    }
+                    Ok(())
+                }))
+            },
+        )
+    }
+
+    /// Starts the game, lets `frames` play it, and ends it in order whether or not that failed.
+    /// `open` gives None if the player has left while it was loading.
+    pub(crate) fn drive(
+        self,
+        open: impl FnOnce(Setup) -> Result<Option<Host>, Error>,
+        frames: impl FnOnce(&Host, &Arc<RunPlan>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Some(host) = open(self.setup)? else { return Ok(()) };
+        let plan = Arc::new(self.plan);
+        let slot = plan.load.clone();
+        let loaded = block_on(host.run(|mut session| async move {
+            let Some(slot) = slot else { return Ok(()) };
+            let loaded = session.load(&slot).await;
+            if loaded.is_err() {
+                session.writes_exit_saves = false;
+                session.close().await?;
+            }
+            loaded
+        }));
+        let played = loaded.map(|()| frames(&host, &plan))?;
+        let went_well = played.is_ok();
+        let ending = host.run(|mut session| async move { plan.end(&mut session, went_well).await });
+        played.and(block_on(ending))
+    }
+}
+
+impl RunPlan {
+    pub(crate) fn goes_on(&self, session: &Session) -> bool {
+        let (game, has_input) =
+            (&session.game, !self.ends_with_replay || session.replayed_dt().is_some());
+        !game.wants_to_quit()
+            && has_input
+            && self.last_frame.is_none_or(|last| game.frames() < last)
+    }
+
+    pub(crate) async fn frame(&self, session: &mut Session, dt: Ticks) -> Result<(), Error> {
+        self.script.feed(session.game.frames() + 1, session)?;
+        session.frame(dt).await?;
+        session.game.outputs_mut().take_faults_from(RunReport::MOST_FAULTS);
+        Ok(())
+    }
+
+    /// The save, the screenshot and the report show the last frame, before the scenes exit.
+    /// A run that failed leaves the slot alone.
+    async fn end(&self, session: &mut Session, went_well: bool) -> Result<(), Error> {
+        session.begin_closing().await;
+        let saved = match self.save.as_ref().filter(|_| went_well) {
+            Some(slot) => session.save(slot, String::new()).await,
+            None => Ok(()),
+        };
+        let frame = session.game.compose();
+        let report = match &self.report {
+            Some(path) => Some((path, RunReport::of(&mut session.game).await)),
+            None => None,
+        };
+        let closed = session.close().await;
+        let reported = report
+            .map_or(Ok(()), |(path, report)| report?.write(session.game.outputs().faults(), path));
+        let shoot = |path| Screenshots::default().write(&frame, frame.size, path);
+        saved.and(closed).and(reported).and(self.screenshot.as_deref().map_or(Ok(()), shoot))?;
+        if went_well {
+            print_checks(session);
+        }
+        Ok(())
+    }
+}
+
+/// Says what a replay and the verifying of saves have found, when that is nothing wrong.
+fn print_checks(session: &Session) {
+    let frames = session.game.frames();
+    if let Some(progress) = session.replay_progress {
+        let end = if progress.has_ended { "its end" } else { "before its end" };
+        let checks = match progress.last_match {
+            Some(frame) => format!("Every check matched, the last at frame {frame}"),
+            None => "No frame was checked".into(),
+        };
+        platform::print(format_args!("The replay played to frame {frames}, {end}. {checks}."));
+    }
+    if let Some(verified) = session.verified_frames {
+        let verdict = match verified {
+            0 => "Each had a transition, a late scene or an unsaved scene",
+            _ => "None lost anything",
+        };
+        platform::print(format_args!(
+            "Saves were verified on {verified} of {frames} frames. {verdict}."
+        ));
+    }
+}
+
+fn check_writable(action: &str, path: Option<&Path>) -> Result<(), Error> {
+    let problem = path.and_then(|path| Some((path, platform::why_unwritable(path)?)));
+    problem.map_or(Ok(()), |(path, why)| Err(Error::io(action, path, why)))
+}

@@ -1,0 +1,51 @@
+//! The file that `--report` writes.
+
+use std::path::Path;
+
+use greenroom_protocol::Fault;
+use serde::Serialize;
+
+use crate::{coordinator::Coordinator, error::Error, platform, timeline::SceneStatus};
+
+#[derive(Serialize)]
+pub(super) struct RunReport {
+    frames: u64,
+    /// In hex, since many JSON readers would round a 64-bit number.
+    hash: String,
+    faults: Vec<String>,
+    stack: Vec<SceneReport>,
+}
+
+#[derive(Serialize)]
+struct SceneReport {
+    name: &'static str,
+    paused: bool,
+    visible: bool,
+    elapsed: f64,
+    entities: usize,
+}
+
+impl RunReport {
+    /// A run keeps its first faults, which are the ones that explain the rest.
+    pub(super) const MOST_FAULTS: usize = 1_000;
+
+    pub(super) async fn of(game: &mut Coordinator) -> Result<Self, Error> {
+        let hash = format!("{:016x}", game.state().await?.hashes().whole());
+        let stack = game.statuses().into_iter().filter(|scene| !scene.info.global);
+        let stack = stack.map(|SceneStatus { info, elapsed, entities, .. }| SceneReport {
+            name: info.name,
+            paused: info.paused,
+            visible: info.visible,
+            elapsed: elapsed.secs(),
+            entities,
+        });
+        Ok(Self { frames: game.frames(), hash, faults: Vec::new(), stack: stack.collect() })
+    }
+
+    pub(super) fn write(mut self, faults: &[Fault], path: &Path) -> Result<(), Error> {
+        self.faults = faults.iter().map(Fault::to_string).collect();
+        let json = serde_json::to_string_pretty(&self).map_err(std::io::Error::from);
+        let written = json.and_then(|json| platform::write_file(path, (json + "\n").as_bytes()));
+        written.map_err(|cause| Error::io("write the report", path, cause))
+    }
+}

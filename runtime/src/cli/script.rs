@@ -1,0 +1,148 @@
+//! Input from a file that a person wrote.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use glam::{Vec2, vec2};
+use greenroom_protocol::{Button, InputEvent, Key, Mouse, Pad, PadAxis, Settings, control_named};
+
+use crate::{error::Error, platform, session::Session, text::decode};
+
+const FORMS: &str = "Write `FRAME press|release|tap KEY`, `FRAME click LABEL`, `FRAME click X Y`, \
+                     `FRAME axis NAME VALUE`, `FRAME blur` or `FRAME focus`.";
+
+/// Each frame's actions, with their line numbers.
+#[derive(Default)]
+pub(super) struct InputScript {
+    path: PathBuf,
+    frames: BTreeMap<u64, Vec<(usize, Action)>>,
+}
+
+enum Action {
+    Event(InputEvent),
+    Tap(Button),
+    ClickLabel(String),
+    ClickAt(Vec2),
+}
+
+impl InputScript {
+    pub(super) fn read(path: &Path, settings: &Settings) -> Result<Self, Error> {
+        let bytes =
+            platform::read_file(path).map_err(|cause| Error::io("read the script", path, cause))?;
+        let text = decode(&bytes)
+            .map_err(|why| Error::invalid(format!("cannot read {}: {why}.", path.display())))?;
+        let mut script = Self { path: path.into(), frames: BTreeMap::new() };
+        for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
+            let words: Vec<_> = line.split_whitespace().collect();
+            let comment = words.iter().position(|word| word.starts_with('#'));
+            let line = words[..comment.unwrap_or(words.len())].join(" ");
+            if !line.is_empty() {
+                let (frame, action) =
+                    parse(&line, settings).map_err(|why| script.error(number, why))?;
+                script.frames.entry(frame).or_default().push((number, action));
+            }
+        }
+        Ok(script)
+    }
+
+    pub(super) fn last_frame(&self) -> Option<u64> {
+        self.frames.last_key_value().map(|(frame, _)| *frame)
+    }
+
+    /// Queues the input for this frame. A tap is released in the frame after its own.
+    pub(super) fn feed(&self, frame: u64, session: &mut Session) -> Result<(), Error> {
+        let of = |frame: u64| self.frames.get(&frame).into_iter().flatten();
+        for (_, action) in of(frame - 1) {
+            if let Action::Tap(button) = action {
+                session.events.push(InputEvent::Up(button.clone()));
+            }
+        }
+        for (number, action) in of(frame) {
+            match action {
+                Action::Event(event) => session.events.push(event.clone()),
+                Action::Tap(button) => session.events.push(InputEvent::Down(button.clone())),
+                Action::ClickAt(point) => session.click_at(*point),
+                Action::ClickLabel(label) => {
+                    session.click(label).map_err(|why| self.error(*number, why.to_string()))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn error(&self, line: usize, why: String) -> Error {
+        Error::invalid(format!("{}, line {line}: {why}", self.path.display()))
+    }
+}
+
+/// `line` has single spaces and no comment.
+fn parse(line: &str, settings: &Settings) -> Result<(u64, Action), String> {
+    let mut words = line.splitn(3, ' ');
+    let [frame, verb, rest] = std::array::from_fn(|_| words.next().unwrap_or_default());
+    let frame = frame.parse().ok().filter(|&frame| frame > 0).ok_or_else(|| {
+        format!("\"{frame}\" is not a frame. Start the line with a whole number, counting from 1.")
+    })?;
+    let action = match (verb.to_lowercase().as_str(), rest.is_empty()) {
+        ("press", false) => Action::Event(InputEvent::Down(button(rest, settings)?)),
+        ("release", false) => Action::Event(InputEvent::Up(button(rest, settings)?)),
+        ("tap", false) => Action::Tap(button(rest, settings)?),
+        ("click", false) => {
+            point(rest).map_or_else(|| Action::ClickLabel(unquoted(rest)), Action::ClickAt)
+        }
+        ("axis", false) => Action::Event(axis(rest)?),
+        ("blur", true) => Action::Event(InputEvent::Focus(false)),
+        ("focus", true) => Action::Event(InputEvent::Focus(true)),
+        _ => return Err(format!("cannot read \"{line}\". {FORMS}")),
+    };
+    Ok((frame, action))
+}
+
+fn axis(text: &str) -> Result<InputEvent, String> {
+    let read = text.split_once(' ').and_then(|(name, value)| {
+        let value = value.parse().ok().filter(|value| (-1.0..=1.0).contains(value))?;
+        Some(InputEvent::Axis(control_named(PadAxis::ALL, name)?, value))
+    });
+    read.ok_or_else(|| {
+        format!(
+            "\"{text}\" is not an axis and its value. Give LeftX, LeftY, RightX, RightY, \
+             LeftTrigger or RightTrigger, and then a number from -1 to 1."
+        )
+    })
+}
+
+fn point(text: &str) -> Option<Vec2> {
+    let (x, y) = text.split_once(' ')?;
+    Some(vec2(x.parse().ok()?, y.parse().ok()?)).filter(|point| point.is_finite())
+}
+
+fn unquoted(label: &str) -> String {
+    label.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(label).into()
+}
+
+fn button(name: &str, settings: &Settings) -> Result<Button, String> {
+    let lower = name.to_lowercase();
+    let key = match lower.as_str() {
+        "esc" => Some(Key::Escape),
+        "return" => Some(Key::Enter),
+        "shift" => Some(Key::ShiftLeft),
+        "ctrl" | "control" => Some(Key::ControlLeft),
+        "alt" => Some(Key::AltLeft),
+        other => {
+            let other = other.strip_prefix("arrow").unwrap_or(other);
+            control_named(Key::ALL, other)
+                .or_else(|| control_named(Key::ALL, &format!("digit{other}")))
+        }
+    };
+    let mouse = lower.strip_prefix("mouse").and_then(|which| control_named(Mouse::ALL, which));
+    let pad = lower.strip_prefix("pad").and_then(|which| control_named(Pad::ALL, which));
+    let action = settings.actions.keys().find(|action| action.to_string().to_lowercase() == lower);
+    let plain = key.map(Button::from).or(mouse.map(Button::from)).or(pad.map(Button::from));
+    plain.or(action.cloned()).ok_or_else(|| {
+        format!(
+            "\"{name}\" is not a key. Give one such as Left, Space, Escape, A, 1 or F5, a mouse \
+             button such as MouseLeft, a gamepad button such as PadSouth, or one of the game's actions."
+        )
+    })
+}

@@ -1,0 +1,236 @@
+//! What belongs to this machine and its player, and so outlasts a load.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use greenroom_protocol::{
+    FrameInput, InputEvent, Letterbox, Settings, Window,
+    draw::Picture,
+    store::{SlotInfo, StoreOutcome, StoreResult, Stored},
+    value::Json,
+};
+
+use crate::{
+    config::Config,
+    format::MachineState,
+    input::{Devices, RoutedInput, UiRouter},
+    overlay::DebugOverlay,
+    timeline::MachineFacts,
+};
+
+#[derive(Default)]
+pub(crate) struct Local {
+    facts: MachineFacts,
+    devices: Devices,
+    overlay: DebugOverlay,
+    /// The store's results that the game has not taken in: a load that waits for stalled scenes,
+    /// and all that came after it.
+    store_outcomes: VecDeque<StoreOutcome>,
+}
+
+/// The window and the player's devices.
+impl Local {
+    pub(super) fn new(config: &Config, stored: Stored) -> Self {
+        let window = Window { size: config.settings.size, dpi_scale: 1.0 };
+        let stored = Arc::new(stored);
+        let facts = MachineFacts { window, is_focused: true, shows_debug_overlay: false, stored };
+        Self { facts, ..Self::default() }
+    }
+
+    /// The same machine, for a second game.
+    pub(super) fn copy(&self) -> Self {
+        Self { facts: self.facts.clone(), devices: self.devices.clone(), ..Self::default() }
+    }
+
+    pub(crate) fn facts(&self) -> &MachineFacts {
+        &self.facts
+    }
+
+    pub(super) fn devices(&self) -> &Devices {
+        &self.devices
+    }
+
+    pub(super) fn devices_mut(&mut self) -> &mut Devices {
+        &mut self.devices
+    }
+
+    pub(super) fn begin_frame(&mut self, input: &FrameInput) {
+        self.overlay.begin_frame(input.dt);
+        input.slots.iter().for_each(|slots| self.set_slots(slots.clone()));
+    }
+
+    /// Returns each change of the focus.
+    pub(super) fn read_window_events(&mut self, events: &[InputEvent]) -> Vec<bool> {
+        let mut changes = Vec::new();
+        for event in events {
+            match *event {
+                InputEvent::Focus(is_focused) if is_focused != self.facts.is_focused => {
+                    self.facts.is_focused = is_focused;
+                    changes.push(is_focused);
+                }
+                InputEvent::Window(window) => self.facts.window = window,
+                _ => {}
+            }
+        }
+        changes
+    }
+
+    pub(super) fn read_devices(
+        &mut self,
+        events: &[InputEvent],
+        settings: &Settings,
+        is_pointer_locked: bool,
+        mut ui: UiRouter<'_>,
+    ) -> RoutedInput {
+        let letterbox = Letterbox::fit(settings.size, self.facts.window.size);
+        let state =
+            self.devices.read(events, settings, (!is_pointer_locked).then_some(letterbox), &mut ui);
+        let ui = ui.into_events();
+        RoutedInput { state: Arc::new(state), has_events: !events.is_empty() || !ui.is_empty(), ui }
+    }
+
+    pub(super) fn state(&self, frame: u64, globals: Vec<(String, Arc<Json>)>) -> MachineState {
+        let MachineFacts {
+            window, is_focused: focused, shows_debug_overlay: debug_overlay, ..
+        } = self.facts;
+        let (devices, stored) = (self.devices.clone(), Stored::clone(&self.facts.stored));
+        MachineState { frame, devices, window, focused, debug_overlay, stored, globals }
+    }
+
+    pub(super) fn set_facts(&mut self, state: &MachineState) {
+        self.facts = MachineFacts {
+            window: state.window,
+            is_focused: state.focused,
+            shows_debug_overlay: state.debug_overlay,
+            stored: Arc::new(state.stored.clone()),
+        };
+    }
+}
+
+/// The debug overlay.
+impl Local {
+    /// Returns whether that is a change.
+    pub(super) fn show_debug_overlay(&mut self, is_shown: bool) -> bool {
+        std::mem::replace(&mut self.facts.shows_debug_overlay, is_shown) != is_shown
+    }
+
+    pub(super) fn overlay_mut(&mut self) -> &mut DebugOverlay {
+        &mut self.overlay
+    }
+
+    pub(super) fn overlay_picture(&self) -> Option<Arc<Picture>> {
+        self.facts.shows_debug_overlay.then(|| self.overlay.picture())
+    }
+}
+
+/// The store's contents and results.
+impl Local {
+    pub(crate) fn set_stored(&mut self, stored: Stored) {
+        self.facts.stored = Arc::new(stored);
+    }
+
+    pub(crate) fn set_slots(&mut self, slots: Vec<SlotInfo>) {
+        if *self.facts.stored.slots != slots {
+            self.set_stored(Stored { slots: slots.into(), data: self.facts.stored.data.clone() });
+        }
+    }
+
+    /// None deletes it.
+    pub(crate) fn set_data(&mut self, key: &str, value: Option<Arc<Json>>) {
+        let mut stored = Stored::clone(&self.facts.stored);
+        match value {
+            Some(value) => stored.data.insert_mut(key.into(), value),
+            None => drop(stored.data.remove_mut(key)),
+        }
+        self.set_stored(stored);
+    }
+
+    pub(super) fn has_store_outcomes(&self) -> bool {
+        !self.store_outcomes.is_empty()
+    }
+
+    pub(super) fn add_store_outcomes(&mut self, outcomes: &[StoreOutcome]) {
+        self.store_outcomes.extend(outcomes.iter().cloned());
+    }
+
+    /// The oldest, unless that is a save to load and the game cannot load now.
+    pub(super) fn next_store_outcome(&mut self, can_load: bool) -> Option<StoreOutcome> {
+        let loads = |it: &StoreOutcome| {
+            it.id.is_some() && matches!(it.result, Ok(StoreResult::Read { .. }))
+        };
+        self.store_outcomes.pop_front_if(|outcome| can_load || !loads(outcome))
+    }
+
+    /// After a load, the scenes that asked for these are gone.
+    pub(super) fn abandon_store_outcomes(&mut self) {
+        self.store_outcomes.iter_mut().for_each(|outcome| outcome.id = None);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{UVec2, vec2};
+    use greenroom_protocol::ids;
+
+    use super::*;
+    use crate::input::UiCapture;
+
+    fn local() -> Local {
+        Local::new(&Config::new("test"), Stored::default())
+    }
+
+    fn outcome(nth: u64, result: StoreResult) -> StoreOutcome {
+        let id = Some(ids::job(ids::ROOT, nth));
+        StoreOutcome { id, name: nth.to_string(), result: Ok(result), warnings: Vec::new() }
+    }
+
+    #[test]
+    fn only_a_change_of_the_focus_counts() {
+        let events = [true, false, false, true].map(InputEvent::Focus);
+        assert_eq!(local().read_window_events(&events), [false, true]);
+    }
+
+    #[test]
+    fn the_pointer_is_read_through_the_present_window_unless_it_is_locked() {
+        let (mut local, settings) = (local(), Config::new("test").settings);
+        let window = Window { size: UVec2::new(1920, 1080), dpi_scale: 1.0 };
+        let events = [InputEvent::Window(window), InputEvent::Pointer(vec2(200.0, 100.0))];
+        local.read_window_events(&events);
+        for (is_locked, expected) in [(false, Some(vec2(100.0, 50.0))), (true, None)] {
+            let mut capture = UiCapture::default();
+            let ui = UiRouter::new(&mut capture, settings.size.as_vec2(), Vec::new());
+            assert_eq!(
+                local.read_devices(&events, &settings, is_locked, ui).state.pointer,
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn a_load_holds_up_later_outcomes_until_it_can_run_or_is_abandoned() {
+        let read =
+            StoreResult::Read { save: Arc::default(), assets: Arc::default(), fallback: None };
+        let mut local = local();
+        local.add_store_outcomes(&[
+            outcome(1, StoreResult::Deleted),
+            outcome(2, read),
+            outcome(3, StoreResult::Deleted),
+        ]);
+        let take = |local: &mut Local| {
+            Vec::from_iter(std::iter::from_fn(|| local.next_store_outcome(false)).map(|it| it.name))
+        };
+        assert_eq!((take(&mut local), local.has_store_outcomes()), (vec!["1".into()], true));
+        local.abandon_store_outcomes();
+        assert_eq!(take(&mut local), ["2", "3"]);
+    }
+
+    #[test]
+    fn setting_data_leaves_what_scenes_hold_as_it_was() {
+        let mut local = local();
+        local.set_data("best", Some(Arc::new(1.into())));
+        let held = local.facts().stored.clone();
+        local.set_slots(Vec::new());
+        assert!(Arc::ptr_eq(&held, &local.facts().stored), "the same slots are no change");
+        local.set_data("best", None);
+        assert_eq!((held.data.size(), local.facts().stored.data.size()), (1, 0));
+    }
+}

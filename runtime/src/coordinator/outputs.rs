@@ -1,0 +1,282 @@
+//! What the game hands to its driver and its log: jobs, faults and warnings.
+
+use std::collections::BTreeSet;
+
+use greenroom_protocol::{
+    Fault, JobId, Limit, SceneId,
+    asset::AssetKey,
+    fault,
+    sound::SoundRequest,
+    store::{StoreOutcome, StoreResult},
+    task::TaskFuture,
+    value::without_modules,
+};
+use greenroom_scenes::SceneType;
+use tracing::Level;
+
+use crate::{overlay::OverlayLog, platform, store::StoreJob};
+
+/// A window's driver never takes them, so the list must not grow for ever.
+const MOST_WARNINGS: usize = 256;
+
+/// Work for the driver, since the coordinator does no I/O itself.
+pub(crate) enum Job {
+    Store(StoreJob),
+    LoadAsset(AssetKey),
+    /// A cue for the mixer.
+    Sound(SoundRequest),
+    SpawnTask(SceneId, JobId, TaskFuture),
+    /// One task of this scene, or all of them.
+    AbortTasks(SceneId, Option<JobId>),
+    /// A save has been loaded, so no scene is to hear of the store's jobs before this one.
+    AbandonStoreJobs,
+}
+
+#[derive(Default)]
+pub(crate) struct Outputs {
+    /// These three are what the driver has not taken yet.
+    jobs: Vec<Job>,
+    faults: Vec<Fault>,
+    warnings: Vec<String>,
+    /// Of the whole run.
+    fault_count: u64,
+    overlay_log: OverlayLog,
+    /// Whether what no tracing subscriber takes goes to standard error.
+    prints: bool,
+    holds_back_printing: bool,
+    /// Whether this is the copy that verifies saves, which only repeats what the real game says.
+    is_silent: bool,
+    /// Which scene has gone past which limit in this step.
+    excesses: BTreeSet<(SceneId, Limit)>,
+    /// The names of each scene and unwired component that have had their warning.
+    unwired: BTreeSet<(&'static str, &'static str)>,
+    was_stack_empty: bool,
+}
+
+/// How many jobs and faults there were at some moment.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    jobs: usize,
+    faults: usize,
+}
+
+/// For the driver.
+impl Outputs {
+    pub(crate) fn take_jobs(&mut self) -> Vec<Job> {
+        std::mem::take(&mut self.jobs)
+    }
+
+    pub(crate) fn drop_store_jobs(&mut self) {
+        self.jobs.retain(|job| !matches!(job, Job::Store(_)));
+    }
+
+    pub(crate) fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// Leaves the first `start`.
+    pub(crate) fn take_faults_from(&mut self, start: usize) -> Vec<Fault> {
+        self.faults.split_off(start.min(self.faults.len()))
+    }
+
+    pub(crate) fn fault_count(&self) -> u64 {
+        self.fault_count
+    }
+
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// For what is allowed, but seldom meant.
+    pub(crate) fn warn(&mut self, message: &str) {
+        if self.is_silent {
+            return;
+        }
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(message.into());
+        }
+        tracing::warn!("{message}");
+        if self.prints && !tracing::enabled!(Level::WARN) {
+            platform::print_error(format_args!("warning: {message}"));
+        }
+        self.overlay_log.add_line(format!("warning: {message}"));
+    }
+
+    /// So that the game's author hears of a job that went wrong, even if no scene listens.
+    pub(crate) fn warn_of(&mut self, StoreOutcome { name, result, warnings, .. }: &StoreOutcome) {
+        warnings.iter().for_each(|warning| self.warn(warning));
+        match result {
+            Err(message) => self.warn(message),
+            Ok(StoreResult::Saved { left_out }) if !left_out.is_empty() => self.warn(&format!(
+                "the save \"{name}\" leaves out {}. Use events, or make them again in `restored`.",
+                left_out.join(", and ")
+            )),
+            Ok(
+                StoreResult::Read { fallback: Some(why), .. }
+                | StoreResult::Exported { fallback: Some(why), .. },
+            ) => self.warn(&format!("the save \"{name}\" is read from its backup: {why}.")),
+            Ok(_) => {}
+        }
+    }
+}
+
+/// For the coordinator.
+impl Outputs {
+    pub(super) fn new(prints: bool) -> Self {
+        Self { prints, ..Self::default() }
+    }
+
+    pub(super) fn silent() -> Self {
+        Self { is_silent: true, ..Self::default() }
+    }
+
+    pub(super) fn add_job(&mut self, job: Job) {
+        self.jobs.push(job);
+    }
+
+    /// Gives it back without its backtrace, which only the log shows.
+    pub(super) fn add_fault(&mut self, mut fault: Fault) -> Fault {
+        let backtrace = fault::details_mut(&mut fault).backtrace.take();
+        let backtrace = backtrace.map(|it| format!("\n{it}")).unwrap_or_default();
+        if !self.is_silent {
+            tracing::error!(scene = fault.scene, "{fault}{backtrace}");
+            self.print_fault(&fault, &backtrace);
+        }
+        self.overlay_log.add_fault(fault.to_string());
+        self.faults.push(fault.clone());
+        self.fault_count += 1;
+        fault
+    }
+
+    pub(super) fn log(&mut self, scene: &str, line: &str) {
+        if !self.is_silent {
+            tracing::info!(scene, "{line}");
+            self.overlay_log.add_line(format!("{scene}: {line}"));
+        }
+    }
+
+    pub(super) fn overlay_log(&self) -> &OverlayLog {
+        &self.overlay_log
+    }
+
+    /// A flood goes past its limit thousands of times in a step, and only the first is a fault.
+    pub(super) fn is_first_excess(&mut self, scene: SceneId, limit: Limit) -> bool {
+        self.excesses.insert((scene, limit))
+    }
+
+    pub(super) fn end_step(&mut self) {
+        self.excesses.clear();
+    }
+
+    /// Warns when the stack becomes empty, unless the game is about to quit.
+    pub(super) fn note_stack_size(&mut self, size: usize, is_quitting: bool) {
+        let was_empty = std::mem::replace(&mut self.was_stack_empty, size == 0);
+        if size == 0 && !was_empty && !is_quitting {
+            self.warn("the stack is empty, and the game goes on. Start a scene, or call `cx.game.quit()`.");
+        }
+    }
+
+    /// Warns when it is first spawned, which is long before a player would find it by saving.
+    pub(super) fn warn_of_unwired(&mut self, scene: &SceneType, component: &'static str) {
+        if scene.saved && self.unwired.insert((scene.name, component)) {
+            let [component, owner] = [component, scene.rust_name].map(without_modules);
+            self.warn(&format!(
+                "scene \"{}\" has spawned a `{component}`, which its `wire` does not mention, so a \
+                 save would be refused. Add `wire.saves::<({component},)>()` to `{owner}::wire`. If \
+                 it is a behaviour, add `wire.behaviour::<{component}>()`, or its hooks never run.",
+                scene.name
+            ));
+        }
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { jobs: self.jobs.len(), faults: self.faults.len() }
+    }
+
+    /// Drops the jobs and faults since then, as for a load that has failed.
+    pub(super) fn go_back_to(&mut self, mark: Mark) {
+        self.jobs.truncate(mark.jobs);
+        self.faults.truncate(mark.faults);
+    }
+
+    /// Stops printing faults, and returns how many there have been so far.
+    pub(super) fn hold_back_printing(&mut self) -> usize {
+        self.holds_back_printing = true;
+        self.faults.len()
+    }
+
+    /// First prints the faults from this one on, if one is given.
+    pub(super) fn resume_printing(&mut self, from: Option<usize>) {
+        self.holds_back_printing = false;
+        let held_back = &self.faults[from.unwrap_or(self.faults.len())..];
+        held_back.iter().for_each(|fault| self.print_fault(fault, ""));
+    }
+
+    fn print_fault(&self, fault: &Fault, backtrace: &str) {
+        if self.prints && !self.holds_back_printing && !tracing::enabled!(Level::ERROR) {
+            platform::print_error(format_args!("fault: {fault}{backtrace}"));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use greenroom_protocol::{FaultKind, ids};
+
+    use super::*;
+
+    fn misuse(message: &str) -> Fault {
+        fault::new(FaultKind::Misuse, message, None)
+    }
+
+    #[test]
+    fn going_back_to_a_mark_drops_later_jobs_and_faults_and_the_count_stays() {
+        let mut outputs = Outputs::new(false);
+        let add = |outputs: &mut Outputs, message| {
+            outputs.add_job(Job::AbandonStoreJobs);
+            outputs.add_fault(misuse(message));
+        };
+        add(&mut outputs, "before");
+        let mark = outputs.mark();
+        add(&mut outputs, "after");
+        outputs.go_back_to(mark);
+        assert_eq!((outputs.take_jobs().len(), outputs.fault_count()), (1, 2));
+        assert!(outputs.take_faults_from(0).iter().map(|it| &it.message).eq(["before"]));
+        assert!(outputs.faults().is_empty() && outputs.take_jobs().is_empty());
+    }
+
+    #[test]
+    fn warnings_are_bounded_and_a_silent_copy_has_none() {
+        for (mut outputs, expected) in
+            [(Outputs::new(false), MOST_WARNINGS), (Outputs::silent(), 0)]
+        {
+            (0..1_000).for_each(|_| outputs.warn("again"));
+            assert_eq!(outputs.take_warnings().len(), expected);
+        }
+    }
+
+    #[test]
+    fn a_limit_is_one_fault_in_each_step() {
+        let mut outputs = Outputs::new(false);
+        let mut exceed = |limit| outputs.is_first_excess(ids::ROOT, limit);
+        assert_eq!([Limit::Mail, Limit::Mail, Limit::Saves].map(&mut exceed), [true, false, true]);
+        outputs.end_step();
+        assert!(outputs.is_first_excess(ids::ROOT, Limit::Mail));
+    }
+
+    #[test]
+    fn an_empty_stack_is_a_warning_each_time_that_it_becomes_so_unless_the_game_quits() {
+        let mut outputs = Outputs::new(false);
+        for (size, is_quitting, warnings) in [
+            (0, false, 1),
+            (0, false, 0),
+            (1, false, 0),
+            (0, false, 1),
+            (2, false, 0),
+            (0, true, 0),
+        ] {
+            outputs.note_stack_size(size, is_quitting);
+            assert_eq!(outputs.take_warnings().len(), warnings);
+        }
+    }
+}

@@ -1,0 +1,332 @@
+//! Starting, stopping and restarting scenes: on request, through a transition, or after a fault.
+
+use std::ops::Range;
+
+use greenroom_protocol::{
+    Answer, Edit, Exit, ExitReason, Fault, Limit, Message, Newcomer, Packet, SceneId, Site,
+    TransitionPlan, announcement, exit,
+};
+use greenroom_scenes::{ReadyScene, SceneType, Stage, api::AnyScene, contain};
+
+use super::{Coordinator, messaging::Replies, outputs::Job};
+use crate::{
+    executor::{ActorId, InFlight, MessageKind, SceneRef, Ticket},
+    timeline::{
+        ActiveTransition, Blocker, EditError, PendingRequest, PendingSwap, SceneEntry, StackChange,
+    },
+};
+
+/// On request.
+impl Coordinator {
+    /// Returns what the hooks that it ran asked for.
+    pub(super) async fn edit_stack(
+        &mut self,
+        sender: SceneRef,
+        edit: Edit<AnyScene>,
+        site: Site,
+    ) -> Vec<PendingRequest> {
+        let Some(mut change) = self.plan_change(sender, edit, site) else { return Vec::new() };
+        if let Some(plan) = change.transition.filter(|_| self.timeline.transition().is_none()) {
+            self.begin_transition(change, plan, (sender.id, site)).await;
+            return Vec::new();
+        }
+        let (index, new_scene) = (change.leaving.start, change.new_scene.take());
+        let mut caused = self.stop_scenes(change.leaving, &change.exit, change.answer).await;
+        if let Some(new_scene) = new_scene {
+            caused.extend(
+                self.start(index, new_scene, change.opener).await.unwrap_or_default().requests,
+            );
+        }
+        caused
+    }
+
+    /// Reports what is wrong with the edit, if anything is.
+    fn plan_change(
+        &mut self,
+        sender: SceneRef,
+        edit: Edit<AnyScene>,
+        site: Site,
+    ) -> Option<StackChange> {
+        // A refused edit is dropped in there, and with it a value of the game's.
+        let plan = || StackChange::plan(self.timeline.stack(), &self.config, sender, edit);
+        match contain("dropping a request", plan) {
+            Ok(Ok(change)) => {
+                if change.ignores_transition {
+                    self.warn(&format!(
+                        "scene \"{}\" gave a transition for a `change` to its own name, which is a \
+                         restart and shows none. Use `replace` to have one.",
+                        sender.name
+                    ));
+                }
+                return Some(change);
+            }
+            Ok(Err(EditError::Misuse(message))) => self.report_misuse(sender, message, site),
+            Ok(Err(EditError::NotRunning(target))) => {
+                self.report_not_running(sender, &target, "stop", site)
+            }
+            Ok(Err(EditError::TooManyScenes)) => self.report_excess(sender, Limit::Scenes),
+            Ok(Err(EditError::SenderGone)) => {}
+            Err(panic) => self.report_fault(sender, *panic),
+        }
+        None
+    }
+
+    /// Returns what its `enter` asked for, or None if that panicked and it has not started.
+    pub(super) async fn start(
+        &mut self,
+        index: usize,
+        new: Newcomer<ReadyScene>,
+        opener: SceneId,
+    ) -> Option<Replies> {
+        let scene = SceneEntry::new(new, opener, |scene, value| self.spawn_actor(scene, value));
+        let (id, name) = (scene.id(), scene.name());
+        self.timeline.insert_scene(index, scene);
+        let replies = self.send(index, Message::Enter).await;
+        if replies.answers.is_empty() {
+            if !self.timeline.stack()[index].is_stalled() {
+                self.timeline.announce(announcement::entered(id, name));
+            }
+            return Some(replies);
+        }
+        self.discard(replies.requests, None);
+        let failed = self.remove(index);
+        self.timeline.note_failed_start(failed);
+        None
+    }
+
+    pub(super) fn spawn_actor(&mut self, scene: SceneRef, value: ReadyScene) -> ActorId {
+        let (settings, plugins) = (self.timeline.settings().clone(), self.config.plugins.clone());
+        self.executor.spawn(scene, Stage::new(scene.id, value, settings, plugins))
+    }
+
+    /// From the top down, and then delivers the answer. Returns what their `exit` hooks asked for.
+    async fn stop_scenes(
+        &mut self,
+        indices: Range<usize>,
+        exit: &Exit,
+        answer: Option<(SceneId, Packet)>,
+    ) -> Vec<PendingRequest> {
+        let mut caused = Vec::new();
+        for index in indices.rev() {
+            caused.extend(self.stop(index, exit.clone()).await);
+        }
+        let stack = self.timeline.stack_mut();
+        if let Some((opener, letter)) = answer
+            && let Some(index) = stack.index_of(opener)
+        {
+            stack.update(index, |scene| scene.inbox_mut().push(letter));
+        }
+        caused
+    }
+
+    /// Returns what its `exit` asked for. If that is late, the scene leaves the stack all the same.
+    pub(super) async fn stop(&mut self, index: usize, exit: Exit) -> Vec<PendingRequest> {
+        // Requests wait for a stalled scene, so one that is stopped while stalled has been given up.
+        if let Some(ticket) = self.timeline.stack()[index].stalled_on() {
+            return self.remove_stalled_on(ticket);
+        }
+        let replies = self.send(index, Message::Exit(exit)).await;
+        let scene = self.remove(index);
+        match scene.stalled_on() {
+            None => self.timeline.announce(announcement::exited(scene.id(), scene.name())),
+            Some(ticket) if self.executor.tracker().waits_for_all() => {
+                drop(self.remove_stalled_on(ticket))
+            }
+            Some(_) => {}
+        }
+        replies.requests
+    }
+
+    /// Takes a scene out of the stack, and ends its actor and its tasks. No hook runs.
+    fn remove(&mut self, index: usize) -> SceneEntry {
+        let scene = self.timeline.remove_scene(index);
+        self.abort_tasks(scene.id(), scene.has_spawned_tasks());
+        self.executor.stop(scene.actor(), scene.scene_ref());
+        scene
+    }
+
+    fn abort_tasks(&mut self, scene: SceneId, has_spawned_any: bool) {
+        if has_spawned_any {
+            self.outputs.add_job(Job::AbortTasks(scene, None));
+        }
+    }
+}
+
+/// Through a transition.
+impl Coordinator {
+    /// Has the new scene enter, and keeps it aside until the swap. If it panics, nothing else happens.
+    async fn begin_transition(
+        &mut self,
+        mut change: StackChange,
+        plan: TransitionPlan,
+        origin: (SceneId, Site),
+    ) {
+        let (mut incoming, mut entered) = (None, Replies::default());
+        if let Some(new_scene) = change.new_scene.take() {
+            let index = change.leaving.end;
+            let Some(replies) = self.start(index, new_scene, change.opener).await else { return };
+            (incoming, entered) = (Some(self.timeline.remove_scene(index)), replies);
+        }
+        let swap = PendingSwap { change, incoming, assets: entered.assets, awaits_scenes: false };
+        self.timeline.begin_transition(ActiveTransition::new(plan, swap, origin));
+        self.timeline.deferred_mut().push_front(Blocker::Swap, entered.requests);
+    }
+
+    /// Does either if it is time, and returns the requests that were waiting for that.
+    pub(super) async fn swap_or_end_transition(&mut self) -> Option<Vec<PendingRequest>> {
+        let transition = self.timeline.transition()?;
+        if transition.is_over() {
+            return self.timeline.end_transition().map(|(released, _)| released);
+        }
+        transition.is_swap_due().then_some(())?;
+        if self.timeline.try_reach_swap() {
+            // The outgoing picture must be up to date, and drawing it may stall a scene.
+            self.redraw().await;
+        }
+        if self.timeline.try_reach_swap() { self.swap().await } else { None }
+    }
+
+    async fn swap(&mut self) -> Option<Vec<PendingRequest>> {
+        let PendingSwap { change, incoming, .. } = self.timeline.take_swap()?;
+        let (index, mut released) =
+            (change.leaving.start, self.timeline.deferred_mut().release(Blocker::Swap));
+        let mut caused = self.stop_scenes(change.leaving, &change.exit, change.answer).await;
+        if let Some(scene) = incoming {
+            self.timeline.stack_mut().note_panics(scene.has_panicked());
+            self.timeline.stack_mut().insert(index, scene);
+        }
+        caused.append(&mut released);
+        Some(caused)
+    }
+
+    /// Completes it at once, since the game is ending. Returns all that was waiting.
+    pub(super) async fn skip_transition(&mut self) -> Option<Vec<PendingRequest>> {
+        let mut requests = self.swap().await.unwrap_or_default();
+        requests.extend(self.timeline.end_transition()?.0);
+        Some(requests)
+    }
+
+    /// The incoming scene exits. Returns all that was waiting, and what that `exit` asked for.
+    pub(super) async fn cancel_transition(&mut self, reason: ExitReason) -> Vec<PendingRequest> {
+        let Some((mut requests, swap)) = self.timeline.end_transition() else { return Vec::new() };
+        requests.extend(self.timeline.deferred_mut().release(Blocker::Swap));
+        if let Some(PendingSwap { incoming: Some(scene), change, .. }) = swap {
+            self.timeline.stack_mut().insert(change.leaving.end, scene);
+            requests.extend(self.stop(change.leaving.end, exit(reason, None)).await);
+        }
+        requests
+    }
+}
+
+/// After a panic, as the scene's `ON_PANIC` says.
+impl Coordinator {
+    /// Restarts or stops the scenes that have panicked. Returns what their hooks asked for.
+    pub(super) async fn supervise(&mut self) -> Vec<PendingRequest> {
+        let (mut requests, mut index) = (Vec::new(), 0);
+        while index < self.timeline.stack().len() {
+            let (scene, count) = (&self.timeline.stack()[index], self.timeline.stack().len());
+            if scene.has_panicked() && !scene.is_stalled() {
+                requests.extend(self.restart_or_stop(index).await);
+            }
+            index += usize::from(self.timeline.stack().len() == count);
+        }
+        requests
+    }
+
+    async fn restart_or_stop(&mut self, index: usize) -> Vec<PendingRequest> {
+        let (now, stack) = (self.timeline.state().game_time(), self.timeline.stack_mut());
+        let (id, scene_type) = (stack[index].id(), stack[index].scene_type());
+        if !stack.update(index, |scene| scene.begin_restart(now)) {
+            let panic = stack.update(index, SceneEntry::take_panic);
+            let requests = self.stop(index, exit(ExitReason::Panicked, None)).await;
+            panic.into_iter().for_each(|panic| self.announce_failure(id, scene_type, panic));
+            return requests;
+        }
+        self.abort_tasks(id, self.timeline.stack()[index].has_spawned_tasks());
+        let replies = self.send(index, Message::Restart).await;
+        replies.answers.iter().for_each(|(_, answer)| self.end_restart(id, answer));
+        replies.requests
+    }
+
+    pub(super) fn end_restart(&mut self, id: SceneId, answer: &Answer) {
+        let stack = self.timeline.stack_mut();
+        let Some(index) = stack.index_of(id) else { return };
+        let Some(panic) = stack.update(index, SceneEntry::take_panic) else { return };
+        if let Answer::Restarted { from_checkpoint, panic: new_panic } = answer {
+            let has_panicked = stack.update(index, |scene| scene.note_panic(new_panic.as_deref()));
+            stack.note_panics(has_panicked);
+            return self.timeline.announce(announcement::restarted(id, *from_checkpoint, panic));
+        }
+        let scene = self.remove(index);
+        self.timeline.announce(announcement::exited(id, scene.name()));
+        self.announce_failure(id, scene.scene_type(), panic);
+    }
+
+    /// A save that was asked for with the scene in the game must not replace a good one without it.
+    fn announce_failure(&mut self, id: SceneId, scene_type: SceneType, fault: Fault) {
+        if scene_type.saved {
+            let name = scene_type.name;
+            let why = format!(
+                "scene \"{name}\" has failed, and the save would lack it. The slot is as it was."
+            );
+            for failure in self.timeline.refuse_waiting_saves(&why) {
+                self.warn(&failure.message);
+                self.timeline.announce(failure);
+            }
+            self.quit.has_lost_a_scene = self.quit.is_closing;
+        }
+        self.timeline.announce(announcement::failed(id, fault));
+    }
+}
+
+/// After a stall that has gone on too long. Each returns the requests that no longer have to wait.
+impl Coordinator {
+    /// Removes the scenes that had all their time within one wait. None if there are none.
+    pub(super) fn remove_given_up(&mut self) -> Option<Vec<PendingRequest>> {
+        let given_up = self.executor.tracker_mut().take_stalled(InFlight::is_given_up);
+        given_up.first()?;
+        let mut requests: Vec<_> = given_up.iter().flat_map(|it| self.remove_stalled(it)).collect();
+        requests.splice(..0, self.timeline.deferred_mut().release(Blocker::StalledScene));
+        Some(requests)
+    }
+
+    pub(super) fn remove_stalled_on(&mut self, ticket: Ticket) -> Vec<PendingRequest> {
+        let message = self.executor.tracker_mut().take_stalled(|it| it.ticket == ticket).pop();
+        message.map(|message| self.remove_stalled(&message)).unwrap_or_default()
+    }
+
+    /// Removes this message's scene without its hooks.
+    pub(super) fn remove_stalled(&mut self, message: &InFlight) -> Vec<PendingRequest> {
+        let SceneRef { id, name, .. } = message.scene;
+        self.executor.abandon(message);
+        let mut fault = message.kind.overdue_fault("was removed without its hooks");
+        fault.scene = name.into();
+        self.publish_fault(fault.clone());
+        if message.kind != MessageKind::Enter {
+            self.timeline.announce(announcement::exited(id, name));
+        }
+        let Some((scene, released)) = self.remove_scene_of(message) else { return Vec::new() };
+        self.announce_failure(id, scene.scene_type(), fault);
+        released
+    }
+
+    /// From the stack, or from its transition, which then ends with the old scenes in place. None
+    /// if it stalled in its `exit`, and has left both already.
+    pub(super) fn remove_scene_of(
+        &mut self,
+        message: &InFlight,
+    ) -> Option<(SceneEntry, Vec<PendingRequest>)> {
+        if let Some(index) =
+            self.timeline.stack().index_of_stalled(message.scene.id, message.ticket)
+        {
+            return Some((self.remove(index), Vec::new()));
+        }
+        self.timeline.incoming().filter(|scene| scene.stalled_on() == Some(message.ticket))?;
+        let (released, swap) = self.timeline.end_transition()?;
+        let (scene, its_requests) =
+            (swap?.incoming?, self.timeline.deferred_mut().release(Blocker::Swap));
+        self.discard(its_requests, None);
+        self.executor.stop(scene.actor(), scene.scene_ref());
+        Some((scene, released))
+    }
+}

@@ -1,0 +1,56 @@
+//! What an actor does with one message, on whichever thread it runs.
+
+use greenroom_protocol::{Answer, Envelope, Message, Report};
+use greenroom_scenes::{Stage, api::AnyScene, contain};
+
+use super::signal::ActorIdentity;
+use crate::platform;
+
+/// Names an actor until it is stopped or discarded. Then it may be given to another.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct ActorId(pub(super) usize);
+
+/// Also gives the scene back, unless that was its last message.
+pub(super) fn handle_message(
+    mut instance: Box<Stage>,
+    identity: &ActorIdentity,
+    envelope: Envelope,
+) -> (Report<AnyScene>, Option<Box<Stage>>) {
+    let exits = matches!(envelope.message, Message::Exit(_));
+    let starts = matches!(envelope.message, Message::Enter | Message::Restart);
+    let began = envelope.facts.debug_overlay.then(platform::now);
+    let mut report = span_of(&envelope.message, identity).in_scope(|| instance.handle(envelope));
+    report.took = began.map(|began| platform::now() - began).unwrap_or_default();
+    if exits || starts && matches!(report.answer, Answer::Failed) {
+        // Before the reply, so that nothing of a stopped scene outlives its frame.
+        let dropped = contain("dropping the scene", || drop(instance));
+        report.faults.extend(dropped.err().map(|fault| *fault));
+        return (report, None);
+    }
+    (report, Some(instance))
+}
+
+/// For a scene that was removed without its hooks. Nobody is left to hear of a panic in its `Drop`.
+pub(super) fn drop_quietly<T>(scene: T) {
+    contain("dropping the scene", || drop(scene)).ok();
+}
+
+fn span_of(message: &Message, ActorIdentity { id, name, .. }: &ActorIdentity) -> tracing::Span {
+    macro_rules! span {
+        ($what:literal) => {
+            tracing::info_span!(parent: None, $what, scene = name, %id)
+        };
+    }
+    match message {
+        Message::Enter => span!("enter"),
+        Message::Restore(_) => span!("restore"),
+        Message::Tick(_) => span!("tick"),
+        Message::Pause => span!("pause"),
+        Message::Resume => span!("resume"),
+        Message::Redraw => span!("redraw"),
+        Message::Capture { .. } => span!("capture"),
+        Message::SetTimeScale(_) | Message::Visit(_) => span!("visit"),
+        Message::Restart => span!("restart"),
+        Message::Exit(_) => span!("exit"),
+    }
+}

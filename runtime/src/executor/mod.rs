@@ -1,0 +1,197 @@
+//! The running scenes, and how a message reaches one and its report comes back.
+//!
+//! By default each scene is a tokio task. With no workers, scenes run inline on the caller's thread.
+//! Both give the same results, since the coordinator applies reports in stack order.
+
+mod actor;
+mod in_flight;
+mod inline;
+mod reply_tracker;
+mod signal;
+mod stopped;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod watchdog;
+mod worker_slot;
+mod workers;
+
+use greenroom_protocol::{Answer, Envelope, FrameInput, Message, Report};
+use greenroom_scenes::Stage;
+
+pub(crate) use self::{
+    actor::ActorId,
+    in_flight::{InFlight, MessageKind, SceneRef, StallReason},
+    reply_tracker::ReplyTracker,
+    signal::Ticket,
+    workers::Workers,
+};
+use self::{
+    inline::InlineActors,
+    signal::{Signal, Signals},
+    stopped::StoppedScenes,
+    tasks::TaskActors,
+};
+use crate::{config::Config, platform::Spawner};
+
+pub(crate) struct Executor {
+    actors: Actors,
+    signals: Signals,
+    tracker: ReplyTracker,
+    stopped: StoppedScenes,
+}
+
+enum Actors {
+    Tasks(TaskActors),
+    Inline(InlineActors),
+}
+
+impl Executor {
+    /// With no `workers`, it is the inline executor. In `real_time`, frames go on without late and
+    /// background scenes.
+    pub(crate) fn new(config: &Config, workers: Option<Spawner>, real_time: bool) -> Self {
+        let spare_workers = config.workers.is_none().then_some(Workers::SPARE);
+        Self {
+            actors: match workers {
+                Some(workers) => Actors::Tasks(TaskActors::new(workers)),
+                None => Actors::Inline(InlineActors::default()),
+            },
+            signals: Signals::new(),
+            tracker: ReplyTracker::new(real_time, config.stalls.remove, spare_workers),
+            stopped: StoppedScenes::default(),
+        }
+    }
+
+    /// An empty executor on the same threads, which waits for every scene.
+    pub(crate) fn sibling(&self, config: &Config) -> Self {
+        let workers = match &self.actors {
+            Actors::Tasks(actors) => Some(actors.workers().clone()),
+            Actors::Inline(_) => None,
+        };
+        Self::new(config, workers, false)
+    }
+
+    pub(crate) fn tracker(&self) -> &ReplyTracker {
+        &self.tracker
+    }
+
+    pub(crate) fn tracker_mut(&mut self) -> &mut ReplyTracker {
+        &mut self.tracker
+    }
+
+    pub(crate) fn stopped(&self) -> &StoppedScenes {
+        &self.stopped
+    }
+
+    /// The new actor waits for `Enter` or `Restore`.
+    pub(crate) fn spawn(&mut self, scene: SceneRef, instance: Stage) -> ActorId {
+        let identity = self.signals.identity(scene.id, scene.name);
+        match &mut self.actors {
+            Actors::Tasks(actors) => actors.spawn(identity, instance),
+            Actors::Inline(actors) => actors.spawn(identity, instance),
+        }
+    }
+
+    /// Ends the actor of a scene that the game has seen running.
+    pub(crate) fn stop(&mut self, actor: ActorId, scene: SceneRef) {
+        self.stopped.add(scene, self.tracker.next_ticket());
+        self.discard(actor);
+    }
+
+    /// Ends an actor once it has handled any message that it has.
+    pub(crate) fn discard(&mut self, actor: ActorId) {
+        match &mut self.actors {
+            Actors::Tasks(actors) => actors.remove(actor),
+            Actors::Inline(actors) => actors.remove(actor),
+        }
+    }
+
+    /// Forgets the stopped scenes that every scene, even a stalled one, has been told of.
+    pub(crate) fn forget_stopped(&mut self) {
+        self.stopped.forget_up_to(self.tracker.stalled().first().map(|oldest| oldest.ticket));
+    }
+
+    /// The report comes with the next [`Executor::wait`].
+    pub(crate) fn send(
+        &mut self,
+        actor: ActorId,
+        scene: SceneRef,
+        facts_version: u64,
+        envelope: Envelope,
+    ) {
+        let is_replaying = self.tracker.is_replaying();
+        let sent = self.tracker.open(scene, MessageKind::of(&envelope.message));
+        sent.facts_version = facts_version;
+        if let Message::Tick(tick) = &envelope.message {
+            sent.mail.clone_from(&tick.mail);
+        }
+        match &mut self.actors {
+            Actors::Tasks(actors) => actors.send(actor, sent.ticket, sent.placement, envelope),
+            // It may be stuck for ever, as it was when the replay was recorded.
+            Actors::Inline(actors) if is_replaying && sent.stall.is_some() => {
+                actors.postpone(actor, sent.ticket, envelope);
+            }
+            Actors::Inline(actors) => actors.run(actor, sent.ticket, envelope),
+        }
+    }
+
+    /// The messages sent since the last wait, in order, once each has its report or has stalled.
+    pub(crate) async fn wait(&mut self) -> Vec<InFlight> {
+        while self.tracker.is_waiting() {
+            self.tracker.receive(self.signals.next().await);
+        }
+        self.tracker.end_wait()
+    }
+
+    /// Runs code of a scene that needs no actor, such as a shared update. It may stall like a message.
+    pub(crate) async fn run(
+        &mut self,
+        scene: SceneRef,
+        kind: MessageKind,
+        code: impl FnOnce() -> Answer + Send + 'static,
+    ) -> InFlight {
+        let sent = self.tracker.open(SceneRef { is_background: false, ..scene }, kind);
+        let identity = self.signals.identity(scene.id, scene.name);
+        let report = || Report { answer: code(), ..Report::default() };
+        match &self.actors {
+            _ if sent.stall.is_some() => {}
+            Actors::Tasks(actors) => actors.run(identity, sent.ticket, sent.placement, report),
+            Actors::Inline(_) => identity.send(Signal::Reply(sent.ticket, report())),
+        }
+        self.wait().await.pop().expect("one message was sent")
+    }
+
+    /// Adds to a frame's input which stalled scenes are back, and which have had all their time.
+    pub(crate) fn describe_stalled(&mut self, input: &mut FrameInput) {
+        while self.tracker.has_stalled()
+            && let Some(signal) = self.signals.try_next()
+        {
+            self.tracker.receive(signal);
+        }
+        self.tracker.describe_stalled(input);
+    }
+
+    /// Until each of these stalled messages has its report, or has had all its time.
+    pub(crate) async fn await_stalled(&mut self, is_wanted: impl Fn(&InFlight) -> bool) {
+        while let Some(ticket) = self.tracker.first_awaited(&is_wanted) {
+            if let Actors::Inline(actors) = &mut self.actors {
+                actors.run_postponed(ticket);
+            }
+            self.tracker.receive(self.signals.next().await);
+        }
+    }
+
+    /// The same, and then they no longer count as stalled. Those given up have no report.
+    pub(crate) async fn recall(&mut self, is_wanted: impl Fn(&InFlight) -> bool) -> Vec<InFlight> {
+        self.await_stalled(&is_wanted).await;
+        self.tracker.end_recall(is_wanted)
+    }
+
+    /// Nobody waits for this report any more.
+    pub(crate) fn abandon(&mut self, message: &InFlight) {
+        self.tracker.abandon(message);
+        if let Actors::Inline(actors) = &mut self.actors {
+            actors.cancel_postponed(message.ticket);
+        }
+    }
+}

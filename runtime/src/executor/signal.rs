@@ -1,0 +1,65 @@
+//! The one channel on which the executor hears from its actors and from the watchdog.
+
+use std::sync::Arc;
+
+use greenroom_protocol::{Report, SceneId};
+use greenroom_scenes::api::AnyScene;
+
+/// The number of one message. They rise, so replies can be put back in order.
+pub(crate) type Ticket = usize;
+
+#[expect(clippy::large_enum_variant, reason = "nearly all are replies")]
+pub(super) enum Signal {
+    Reply(Ticket, Report<AnyScene>),
+    /// The scene has been at this message for longer than a frame should wait.
+    Late(Ticket),
+    /// It has been at it for so long that it is to be removed.
+    Overdue(Ticket),
+}
+
+impl Signal {
+    pub(super) fn ticket(&self) -> Ticket {
+        let (Self::Reply(ticket, _) | Self::Late(ticket) | Self::Overdue(ticket)) = self;
+        *ticket
+    }
+}
+
+pub(super) struct Signals {
+    sender: flume::Sender<Signal>,
+    receiver: flume::Receiver<Signal>,
+}
+
+/// Which scene an actor runs, and where its signals go.
+pub(super) struct ActorIdentity {
+    pub(super) id: SceneId,
+    pub(super) name: &'static str,
+    signals: flume::Sender<Signal>,
+}
+
+impl Signals {
+    pub(super) fn new() -> Self {
+        // It needs no bound, since an actor never has two messages outstanding.
+        let (sender, receiver) = flume::unbounded();
+        Self { sender, receiver }
+    }
+
+    /// Never cancel this: flume may lose the signal.
+    pub(super) async fn next(&self) -> Signal {
+        self.receiver.recv_async().await.expect("the sender lives beside the receiver")
+    }
+
+    pub(super) fn try_next(&self) -> Option<Signal> {
+        self.receiver.try_recv().ok()
+    }
+
+    pub(super) fn identity(&self, id: SceneId, name: &'static str) -> Arc<ActorIdentity> {
+        Arc::new(ActorIdentity { id, name, signals: self.sender.clone() })
+    }
+}
+
+impl ActorIdentity {
+    pub(super) fn send(&self, signal: Signal) {
+        // It fails only once the game has been dropped.
+        self.signals.send(signal).ok();
+    }
+}

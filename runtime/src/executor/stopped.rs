@@ -1,0 +1,36 @@
+//! Scenes that have stopped so lately that another scene may not know it yet.
+
+use std::collections::BTreeMap;
+
+use greenroom_protocol::{Aim, SceneId, Target};
+
+use super::{in_flight::SceneRef, signal::Ticket};
+
+/// A request for one of these is dropped without a fault, since its sender did nothing wrong.
+/// Each has the first ticket that was sent after it stopped.
+#[derive(Default)]
+pub(crate) struct StoppedScenes {
+    by_id: BTreeMap<SceneId, Ticket>,
+    by_name: BTreeMap<&'static str, Ticket>,
+}
+
+impl StoppedScenes {
+    pub(crate) fn contains(&self, target: &Target) -> bool {
+        match Aim::of(target) {
+            Aim::Id(id) => self.by_id.contains_key(id),
+            Aim::Name(name) => self.by_name.contains_key(name.as_str()),
+        }
+    }
+
+    pub(super) fn add(&mut self, scene: SceneRef, next_ticket: Ticket) {
+        self.by_id.insert(scene.id, next_ticket);
+        self.by_name.insert(scene.name, next_ticket);
+    }
+
+    /// Keeps only those that stopped after the oldest unanswered message was sent, if there is one.
+    pub(super) fn forget_up_to(&mut self, oldest_unanswered: Option<Ticket>) {
+        let is_news = |since: &Ticket| oldest_unanswered.is_some_and(|oldest| *since > oldest);
+        self.by_id.retain(|_, since| is_news(since));
+        self.by_name.retain(|_, since| is_news(since));
+    }
+}

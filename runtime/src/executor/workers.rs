@@ -1,0 +1,48 @@
+//! The threads that the actors and the coordinator run on, and their watchdog.
+
+use super::{
+    watchdog::{Watchdog, Watched},
+    worker_slot::WorkerSlots,
+};
+use crate::{
+    config::StallLimits,
+    error::{Error, ErrorKind},
+    platform::{self, Spawner, ThreadPool},
+    shutdown::Shutdown,
+};
+
+pub(crate) struct Workers {
+    pool: ThreadPool,
+    watchdog: Watchdog,
+}
+
+impl Workers {
+    /// How many there are by default beside one for each core, so that a stuck scene does not take
+    /// the last.
+    pub(super) const SPARE: usize = 2;
+
+    pub(crate) fn start(
+        count: Option<usize>,
+        limits: StallLimits,
+        shutdown: Shutdown,
+    ) -> Result<Self, Error> {
+        let workers = count.unwrap_or_else(|| platform::cores() + Self::SPARE);
+        let slots = WorkerSlots::default();
+        let watched = Watched { slots: slots.clone(), workers, limits, shutdown };
+        let started =
+            ThreadPool::start("greenroom-worker", workers, move || slots.register_thread())
+                .and_then(|pool| Ok(Self { pool, watchdog: Watchdog::start(watched)? }));
+        started.map_err(|cause| {
+            Error::new(ErrorKind::Io, format!("cannot start the workers: {cause}. Ask for fewer."))
+        })
+    }
+
+    pub(crate) fn spawner(&self) -> &Spawner {
+        self.pool.spawner()
+    }
+
+    /// It is ready only if the game cannot go on.
+    pub(crate) async fn fatal_error(&self) -> Error {
+        self.watchdog.fatal_error().await
+    }
+}

@@ -1,0 +1,19 @@
+use std::sync::Arc;
+
+use greenroom_protocol::{Window, store::Stored, value::Json};
+use serde::{Deserialize, Serialize};
+
+use crate::input::Devices;
+
+/// What a game's next frame depends on beside a save, which leaves it to the machine that loads it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct MachineState {
+    pub(crate) frame: u64,
+    pub(crate) devices: Devices,
+    pub(crate) window: Window,
+    pub(crate) focused: bool,
+    pub(crate) debug_overlay: bool,
+    pub(crate) stored: Stored,
+    /// The values that the global scenes started with, which a later load may start them afresh from.
+    pub(crate) globals: Vec<(String, Arc<Json>)>,
+}

@@ -1,0 +1,93 @@
+//! Which scene's UI a click or a key is for, judged by the rectangles that were last drawn.
+
+use glam::Vec2;
+use greenroom_protocol::{Mouse, Rect, SceneId, UiEvent, draw::Region};
+use serde::{Deserialize, Serialize};
+
+/// A scene that is drawn and gets input.
+pub(crate) struct UiTarget<'a> {
+    pub(crate) id: SceneId,
+    pub(crate) regions: &'a [Region],
+}
+
+/// Which scene's UI has the pointer. It lasts from frame to frame, and is saved.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct UiCapture {
+    /// The scene whose UI the pointer is on, and where.
+    hover: Option<(SceneId, Vec2)>,
+    /// The scene whose UI the main button went down on, which also gets its drag and release.
+    press: Option<SceneId>,
+}
+
+pub(crate) struct UiRouter<'a> {
+    capture: &'a mut UiCapture,
+    screen: Rect,
+    top_down: Vec<UiTarget<'a>>,
+    events: Vec<(SceneId, UiEvent)>,
+}
+
+impl<'a> UiRouter<'a> {
+    pub(crate) fn new(
+        capture: &'a mut UiCapture,
+        screen: Vec2,
+        top_down: Vec<UiTarget<'a>>,
+    ) -> Self {
+        Self {
+            capture,
+            screen: Rect { min: Vec2::ZERO, max: screen },
+            top_down,
+            events: Vec::new(),
+        }
+    }
+
+    pub(crate) fn into_events(self) -> Vec<(SceneId, UiEvent)> {
+        self.events
+    }
+
+    /// Returns whether the pointer is on some UI.
+    pub(super) fn hover(&mut self, pointer: Option<Vec2>, moved: bool) -> bool {
+        let now = self.under(pointer);
+        let before = std::mem::replace(&mut self.capture.hover, now);
+        if before != now {
+            self.events.extend(before.map(|(id, _)| (id, UiEvent::Hover(None))));
+            self.events.extend(now.map(|(id, at)| (id, UiEvent::Hover(Some(at)))));
+        }
+        self.events.extend(now.filter(|_| moved).map(|(id, _)| (id, UiEvent::Moved)));
+        let dragged = self.capture.press.zip(pointer).filter(|_| moved);
+        self.events.extend(dragged.map(|(id, at)| (id, UiEvent::Drag(at))));
+        now.is_some()
+    }
+
+    /// Returns whether UI takes this press, so that nothing else may see it.
+    pub(super) fn press(&mut self, button: Mouse, pointer: Option<Vec2>) -> bool {
+        // The UI has this press already: it is a repeat, or the button was held through a load.
+        if button == Mouse::Left && self.capture.press.is_some() {
+            return true;
+        }
+        let under = self.under(pointer);
+        if let Some((id, at)) = under.filter(|_| button == Mouse::Left) {
+            self.capture.press = Some(id);
+            self.events.push((id, UiEvent::Press(at)));
+        }
+        under.is_some()
+    }
+
+    pub(super) fn release(&mut self, pointer: Option<Vec2>) {
+        if let Some(id) = self.capture.press.take() {
+            let still_on_it = self.under(pointer).filter(|(under, _)| *under == id);
+            self.events.push((id, UiEvent::Release(still_on_it.map(|(_, at)| at))));
+        }
+    }
+
+    /// Keys go to the topmost scene that has a button for them.
+    pub(super) fn key(&mut self, event: UiEvent) {
+        let has_buttons = |target: &&UiTarget<'_>| target.regions.iter().any(|it| it.takes_keys);
+        self.events.extend(self.top_down.iter().find(has_buttons).map(|target| (target.id, event)));
+    }
+
+    fn under(&self, pointer: Option<Vec2>) -> Option<(SceneId, Vec2)> {
+        let at = pointer.filter(|&pointer| self.screen.contains(pointer))?;
+        let is_hit = |target: &&UiTarget<'_>| target.regions.iter().any(|it| it.rect.contains(at));
+        Some((self.top_down.iter().find(is_hit)?.id, at))
+    }
+}

@@ -1,0 +1,24 @@
+use std::{io, time::SystemTime};
+
+pub(crate) const LARGEST_ASSET: usize = 128 << 20;
+
+/// Where a game's assets come from, in place of the asset folder: an archive, say.
+///
+/// Paths are relative, use `/`, and never hold `..`. Its methods may block.
+pub trait AssetSource: Send + Sync + 'static {
+    /// The whole file.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// When the file last changed. In a debug build, a texture is loaded again when this does.
+    #[expect(unused_variables, reason = "the name documents the method")]
+    fn changed_at(&self, path: &str) -> Option<SystemTime> {
+        None
+    }
+}
+
+pub(crate) fn asset_too_large() -> String {
+    format!(
+        "the file is larger than the limit of {} MiB. Split it or shrink it",
+        LARGEST_ASSET >> 20
+    )
+}

@@ -1,0 +1,127 @@
+//! Asset loads and the scenes' tasks, while they run.
+
+use std::{sync::Arc, time::Duration};
+
+use greenroom_protocol::{
+    FrameInput, JobId, SceneId,
+    asset::{AssetKey, Landing},
+    task::{TaskFuture, TaskOutcome},
+};
+
+use crate::{
+    assets::Loader,
+    platform::{self, Instant, Spawner, Task, ThreadPool},
+};
+
+/// How many frames of real time pass between two checks for changed images.
+const FRAMES_PER_CHECK: u64 = 15;
+
+pub(super) struct AsyncJobs {
+    loader: Arc<Loader>,
+    /// For asset loads and timers.
+    io: Spawner,
+    /// For tasks, so that one that never yields cannot hold up a frame. The first task starts it.
+    task_pool: Option<ThreadPool>,
+    /// How long a frame waits for new jobs. None never waits, as in a window.
+    patience: Option<Duration>,
+    /// In the order that they were asked for, which is the order of their outcomes in one frame.
+    running: Vec<RunningJob>,
+}
+
+struct RunningJob {
+    /// The scene's task that it is, if it is one.
+    task: Option<(SceneId, JobId)>,
+    handle: Task<Outcome>,
+    /// Whether a frame has waited for it. Only one does, or a slow task would slow every frame.
+    was_awaited: bool,
+}
+
+enum Outcome {
+    Asset(Landing),
+    Task(TaskOutcome),
+}
+
+impl AsyncJobs {
+    pub(super) fn new(loader: Arc<Loader>, io: Spawner, patience: Option<Duration>) -> Self {
+        Self { loader, io, task_pool: None, patience, running: Vec::new() }
+    }
+
+    pub(super) fn loader(&self) -> &Loader {
+        &self.loader
+    }
+
+    pub(super) fn io(&self) -> &Spawner {
+        &self.io
+    }
+
+    pub(super) fn load(&mut self, key: AssetKey) {
+        let loader = self.loader.clone();
+        let load = move || Outcome::Asset(Landing { settled: Some(loader.load(&key)), key });
+        let handle = self.io.spawn_blocking(load);
+        self.running.push(RunningJob { task: None, handle, was_awaited: false });
+    }
+
+    pub(super) fn spawn(&mut self, scene: SceneId, id: JobId, work: TaskFuture) {
+        let outcome = move |result| Outcome::Task(TaskOutcome { scene, id, result });
+        let start = || ThreadPool::start("greenroom-task", platform::cores(), || {});
+        let handle = match self.task_pool.take().map_or_else(start, Ok) {
+            Ok(pool) => {
+                self.task_pool.insert(pool).spawner().spawn(async move { outcome(work.await) })
+            }
+            Err(cause) => {
+                self.io.spawn(async move { outcome(Err(format!("a task has no thread: {cause}"))) })
+            }
+        };
+        self.running.push(RunningJob { task: Some((scene, id)), handle, was_awaited: false });
+    }
+
+    /// Aborts one task of the scene, or all. Unless the game runs in real time, it also waits until
+    /// they have been dropped.
+    pub(super) async fn abort_tasks(&mut self, scene: SceneId, only: Option<JobId>) {
+        let is_meant = |job: &mut RunningJob| {
+            job.task.is_some_and(|(owner, id)| owner == scene && only.is_none_or(|only| only == id))
+        };
+        let aborted: Vec<_> = self.running.extract_if(.., is_meant).collect();
+        aborted.iter().for_each(|job| job.handle.abort());
+        let Some(deadline) = self.deadline() else { return };
+        for job in aborted {
+            self.io.timeout_at(deadline, job.handle).await;
+        }
+    }
+
+    /// Adds what has finished to a frame's input. Returns how many it gave up waiting for.
+    pub(super) async fn collect(&mut self, frame: u64, input: &mut FrameInput) -> usize {
+        if cfg!(debug_assertions)
+            && (self.patience.is_some() || frame.is_multiple_of(FRAMES_PER_CHECK))
+        {
+            self.loader.take_changed().into_iter().for_each(|key| self.load(key));
+        }
+        if self.running.is_empty() {
+            return 0;
+        }
+        let (deadline, mut late) = (self.deadline(), 0);
+        for mut job in std::mem::take(&mut self.running) {
+            let deadline = deadline.filter(|_| !std::mem::replace(&mut job.was_awaited, true));
+            let outcome = match deadline {
+                _ if job.handle.is_finished() => Some((&mut job.handle).await),
+                Some(deadline) => self.io.timeout_at(deadline, &mut job.handle).await,
+                None => None,
+            };
+            match outcome {
+                Some(Ok(Outcome::Asset(asset))) => input.assets.push(asset),
+                Some(Ok(Outcome::Task(outcome))) => input.tasks.push(outcome),
+                // Neither kind can panic: each turns a panic in the game's code into its outcome.
+                Some(Err(_)) => {}
+                None => {
+                    late += usize::from(deadline.is_some());
+                    self.running.push(job);
+                }
+            }
+        }
+        late
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        self.patience.map(|patience| platform::now() + patience)
+    }
+}

@@ -1,0 +1,102 @@
+//! Saving, loading and setting data between frames, for `Headless` and the flags.
+//!
+//! Unlike a scene's own calls, these use up no frame and no id, and send no event.
+
+use std::sync::Arc;
+
+use greenroom_protocol::{
+    store::{StoreResult, Stored},
+    value::Json,
+};
+
+use super::Session;
+use crate::{
+    assets::LoadTime,
+    error::{Error, ErrorKind},
+    format::Step,
+    store::{StoreJob, StoreWork},
+};
+
+impl Session {
+    pub(crate) async fn save(&mut self, slot: &str, label: String) -> Result<(), Error> {
+        self.await_stalled()
+            .await
+            .map_err(|why| failed(format!("cannot save \"{slot}\": {why}.")))?;
+        let work = self.game.save_work(slot, label).await.map_err(failed)?;
+        self.use_store(slot, work).await.map(drop)
+    }
+
+    pub(crate) async fn load(&mut self, slot: &str) -> Result<(), Error> {
+        let StoreResult::Read { save, .. } = self.use_store(slot, StoreWork::Read).await? else {
+            unreachable!("a read gives a save")
+        };
+        let assets = self.jobs.loader().load_for(&save, LoadTime::BetweenFrames).map_err(failed)?;
+        self.await_stalled().await.ok();
+        self.game.executor_mut().tracker_mut().begin_step(None);
+        self.game.load_between_frames(slot, &save, assets).await.map_err(failed)?;
+        self.playback = None;
+        self.recording.write(|| Step::Load(save)).await;
+        self.recording.end_step(&mut self.game).await;
+        self.dispatch_jobs().await;
+        Ok(())
+    }
+
+    /// Until every scene is back or removed. An error names a removed one that saves hold.
+    pub(crate) async fn await_stalled(&mut self) -> Result<(), String> {
+        let has_stalled = self.game.executor().tracker().has_stalled();
+        if has_stalled { self.record_await_stalled().await } else { Ok(()) }
+    }
+
+    /// The same, as a step of the replay, even if no scene is stalled.
+    pub(super) async fn record_await_stalled(&mut self) -> Result<(), String> {
+        let closing = self.game.is_closing();
+        self.recording.write(|| Step::AwaitStalled { closing }).await;
+        self.game.executor_mut().tracker_mut().begin_step(None);
+        let returned = self.game.await_stalled().await;
+        self.recording.end_step(&mut self.game).await;
+        self.dispatch_jobs().await;
+        returned
+    }
+
+    pub(crate) async fn set_data(
+        &mut self,
+        key: &str,
+        value: Option<Arc<Json>>,
+    ) -> Result<(), Error> {
+        self.use_store(key, StoreWork::SetData(value.clone())).await?;
+        self.game.local_mut().set_data(key, value);
+        self.record_stored().await;
+        Ok(())
+    }
+
+    pub(crate) async fn use_store(
+        &mut self,
+        name: &str,
+        work: StoreWork,
+    ) -> Result<StoreResult, Error> {
+        self.store.begin(StoreJob { id: None, name: name.into(), work });
+        self.store.finish_all().await;
+        let outcome =
+            self.store.finished.pop().ok_or_else(|| failed("the store has stopped".into()))?;
+        // A replay's scenes see the store that was recorded.
+        if let Some(slots) = self.store.slots.take().filter(|_| self.playback.is_none()) {
+            self.game.local_mut().set_slots(slots);
+            self.record_stored().await;
+        }
+        match outcome.result {
+            Ok(_) => self.game.outputs_mut().warn_of(&outcome),
+            Err(_) => outcome.warnings.iter().for_each(|warning| self.game.warn(warning)),
+        }
+        outcome.result.map_err(failed)
+    }
+
+    async fn record_stored(&mut self) {
+        let stored = self.game.local().facts().stored.clone();
+        self.recording.write(|| Step::Stored(Stored::clone(&stored))).await;
+        self.game.redraw().await;
+    }
+}
+
+fn failed(message: String) -> Error {
+    Error::new(ErrorKind::Save, message)
+}

@@ -1,0 +1,122 @@
+//! Running a session's frames from any thread or runtime: as a task beside the actors, or inline.
+
+use std::{
+    future::poll_fn,
+    pin::{Pin, pin},
+    sync::Arc,
+    task::Poll,
+};
+
+use tokio::sync::{Mutex, MutexGuard, OwnedMutexGuard, oneshot};
+
+use super::{Session, setup::Setup};
+use crate::{
+    error::{Error, ErrorKind},
+    executor::Workers,
+    platform::ThreadPool,
+};
+
+pub(crate) struct Host {
+    session: Arc<Mutex<Session>>,
+    threads: Threads,
+}
+
+enum Threads {
+    Workers(Workers),
+    /// Jobs run in the caller's own future.
+    Inline {
+        /// A job whose caller stopped waiting for it. The next call finishes it first.
+        unfinished: Mutex<Option<Pin<Box<dyn Future<Output = ()> + Send>>>>,
+        /// For asset loads and timers. No scene runs on it.
+        _io: ThreadPool,
+    },
+}
+
+impl Host {
+    pub(crate) async fn open(setup: Setup) -> Result<Self, Error> {
+        let (config, shutdown) = (&setup.start.config, setup.options.shutdown.clone());
+        let (session, threads) = if config.workers == Some(0) {
+            let io = ThreadPool::start("greenroom-io", 1, || {}).map_err(|cause| {
+                Error::new(ErrorKind::Io, format!("cannot start the thread for files: {cause}."))
+            })?;
+            let session = Session::open(setup, io.spawner().clone()).await?;
+            (session, Threads::Inline { unfinished: Mutex::default(), _io: io })
+        } else {
+            let workers = Workers::start(config.workers, config.stalls, shutdown)?;
+            let opening = Session::open(setup, workers.spawner().clone());
+            (run_on(&workers, opening).await?, Threads::Workers(workers))
+        };
+        Ok(Self { session: Arc::new(Mutex::new(session)), threads })
+    }
+
+    /// If the caller stops waiting, the job still runs to its end before the next begins.
+    ///
+    /// A message and its reply cost far less between two tasks than from outside the runtime, so
+    /// give it many frames at a time where that is possible.
+    pub(crate) async fn run<R, Job>(
+        &self,
+        job: impl FnOnce(OwnedMutexGuard<Session>) -> Job,
+    ) -> Result<R, Error>
+    where
+        R: Send + 'static,
+        Job: Future<Output = Result<R, Error>> + Send + 'static,
+    {
+        let job = job(self.session().await?);
+        match &self.threads {
+            Threads::Workers(workers) => run_on(workers, job).await,
+            Threads::Inline { unfinished, .. } => {
+                let (sender, result) = oneshot::channel();
+                *unfinished.lock().await = Some(Box::pin(async { drop(sender.send(job.await)) }));
+                self.finish_inline_job().await;
+                result.await.map_err(crashed)?
+            }
+        }
+    }
+
+    pub(crate) async fn session(&self) -> Result<OwnedMutexGuard<Session>, Error> {
+        self.finish_inline_job().await;
+        let locking = self.session.clone().lock_owned();
+        match &self.threads {
+            Threads::Workers(workers) => unless_fatal(workers, locking).await,
+            Threads::Inline { .. } => Ok(locking.await),
+        }
+    }
+
+    /// None while a job still has it: one whose caller stopped waiting, or one that is stuck.
+    pub(crate) fn idle_session(&self) -> Option<MutexGuard<'_, Session>> {
+        self.session.try_lock().ok()
+    }
+
+    async fn finish_inline_job(&self) {
+        let Threads::Inline { unfinished, .. } = &self.threads else { return };
+        let mut unfinished = unfinished.lock().await;
+        if let Some(job) = unfinished.as_mut() {
+            job.await;
+        }
+        *unfinished = None;
+    }
+}
+
+async fn run_on<R: Send + 'static>(
+    workers: &Workers,
+    job: impl Future<Output = Result<R, Error>> + Send + 'static,
+) -> Result<R, Error> {
+    unless_fatal(workers, workers.spawner().spawn(job)).await?.map_err(crashed)?
+}
+
+/// The output of `work`, unless the watchdog ends the game first.
+async fn unless_fatal<T>(workers: &Workers, work: impl Future<Output = T>) -> Result<T, Error> {
+    let (mut fatal_error, mut work) = (pin!(workers.fatal_error()), pin!(work));
+    poll_fn(|context| match fatal_error.as_mut().poll(context) {
+        Poll::Ready(error) => Poll::Ready(Err(error)),
+        Poll::Pending => work.as_mut().poll(context).map(Ok),
+    })
+    .await
+}
+
+fn crashed(cause: impl std::fmt::Display) -> Error {
+    Error::new(
+        ErrorKind::Ended,
+        format!("greenroom's coordinator failed: {cause}. Please report this."),
+    )
+}

@@ -1,0 +1,240 @@
+//! One game in play: its coordinator, the work that it hands out, and what records or checks it.
+//!
+//! The window, `Headless` and a replay all drive a game through a [`Session`].
+
+mod async_jobs;
+mod between_frames;
+mod crash_reports;
+mod host;
+mod playback;
+mod pointer;
+mod recorder;
+mod recording;
+mod rolling_replay;
+mod setup;
+mod verifier;
+
+use std::{sync::Arc, time::Duration};
+
+use greenroom_protocol::{FrameInput, InputEvent, Ticks};
+
+use self::{
+    async_jobs::AsyncJobs,
+    playback::{Playback, ReplayProgress},
+    recording::Recording,
+    verifier::Verifier,
+};
+pub(crate) use self::{
+    host::Host,
+    setup::{Options, Setup},
+};
+use crate::{
+    coordinator::{Coordinator, Job},
+    error::Error,
+    executor::Executor,
+    format::{Author, Step},
+    platform::{Instant, MemoryStorage, Spawner},
+    shutdown::Shutdown,
+    sound::Speaker,
+    store::StoreThread,
+};
+
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub(crate) struct Session {
+    pub(crate) game: Coordinator,
+    /// The input that waits for the next frame.
+    pub(crate) events: Vec<InputEvent>,
+    pub(crate) speaker: Speaker,
+    /// False if the game has only been replayed, or has failed to load. What its scenes save as they
+    /// exit must then not take the place of the player's own saves.
+    pub(crate) writes_exit_saves: bool,
+    /// None unless it began as a replay.
+    pub(crate) replay_progress: Option<ReplayProgress>,
+    /// How many frames were compared with a saved and loaded copy. None unless saves are verified.
+    pub(crate) verified_frames: Option<u64>,
+    pub(crate) real_time: bool,
+    store: StoreThread,
+    jobs: AsyncJobs,
+    recording: Recording,
+    /// None again once it has played to its end.
+    playback: Option<Playback>,
+    shutdown: Shutdown,
+}
+
+impl Session {
+    /// `pool` runs asset loads and, unless the game has no workers, the scenes.
+    async fn open(Setup { mut start, mut options }: Setup, pool: Spawner) -> Result<Self, Error> {
+        if options.record.is_some() && options.replay.is_some() {
+            return Err(Error::invalid("cannot record and replay at once. Choose one."));
+        }
+        let (loader, real_time) = (Arc::new(options.loader), options.real_time);
+        let (store, mut stored, mut warnings) = StoreThread::start(
+            options.storage.unwrap_or_else(|| Arc::new(MemoryStorage::new())),
+            start.config.format.clone(),
+            if options.protects_players_saves { Author::Script } else { Author::Player },
+            loader.clone(),
+            options.shutdown.clone(),
+            real_time,
+        )
+        .await?;
+        let mut playback = None;
+        if let Some(path) = options.replay {
+            let (opened, header) = Playback::open(path, &mut start, loader.clone())?;
+            warnings = Vec::from_iter(header.warning_if_other_build(&start.config.format));
+            options.preloads.replay(&header.preloaded);
+            (playback, stored) = (Some(opened), header.stored);
+        }
+        let mut preloaded = options.preloads.run(&loader, &pool).await;
+        let crash_reports = options.crash_dir.filter(|_| playback.is_none());
+        let crash_reports = crash_reports.map(|folder| (folder, options.crash_history));
+        let recording =
+            Recording::start(options.record, crash_reports, &start, &stored, &preloaded.shared)?;
+
+        start.config.shared.append(&mut preloaded.shared);
+        let workers = (start.config.workers != Some(0)).then(|| pool.clone());
+        // The copy that verifies saves can be compared only if no scene is ever skipped.
+        let mut executor =
+            Executor::new(&start.config, workers, real_time && !options.verifies_saves);
+        executor.tracker_mut().begin_step(playback.as_mut().map(Playback::stalls));
+        let mut game = Coordinator::open(start, executor, stored, preloaded.catalog).await?;
+        warnings.iter().chain(&preloaded.failures).for_each(|warning| game.warn(warning));
+        let patience = (!real_time).then(|| options.patience.unwrap_or(PATIENCE));
+        let mut session = Self {
+            game,
+            events: Vec::new(),
+            speaker: options.speaker,
+            writes_exit_saves: playback.is_none(),
+            replay_progress: None,
+            verified_frames: options.verifies_saves.then_some(0),
+            real_time,
+            store,
+            jobs: AsyncJobs::new(loader, pool, patience),
+            recording,
+            playback,
+            shutdown: options.shutdown,
+        };
+        session.recording.end_step(&mut session.game).await;
+        if let Err(error) = session.after_frame(Ticks::ZERO, 0).await {
+            session.close().await?;
+            return Err(error);
+        }
+        Ok(session)
+    }
+
+    /// Plays one frame of this much real time, or the replay's next frame.
+    pub(crate) async fn frame(&mut self, dt: Ticks) -> Result<(), Error> {
+        let input = self.next_input(dt).await?;
+        // Before the frame runs, so that the file holds a frame that ends the process.
+        self.recording.write(|| Step::Frame(input.clone())).await;
+        let verifier = match self.verified_frames {
+            Some(_) => Verifier::fork(&mut self.game).await?,
+            None => None,
+        };
+        let earlier_faults = self.game.outputs().fault_count();
+        let replayed_stalls = self.playback.as_mut().map(Playback::stalls);
+        self.game.executor_mut().tracker_mut().begin_step(replayed_stalls);
+        self.game.frame(&input).await;
+        let has_stalls = self.recording.end_step(&mut self.game).await;
+        self.after_frame(input.dt, earlier_faults).await?;
+        if let Some(verifier) = verifier.filter(|_| !has_stalls) {
+            verifier.compare(&mut self.game, &input).await?;
+            self.verified_frames = self.verified_frames.map(|count| count + 1);
+        }
+        Ok(())
+    }
+
+    /// The game is about to end, so a stalled scene has only a little longer to come back.
+    pub(crate) async fn begin_closing(&mut self) {
+        self.shutdown.begin();
+        self.game.begin_closing();
+        self.await_stalled().await.ok();
+    }
+
+    /// The scenes exit, and what they saved is written.
+    pub(crate) async fn close(&mut self) -> Result<(), Error> {
+        let earlier_faults = self.game.outputs().fault_count();
+        self.begin_closing().await;
+        let recorded = self.recording.finish(&mut self.game).await;
+        self.game.close().await;
+        if !self.writes_exit_saves {
+            self.game.outputs_mut().drop_store_jobs();
+        }
+        self.dispatch_jobs().await;
+        self.store.finish_all().await;
+        self.recording.check_and_report(&mut self.game, earlier_faults).await;
+        self.store.finished.drain(..).for_each(|outcome| self.game.outputs_mut().warn_of(&outcome));
+        recorded
+    }
+
+    /// How long the replay's next frame is, while there is one.
+    pub(crate) fn replayed_dt(&self) -> Option<Ticks> {
+        self.playback.as_ref()?.next_dt()
+    }
+
+    pub(crate) async fn sleep_until(&mut self, time: Instant) {
+        self.jobs.io().sleep_until(time).await;
+    }
+
+    async fn next_input(&mut self, dt: Ticks) -> Result<FrameInput, Error> {
+        let mut events = std::mem::take(&mut self.events);
+        events.extend(self.shutdown.is_requested().then_some(InputEvent::Close));
+        if let Some(playback) = &mut self.playback {
+            if events.contains(&InputEvent::Close) {
+                self.game.request_quit();
+            }
+            return playback.next_frame();
+        }
+        self.writes_exit_saves = true;
+        events.retain(InputEvent::is_finite);
+        self.store.collect();
+        let (stored, slots) = (std::mem::take(&mut self.store.finished), self.store.slots.take());
+        let mut input = FrameInput { dt, events, stored, slots, ..FrameInput::default() };
+        if self.jobs.collect(self.game.frames(), &mut input).await > 0 {
+            self.game.warn("an asset or a task outlasted `Game::patience`, so this run may not repeat exactly.");
+        }
+        self.game.executor_mut().describe_stalled(&mut input);
+        input.rests = self.recording.needs_all_scenes(self.game.frames(), &input);
+        Ok(input)
+    }
+
+    async fn after_frame(&mut self, dt: Ticks, earlier_faults: u64) -> Result<(), Error> {
+        self.dispatch_jobs().await;
+        if let Err(warning) = self.speaker.advance(self.game.facts(), dt) {
+            self.game.warn(&warning);
+        }
+        self.recording.check_and_report(&mut self.game, earlier_faults).await;
+        if self.recording.wants_a_save() && self.game.is_at_rest() {
+            // No scene is stalled, but one that has sat a frame out may still need to draw.
+            self.record_await_stalled().await.ok();
+            self.recording.save_for_crash_reports(&mut self.game).await;
+        }
+        let Some(playback) = &mut self.playback else { return Ok(()) };
+        let next = playback.advance_to_next_frame(&mut self.game).await;
+        self.replay_progress = Some(playback.progress());
+        if !matches!(next, Ok(Some(_))) {
+            self.playback = None;
+            self.game.request_loading_assets();
+        }
+        next.map(drop)
+    }
+
+    /// Starts the work that the coordinator has asked for. A replay holds the outcomes of all but
+    /// the sounds, so it starts only those.
+    pub(crate) async fn dispatch_jobs(&mut self) {
+        for job in self.game.outputs_mut().take_jobs() {
+            match job {
+                Job::Sound(cue) => self.speaker.cue(cue),
+                _ if self.playback.is_some() => {}
+                Job::Store(job) => self.store.begin(job),
+                Job::LoadAsset(key) => self.jobs.load(key),
+                Job::SpawnTask(scene, id, work) => self.jobs.spawn(scene, id, work),
+                Job::AbortTasks(scene, only) => self.jobs.abort_tasks(scene, only).await,
+                Job::AbandonStoreJobs => self.store.abandon(),
+            }
+        }
+        if !self.real_time {
+            self.store.finish_all().await;
+        }
+    }
+}

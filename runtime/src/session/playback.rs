@@ -1,0 +1,244 @@
+//! Reading a replay as the game runs.
+
+use std::{
+    io::{BufRead, BufReader, Read},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use greenroom_protocol::{
+    FrameInput, Stall, Ticks,
+    asset::Catalog,
+    store::{StoreResult, Stored},
+    value::Json,
+};
+
+use crate::{
+    assets::{LoadTime, Loader},
+    coordinator::{Coordinator, GameStart},
+    error::{Error, ErrorKind},
+    format::{Hashes, ReplayHeader, SaveFormat, Skip, Step},
+    platform::{self, File, LARGEST_FILE},
+};
+
+/// A line may hold a whole save.
+const LONGEST_LINE: usize = LARGEST_FILE + (1 << 20);
+
+pub(super) struct Playback {
+    path: PathBuf,
+    file: BufReader<File>,
+    line_number: u64,
+    format: SaveFormat,
+    /// Of the game.
+    recorded_version: u32,
+    loader: Arc<Loader>,
+    /// False for a replay from another build.
+    checks: bool,
+    last_match: Option<u64>,
+    next: Option<FrameInput>,
+    /// A line that was read ahead, to see whether it has the stalls of the line before.
+    peeked: Option<Result<Option<Step>, Error>>,
+    is_cut_short: bool,
+}
+
+/// How far a replay has come.
+#[derive(Clone, Copy)]
+pub(crate) struct ReplayProgress {
+    /// The last frame whose hash was compared with the recorded one.
+    pub(crate) last_match: Option<u64>,
+    pub(crate) has_ended: bool,
+}
+
+impl Playback {
+    /// Changes the seed and the first scene to what was recorded.
+    pub(super) fn open(
+        path: PathBuf,
+        start: &mut GameStart,
+        loader: Arc<Loader>,
+    ) -> Result<(Self, ReplayHeader), Error> {
+        let file = platform::open_file(&path)
+            .map_err(|cause| Error::io("read the replay", &path, cause))?;
+        let (file, format) = (BufReader::new(file), start.config.format.clone());
+        let mut playback = Self {
+            path,
+            file,
+            line_number: 0,
+            format,
+            recorded_version: 0,
+            loader,
+            checks: true,
+            last_match: None,
+            next: None,
+            peeked: None,
+            is_cut_short: false,
+        };
+        let header = ReplayHeader::read(&playback.read_line()?, &playback.format);
+        let mut header = header.map_err(|why| playback.bad(&why))?;
+        playback.recorded_version = header.game_version;
+        playback.migrate_data(&mut header.stored)?;
+
+        // The scene that was given is kept if it matches, since it may have a field that serde skips.
+        let (name, value) = &header.first;
+        let given = &start.first;
+        if given.of.name != name || given.recipe().is_ok_and(|recipe| recipe.value != *value) {
+            let known = if given.of.name == name {
+                Ok(&given.of)
+            } else {
+                start.config.scene_types.get(name)
+            };
+            let first = known.and_then(|scene_type| scene_type.read(value));
+            start.first = first
+                .map_err(|why| playback.bad(&format!("its first scene does not fit: {why}")))?;
+        }
+        playback.checks = header.warning_if_other_build(&playback.format).is_none();
+        start.config.settings.seed = header.seed;
+        Ok((playback, header))
+    }
+
+    pub(super) fn next_dt(&self) -> Option<Ticks> {
+        self.next.as_ref().map(|input| input.dt)
+    }
+
+    pub(super) fn next_frame(&mut self) -> Result<FrameInput, Error> {
+        let mut input = self.next.take().unwrap_or_default();
+        for outcome in &mut input.stored {
+            if let Ok(StoreResult::Read { save, assets, .. }) = &mut outcome.result {
+                *assets = self.prepare(save, LoadTime::FrameStart)?;
+            }
+        }
+        input.assets.iter_mut().for_each(|it| it.settled = Some(self.loader.load(&it.key)));
+        Ok(input)
+    }
+
+    /// The stalls of the step that has just been read.
+    pub(super) fn stalls(&mut self) -> Vec<Stall> {
+        match self.read_step() {
+            Ok(Some(Step::Late(stalls))) => return stalls,
+            other => self.peeked = Some(other),
+        }
+        Vec::new()
+    }
+
+    /// Follows the steps up to the next frame, and returns its length. None at the end.
+    pub(super) async fn advance_to_next_frame(
+        &mut self,
+        game: &mut Coordinator,
+    ) -> Result<Option<Ticks>, Error> {
+        while self.next.is_none() {
+            match self.read_step()? {
+                None if self.is_cut_short => {
+                    let frame = game.frames();
+                    game.warn(&format!("the replay is cut short, and ends after frame {frame}."));
+                    break;
+                }
+                None => break,
+                Some(Step::Frame(input)) => self.next = Some(input),
+                Some(Step::Check(recorded)) if self.checks => self.check(&recorded, game).await?,
+                Some(Step::Check(_) | Step::Late(_)) => {}
+                Some(Step::Load(mut save)) => {
+                    let assets = self.prepare(&mut save, LoadTime::BetweenFrames)?;
+                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    let loaded = game.load_between_frames("the recorded save", &save, assets).await;
+                    game.executor_mut().tracker_mut().end_step();
+                    loaded.map_err(|why| self.bad(&why))?;
+                }
+                Some(Step::Skip(skip)) => {
+                    let Skip { mut machine, mut save } = *skip;
+                    self.migrate_data(&mut machine.stored)?;
+                    let assets = self.prepare(&mut save, LoadTime::BetweenFrames)?;
+                    game.skip_to(machine, &save, assets).await.map_err(|why| self.bad(&why))?;
+                }
+                Some(Step::AwaitStalled { closing }) => {
+                    if closing {
+                        game.begin_closing();
+                    }
+                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    game.await_stalled().await.ok();
+                    game.executor_mut().tracker_mut().end_step();
+                }
+                Some(Step::Stored(mut stored)) => {
+                    self.migrate_data(&mut stored)?;
+                    game.local_mut().set_stored(stored);
+                    game.redraw().await;
+                }
+            }
+        }
+        Ok(self.next_dt())
+    }
+
+    async fn check(&mut self, recorded: &Hashes, game: &mut Coordinator) -> Result<(), Error> {
+        let (found, frame) = (game.state().await?.hashes(), game.frames());
+        if found == *recorded {
+            self.last_match = Some(frame);
+            return Ok(());
+        }
+        let matched = self.last_match.map(|frame| format!(" It last matched at frame {frame}."));
+        let message = format!(
+            "the replay differs at frame {frame}, in {}.{} Either the game has changed since it was \
+             recorded, or it reads something that is not recorded, such as the wall clock or the \
+             order of a `HashMap`.",
+            recorded.where_differs(&found),
+            matched.unwrap_or_default()
+        );
+        Err(Error::new(ErrorKind::Diverged, message))
+    }
+
+    fn read_step(&mut self) -> Result<Option<Step>, Error> {
+        if let Some(peeked) = self.peeked.take() {
+            return peeked;
+        }
+        let mut line = self.read_line()?;
+        while line.ends_with(b"\n") && line.trim_ascii().is_empty() {
+            line = self.read_line()?;
+        }
+        match serde_json::from_slice(&line) {
+            Ok(step) => Ok(Some(step)),
+            Err(_) if line.trim_ascii().is_empty() => Ok(None),
+            // A crash can leave half a line at the end.
+            Err(_) if !line.ends_with(b"\n") => {
+                self.is_cut_short = true;
+                Ok(None)
+            }
+            Err(cause) => {
+                let cause = cause.to_string();
+                let cause = cause.split(" at line ").next().unwrap_or_default();
+                Err(self.bad(&format!("line {} is damaged: {cause}", self.line_number)))
+            }
+        }
+    }
+
+    fn read_line(&mut self) -> Result<Vec<u8>, Error> {
+        let mut line = Vec::new();
+        self.line_number += 1;
+        let read = self.file.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line);
+        match read.map_err(|cause| Error::io("read the replay", &self.path, cause))? {
+            LONGEST_LINE => {
+                Err(self.bad(&format!("a line is longer than {} MiB", LONGEST_LINE >> 20)))
+            }
+            _ => Ok(line),
+        }
+    }
+
+    /// Migrates a recorded save, and loads its assets.
+    fn prepare(&self, save: &mut Arc<Json>, time: LoadTime) -> Result<Arc<Catalog>, Error> {
+        let assets = self
+            .format
+            .migrate(Arc::make_mut(save))
+            .and_then(|()| self.loader.load_for(save, time));
+        assets.map_err(|why| self.bad(&format!("a save in it is bad: {why}")))
+    }
+
+    fn migrate_data(&self, stored: &mut Stored) -> Result<(), Error> {
+        let migrated = self.format.data.migrate_all(self.recorded_version, stored);
+        migrated.map_err(|why| self.bad(&format!("the data in it is bad: {why}")))
+    }
+
+    pub(super) fn progress(&self) -> ReplayProgress {
+        ReplayProgress { last_match: self.last_match, has_ended: self.next.is_none() }
+    }
+
+    fn bad(&self, why: &str) -> Error {
+        let why = why.trim_end_matches('.');
+        Error::new(ErrorKind::Save, format!("cannot replay {}: {why}.", self.path.display()))
+    }
+}

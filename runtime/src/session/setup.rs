@@ -1,0 +1,40 @@
+//! All that a session starts from.
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use greenroom_protocol::Ticks;
+
+use crate::{
+    assets::{Loader, Preloads},
+    coordinator::GameStart,
+    platform::Storage,
+    shutdown::Shutdown,
+    sound::Speaker,
+};
+
+pub(crate) struct Setup {
+    pub(crate) start: GameStart,
+    pub(crate) options: Options,
+}
+
+/// How the game is connected to the world outside it.
+#[derive(Default)]
+pub(crate) struct Options {
+    /// None is a private store in memory.
+    pub(crate) storage: Option<Arc<dyn Storage>>,
+    /// Whether a script plays on the saves of a real player, which it must not destroy.
+    pub(crate) protects_players_saves: bool,
+    pub(crate) record: Option<PathBuf>,
+    pub(crate) replay: Option<PathBuf>,
+    pub(crate) crash_dir: Option<PathBuf>,
+    pub(crate) crash_history: Option<Ticks>,
+    pub(crate) verifies_saves: bool,
+    /// Whether frames go on while outside work, background scenes and late scenes run. If not, they
+    /// wait, so that runs repeat exactly.
+    pub(crate) real_time: bool,
+    pub(crate) patience: Option<Duration>,
+    pub(crate) loader: Loader,
+    pub(crate) preloads: Preloads,
+    pub(crate) speaker: Speaker,
+    pub(crate) shutdown: Shutdown,
+}

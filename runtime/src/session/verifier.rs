@@ -1,0 +1,71 @@
+//! Checking on every frame that a save loses nothing.
+
+use std::sync::Arc;
+
+use greenroom_protocol::{FrameInput, store::SlotInfo};
+
+use crate::{
+    coordinator::Coordinator,
+    error::{Error, ErrorKind},
+    format::{Author, SaveFormat, Snapshot, first_difference},
+};
+
+const SLOT: &str = "verify-saves";
+
+/// A copy of the game that has been through a save file, about to play the same frame.
+pub(super) struct Verifier {
+    loaded: Coordinator,
+    left_out: Vec<String>,
+}
+
+impl Verifier {
+    /// None during a transition, while a scene is stalled, and while the game holds something that
+    /// saves leave out on purpose.
+    pub(super) async fn fork(game: &mut Coordinator) -> Result<Option<Self>, Error> {
+        if !game.is_at_rest() {
+            return Ok(None);
+        }
+        let frame = game.frames();
+        let failed = |why| Error::new(ErrorKind::Save, format!("after frame {frame}: {why}"));
+        let snapshot = game.snapshot_to_save(SLOT).await.map_err(failed)?;
+        if snapshot.is_partial {
+            return Ok(None);
+        }
+        let format = &game.config().format;
+        let file = SaveFormat::seal(format.body(&snapshot, &SlotInfo::default()), Author::Player);
+        let file = file.and_then(|it| Ok(format.open(SLOT, &it)?));
+        let (save, _) = file.map_err(|why| failed(format!("cannot save: {why}.")))?;
+        let mut loaded = game.silent_copy();
+        let (globals, assets) =
+            (game.timeline().stack().initial_globals(), game.timeline().state().assets());
+        loaded
+            .load_with_globals(globals, SLOT, &Arc::new(save), assets.clone())
+            .await
+            .map_err(failed)?;
+        Ok(Some(Self { loaded, left_out: snapshot.left_out() }))
+    }
+
+    /// `untouched` has played `input` already.
+    pub(super) async fn compare(
+        mut self,
+        untouched: &mut Coordinator,
+        input: &FrameInput,
+    ) -> Result<(), Error> {
+        self.loaded.frame(input).await;
+        let (expected, found): (Snapshot, _) =
+            (untouched.state().await?, self.loaded.state().await?);
+        let Some(difference) = first_difference(&expected, &found) else { return Ok(()) };
+        let remedy = match self.left_out.as_slice() {
+            [] => "Look for a `#[serde(skip)]` field that matters, or a loop over a `HashSet` or \
+                   `HashMap`, whose order a load changes."
+                .into(),
+            all => format!(
+                "It leaves out {}. Use events, or make them again in `restored`.",
+                all.join(", and ")
+            ),
+        };
+        let frame = untouched.frames();
+        let message = format!("a save loses something at frame {frame}: {difference}. {remedy}");
+        Err(Error::new(ErrorKind::Diverged, message))
+    }
+}

@@ -1,0 +1,142 @@
+//! Slots and keyed data on any storage.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use greenroom_protocol::{
+    store::{SlotInfo, StoreOutcome, StoreResult, Stored, slot_info},
+    value::Json,
+};
+
+use super::{
+    backups::BackedUpStorage,
+    job::{StoreJob, StoreWork},
+    keys::{self, DATA, SAVE},
+};
+use crate::{
+    format::{Author, SaveFormat},
+    platform::{self, Storage},
+};
+
+pub(super) struct Store {
+    files: BackedUpStorage,
+    format: SaveFormat,
+    slots: BTreeMap<String, SlotInfo>,
+}
+
+impl Store {
+    pub(super) fn new(storage: Arc<dyn Storage>, format: SaveFormat, author: Author) -> Self {
+        Self { files: BackedUpStorage::new(storage, author), format, slots: BTreeMap::new() }
+    }
+
+    pub(super) fn slots(&self) -> Vec<SlotInfo> {
+        self.slots.values().cloned().collect()
+    }
+
+    /// What a game starts with, and warnings about what could not be read.
+    pub(super) fn contents(&mut self) -> (Stored, Vec<String>) {
+        let (mut stored, mut warnings) = (Stored::default(), Vec::new());
+        let all = self.files.list().unwrap_or_else(|cause| {
+            warnings.push(format!("cannot list the saves: {cause}."));
+            Vec::new()
+        });
+        let names =
+            |ending| BTreeSet::from_iter(all.iter().filter_map(|key| keys::name_in(key, ending)));
+        names(SAVE).iter().for_each(|slot| self.list_slot(slot));
+        for name in names(DATA) {
+            let open = |bytes: Vec<u8>| self.format.data.open(&name, &bytes);
+            match keys::of(&name, DATA).and_then(|key| self.files.read(&key, open)) {
+                Ok((value, fallback)) => {
+                    let warning = |why| format!("the data \"{name}\" is from its backup: {why}.");
+                    warnings.extend(fallback.map(warning));
+                    stored.data.insert_mut(name, Arc::new(value));
+                }
+                Err(cause) => warnings.push(format!("cannot read the data \"{name}\": {cause}.")),
+            }
+        }
+        (Stored { slots: Arc::new(self.slots()), ..stored }, warnings)
+    }
+
+    pub(super) fn run(&mut self, StoreJob { id, name, work }: StoreJob) -> StoreOutcome {
+        let (verb, is_slot) = (work.verb(), !matches!(work, StoreWork::SetData(_)));
+        let _span = tracing::info_span!("store", verb, name).entered();
+        let result = self
+            .work(&name, work)
+            .map_err(|cause| format!("cannot {verb} \"{name}\": {}.", cause.trim_end_matches('.')));
+        if is_slot && result.is_err() {
+            self.list_slot(&name);
+        }
+        StoreOutcome { id, name, result, warnings: self.files.take_warnings() }
+    }
+
+    fn work(&mut self, name: &str, work: StoreWork) -> Result<StoreResult, String> {
+        let key = keys::of(name, if matches!(work, StoreWork::SetData(_)) { DATA } else { SAVE })?;
+        match work {
+            StoreWork::Save { label, snapshot, check_loadable } => {
+                let info =
+                    slot_info(name, platform::unix_time().as_secs(), self.format.version, label);
+                let body = self.format.body(&snapshot, &info);
+                check_loadable(&body)?;
+                self.write_slot(&key, &SaveFormat::seal(body, self.files.author())?, info)?;
+                Ok(StoreResult::Saved { left_out: snapshot.left_out() })
+            }
+            StoreWork::Import(text) => {
+                let (_, info) = self.format.open(name, text.as_bytes())?;
+                self.write_slot(&key, text.as_bytes(), info).map(|()| StoreResult::Imported)
+            }
+            StoreWork::Read => {
+                let ((mut save, info), fallback) =
+                    self.files.read(&key, |bytes| self.format.open(name, &bytes))?;
+                self.slots.insert(name.into(), info);
+                self.format.migrate(&mut save)?;
+                Ok(StoreResult::Read { save: Arc::new(save), assets: Arc::default(), fallback })
+            }
+            StoreWork::Export => {
+                let checked = |bytes: Vec<u8>| self.format.open(name, &bytes).map(|_| bytes);
+                let (bytes, fallback) = self.files.read(&key, checked)?;
+                Ok(StoreResult::Exported { json: crate::text::decode(&bytes)?.into(), fallback })
+            }
+            StoreWork::Delete => {
+                self.files.delete(&key, |old| self.format.origin(old))?;
+                self.slots.remove(name);
+                Ok(StoreResult::Deleted)
+            }
+            StoreWork::SetData(value) => {
+                self.set_data(name, &key, value.as_deref()).map(|()| StoreResult::DataWritten)
+            }
+        }
+    }
+
+    /// Lists the slot if it has any file, so that a load can say what is wrong with a bad one.
+    fn list_slot(&mut self, slot: &str) {
+        let mut has_file = false;
+        let heading = |bytes: Vec<u8>| {
+            has_file = true;
+            self.format.read_heading(slot, &bytes)
+        };
+        match keys::of(slot, SAVE).and_then(|key| self.files.read(&key, heading)) {
+            Ok((info, _)) => self.slots.insert(slot.into(), info),
+            Err(_) if has_file => {
+                self.slots.insert(slot.into(), slot_info(slot, 0, 0, String::new()))
+            }
+            Err(_) => self.slots.remove(slot),
+        };
+    }
+
+    fn write_slot(&mut self, key: &str, bytes: &[u8], info: SlotInfo) -> Result<(), String> {
+        let is_good = |old: &[u8]| self.format.open(&info.slot, old).is_ok();
+        self.files.write(key, bytes, is_good, |old| self.format.origin(old))?;
+        self.slots.insert(info.slot.clone(), info);
+        Ok(())
+    }
+
+    fn set_data(&mut self, name: &str, key: &str, value: Option<&Json>) -> Result<(), String> {
+        let format = &self.format.data;
+        let origin = |old: &[u8]| format.origin(name, old);
+        let Some(value) = value else { return self.files.delete(key, origin) };
+        let bytes = format.write(value, self.files.author())?;
+        self.files.write(key, &bytes, |old| format.open(name, old).is_ok(), origin)
+    }
+}

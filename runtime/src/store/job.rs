@@ -1,0 +1,46 @@
+//! What the store is asked to do.
+
+use std::sync::Arc;
+
+use greenroom_protocol::{JobId, value::Json};
+
+use crate::format::Snapshot;
+
+pub(crate) struct StoreJob {
+    /// None if the driver asks, and no scene is to be told.
+    pub(crate) id: Option<JobId>,
+    /// The slot, or the key of the data.
+    pub(crate) name: String,
+    pub(crate) work: StoreWork,
+}
+
+pub(crate) enum StoreWork {
+    Save {
+        label: String,
+        snapshot: Snapshot,
+        check_loadable: LoadCheck,
+    },
+    Read,
+    Delete,
+    Export,
+    Import(String),
+    /// None deletes it.
+    SetData(Option<Arc<Json>>),
+}
+
+/// Says why no load could read this save, in whole sentences.
+type LoadCheck = Box<dyn FnOnce(&Json) -> Result<(), String> + Send>;
+
+impl StoreWork {
+    /// The verb of a message that begins "cannot".
+    pub(super) fn verb(&self) -> &'static str {
+        match self {
+            Self::Save { .. } => "save",
+            Self::Read => "load",
+            Self::Delete => "delete",
+            Self::Export => "export",
+            Self::Import(_) => "import",
+            Self::SetData(_) => "write the data",
+        }
+    }
+}

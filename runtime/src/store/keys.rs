@@ -1,0 +1,52 @@
+//! From any name to a file name that is safe on every platform, and back.
+
+use percent_encoding::percent_decode_str;
+
+pub(super) const SAVE: &str = ".json";
+pub(super) const DATA: &str = ".data";
+pub(super) const BACKUP: &str = ".bak";
+
+/// With the longest ending, still within the 255 bytes that file systems allow.
+const LONGEST: usize = 200;
+
+/// The key of the file that has this name and this ending.
+pub(super) fn of(name: &str, ending: &str) -> Result<String, String> {
+    Ok(escape(name)? + ending)
+}
+
+/// What a name cannot hold becomes `%XX`. Other letters, accented ones too, stay as they are.
+pub(crate) fn escape(name: &str) -> Result<String, String> {
+    let mut escaped = String::new();
+    for (at, letter) in name.char_indices() {
+        let is_outermost = at == 0 || at + letter.len_utf8() == name.len();
+        let is_unsafe = letter.is_ascii_control()
+            || r#"/\:*?"<>|%"#.contains(letter)
+            || is_outermost && matches!(letter, '.' | ' ')
+            || at == 0 && is_device(name);
+        if is_unsafe {
+            escaped += &format!("%{:02X}", u32::from(letter))
+        } else {
+            escaped.push(letter)
+        }
+    }
+    match escaped.len() {
+        0 => Err("the name is empty. Give it one".into()),
+        1..=LONGEST => Ok(escaped),
+        _ => Err(format!("the name takes more than {LONGEST} bytes. Give a shorter one")),
+    }
+}
+
+/// The name that this key, or this backup's key, stands for, if it has this ending.
+pub(super) fn name_in(key: &str, ending: &str) -> Option<String> {
+    let escaped = key.strip_suffix(BACKUP).unwrap_or(key).strip_suffix(ending)?;
+    let name = percent_decode_str(escaped).decode_utf8().ok()?;
+    (escape(&name).ok()? == escaped).then(|| name.into())
+}
+
+/// On Windows these are devices in every folder, whatever follows their dot.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    let numbered = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
+        || numbered.is_some_and(|it| it.chars().count() == 1 && it.chars().all(char::is_numeric))
+}

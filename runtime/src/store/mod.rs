@@ -1,0 +1,15 @@
+//! Saves and keyed data on a [`Storage`](crate::Storage), read and written away from the frame.
+
+mod backups;
+#[cfg(test)]
+mod crash_tests;
+mod files;
+mod job;
+mod keys;
+mod thread;
+
+pub(crate) use self::{
+    job::{StoreJob, StoreWork},
+    keys::escape as escape_file_name,
+    thread::StoreThread,
+};

@@ -1,0 +1,167 @@
+//! The rules for which requests wait, and for what.
+
+use greenroom_protocol::{
+    Aim, Edit, Removal, Request, Role, SceneId, SceneRequest, Site,
+    store::{SaveFailed, StoreRequest},
+};
+use greenroom_scenes::{api::AnyScene, name_of_scene};
+
+use super::{Timeline, deferred::Blocker, entry::SceneEntry, request::PendingRequest};
+use crate::executor::SceneRef;
+
+/// What is to become of a request that cannot simply be applied.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Verdict {
+    Wait(Blocker),
+    /// It is mail for a transition's incoming scene. It goes straight to that inbox, as a broadcast
+    /// does, so that the two stay in order.
+    PostToIncoming,
+    /// It repeats an edit that is under way or waiting, as an `if` in `update` does in every frame.
+    DropRepeat,
+    /// It is a `change` during a transition.
+    DropChange,
+}
+
+impl Timeline {
+    /// None if the request can be applied now.
+    pub(crate) fn judge(&self, pending: &PendingRequest, has_stalled: bool) -> Option<Verdict> {
+        if self.follows_a_save(pending) {
+            return Some(Verdict::Wait(Blocker::Save));
+        }
+        let may_wait_for_stall = has_stalled || self.deferred.has(Blocker::StalledScene);
+        self.judge_in_transition(pending)
+            .or_else(|| may_wait_for_stall.then(|| self.judge_in_stall(pending)).flatten())
+    }
+
+    /// The mail that waits for the transition's end, and is for this scene, which has just started.
+    /// Left until then, later mail would overtake it.
+    pub(crate) fn release_mail_for(&mut self, scene: SceneId) -> Vec<PendingRequest> {
+        let Some(index) = self.stack.index_of(scene) else { return Vec::new() };
+        let name = self.stack[index].name();
+        self.deferred.extract(Blocker::TransitionEnd, |pending| {
+            matches!(&pending.request, Request::Scene(target, SceneRequest::Mail(_), _)
+                if Aim::of(target).matches(scene, name))
+        })
+    }
+
+    /// Takes the frame's requests to the store, but for those that need the whole game while it is
+    /// in a transition or has a stalled scene. Also returns the requests that waited for its saves.
+    pub(crate) fn take_store_requests(
+        &mut self,
+        has_stalled: bool,
+    ) -> (Vec<(SceneRef, StoreRequest, Site)>, Vec<PendingRequest>) {
+        let mut released = self.deferred.release(Blocker::Save);
+        let blocker = match self.transition {
+            Some(_) => Some(Blocker::TransitionEnd),
+            None => (has_stalled && self.store_queue.has_save()).then_some(Blocker::StalledScene),
+        };
+        if let Some(blocker) = blocker {
+            let mut waiting = self.store_queue.withdraw(|request| !request.action.is_data());
+            waiting.append(&mut released);
+            self.deferred.push_front(blocker, waiting);
+        }
+        (self.store_queue.take(), released)
+    }
+
+    /// Ends each save that has been asked for and not taken. `why` is whole sentences.
+    pub(crate) fn refuse_waiting_saves(&mut self, why: &str) -> Vec<SaveFailed> {
+        let mut saves = self.store_queue.withdraw(StoreRequest::is_save);
+        for blocker in [Blocker::StalledScene, Blocker::Save, Blocker::TransitionEnd] {
+            saves.extend(self.deferred.extract(blocker, |pending| pending.as_save().is_some()));
+        }
+        saves.iter().filter_map(|pending| Some(pending.as_save()?.refused(why))).collect()
+    }
+
+    /// A save holds the whole frame, but for its sender's later edits and all that depends on them.
+    fn follows_a_save(&self, PendingRequest { sender, request, .. }: &PendingRequest) -> bool {
+        self.store_queue.has_save_from(sender.id)
+            && match request {
+                Request::Edit(..) => true,
+                Request::Store(..) => self.deferred.has_behind_save(sender.id),
+                // It may be for the scene that a waiting edit starts.
+                Request::Scene(target, ..) => {
+                    self.deferred.has_behind_save(sender.id) && self.stack.find(target).is_none()
+                }
+                _ => false,
+            }
+    }
+
+    fn judge_in_transition(&self, pending: &PendingRequest) -> Option<Verdict> {
+        let (transition, wait) = (self.transition.as_ref()?, Verdict::Wait(Blocker::TransitionEnd));
+        match &pending.request {
+            // What the new scene sets up in `enter`, such as its HUD, is revealed with it.
+            Request::Edit(edit, _) if pending.waited_for_swap => edit.transition.and(Some(wait)),
+            Request::Edit(edit, site) if edit.add.is_some() => Some(match edit.remove {
+                Removal::Sender => Verdict::DropChange,
+                Removal::All if transition.origin() == (pending.sender.id, site) => {
+                    Verdict::DropRepeat
+                }
+                _ => wait,
+            }),
+            Request::Edit(..) => Some(wait),
+            Request::Store(request, _) => (!request.action.is_data()).then_some(wait),
+            Request::Scene(target, request, _) if self.stack.find(target).is_none() => {
+                let incoming = transition.pending_swap().and_then(|swap| swap.incoming.as_ref());
+                match request {
+                    // It may be for a scene that a waiting edit starts.
+                    _ if !incoming
+                        .is_some_and(|it| Aim::of(target).matches(it.id(), it.name())) =>
+                    {
+                        self.deferred.has(Blocker::TransitionEnd).then_some(wait)
+                    }
+                    SceneRequest::Mail(_) => Some(Verdict::PostToIncoming),
+                    _ => Some(Verdict::Wait(Blocker::Swap)),
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// A request waits if it needs a stalled scene, or must stay behind one that does.
+    fn judge_in_stall(
+        &self,
+        PendingRequest { sender, request, .. }: &PendingRequest,
+    ) -> Option<Verdict> {
+        let waiting = self.deferred.behind_stall();
+        let waits = match request {
+            Request::Edit(_, site) if waiting.old_edit_sites.contains(&(sender.id, site)) => {
+                return Some(Verdict::DropRepeat);
+            }
+            Request::Edit(edit, _) => {
+                waiting.has_edits
+                    || waiting.store_users.contains(&sender.id)
+                    || self.stops_a_stalled_scene(sender.id, edit)
+            }
+            Request::Store(request, _) => {
+                !request.action.is_data() && !waiting.store_users.is_empty()
+            }
+            Request::Scene(target, request, _) => match self.stack.find(target) {
+                Some(index) => {
+                    self.stack[index].is_stalled()
+                        && matches!(request, SceneRequest::SetTimeScale(_))
+                }
+                // It may be for a scene that a waiting edit starts.
+                None => waiting.has_edits,
+            },
+            _ => false,
+        };
+        waits.then_some(Verdict::Wait(Blocker::StalledScene))
+    }
+
+    fn stops_a_stalled_scene(&self, sender: SceneId, edit: &Edit<AnyScene>) -> bool {
+        let (stack, top) = (&self.stack, self.stack.stacked_len());
+        let only = match &edit.remove {
+            Removal::All => return stack.range(0..top).any(SceneEntry::is_stalled),
+            // A new global scene replaces the one of its name.
+            Removal::Nobody => {
+                let new = edit.add.as_ref().filter(|new| new.role == Role::Global);
+                let old = new.and_then(|new| stack.index_of_name(name_of_scene(&new.start)));
+                old.filter(|&index| index >= top)
+            }
+            Removal::Top => top.checked_sub(1),
+            Removal::Sender => stack.index_of(sender),
+            Removal::Scene(target) => stack.find(target),
+        };
+        only.is_some_and(|index| stack[index].is_stalled())
+    }
+}

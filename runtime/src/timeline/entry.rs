@@ -1,0 +1,450 @@
+//! What the game keeps for each running scene, outside that scene's actor.
+
+use std::{any::TypeId, sync::Arc, time::Duration};
+
+use greenroom_protocol::{
+    Effects, Fault, FaultKind, JobId, Limit, Limits, Message, Newcomer, Packet, Policy, Remedy,
+    Report, Restarts, Role, SceneId, SceneInfo, Tick, Ticks, draw::Picture, fault, scene_info,
+    task::TaskResult,
+};
+use greenroom_scenes::{ReadyScene, Recipe, SceneType, api::AnyScene};
+
+use super::{
+    clock::{FrameTime, MissedTime},
+    permissions::{Permissions, policy_in},
+    quota::Quotas,
+    seen_faults::SeenFaults,
+};
+use crate::{
+    executor::{ActorId, MessageKind, SceneRef, Ticket},
+    input::{RoutedInput, UiTarget},
+};
+
+pub(crate) struct SceneEntry {
+    pub(super) id: SceneId,
+    pub(super) scene_type: SceneType,
+    actor: ActorId,
+    /// For a global scene, what it starts afresh from when a save has no entry for it.
+    pub(super) initial_value: Option<Recipe>,
+    pub(super) policy: Policy,
+    pub(super) role: Role,
+    /// The scene that gets its `close_with`.
+    pub(super) opener: SceneId,
+    pub(super) permissions: Permissions,
+    /// The scene that paused it by hand.
+    pub(super) paused_by: Option<SceneId>,
+    /// Whether `pause` has run more lately than `resume`.
+    pub(super) is_paused: bool,
+    inbox: Vec<Packet>,
+    /// How much of the inbox each scene has sent, where mail may wait for more than a frame.
+    unread: Quotas,
+    has_spawned_tasks: bool,
+    task_results: Vec<(JobId, TaskResult)>,
+    pub(super) seen_faults: SeenFaults,
+    /// The message whose report frames have gone on without.
+    stalled_on: Option<Ticket>,
+    /// Whether it has been late since its last tick, and since the game was last at rest.
+    was_late: bool,
+    pub(super) missed_time: MissedTime,
+    /// The panic that it is to be restarted or stopped for.
+    panic: Option<Box<Fault>>,
+    pub(super) restarts: Restarts,
+    last: LastReport,
+}
+
+/// What the scene's reports have said of it.
+#[derive(Default)]
+struct LastReport {
+    /// The types of event that it listens for. None until its first report.
+    listens: Option<Vec<TypeId>>,
+    picture: Arc<Picture>,
+    /// On the picture, and on all below it.
+    effects: [Effects; 2],
+    awaits_assets: bool,
+    freshness: Freshness,
+    /// Whether it has been hidden since that picture. After a load a hidden scene has no picture, so
+    /// this one may be shown, but must not take clicks.
+    was_hidden: bool,
+    entities: usize,
+    elapsed: Ticks,
+    tick_time: Duration,
+}
+
+/// How long a picture is good for.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Freshness {
+    #[default]
+    Stale,
+    /// Its `view` read this version of the facts.
+    UntilFactsChange(u64),
+    UntilItRuns,
+}
+
+/// What one scene adds to the screen.
+#[derive(Clone)]
+pub(crate) struct SceneImage {
+    pub(crate) id: SceneId,
+    pub(crate) picture: Arc<Picture>,
+    pub(crate) own_effects: Effects,
+    pub(crate) effects_below: Effects,
+}
+
+/// One scene, as the debug overlay and `--report` show it.
+pub(crate) struct SceneStatus {
+    pub(crate) info: SceneInfo,
+    pub(crate) gets_input: bool,
+    pub(crate) is_background: bool,
+    pub(crate) entities: usize,
+    pub(crate) elapsed: Ticks,
+    pub(crate) tick_time: Duration,
+}
+
+/// What every scene's tick is made from.
+#[derive(Default)]
+pub(crate) struct FramePlan {
+    /// None while the whole game is paused.
+    pub(crate) time: Option<FrameTime>,
+    pub(crate) input: RoutedInput,
+    /// Whether a transition holds the stack still.
+    pub(crate) is_frozen: bool,
+    /// Whether background scenes and lately late ones sit this frame out, so that all can be back
+    /// at once.
+    pub(crate) skips_slow_scenes: bool,
+}
+
+/// Reading it.
+impl SceneEntry {
+    pub(crate) fn id(&self) -> SceneId {
+        self.id
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        self.scene_type.name
+    }
+
+    pub(crate) fn scene_type(&self) -> SceneType {
+        self.scene_type
+    }
+
+    pub(crate) fn actor(&self) -> ActorId {
+        self.actor
+    }
+
+    pub(crate) fn scene_ref(&self) -> SceneRef {
+        let SceneType { name, background, .. } = self.scene_type;
+        SceneRef { id: self.id, name, opener: self.opener, is_background: background }
+    }
+
+    pub(crate) fn is_global(&self) -> bool {
+        self.role == Role::Global
+    }
+
+    pub(crate) fn stalled_on(&self) -> Option<Ticket> {
+        self.stalled_on
+    }
+
+    pub(crate) fn is_stalled(&self) -> bool {
+        self.stalled_on.is_some()
+    }
+
+    pub(crate) fn has_panicked(&self) -> bool {
+        self.panic.is_some()
+    }
+
+    pub(crate) fn has_spawned_tasks(&self) -> bool {
+        self.has_spawned_tasks
+    }
+
+    pub(crate) fn inbox(&self) -> &[Packet] {
+        &self.inbox
+    }
+
+    pub(crate) fn status(&self) -> SceneStatus {
+        let LastReport { entities, elapsed, tick_time, .. } = self.last;
+        let (gets_input, is_background) = (self.gets_input(), self.scene_type.background);
+        SceneStatus { info: self.info(), gets_input, is_background, entities, elapsed, tick_time }
+    }
+
+    pub(super) fn info(&self) -> SceneInfo {
+        let mut info = scene_info(self.id, self.name(), self.policy);
+        [info.paused, info.visible, info.late] = self.listed_flags();
+        info.global = self.is_global();
+        info
+    }
+
+    /// The part of its [`SceneInfo`] that can change: whether it is paused, visible and late.
+    pub(super) fn listed_flags(&self) -> [bool; 3] {
+        [self.is_paused, self.permissions.draw, self.is_stalled() && self.was_late]
+    }
+
+    /// None if it is hidden.
+    pub(super) fn image(&self) -> Option<SceneImage> {
+        let (id, [own_effects, effects_below]) = (self.id, self.last.effects);
+        let image =
+            || SceneImage { id, picture: self.last.picture.clone(), own_effects, effects_below };
+        self.permissions.draw.then(image)
+    }
+
+    /// None if it has no UI that the player can reach.
+    pub(super) fn ui_target(&self) -> Option<UiTarget<'_>> {
+        let is_reached = self.gets_input() && self.permissions.draw && !self.last.was_hidden;
+        let target =
+            is_reached.then(|| UiTarget { id: self.id, regions: &self.last.picture.regions });
+        target.filter(|target| !target.regions.is_empty())
+    }
+
+    /// A scene that has not reported yet may listen for anything.
+    pub(super) fn listens_for(&self, kind: TypeId) -> bool {
+        self.last.listens.as_ref().is_none_or(|kinds| kinds.contains(&kind))
+    }
+
+    pub(super) fn needs_redraw(&self, facts_version: u64) -> bool {
+        let fresh = [Freshness::UntilItRuns, Freshness::UntilFactsChange(facts_version)];
+        let is_stale = self.last.was_hidden || !fresh.contains(&self.last.freshness);
+        self.permissions.draw && !self.is_stalled() && is_stale
+    }
+
+    pub(super) fn picture_reads_facts(&self) -> bool {
+        self.permissions.draw && matches!(self.last.freshness, Freshness::UntilFactsChange(_))
+    }
+
+    /// Whether it is a background scene, or has lately been late.
+    pub(super) fn is_slow(&self) -> bool {
+        self.scene_type.background || self.was_late
+    }
+
+    /// Whether frames have nothing to do for it, but perhaps to redraw it, until its entry changes.
+    pub(super) fn is_dormant(&self, is_blurred: bool) -> bool {
+        let stays_paused = self.is_paused && self.should_be_paused(is_blurred);
+        stays_paused && !self.is_stalled() && !self.has_panicked() && !self.has_news()
+    }
+
+    fn should_be_paused(&self, is_blurred: bool) -> bool {
+        self.paused_by.is_some() || !self.permissions.update || is_blurred && !self.is_global()
+    }
+
+    fn gets_input(&self) -> bool {
+        self.permissions.input && self.policy.receives_input && !self.is_paused
+    }
+
+    /// Whether it needs a tick even if it is paused.
+    fn has_news(&self) -> bool {
+        !self.inbox.is_empty() || !self.task_results.is_empty() || self.last.awaits_assets
+    }
+}
+
+/// Changing it.
+impl SceneEntry {
+    /// `spawn` takes the scene's value, and gives its actor.
+    pub(crate) fn new(
+        Newcomer { id, start, policy, role }: Newcomer<ReadyScene>,
+        opener: SceneId,
+        spawn: impl FnOnce(SceneRef, ReadyScene) -> ActorId,
+    ) -> Self {
+        let (scene_type, policy) = (start.of, policy_in(role, policy.unwrap_or(start.of.policy)));
+        let SceneType { name, background, .. } = scene_type;
+        Self {
+            id,
+            scene_type,
+            initial_value: (role == Role::Global).then(|| start.recipe().ok()).flatten(),
+            actor: spawn(SceneRef { id, name, opener, is_background: background }, start),
+            policy: policy.receives_input(policy.receives_input && !background),
+            role,
+            opener,
+            permissions: Permissions::ALL,
+            paused_by: None,
+            is_paused: false,
+            inbox: Vec::new(),
+            unread: Quotas::default(),
+            has_spawned_tasks: false,
+            task_results: Vec::new(),
+            seen_faults: SeenFaults::default(),
+            stalled_on: None,
+            was_late: false,
+            missed_time: MissedTime::default(),
+            panic: None,
+            restarts: Restarts::default(),
+            last: LastReport::default(),
+        }
+    }
+
+    pub(crate) fn set_paused_by(&mut self, scene: Option<SceneId>) {
+        self.paused_by = scene;
+    }
+
+    pub(crate) fn set_initial_value(&mut self, value: Recipe) {
+        self.initial_value = Some(value);
+    }
+
+    pub(crate) fn inbox_mut(&mut self) -> &mut Vec<Packet> {
+        &mut self.inbox
+    }
+
+    pub(crate) fn note_task_spawned(&mut self) {
+        self.has_spawned_tasks = true;
+    }
+
+    pub(crate) fn add_task_result(&mut self, task: JobId, result: TaskResult) {
+        self.task_results.push((task, result));
+    }
+
+    /// Returns whether the scene has not reported this fault before.
+    pub(crate) fn note_fault(&mut self, fault: &Fault) -> bool {
+        self.seen_faults.insert(fault)
+    }
+
+    pub(crate) fn begin_stall(&mut self, ticket: Ticket, is_late: bool) {
+        self.stalled_on = Some(ticket);
+        self.was_late |= is_late;
+    }
+
+    pub(crate) fn end_stall(&mut self) {
+        self.stalled_on = None;
+    }
+
+    /// Takes what a report says of the scene itself. `kind` and `facts_version` are its message's.
+    /// Returns whether the scene has a panic to deal with.
+    pub(crate) fn note_report(
+        &mut self,
+        kind: MessageKind,
+        facts_version: u64,
+        report: &mut Report<AnyScene>,
+    ) -> bool {
+        let last = &mut self.last;
+        (last.entities, last.elapsed) = (report.entities, report.elapsed);
+        last.awaits_assets = report.awaits_assets;
+        if kind == MessageKind::Tick {
+            last.tick_time = report.took;
+        }
+        if report.listens.is_some() || last.listens.is_none() {
+            last.listens = Some(report.listens.take().unwrap_or_default());
+        }
+        if let Some(picture) = report.picture.take() {
+            (last.picture, last.effects) = (picture, report.effects);
+            last.was_hidden = !self.permissions.draw;
+            last.freshness = match report.picture_reads_facts {
+                true => Freshness::UntilFactsChange(facts_version),
+                false => Freshness::UntilItRuns,
+            };
+        } else if kind != MessageKind::Capture {
+            last.freshness = Freshness::Stale;
+        }
+        self.note_panic(report.faults.iter().find(|fault| fault.kind == FaultKind::Panic))
+    }
+
+    /// Returns whether it is to be restarted or stopped, for this panic or for an earlier one.
+    pub(crate) fn note_panic(&mut self, panic: Option<&Fault>) -> bool {
+        if let Some(panic) = panic
+            && self.panic.is_none()
+            && Remedy::of(self.scene_type.on_panic) != Remedy::GoOn
+        {
+            let mut panic = panic.clone();
+            panic.scene = self.name().into();
+            fault::details_mut(&mut panic).backtrace = None;
+            self.panic = Some(Box::new(panic));
+        }
+        self.panic.is_some()
+    }
+
+    pub(crate) fn take_panic(&mut self) -> Option<Fault> {
+        self.panic.take().map(|panic| *panic)
+    }
+
+    /// False if its `ON_PANIC` does not restart it, or not this often.
+    pub(crate) fn begin_restart(&mut self, game_time: Ticks) -> bool {
+        let restarts = self.restarts.spend(self.scene_type.on_panic, game_time);
+        if restarts {
+            self.task_results.clear();
+            // The new instance has not had `pause`, so it gets that if it should be paused.
+            self.is_paused = false;
+        }
+        restarts
+    }
+
+    /// False if the sender has too much waiting here already, and the letter is dropped.
+    pub(super) fn post(&mut self, sender: SceneId, letter: Packet, limits: &Limits) -> bool {
+        if self.is_stalled() || self.is_slow() {
+            return self.post_counted(sender, letter, limits);
+        }
+        self.inbox.push(letter);
+        true
+    }
+
+    pub(super) fn post_counted(
+        &mut self,
+        sender: SceneId,
+        letter: Packet,
+        limits: &Limits,
+    ) -> bool {
+        let has_room = self.unread.try_add(sender, Limit::Mail, limits);
+        self.inbox.extend(has_room.then_some(letter));
+        has_room
+    }
+
+    pub(super) fn hear(&mut self, announcements: &[Packet]) {
+        for event in announcements {
+            if self.listens_for(event.kind()) {
+                self.inbox.push(event.clone());
+            }
+        }
+    }
+
+    pub(super) fn set_permissions(&mut self, permissions: Permissions) {
+        self.permissions = permissions;
+        self.last.was_hidden |= !permissions.draw;
+    }
+
+    pub(super) fn invalidate_picture(&mut self) {
+        self.last.freshness = Freshness::Stale;
+    }
+
+    pub(super) fn forget_lateness(&mut self) {
+        (self.was_late, self.unread) = Default::default();
+    }
+
+    /// The hook that it is due, if its pause has begun or ended. A stalled or panicked scene gets
+    /// that later.
+    pub(super) fn take_pause_hook(&mut self, is_blurred: bool) -> Option<Message> {
+        let pauses = self.should_be_paused(is_blurred);
+        let is_due = !self.is_stalled() && !self.has_panicked() && self.is_paused != pauses;
+        is_due.then(|| {
+            self.is_paused = pauses;
+            if pauses { Message::Pause } else { Message::Resume }
+        })
+    }
+
+    /// None if it has nothing to do in this frame.
+    pub(super) fn take_tick(&mut self, frame: &FramePlan) -> Option<Tick> {
+        let updates =
+            !self.is_paused && (frame.time.is_some() && !frame.is_frozen || self.is_global());
+        let mut time = frame.time.filter(|_| updates).unwrap_or_default();
+        if self.is_stalled() || frame.skips_slow_scenes && self.is_slow() {
+            // Only a background scene catches up. A late one loses the time, as in a long frame.
+            if self.scene_type.background && self.permissions.update && self.paused_by.is_none() {
+                self.missed_time.add(time);
+            }
+            return None;
+        }
+        let gets_input = self.gets_input();
+        if !(updates || gets_input && frame.input.has_events || self.has_news()) {
+            return None;
+        }
+        if updates && frame.time.is_some() {
+            time = self.missed_time.catch_up(time);
+        }
+        self.forget_lateness();
+        let ui = frame.input.ui.iter().filter(|(id, _)| gets_input && *id == self.id);
+        Some(Tick {
+            updates,
+            game_paused: frame.time.is_none(),
+            dt: time.dt,
+            steps: time.steps,
+            leftover: time.leftover,
+            input: gets_input.then(|| frame.input.state.clone()),
+            ui: ui.map(|&(_, event)| event).collect(),
+            mail: std::mem::take(&mut self.inbox),
+            tasks: std::mem::take(&mut self.task_results),
+            draw: self.permissions.draw,
+        })
+    }
+}

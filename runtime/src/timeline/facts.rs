@@ -1,0 +1,82 @@
+//! Putting together what scenes can know of the game around them.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use greenroom_protocol::{Facts, SceneInfo, Window, store::Stored};
+
+use super::{
+    game_state::GameState,
+    stack::{ListEdit, SceneStack},
+};
+
+/// The facts that belong to this machine, and that a load leaves as they are.
+#[derive(Clone, Default)]
+pub(crate) struct MachineFacts {
+    pub(crate) window: Window,
+    pub(crate) is_focused: bool,
+    pub(crate) shows_debug_overlay: bool,
+    pub(crate) stored: Arc<Stored>,
+}
+
+/// The facts as scenes were last given them. They are built again only after a change.
+#[derive(Default)]
+pub(super) struct FactsCache {
+    facts: Option<Arc<Facts>>,
+    scenes: Arc<VecDeque<SceneInfo>>,
+    /// Counts the changes, so that a picture can tell that it is out of date.
+    version: u64,
+}
+
+impl FactsCache {
+    pub(super) fn refresh(
+        &mut self,
+        state: &mut GameState,
+        stack: &mut SceneStack,
+        machine: &MachineFacts,
+    ) -> (&Arc<Facts>, u64) {
+        let (has_changed, edits) = (state.take_has_changed(), stack.take_list_edits());
+        // First, so that the list of scenes is copied only if some scene still holds the old one.
+        self.facts.take_if(|facts| has_changed || !edits.is_empty() || !machine.matches(facts));
+        if !edits.is_empty() {
+            edit_list(Arc::make_mut(&mut self.scenes), edits);
+        }
+        let facts = self.facts.get_or_insert_with(|| {
+            self.version += 1;
+            Arc::new(Facts {
+                scenes: self.scenes.clone(),
+                window: machine.window,
+                focused: machine.is_focused,
+                debug_overlay: machine.shows_debug_overlay,
+                stored: machine.stored.clone(),
+                shared: state.shared.clone(),
+                assets: state.assets.clone(),
+                effects: state.effects,
+                sound: state.sound.clone(),
+                paused: state.is_paused,
+                pause_on_blur: state.pauses_on_blur,
+                pointer_locked: state.is_pointer_locked,
+                time_scale: state.time_scale,
+            })
+        });
+        (facts, self.version)
+    }
+}
+
+impl MachineFacts {
+    fn matches(&self, facts: &Facts) -> bool {
+        (self.window, self.is_focused) == (facts.window, facts.focused)
+            && self.shows_debug_overlay == facts.debug_overlay
+            && Arc::ptr_eq(&self.stored, &facts.stored)
+    }
+}
+
+fn edit_list(list: &mut VecDeque<SceneInfo>, edits: Vec<ListEdit>) {
+    for edit in edits {
+        match edit {
+            ListEdit::Insert(index, scene) => list.insert(index, scene),
+            ListEdit::Replace(index, scene) => list[index] = scene,
+            ListEdit::Remove(index) => drop(list.remove(index)),
+        }
+    }
+    list.make_contiguous();
+}

@@ -1,0 +1,194 @@
+//! The state of the whole game: its clock, pause, shared values, assets, effects and sounds.
+
+use std::{any::TypeId, sync::Arc};
+
+use greenroom_protocol::{
+    Effects, Fault, SceneId, SharedValue, SharedValues, Ticks,
+    asset::{AssetKey, Catalog, Landing},
+    sound::{SoundRequest, Soundscape},
+};
+
+use super::{
+    clock::{FrameClock, FrameTime},
+    sounds::{self, Start},
+};
+use crate::config::Config;
+
+pub(crate) struct GameState {
+    pub(super) clock: FrameClock,
+    pub(super) time_scale: f32,
+    pub(super) is_paused: bool,
+    /// The scene that last paused or resumed the game. None stands for the debug overlay.
+    pub(super) paused_by: Option<SceneId>,
+    pub(super) pauses_on_blur: bool,
+    pub(super) is_pointer_locked: bool,
+    pub(super) effects: Effects,
+    pub(super) shared: SharedValues,
+    pub(super) assets: Arc<Catalog>,
+    pub(super) sound: Arc<Soundscape>,
+    /// Whether anything that scenes can read has changed since the facts were last built.
+    has_changed: bool,
+}
+
+impl GameState {
+    pub(super) fn new(config: &Config) -> Self {
+        Self {
+            clock: FrameClock::default(),
+            time_scale: 1.0,
+            is_paused: false,
+            paused_by: None,
+            pauses_on_blur: config.pause_on_blur,
+            is_pointer_locked: false,
+            effects: Effects::NONE,
+            shared: config.shared.clone(),
+            assets: Arc::default(),
+            sound: Arc::default(),
+            has_changed: true,
+        }
+    }
+
+    pub(super) fn take_has_changed(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
+    }
+
+    pub(crate) fn game_time(&self) -> Ticks {
+        self.clock.game_time
+    }
+
+    /// None while the game is paused. A `single_step` is one fixed step long, even then.
+    pub(crate) fn advance(
+        &mut self,
+        config: &Config,
+        real: Ticks,
+        single_step: bool,
+    ) -> Option<FrameTime> {
+        let step = config.settings.step;
+        let real = if single_step { step } else { real };
+        let runs = single_step || !self.is_paused;
+        runs.then(|| self.clock.advance(real, step, config.frame_limits, self.time_scale))
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// `by` is None for the debug overlay.
+    pub(crate) fn set_paused(&mut self, is_paused: bool, by: Option<SceneId>) {
+        self.paused_by = by;
+        self.has_changed |= change(&mut self.is_paused, is_paused);
+    }
+
+    pub(crate) fn end_debug_pause(&mut self) {
+        if self.paused_by.is_none() {
+            self.set_paused(false, None);
+        }
+    }
+
+    pub(crate) fn pauses_on_blur(&self) -> bool {
+        self.pauses_on_blur
+    }
+
+    pub(crate) fn set_pauses_on_blur(&mut self, pauses: bool) {
+        self.has_changed |= change(&mut self.pauses_on_blur, pauses);
+    }
+
+    pub(crate) fn is_pointer_locked(&self) -> bool {
+        self.is_pointer_locked
+    }
+
+    pub(crate) fn set_pointer_locked(&mut self, is_locked: bool) {
+        self.has_changed |= change(&mut self.is_pointer_locked, is_locked);
+    }
+
+    pub(crate) fn set_time_scale(&mut self, scale: f32) {
+        self.has_changed |= change(&mut self.time_scale, scale);
+    }
+
+    pub(crate) fn effects(&self) -> Effects {
+        self.effects
+    }
+
+    pub(crate) fn set_effects(&mut self, effects: Effects) {
+        self.has_changed |= change(&mut self.effects, effects);
+    }
+
+    pub(crate) fn shared(&self, kind: TypeId) -> Option<Arc<dyn SharedValue>> {
+        self.shared.get(&kind).cloned()
+    }
+
+    pub(crate) fn set_shared(&mut self, kind: TypeId, value: Arc<dyn SharedValue>) {
+        self.shared.insert(kind, value);
+        self.has_changed = true;
+    }
+
+    pub(crate) fn assets(&self) -> &Arc<Catalog> {
+        &self.assets
+    }
+
+    pub(crate) fn set_assets(&mut self, assets: Arc<Catalog>) {
+        (self.assets, self.has_changed) = (assets, true);
+    }
+
+    /// Marks it as loading. False if the game has asked for it before.
+    pub(crate) fn add_asset(&mut self, key: &AssetKey) -> bool {
+        let is_new = !self.assets.contains_key(key);
+        if is_new {
+            Arc::make_mut(&mut self.assets).insert(key.clone(), None);
+            self.has_changed = true;
+        }
+        is_new
+    }
+
+    pub(super) fn is_loading(&self, key: &AssetKey) -> bool {
+        matches!(self.assets.get(key), Some(None))
+    }
+
+    /// Returns a warning if a file that had loaded has changed, and no longer does.
+    pub(crate) fn finish_asset(&mut self, Landing { key, settled }: &Landing) -> Option<Arc<str>> {
+        self.has_changed = true;
+        match (Arc::make_mut(&mut self.assets).get_mut(key), settled) {
+            // An editor may be half way through writing it, so the old picture stays.
+            (Some(Some(Ok(_))), Some(Err(message))) => return Some(message.clone()),
+            (Some(entry), Some(_)) => entry.clone_from(settled),
+            // A load has gone back to before it was asked for.
+            _ => {}
+        }
+        None
+    }
+
+    /// Returns the cues for the mixer.
+    pub(crate) fn apply_sound(
+        &mut self,
+        request: SoundRequest,
+    ) -> Result<Vec<SoundRequest>, Box<Fault>> {
+        let mut cues = Vec::new();
+        if let SoundRequest::Play(id, voice, fade) = &request {
+            match sounds::check_start(&self.sound, *id, voice)? {
+                Start::AlreadyPlaying => return Ok(cues),
+                Start::ReplacesMusic => cues.push(SoundRequest::Stop(Some(*id), *fade)),
+                Start::Effect => {}
+            }
+        }
+        if let Some(changed) = sounds::after(&self.sound, &request) {
+            self.has_changed |= change(&mut self.sound, Arc::new(changed));
+        }
+        cues.push(request);
+        Ok(cues)
+    }
+
+    /// The cues after a load: all that was playing stops, and this timeline's loops start again.
+    pub(crate) fn cues_to_restart_sound(&self) -> Vec<SoundRequest> {
+        let loops =
+            self.sound.loops.iter().map(|(&id, it)| SoundRequest::Play(id, it.clone(), 0.0));
+        [SoundRequest::Stop(None, 0.0)].into_iter().chain(loops).collect()
+    }
+}
+
+/// Returns whether the value differs from what the field had.
+fn change<T: PartialEq>(field: &mut T, value: T) -> bool {
+    let differs = *field != value;
+    if differs {
+        *field = value;
+    }
+    differs
+}

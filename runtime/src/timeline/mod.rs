@@ -1,0 +1,276 @@
+//! All of a running game that is outside its scenes, and that a load replaces as one value.
+//!
+//! Nothing here waits, or runs a scene. The coordinator does that, and records the results here.
+
+mod clock;
+mod deferral;
+mod deferred;
+mod entry;
+mod facts;
+mod game_state;
+mod permissions;
+mod quota;
+mod request;
+mod saved;
+mod seen_faults;
+mod sounds;
+mod stack;
+mod stack_change;
+mod store_queue;
+#[cfg(test)]
+mod test_scenes;
+#[cfg(test)]
+mod tests;
+mod transition;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use greenroom_protocol::{Data, Facts, Limit, Packet, SceneId, Settings, asset::AssetKey};
+
+pub(crate) use self::{
+    deferral::Verdict,
+    deferred::Blocker,
+    entry::{FramePlan, SceneEntry, SceneImage, SceneStatus},
+    facts::MachineFacts,
+    request::PendingRequest,
+    saved::{SaveContents, UnstartedScene, check_loadable},
+    stack_change::{EditError, StackChange},
+    transition::{ActiveTransition, PendingSwap},
+};
+use self::{
+    deferred::DeferredRequests, facts::FactsCache, game_state::GameState, seen_faults::SeenFaults,
+    stack::SceneStack, store_queue::StoreQueue,
+};
+use crate::{
+    config::Config,
+    executor::{SceneRef, Ticket},
+    input::{UiCapture, UiRouter},
+};
+
+pub(crate) struct Timeline {
+    /// The game's settings, with the seed that this timeline began with.
+    settings: Arc<Settings>,
+    state: GameState,
+    stack: SceneStack,
+    transition: Option<ActiveTransition>,
+    deferred: DeferredRequests,
+    store_queue: StoreQueue,
+    ui: UiCapture,
+    /// The engine's events that are not yet in the inboxes.
+    announcements: Vec<Packet>,
+    /// By name, so that a scene that is asked for on every frame and never enters is reported once.
+    failed_starts: BTreeMap<String, SeenFaults>,
+    facts: FactsCache,
+}
+
+/// Its parts.
+impl Timeline {
+    /// With no scenes.
+    pub(crate) fn new(config: &Config) -> Self {
+        Self {
+            settings: Arc::new(config.settings.clone()),
+            state: GameState::new(config),
+            stack: SceneStack::default(),
+            transition: None,
+            deferred: DeferredRequests::default(),
+            store_queue: StoreQueue::default(),
+            ui: UiCapture::default(),
+            announcements: Vec::new(),
+            failed_starts: BTreeMap::new(),
+            facts: FactsCache::default(),
+        }
+    }
+
+    pub(crate) fn settings(&self) -> &Arc<Settings> {
+        &self.settings
+    }
+
+    pub(crate) fn state(&self) -> &GameState {
+        &self.state
+    }
+
+    pub(crate) fn state_mut(&mut self) -> &mut GameState {
+        &mut self.state
+    }
+
+    pub(crate) fn stack(&self) -> &SceneStack {
+        &self.stack
+    }
+
+    pub(crate) fn stack_mut(&mut self) -> &mut SceneStack {
+        &mut self.stack
+    }
+
+    pub(crate) fn deferred(&self) -> &DeferredRequests {
+        &self.deferred
+    }
+
+    pub(crate) fn deferred_mut(&mut self) -> &mut DeferredRequests {
+        &mut self.deferred
+    }
+
+    pub(crate) fn store_queue_mut(&mut self) -> &mut StoreQueue {
+        &mut self.store_queue
+    }
+
+    pub(crate) fn transition(&self) -> Option<&ActiveTransition> {
+        self.transition.as_ref()
+    }
+
+    pub(crate) fn transition_mut(&mut self) -> Option<&mut ActiveTransition> {
+        self.transition.as_mut()
+    }
+
+    /// What scenes can know of the game now, and a number that changes whenever that does.
+    pub(crate) fn facts(&mut self, machine: &MachineFacts) -> (&Arc<Facts>, u64) {
+        self.facts.refresh(&mut self.state, &mut self.stack, machine)
+    }
+
+    pub(crate) fn ui_router(&mut self) -> UiRouter<'_> {
+        UiRouter::new(&mut self.ui, self.settings.size.as_vec2(), self.stack.ui_targets())
+    }
+}
+
+/// Scenes that come and go, in the stack or in a transition.
+impl Timeline {
+    /// For a scene that is about to enter.
+    pub(crate) fn insert_scene(&mut self, index: usize, mut scene: SceneEntry) {
+        scene.seen_faults = self.failed_starts.remove(scene.name()).unwrap_or_default();
+        self.stack.insert(index, scene);
+    }
+
+    pub(crate) fn remove_scene(&mut self, index: usize) -> SceneEntry {
+        self.transition.iter_mut().for_each(|transition| transition.scene_removed(index));
+        self.stack.remove(index)
+    }
+
+    pub(crate) fn note_failed_start(&mut self, scene: SceneEntry) {
+        self.failed_starts.insert(scene.name().into(), scene.seen_faults);
+    }
+
+    /// Edits the entry of the scene that has stalled on this message, if it is still there.
+    pub(crate) fn update_stalled<R>(
+        &mut self,
+        (scene, ticket): (SceneId, Ticket),
+        edit: impl FnOnce(&mut SceneEntry) -> R,
+    ) -> Option<R> {
+        match self.stack.index_of_stalled(scene, ticket) {
+            Some(index) => Some(self.stack.update(index, edit)),
+            None => self.incoming().filter(|it| it.stalled_on() == Some(ticket)).map(edit),
+        }
+    }
+
+    /// The scene that has entered, and waits for a transition's swap.
+    pub(crate) fn incoming(&mut self) -> Option<&mut SceneEntry> {
+        self.transition.as_mut()?.pending_swap_mut()?.incoming.as_mut()
+    }
+
+    /// The stack gets no input from now until the swap.
+    pub(crate) fn begin_transition(&mut self, transition: ActiveTransition) {
+        self.transition = Some(transition);
+        self.stack.set_input_blocked(true);
+    }
+
+    /// For what a late `enter` has asked for. Gives the requests back unless the scene is incoming.
+    pub(crate) fn keep_until_swap_if_incoming(
+        &mut self,
+        scene: SceneId,
+        requests: Vec<PendingRequest>,
+        assets: Vec<AssetKey>,
+    ) -> Vec<PendingRequest> {
+        let swap = self.transition.as_mut().and_then(ActiveTransition::pending_swap_mut);
+        let is_its = |swap: &&mut PendingSwap| swap.incoming.iter().any(|it| it.id() == scene);
+        let Some(swap) = swap.filter(is_its) else { return requests };
+        swap.assets.extend(assets);
+        self.deferred.push_front(Blocker::Swap, requests);
+        Vec::new()
+    }
+
+    /// Whether a swap that is due has its assets, and none of its scenes is stalled. If not, the
+    /// transition holds still.
+    pub(crate) fn try_reach_swap(&mut self) -> bool {
+        let Some(transition) = &mut self.transition else { return false };
+        let Some(swap) = transition.pending_swap_mut() else { return false };
+        let has_assets = !swap.assets.iter().any(|key| self.state.is_loading(key));
+        swap.awaits_scenes |= has_assets;
+        let mut scenes = self.stack.range(swap.change.leaving.clone()).chain(&swap.incoming);
+        let is_ready = has_assets && !scenes.any(SceneEntry::is_stalled);
+        drop(scenes);
+        if !is_ready {
+            transition.hold_at_swap();
+        }
+        is_ready
+    }
+
+    /// From now on the transition shows the stack's new scenes, and a picture of the old ones.
+    pub(crate) fn take_swap(&mut self) -> Option<PendingSwap> {
+        let outgoing = || self.stack.images(0..self.stack.stacked_len());
+        let swap = self.transition.as_mut()?.take_swap(outgoing)?;
+        self.stack.set_input_blocked(false);
+        Some(swap)
+    }
+
+    /// Returns the requests that waited for its end, and its swap if that has not happened.
+    pub(crate) fn end_transition(&mut self) -> Option<(Vec<PendingRequest>, Option<PendingSwap>)> {
+        let swap = self.transition.take()?.take_swap(Vec::new);
+        self.stack.set_input_blocked(false);
+        Some((self.deferred.release(Blocker::TransitionEnd), swap))
+    }
+}
+
+/// Mail.
+impl Timeline {
+    /// False if the sender has too much waiting for that scene, and the letter is dropped.
+    pub(crate) fn post(&mut self, sender: SceneRef, index: usize, letter: Packet) -> bool {
+        self.stack.update(index, |scene| scene.post(sender.id, letter, &self.settings.limits))
+    }
+
+    /// The same for the incoming scene, which reads nothing until the swap.
+    pub(crate) fn post_to_incoming(&mut self, sender: SceneRef, letter: &Packet) -> bool {
+        let limits = self.settings.limits;
+        self.incoming().is_none_or(|it| it.post_counted(sender.id, letter.clone(), &limits))
+    }
+
+    /// To every other scene that listens for it. False if any had no room.
+    pub(crate) fn broadcast(&mut self, sender: SceneRef, letter: &Packet) -> bool {
+        let mut all_had_room = true;
+        for index in 0..self.stack.len() {
+            if self.stack[index].id() != sender.id && self.stack[index].listens_for(letter.kind()) {
+                all_had_room &= self.post(sender, index, letter.clone());
+            }
+        }
+        if self.incoming().is_some_and(|scene| scene.listens_for(letter.kind())) {
+            all_had_room &= self.post_to_incoming(sender, letter);
+        }
+        all_had_room
+    }
+
+    /// Queues one of the engine's events.
+    pub(crate) fn announce(&mut self, event: impl Data) {
+        self.announcements.push(Packet::new(event));
+    }
+
+    pub(crate) fn announcements_mut(&mut self) -> &mut Vec<Packet> {
+        &mut self.announcements
+    }
+
+    /// All at once, so that starting many scenes does not visit each of them for each of the others.
+    pub(crate) fn post_announcements(&mut self) {
+        if self.announcements.is_empty() {
+            return;
+        }
+        let mut kinds: Vec<_> = self.announcements.iter().map(Packet::kind).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        for index in 0..self.stack.len() {
+            if kinds.iter().any(|&kind| self.stack[index].listens_for(kind)) {
+                self.stack.update(index, |scene| scene.hear(&self.announcements));
+            }
+        }
+        self.announcements.clear();
+    }
+
+    pub(crate) fn limit(&self, limit: Limit) -> usize {
+        self.settings.limits.of(limit)
+    }
+}

@@ -1,0 +1,42 @@
+//! A request that a scene has made, until it is applied.
+
+use greenroom_protocol::{Removal, Request, SceneId, store::StoreRequest};
+use greenroom_scenes::api::AnyScene;
+
+use crate::executor::SceneRef;
+
+pub(crate) struct PendingRequest {
+    pub(crate) sender: SceneRef,
+    pub(crate) request: Request<AnyScene>,
+    /// Whether it has waited for a transition's swap, as those of the incoming scene's `enter` do.
+    pub(super) waited_for_swap: bool,
+}
+
+impl PendingRequest {
+    pub(crate) fn new(sender: SceneRef, request: Request<AnyScene>) -> Self {
+        Self { sender, request, waited_for_swap: false }
+    }
+
+    pub(crate) fn is_edit(&self) -> bool {
+        matches!(self.request, Request::Edit(..))
+    }
+
+    pub(crate) fn is_go(&self) -> bool {
+        matches!(&self.request, Request::Edit(edit, _) if edit.remove == Removal::All && edit.add.is_some())
+    }
+
+    /// The id of the scene that it starts.
+    pub(crate) fn new_scene(&self) -> Option<SceneId> {
+        let Request::Edit(edit, _) = &self.request else { return None };
+        edit.add.as_ref().map(|new| new.id)
+    }
+
+    pub(crate) fn is_for_keyed_data(&self) -> bool {
+        matches!(&self.request, Request::Store(request, _) if request.action.is_data())
+    }
+
+    pub(super) fn as_save(&self) -> Option<&StoreRequest> {
+        let Request::Store(request, _) = &self.request else { return None };
+        request.is_save().then_some(request)
+    }
+}

@@ -1,0 +1,259 @@
+//! A timeline in a save: writing it, and reading it back.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use greenroom_protocol::{
+    Button, Effects, Limit, Newcomer, Policy, Restarts, Role, SceneId, Settings, check_amount,
+    checked_effects, ids,
+    sound::Soundscape,
+    value::{self, Json, ROUND_TRIP_REMEDY, Tape, ValueError},
+};
+use greenroom_scenes::{ReadyScene, Stage, contain};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Timeline,
+    clock::{FrameClock, MissedTime},
+    entry::SceneEntry,
+    game_state::GameState,
+    seen_faults::SeenFaults,
+};
+use crate::{
+    config::Config,
+    executor::{ActorId, SceneRef},
+    input::UiCapture,
+};
+
+/// Each scene of a save costs an actor, however little the file says of it. A game whose
+/// `Limit::Scenes` is higher may have that many.
+const MOST_SCENES: usize = 65_536;
+
+/// What a save holds of the game itself, shared values and assets aside.
+#[derive(Serialize, Deserialize)]
+struct SavedGame {
+    seed: u64,
+    clock: FrameClock,
+    time_scale: f32,
+    paused: bool,
+    pause_on_blur: bool,
+    pointer_locked: bool,
+    #[serde(default)]
+    effects: Effects,
+    #[serde(default)]
+    sound: Arc<Soundscape>,
+    held: BTreeSet<Button>,
+    ui: UiCapture,
+    /// The global scenes that the game starts with, and that were stopped in play.
+    removed_globals: Vec<String>,
+    failed_starts: BTreeMap<String, SeenFaults>,
+}
+
+/// What a save holds of one scene's entry.
+#[derive(Serialize, Deserialize)]
+struct SavedEntry {
+    name: String,
+    id: SceneId,
+    role: Role,
+    policy: Policy,
+    opener: SceneId,
+    paused_by_hand: bool,
+    /// If the reason for it is not saved, `resume` runs after the load.
+    paused: bool,
+    seen_faults: SeenFaults,
+    #[serde(rename = "owed", default, skip_serializing_if = "MissedTime::is_zero")]
+    missed_time: MissedTime,
+    #[serde(default, skip_serializing_if = "Restarts::is_empty")]
+    restarts: Restarts,
+}
+
+/// A save that has been read, but for what each scene reads itself.
+pub(crate) struct SaveContents {
+    /// Its stack is still empty.
+    pub(crate) timeline: Timeline,
+    pub(crate) scenes: Vec<UnstartedScene>,
+    /// The buttons that were down.
+    pub(crate) held: BTreeSet<Button>,
+    pub(crate) removed_globals: Vec<String>,
+    /// The name of each global scene that could not be read, and why.
+    pub(crate) failed_globals: Vec<(String, String)>,
+}
+
+pub(crate) struct UnstartedScene {
+    /// Its index among the save's scenes.
+    pub(crate) index: usize,
+    entry: SavedEntry,
+    value: ReadyScene,
+}
+
+impl Timeline {
+    /// Writes all that belongs to no scene.
+    pub(crate) fn write(
+        &self,
+        config: &Config,
+        held: &BTreeSet<Button>,
+    ) -> Result<Tape, ValueError> {
+        let (state, initial) = (&self.state, config.globals.iter().map(|global| global.of.name));
+        let removed = initial.filter(|&name| self.stack.globals().all(|it| it.name() != name));
+        let game = SavedGame {
+            seed: self.settings.seed,
+            clock: state.clock.clone(),
+            time_scale: state.time_scale,
+            paused: state.is_paused && self.is_pause_saved(state.paused_by),
+            pause_on_blur: state.pauses_on_blur,
+            pointer_locked: state.is_pointer_locked,
+            effects: state.effects,
+            sound: state.sound.clone(),
+            held: held.clone(),
+            ui: self.ui.clone(),
+            removed_globals: removed.map(Into::into).collect(),
+            failed_starts: self.failed_starts.clone(),
+        };
+        let mut shared: Vec<_> = state.shared.values().map(|it| (it.name(), it)).collect();
+        shared.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut tape = Tape::default();
+        tape.record(|tape| {
+            tape.field("game", &game)?;
+            let assets = state.assets.iter().map(|(key, result)| (key, result.is_some()));
+            tape.field("assets", &assets.collect::<Vec<_>>())?;
+            // No save is taken during a transition, so only the hash ever has this.
+            if let Some(transition) = &self.transition {
+                let has_swapped = transition.pending_swap().is_none();
+                tape.field("transition", &(transition.elapsed(), has_swapped))?;
+            }
+            tape.key("shared")
+                .record(|tape| shared.iter().try_for_each(|(name, it)| it.write(tape.key(name))))
+        })?;
+        Ok(tape)
+    }
+
+    pub(crate) fn write_entry(&self, scene: &SceneEntry) -> Result<Tape, ValueError> {
+        Tape::of(&SavedEntry {
+            name: scene.name().into(),
+            id: scene.id,
+            role: scene.role,
+            policy: scene.policy,
+            opener: scene.opener,
+            paused_by_hand: self.is_pause_saved(scene.paused_by),
+            paused: scene.is_paused,
+            seen_faults: scene.seen_faults.clone(),
+            missed_time: scene.missed_time,
+            restarts: scene.restarts.clone(),
+        })
+    }
+
+    /// Whether a save would lack an unsaved scene of the stack, or a pause that such a scene made.
+    pub(crate) fn is_only_partly_saved(&self) -> bool {
+        let is_left_out = |scene: &SceneEntry| {
+            !scene.scene_type.saved && !scene.is_global()
+                || scene.paused_by.is_some() && !self.is_pause_saved(scene.paused_by)
+        };
+        self.stack.iter().any(is_left_out)
+            || self.state.is_paused && !self.is_pause_saved(self.state.paused_by)
+    }
+
+    /// A pause is left out with the scene that asked for it, and so is the debug overlay's.
+    fn is_pause_saved(&self, paused_by: Option<SceneId>) -> bool {
+        let is_saved = |index: usize| self.stack[index].scene_type.saved;
+        paused_by.is_some_and(|id| self.stack.index_of(id).is_none_or(is_saved))
+    }
+}
+
+impl SaveContents {
+    /// A failure is a sentence about the save.
+    pub(crate) fn read(config: &Config, save: &Json) -> Result<Self, String> {
+        let (json, has) = (&save["state"], |error| format!("it has {error}."));
+        let game: SavedGame = value::field(json, "game").map_err(has)?;
+        let state = contain("reading a shared value", || read_state(config, json, &game));
+        let state = state.map_err(|fault| fault.message)?.map_err(has)?;
+        let entries = value::items(json, "scenes", value::from_json::<SavedEntry>).map_err(has)?;
+        check_entries(&entries, MOST_SCENES.max(config.settings.limits.of(Limit::Scenes)))?;
+
+        let (mut scenes, mut failed_globals) = (Vec::new(), Vec::new());
+        for (index, entry) in entries.into_iter().enumerate() {
+            let name = &entry.name;
+            let value = config.scene_types.get(name).and_then(|scene_type| {
+                let value = scene_type.read(&json["scenes"][index]["state"]);
+                value.map_err(|cause| format!("scene \"{name}\" has {cause} in its `state`."))
+            });
+            match value {
+                Ok(value) => scenes.push(UnstartedScene { index, entry, value }),
+                Err(why) if entry.role == Role::Global => failed_globals.push((entry.name, why)),
+                Err(why) => return Err(why),
+            }
+        }
+        let SavedGame { seed, ui, failed_starts, held, removed_globals, .. } = game;
+        let settings = Arc::new(Settings { seed, ..config.settings.clone() });
+        let timeline = Timeline { settings, state, ui, failed_starts, ..Timeline::new(config) };
+        Ok(Self { timeline, scenes, held, removed_globals, failed_globals })
+    }
+}
+
+impl UnstartedScene {
+    /// `spawn` takes the scene's value, and gives its actor.
+    pub(crate) fn into_entry(
+        self,
+        spawn: impl FnOnce(SceneRef, ReadyScene) -> ActorId,
+    ) -> SceneEntry {
+        let SavedEntry { id, role, policy, opener, .. } = self.entry;
+        let new = Newcomer { id, start: self.value, policy: Some(policy), role };
+        let mut scene = SceneEntry::new(new, opener, spawn);
+        scene.paused_by = self.entry.paused_by_hand.then_some(ids::ROOT);
+        (scene.is_paused, scene.seen_faults) = (self.entry.paused, self.entry.seen_faults);
+        (scene.missed_time, scene.restarts) = (self.entry.missed_time, self.entry.restarts);
+        scene
+    }
+}
+
+/// Reads a save as a load would, with no hook but `wire`. An error is whole sentences.
+pub(crate) fn check_loadable(config: &Config, save: &Json) -> Result<(), String> {
+    let check = || {
+        let SaveContents { timeline, scenes, failed_globals, .. } =
+            SaveContents::read(config, save)?;
+        failed_globals.into_iter().try_for_each(|(_, why)| Err(why))?;
+        scenes.into_iter().try_for_each(|UnstartedScene { index, entry, value }| {
+            let instance =
+                Stage::new(entry.id, value, timeline.settings.clone(), config.plugins.clone());
+            let read = instance.check_readable(&save["state"]["scenes"][index]);
+            read.map_err(|why| format!("scene \"{}\" {why}", entry.name))
+        })
+    };
+    contain("reading it", check).unwrap_or_else(|fault| Err(fault.message)).map_err(|why| {
+        format!("no load could read it, so the slot is as it was: {why}\n{ROUND_TRIP_REMEDY}")
+    })
+}
+
+/// A shared value that the save lacks goes back to what the game starts with.
+fn read_state(config: &Config, json: &Json, game: &SavedGame) -> Result<GameState, ValueError> {
+    let mut state = GameState::new(config);
+    value::members(json, "shared", |name, json| {
+        let value = state.shared.values_mut().find(|value| value.name() == name);
+        let value = value.ok_or_else(|| ValueError::unknown_type(name))?;
+        value.read(json).map(|read| *value = read)
+    })?;
+    state.time_scale =
+        check_amount("", game.time_scale).map_err(|_| ValueError::new("a bad time scale"))?;
+    state.effects =
+        checked_effects(game.effects).map_err(|_| ValueError::new("bad screen effects"))?;
+    if !game.sound.is_possible() {
+        return Err(ValueError::new("a bad volume or looping sound"));
+    }
+    (state.clock, state.sound) = (game.clock.clone(), game.sound.clone());
+    (state.is_paused, state.paused_by) = (game.paused, Some(ids::ROOT));
+    (state.pauses_on_blur, state.is_pointer_locked) = (game.pause_on_blur, game.pointer_locked);
+    Ok(state)
+}
+
+fn check_entries(scenes: &[SavedEntry], most: usize) -> Result<(), String> {
+    if scenes.len() > most {
+        Err(format!("it has more than the limit of {most} scenes."))
+    } else if BTreeSet::from_iter(scenes.iter().map(|scene| scene.id)).len() < scenes.len() {
+        Err("it has two scenes with one id.".into())
+    } else if !scenes.is_sorted_by_key(|scene| scene.role == Role::Global) {
+        Err("it has a global scene inside the stack.".into())
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! The rules for the part of sound that is game state: the volumes, and the sounds that loop.
+
+use greenroom_protocol::{
+    Fault, FaultKind, fault,
+    sound::{MUSIC, SoundId, SoundRequest, Soundscape, Voice},
+};
+
+/// What playing a sound comes to.
+pub(super) enum Start {
+    Effect,
+    ReplacesMusic,
+    /// It is the music that is playing, which goes on undisturbed.
+    AlreadyPlaying,
+}
+
+pub(super) fn check_start(
+    now: &Soundscape,
+    id: SoundId,
+    voice: &Voice,
+) -> Result<Start, Box<Fault>> {
+    if id == MUSIC {
+        let is_playing = now.loops.get(&id).is_some_and(|track| track.source == voice.source);
+        return Ok(if is_playing { Start::AlreadyPlaying } else { Start::ReplacesMusic });
+    }
+    if voice.looping && now.looping_effects() >= Soundscape::MOST_LOOPS {
+        let message = format!(
+            "{} sounds are looping, which is the limit, so another was dropped. Loops outlive \
+             their scene: stop each with `cx.audio.stop`.",
+            Soundscape::MOST_LOOPS
+        );
+        return Err(Box::new(fault::new(FaultKind::Limit, message, None)));
+    }
+    Ok(Start::Effect)
+}
+
+/// The state after the request. None if that is about a sound that plays once, which is not state.
+pub(super) fn after(now: &Soundscape, request: &SoundRequest) -> Option<Soundscape> {
+    let is_state = match request {
+        SoundRequest::Play(_, voice, _) => voice.looping,
+        SoundRequest::Stop(Some(id), _) | SoundRequest::SetVolume(id, _) => {
+            now.loops.contains_key(id)
+        }
+        _ => true,
+    };
+    let mut next = is_state.then(|| now.clone())?;
+    match *request {
+        SoundRequest::Play(id, ref voice, _) => drop(next.loops.insert(id, voice.clone())),
+        SoundRequest::Stop(Some(id), _) => drop(next.loops.remove(&id)),
+        SoundRequest::Stop(None, _) => next.loops.clear(),
+        SoundRequest::SetVolume(id, volume) => next.loops.get_mut(&id)?.volume = volume,
+        SoundRequest::SetMasterVolume(volume) => next.master_volume = volume,
+        SoundRequest::SetMusicVolume(volume) => next.music_volume = volume,
+        SoundRequest::SetMuteOnBlur(mutes) => next.mute_on_blur = mutes,
+    }
+    Some(next)
+}

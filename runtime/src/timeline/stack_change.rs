@@ -1,0 +1,125 @@
+//! Checking an edit of the stack, and working out which scenes it stops and starts.
+
+use std::ops::Range;
+
+use greenroom_protocol::{
+    Edit, Exit, ExitReason, Limit, Newcomer, Packet, Removal, Role, SceneId, Target,
+    TransitionPlan, TransitionStyle, exit,
+};
+use greenroom_scenes::{ReadyScene, api::AnyScene};
+
+use super::stack::SceneStack;
+use crate::{config::Config, executor::SceneRef};
+
+/// An edit that has been checked.
+pub(crate) struct StackChange {
+    /// The indices of the scenes that stop. The new scene goes where they were.
+    pub(crate) leaving: Range<usize>,
+    /// What their `exit` hooks are given.
+    pub(crate) exit: Exit,
+    pub(crate) new_scene: Option<Newcomer<ReadyScene>>,
+    /// The new scene's opener.
+    pub(crate) opener: SceneId,
+    /// The letter of a `close_with`, and the scene that it is for.
+    pub(crate) answer: Option<(SceneId, Packet)>,
+    /// None for a cut.
+    pub(crate) transition: Option<TransitionPlan>,
+    /// Whether it was given a transition that it does not show, since it only restarts its sender.
+    pub(crate) ignores_transition: bool,
+}
+
+pub(crate) enum EditError {
+    /// With the message.
+    Misuse(String),
+    NotRunning(Target),
+    TooManyScenes,
+    /// A second `close` or `change` in one frame finds its sender gone. That is no mistake.
+    SenderGone,
+}
+
+impl StackChange {
+    /// Changes nothing, so a bad edit leaves the stack as it was.
+    pub(crate) fn plan(
+        stack: &SceneStack,
+        config: &Config,
+        sender: SceneRef,
+        edit: Edit<AnyScene>,
+    ) -> Result<Self, EditError> {
+        let mut leaving = leaving(stack, sender.id, &edit)?;
+        let resolve = |new| resolve(stack, config, new, &edit.remove, &mut leaving);
+        let new_scene = edit.add.map(resolve).transpose().map_err(EditError::Misuse)?;
+        let is_full = stack.len() - leaving.len() >= config.settings.limits.of(Limit::Scenes);
+        if new_scene.is_some() && is_full {
+            return Err(EditError::TooManyScenes);
+        }
+
+        let next = new_scene.as_ref().map(|new| new.start.of);
+        let reason = if next.is_some() { ExitReason::Replaced } else { ExitReason::Stopped };
+        let restarts =
+            edit.remove == Removal::Sender && next.is_some_and(|it| it.name == sender.name);
+        let default = next.or(stack.range(leaving.clone()).next_back().map(|it| it.scene_type()));
+        let is_shown = |transition: &TransitionPlan| transition.style != TransitionStyle::Cut;
+        let transition = edit.transition.or(default.map(|scene_type| scene_type.transition));
+        // A scene's successor answers to the scene that opened it.
+        let sender_leaves = stack.range(leaving.clone()).any(|scene| scene.id() == sender.id);
+        Ok(Self {
+            leaving,
+            exit: exit(reason, next.map(|scene_type| scene_type.name)),
+            new_scene,
+            opener: if sender_leaves { sender.opener } else { sender.id },
+            answer: edit.answer.map(|letter| (sender.opener, letter)),
+            transition: transition.filter(|it| is_shown(it) && !restarts),
+            ignores_transition: restarts && edit.transition.as_ref().is_some_and(is_shown),
+        })
+    }
+}
+
+/// The indices of the scenes that an edit stops, or an empty range at the top if it stops none.
+fn leaving(
+    stack: &SceneStack,
+    sender: SceneId,
+    edit: &Edit<AnyScene>,
+) -> Result<Range<usize>, EditError> {
+    let (top, only) = (stack.stacked_len(), |index: usize| index..index + 1);
+    match &edit.remove {
+        Removal::Nobody => Ok(top..top),
+        Removal::All => Ok(0..top),
+        Removal::Top if top == 0 && edit.add.is_none() => Err(EditError::Misuse(
+            "cannot pop an empty stack. Check `cx.stack.scenes()` first.".into(),
+        )),
+        Removal::Top => Ok(top.saturating_sub(1)..top),
+        Removal::Sender => stack.index_of(sender).map(only).ok_or(EditError::SenderGone),
+        Removal::Scene(target) => {
+            stack.find(target).map(only).ok_or_else(|| EditError::NotRunning(target.clone()))
+        }
+    }
+}
+
+/// Finds the new scene's value and role. A global one goes among the global scenes, in place of any
+/// of its name, so it changes `leaving`.
+fn resolve(
+    stack: &SceneStack,
+    config: &Config,
+    Newcomer { id, start, policy, mut role }: Newcomer<AnyScene>,
+    removal: &Removal,
+    leaving: &mut Range<usize>,
+) -> Result<Newcomer<ReadyScene>, String> {
+    let start = config.scene_types.resolve(start)?;
+    let (name, same_name) = (start.of.name, stack.index_of_name(start.of.name));
+    let same_global = same_name.filter(|&index| stack[index].is_global());
+    if *removal == Removal::Sender {
+        role = stack[leaving.start].role;
+        if role == Role::Global && same_global.is_some_and(|index| index != leaving.start) {
+            return Err(format!(
+                "cannot change to scene \"{name}\", which is global already. Use `add_global` and `close`."
+            ));
+        }
+    } else if role == Role::Launched && same_name.is_some() {
+        return Err(format!(
+            "cannot launch scene \"{name}\", which is running. Stop it first, or use `push`."
+        ));
+    } else if role == Role::Global {
+        *leaving = same_global.map_or(stack.len()..stack.len(), |index| index..index + 1);
+    }
+    Ok(Newcomer { id, start, policy, role })
+}

@@ -1,0 +1,88 @@
+//! Requests to the store, from when they are applied until their jobs end.
+
+use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+
+use greenroom_protocol::{
+    JobId, Limit, Limits, Request, SceneId, Site,
+    store::{StoreAction, StoreRequest},
+};
+
+use super::request::PendingRequest;
+use crate::executor::SceneRef;
+
+/// By the scene's name, since a scene that is started again has a new id.
+type QuotaKey = (&'static str, Limit);
+
+#[derive(Default)]
+pub(crate) struct StoreQueue {
+    /// They wait until the rest of the frame has been applied, so that a save holds all of it.
+    queue: Vec<(SceneRef, StoreRequest, Site)>,
+    /// The scenes that have asked for a save since the queue was last taken.
+    savers: BTreeSet<SceneId>,
+    /// The jobs that have not ended, and how many of them count against each quota.
+    jobs: BTreeMap<JobId, QuotaKey>,
+    counts: BTreeMap<QuotaKey, usize>,
+}
+
+impl StoreQueue {
+    /// Counts the job until it ends, or names the limit that it would go past.
+    pub(crate) fn admit(
+        &mut self,
+        sender: SceneRef,
+        request: &StoreRequest,
+        limits: &Limits,
+    ) -> Result<(), Limit> {
+        let holds_a_game = matches!(request.action, StoreAction::Save(_) | StoreAction::Load);
+        let limit = if holds_a_game { Limit::Saves } else { Limit::Requests };
+        let count = self.counts.entry((sender.name, limit)).or_default();
+        if let Entry::Vacant(job) = self.jobs.entry(request.id) {
+            (*count < limits.of(limit)).then_some(()).ok_or(limit)?;
+            *count += 1;
+            job.insert((sender.name, limit));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn push(&mut self, sender: SceneRef, request: StoreRequest, site: Site) {
+        self.savers.extend(request.is_save().then_some(sender.id));
+        self.queue.push((sender, request, site));
+    }
+
+    pub(crate) fn end_job(&mut self, job: JobId) {
+        if let Some(quota) = self.jobs.remove(&job) {
+            self.counts.entry(quota).and_modify(|count| *count -= 1);
+        }
+    }
+
+    /// For jobs whose ends nobody will hear of.
+    pub(crate) fn forget_jobs(&mut self) {
+        (self.jobs, self.counts) = Default::default();
+    }
+
+    pub(super) fn has_save(&self) -> bool {
+        self.queue.iter().any(|(_, request, _)| request.is_save())
+    }
+
+    pub(super) fn has_save_from(&self, sender: SceneId) -> bool {
+        self.savers.contains(&sender)
+    }
+
+    pub(super) fn take(&mut self) -> Vec<(SceneRef, StoreRequest, Site)> {
+        self.savers.clear();
+        std::mem::take(&mut self.queue)
+    }
+
+    /// Turns these back into requests. Each is counted afresh if it is applied again.
+    pub(super) fn withdraw(
+        &mut self,
+        is_wanted: impl Fn(&StoreRequest) -> bool,
+    ) -> Vec<PendingRequest> {
+        let taken: Vec<_> =
+            self.queue.extract_if(.., |(_, request, _)| is_wanted(request)).collect();
+        let as_request = |(sender, request, site): (_, StoreRequest, _)| {
+            self.end_job(request.id);
+            PendingRequest::new(sender, Request::Store(Box::new(request), site))
+        };
+        taken.into_iter().map(as_request).collect()
+    }
+}

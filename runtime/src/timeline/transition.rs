@@ -1,0 +1,113 @@
+//! A change of the stack that takes time. There is at most one, and other changes wait for it.
+
+use greenroom_protocol::{SceneId, Site, Ticks, TransitionPlan, TransitionStyle, asset::AssetKey};
+
+use super::{
+    entry::{SceneEntry, SceneImage},
+    stack_change::StackChange,
+};
+
+pub(crate) struct ActiveTransition {
+    plan: TransitionPlan,
+    length: Ticks,
+    elapsed: Ticks,
+    /// None once it has happened.
+    swap: Option<PendingSwap>,
+    /// What was on screen just before the swap.
+    outgoing: Vec<SceneImage>,
+    /// The scene that asked for it, and where in the code.
+    origin: (SceneId, Site),
+}
+
+/// The moment of a transition at which the old scenes exit and the new one joins the stack.
+pub(crate) struct PendingSwap {
+    pub(crate) change: StackChange,
+    /// The new scene, which has entered.
+    pub(crate) incoming: Option<SceneEntry>,
+    /// The assets that its `enter` asked for.
+    pub(crate) assets: Vec<AssetKey>,
+    /// Whether it is due, and waits only for stalled scenes.
+    pub(crate) awaits_scenes: bool,
+}
+
+impl ActiveTransition {
+    pub(crate) fn new(plan: TransitionPlan, swap: PendingSwap, origin: (SceneId, Site)) -> Self {
+        let length = Ticks::from_secs(plan.seconds);
+        Self { plan, length, elapsed: Ticks::ZERO, swap: Some(swap), outgoing: Vec::new(), origin }
+    }
+
+    pub(crate) fn plan(&self) -> TransitionPlan {
+        self.plan
+    }
+
+    pub(crate) fn pending_swap(&self) -> Option<&PendingSwap> {
+        self.swap.as_ref()
+    }
+
+    pub(crate) fn pending_swap_mut(&mut self) -> Option<&mut PendingSwap> {
+        self.swap.as_mut()
+    }
+
+    pub(crate) fn outgoing(&self) -> &[SceneImage] {
+        &self.outgoing
+    }
+
+    /// From 0 to 1.
+    pub(crate) fn progress(&self) -> f32 {
+        self.elapsed.share_of(self.length)
+    }
+
+    pub(crate) fn is_instant(&self) -> bool {
+        self.length == Ticks::ZERO
+    }
+
+    /// It stands still while its swap is due.
+    pub(crate) fn advance(&mut self, dt: Ticks) {
+        if !self.is_swap_due() {
+            self.elapsed += dt;
+        }
+    }
+
+    pub(crate) fn is_swap_due(&self) -> bool {
+        self.swap.is_some() && self.elapsed >= self.swap_time()
+    }
+
+    /// Goes back to the moment of the swap, so that a wait there does not shorten the reveal.
+    pub(super) fn hold_at_swap(&mut self) {
+        self.elapsed = self.swap_time();
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.swap.is_none() && self.elapsed >= self.length
+    }
+
+    pub(super) fn origin(&self) -> (SceneId, Site) {
+        self.origin
+    }
+
+    pub(super) fn elapsed(&self) -> Ticks {
+        self.elapsed
+    }
+
+    pub(super) fn take_swap(
+        &mut self,
+        outgoing: impl FnOnce() -> Vec<SceneImage>,
+    ) -> Option<PendingSwap> {
+        self.swap.take().inspect(|_| self.outgoing = outgoing())
+    }
+
+    /// A scene has been removed meanwhile, as for a panic, and those above it have moved down.
+    pub(super) fn scene_removed(&mut self, index: usize) {
+        if let Some(PendingSwap { change: StackChange { leaving, .. }, .. }) = &mut self.swap {
+            let moved = |old: usize| old - usize::from(index < old);
+            *leaving = moved(leaving.start)..moved(leaving.end);
+        }
+    }
+
+    fn swap_time(&self) -> Ticks {
+        match self.plan.style {
+            TransitionStyle::CrossFade | TransitionStyle::Slide => Ticks::ZERO,
+            _ => Ticks(self.length.0 / 2),
+        }
+    }
+}

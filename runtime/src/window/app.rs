@@ -1,0 +1,273 @@
+//! The main thread: it owns the window, and passes its events on.
+
+use std::{sync::Arc, time::Duration};
+
+use glam::UVec2;
+use greenroom_protocol::InputEvent;
+use greenroom_render::{RenderThread, Surfaces};
+use winit::{
+    application::ApplicationHandler,
+    dpi::LogicalSize,
+    event::{DeviceEvent, DeviceId, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy},
+    window::{CursorGrabMode, Window, WindowId},
+};
+
+use super::{
+    echoes::Echoes,
+    events,
+    focus::LaunchFocus,
+    frames::Frames,
+    keyboard::Keyboard,
+    monitor::{self, RefreshRate},
+    request::MainThreadRequest,
+    visibility::Visibility,
+};
+use crate::{
+    Error, ErrorKind,
+    cli::Run,
+    error::graphics,
+    platform::{self, Instant, Thread},
+    shutdown::Shutdown,
+};
+
+/// No event tells of being minimised under X11 or of a new monitor under Wayland, so the window is
+/// asked this often.
+const BETWEEN_POLLS: Duration = Duration::from_millis(250);
+
+/// Takes the outcome, if the process is going to end before `play_in_window` can return it.
+pub(super) type OnForcedExit<'a> = &'a dyn Fn(Result<(), Error>);
+
+pub(super) struct App<'a> {
+    /// Until the event loop allows a window.
+    waiting: Option<(Run, EventLoopProxy<MainThreadRequest>)>,
+    open: Option<Open>,
+    failure: Option<Error>,
+    on_forced_exit: OnForcedExit<'a>,
+}
+
+struct Open {
+    events: flume::Sender<InputEvent>,
+    shutdown: Shutdown,
+    frames: Thread<Result<(), Error>>,
+    // The render thread goes before the window that it draws to.
+    render: Arc<RenderThread>,
+    surfaces: Surfaces,
+    window: Arc<Window>,
+    pointer_locked: bool,
+    echoes: Echoes,
+    keyboard: Keyboard,
+    launch_focus: LaunchFocus,
+    visibility: Visibility,
+    refresh_rate: RefreshRate,
+    next_poll: Option<Instant>,
+}
+
+impl<'a> App<'a> {
+    pub(super) fn new(
+        run: Run,
+        proxy: EventLoopProxy<MainThreadRequest>,
+        on_forced_exit: OnForcedExit<'a>,
+    ) -> Self {
+        Self { waiting: Some((run, proxy)), open: None, failure: None, on_forced_exit }
+    }
+
+    /// Ends the game if it still runs, and waits until its scenes have exited.
+    pub(super) fn finish(&mut self) -> Result<(), Error> {
+        let played = self.open.take().map_or(Ok(()), |open| {
+            open.shutdown.request();
+            let lost =
+                || Error::new(ErrorKind::Ended, "the game's thread panicked. Please report this.");
+            open.frames.join().unwrap_or_else(|_| Err(lost()))
+        });
+        self.failure.take().map_or(played, Err)
+    }
+
+    fn fail(&mut self, error: Error, event_loop: &ActiveEventLoop) {
+        self.failure = Some(error);
+        event_loop.exit();
+    }
+}
+
+impl Open {
+    /// Windows and surfaces must be made on the main thread on macOS and Windows.
+    fn new(
+        run: Run,
+        proxy: EventLoopProxy<MainThreadRequest>,
+        event_loop: &ActiveEventLoop,
+    ) -> Result<Self, Error> {
+        let UVec2 { x: width, y: height } =
+            monitor::first_size(run.config().settings.size, event_loop);
+        let attributes = Window::default_attributes()
+            .with_title(&run.config().format.game)
+            .with_inner_size(LogicalSize::new(width, height));
+        let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+        let visibility = Visibility::of(&window);
+        let (render, surfaces) =
+            RenderThread::start(window.clone(), visibility.frame_callback.clone())
+                .map_err(graphics)?;
+        let render = Arc::new(render);
+
+        let (events, inputs) = flume::unbounded();
+        events.send(events::described(&window)).ok();
+        let refresh_rate = RefreshRate::default();
+        let size = UVec2::from(<(u32, u32)>::from(window.inner_size())).into();
+        let frames = Frames {
+            inputs,
+            render: render.clone(),
+            proxy,
+            size,
+            refresh_rate: refresh_rate.clone(),
+            presenting_lags: false.into(),
+        };
+        let shutdown = run.shutdown();
+        let frames = platform::spawn_thread("greenroom-frames", move || frames.play(run))
+            .map_err(no_window)?;
+        let echoes = Echoes::of(&window);
+        Ok(Self {
+            events,
+            shutdown,
+            frames,
+            render,
+            surfaces,
+            window,
+            pointer_locked: false,
+            echoes,
+            keyboard: Keyboard::default(),
+            launch_focus: LaunchFocus::default(),
+            visibility,
+            refresh_rate,
+            next_poll: None,
+        })
+    }
+
+    fn send(&self, events: impl IntoIterator<Item = InputEvent>) {
+        events.into_iter().for_each(|event| drop(self.events.send(event)));
+    }
+
+    /// Asks the window what no event tells, if it is time. Returns when it is next.
+    fn poll(&mut self) -> Instant {
+        let now = platform::now();
+        if self.next_poll.is_none_or(|due| now >= due) {
+            self.next_poll = None;
+            self.visibility.review(&self.window, &self.render);
+            self.refresh_rate.follow(&self.window);
+            let overdue = self.launch_focus.take_overdue(now);
+            self.send(overdue);
+        }
+        *self.next_poll.get_or_insert(now + BETWEEN_POLLS)
+    }
+
+    /// The system lets go of the pointer on blur, so this runs again on each change of focus.
+    fn apply_pointer_lock(&mut self, focused: bool) {
+        let locked = self.pointer_locked && focused;
+        let grab = |mode| self.window.set_cursor_grab(mode);
+        let grabbed = match locked {
+            // X11 can only confine it, and macOS can only lock it.
+            true => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
+            false => grab(CursorGrabMode::None),
+        };
+        self.echoes.set_pointer_grabbed(locked && grabbed.is_ok());
+        if let Err(cause) = grabbed {
+            tracing::warn!("cannot change the pointer lock: {cause}");
+        }
+        self.window.set_cursor_visible(!locked);
+    }
+}
+
+impl ApplicationHandler<MainThreadRequest> for App<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.waiting.take().map(|(run, proxy)| Open::new(run, proxy, event_loop)) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => self.fail(error, event_loop),
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        if open.echoes.is_window_echo(&event) {
+            return;
+        }
+        if open.visibility.note(&event, &open.render) {
+            open.visibility.review(&open.window, &open.render);
+        }
+        match event {
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                let edges = open.keyboard.translate(&event, is_synthetic);
+                open.send(edges);
+            }
+            WindowEvent::Focused(focused) => {
+                if open.pointer_locked {
+                    open.apply_pointer_lock(focused);
+                }
+                if !focused {
+                    open.keyboard.forget_held();
+                }
+                let change = open.launch_focus.translate(focused);
+                open.send(change);
+            }
+            _ => match events::translate(&event, &open.window) {
+                // Not through the frames, which may be stuck.
+                Some(InputEvent::Close) => open.shutdown.request(),
+                event => open.send(event),
+            },
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        let Some(open) = &mut self.open else { return };
+        if let (false, DeviceEvent::MouseMotion { delta }) =
+            (open.echoes.is_device_echo(&event), event)
+        {
+            open.events.send(InputEvent::Motion(glam::DVec2::from(delta).as_vec2())).ok();
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, request: MainThreadRequest) {
+        let Some(open) = &mut self.open else { return };
+        match request {
+            MainThreadRequest::NewSurface => match open.surfaces.create() {
+                Ok(surface) => open.render.replace_surface(surface),
+                Err(error) => self.fail(graphics(error), event_loop),
+            },
+            MainThreadRequest::PointerLock(locked) => {
+                open.pointer_locked = locked;
+                open.apply_pointer_lock(open.window.has_focus());
+            }
+            MainThreadRequest::End => event_loop.exit(),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(open) = &mut self.open {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(open.poll()));
+        }
+    }
+
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        let played = self.finish();
+        if event_loop.exiting() {
+            self.failure = played.err();
+        } else {
+            // Nobody asked the loop to end: this is Quit on macOS, which ends the process next.
+            (self.on_forced_exit)(played);
+        }
+    }
+}
+
+pub(super) fn no_window(cause: impl std::fmt::Display) -> Error {
+    // winit puts a place in its own source before what matters.
+    let cause = cause.to_string();
+    let cause = cause
+        .split_once(".rs:")
+        .and_then(|(_, rest)| rest.split_once(": "))
+        .map_or(&*cause, |it| it.1);
+    let message = format!(
+        "cannot open a window: {}. Run it on a desktop (on Linux, with DISPLAY or WAYLAND_DISPLAY \
+         set and libxkbcommon-x11-0, libxcursor1, libxi6 and libx11-xcb1 installed), or with \
+         --headless if the game has the standard flags.",
+        cause.trim_end_matches('.')
+    );
+    Error::new(ErrorKind::Graphics, message)
+}

@@ -1,0 +1,177 @@
+//! The thread that paces a window's frames.
+
+use std::{
+    cell::Cell,
+    pin::pin,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    task::{Context, Poll, Waker},
+    time::Duration,
+};
+
+use glam::UVec2;
+use greenroom_protocol::{Button, InputEvent, Ticks};
+use greenroom_render::{RenderEvent, RenderThread};
+use pollster::block_on;
+use winit::event_loop::EventLoopProxy;
+
+use super::{gamepad::Gamepads, monitor::RefreshRate, request::MainThreadRequest};
+use crate::{
+    Error,
+    cli::{Run, RunPlan},
+    error::graphics,
+    overlay::loading_frame,
+    platform,
+    session::{Host, Session, Setup},
+};
+
+/// A hidden window may never present. The game goes on without it, and can still be closed.
+const LONGEST_WAIT_FOR_PRESENT: Duration = Duration::from_millis(100);
+
+pub(super) struct Frames {
+    pub(super) inputs: flume::Receiver<InputEvent>,
+    pub(super) render: Arc<RenderThread>,
+    pub(super) proxy: EventLoopProxy<MainThreadRequest>,
+    /// The real window's. In a replay, the game's facts have the recorded one's.
+    pub(super) size: Cell<UVec2>,
+    pub(super) refresh_rate: RefreshRate,
+    /// The render thread has not answered since a wait for it ran out, so frames do not wait.
+    pub(super) presenting_lags: Cell<bool>,
+}
+
+/// However the thread ends, the event loop must.
+impl Drop for Frames {
+    fn drop(&mut self) {
+        self.proxy.send_event(MainThreadRequest::End).ok();
+    }
+}
+
+impl Frames {
+    pub(super) fn play(self, run: Run) -> Result<(), Error> {
+        run.drive(|setup| self.open(setup), |host, plan| self.run(host, plan))
+    }
+
+    /// Shows a progress bar until the game's loads have settled. None if the window is closed first.
+    fn open(&self, setup: Setup) -> Result<Option<Host>, Error> {
+        let (total, finished) =
+            (setup.options.preloads.total(), setup.options.preloads.finished.clone());
+        let (logical, background) =
+            (setup.start.config.settings.size, setup.start.config.background);
+        let shutdown = setup.options.shutdown.clone();
+        let (mut opening, mut early) = (pin!(Host::open(setup)), Vec::new());
+        let host = loop {
+            let done = finished.load(Relaxed);
+            if done == total {
+                break block_on(opening)?;
+            }
+            if let Poll::Ready(host) =
+                opening.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+            {
+                break host?;
+            }
+            early.extend(self.take_events());
+            if shutdown.is_requested() {
+                return Ok(None);
+            }
+            // Keys and clicks at the bar are not for the first scene.
+            early.retain(|event| matches!(event, InputEvent::Window(_) | InputEvent::Focus(_)));
+            self.render.submit(
+                loading_frame(logical, background, done as f32 / total as f32),
+                self.size.get(),
+            );
+            self.await_present()?;
+            platform::sleep(self.refresh_rate.period());
+        };
+        block_on(host.session())?.events = early;
+        Ok(Some(host))
+    }
+
+    fn take_events(&self) -> Vec<InputEvent> {
+        let note_size = |event: &InputEvent| {
+            if let InputEvent::Window(window) = event {
+                self.size.set(window.size);
+            }
+        };
+        self.inputs.drain().inspect(note_size).collect()
+    }
+
+    fn run(&self, host: &Host, plan: &Arc<RunPlan>) -> Result<(), Error> {
+        if let Some(adapter) = self.render.software_adapter() {
+            block_on(host.session())?.game.warn(&format!(
+                "no GPU was found, so the game is drawn on the CPU by {adapter}, which is slow. \
+                 Install the GPU's driver. If it has only OpenGL, also unset WAYLAND_DISPLAY."
+            ));
+        }
+        let mut gamepads = Gamepads::open();
+        let began = platform::now();
+        let (mut counted, mut due, mut pointer_locked) = (Ticks::ZERO, began, false);
+        loop {
+            let mut session = block_on(host.session())?;
+            if let Some(why) = gamepads.take_absence(platform::now() - began) {
+                warn_of_no_gamepad(&mut session, &why);
+            }
+            // An answer that came late must not pass for this frame's.
+            self.handle_render_events(self.render.events().try_iter())?;
+            self.render.submit(session.game.compose(), self.size.get());
+            let replayed_dt = session.replayed_dt();
+            let locks =
+                session.game.timeline().state().is_pointer_locked() && replayed_dt.is_none();
+            if std::mem::replace(&mut pointer_locked, locks) != pointer_locked {
+                self.proxy.send_event(MainThreadRequest::PointerLock(pointer_locked)).ok();
+            }
+            let goes_on = plan.goes_on(&session);
+            drop(session);
+            self.await_present()?;
+            if !goes_on {
+                return Ok(());
+            }
+
+            // A little faster than the display, so that vsync sets the pace where there is any.
+            let recorded =
+                replayed_dt.map(|dt| Duration::from_secs_f64(dt.secs().clamp(0.0, 0.25)));
+            let period = recorded.unwrap_or(self.refresh_rate.period().mul_f32(0.99));
+            due = (due + period).max(platform::now());
+            platform::sleep(due.saturating_duration_since(platform::now()));
+
+            // From the start, so that rounding to ticks never adds up.
+            let total = Ticks::from_secs((platform::now() - began).as_secs_f64());
+            let dt = total - std::mem::replace(&mut counted, total);
+            let (plan, mut events) = (plan.clone(), self.take_events());
+            gamepads.poll(&mut events);
+            block_on(host.run(|mut session| async move {
+                session.events.extend(events);
+                plan.frame(&mut session, dt).await
+            }))?;
+        }
+    }
+
+    fn await_present(&self) -> Result<(), Error> {
+        let events = self.render.events();
+        let answer = (!self.presenting_lags.replace(true)).then(|| {
+            let _span = tracing::info_span!("await_present").entered();
+            events.recv_timeout(LONGEST_WAIT_FOR_PRESENT).ok()
+        });
+        self.handle_render_events(answer.flatten().into_iter().chain(events.try_iter()))
+    }
+
+    fn handle_render_events(&self, events: impl Iterator<Item = RenderEvent>) -> Result<(), Error> {
+        for event in events {
+            self.presenting_lags.set(false);
+            match event {
+                RenderEvent::Presented | RenderEvent::Skipped => {}
+                RenderEvent::SurfaceLost => {
+                    drop(self.proxy.send_event(MainThreadRequest::NewSurface))
+                }
+                RenderEvent::Died(error) => return Err(graphics(error)),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Only a game whose actions name a gamepad's button is told that there is none.
+fn warn_of_no_gamepad(session: &mut Session, why: &str) {
+    let mut bound = session.game.config().settings.actions.values().flatten();
+    if bound.any(|button| matches!(button, Button::Pad(_))) {
+        session.game.warn(&format!("the game starts without a gamepad: {why}."));
+    }
+}

@@ -1,0 +1,35 @@
+//! The window. Its event loop has the main thread, and the game's frames have a thread of their own,
+//! so the window answers whatever the scenes do.
+
+mod app;
+mod echoes;
+mod events;
+mod focus;
+mod frames;
+#[cfg_attr(not(feature = "gamepad"), path = "no_gamepad.rs")]
+mod gamepad;
+mod key_table;
+mod keyboard;
+mod monitor;
+mod request;
+mod visibility;
+
+use greenroom_scenes::contain;
+use winit::event_loop::EventLoop;
+
+use self::{
+    app::{App, OnForcedExit, no_window},
+    request::MainThreadRequest,
+};
+use crate::{Error, cli::Run};
+
+pub(crate) fn play_in_window(run: Run, on_forced_exit: OnForcedExit<'_>) -> Result<(), Error> {
+    // winit panics when a library is missing, or off the main thread.
+    let event_loop =
+        contain("the window system", || EventLoop::<MainThreadRequest>::with_user_event().build());
+    let event_loop = event_loop.map_err(|fault| no_window(fault.message))?.map_err(no_window)?;
+    let mut app = App::new(run, event_loop.create_proxy(), on_forced_exit);
+    let ran = contain("the window system", || event_loop.run_app(&mut app));
+    let played = app.finish();
+    ran.map_err(|fault| no_window(fault.message))?.map_err(no_window).and(played)
+}
