@@ -26,22 +26,13 @@ const MAX_REACH: f32 = 1000.0;
 /// One glyph at one size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct GlyphKey {
-    /// From [`face_id`]. Holding the face itself would keep its file alive.
+    /// The font file's serial number. Holding the face itself would keep its file alive.
     pub(crate) face: u64,
     pub(crate) id: u16,
     /// Of one em, in [`STEPS`].
     pub(crate) size: u16,
     /// How far right of a whole pixel its origin is, in [`STEPS`].
     pub(crate) shift: u16,
-}
-
-/// A number that no other face has.
-pub(crate) fn face_id(face: &Face) -> u64 {
-    match face {
-        Face::Regular => 0,
-        Face::Bold => 1,
-        Face::Loaded(file) => file.serial + 1,
-    }
 }
 
 /// A glyph's bitmap in the texture.
@@ -109,7 +100,7 @@ impl Atlas {
     }
 
     fn rasterise(&mut self, face: &Face, key: GlyphKey) -> Option<Image> {
-        let font = FontRef::from_index(face.bytes(), 0)?;
+        let font = FontRef::from_index(&face.file().bytes, 0)?;
         let mut scaler = self
             .scaler
             .builder_with_id(font, [key.face, 0])

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use glam::UVec2;
 use greenroom_protocol::{Color, Limits, Settings, SharedValues, Ticks};
-use greenroom_scenes::{Plugins, Recipe, SceneTypes};
+use greenroom_scenes::{Plugins, SceneTypes, SerializedScene};
 
 use crate::format::{DataFormat, SaveFormat};
 
@@ -24,7 +24,7 @@ pub(crate) struct Config {
     pub(crate) plugins: Plugins,
     pub(crate) shared: SharedValues,
     /// The global scenes that the game has started with.
-    pub(crate) globals: Vec<Recipe>,
+    pub(crate) globals: Vec<SerializedScene>,
     /// Whether faults and warnings that no subscriber takes go to standard error.
     pub(crate) prints_warnings: bool,
 }

@@ -5,12 +5,12 @@ use greenroom_protocol::{Facts, SceneId, Settings, Theme, ids};
 use crate::{
     assets::Assets,
     camera::Camera,
-    draw::{Easel, Subject},
     empty_hooks::EmptyHooks,
     events::Events,
     input::Input,
     link::Link,
     outbox::Outbox,
+    paint::{Easel, Subject},
     physics::Physics,
     remote::{Audio, GameControl, Saves, Shared, Stack, Tasks},
     rng::Rng,

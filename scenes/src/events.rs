@@ -5,7 +5,7 @@ use std::{
 };
 
 use glam::Vec2;
-use greenroom_protocol::{Data, Limit, Packet, Site};
+use greenroom_protocol::{AnyEvent, CallSite, Data, Limit};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -60,7 +60,7 @@ crate::ignored::ignored!(ListenerId);
 /// # });
 /// ```
 pub struct Events {
-    pub(crate) queue: Vec<(Option<Entity>, Packet)>,
+    pub(crate) queue: Vec<(Option<Entity>, AnyEvent)>,
     listeners: BTreeMap<ListenerId, Listener>,
     by_address: BTreeSet<(Option<Entity>, TypeId, ListenerId)>,
     /// How many listeners there are for each type.
@@ -78,7 +78,7 @@ struct Listener {
     paused: bool,
     /// None while it runs.
     closure: Option<Closure>,
-    site: Site,
+    site: CallSite,
 }
 
 impl Events {
@@ -138,7 +138,7 @@ impl Events {
 
     fn enqueue(&mut self, entity: Option<Entity>, event: impl Data) {
         if self.outbox.has_room(Limit::Events, self.queue.len()) {
-            self.queue.push((entity, Packet::new(event)));
+            self.queue.push((entity, AnyEvent::new(event)));
         }
     }
 
@@ -181,7 +181,7 @@ impl Events {
     }
 
     /// Where each listener was added.
-    pub(crate) fn sites(&self) -> impl Iterator<Item = Site> {
+    pub(crate) fn sites(&self) -> impl Iterator<Item = CallSite> {
         self.listeners.values().map(|listener| listener.site)
     }
 

@@ -12,26 +12,28 @@ mod behaviour;
 mod camera;
 mod contain;
 mod cx;
-mod draw;
 mod empty_hooks;
 mod events;
 mod ignored;
 mod input;
+mod instance;
 mod kit;
 mod lerp;
 mod link;
 mod looks;
+mod mail_trace;
+mod on_panic;
 mod outbox;
+mod paint;
 mod physics;
 mod plugin;
-mod postmark;
+mod prefetch;
 mod remote;
 mod rng;
 mod scene;
 mod scene_effects;
 mod scene_types;
 mod schedule;
-mod stage;
 mod time;
 mod ui;
 mod wire;
@@ -54,6 +56,7 @@ pub mod api {
         kit::*,
         lerp::Lerp,
         looks::*,
+        on_panic::OnPanic,
         physics::{
             Body, Collided, Collider, Hit, Joint, JointId, Landed, Physics, Probe, Separated,
             Touching,
@@ -75,6 +78,7 @@ pub mod api {
 pub use any_scene::name_of_scene;
 pub use assets::key_of;
 pub use contain::contain;
+pub use instance::SceneInstance;
+pub use on_panic::{PanicAction, PanicRule};
 pub use plugin::Plugins;
-pub use scene_types::{ReadyScene, Recipe, SceneType, SceneTypes};
-pub use stage::Stage;
+pub use scene_types::{ReadyScene, SceneType, SceneTypes, SerializedScene};

@@ -11,12 +11,12 @@ use std::{
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Fault, FaultKind, GameRequest, Limit, Limits, Request, Site, Ticks, asset::AssetKey,
-    check_amount, fault, prefetch, store::SaveFailed,
+    CallSite, Fault, FaultKind, GameRequest, Limit, Limits, Request, Ticks, asset::AssetKey,
+    check_amount, fault, store::SaveFailed,
 };
 use hecs::Entity;
 
-use crate::any_scene::AnyScene;
+use crate::{any_scene::AnyScene, prefetch::prefetch};
 
 /// A loop over entities can repeat one mistake without end.
 const MOST_FAULTS_PER_REPORT: usize = 256;
@@ -51,7 +51,7 @@ struct Letters {
 pub(crate) struct Claim {
     pub(crate) entity: Entity,
     pub(crate) action: &'static str,
-    pub(crate) site: Site,
+    pub(crate) site: CallSite,
 }
 
 /// Locks without regard to poison: a contained panic leaves nothing half done behind these locks.

@@ -1,13 +1,14 @@
 use std::any::Any;
 
 use greenroom_protocol::{
-    Exit, OnPanic, Policy, Transition,
+    Exit, Policy, Transition,
     value::{Tape, ValueError},
 };
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     cx::Cx,
+    on_panic::OnPanic,
     ui::{Declared, View},
     wire::Wire,
     wiring::{Owner, Wiring},

@@ -3,13 +3,14 @@
 use std::{any::TypeId, collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::{
-    OnPanic, Policy, TransitionPlan,
+    Policy, TransitionPlan,
     value::{self, Json, Tape, ValueError},
 };
 
 use crate::{
     any_scene::{AnyScene, Source},
     contain::contain,
+    on_panic::PanicRule,
     scene::{Scene, SceneObject},
 };
 
@@ -31,7 +32,7 @@ pub struct SceneType {
     /// [`Scene::SAVED`].
     pub saved: bool,
     /// [`Scene::ON_PANIC`].
-    pub on_panic: OnPanic,
+    pub on_panic: PanicRule,
     /// [`Scene::BACKGROUND`].
     pub background: bool,
     /// The type.
@@ -48,7 +49,7 @@ impl SceneType {
             policy: S::POLICY,
             transition: TransitionPlan::of(S::TRANSITION),
             saved: S::SAVED,
-            on_panic: S::ON_PANIC,
+            on_panic: S::ON_PANIC.0,
             background: S::BACKGROUND,
             kind: TypeId::of::<S>(),
             rust_name: std::any::type_name::<S>(),
@@ -77,17 +78,17 @@ impl ReadyScene {
     }
 
     /// Writes the value down, so that the scene can be started afresh later.
-    pub fn recipe(&self) -> Result<Recipe, String> {
+    pub fn recipe(&self) -> Result<SerializedScene, String> {
         let mut tape = Tape::default();
         let written = contain("writing it", || self.value.write(&mut tape));
         written.map_err(|fault| fault.message)?.map_err(|error| error.to_string())?;
-        Ok(Recipe { of: self.of, value: Arc::new(tape.to_json()) })
+        Ok(SerializedScene { of: self.of, value: Arc::new(tape.to_json()) })
     }
 }
 
 /// The value that a scene started with.
 #[derive(Clone)]
-pub struct Recipe {
+pub struct SerializedScene {
     /// Its type.
     pub of: SceneType,
     /// The value.

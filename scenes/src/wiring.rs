@@ -5,7 +5,7 @@ use std::{
     slice,
 };
 
-use greenroom_protocol::{Button, Data, Site};
+use greenroom_protocol::{Button, CallSite, Data};
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
@@ -39,7 +39,7 @@ pub(crate) struct Wiring {
     /// Every type that was mentioned, which a load can therefore read.
     pub(crate) mentioned: Mentioned,
     /// What `Wire::on` was asked for, until the stage has checked it.
-    pub(crate) scene_events: Vec<(TypeId, Site)>,
+    pub(crate) scene_events: Vec<(TypeId, CallSite)>,
 }
 
 /// Whose value a handler is given.
@@ -76,7 +76,7 @@ pub(crate) struct Press {
     pub(crate) while_paused: bool,
     pub(crate) owner: Owner,
     pub(crate) action: Action,
-    pub(crate) site: Site,
+    pub(crate) site: CallSite,
 }
 
 /// Does nothing for an entity that lacks the behaviour.

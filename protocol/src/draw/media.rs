@@ -1,6 +1,7 @@
 //! The fonts and bitmaps that a frame carries.
 
 use std::{
+    borrow::Cow,
     fmt,
     hash::{Hash, Hasher},
     sync::{
@@ -12,42 +13,37 @@ use std::{
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
-/// A font file.
+/// A font, as a text layout refers to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Face {
-    /// DejaVu Sans, which is embedded.
-    Regular,
-    /// DejaVu Sans Bold, which is embedded.
-    Bold,
+    /// One that is part of the program. All scenes share it, so it has no reference count.
+    Embedded(&'static FontFile),
     /// One that the game has loaded.
     Loaded(Arc<FontFile>),
 }
 
 impl Face {
-    /// The file. Only its first font is used.
-    // Never inlined, so that a program holds each embedded file once.
-    #[inline(never)]
-    pub fn bytes(&self) -> &[u8] {
+    /// If the file is a collection, only its first font is used.
+    pub fn file(&self) -> &FontFile {
         match self {
-            Self::Regular => dejavu::sans::regular(),
-            Self::Bold => dejavu::sans::bold(),
-            Self::Loaded(file) => &file.bytes,
+            Self::Embedded(file) => file,
+            Self::Loaded(file) => file,
         }
     }
 }
 
 /// A TTF or OTF file. Two are equal only if they are the same one.
 pub struct FontFile {
-    /// No other file in this process has it, so caches can go by it.
+    /// No other file in this process has this number, so caches can use it as a key.
     pub serial: u64,
     /// Its contents.
-    pub bytes: Vec<u8>,
+    pub bytes: Cow<'static, [u8]>,
 }
 
 impl FontFile {
-    /// Gives it a serial.
-    pub fn new(bytes: Vec<u8>) -> Self {
-        Self { serial: next_serial(), bytes }
+    /// Gives it a new serial number.
+    pub fn new(bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        Self { serial: next_serial(), bytes: bytes.into() }
     }
 }
 

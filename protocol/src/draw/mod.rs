@@ -84,9 +84,9 @@ pub struct Picture {
     /// never moves an item.
     pub order: Vec<u32>,
     /// What its sprites show. They share these, and so count no references of their own.
-    pub cuts: Vec<Cut>,
+    pub cuts: Vec<TextureRegion>,
     /// The UI that stops the pointer, back to front.
-    pub regions: Vec<Region>,
+    pub regions: Vec<HitRegion>,
 }
 
 impl PartialEq for Picture {
@@ -114,7 +114,7 @@ impl Picture {
 
 /// A part of a bitmap.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Cut {
+pub struct TextureRegion {
     /// The pixels.
     pub bitmap: Arc<Bitmap>,
     /// In the bitmap's pixels. Nothing outside it may show, with either filter.
@@ -125,7 +125,7 @@ pub struct Cut {
 
 /// A panel or a button, as drawn.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Region {
+pub struct HitRegion {
     /// In logical pixels.
     pub rect: Rect,
     /// A button's label; a panel has none.

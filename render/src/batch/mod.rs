@@ -11,7 +11,6 @@ mod text;
 
 use glam::{Affine2, Vec2};
 use greenroom_protocol::draw::{Edges, Figure, Item, Paint, Picture};
-use greenroom_protocol::prefetch;
 
 pub(crate) use self::fill::Edge;
 pub(crate) use self::instance::Instance;
@@ -80,7 +79,7 @@ impl Batch {
         self.cells.begin(picture.cuts.len());
         for index in start.item..picture.items.len() {
             if let Some(&later) = picture.order.get(index + LOOK_AHEAD) {
-                prefetch(&picture.items[later as usize]);
+                branches::prefetch_read_data::<_, 0>(&picture.items[later as usize]);
             }
             if self.instances.len() >= SPILL {
                 self.spill(spill);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat2, Vec2, vec2};
 use greenroom_protocol::Rect;
-use greenroom_protocol::draw::{Cut, Filter};
+use greenroom_protocol::draw::{Filter, TextureRegion};
 
 use super::instance::{Instance, Kind, RIM, stretched};
 use super::{Batch, Brush};
@@ -59,7 +59,7 @@ impl Cells {
 
 #[cold]
 fn find(
-    Cut { bitmap, source, filter }: &Cut,
+    TextureRegion { bitmap, source, filter }: &TextureRegion,
     squared_size: Vec2,
     places: &mut Vec<Arc<Place>>,
     sheets: &mut Sheets,
@@ -95,7 +95,7 @@ fn find(
 pub(super) fn add(
     batch: &mut Batch,
     brush: &Brush<'_>,
-    (cuts, cut): (&[Cut], usize),
+    (cuts, cut): (&[TextureRegion], usize),
     size: Vec2,
     sheets: &mut Sheets,
 ) -> Option<()> {

@@ -6,7 +6,7 @@ use greenroom_protocol::draw::TextLayout;
 
 use super::instance::{Instance, Kind};
 use super::{Batch, Brush, CAPACITY, is_length};
-use crate::atlas::{Atlas, Full, GlyphKey, STEPS, face_id};
+use crate::atlas::{Atlas, Full, GlyphKey, STEPS};
 
 /// Text of more pixels to the em is rasterised at this size and scaled up.
 const MAX_SIZE: f32 = 384.0;
@@ -32,7 +32,7 @@ pub(super) fn add(
         return None;
     }
     let raster = Raster::of(em);
-    let face = face_id(&layout.face);
+    let face = layout.face.file().serial;
     let reach = (em.x_axis.abs() + em.y_axis.abs()) * GLYPH_REACH;
     for (index, glyph) in layout.glyphs.iter().enumerate().skip(first) {
         let origin = brush.transform.translation + em * glyph.origin;

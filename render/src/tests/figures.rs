@@ -1,11 +1,14 @@
 //! Short ways to write items.
 
+use std::sync::LazyLock;
+
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::draw::{
-    self, Bitmap, Cut, Edges, Face, Figure, Filter, Glyph, Paint, Picture, TextLayout,
+    self, Bitmap, Edges, Face, Figure, Filter, FontFile, Glyph, Paint, Picture, TextLayout,
+    TextureRegion,
 };
 use greenroom_protocol::{Color, Rect};
 
@@ -15,7 +18,7 @@ pub(crate) struct Item {
     pub(crate) transform: Affine2,
     pub(crate) color: Color,
     pub(crate) figure: Figure,
-    pub(crate) cut: Option<Cut>,
+    pub(crate) cut: Option<TextureRegion>,
 }
 
 pub(crate) fn picture_of(items: impl Into<Vec<Item>>) -> Picture {
@@ -71,13 +74,17 @@ pub(crate) fn ring(center: [f32; 2], radii: &[f32], corners: u16) -> Vec<[f32; 2
     (0..corners).zip(radii.iter().cycle()).map(corner).collect()
 }
 
+pub(crate) static REGULAR: LazyLock<FontFile> =
+    LazyLock::new(|| FontFile::new(dejavu::sans::regular()));
+pub(crate) static BOLD: LazyLock<FontFile> = LazyLock::new(|| FontFile::new(dejavu::sans::bold()));
+
 /// One line, whose baseline is one em below `corner`.
 pub(crate) fn text(text: &str, corner: [f32; 2], size: f32, color: Color) -> Item {
-    text_in(Face::Regular, text, corner, size, color)
+    text_in(Face::Embedded(&REGULAR), text, corner, size, color)
 }
 
 pub(crate) fn text_in(face: Face, text: &str, corner: [f32; 2], size: f32, color: Color) -> Item {
-    let font = swash::FontRef::from_index(face.bytes(), 0).unwrap();
+    let font = swash::FontRef::from_index(&face.file().bytes, 0).unwrap();
     let mut pen = vec2(0.0, 1.0);
     let place = |letter: char| {
         let glyph = Glyph { id: font.charmap().map(letter), origin: pen };
@@ -116,7 +123,7 @@ pub(crate) fn sampler() -> Vec<Item> {
         polygon(&ring([165.0, 90.0], &[32.0, 14.0], 10), Some(6.0), Color::WHITE.alpha(0.5)),
         polygon(&ring([250.0, 90.0], &[32.0, 28.0, 30.0], 90), Some(1.0), Color::VIOLET),
         text("Sphinx of black quartz, judge my vow", [10.3, 132.0], 11.0, Color::WHITE),
-        text_in(Face::Bold, "Paused", [10.0, 150.0], 32.0, Color::GOLD),
+        text_in(Face::Embedded(&BOLD), "Paused", [10.0, 150.0], 32.0, Color::GOLD),
         warped(text("Turned", [160.0, 170.0], 20.0, Color::WHITE), Affine2::from_angle(-0.4)),
         warped(text("Mirror", [300.0, 160.0], 20.0, Color::LIME), shear),
     ]
@@ -132,7 +139,7 @@ pub(crate) fn bitmap(size: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4]) -> Arc
 pub(crate) fn cell(bitmap: &Arc<Bitmap>, source: [f32; 4], area: [f32; 4], filter: Filter) -> Item {
     let [x, y, width, height] = source;
     let (source, size) = (Rect::new(x, y, width, height), vec2(area[2], area[3]));
-    let cut = Some(Cut { bitmap: bitmap.clone(), source, filter });
+    let cut = Some(TextureRegion { bitmap: bitmap.clone(), source, filter });
     Item { figure: Figure::Sprite { cut: 0, size }, cut, ..rect(area, Color::WHITE) }
 }
 

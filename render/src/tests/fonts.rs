@@ -1,11 +1,11 @@
 use greenroom_protocol::draw::{Face, Figure, FontFile};
 
-use super::figures::text_in;
+use super::figures::{BOLD, REGULAR, text_in};
 use super::*;
 
 /// Laid out in an embedded font, so that the file is read only by the renderer.
 fn written_in(file: Vec<u8>, glyph: Option<u16>) -> Item {
-    let mut item = text_in(Face::Bold, "Ag\u{e9}", [5.0, 10.0], 40.0, Color::WHITE);
+    let mut item = text_in(Face::Embedded(&BOLD), "Ag\u{e9}", [5.0, 10.0], 40.0, Color::WHITE);
     let Figure::Text { layout, .. } = &mut item.figure else { unreachable!() };
     let layout = Arc::make_mut(layout);
     layout.face = Face::Loaded(Arc::new(FontFile::new(file)));
@@ -53,9 +53,10 @@ fn square_otf() -> Vec<u8> {
 
 #[test]
 fn each_loaded_font_draws_its_own_glyphs() {
-    let embedded = draw([text_in(Face::Bold, "Ag\u{e9}", [5.0, 10.0], 40.0, Color::WHITE)]);
-    let [bold, regular] =
-        [Face::Bold, Face::Regular].map(|face| draw([written_in(face.bytes().to_vec(), None)]));
+    let embedded =
+        draw([text_in(Face::Embedded(&BOLD), "Ag\u{e9}", [5.0, 10.0], 40.0, Color::WHITE)]);
+    let [bold, regular] = [Face::Embedded(&BOLD), Face::Embedded(&REGULAR)]
+        .map(|face| draw([written_in(face.file().bytes.to_vec(), None)]));
     assert_eq!(difference(&bold, &embedded), 0);
     assert!(ink(&regular) > 100.0 && ink(&regular) < ink(&bold) * 0.8);
 }
@@ -69,7 +70,7 @@ fn a_font_with_postscript_outlines_is_drawn() {
 
 #[test]
 fn a_damaged_font_stops_nothing_else_from_being_drawn() {
-    let (ttf, otf) = (Face::Bold.bytes(), square_otf());
+    let (ttf, otf) = (&BOLD.bytes[..], square_otf());
     let mut items = Vec::new();
     for length in [0, 3, 40, 400, 30_000, ttf.len() / 2] {
         items.push(written_in(ttf[..length].to_vec(), None));

@@ -7,7 +7,7 @@ use std::{
 };
 
 use greenroom_protocol::{
-    asset::{Asset, AssetKey, AssetKind, Catalog, Settled},
+    asset::{Asset, AssetCatalog, AssetKey, AssetKind, AssetResult},
     value::{self, Json},
 };
 use greenroom_scenes::contain;
@@ -33,7 +33,7 @@ pub(crate) struct Loader {
     /// They take the place of files with the same paths.
     pub(crate) embedded: BTreeMap<String, &'static [u8]>,
     /// Each with when its file was last changed. It outlasts the loading of a save.
-    cache: Mutex<BTreeMap<AssetKey, (Settled, Option<SystemTime>)>>,
+    cache: Mutex<BTreeMap<AssetKey, (AssetResult, Option<SystemTime>)>>,
 }
 
 impl Default for Loader {
@@ -44,7 +44,7 @@ impl Default for Loader {
 }
 
 impl Loader {
-    pub(crate) fn load(&self, key: &AssetKey) -> Settled {
+    pub(crate) fn load(&self, key: &AssetKey) -> AssetResult {
         if let Some((Ok(asset), _)) = self.cache().get(key) {
             return Ok(asset.clone());
         }
@@ -68,7 +68,11 @@ impl Loader {
     }
 
     /// What a save had loaded, so that its scenes come back whole.
-    pub(crate) fn load_for(&self, save: &Json, time: LoadTime) -> Result<Arc<Catalog>, String> {
+    pub(crate) fn load_for(
+        &self,
+        save: &Json,
+        time: LoadTime,
+    ) -> Result<Arc<AssetCatalog>, String> {
         let listed = save["state"].get("assets").map(value::from_json::<Vec<(AssetKey, bool)>>);
         let listed = listed
             .transpose()
@@ -101,7 +105,7 @@ impl Loader {
         contain("the asset source", || self.source.changed_at(path)).ok()?
     }
 
-    fn cache(&self) -> MutexGuard<'_, BTreeMap<AssetKey, (Settled, Option<SystemTime>)>> {
+    fn cache(&self) -> MutexGuard<'_, BTreeMap<AssetKey, (AssetResult, Option<SystemTime>)>> {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

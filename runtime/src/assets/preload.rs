@@ -13,7 +13,7 @@ use std::{
 
 use greenroom_protocol::{
     Data, SharedValue,
-    asset::{AssetKey, Catalog},
+    asset::{AssetCatalog, AssetKey},
     value::{self, Json},
 };
 
@@ -55,7 +55,7 @@ pub(crate) struct Preloads {
 
 #[derive(Default)]
 pub(crate) struct Preloaded {
-    pub(crate) catalog: Catalog,
+    pub(crate) catalog: AssetCatalog,
     pub(crate) shared: BTreeMap<TypeId, Arc<dyn SharedValue>>,
     pub(crate) failures: Vec<String>,
 }

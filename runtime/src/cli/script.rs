@@ -6,7 +6,7 @@ use std::{
 };
 
 use glam::{Vec2, vec2};
-use greenroom_protocol::{Button, InputEvent, Key, Mouse, Pad, PadAxis, Settings, control_named};
+use greenroom_protocol::{Button, InputEvent, Key, Mouse, Pad, PadAxis, Settings};
 
 use crate::{error::Error, platform, session::Session, text::decode};
 
@@ -145,4 +145,9 @@ fn button(name: &str, settings: &Settings) -> Result<Button, String> {
              button such as MouseLeft, a gamepad button such as PadSouth, or one of the game's actions."
         )
     })
+}
+
+/// The key, button or axis that has this name, in any letter case.
+fn control_named<T: Copy + std::fmt::Debug>(all: &[T], name: &str) -> Option<T> {
+    all.iter().copied().find(|it| format!("{it:?}").eq_ignore_ascii_case(name))
 }

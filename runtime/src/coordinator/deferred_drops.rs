@@ -5,7 +5,7 @@
 
 use std::{any::Any, sync::Arc};
 
-use greenroom_protocol::Packet;
+use greenroom_protocol::AnyEvent;
 use greenroom_scenes::contain;
 
 use crate::executor::SceneRef;
@@ -21,7 +21,7 @@ impl DeferredDrops {
         self.0.push((owner, value));
     }
 
-    pub(super) fn add_letter(&mut self, owner: SceneRef, letter: &Packet) {
+    pub(super) fn add_letter(&mut self, owner: SceneRef, letter: &AnyEvent) {
         self.0.extend(letter.share_if_it_needs_drop().map(|value| (owner, value)));
     }
 

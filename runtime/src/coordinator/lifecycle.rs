@@ -6,9 +6,9 @@ use std::{
 };
 
 use greenroom_protocol::{
-    Answer, ExitReason, Limit, Message, Newcomer, Role, SceneId, Tick, Visit,
+    Answer, ExitReason, Limit, Message, NewScene, Role, SceneId, Tick, Visit,
     announcement::{self, Quitting, Ready},
-    asset::Catalog,
+    asset::AssetCatalog,
     exit, ids,
     store::Stored,
 };
@@ -36,7 +36,7 @@ impl Coordinator {
         GameStart { mut config, globals, first }: GameStart,
         executor: Executor,
         stored: Stored,
-        assets: Catalog,
+        assets: AssetCatalog,
     ) -> Result<Self, Error> {
         config.globals = globals.iter().filter_map(|global| global.recipe().ok()).collect();
         let (local, outputs) = (Local::new(&config, stored), Outputs::new(config.prints_warnings));
@@ -91,7 +91,7 @@ impl Coordinator {
 
     async fn start_initial(&mut self, nth: u64, start: ReadyScene, role: Role) -> Option<Replies> {
         let index = if role == Role::Global { self.timeline.stack().len() } else { 0 };
-        let new = Newcomer { id: ids::child(ids::ROOT, nth), start, policy: None, role };
+        let new = NewScene { id: ids::child(ids::ROOT, nth), start, policy: None, role };
         self.start(index, new, ids::ROOT).await
     }
 }

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use greenroom_protocol::{
-    FrameInput, InputEvent, Letterbox, Settings, Window,
+    InputEvent, Letterbox, Settings, Window,
     draw::Picture,
     store::{SlotInfo, StoreOutcome, StoreResult, Stored},
     value::Json,
@@ -11,6 +11,7 @@ use greenroom_protocol::{
 
 use crate::{
     config::Config,
+    format::FrameInput,
     format::MachineState,
     input::{Devices, RoutedInput, UiRouter},
     overlay::DebugOverlay,

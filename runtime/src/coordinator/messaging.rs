@@ -1,7 +1,7 @@
 //! Sending messages to scenes, and taking in their reports and faults.
 
 use greenroom_protocol::{
-    Answer, Envelope, Fault, FaultKind, Limit, Message, Report, Request, Site, asset::AssetKey,
+    Answer, CallSite, Envelope, Fault, FaultKind, Limit, Message, Report, Request, asset::AssetKey,
     fault,
 };
 use greenroom_scenes::{api::AnyScene, contain};
@@ -142,7 +142,7 @@ impl Coordinator {
         self.timeline.announce(fault);
     }
 
-    pub(super) fn report_misuse(&mut self, sender: SceneRef, message: String, site: Site) {
+    pub(super) fn report_misuse(&mut self, sender: SceneRef, message: String, site: CallSite) {
         self.report_fault(sender, fault::new(FaultKind::Misuse, message, Some(site)));
     }
 

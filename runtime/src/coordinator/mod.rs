@@ -17,8 +17,8 @@ mod stack_changes;
 use std::sync::Arc;
 
 use greenroom_protocol::{
-    Facts, FrameInput, InputEvent, Key, Letterbox, Ticks, announcement,
-    draw::{Frame, Region},
+    Facts, InputEvent, Key, Letterbox, Ticks, announcement,
+    draw::{Frame, HitRegion},
 };
 use tracing::Instrument;
 
@@ -27,6 +27,7 @@ pub(crate) use self::{lifecycle::GameStart, outputs::Job};
 use crate::{
     config::Config,
     executor::Executor,
+    format::FrameInput,
     input::RoutedInput,
     timeline::{ActiveTransition, Blocker, FramePlan, SceneStatus, Timeline},
 };
@@ -63,7 +64,7 @@ impl Coordinator {
         let span = tracing::info_span!(parent: None, "frame", number = self.frames);
         async {
             self.begin_frame(input);
-            self.apply_late_reports(&input.back, &input.lost).await;
+            self.apply_late_reports(&input.replied, &input.given_up).await;
             self.apply_store_outcomes(&input.stored).await;
             self.apply_loaded_assets(input);
             self.advance_transition(input.dt).await;
@@ -85,7 +86,7 @@ impl Coordinator {
             self.timeline.stack_mut().forget_lateness();
         }
         self.executor.tracker_mut().set_waits_for_all(false);
-        self.skips_slow_scenes = input.rests;
+        self.skips_slow_scenes = input.skips_slow_scenes;
         self.local.begin_frame(input);
         let stack = self.timeline.stack_mut();
         for task in &input.tasks {
@@ -233,7 +234,7 @@ impl Coordinator {
     }
 
     /// Whether a click on the middle of this region, which is on screen, would get to it.
-    pub(crate) fn click_reaches(&self, region: &Region) -> bool {
+    pub(crate) fn click_reaches(&self, region: &HitRegion) -> bool {
         let targets = self.timeline.stack().ui_targets();
         let mut top_down = targets.iter().flat_map(|target| target.regions.iter().rev());
         let hit = top_down.find(|it| it.rect.contains(region.rect.center()));

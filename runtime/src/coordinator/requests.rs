@@ -3,8 +3,8 @@
 use std::{any::Any, sync::Arc, vec};
 
 use greenroom_protocol::{
-    Answer, Fault, GameRequest, Limit, Message, Request, SceneRequest, SharedUpdate, SharedValue,
-    Site, Target, sound::SoundRequest,
+    Answer, CallSite, Fault, GameRequest, Limit, Message, Request, SceneRequest, SharedUpdate,
+    SharedValue, Target, sound::SoundRequest,
 };
 use greenroom_scenes::contain;
 use tracing::Instrument;
@@ -208,7 +208,7 @@ impl Coordinator {
         sender: SceneRef,
         target: &Target,
         request: SceneRequest,
-        site: Site,
+        site: CallSite,
     ) {
         let Some(index) = self.timeline.stack().find(target) else {
             let verb = match request {
@@ -239,7 +239,7 @@ impl Coordinator {
         sender: SceneRef,
         target: &Target,
         verb: &str,
-        site: Site,
+        site: CallSite,
     ) {
         if !self.executor.stopped().contains(target) {
             let message = format!(
@@ -255,7 +255,7 @@ impl Coordinator {
         }
     }
 
-    async fn update_shared(&mut self, sender: SceneRef, update: SharedUpdate, site: Site) {
+    async fn update_shared(&mut self, sender: SceneRef, update: SharedUpdate, site: CallSite) {
         let (kind, old) = (update.kind, self.timeline.state().shared(update.kind));
         let Some(old) = old else {
             let name = (update.name)();

@@ -4,13 +4,13 @@ use std::{any::TypeId, mem, sync::Arc};
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Answer, ExitReason, Fault, FaultKind, Message, Newcomer, Role, SavedScene, Site,
-    asset::Catalog,
+    Answer, CallSite, ExitReason, Fault, FaultKind, Message, NewScene, Role, SavedScene,
+    asset::AssetCatalog,
     exit, fault, ids,
     store::{self, StoreAction, StoreOutcome, StoreRequest, StoreResult},
     value::{self, Json, Tape},
 };
-use greenroom_scenes::{Recipe, contain};
+use greenroom_scenes::{SerializedScene, contain};
 
 use super::{Coordinator, outputs::Job, snapshot};
 use crate::{
@@ -78,7 +78,7 @@ impl Coordinator {
         &mut self,
         sender: SceneRef,
         request: StoreRequest,
-        site: Site,
+        site: CallSite,
     ) {
         let limits = self.config.settings.limits;
         if let Err(limit) = self.timeline.store_queue_mut().admit(sender, &request, &limits) {
@@ -166,7 +166,7 @@ impl Coordinator {
         &mut self,
         slot: &str,
         save: &Arc<Json>,
-        assets: Arc<Catalog>,
+        assets: Arc<AssetCatalog>,
     ) -> Result<(), String> {
         self.load(slot, save, assets).await?;
         let pointer = value::field::<Vec2>(save, "pointer").ok().filter(|it| it.is_finite());
@@ -186,7 +186,7 @@ impl Coordinator {
         &mut self,
         machine: MachineState,
         save: &Arc<Json>,
-        assets: Arc<Catalog>,
+        assets: Arc<AssetCatalog>,
     ) -> Result<(), String> {
         self.local.set_facts(&machine);
         // The save has every global scene that there was, so none may start afresh.
@@ -195,11 +195,11 @@ impl Coordinator {
         self.local.set_stored(machine.stored);
         (self.frames, *self.local.devices_mut()) = (machine.frame, machine.devices);
         let stack = self.timeline.stack_mut();
-        for Recipe { of, .. } in stack.initial_globals() {
+        for SerializedScene { of, .. } in stack.initial_globals() {
             let recorded = machine.globals.iter().find(|(name, _)| name == of.name);
             if let Some(((_, value), index)) = recorded.zip(stack.index_of_name(of.name)) {
                 stack.update(index, |scene| {
-                    scene.set_initial_value(Recipe { of, value: value.clone() })
+                    scene.set_initial_value(SerializedScene { of, value: value.clone() })
                 });
             }
         }
@@ -217,7 +217,7 @@ impl Coordinator {
         &mut self,
         slot: &str,
         save: &Arc<Json>,
-        assets: Arc<Catalog>,
+        assets: Arc<AssetCatalog>,
     ) -> Result<bool, String> {
         let waited_for_all = self.executor.tracker_mut().set_waits_for_all(true);
         let globals = self.timeline.stack().initial_globals();
@@ -229,10 +229,10 @@ impl Coordinator {
     /// Each of `globals` that the save cannot restore starts afresh. Returns whether it is exact.
     pub(crate) async fn load_with_globals(
         &mut self,
-        globals: Vec<Recipe>,
+        globals: Vec<SerializedScene>,
         slot: &str,
         save: &Arc<Json>,
-        assets: Arc<Catalog>,
+        assets: Arc<AssetCatalog>,
     ) -> Result<bool, String> {
         let refused = |why| format!("cannot load \"{slot}\": {why}\n{REMEDY}");
         let SaveContents { mut timeline, scenes, held, removed_globals, failed_globals } =
@@ -342,7 +342,7 @@ impl Coordinator {
 
     async fn start_missing_globals(
         &mut self,
-        globals: Vec<Recipe>,
+        globals: Vec<SerializedScene>,
         removed: &[String],
     ) -> Vec<PendingRequest> {
         let mut requests = Vec::new();
@@ -360,7 +360,7 @@ impl Coordinator {
                 let index = (stack.stacked_len() + nth).min(stack.len());
                 match recipe.of.read(&recipe.value) {
                     Ok(start) => {
-                        let new = Newcomer { id, start, policy: None, role: Role::Global };
+                        let new = NewScene { id, start, policy: None, role: Role::Global };
                         requests.extend(
                             self.start(index, new, ids::ROOT).await.unwrap_or_default().requests,
                         );

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use greenroom_protocol::{
-    Answer, Edit, Exit, ExitReason, Fault, Limit, Message, Newcomer, Packet, SceneId, Site,
+    Answer, AnyEvent, CallSite, Edit, Exit, ExitReason, Fault, Limit, Message, NewScene, SceneId,
     TransitionPlan, announcement, exit,
 };
-use greenroom_scenes::{ReadyScene, SceneType, Stage, api::AnyScene, contain};
+use greenroom_scenes::{ReadyScene, SceneInstance, SceneType, api::AnyScene, contain};
 
 use super::{Coordinator, messaging::Replies, outputs::Job};
 use crate::{
@@ -23,7 +23,7 @@ impl Coordinator {
         &mut self,
         sender: SceneRef,
         edit: Edit<AnyScene>,
-        site: Site,
+        site: CallSite,
     ) -> Vec<PendingRequest> {
         let Some(mut change) = self.plan_change(sender, edit, site) else { return Vec::new() };
         if let Some(plan) = change.transition.filter(|_| self.timeline.transition().is_none()) {
@@ -45,7 +45,7 @@ impl Coordinator {
         &mut self,
         sender: SceneRef,
         edit: Edit<AnyScene>,
-        site: Site,
+        site: CallSite,
     ) -> Option<StackChange> {
         // A refused edit is dropped in there, and with it a value of the game's.
         let plan = || StackChange::plan(self.timeline.stack(), &self.config, sender, edit);
@@ -75,7 +75,7 @@ impl Coordinator {
     pub(super) async fn start(
         &mut self,
         index: usize,
-        new: Newcomer<ReadyScene>,
+        new: NewScene<ReadyScene>,
         opener: SceneId,
     ) -> Option<Replies> {
         let scene = SceneEntry::new(new, opener, |scene, value| self.spawn_actor(scene, value));
@@ -96,7 +96,7 @@ impl Coordinator {
 
     pub(super) fn spawn_actor(&mut self, scene: SceneRef, value: ReadyScene) -> ActorId {
         let (settings, plugins) = (self.timeline.settings().clone(), self.config.plugins.clone());
-        self.executor.spawn(scene, Stage::new(scene.id, value, settings, plugins))
+        self.executor.spawn(scene, SceneInstance::new(scene.id, value, settings, plugins))
     }
 
     /// From the top down, and then delivers the answer. Returns what their `exit` hooks asked for.
@@ -104,7 +104,7 @@ impl Coordinator {
         &mut self,
         indices: Range<usize>,
         exit: &Exit,
-        answer: Option<(SceneId, Packet)>,
+        answer: Option<(SceneId, AnyEvent)>,
     ) -> Vec<PendingRequest> {
         let mut caused = Vec::new();
         for index in indices.rev() {
@@ -159,7 +159,7 @@ impl Coordinator {
         &mut self,
         mut change: StackChange,
         plan: TransitionPlan,
-        origin: (SceneId, Site),
+        origin: (SceneId, CallSite),
     ) {
         let (mut incoming, mut entered) = (None, Replies::default());
         if let Some(new_scene) = change.new_scene.take() {

@@ -1,7 +1,7 @@
 //! What an actor does with one message, on whichever thread it runs.
 
 use greenroom_protocol::{Answer, Envelope, Message, Report};
-use greenroom_scenes::{Stage, api::AnyScene, contain};
+use greenroom_scenes::{SceneInstance, api::AnyScene, contain};
 
 use super::signal::ActorIdentity;
 use crate::platform;
@@ -12,10 +12,10 @@ pub(crate) struct ActorId(pub(super) usize);
 
 /// Also gives the scene back, unless that was its last message.
 pub(super) fn handle_message(
-    mut instance: Box<Stage>,
+    mut instance: Box<SceneInstance>,
     identity: &ActorIdentity,
     envelope: Envelope,
-) -> (Report<AnyScene>, Option<Box<Stage>>) {
+) -> (Report<AnyScene>, Option<Box<SceneInstance>>) {
     let exits = matches!(envelope.message, Message::Exit(_));
     let starts = matches!(envelope.message, Message::Enter | Message::Restart);
     let began = envelope.facts.debug_overlay.then(platform::now);

@@ -1,6 +1,6 @@
 //! One message to a scene, from when it is sent until its report has been applied.
 
-use greenroom_protocol::{Fault, FaultKind, Message, Packet, Report, SceneId, Ticks, fault};
+use greenroom_protocol::{AnyEvent, Fault, FaultKind, Message, Report, SceneId, Ticks, fault};
 use greenroom_scenes::api::AnyScene;
 
 use super::signal::Ticket;
@@ -28,7 +28,7 @@ pub(crate) struct InFlight {
     pub(crate) stall: Option<StallReason>,
     pub(super) placement: Placement,
     /// Copies of the letters that it carried, so that a slow scene does not decide when they drop.
-    pub(super) mail: Vec<Packet>,
+    pub(super) mail: Vec<AnyEvent>,
     pub(super) report: Option<Report<AnyScene>>,
     /// Whether `stall` was set as it was sent. Such a stall holds however quick the scene is.
     pub(super) is_stall_foreseen: bool,

@@ -5,7 +5,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::Envelope;
-use greenroom_scenes::Stage;
+use greenroom_scenes::SceneInstance;
 use slab::Slab;
 
 use super::{
@@ -24,14 +24,18 @@ pub(super) struct InlineActors {
 struct InlineActor {
     identity: Arc<ActorIdentity>,
     /// None once it has had its last message.
-    instance: Option<Box<Stage>>,
+    instance: Option<Box<SceneInstance>>,
     has_postponed: bool,
     /// Whether it is kept only for that message, as when its `exit` is late.
     is_removed: bool,
 }
 
 impl InlineActors {
-    pub(super) fn spawn(&mut self, identity: Arc<ActorIdentity>, instance: Stage) -> ActorId {
+    pub(super) fn spawn(
+        &mut self,
+        identity: Arc<ActorIdentity>,
+        instance: SceneInstance,
+    ) -> ActorId {
         let instance = Some(Box::new(instance));
         let actor = InlineActor { identity, instance, has_postponed: false, is_removed: false };
         ActorId(self.actors.insert(actor))

@@ -16,8 +16,8 @@ mod watchdog;
 mod worker_slot;
 mod workers;
 
-use greenroom_protocol::{Answer, Envelope, FrameInput, Message, Report};
-use greenroom_scenes::Stage;
+use greenroom_protocol::{Answer, Envelope, Message, Report};
+use greenroom_scenes::SceneInstance;
 
 pub(crate) use self::{
     actor::ActorId,
@@ -32,7 +32,7 @@ use self::{
     stopped::StoppedScenes,
     tasks::TaskActors,
 };
-use crate::{config::Config, platform::Spawner};
+use crate::{config::Config, format::FrameInput, platform::Spawner};
 
 pub(crate) struct Executor {
     actors: Actors,
@@ -84,7 +84,7 @@ impl Executor {
     }
 
     /// The new actor waits for `Enter` or `Restore`.
-    pub(crate) fn spawn(&mut self, scene: SceneRef, instance: Stage) -> ActorId {
+    pub(crate) fn spawn(&mut self, scene: SceneRef, instance: SceneInstance) -> ActorId {
         let identity = self.signals.identity(scene.id, scene.name);
         match &mut self.actors {
             Actors::Tasks(actors) => actors.spawn(identity, instance),

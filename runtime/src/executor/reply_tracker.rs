@@ -9,7 +9,9 @@ mod tests;
 
 use std::{collections::BTreeMap, time::Duration};
 
-use greenroom_protocol::{Aim, FrameInput, SceneId, Stall, Target, Ticks};
+use greenroom_protocol::{SceneId, Target, TargetKind, Ticks};
+
+use crate::{format::FrameInput, format::Stall};
 
 use super::{
     in_flight::{InFlight, MessageKind, Placement, SceneRef, StallReason},
@@ -50,8 +52,8 @@ struct StallLog {
 impl ReplyTracker {
     /// Begins a step of the game. `replayed` is what stalled in it when it was recorded.
     pub(crate) fn begin_step(&mut self, replayed: Option<Vec<Stall>>) {
-        let entry = |Stall { wait, scene, for_good }| {
-            ((wait, scene), if for_good { StallReason::GivenUp } else { StallReason::Late })
+        let entry = |Stall { wait, scene, is_given_up }| {
+            ((wait, scene), if is_given_up { StallReason::GivenUp } else { StallReason::Late })
         };
         let replayed = replayed.map(|stalls| stalls.into_iter().map(entry).collect());
         self.log = StallLog { replayed, ..StallLog::default() };
@@ -80,7 +82,7 @@ impl ReplyTracker {
                 Some(StallReason::GivenUp) => (false, true),
                 _ => (message.report.is_some() || !self.real_time, message.is_overdue),
             };
-            let list = if is_back { &mut input.back } else { &mut input.lost };
+            let list = if is_back { &mut input.replied } else { &mut input.given_up };
             list.extend((is_back || is_lost).then_some(message.scene.id));
         }
     }
@@ -247,7 +249,8 @@ impl ReplyTracker {
         if self.waits_for_all || !kind.can_be_late() {
             return None;
         }
-        let is_meant = |(target, _): &(Target, _)| Aim::of(target).matches(scene.id, scene.name);
+        let is_meant =
+            |(target, _): &(Target, _)| TargetKind::of(target).matches(scene.id, scene.name);
         match self.planned.iter().position(is_meant).map(|index| self.planned.remove(index)) {
             Some((_, length)) => Some(StallReason::Planned { length, passed: Ticks::ZERO }),
             None => (self.real_time && scene.is_background).then_some(StallReason::Late),
@@ -275,7 +278,7 @@ impl StallLog {
         self.recorded.extend(stalled.map(|it| Stall {
             wait,
             scene: it.scene.id,
-            for_good: it.is_given_up(),
+            is_given_up: it.is_given_up(),
         }));
         self.waits = self.waits.wrapping_add(1);
     }

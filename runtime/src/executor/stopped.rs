@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use greenroom_protocol::{Aim, SceneId, Target};
+use greenroom_protocol::{SceneId, Target, TargetKind};
 
 use super::{in_flight::SceneRef, signal::Ticket};
 
@@ -16,9 +16,9 @@ pub(crate) struct StoppedScenes {
 
 impl StoppedScenes {
     pub(crate) fn contains(&self, target: &Target) -> bool {
-        match Aim::of(target) {
-            Aim::Id(id) => self.by_id.contains_key(id),
-            Aim::Name(name) => self.by_name.contains_key(name.as_str()),
+        match TargetKind::of(target) {
+            TargetKind::Id(id) => self.by_id.contains_key(id),
+            TargetKind::Name(name) => self.by_name.contains_key(name.as_str()),
         }
     }
 

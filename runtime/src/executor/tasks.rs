@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use greenroom_protocol::{Envelope, Report};
-use greenroom_scenes::{Stage, api::AnyScene};
+use greenroom_scenes::{SceneInstance, api::AnyScene};
 use slab::Slab;
 
 use super::{
@@ -31,7 +31,11 @@ impl TaskActors {
         &self.workers
     }
 
-    pub(super) fn spawn(&mut self, identity: Arc<ActorIdentity>, instance: Stage) -> ActorId {
+    pub(super) fn spawn(
+        &mut self,
+        identity: Arc<ActorIdentity>,
+        instance: SceneInstance,
+    ) -> ActorId {
         let (mailbox, deliveries) = flume::unbounded();
         self.workers.spawn(serve(Box::new(instance), identity, deliveries, self.workers.clone()));
         ActorId(self.mailboxes.insert(mailbox))
@@ -72,7 +76,7 @@ impl TaskActors {
 }
 
 async fn serve(
-    mut instance: Box<Stage>,
+    mut instance: Box<SceneInstance>,
     identity: Arc<ActorIdentity>,
     deliveries: flume::Receiver<Delivery>,
     workers: Spawner,
@@ -94,10 +98,10 @@ async fn serve(
 }
 
 fn reply(
-    instance: Box<Stage>,
+    instance: Box<SceneInstance>,
     identity: &Arc<ActorIdentity>,
     (ticket, placement, envelope): Delivery,
-) -> Option<Box<Stage>> {
+) -> Option<Box<SceneInstance>> {
     let handle = || handle_message(instance, identity, envelope);
     let (report, kept) = while_watched(identity, ticket, placement, handle);
     identity.send(Signal::Reply(ticket, report));

@@ -9,15 +9,15 @@ use std::{
     task::{Context, Poll, Waker},
 };
 
-use greenroom_protocol::{Envelope, Message, Stall, Ticks, ids};
+use greenroom_protocol::{Envelope, Message, Ticks, ids};
 use greenroom_scenes::{
-    ReadyScene, Stage,
+    ReadyScene, SceneInstance,
     api::{Cx, Scene},
 };
 use serde::{Deserialize, Serialize};
 
 use super::{ActorId, Executor, SceneRef};
-use crate::config::Config;
+use crate::{config::Config, format::Stall};
 
 /// Counts its `enter`. The count has one owner fewer once the scene is dropped.
 #[derive(Serialize, Deserialize)]
@@ -48,8 +48,8 @@ fn entering(replayed: Option<Vec<Stall>>) -> (Executor, ActorId, Arc<AtomicU32>)
     let (config, count) = (Config::new("test"), Arc::new(AtomicU32::new(0)));
     let mut executor = Executor::new(&config, None, false);
     let scene = ReadyScene::of(Counter { count: count.clone() });
-    let actor =
-        executor.spawn(SCENE, Stage::new(SCENE.id, scene, config.settings.into(), config.plugins));
+    let actor = executor
+        .spawn(SCENE, SceneInstance::new(SCENE.id, scene, config.settings.into(), config.plugins));
     executor.tracker_mut().begin_step(replayed);
     let message = Message::Enter;
     executor.send(
@@ -62,7 +62,7 @@ fn entering(replayed: Option<Vec<Stall>>) -> (Executor, ActorId, Arc<AtomicU32>)
 }
 
 fn stalled_in_a_replay() -> (Executor, ActorId, Arc<AtomicU32>) {
-    let stall = Stall { wait: 0, scene: SCENE.id, for_good: false };
+    let stall = Stall { wait: 0, scene: SCENE.id, is_given_up: false };
     let (mut executor, actor, count) = entering(Some(vec![stall]));
     let message = now(executor.wait()).pop().unwrap();
     executor.tracker_mut().add_stalled(message);

@@ -6,6 +6,7 @@
 mod checksum;
 mod data;
 mod difference;
+mod frame_input;
 mod layout;
 mod machine_state;
 mod migration;
@@ -16,6 +17,7 @@ mod snapshot;
 
 pub(crate) use data::DataFormat;
 pub(crate) use difference::first_difference;
+pub(crate) use frame_input::{FrameInput, Stall};
 pub(crate) use machine_state::MachineState;
 pub use migration::OldSave;
 pub(crate) use replay::{ReplayHeader, Skip, Step, write_line};

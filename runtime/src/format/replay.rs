@@ -6,7 +6,9 @@ use std::{
     sync::Arc,
 };
 
-use greenroom_protocol::{FrameInput, Stall, store::Stored, value::Json};
+use greenroom_protocol::{store::Stored, value::Json};
+
+use crate::{format::FrameInput, format::Stall};
 use serde::{Deserialize, Serialize};
 
 use super::{ENGINE, Hashes, MachineState, SaveFormat, VERSION, sealed};

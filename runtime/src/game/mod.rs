@@ -1,11 +1,12 @@
 mod assets;
 mod faults;
 mod saves;
+mod theme;
 
 use std::{any::TypeId, process::ExitCode, sync::Arc};
 
 use glam::UVec2;
-use greenroom_protocol::{Button, Color, Data, Theme, Ticks, theme_mistake, value};
+use greenroom_protocol::{Button, Color, Data, Theme, Ticks, value};
 use greenroom_scenes::{
     ReadyScene,
     api::{AnyScene, Font, Plugin, Scene},
@@ -83,7 +84,7 @@ impl Game {
 
     /// What every scene's widgets look like. Its font is loaded before the first scene starts.
     pub fn theme(mut self, theme: Theme) -> Self {
-        self.mistake = self.mistake.or(theme_mistake(&theme));
+        self.mistake = self.mistake.or(theme::theme_mistake(&theme));
         if let Some(path) = &theme.font {
             self = self.preload::<Font>(path);
         }

@@ -1,13 +1,13 @@
 //! Which scene's UI a click or a key is for, judged by the rectangles that were last drawn.
 
 use glam::Vec2;
-use greenroom_protocol::{Mouse, Rect, SceneId, UiEvent, draw::Region};
+use greenroom_protocol::{Mouse, Rect, SceneId, UiEvent, draw::HitRegion};
 use serde::{Deserialize, Serialize};
 
 /// A scene that is drawn and gets input.
 pub(crate) struct UiTarget<'a> {
     pub(crate) id: SceneId,
-    pub(crate) regions: &'a [Region],
+    pub(crate) regions: &'a [HitRegion],
 }
 
 /// Which scene's UI has the pointer. It lasts from frame to frame, and is saved.

@@ -5,7 +5,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use greenroom_protocol::{Envelope, Facts, Message, Settings, Ticks, draw::Picture, ids};
-use greenroom_scenes::{Plugins, ReadyScene, Stage};
+use greenroom_scenes::{Plugins, ReadyScene, SceneInstance};
 
 use super::debug_panel::{DebugPanel, SceneLine};
 use crate::{
@@ -68,8 +68,12 @@ impl DebugOverlay {
             faults: log.faults.iter().cloned().collect(),
             lines: log.lines.iter().cloned().collect(),
         };
-        let mut panel =
-            Stage::new(ids::ROOT, ReadyScene::of(panel), settings.clone(), Plugins::default());
+        let mut panel = SceneInstance::new(
+            ids::ROOT,
+            ReadyScene::of(panel),
+            settings.clone(),
+            Plugins::default(),
+        );
         let report =
             panel.handle(Envelope { facts, game_time: Ticks::ZERO, message: Message::Redraw });
         let picture = report.picture.map(Arc::unwrap_or_clone).unwrap_or_default();

@@ -3,13 +3,14 @@
 use std::{sync::Arc, time::Duration};
 
 use greenroom_protocol::{
-    FrameInput, JobId, SceneId,
-    asset::{AssetKey, Landing},
+    JobId, SceneId,
+    asset::{AssetKey, LoadedAsset},
     task::{TaskFuture, TaskOutcome},
 };
 
 use crate::{
     assets::Loader,
+    format::FrameInput,
     platform::{self, Instant, Spawner, Task, ThreadPool},
 };
 
@@ -37,7 +38,7 @@ struct RunningJob {
 }
 
 enum Outcome {
-    Asset(Landing),
+    Asset(LoadedAsset),
     Task(TaskOutcome),
 }
 
@@ -56,7 +57,7 @@ impl AsyncJobs {
 
     pub(super) fn load(&mut self, key: AssetKey) {
         let loader = self.loader.clone();
-        let load = move || Outcome::Asset(Landing { settled: Some(loader.load(&key)), key });
+        let load = move || Outcome::Asset(LoadedAsset { result: Some(loader.load(&key)), key });
         let handle = self.io.spawn_blocking(load);
         self.running.push(RunningJob { task: None, handle, was_awaited: false });
     }

@@ -16,7 +16,7 @@ mod verifier;
 
 use std::{sync::Arc, time::Duration};
 
-use greenroom_protocol::{FrameInput, InputEvent, Ticks};
+use greenroom_protocol::{InputEvent, Ticks};
 
 use self::{
     async_jobs::AsyncJobs,
@@ -32,6 +32,7 @@ use crate::{
     coordinator::{Coordinator, Job},
     error::Error,
     executor::Executor,
+    format::FrameInput,
     format::{Author, Step},
     platform::{Instant, MemoryStorage, Spawner},
     shutdown::Shutdown,
@@ -194,7 +195,7 @@ impl Session {
             self.game.warn("an asset or a task outlasted `Game::patience`, so this run may not repeat exactly.");
         }
         self.game.executor_mut().describe_stalled(&mut input);
-        input.rests = self.recording.needs_all_scenes(self.game.frames(), &input);
+        input.skips_slow_scenes = self.recording.needs_all_scenes(self.game.frames(), &input);
         Ok(input)
     }
 

@@ -7,8 +7,8 @@ use std::{
 };
 
 use greenroom_protocol::{
-    FrameInput, Stall, Ticks,
-    asset::Catalog,
+    Ticks,
+    asset::AssetCatalog,
     store::{StoreResult, Stored},
     value::Json,
 };
@@ -17,6 +17,8 @@ use crate::{
     assets::{LoadTime, Loader},
     coordinator::{Coordinator, GameStart},
     error::{Error, ErrorKind},
+    format::FrameInput,
+    format::Stall,
     format::{Hashes, ReplayHeader, SaveFormat, Skip, Step},
     platform::{self, File, LARGEST_FILE},
 };
@@ -106,7 +108,7 @@ impl Playback {
                 *assets = self.prepare(save, LoadTime::FrameStart)?;
             }
         }
-        input.assets.iter_mut().for_each(|it| it.settled = Some(self.loader.load(&it.key)));
+        input.assets.iter_mut().for_each(|it| it.result = Some(self.loader.load(&it.key)));
         Ok(input)
     }
 
@@ -220,7 +222,7 @@ impl Playback {
     }
 
     /// Migrates a recorded save, and loads its assets.
-    fn prepare(&self, save: &mut Arc<Json>, time: LoadTime) -> Result<Arc<Catalog>, Error> {
+    fn prepare(&self, save: &mut Arc<Json>, time: LoadTime) -> Result<Arc<AssetCatalog>, Error> {
         let assets = self
             .format
             .migrate(Arc::make_mut(save))

@@ -1,7 +1,7 @@
 //! Moving and clicking the pointer for a test or a script, through the path that a player's takes.
 
 use glam::Vec2;
-use greenroom_protocol::{InputEvent, Letterbox, Mouse, draw::Region};
+use greenroom_protocol::{InputEvent, Letterbox, Mouse, draw::HitRegion};
 
 use super::Session;
 use crate::error::{Error, ErrorKind};
@@ -48,7 +48,7 @@ impl Session {
         Ok(())
     }
 
-    fn why_a_click_misses(&self, button: &Region) -> Option<&'static str> {
+    fn why_a_click_misses(&self, button: &HitRegion) -> Option<&'static str> {
         if self.game.click_reaches(button) {
             button.disabled.then_some("it is disabled")
         } else if self.game.timeline().transition().is_some() {

@@ -2,11 +2,10 @@
 
 use std::{io, path::PathBuf};
 
-use greenroom_protocol::FrameInput;
-
 use crate::{
     coordinator::Coordinator,
     error::Error,
+    format::FrameInput,
     format::{ReplayHeader, Step, write_line},
     platform::{self, File},
 };
@@ -55,8 +54,8 @@ impl Recorder {
 
     /// Whether background scenes should skip the frame that follows `frame`, to be hashed after it.
     pub(super) fn needs_all_scenes(&mut self, frame: u64, input: &FrameInput) -> bool {
-        let is_due =
-            !input.back.is_empty() && frame + 1 >= self.next_background_check.max(self.next_check);
+        let is_due = !input.replied.is_empty()
+            && frame + 1 >= self.next_background_check.max(self.next_check);
         if is_due {
             self.next_background_check = frame + FRAMES_PER_BACKGROUND_CHECK;
         }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use greenroom_protocol::{FrameInput, SharedValues, Ticks, store::Stored, value::Tape};
+use greenroom_protocol::{SharedValues, Ticks, store::Stored, value::Tape};
 
 use super::{crash_reports::CrashReports, recorder::Recorder};
 use crate::{
     coordinator::{Coordinator, GameStart},
     error::Error,
+    format::FrameInput,
     format::{ReplayHeader, Step},
 };
 

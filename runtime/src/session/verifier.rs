@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use greenroom_protocol::{FrameInput, store::SlotInfo};
+use greenroom_protocol::store::SlotInfo;
 
 use crate::{
     coordinator::Coordinator,
     error::{Error, ErrorKind},
+    format::FrameInput,
     format::{Author, SaveFormat, Snapshot, first_difference},
 };
 

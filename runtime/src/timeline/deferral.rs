@@ -1,7 +1,7 @@
 //! The rules for which requests wait, and for what.
 
 use greenroom_protocol::{
-    Aim, Edit, Removal, Request, Role, SceneId, SceneRequest, Site,
+    CallSite, Edit, Removal, Request, Role, SceneId, SceneRequest, TargetKind,
     store::{SaveFailed, StoreRequest},
 };
 use greenroom_scenes::{api::AnyScene, name_of_scene};
@@ -40,7 +40,7 @@ impl Timeline {
         let name = self.stack[index].name();
         self.deferred.extract(Blocker::TransitionEnd, |pending| {
             matches!(&pending.request, Request::Scene(target, SceneRequest::Mail(_), _)
-                if Aim::of(target).matches(scene, name))
+                if TargetKind::of(target).matches(scene, name))
         })
     }
 
@@ -49,7 +49,7 @@ impl Timeline {
     pub(crate) fn take_store_requests(
         &mut self,
         has_stalled: bool,
-    ) -> (Vec<(SceneRef, StoreRequest, Site)>, Vec<PendingRequest>) {
+    ) -> (Vec<(SceneRef, StoreRequest, CallSite)>, Vec<PendingRequest>) {
         let mut released = self.deferred.release(Blocker::Save);
         let blocker = match self.transition {
             Some(_) => Some(Blocker::TransitionEnd),
@@ -105,7 +105,7 @@ impl Timeline {
                 match request {
                     // It may be for a scene that a waiting edit starts.
                     _ if !incoming
-                        .is_some_and(|it| Aim::of(target).matches(it.id(), it.name())) =>
+                        .is_some_and(|it| TargetKind::of(target).matches(it.id(), it.name())) =>
                     {
                         self.deferred.has(Blocker::TransitionEnd).then_some(wait)
                     }

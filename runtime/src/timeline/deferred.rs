@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use greenroom_protocol::{Limits, Request, SceneId, Site};
+use greenroom_protocol::{CallSite, Limits, Request, SceneId};
 
 use super::{quota::Quotas, request::PendingRequest};
 
@@ -37,8 +37,8 @@ pub(super) struct StallSummary {
     /// The scenes that have a save, a load or the like among them.
     pub(super) store_users: BTreeSet<SceneId>,
     /// Where in the code the edits among them were asked for: in this frame, and in earlier ones.
-    new_edit_sites: Vec<(SceneId, Site)>,
-    pub(super) old_edit_sites: BTreeSet<(SceneId, Site)>,
+    new_edit_sites: Vec<(SceneId, CallSite)>,
+    pub(super) old_edit_sites: BTreeSet<(SceneId, CallSite)>,
 }
 
 impl DeferredRequests {

@@ -3,11 +3,11 @@
 use std::{any::TypeId, sync::Arc, time::Duration};
 
 use greenroom_protocol::{
-    Effects, Fault, FaultKind, JobId, Limit, Limits, Message, Newcomer, Packet, Policy, Remedy,
-    Report, Restarts, Role, SceneId, SceneInfo, Tick, Ticks, draw::Picture, fault, scene_info,
-    task::TaskResult,
+    AnyEvent, Effects, Fault, FaultKind, JobId, Limit, Limits, Message, NewScene, Policy, Report,
+    Role, SceneId, SceneInfo, Tick, Ticks, draw::Picture, fault, scene_info, task::TaskResult,
 };
-use greenroom_scenes::{ReadyScene, Recipe, SceneType, api::AnyScene};
+use greenroom_scenes::PanicAction;
+use greenroom_scenes::{ReadyScene, SceneType, SerializedScene, api::AnyScene};
 
 use super::{
     clock::{FrameTime, MissedTime},
@@ -18,6 +18,7 @@ use super::{
 use crate::{
     executor::{ActorId, MessageKind, SceneRef, Ticket},
     input::{RoutedInput, UiTarget},
+    timeline::restarts::Restarts,
 };
 
 pub(crate) struct SceneEntry {
@@ -25,7 +26,7 @@ pub(crate) struct SceneEntry {
     pub(super) scene_type: SceneType,
     actor: ActorId,
     /// For a global scene, what it starts afresh from when a save has no entry for it.
-    pub(super) initial_value: Option<Recipe>,
+    pub(super) initial_value: Option<SerializedScene>,
     pub(super) policy: Policy,
     pub(super) role: Role,
     /// The scene that gets its `close_with`.
@@ -35,7 +36,7 @@ pub(crate) struct SceneEntry {
     pub(super) paused_by: Option<SceneId>,
     /// Whether `pause` has run more lately than `resume`.
     pub(super) is_paused: bool,
-    inbox: Vec<Packet>,
+    inbox: Vec<AnyEvent>,
     /// How much of the inbox each scene has sent, where mail may wait for more than a frame.
     unread: Quotas,
     has_spawned_tasks: bool,
@@ -155,7 +156,7 @@ impl SceneEntry {
         self.has_spawned_tasks
     }
 
-    pub(crate) fn inbox(&self) -> &[Packet] {
+    pub(crate) fn inbox(&self) -> &[AnyEvent] {
         &self.inbox
     }
 
@@ -237,7 +238,7 @@ impl SceneEntry {
 impl SceneEntry {
     /// `spawn` takes the scene's value, and gives its actor.
     pub(crate) fn new(
-        Newcomer { id, start, policy, role }: Newcomer<ReadyScene>,
+        NewScene { id, start, policy, role }: NewScene<ReadyScene>,
         opener: SceneId,
         spawn: impl FnOnce(SceneRef, ReadyScene) -> ActorId,
     ) -> Self {
@@ -272,11 +273,11 @@ impl SceneEntry {
         self.paused_by = scene;
     }
 
-    pub(crate) fn set_initial_value(&mut self, value: Recipe) {
+    pub(crate) fn set_initial_value(&mut self, value: SerializedScene) {
         self.initial_value = Some(value);
     }
 
-    pub(crate) fn inbox_mut(&mut self) -> &mut Vec<Packet> {
+    pub(crate) fn inbox_mut(&mut self) -> &mut Vec<AnyEvent> {
         &mut self.inbox
     }
 
@@ -336,7 +337,7 @@ impl SceneEntry {
     pub(crate) fn note_panic(&mut self, panic: Option<&Fault>) -> bool {
         if let Some(panic) = panic
             && self.panic.is_none()
-            && Remedy::of(self.scene_type.on_panic) != Remedy::GoOn
+            && self.scene_type.on_panic.action != PanicAction::GoOn
         {
             let mut panic = panic.clone();
             panic.scene = self.name().into();
@@ -362,7 +363,7 @@ impl SceneEntry {
     }
 
     /// False if the sender has too much waiting here already, and the letter is dropped.
-    pub(super) fn post(&mut self, sender: SceneId, letter: Packet, limits: &Limits) -> bool {
+    pub(super) fn post(&mut self, sender: SceneId, letter: AnyEvent, limits: &Limits) -> bool {
         if self.is_stalled() || self.is_slow() {
             return self.post_counted(sender, letter, limits);
         }
@@ -373,7 +374,7 @@ impl SceneEntry {
     pub(super) fn post_counted(
         &mut self,
         sender: SceneId,
-        letter: Packet,
+        letter: AnyEvent,
         limits: &Limits,
     ) -> bool {
         let has_room = self.unread.try_add(sender, Limit::Mail, limits);
@@ -381,7 +382,7 @@ impl SceneEntry {
         has_room
     }
 
-    pub(super) fn hear(&mut self, announcements: &[Packet]) {
+    pub(super) fn hear(&mut self, announcements: &[AnyEvent]) {
         for event in announcements {
             if self.listens_for(event.kind()) {
                 self.inbox.push(event.clone());

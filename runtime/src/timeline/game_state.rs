@@ -4,8 +4,8 @@ use std::{any::TypeId, sync::Arc};
 
 use greenroom_protocol::{
     Effects, Fault, SceneId, SharedValue, SharedValues, Ticks,
-    asset::{AssetKey, Catalog, Landing},
-    sound::{SoundRequest, Soundscape},
+    asset::{AssetCatalog, AssetKey, LoadedAsset},
+    sound::{SoundRequest, SoundState},
 };
 
 use super::{
@@ -24,8 +24,8 @@ pub(crate) struct GameState {
     pub(super) is_pointer_locked: bool,
     pub(super) effects: Effects,
     pub(super) shared: SharedValues,
-    pub(super) assets: Arc<Catalog>,
-    pub(super) sound: Arc<Soundscape>,
+    pub(super) assets: Arc<AssetCatalog>,
+    pub(super) sound: Arc<SoundState>,
     /// Whether anything that scenes can read has changed since the facts were last built.
     has_changed: bool,
 }
@@ -121,11 +121,11 @@ impl GameState {
         self.has_changed = true;
     }
 
-    pub(crate) fn assets(&self) -> &Arc<Catalog> {
+    pub(crate) fn assets(&self) -> &Arc<AssetCatalog> {
         &self.assets
     }
 
-    pub(crate) fn set_assets(&mut self, assets: Arc<Catalog>) {
+    pub(crate) fn set_assets(&mut self, assets: Arc<AssetCatalog>) {
         (self.assets, self.has_changed) = (assets, true);
     }
 
@@ -144,7 +144,10 @@ impl GameState {
     }
 
     /// Returns a warning if a file that had loaded has changed, and no longer does.
-    pub(crate) fn finish_asset(&mut self, Landing { key, settled }: &Landing) -> Option<Arc<str>> {
+    pub(crate) fn finish_asset(
+        &mut self,
+        LoadedAsset { key, result: settled }: &LoadedAsset,
+    ) -> Option<Arc<str>> {
         self.has_changed = true;
         match (Arc::make_mut(&mut self.assets).get_mut(key), settled) {
             // An editor may be half way through writing it, so the old picture stays.

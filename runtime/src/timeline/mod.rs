@@ -11,6 +11,7 @@ mod game_state;
 mod permissions;
 mod quota;
 mod request;
+mod restarts;
 mod saved;
 mod seen_faults;
 mod sounds;
@@ -25,7 +26,7 @@ mod transition;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use greenroom_protocol::{Data, Facts, Limit, Packet, SceneId, Settings, asset::AssetKey};
+use greenroom_protocol::{AnyEvent, Data, Facts, Limit, SceneId, Settings, asset::AssetKey};
 
 pub(crate) use self::{
     deferral::Verdict,
@@ -57,7 +58,7 @@ pub(crate) struct Timeline {
     store_queue: StoreQueue,
     ui: UiCapture,
     /// The engine's events that are not yet in the inboxes.
-    announcements: Vec<Packet>,
+    announcements: Vec<AnyEvent>,
     /// By name, so that a scene that is asked for on every frame and never enters is reported once.
     failed_starts: BTreeMap<String, SeenFaults>,
     facts: FactsCache,
@@ -221,18 +222,18 @@ impl Timeline {
 /// Mail.
 impl Timeline {
     /// False if the sender has too much waiting for that scene, and the letter is dropped.
-    pub(crate) fn post(&mut self, sender: SceneRef, index: usize, letter: Packet) -> bool {
+    pub(crate) fn post(&mut self, sender: SceneRef, index: usize, letter: AnyEvent) -> bool {
         self.stack.update(index, |scene| scene.post(sender.id, letter, &self.settings.limits))
     }
 
     /// The same for the incoming scene, which reads nothing until the swap.
-    pub(crate) fn post_to_incoming(&mut self, sender: SceneRef, letter: &Packet) -> bool {
+    pub(crate) fn post_to_incoming(&mut self, sender: SceneRef, letter: &AnyEvent) -> bool {
         let limits = self.settings.limits;
         self.incoming().is_none_or(|it| it.post_counted(sender.id, letter.clone(), &limits))
     }
 
     /// To every other scene that listens for it. False if any had no room.
-    pub(crate) fn broadcast(&mut self, sender: SceneRef, letter: &Packet) -> bool {
+    pub(crate) fn broadcast(&mut self, sender: SceneRef, letter: &AnyEvent) -> bool {
         let mut all_had_room = true;
         for index in 0..self.stack.len() {
             if self.stack[index].id() != sender.id && self.stack[index].listens_for(letter.kind()) {
@@ -247,10 +248,10 @@ impl Timeline {
 
     /// Queues one of the engine's events.
     pub(crate) fn announce(&mut self, event: impl Data) {
-        self.announcements.push(Packet::new(event));
+        self.announcements.push(AnyEvent::new(event));
     }
 
-    pub(crate) fn announcements_mut(&mut self) -> &mut Vec<Packet> {
+    pub(crate) fn announcements_mut(&mut self) -> &mut Vec<AnyEvent> {
         &mut self.announcements
     }
 
@@ -259,7 +260,7 @@ impl Timeline {
         if self.announcements.is_empty() {
             return;
         }
-        let mut kinds: Vec<_> = self.announcements.iter().map(Packet::kind).collect();
+        let mut kinds: Vec<_> = self.announcements.iter().map(AnyEvent::kind).collect();
         kinds.sort_unstable();
         kinds.dedup();
         for index in 0..self.stack.len() {

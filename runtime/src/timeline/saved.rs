@@ -6,12 +6,12 @@ use std::{
 };
 
 use greenroom_protocol::{
-    Button, Effects, Limit, Newcomer, Policy, Restarts, Role, SceneId, Settings, check_amount,
+    Button, Effects, Limit, NewScene, Policy, Role, SceneId, Settings, check_amount,
     checked_effects, ids,
-    sound::Soundscape,
+    sound::SoundState,
     value::{self, Json, ROUND_TRIP_REMEDY, Tape, ValueError},
 };
-use greenroom_scenes::{ReadyScene, Stage, contain};
+use greenroom_scenes::{ReadyScene, SceneInstance, contain};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -25,6 +25,7 @@ use crate::{
     config::Config,
     executor::{ActorId, SceneRef},
     input::UiCapture,
+    timeline::restarts::Restarts,
 };
 
 /// Each scene of a save costs an actor, however little the file says of it. A game whose
@@ -43,7 +44,7 @@ struct SavedGame {
     #[serde(default)]
     effects: Effects,
     #[serde(default)]
-    sound: Arc<Soundscape>,
+    sound: Arc<SoundState>,
     held: BTreeSet<Button>,
     ui: UiCapture,
     /// The global scenes that the game starts with, and that were stopped in play.
@@ -198,7 +199,7 @@ impl UnstartedScene {
         spawn: impl FnOnce(SceneRef, ReadyScene) -> ActorId,
     ) -> SceneEntry {
         let SavedEntry { id, role, policy, opener, .. } = self.entry;
-        let new = Newcomer { id, start: self.value, policy: Some(policy), role };
+        let new = NewScene { id, start: self.value, policy: Some(policy), role };
         let mut scene = SceneEntry::new(new, opener, spawn);
         scene.paused_by = self.entry.paused_by_hand.then_some(ids::ROOT);
         (scene.is_paused, scene.seen_faults) = (self.entry.paused, self.entry.seen_faults);
@@ -214,8 +215,12 @@ pub(crate) fn check_loadable(config: &Config, save: &Json) -> Result<(), String>
             SaveContents::read(config, save)?;
         failed_globals.into_iter().try_for_each(|(_, why)| Err(why))?;
         scenes.into_iter().try_for_each(|UnstartedScene { index, entry, value }| {
-            let instance =
-                Stage::new(entry.id, value, timeline.settings.clone(), config.plugins.clone());
+            let instance = SceneInstance::new(
+                entry.id,
+                value,
+                timeline.settings.clone(),
+                config.plugins.clone(),
+            );
             let read = instance.check_readable(&save["state"]["scenes"][index]);
             read.map_err(|why| format!("scene \"{}\" {why}", entry.name))
         })

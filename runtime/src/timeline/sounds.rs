@@ -2,7 +2,7 @@
 
 use greenroom_protocol::{
     Fault, FaultKind, fault,
-    sound::{MUSIC, SoundId, SoundRequest, Soundscape, Voice},
+    sound::{MUSIC, SoundId, SoundRequest, SoundState, Voice},
 };
 
 /// What playing a sound comes to.
@@ -14,7 +14,7 @@ pub(super) enum Start {
 }
 
 pub(super) fn check_start(
-    now: &Soundscape,
+    now: &SoundState,
     id: SoundId,
     voice: &Voice,
 ) -> Result<Start, Box<Fault>> {
@@ -22,11 +22,11 @@ pub(super) fn check_start(
         let is_playing = now.loops.get(&id).is_some_and(|track| track.source == voice.source);
         return Ok(if is_playing { Start::AlreadyPlaying } else { Start::ReplacesMusic });
     }
-    if voice.looping && now.looping_effects() >= Soundscape::MOST_LOOPS {
+    if voice.looping && now.looping_effects() >= SoundState::MOST_LOOPS {
         let message = format!(
             "{} sounds are looping, which is the limit, so another was dropped. Loops outlive \
              their scene: stop each with `cx.audio.stop`.",
-            Soundscape::MOST_LOOPS
+            SoundState::MOST_LOOPS
         );
         return Err(Box::new(fault::new(FaultKind::Limit, message, None)));
     }
@@ -34,7 +34,7 @@ pub(super) fn check_start(
 }
 
 /// The state after the request. None if that is about a sound that plays once, which is not state.
-pub(super) fn after(now: &Soundscape, request: &SoundRequest) -> Option<Soundscape> {
+pub(super) fn after(now: &SoundState, request: &SoundRequest) -> Option<SoundState> {
     let is_state = match request {
         SoundRequest::Play(_, voice, _) => voice.looping,
         SoundRequest::Stop(Some(id), _) | SoundRequest::SetVolume(id, _) => {

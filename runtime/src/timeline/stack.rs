@@ -8,8 +8,8 @@ use std::{
     ops::{Index, Range},
 };
 
-use greenroom_protocol::{Aim, Message, SceneId, SceneInfo, Target};
-use greenroom_scenes::Recipe;
+use greenroom_protocol::{Message, SceneId, SceneInfo, Target, TargetKind};
+use greenroom_scenes::SerializedScene;
 use slab::Slab;
 
 use super::{
@@ -112,9 +112,9 @@ impl SceneStack {
     }
 
     pub(crate) fn find(&self, target: &Target) -> Option<usize> {
-        match Aim::of(target) {
-            Aim::Id(id) => self.index_of(*id),
-            Aim::Name(name) => self.index_of_name(name),
+        match TargetKind::of(target) {
+            TargetKind::Id(id) => self.index_of(*id),
+            TargetKind::Name(name) => self.index_of_name(name),
         }
     }
 
@@ -124,7 +124,7 @@ impl SceneStack {
     }
 
     /// What each global scene started with.
-    pub(crate) fn initial_globals(&self) -> Vec<Recipe> {
+    pub(crate) fn initial_globals(&self) -> Vec<SerializedScene> {
         self.globals().filter_map(|scene| scene.initial_value.clone()).collect()
     }
 

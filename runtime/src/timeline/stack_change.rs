@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use greenroom_protocol::{
-    Edit, Exit, ExitReason, Limit, Newcomer, Packet, Removal, Role, SceneId, Target,
+    AnyEvent, Edit, Exit, ExitReason, Limit, NewScene, Removal, Role, SceneId, Target,
     TransitionPlan, TransitionStyle, exit,
 };
 use greenroom_scenes::{ReadyScene, api::AnyScene};
@@ -17,11 +17,11 @@ pub(crate) struct StackChange {
     pub(crate) leaving: Range<usize>,
     /// What their `exit` hooks are given.
     pub(crate) exit: Exit,
-    pub(crate) new_scene: Option<Newcomer<ReadyScene>>,
+    pub(crate) new_scene: Option<NewScene<ReadyScene>>,
     /// The new scene's opener.
     pub(crate) opener: SceneId,
     /// The letter of a `close_with`, and the scene that it is for.
-    pub(crate) answer: Option<(SceneId, Packet)>,
+    pub(crate) answer: Option<(SceneId, AnyEvent)>,
     /// None for a cut.
     pub(crate) transition: Option<TransitionPlan>,
     /// Whether it was given a transition that it does not show, since it only restarts its sender.
@@ -100,10 +100,10 @@ fn leaving(
 fn resolve(
     stack: &SceneStack,
     config: &Config,
-    Newcomer { id, start, policy, mut role }: Newcomer<AnyScene>,
+    NewScene { id, start, policy, mut role }: NewScene<AnyScene>,
     removal: &Removal,
     leaving: &mut Range<usize>,
-) -> Result<Newcomer<ReadyScene>, String> {
+) -> Result<NewScene<ReadyScene>, String> {
     let start = config.scene_types.resolve(start)?;
     let (name, same_name) = (start.of.name, stack.index_of_name(start.of.name));
     let same_global = same_name.filter(|&index| stack[index].is_global());
@@ -121,5 +121,5 @@ fn resolve(
     } else if role == Role::Global {
         *leaving = same_global.map_or(stack.len()..stack.len(), |index| index..index + 1);
     }
-    Ok(Newcomer { id, start, policy, role })
+    Ok(NewScene { id, start, policy, role })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
 
 use greenroom_protocol::{
-    JobId, Limit, Limits, Request, SceneId, Site,
+    CallSite, JobId, Limit, Limits, Request, SceneId,
     store::{StoreAction, StoreRequest},
 };
 
@@ -16,7 +16,7 @@ type QuotaKey = (&'static str, Limit);
 #[derive(Default)]
 pub(crate) struct StoreQueue {
     /// They wait until the rest of the frame has been applied, so that a save holds all of it.
-    queue: Vec<(SceneRef, StoreRequest, Site)>,
+    queue: Vec<(SceneRef, StoreRequest, CallSite)>,
     /// The scenes that have asked for a save since the queue was last taken.
     savers: BTreeSet<SceneId>,
     /// The jobs that have not ended, and how many of them count against each quota.
@@ -43,7 +43,7 @@ impl StoreQueue {
         Ok(())
     }
 
-    pub(crate) fn push(&mut self, sender: SceneRef, request: StoreRequest, site: Site) {
+    pub(crate) fn push(&mut self, sender: SceneRef, request: StoreRequest, site: CallSite) {
         self.savers.extend(request.is_save().then_some(sender.id));
         self.queue.push((sender, request, site));
     }
@@ -67,7 +67,7 @@ impl StoreQueue {
         self.savers.contains(&sender)
     }
 
-    pub(super) fn take(&mut self) -> Vec<(SceneRef, StoreRequest, Site)> {
+    pub(super) fn take(&mut self) -> Vec<(SceneRef, StoreRequest, CallSite)> {
         self.savers.clear();
         std::mem::take(&mut self.queue)
     }

@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use greenroom_protocol::{Edit, Newcomer, Policy, Removal, Request, Role, SceneId, ids};
+use greenroom_protocol::{Edit, NewScene, Policy, Removal, Request, Role, SceneId, ids};
 use greenroom_scenes::{ReadyScene, api::Scene};
 use serde::{Deserialize, Serialize};
 
@@ -25,14 +25,14 @@ pub(super) fn sender(nth: u64) -> SceneRef {
 }
 
 pub(super) fn entry(nth: u64, role: Role, policy: Policy) -> SceneEntry {
-    let new = Newcomer { id: id(nth), start: ReadyScene::of(Level), policy: Some(policy), role };
+    let new = NewScene { id: id(nth), start: ReadyScene::of(Level), policy: Some(policy), role };
     SceneEntry::new(new, ids::ROOT, |_, _| ActorId::default())
 }
 
 /// An edit by the `nth` scene, which starts a scene if `adds`.
 #[track_caller]
 pub(super) fn edit(nth: u64, remove: Removal, adds: bool) -> PendingRequest {
-    let new = || Newcomer { id: id(99), start: Level.into(), policy: None, role: Role::Stacked };
+    let new = || NewScene { id: id(99), start: Level.into(), policy: None, role: Role::Stacked };
     let edit = Edit { remove, add: adds.then(new), transition: None, answer: None };
     PendingRequest::new(sender(nth), Request::Edit(Box::new(edit), Location::caller()))
 }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, panic::Location, sync::Arc};
 
 use greenroom_protocol::{
-    Limit, Message, Packet, Policy, Removal, Report, Request, Role, SceneRequest, Ticks,
+    AnyEvent, Limit, Message, Policy, Removal, Report, Request, Role, SceneRequest, Ticks,
     Transition, TransitionPlan, ids,
     store::{StoreAction, StoreRequest},
 };
@@ -51,7 +51,7 @@ fn store_request(nth: u64, action: StoreAction) -> StoreRequest {
 }
 
 fn mail(from: u64, to: u64) -> PendingRequest {
-    let letter = SceneRequest::Mail(Packet::new(()));
+    let letter = SceneRequest::Mail(AnyEvent::new(()));
     PendingRequest::new(sender(from), Request::Scene(id(to).into(), letter, Location::caller()))
 }
 
@@ -105,7 +105,7 @@ fn a_frame_looks_at_no_paused_scene_until_that_has_mail_or_is_uncovered() {
     assert_eq!(timeline.stack.active_count(), 1);
 
     let running = FramePlan { time: Some(Default::default()), ..FramePlan::default() };
-    assert!(timeline.post(sender(3), 1, Packet::new(())));
+    assert!(timeline.post(sender(3), 1, AnyEvent::new(())));
     assert_eq!(indices(timeline.stack.take_ticks(&running)), [1, 3]);
     finish_frame(&mut timeline, false);
     assert_eq!(indices(timeline.stack.take_ticks(&running)), [3]);

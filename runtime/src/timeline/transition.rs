@@ -1,6 +1,8 @@
 //! A change of the stack that takes time. There is at most one, and other changes wait for it.
 
-use greenroom_protocol::{SceneId, Site, Ticks, TransitionPlan, TransitionStyle, asset::AssetKey};
+use greenroom_protocol::{
+    CallSite, SceneId, Ticks, TransitionPlan, TransitionStyle, asset::AssetKey,
+};
 
 use super::{
     entry::{SceneEntry, SceneImage},
@@ -16,7 +18,7 @@ pub(crate) struct ActiveTransition {
     /// What was on screen just before the swap.
     outgoing: Vec<SceneImage>,
     /// The scene that asked for it, and where in the code.
-    origin: (SceneId, Site),
+    origin: (SceneId, CallSite),
 }
 
 /// The moment of a transition at which the old scenes exit and the new one joins the stack.
@@ -31,7 +33,11 @@ pub(crate) struct PendingSwap {
 }
 
 impl ActiveTransition {
-    pub(crate) fn new(plan: TransitionPlan, swap: PendingSwap, origin: (SceneId, Site)) -> Self {
+    pub(crate) fn new(
+        plan: TransitionPlan,
+        swap: PendingSwap,
+        origin: (SceneId, CallSite),
+    ) -> Self {
         let length = Ticks::from_secs(plan.seconds);
         Self { plan, length, elapsed: Ticks::ZERO, swap: Some(swap), outgoing: Vec::new(), origin }
     }
@@ -81,7 +87,7 @@ impl ActiveTransition {
         self.swap.is_none() && self.elapsed >= self.length
     }
 
-    pub(super) fn origin(&self) -> (SceneId, Site) {
+    pub(super) fn origin(&self) -> (SceneId, CallSite) {
         self.origin
     }
 

@@ -10,7 +10,7 @@ use std::{
 use glam::{UVec2, Vec2};
 use greenroom_protocol::{
     Data, FaultKind,
-    asset::{Asset, AssetKey, Settled},
+    asset::{Asset, AssetKey, AssetResult},
     draw::{Bitmap, Face},
     fault,
 };
@@ -168,7 +168,7 @@ impl Assets {
 
     /// A handle may come from a file or a migration, so one that nobody has asked for is loaded too.
     /// A landing redraws every scene, so this does not count as reading the facts.
-    fn settled(&self, key: &AssetKey) -> Option<&Settled> {
+    fn settled(&self, key: &AssetKey) -> Option<&AssetResult> {
         let entry = self.link.facts.assets.get(key);
         if entry.is_none() {
             self.link.outbox.want_asset(key.clone());

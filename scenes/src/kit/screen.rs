@@ -3,7 +3,7 @@ use greenroom_protocol::Rect;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use crate::{cx::Cx, draw};
+use crate::{cx::Cx, paint};
 
 /// Has [`LeftScreen`] and [`EnteredScreen`] emitted on its entity.
 ///
@@ -45,11 +45,11 @@ pub(crate) fn watch_screen(cx: &mut Cx) {
     if watchers.is_empty() {
         return;
     }
-    let drawn = draw::extents(&cx.subject(), |entity| cx.world.has::<WatchScreen>(entity));
+    let drawn = paint::extents(&cx.subject(), |entity| cx.world.has::<WatchScreen>(entity));
     for entity in watchers {
         let bounds = drawn.get(&entity).copied().unwrap_or_else(|| {
             Rect::around(
-                draw::screen_position(&cx.subject(), entity).unwrap_or_default(),
+                paint::screen_position(&cx.subject(), entity).unwrap_or_default(),
                 Vec2::ZERO,
             )
         });

@@ -17,7 +17,7 @@ pub use modifiers::{Hidden, Opacity, Pivot, ScreenSpace};
 pub use particles::Emitter;
 pub(crate) use shape::Extra;
 pub use shape::Shape;
-pub(crate) use sprite::Recipe;
+pub(crate) use sprite::RegionKey;
 pub use sprite::Sprite;
 pub use text::{Align, Text};
 pub(crate) use tiles::{Footing, Layout};

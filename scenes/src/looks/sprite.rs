@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::{Affine2, Mat2, Vec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Bitmap, Cut, Filter},
+    draw::{Bitmap, Filter, TextureRegion},
 };
 use serde::{Deserialize, Serialize};
 
@@ -121,7 +121,7 @@ impl Sprite {
     }
 
     /// All that decides a cell's cut.
-    pub(crate) fn recipe(&self, cell: u32) -> Recipe<'_> {
+    pub(crate) fn recipe(&self, cell: u32) -> RegionKey<'_> {
         let bits =
             |vector: Vec2| u64::from(vector.x.to_bits()) << 32 | u64::from(vector.y.to_bits());
         let source = self.source.map(|Rect { min, max }| (bits(min), bits(max)));
@@ -149,10 +149,10 @@ impl Sprite {
         &self,
         (bitmap, is_placeholder): (&Arc<Bitmap>, bool),
         cell: u32,
-    ) -> Result<Cut, String> {
+    ) -> Result<TextureRegion, String> {
         let whole = Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() };
         let source = if is_placeholder { whole } else { self.source_in(whole, cell)? };
-        Ok(Cut { bitmap: bitmap.clone(), source, filter: self.filter })
+        Ok(TextureRegion { bitmap: bitmap.clone(), source, filter: self.filter })
     }
 
     fn source_in(&self, whole: Rect, cell: u32) -> Result<Rect, String> {
@@ -184,4 +184,4 @@ impl Sprite {
 }
 
 /// A path, the bits of a source and of a cell size, a filter and a cell.
-pub(crate) type Recipe<'a> = (&'a str, Option<(u64, u64)>, Option<u64>, u8, u32);
+pub(crate) type RegionKey<'a> = (&'a str, Option<(u64, u64)>, Option<u64>, u8, u32);

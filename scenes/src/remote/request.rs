@@ -1,12 +1,12 @@
 use std::panic::Location;
 
 use greenroom_protocol::{
-    self as protocol, Data, Edit, Newcomer, Packet, Policy, Removal, Role, SceneId, Target,
+    self as protocol, AnyEvent, Data, Edit, NewScene, Policy, Removal, Role, SceneId, Target,
     Transition, TransitionPlan,
 };
 
 use super::Stack;
-use crate::{any_scene::AnyScene, postmark};
+use crate::{any_scene::AnyScene, mail_trace};
 
 /// A change to the stack with options. Its verbs are those of [`Stack`].
 #[must_use = "end it with a verb such as `push`"]
@@ -34,18 +34,18 @@ impl<'a> Request<'a> {
     #[track_caller]
     fn start(self, remove: Removal, role: Role, scene: impl Into<AnyScene>) -> SceneId {
         let id = self.stack.next_child();
-        let add = Newcomer { id, start: scene.into(), policy: self.policy, role };
+        let add = NewScene { id, start: scene.into(), policy: self.policy, role };
         self.send(remove, Some(add), None);
         id
     }
 
     #[track_caller]
-    fn end(self, remove: Removal, answer: Option<Packet>) {
+    fn end(self, remove: Removal, answer: Option<AnyEvent>) {
         self.send(remove, None, answer);
     }
 
     #[track_caller]
-    fn send(self, remove: Removal, add: Option<Newcomer<AnyScene>>, answer: Option<Packet>) {
+    fn send(self, remove: Removal, add: Option<NewScene<AnyScene>>, answer: Option<AnyEvent>) {
         let (transition, outbox) = (self.transition, &self.stack.link.outbox);
         if outbox
             .amount("a transition's duration", transition.map_or(0.0, |it| it.seconds))
@@ -133,7 +133,7 @@ verbs! {
 
     /// Stops the calling scene, and mails this to the scene that opened it.
     fn close_with<E>(request, answer: E) {
-        request.end(Removal::Sender, Some(postmark::letter(answer)));
+        request.end(Removal::Sender, Some(mail_trace::letter(answer)));
     }
 
     /// Stops a scene, wherever it is.

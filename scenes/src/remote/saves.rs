@@ -1,7 +1,7 @@
 use std::{panic::Location, sync::Arc};
 
 use greenroom_protocol::{
-    Data, JobId, Request, SceneId, Site, ids,
+    CallSite, Data, JobId, Request, SceneId, ids,
     store::{self, SlotInfo, StoreAction, StoreRequest},
     value,
 };
@@ -35,7 +35,7 @@ pub struct Saves {
     /// How many jobs this scene has asked for, which their ids derive from.
     pub(crate) asked: u64,
     /// The call that has asked for a checkpoint, until it is taken.
-    pub(crate) wants_checkpoint: Option<Site>,
+    pub(crate) wants_checkpoint: Option<CallSite>,
     pub(crate) link: Link,
 }
 

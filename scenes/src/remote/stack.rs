@@ -1,12 +1,13 @@
 use std::panic::Location;
 
 use greenroom_protocol::{
-    self as protocol, Aim, Data, Policy, SceneId, SceneInfo, SceneRequest, Target, Transition, ids,
+    self as protocol, Data, Policy, SceneId, SceneInfo, SceneRequest, Target, TargetKind,
+    Transition, ids,
 };
 
 use super::Request;
 use crate::link::Link;
-use crate::postmark;
+use crate::mail_trace;
 
 /// The running scenes. Reads see the start of the frame, and changes apply at its end, in order.
 ///
@@ -71,12 +72,12 @@ impl Stack {
     /// Mails an event to a scene. It arrives at the start of the next frame, paused or not.
     #[track_caller]
     pub fn send<E: Data>(&mut self, scene: impl Into<Target>, event: E) {
-        self.ask(scene.into(), SceneRequest::Mail(postmark::letter(event)));
+        self.ask(scene.into(), SceneRequest::Mail(mail_trace::letter(event)));
     }
 
     /// Mails an event to every other scene, global ones too.
     pub fn broadcast<E: Data>(&mut self, event: E) {
-        self.link.outbox.request(protocol::Request::Broadcast(postmark::letter(event)));
+        self.link.outbox.request(protocol::Request::Broadcast(mail_trace::letter(event)));
     }
 
     /// Whether such a scene is running.
@@ -92,7 +93,7 @@ impl Stack {
     /// The scene with this id, or the topmost with this name.
     pub fn find(&self, scene: impl Into<Target>) -> Option<&SceneInfo> {
         let target = scene.into();
-        self.scenes().iter().rfind(|scene| Aim::of(&target).matches(scene.id, scene.name))
+        self.scenes().iter().rfind(|scene| TargetKind::of(&target).matches(scene.id, scene.name))
     }
 
     /// The stack from bottom to top, then the global scenes.

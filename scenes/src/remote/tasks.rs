@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, future::poll_fn, panic::Location, pin::pin, task::Poll};
 
 use greenroom_protocol::{
-    Data, FaultKind, JobId, Limit, Packet, Request, SceneId, Site, fault, ids,
+    AnyEvent, CallSite, Data, FaultKind, JobId, Limit, Request, SceneId, fault, ids,
     task::TaskResult,
     value::{self, Json, ValueError},
 };
@@ -47,8 +47,8 @@ pub struct Tasks {
 }
 
 struct Running {
-    read: fn(&Json) -> Result<Packet, ValueError>,
-    site: Site,
+    read: fn(&Json) -> Result<AnyEvent, ValueError>,
+    site: CallSite,
 }
 
 impl Tasks {
@@ -59,7 +59,7 @@ impl Tasks {
         self.spawned = self.spawned.wrapping_add(1);
         // Counted down, so that it differs from the ids of the scene's saves.
         let id = ids::job(self.me, !self.spawned);
-        let read = |json: &Json| value::from_json::<E>(json).map(Packet::new);
+        let read = |json: &Json| value::from_json::<E>(json).map(AnyEvent::new);
         if self.outbox.has_room(Limit::Tasks, self.running.len())
             && self.outbox.request(Request::Task(id, Some(Box::pin(run(work)))))
         {
@@ -85,7 +85,7 @@ impl Tasks {
     }
 
     /// The task's event, unless it failed or was cancelled.
-    pub(crate) fn finish(&mut self, task: JobId, result: TaskResult) -> Option<Packet> {
+    pub(crate) fn finish(&mut self, task: JobId, result: TaskResult) -> Option<AnyEvent> {
         let Running { read, site } = self.running.remove(&task)?;
         let event =
             result.and_then(|json| read(&json).map_err(|it| format!("a task's result has {it}")));
@@ -93,7 +93,7 @@ impl Tasks {
     }
 
     /// Where each was spawned.
-    pub(crate) fn sites(&self) -> impl Iterator<Item = Site> {
+    pub(crate) fn sites(&self) -> impl Iterator<Item = CallSite> {
         self.running.values().map(|task| task.site)
     }
 }

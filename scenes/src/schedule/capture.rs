@@ -1,7 +1,7 @@
 //! Timers and tweens in a save. Closures and scripts are code, and are left out.
 
 use greenroom_protocol::{
-    Packet, Site,
+    AnyEvent, CallSite,
     value::{self, Json, Tape, ValueError},
 };
 
@@ -14,7 +14,7 @@ use crate::world::{Known, World};
 
 impl Entry {
     /// Its tween and its event, or None if it is code.
-    fn data(&self) -> Option<(Option<&Motion>, Option<&Packet>)> {
+    fn data(&self) -> Option<(Option<&Motion>, Option<&AnyEvent>)> {
         match &self.job {
             Job::Emit(event) => Some((None, Some(event))),
             Job::Tween(tween) if tween.is_data() => {
@@ -75,12 +75,12 @@ impl Table {
     }
 
     /// The events that a save holds.
-    pub(crate) fn events(&self) -> impl Iterator<Item = &Packet> {
+    pub(crate) fn events(&self) -> impl Iterator<Item = &AnyEvent> {
         self.entries.values().filter_map(|entry| entry.data()?.1)
     }
 
     /// What a save leaves out, and where each was made.
-    pub(crate) fn left_out(&self) -> impl Iterator<Item = (&'static str, Site)> {
+    pub(crate) fn left_out(&self) -> impl Iterator<Item = (&'static str, CallSite)> {
         self.entries.values().filter(|entry| entry.data().is_none()).filter_map(|entry| {
             let what = match entry.job {
                 Job::Script(_) => "a script",

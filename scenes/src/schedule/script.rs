@@ -6,7 +6,7 @@ use std::{
     task::{Context, Poll, Waker},
 };
 
-use greenroom_protocol::{FaultKind, Site, Ticks, fault};
+use greenroom_protocol::{CallSite, FaultKind, Ticks, fault};
 
 use super::TimerId;
 use crate::{
@@ -99,7 +99,7 @@ impl Script {
 pub(super) struct Running {
     future: Pin<Box<dyn Future<Output = ()> + Send>>,
     wishes: Arc<Mutex<Wishes>>,
-    site: Site,
+    site: CallSite,
 }
 
 /// What a script that stopped is waiting for.

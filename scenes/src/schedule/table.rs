@@ -8,7 +8,7 @@ use std::{
     panic::Location,
 };
 
-use greenroom_protocol::{Limit, Packet, Site, Ticks};
+use greenroom_protocol::{AnyEvent, CallSite, Limit, Ticks};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -32,14 +32,14 @@ pub(super) struct Entry {
     pub(super) schedule: Schedule,
     pub(super) job: Job,
     /// The call that made it, unless a load did.
-    pub(super) site: Option<Site>,
+    pub(super) site: Option<CallSite>,
 }
 
 type Callback = Box<dyn FnMut(&mut Cx) + Send>;
 
 /// Closures are taken out while they run, so that they can have the whole `Cx`.
 pub(super) enum Job {
-    Emit(Packet),
+    Emit(AnyEvent),
     Call(Option<Callback>),
     Tween(Box<Tween>),
     Script(Option<Running>),

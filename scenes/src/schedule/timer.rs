@@ -1,4 +1,4 @@
-use greenroom_protocol::{Data, Packet, Ticks};
+use greenroom_protocol::{AnyEvent, Data, Ticks};
 use hecs::Entity;
 
 use super::{
@@ -49,13 +49,13 @@ impl<'a> NewTimer<'a> {
     /// As [`Timers::after`].
     #[track_caller]
     pub fn after<E: Data>(self, seconds: f32, event: E) -> TimerId {
-        self.once(seconds, Job::Emit(Packet::new(event)))
+        self.once(seconds, Job::Emit(AnyEvent::new(event)))
     }
 
     /// As [`Timers::every`].
     #[track_caller]
     pub fn every<E: Data>(self, seconds: f32, event: E) -> TimerId {
-        self.repeat(seconds, Job::Emit(Packet::new(event)))
+        self.repeat(seconds, Job::Emit(AnyEvent::new(event)))
     }
 
     /// As [`Timers::call_after`].

@@ -1,5 +1,5 @@
 use glam::Vec2;
-use greenroom_protocol::{Color, Data, Packet, Ticks};
+use greenroom_protocol::{AnyEvent, Color, Data, Ticks};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ pub(super) struct Tween {
     pub(super) motion: Motion,
     /// For a tween with no property. It takes the eased progress, and is None while it runs.
     pub(super) closure: Option<Setter>,
-    pub(super) then: Option<Packet>,
+    pub(super) then: Option<AnyEvent>,
 }
 
 type Setter = Box<dyn FnMut(&mut Cx, f32) + Send>;
@@ -160,7 +160,7 @@ impl<'a> NewTween<'a> {
 
     /// Emits this event when it ends: on its entity if it has one, and otherwise on the scene.
     pub fn then<E: Data>(mut self, event: E) -> Self {
-        self.tween.then = Some(Packet::new(event));
+        self.tween.then = Some(AnyEvent::new(event));
         self
     }
 

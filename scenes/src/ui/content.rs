@@ -9,7 +9,7 @@ use greenroom_protocol::{
 };
 
 use super::node::{Kind, Node, length};
-use crate::{cx::Cx, draw::Typeface, looks::Align};
+use crate::{cx::Cx, looks::Align, paint::Typeface};
 
 // In ems.
 const SWITCH: Vec2 = vec2(2.2, 1.2);

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Cut, Figure, Item, Paint, Picture, Region},
+    draw::{Figure, HitRegion, Item, Paint, Picture, TextureRegion},
 };
 
 use super::{
@@ -47,7 +47,7 @@ impl Brush<'_> {
             (Kind::Image(image), Content::Image(bitmap, source)) => {
                 let (bitmap, source, filter) = (bitmap.clone(), *source, image.filter);
                 let figure = Figure::Sprite { cut: self.picture.cuts.len(), size: inner.size() };
-                self.picture.cuts.push(Cut { bitmap, source, filter });
+                self.picture.cuts.push(TextureRegion { bitmap, source, filter });
                 self.add(inner.center(), node.style.color, figure);
             }
             _ => {}
@@ -75,13 +75,13 @@ impl Brush<'_> {
         let disabled = node.style.disabled;
         let mut label = node.label.clone().filter(|_| node.is_control());
         // A slider's label leads to its track, since a click elsewhere does not move it.
-        let track = matches!(node.kind, Kind::Slider(_)).then(|| Region {
+        let track = matches!(node.kind, Kind::Slider(_)).then(|| HitRegion {
             rect: self.placed.mechanism(node),
             label: label.take(),
             takes_keys,
             disabled,
         });
-        self.picture.regions.push(Region { rect, label, takes_keys, disabled });
+        self.picture.regions.push(HitRegion { rect, label, takes_keys, disabled });
         self.picture.regions.extend(track);
     }
 

@@ -3,7 +3,7 @@
 use std::{any::TypeId, collections::BTreeMap};
 
 use greenroom_protocol::{
-    Data, Packet,
+    AnyEvent, Data,
     value::{self, Json, ValueError},
 };
 use hecs::{ColumnBatchType, EntityBuilder};
@@ -20,7 +20,7 @@ pub(crate) struct DataType {
     kind: TypeId,
     name: String,
     rust_name: &'static str,
-    read_event: fn(&Json) -> Result<Packet, ValueError>,
+    read_event: fn(&Json) -> Result<AnyEvent, ValueError>,
     pub(crate) read_component: fn(&Json, &mut EntityBuilder) -> Result<(), ValueError>,
     /// Adds it to a table's layout, and to the types that a world can write.
     pub(crate) declare: fn(&mut ColumnBatchType, &mut ComponentTypes),
@@ -35,7 +35,7 @@ impl Mentioned {
             kind: TypeId::of::<T>(),
             name: value::name_of::<T>(),
             rust_name: std::any::type_name::<T>(),
-            read_event: |json| value::from_json::<T>(json).map(Packet::new),
+            read_event: |json| value::from_json::<T>(json).map(AnyEvent::new),
             read_component: |json, entity| {
                 entity.add(value::from_json::<T>(json)?);
                 Ok(())
@@ -84,8 +84,8 @@ impl Known {
         self.0.get(name).ok_or_else(|| ValueError::unknown_type(name))
     }
 
-    /// Reads what [`Packet::write`] wrote.
-    pub(crate) fn read_event(&self, json: &Json) -> Result<Packet, ValueError> {
+    /// Reads what [`AnyEvent::write`] wrote.
+    pub(crate) fn read_event(&self, json: &Json) -> Result<AnyEvent, ValueError> {
         let data_type = self.get(&value::field::<String>(json, "type")?)?;
         (data_type.read_event)(&json["value"]).map_err(|error| error.inside("value"))
     }

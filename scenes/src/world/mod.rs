@@ -23,7 +23,7 @@ use std::{
 
 pub use bundle::Bundle;
 pub use each::Row;
-use greenroom_protocol::{Data, prefetch};
+use greenroom_protocol::Data;
 use hecs::{Entity, Query};
 pub(crate) use known::{Known, Mentioned};
 pub use reading::Name;
@@ -33,7 +33,10 @@ pub use transform::Transform;
 pub(crate) use types::ComponentTypes;
 
 use self::{rates::Rates, store::Store};
-use crate::outbox::{Claim, Outbox};
+use crate::{
+    outbox::{Claim, Outbox},
+    prefetch::prefetch,
+};
 
 /// A scene's entities and their components.
 ///

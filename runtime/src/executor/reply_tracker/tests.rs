@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use greenroom_protocol::{FrameInput, Report, SceneId, Ticks, ids};
+use greenroom_protocol::{Report, SceneId, Ticks, ids};
+
+use crate::format::FrameInput;
 
 use super::{InFlight, MessageKind, Placement, ReplyTracker, SceneRef, Signal, StallReason};
 
@@ -47,7 +49,7 @@ fn with_a_late_scene() -> ReplyTracker {
 fn after(tracker: &mut ReplyTracker, seconds: f32) -> (Vec<SceneId>, Vec<SceneId>) {
     let mut input = FrameInput { dt: Ticks::from_secs(seconds), ..FrameInput::default() };
     tracker.describe_stalled(&mut input);
-    (input.back, input.lost)
+    (input.replied, input.given_up)
 }
 
 #[test]

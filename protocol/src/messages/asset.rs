@@ -1,0 +1,60 @@
+//! Files that a game loads, and what is known of each.
+
+use std::{any::Any, collections::BTreeMap, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    draw::{Bitmap, FontFile},
+    value::Json,
+};
+
+/// What a file is read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "each is named for its kind")]
+pub enum AssetKind {
+    Texture,
+    Font,
+    Sound,
+    Bytes,
+    Json,
+}
+
+/// One asset: its kind, and its path in the asset folder.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct AssetKey(pub AssetKind, pub Arc<str>);
+
+/// A decoded file.
+#[derive(Clone, Debug)]
+pub enum Asset {
+    /// An image.
+    Texture(Arc<Bitmap>),
+    /// A font.
+    Font(Arc<FontFile>),
+    /// Whatever the mixer plays.
+    Sound(Arc<dyn Any + Send + Sync>),
+    /// The file as it is.
+    Bytes(Arc<[u8]>),
+    /// A parsed file.
+    Json(Arc<Json>),
+}
+
+/// An asset, or a message that names its path and says why there is none.
+pub type AssetResult = Result<Asset, Arc<str>>;
+
+/// Every asset that the game has asked for. None is still loading.
+///
+/// When an asset lands is part of the game's state, so a load rewinds this too.
+pub type AssetCatalog = BTreeMap<AssetKey, Option<AssetResult>>;
+
+/// An asset that has settled, or has changed on disk.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct LoadedAsset {
+    /// Which.
+    pub key: AssetKey,
+    /// A replay holds only the key, and its driver reads the file again.
+    #[serde(skip)]
+    pub result: Option<AssetResult>,
+}

@@ -1,0 +1,159 @@
+use std::{
+    any::{Any, TypeId},
+    collections::{BTreeMap, VecDeque},
+    fmt,
+    sync::Arc,
+};
+
+use glam::UVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Button, Data, Effects, Limits, Policy, SceneId, Theme, Ticks,
+    asset::AssetCatalog,
+    sound::SoundState,
+    store::Stored,
+    value::{self, Json, Tape, ValueError},
+};
+
+/// What a scene can know of the game around it. None that a scene holds is ever edited.
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    /// The stack from bottom to top, then the global scenes. It is kept contiguous, and is a deque
+    /// so that the bottom scene can go without moving the rest.
+    pub scenes: Arc<VecDeque<SceneInfo>>,
+    /// State that outlives scenes.
+    pub shared: SharedValues,
+    /// Every asset that the game has asked for.
+    pub assets: Arc<AssetCatalog>,
+    /// Applied to the whole screen.
+    pub effects: Effects,
+    /// The volumes, and the sounds that loop.
+    pub sound: Arc<SoundState>,
+    /// The saves and the keyed data.
+    pub stored: Arc<Stored>,
+    /// The window's size and DPI.
+    pub window: Window,
+    /// Whether the window has the keyboard.
+    pub focused: bool,
+    /// Whether the whole game is paused.
+    pub paused: bool,
+    /// Whether scenes pause while the window is not focused.
+    pub pause_on_blur: bool,
+    /// Whether the pointer is hidden and held in the window.
+    pub pointer_locked: bool,
+    /// Multiplies every scene's time.
+    pub time_scale: f32,
+    /// Whether scenes draw their colliders.
+    pub debug_overlay: bool,
+}
+
+impl Facts {
+    /// The scenes as a slice.
+    pub fn scenes(&self) -> &[SceneInfo] {
+        let (all, wrapped) = self.scenes.as_slices();
+        debug_assert!(wrapped.is_empty(), "the list of scenes is contiguous");
+        all
+    }
+}
+
+/// What is fixed for a whole run.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The logical size.
+    pub size: UVec2,
+    /// With a scene's id, it seeds that scene's RNG.
+    pub seed: u64,
+    /// The length of a fixed step.
+    pub step: Ticks,
+    /// How far a gamepad's axis moves before it counts.
+    pub dead_zone: f32,
+    /// Each action and the buttons bound to it.
+    pub actions: BTreeMap<Button, Vec<Button>>,
+    /// What widgets look like.
+    pub theme: Arc<Theme>,
+    /// The quotas.
+    pub limits: Limits,
+}
+
+impl Settings {
+    /// If the button is an action that the game has not declared, a message that says so.
+    #[inline]
+    pub fn unknown_action(&self, button: &Button) -> Option<String> {
+        let name = button.action().filter(|_| !self.actions.contains_key(button))?;
+        Some(format!("no action is named \"{name}\". Declare it with `Game::action`."))
+    }
+}
+
+/// The window as the operating system describes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    /// In physical pixels.
+    pub size: UVec2,
+    /// Physical pixels per desktop pixel.
+    pub dpi_scale: f32,
+}
+
+/// One running scene, seen from outside.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SceneInfo {
+    /// Its id.
+    pub id: SceneId,
+    /// Its name.
+    pub name: &'static str,
+    /// The policy that it runs under.
+    pub policy: Policy,
+    /// Whether it is paused, for any reason but the whole game's pause.
+    pub paused: bool,
+    /// Whether it is drawn.
+    pub visible: bool,
+    /// Whether it lives outside the stack.
+    pub global: bool,
+    /// Whether it has stalled, and frames go on without it.
+    pub late: bool,
+}
+
+/// A scene of the stack that runs and is drawn.
+pub fn scene_info(id: SceneId, name: &'static str, policy: Policy) -> SceneInfo {
+    SceneInfo { id, name, policy, paused: false, visible: true, global: false, late: false }
+}
+
+/// The game's shared state, one value per type.
+pub type SharedValues = BTreeMap<TypeId, Arc<dyn SharedValue>>;
+
+/// One shared value of any type.
+pub trait SharedValue: Any + Send + Sync {
+    /// The name of its type in a save.
+    fn name(&self) -> String;
+    /// A copy to change.
+    fn copy(&self) -> Box<dyn SharedValue>;
+    /// Writes the value.
+    fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
+    /// Reads another value of its type.
+    fn read(&self, json: &Json) -> Result<Arc<dyn SharedValue>, ValueError>;
+}
+
+impl<T: Data + Clone> SharedValue for T {
+    fn name(&self) -> String {
+        value::name_of::<T>()
+    }
+
+    fn copy(&self) -> Box<dyn SharedValue> {
+        Box::new(self.clone())
+    }
+
+    fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
+        tape.write(self)
+    }
+
+    fn read(&self, json: &Json) -> Result<Arc<dyn SharedValue>, ValueError> {
+        Ok(Arc::new(value::from_json::<T>(json)?))
+    }
+}
+
+impl fmt::Debug for dyn SharedValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name())
+    }
+}

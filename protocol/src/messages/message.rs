@@ -1,0 +1,103 @@
+use std::{any::Any, sync::Arc};
+
+use crate::{AnyEvent, Facts, InputState, JobId, SavedScene, Ticks, UiEvent, task::TaskResult};
+
+/// A message, with what the scene may know as it handles it.
+pub struct Envelope {
+    /// The game around the scene.
+    pub facts: Arc<Facts>,
+    /// Game time since the game began.
+    pub game_time: Ticks,
+    /// What to do.
+    pub message: Message,
+}
+
+/// What the coordinator asks of a scene. Each gets exactly one [`Report`](crate::Report).
+pub enum Message {
+    /// Wire the scene and run `enter`.
+    Enter,
+    /// In place of `Enter`: wire the scene, read its state and run `restored`.
+    Restore(SavedScene),
+    /// Play one frame.
+    Tick(Tick),
+    /// Run the `pause` hook.
+    Pause,
+    /// Run the `resume` hook.
+    Resume,
+    /// Set the scene's own time scale, at another scene's request.
+    SetTimeScale(f32),
+    /// Draw again, without an update.
+    Redraw,
+    /// Write down all state.
+    Capture {
+        /// The mail that waits for the scene.
+        inbox: Vec<AnyEvent>,
+        /// Whether it is for a save, which a load must be able to read, and not only for a hash.
+        to_save: bool,
+    },
+    /// Run a test's or a tool's code between frames.
+    Visit(Visit),
+    /// After a panic: run `exit`, and come back from the checkpoint or the first value.
+    Restart,
+    /// Run `exit` and the cleanups. It is the last message.
+    Exit(Exit),
+}
+
+/// Code that is given the scene's value and its `Cx`, and whose result is the report's answer.
+pub type Visit = Box<dyn FnOnce(&mut dyn Any, &mut dyn Any) -> Box<dyn Any + Send> + Send>;
+
+/// One frame for one scene.
+#[derive(Debug, Default)]
+pub struct Tick {
+    /// Whether updates run. Mail and input are handled either way.
+    pub updates: bool,
+    /// Whether the whole game is paused in this frame.
+    pub game_paused: bool,
+    /// Real time, clamped.
+    pub dt: Ticks,
+    /// How many fixed steps are due.
+    pub steps: u32,
+    /// Real time that is left over after those steps.
+    pub leftover: Ticks,
+    /// None if the policies keep input from this scene.
+    pub input: Option<Arc<InputState>>,
+    /// What the player did to its UI.
+    pub ui: Vec<UiEvent>,
+    /// From other scenes and from the engine.
+    pub mail: Vec<AnyEvent>,
+    /// Its tasks that have finished.
+    pub tasks: Vec<(JobId, TaskResult)>,
+    /// Whether to draw at the end.
+    pub draw: bool,
+}
+
+/// Why a scene is stopping, and what comes next.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Exit {
+    /// The name of the scene that the same request starts.
+    pub next: Option<String>,
+    /// What stopped it.
+    pub reason: ExitReason,
+}
+
+/// What stopped a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExitReason {
+    /// `pop`, `pop_all`, `close` or `stop`.
+    Stopped,
+    /// `replace`, `change` or `go`, or a new global scene of its name.
+    Replaced,
+    /// A save has been loaded.
+    Load,
+    /// The game is ending.
+    Quit,
+    /// It has panicked, and its `ON_PANIC` restarts or stops it. Its state may be half changed.
+    Panicked,
+}
+
+/// An [`Exit`].
+pub fn exit(reason: ExitReason, next: Option<&str>) -> Exit {
+    Exit { next: next.map(Into::into), reason }
+}

@@ -1,0 +1,22 @@
+//! What the coordinator, the scenes, the window and the store send each other.
+
+pub mod announcement;
+pub mod asset;
+mod capture;
+mod facts;
+mod input;
+mod message;
+mod report;
+mod request;
+pub mod sound;
+pub mod store;
+pub mod task;
+
+pub use capture::{Capture, ExactPhysics, RestartState, Restored, SavedScene};
+pub use facts::{Facts, SceneInfo, Settings, SharedValue, SharedValues, Window, scene_info};
+pub use input::{Edges, InputEvent, InputState, UiEvent};
+pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit, exit};
+pub use report::{Answer, Report};
+pub use request::{
+    Edit, GameRequest, NewScene, Removal, Request, Role, SceneRequest, SharedUpdate,
+};

@@ -1,0 +1,130 @@
+//! What scenes ask to hear, and the part of that which is game state.
+
+use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    SceneId,
+    asset::{AssetKey, AssetKind},
+    ids,
+};
+
+/// One playing of a sound. Any scene may use it, and it may be kept in a save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SoundId(u64);
+
+/// Whichever track is the music.
+pub const MUSIC: SoundId = SoundId(0);
+
+/// The id of the `nth` sound of this scene.
+pub fn id(scene: SceneId, nth: u64) -> SoundId {
+    SoundId(ids::mixed(scene, nth).max(1))
+}
+
+/// Where samples come from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    /// A path in the asset folder.
+    File(Arc<str>),
+    /// A sine wave.
+    Beep {
+        /// Its frequency.
+        hz: f32,
+        /// Its length.
+        seconds: f32,
+    },
+}
+
+/// A sound, and how it is played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Voice {
+    /// What.
+    pub source: Source,
+    /// Linear, from 0 to 1.
+    pub volume: f32,
+    /// Multiplies its speed.
+    pub pitch: f32,
+    /// Whether it repeats until it is stopped.
+    pub looping: bool,
+}
+
+impl Voice {
+    /// The file that it needs.
+    pub fn asset(&self) -> Option<AssetKey> {
+        let Source::File(path) = &self.source else { return None };
+        Some(AssetKey(AssetKind::Sound, path.clone()))
+    }
+
+    /// Says what is wrong with its numbers, if anything is.
+    pub fn check(&self) -> Result<(), String> {
+        if let Source::Beep { hz, seconds } = self.source {
+            within("a beep's frequency", hz, 1.0..=20_000.0)?;
+            within("a beep's length", seconds, 0.0..=60.0)?;
+        }
+        within("a sound's pitch", self.pitch, 0.01..=16.0)?;
+        within("a sound's volume", self.volume, 0.0..=1.0)
+    }
+}
+
+/// What a scene can ask of the mixer. Fades are in real seconds.
+#[derive(Debug)]
+pub enum SoundRequest {
+    /// Start it, with a fade in. As [`MUSIC`], it replaces the last track.
+    Play(SoundId, Voice, f32),
+    /// Fade out one sound, or all of them.
+    Stop(Option<SoundId>, f32),
+    /// Change one sound's volume.
+    SetVolume(SoundId, f32),
+    /// Change what multiplies every sound.
+    SetMasterVolume(f32),
+    /// Change what multiplies the music.
+    SetMusicVolume(f32),
+    /// Whether the game is silent while the window is not focused.
+    SetMuteOnBlur(bool),
+}
+
+/// What a save holds of sound. Nothing here depends on a mixer or a device.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SoundState {
+    /// Multiplies every sound.
+    pub master_volume: f32,
+    /// Multiplies the music.
+    pub music_volume: f32,
+    /// Whether the game is silent while the window is not focused.
+    pub mute_on_blur: bool,
+    /// The music among them.
+    pub loops: BTreeMap<SoundId, Voice>,
+}
+
+impl Default for SoundState {
+    fn default() -> Self {
+        Self { master_volume: 1.0, music_volume: 1.0, mute_on_blur: true, loops: BTreeMap::new() }
+    }
+}
+
+impl SoundState {
+    /// How many sounds may loop at once, beside the music.
+    pub const MOST_LOOPS: usize = 64;
+
+    /// How many sounds loop, beside the music.
+    pub fn looping_effects(&self) -> usize {
+        self.loops.len() - usize::from(self.loops.contains_key(&MUSIC))
+    }
+
+    /// Whether a game could have come to this. A save may hold anything.
+    pub fn is_possible(&self) -> bool {
+        [self.master_volume, self.music_volume].iter().all(|it| (0.0..=1.0).contains(it))
+            && self.looping_effects() <= Self::MOST_LOOPS
+            && self.loops.values().all(|voice| voice.looping && voice.check().is_ok())
+    }
+}
+
+fn within(what: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), String> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(format!("{what} is {value}. Give {} to {}.", range.start(), range.end()))
+}

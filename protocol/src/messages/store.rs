@@ -1,0 +1,221 @@
+//! Saves and keyed data: what scenes ask, what the store answers, and the events that follow.
+
+use std::sync::Arc;
+
+use rpds::RedBlackTreeMapSync;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    JobId,
+    asset::AssetCatalog,
+    value::{Json, unhashed},
+};
+
+/// What the game's store holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stored {
+    /// Sorted by name.
+    pub slots: Arc<Vec<SlotInfo>>,
+    /// Values that a load does not rewind. Scenes hold the old map while one key is set, so it is a
+    /// persistent one, whose copies share their other keys.
+    pub data: RedBlackTreeMapSync<String, Arc<Json>>,
+}
+
+/// One save, as a list of saves shows it. For a file that cannot be read, only `slot` is filled in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SlotInfo {
+    /// Its name.
+    pub slot: String,
+    /// When it was written, in seconds since 1970.
+    pub timestamp: u64,
+    /// The version of the game that wrote it.
+    pub game_version: u32,
+    /// What it was labelled, or nothing.
+    pub label: String,
+}
+
+/// A [`SlotInfo`].
+pub fn slot_info(slot: &str, timestamp: u64, game_version: u32, label: String) -> SlotInfo {
+    SlotInfo { slot: slot.into(), timestamp, game_version, label }
+}
+
+/// What a scene asks of the store.
+#[derive(Debug)]
+pub struct StoreRequest {
+    /// What its outcome will carry.
+    pub id: JobId,
+    /// The slot, or the key of the data.
+    pub name: String,
+    /// What to do with it.
+    pub action: StoreAction,
+}
+
+/// What can be done with a slot or a key.
+#[derive(Clone, Debug)]
+pub enum StoreAction {
+    /// Save the game, with this label.
+    Save(String),
+    /// Load the game.
+    Load,
+    /// Delete the slot.
+    Delete,
+    /// Read the slot as text.
+    Export,
+    /// Write this text to the slot, if it is a good save.
+    Import(String),
+    /// Set or delete the data.
+    SetData(Option<Arc<Json>>),
+}
+
+impl StoreAction {
+    /// Whether it is for keyed data, which belongs to no timeline and so never waits.
+    pub fn is_data(&self) -> bool {
+        matches!(self, Self::SetData(_))
+    }
+}
+
+impl StoreRequest {
+    /// Whether it saves the game.
+    pub fn is_save(&self) -> bool {
+        matches!(self.action, StoreAction::Save(_))
+    }
+
+    /// The event that ends a request which never reaches the store. `why` is whole sentences.
+    pub fn refused(&self, why: &str) -> SaveFailed {
+        let verb = match self.action {
+            StoreAction::Save(_) => "save",
+            StoreAction::Load => "load",
+            StoreAction::Delete => "delete",
+            StoreAction::Export => "export",
+            StoreAction::Import(_) => "import",
+            StoreAction::SetData(_) => "write the data",
+        };
+        save_failed(self.id, self.name.clone(), format!("cannot {verb} \"{}\": {why}", self.name))
+    }
+}
+
+/// A job of the store that has ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoreOutcome {
+    /// None if no scene is to be told: the driver asked, or a load has abandoned the asker.
+    pub id: Option<JobId>,
+    /// The slot, or the key of the data.
+    pub name: String,
+    /// What came of it, or a message that says why not.
+    pub result: Result<StoreResult, String>,
+    /// What else the game's author should know, such as that a file was copied aside.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+/// What a job of the store did.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum StoreResult {
+    /// It wrote a save.
+    Saved {
+        /// As in [`Saved`].
+        left_out: Vec<String>,
+    },
+    /// It read a save, which is now to be loaded.
+    Read {
+        /// The whole file, migrated.
+        save: Arc<Json>,
+        /// The assets that it names. For a replay, its driver reads them again.
+        #[serde(skip)]
+        assets: Arc<AssetCatalog>,
+        /// If this is the backup, what is wrong with the slot's own file.
+        fallback: Option<String>,
+    },
+    /// It deleted a slot.
+    Deleted,
+    /// It read a slot as text.
+    Exported {
+        /// The text.
+        json: String,
+        /// As in `Read`.
+        fallback: Option<String>,
+    },
+    /// It wrote text to a slot.
+    Imported,
+    /// It wrote or deleted data.
+    DataWritten,
+}
+
+macro_rules! events {
+    ($(
+        $(#[$doc:meta])*
+        $event:ident $make:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* }
+    )*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub struct $event {
+            /// What the call returned.
+            pub id: JobId,
+            $($(#[$field_doc])* pub $field: $kind,)*
+        }
+
+        #[doc = concat!("Makes a [`", stringify!($event), "`].")]
+        pub fn $make(id: JobId, $($field: $kind),*) -> $event {
+            $event { id, $($field),* }
+        }
+    )*};
+}
+
+events! {
+    /// A save is safely in the store.
+    Saved saved {
+        /// Its slot.
+        slot: String,
+        /// Each closure and script that it could not hold, with its scene and source line.
+        #[serde(serialize_with = "unhashed")]
+        left_out: Vec<String>,
+    }
+
+    /// A save has been loaded. The scenes that hear this are the restored ones.
+    Loaded loaded {
+        /// Its slot.
+        slot: String,
+        /// Whether the slot's own file was bad, and the save before it was loaded.
+        from_backup: bool,
+        /// False if some scene's physics was rebuilt from its components, and so does not go on
+        /// bit for bit.
+        exact: bool,
+    }
+
+    /// A slot has been deleted, with its backup.
+    SaveDeleted save_deleted {
+        /// The slot.
+        slot: String,
+    }
+
+    /// A slot has been read as text.
+    SaveExported save_exported {
+        /// The slot.
+        slot: String,
+        /// The save, for `import` here or elsewhere.
+        json: String,
+    }
+
+    /// Text has been written to a slot.
+    SaveImported save_imported {
+        /// The slot.
+        slot: String,
+    }
+
+    /// Keyed data has been written or deleted.
+    DataWritten data_written {
+        /// Its key.
+        key: String,
+    }
+
+    /// Any call of `cx.saves` has failed. The game is as it was, and the slot holds a whole save.
+    SaveFailed save_failed {
+        /// The slot, or the key of the data.
+        slot: String,
+        /// What was tried, the cause and the remedy.
+        #[serde(serialize_with = "unhashed")]
+        message: String,
+    }
+}

@@ -1,0 +1,123 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+/// An enum of named controls, with a list of them all.
+macro_rules! controls {
+    ($(#[$doc:meta])* $kind:ident { $($name:ident)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
+        #[expect(missing_docs, reason = "each is named for its control")]
+        pub enum $kind { $($name),* }
+
+        impl $kind {
+            /// Every one. A later version may have more.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
+}
+
+controls! {
+    /// A key, named for its place on a US keyboard, so `W`, `A`, `S` and `D` sit together everywhere.
+    Key {
+        Left Right Up Down
+        Space Enter Escape Tab Backspace Delete Insert Home End PageUp PageDown
+        A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
+        Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
+        F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12
+        ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight SuperLeft SuperRight
+        Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Backquote
+        Comma Period Slash CapsLock Pause
+        Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
+        NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
+    }
+}
+
+controls! {
+    /// A mouse button. `Middle` is the wheel's, and `Back` and `Forward` are the thumb's.
+    Mouse { Left Right Middle Back Forward }
+}
+
+controls! {
+    /// A gamepad's button, named for its place: `South` is A on an Xbox pad and cross on a PlayStation's.
+    ///
+    /// A stick's directions and the triggers count as held from half way. All gamepads act as one.
+    Pad {
+        South East West North
+        Left Right Up Down
+        Start Select
+        LeftBumper RightBumper LeftTrigger RightTrigger
+        LeftStickClick LeftStickLeft LeftStickRight LeftStickUp LeftStickDown
+        RightStickClick RightStickLeft RightStickRight RightStickUp RightStickDown
+    }
+}
+
+controls! {
+    /// A gamepad's axis. Sticks go from -1 to 1, with y down as on the screen, and triggers from 0 to 1.
+    PadAxis { LeftX LeftY RightX RightY LeftTrigger RightTrigger }
+}
+
+/// Anything that can be held. Methods take a [`Key`], a [`Mouse`] or [`Pad`] button, or an
+/// action's name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Button {
+    /// On the keyboard.
+    Key(Key),
+    /// On the mouse.
+    Mouse(Mouse),
+    /// On a gamepad.
+    Pad(Pad),
+    /// Held while any of the buttons that the game bound to this name is.
+    #[non_exhaustive]
+    Action(ActionName),
+}
+
+/// Keeps the string's type out of greenroom's API.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ActionName(SmolStr);
+
+impl Button {
+    /// The action's name, if this is one.
+    pub fn action(&self) -> Option<&str> {
+        if let Self::Action(name) = self { Some(&name.0) } else { None }
+    }
+}
+
+impl From<Key> for Button {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+impl From<Mouse> for Button {
+    fn from(button: Mouse) -> Self {
+        Self::Mouse(button)
+    }
+}
+
+impl From<Pad> for Button {
+    fn from(button: Pad) -> Self {
+        Self::Pad(button)
+    }
+}
+
+impl From<&str> for Button {
+    fn from(action: &str) -> Self {
+        Self::Action(ActionName(action.into()))
+    }
+}
+
+impl fmt::Display for Button {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => write!(f, "{key:?}"),
+            Self::Mouse(button) => write!(f, "Mouse{button:?}"),
+            Self::Pad(button) => write!(f, "Pad{button:?}"),
+            Self::Action(name) => f.write_str(&name.0),
+        }
+    }
+}

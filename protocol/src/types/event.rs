@@ -1,0 +1,106 @@
+use std::{
+    any::{Any, TypeId},
+    fmt,
+    num::NonZero,
+    sync::Arc,
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::value::{self, Tape, ValueError};
+
+/// What components and events are: serde data, so that everything can be hashed and saved.
+///
+/// `#[serde(skip)]` leaves a field out. A type's name in a save is its serde name, so
+/// `#[serde(rename)]` keeps old saves working.
+#[diagnostic::on_unimplemented(
+    note = "add `#[derive(Serialize, Deserialize)]` to `{Self}`, and name the type, not a reference to it"
+)]
+pub trait Data: Serialize + DeserializeOwned + Send + Sync + 'static {}
+
+impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Data for T {}
+
+/// An event of any type. Clones share it.
+#[derive(Clone)]
+pub struct AnyEvent(Arc<dyn Erased>, Option<NonZero<u64>>);
+
+trait Erased: Any + Send + Sync {
+    fn name(&self) -> String;
+    fn rust_name(&self) -> &'static str;
+    fn needs_drop(&self) -> bool;
+    fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
+}
+
+impl<T: Data> Erased for T {
+    fn name(&self) -> String {
+        value::name_of::<T>()
+    }
+
+    fn rust_name(&self) -> &'static str {
+        std::any::type_name::<T>()
+    }
+
+    fn needs_drop(&self) -> bool {
+        std::mem::needs_drop::<T>()
+    }
+
+    fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
+        tape.write(self)
+    }
+}
+
+impl AnyEvent {
+    /// Wraps an event.
+    pub fn new<T: Data>(event: T) -> Self {
+        Self(Arc::new(event), None)
+    }
+
+    /// With a number that tells a trace which sending it came from. That is no part of the state.
+    pub fn with_trace_id(self, trace_id: Option<NonZero<u64>>) -> Self {
+        Self(self.0, trace_id)
+    }
+
+    /// Only mail that was sent while a subscriber listened has one.
+    pub fn trace_id(&self) -> Option<NonZero<u64>> {
+        self.1
+    }
+
+    /// The event.
+    pub fn value(&self) -> &dyn Any {
+        &*self.0
+    }
+
+    /// Another owner of the event, unless dropping it runs no code.
+    pub fn share_if_it_needs_drop(&self) -> Option<Arc<dyn Any + Send + Sync>> {
+        Erased::needs_drop(&*self.0).then(|| self.0.clone() as _)
+    }
+
+    /// The event's type.
+    pub fn kind(&self) -> TypeId {
+        self.value().type_id()
+    }
+
+    /// The name of the event's type in a save.
+    pub fn name(&self) -> String {
+        Erased::name(&*self.0)
+    }
+
+    /// The path of the event's type in the code.
+    pub fn rust_name(&self) -> &'static str {
+        Erased::rust_name(&*self.0)
+    }
+
+    /// Writes `{"type", "value"}`.
+    pub fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
+        tape.record(|tape| {
+            tape.field("type", &self.name())?;
+            Erased::write(&*self.0, tape.key("value"))
+        })
+    }
+}
+
+impl fmt::Debug for AnyEvent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "AnyEvent({})", self.name())
+    }
+}

@@ -1,0 +1,84 @@
+//! Faults, and how the engine makes them.
+
+use std::{backtrace::Backtrace, fmt, panic::Location, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use crate::value::unhashed;
+
+/// Where in the game's code a call was made.
+pub type CallSite = &'static Location<'static>;
+
+/// Something went wrong in a scene, and the game went on.
+///
+/// Each fault is reported once: as this event, through `tracing`, and on the debug overlay.
+/// Its message and location can hold paths of one machine, so the state hash leaves them out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The name of the scene at fault.
+    pub scene: String,
+    /// What sort of thing went wrong.
+    pub kind: FaultKind,
+    /// The cause and, where there is one, the remedy.
+    #[serde(serialize_with = "unhashed")]
+    pub message: String,
+    /// The `file:line` of the call or the panic.
+    #[serde(serialize_with = "unhashed")]
+    pub location: Option<String>,
+    #[serde(skip)]
+    details: Details,
+}
+
+/// What the engine knows of a [`Fault`], and scenes do not.
+#[derive(Clone, Debug, Default)]
+pub struct Details {
+    /// Tells apart faults that differ only in the entity or the file that they name.
+    pub subject: u64,
+    /// Of a panic, if `RUST_BACKTRACE` is set. The log shows it.
+    pub backtrace: Option<Arc<Backtrace>>,
+}
+
+/// The sorts of [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// The game's code panicked.
+    Panic,
+    /// A call had a bad argument, and changed nothing.
+    Misuse,
+    /// A scene went past a limit, and the excess was dropped.
+    Limit,
+    /// An asset is missing or bad.
+    Asset,
+    /// A scene did not return in time.
+    Stall,
+}
+
+/// A fault whose scene the coordinator fills in.
+pub fn new(kind: FaultKind, message: impl Into<String>, site: Option<CallSite>) -> Fault {
+    let (message, location) = (message.into(), site.map(place));
+    Fault { scene: String::new(), kind, message, location, details: Details::default() }
+}
+
+/// A location as faults show it, with `/` on every platform.
+pub fn place(location: &Location<'_>) -> String {
+    format!("{}:{}", location.file().replace('\\', "/"), location.line())
+}
+
+/// The part that scenes do not see.
+pub fn details(fault: &Fault) -> &Details {
+    &fault.details
+}
+
+/// The same, to change.
+pub fn details_mut(fault: &mut Fault) -> &mut Details {
+    &mut fault.details
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "scene \"{}\": {}", self.scene, self.message)?;
+        self.location.as_ref().map_or(Ok(()), |location| write!(f, " (at {location})"))
+    }
+}

@@ -1,0 +1,29 @@
+//! The small values that messages and draw lists are made of.
+
+mod button;
+mod color;
+mod effects;
+mod event;
+pub mod fault;
+mod geometry;
+pub mod ids;
+mod limits;
+mod policy;
+mod target;
+mod theme;
+mod time;
+mod transition;
+
+pub use button::{ActionName, Button, Key, Mouse, Pad, PadAxis};
+pub use color::Color;
+pub use effects::{Effects, checked_effects};
+pub use event::{AnyEvent, Data};
+pub use fault::{CallSite, Fault, FaultKind};
+pub use geometry::{Letterbox, Rect};
+pub use ids::{JobId, SceneId};
+pub use limits::{Limit, Limits};
+pub use policy::Policy;
+pub use target::{Target, TargetKind};
+pub use theme::Theme;
+pub use time::{Ticks, check_amount};
+pub use transition::{Direction, Transition, TransitionPlan, TransitionStyle};

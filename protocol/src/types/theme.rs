@@ -1,0 +1,58 @@
+use crate::Color;
+
+/// What widgets look like until they are styled. Lengths are logical pixels.
+///
+/// Start from `Theme::default()` and change its fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Theme {
+    /// Text, and the knobs of toggles and sliders.
+    pub text: Color,
+    /// The focus ring, and the filled part of toggles, sliders and progress bars.
+    pub accent: Color,
+    /// Behind a panel.
+    pub panel: Color,
+    /// The line around a panel.
+    pub panel_edge: Color,
+    /// Behind a button, a toggle or a slider.
+    pub control: Color,
+    /// The empty part of toggles, sliders and progress bars.
+    pub track: Color,
+    /// The path of a font in the asset folder. None is the built-in font.
+    pub font: Option<String>,
+    /// The font size. Toggles, sliders and progress bars grow with it.
+    pub text_size: f32,
+    /// Between a panel's edge and its contents.
+    pub panel_padding: f32,
+    /// Of a panel's corners.
+    pub panel_radius: f32,
+    /// Above and below the label of a button, a toggle or a slider. Its sides get twice as much.
+    pub control_padding: f32,
+    /// Of the corners of a button, a toggle or a slider.
+    pub control_radius: f32,
+    /// Between the contents of a container.
+    pub gap: f32,
+    /// Between the screen's edge and what is anchored to it.
+    pub margin: f32,
+}
+
+impl Default for Theme {
+    fn default() -> Self {
+        Self {
+            text: Color::hex(0xf2f4ff),
+            accent: Color::hex(0x6ee7f2),
+            panel: Color::hex(0x151930).alpha(0.96),
+            panel_edge: Color::WHITE.alpha(0.12),
+            control: Color::hex(0x2a3158),
+            track: Color::hex(0x8f9bd6).alpha(0.35),
+            font: None,
+            text_size: 20.0,
+            panel_padding: 28.0,
+            panel_radius: 16.0,
+            control_padding: 10.0,
+            control_radius: 9.0,
+            gap: 10.0,
+            margin: 16.0,
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What a frame takes in from outside the game. A replay records exactly this.
+
+use greenroom_protocol::{
+    InputEvent, SceneId, Ticks,
+    asset::LoadedAsset,
+    store::{SlotInfo, StoreOutcome},
+    task::TaskOutcome,
+};
+use serde::{Deserialize, Serialize};
+
+/// Everything unpredictable that one frame takes in.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct FrameInput {
+    /// Real time since the last frame, not yet clamped.
+    pub(crate) dt: Ticks,
+    /// In the order that they happened.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) events: Vec<InputEvent>,
+    /// The store's jobs that have ended, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) stored: Vec<StoreOutcome>,
+    /// The list of saves after those jobs, if they changed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) slots: Option<Vec<SlotInfo>>,
+    /// The assets that have loaded or failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) assets: Vec<LoadedAsset>,
+    /// The tasks that have finished.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tasks: Vec<TaskOutcome>,
+    /// The late and background scenes that have replied since the last frame.
+    #[serde(rename = "back", default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) replied: Vec<SceneId>,
+    /// The scenes that have been stalled for too long, and are to be removed.
+    #[serde(rename = "lost", default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) given_up: Vec<SceneId>,
+    /// Background scenes skip this frame, so that their state can be hashed after it.
+    #[serde(rename = "rests", default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) skips_slow_scenes: bool,
+}
+
+/// A frame went on without a scene's reply. This is known only once the frame has run.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Stall {
+    /// A frame waits for replies several times. This says in which wait, from 0.
+    pub(crate) wait: u32,
+    pub(crate) scene: SceneId,
+    /// The scene used up its whole stall limit in that one wait, and was removed.
+    #[serde(rename = "for_good", default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_given_up: bool,
+}

@@ -1,0 +1,229 @@
+//! One running scene: a message goes in, and a report comes out.
+
+mod behaviours;
+mod built_in;
+mod capture;
+mod contacts;
+mod dispatch;
+mod frame;
+mod picture;
+mod pointer;
+mod restart;
+mod restore;
+mod turn;
+
+use std::{any::Any, sync::Arc};
+
+use greenroom_protocol::{
+    Answer, Capture, Envelope, Exit, Facts, FaultKind, Message, Report, SceneId, Settings, Visit,
+    fault,
+};
+use hecs::Entity;
+
+use self::{restart::Kept, turn::Turn};
+use crate::{
+    any_scene::AnyScene,
+    contain::contain,
+    cx::Cx,
+    link::NO_FACTS,
+    plugin::{PluginObject, Plugins},
+    prefetch::prefetch,
+    scene::{Hook, SceneObject},
+    scene_types::{ReadyScene, SceneType},
+    ui::Ui,
+    wiring::{Owner, Wiring},
+};
+
+/// Everything that one scene actor owns.
+pub struct SceneInstance {
+    of: SceneType,
+    cast: Cast,
+    wiring: Wiring,
+    cx: Cx,
+    ui: Ui,
+    hovered: Option<Entity>,
+    /// What it goes back to after a panic.
+    kept: Option<Kept>,
+    /// The next save writes over it, if the store has done with it.
+    last_save: Option<Arc<Capture>>,
+    /// How many of the world's component types have been checked against the wiring.
+    checked_components: usize,
+    plugins: Plugins,
+    settings: Arc<Settings>,
+}
+
+/// The values that handlers belong to.
+struct Cast {
+    scene: Box<dyn SceneObject>,
+    plugins: Vec<Box<dyn PluginObject>>,
+}
+
+impl Cast {
+    fn value(&mut self, owner: Owner) -> &mut dyn Any {
+        match owner {
+            Owner::Scene => &mut *self.scene,
+            Owner::Plugin(index) => self.plugins[index].value(),
+        }
+    }
+}
+
+impl SceneInstance {
+    /// Runs none of the game's code: that begins with [`Message::Enter`].
+    pub fn new(id: SceneId, scene: ReadyScene, settings: Arc<Settings>, plugins: Plugins) -> Self {
+        Self {
+            of: scene.of,
+            cx: Cx::new(id, scene.of.name, &settings),
+            cast: Cast { scene: scene.value, plugins: Vec::new() },
+            wiring: Wiring::default(),
+            ui: Ui::default(),
+            hovered: None,
+            kept: None,
+            last_save: None,
+            checked_components: 0,
+            plugins,
+            settings,
+        }
+    }
+
+    /// Does what the message asks. Whatever panics on the way, there is a report.
+    pub fn handle(&mut self, envelope: Envelope) -> Report<AnyScene> {
+        // Of thousands of scenes none stays in the cache, and each part would be waited for in turn.
+        prefetch(self);
+        self.cx.world.prefetch();
+        self.cx.outbox.prefetch();
+        let (Envelope { facts, game_time, message }, mut report) = (envelope, Report::default());
+        self.cx.learn(&facts);
+        self.cx.time.set_game_time(game_time);
+        let entering = matches!(message, Message::Enter);
+        if let Err(fault) = contain("the scene", || self.answer(message, &facts, &mut report)) {
+            self.cx.outbox.fault(*fault);
+            report.answer = Answer::Failed;
+        }
+        if let Some(site) = self.cx.saves.wants_checkpoint.take() {
+            self.take_checkpoint(site);
+        }
+        if entering {
+            // Each scene of a large batch enters with a list of scenes of its own. None may stay.
+            self.cx.learn(&NO_FACTS);
+        }
+        (report.requests, report.faults) = self.cx.outbox.take();
+        if std::mem::take(&mut self.cx.events.kinds_changed) {
+            let wired = self.wiring.kinds.iter().copied();
+            report.listens = Some(wired.chain(self.cx.events.kinds()).collect());
+        }
+        report.unwired_components = self.newly_unwired_components();
+        report.assets = self.cx.outbox.take_wanted_assets();
+        report.awaits_assets = self.cx.assets.awaits_any();
+        report.entities = self.cx.world.len();
+        report.elapsed = self.cx.time.elapsed_ticks();
+        report
+    }
+
+    fn answer(&mut self, message: Message, facts: &Arc<Facts>, report: &mut Report<AnyScene>) {
+        match message {
+            Message::Enter => report.answer = self.enter(),
+            Message::Restore(saved) => report.answer = Answer::Restored(self.restore(saved.json())),
+            Message::Tick(tick) => self.turn().play(tick, facts, report),
+            Message::Pause => {
+                self.cx.input.begin_frame(None, false);
+                self.ui.let_go();
+                self.between_frames(|turn| turn.hook(Hook::Pause));
+            }
+            Message::Resume => self.between_frames(|turn| turn.hook(Hook::Resume)),
+            Message::SetTimeScale(scale) => self.cx.time.set_scale(scale),
+            Message::Redraw => self.turn_between_frames().draw(facts, report),
+            Message::Capture { inbox, to_save } => {
+                report.answer = Answer::Captured(self.capture(&inbox, to_save))
+            }
+            Message::Visit(visit) => report.answer = self.visit(visit),
+            Message::Restart => report.answer = self.restart(facts),
+            Message::Exit(exit) => self.exit(&exit),
+        }
+    }
+
+    fn enter(&mut self) -> Answer {
+        if let Err(fault) = contain("`wire`", || self.wire()) {
+            self.cx.outbox.fault(*fault);
+            return Answer::Failed;
+        }
+        if let Err(error) = self.keep_first_value() {
+            let message = format!("it could never restart: {error}. Fix its `Serialize`.");
+            self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, None));
+        }
+        let mut turn = self.turn();
+        if !turn.call(Hook::Enter.name(), |cast, cx| cast.scene.run(Hook::Enter, cx)) {
+            return Answer::Failed;
+        }
+        turn.settle();
+        turn.finish();
+        turn.move_camera();
+        turn.finish();
+        Answer::Done
+    }
+
+    fn wire(&mut self) {
+        self.cast.plugins = self.plugins.copies();
+        self.cast.scene.wire(&mut self.wiring, Owner::Scene);
+        for (index, plugin) in self.cast.plugins.iter().enumerate() {
+            plugin.wire(&mut self.wiring, Owner::Plugin(index));
+        }
+        for (kind, site) in std::mem::take(&mut self.wiring.scene_events) {
+            if built_in::is_entity_event(kind) {
+                let message = "this event is emitted on an entity, where `wire.on` does not hear it. \
+                               Use `wire.on_entity` or `wire.tagged`.";
+                self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(site)));
+            }
+        }
+        for press in &self.wiring.presses {
+            let is_deaf = self.of.background && matches!(press.owner, Owner::Scene);
+            let deaf = is_deaf.then(|| "a background scene gets no input. Send it mail.".into());
+            if let Some(message) = deaf.or_else(|| self.settings.unknown_action(&press.button)) {
+                self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(press.site)));
+            }
+        }
+    }
+
+    fn visit(&mut self, visit: Visit) -> Answer {
+        let mut answer = Answer::Failed;
+        self.between_frames(|turn| {
+            turn.call("the closure", |cast, cx| {
+                answer = Answer::Visited(visit(&mut *cast.scene, cx))
+            });
+        });
+        answer
+    }
+
+    /// First the hook; then listeners and timers end; then the entities are cleaned up.
+    fn exit(&mut self, exit: &Exit) {
+        let mut turn = self.turn_between_frames();
+        turn.call("`exit`", |cast, cx| cast.scene.leave(cx, exit));
+        turn.settle();
+        if turn.wiring.behaviours.is_empty() {
+            return;
+        }
+        turn.cx.world.destroy_all();
+        turn.cx.world.show_dying(true);
+        for entity in turn.cx.world.take_dying() {
+            turn.run_cleanups(entity);
+        }
+    }
+
+    fn between_frames(&mut self, code: impl FnOnce(&mut Turn<'_>)) {
+        let mut turn = self.turn_between_frames();
+        code(&mut turn);
+        turn.settle();
+        turn.finish();
+    }
+
+    /// Its dt is the last frame's at the present scales, which is the same after a load.
+    fn turn_between_frames(&mut self) -> Turn<'_> {
+        let mut turn = self.turn();
+        turn.set_rates(turn.cx.time.real_dt_ticks());
+        turn
+    }
+
+    fn turn(&mut self) -> Turn<'_> {
+        let Self { cast, wiring, cx, ui, hovered, .. } = self;
+        Turn { cast, wiring, cx, ui, hovered, stumbled: false }
+    }
+}

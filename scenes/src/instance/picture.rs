@@ -1,0 +1,30 @@
+//! Putting a scene's picture together: backdrop, entities, UI.
+
+use greenroom_protocol::{Facts, Report};
+
+use super::turn::{Turn, phase};
+use crate::{any_scene::AnyScene, paint, ui::Declared};
+
+impl Turn<'_> {
+    pub(super) fn draw(&mut self, facts: &Facts, report: &mut Report<AnyScene>) {
+        phase!(self, "view");
+        let mut declared = Declared::default();
+        self.cx.outbox.set_facts_read(false);
+        self.call("`view`", |cast, cx| declared = cast.scene.declare(cx));
+        report.picture_reads_facts = self.cx.outbox.facts_read();
+        if facts.debug_overlay {
+            declared.extras.extend(self.cx.physics.outlines());
+        }
+
+        let mut picture = self.cx.easel.begin();
+        paint::paint(&self.cx.subject(), declared.backdrop, &declared.extras, &mut picture);
+        self.ui.show(declared, self.cx, &mut picture);
+        report.effects = self.cx.effects.checked(&self.cx.outbox);
+        if let Some(clip) = report.effects[0].clip {
+            picture
+                .regions
+                .retain_mut(|it| it.rect.intersection(clip).map(|rect| it.rect = rect).is_some());
+        }
+        report.picture = Some(self.cx.easel.show(picture));
+    }
+}

@@ -1,0 +1,65 @@
+//! What the player's pointer and keys do to the UI and to entities.
+
+use glam::Vec2;
+use greenroom_protocol::{InputState, UiEvent};
+use hecs::Entity;
+
+use super::turn::Turn;
+use crate::{
+    contain::contain,
+    events::{Clicked, HoverEnded, HoverStarted},
+    paint,
+};
+
+impl Turn<'_> {
+    pub(super) fn operate_ui(&mut self, events: &[UiEvent], has_input: bool) {
+        if !has_input {
+            self.ui.let_go();
+        }
+        for &event in events {
+            let Some((handler, value)) = self.ui.handle(event) else { continue };
+            if let Err(fault) =
+                contain(value.source(), || handler(&mut *self.cast.scene, self.cx, value))
+            {
+                self.cx.outbox.fault(*fault);
+                self.stumbled = true;
+            }
+            self.settle();
+        }
+    }
+
+    /// Hovers and clicks the topmost entity that listens, as it was last drawn.
+    pub(super) fn point(&mut self, input: Option<&InputState>) {
+        if self.hears::<HoverStarted>() || self.hears::<HoverEnded>() {
+            let pointer =
+                input.filter(|input| !input.pointer_on_ui).and_then(|input| input.pointer);
+            let under = self.topmost(pointer, |entity| {
+                self.hears_on::<HoverStarted>(entity)
+                    || self.hears_on::<HoverEnded>(entity)
+                    || self.hears_on::<Clicked>(entity)
+            });
+            let before = std::mem::replace(self.hovered, under);
+            if before != under {
+                before.into_iter().for_each(|entity| self.cx.events.emit_on(entity, HoverEnded));
+                under.into_iter().for_each(|entity| self.cx.events.emit_on(entity, HoverStarted));
+                self.settle();
+            }
+        }
+        for &click in input.iter().flat_map(|input| &input.clicks) {
+            if let Some(entity) = self.topmost(Some(click), |it| self.hears_on::<Clicked>(it)) {
+                self.cx.events.emit_on(entity, Clicked { point: self.cx.camera.to_world(click) });
+                self.settle();
+            }
+        }
+    }
+
+    fn topmost(&self, pointer: Option<Vec2>, listens: impl Fn(Entity) -> bool) -> Option<Entity> {
+        let shown = self
+            .cx
+            .camera
+            .screen()
+            .intersection(self.cx.effects.scene.clip.unwrap_or(self.cx.camera.screen()))?;
+        let pointer = pointer.filter(|&pointer| shown.contains(pointer))?;
+        paint::topmost(&self.cx.subject(), pointer, listens)
+    }
+}
