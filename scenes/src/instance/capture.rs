@@ -36,7 +36,7 @@ impl SceneInstance {
             self.write(inbox, &mut capture.state)?;
             if to_save {
                 let room = spare.physics.map(|it| it.bytes).unwrap_or_default();
-                capture.physics = self.cx.physics.exact(&self.cx.world, room)?;
+                capture.physics = self.cx.physics.save_exact(&self.cx.world, room)?;
             }
             Ok(Arc::new(capture))
         });

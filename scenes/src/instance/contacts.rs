@@ -6,7 +6,7 @@ use greenroom_protocol::Ticks;
 use hecs::Entity;
 
 use super::turn::{Turn, phase};
-use crate::physics::{Collided, Contact, Interest, Landed, Separated, Touching};
+use crate::physics::{Collided, ContactEvent, ContactListeners, Landed, Separated, Touching};
 
 impl Turn<'_> {
     /// Runs the physics steps that `scaled` more of the scene's time makes due.
@@ -14,7 +14,7 @@ impl Turn<'_> {
         if self.stumbled {
             return;
         }
-        self.cx.physics.owe(scaled);
+        self.cx.physics.accumulate_time(scaled);
         while self.cx.physics.step_is_due() {
             if self.cx.physics.is_in_use() {
                 phase!(self, "physics");
@@ -26,31 +26,33 @@ impl Turn<'_> {
     }
 
     fn step_physics(&mut self) {
-        let interest =
-            Interest { touching: self.hears::<Touching>(), landings: self.hears::<Landed>() };
+        let interest = ContactListeners {
+            touching: self.hears::<Touching>(),
+            landings: self.hears::<Landed>(),
+        };
         for contact in self.cx.physics.step(&mut self.cx.world, interest) {
             self.report(contact);
             self.settle();
         }
     }
 
-    fn report(&mut self, contact: Contact) {
+    fn report(&mut self, contact: ContactEvent) {
         match contact {
-            Contact::Began(a, b, normal) => {
+            ContactEvent::Began(a, b, normal) => {
                 if self.cx.world.is_alive(a) && self.cx.world.is_alive(b) {
-                    self.cx.physics.tell(a, b);
+                    self.cx.physics.mark_reported(a, b);
                 }
                 self.tell_both(a, b, |other, side| Collided { other, normal: normal * side });
             }
-            Contact::WentOn(a, b, normal) => {
+            ContactEvent::Persisted(a, b, normal) => {
                 self.tell_both(a, b, |other, side| Touching { other, normal: normal * side });
             }
-            Contact::Ended(a, b) if !self.cx.physics.has_told(a, b) => {}
-            Contact::Ended(a, b) => {
+            ContactEvent::Ended(a, b) if !self.cx.physics.was_reported(a, b) => {}
+            ContactEvent::Ended(a, b) => {
                 self.deliver(Some(a), &Separated { other: b });
                 self.deliver(Some(b), &Separated { other: a });
             }
-            Contact::Landed(entity, ground) => self.deliver(Some(entity), &Landed { ground }),
+            ContactEvent::Landed(entity, ground) => self.deliver(Some(entity), &Landed { ground }),
         }
     }
 

@@ -120,7 +120,7 @@ impl Turn<'_> {
         cx.events.forget(entity);
         cx.camera.forget(entity);
         self.hovered.take_if(|hovered| *hovered == entity);
-        for other in cx.physics.forget(entity) {
+        for other in cx.physics.remove_entity(entity) {
             cx.events.emit_on(other, Separated { other: entity });
         }
     }

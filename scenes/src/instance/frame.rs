@@ -70,7 +70,7 @@ impl Turn<'_> {
     fn fixed_steps(&mut self, steps: u32) {
         let step = self.cx.time.step_ticks();
         if steps > 0 {
-            self.cx.physics.spread(self.scaled(step * steps));
+            self.cx.physics.spread_forces_and_moves(self.scaled(step * steps));
         }
         for _ in 0..steps {
             phase!(self, "fixed_update");

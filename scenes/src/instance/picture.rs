@@ -13,7 +13,7 @@ impl Turn<'_> {
         self.call("`view`", |cast, cx| declared = cast.scene.declare(cx));
         report.picture_reads_facts = self.cx.outbox.facts_read();
         if facts.debug_overlay {
-            declared.extras.extend(self.cx.physics.outlines());
+            declared.extras.extend(self.cx.physics.debug_outlines());
         }
 
         let mut picture = self.cx.easel.begin();

@@ -82,7 +82,7 @@ impl SceneInstance {
         cx.tasks.spawned = value::field_or_default(json, "tasks_spawned")?;
         cx.saves.asked = value::field(json, "jobs_asked")?;
         let (inbox, unknown_letters) = read_inbox(json, known)?;
-        Ok(Restored { inbox, unknown_letters, inexact: cx.physics.read(json, &mut cx.world)? })
+        Ok(Restored { inbox, unknown_letters, inexact: cx.physics.load(json, &mut cx.world)? })
     }
 }
 

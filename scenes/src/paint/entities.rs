@@ -159,7 +159,7 @@ impl<S: Sink> Painter<'_, S> {
     #[cold]
     fn reject(&self, entity: Option<Entity>) {
         // Physics reports its own entities.
-        if let Some(entity) = entity.filter(|&id| !self.cx.physics.rejects(id)) {
+        if let Some(entity) = entity.filter(|&id| !self.cx.physics.is_rejected(id)) {
             let problem = "has a position, rotation, scale, size or colour that is NaN or \
                            infinite, and is not drawn. Give it finite numbers.";
             self.cx.world.report(entity, problem);

@@ -143,7 +143,7 @@ fn place(
         own.on_screen |= parent.on_screen;
     }
     if has_body {
-        let behind = cx.physics.drawn_behind(entity);
+        let behind = cx.physics.interpolation_lag(entity);
         own.transform.pos -= behind.pos;
         own.transform.rotation -= behind.angle;
     }

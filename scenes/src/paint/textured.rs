@@ -93,7 +93,7 @@ impl<'a, S: Sink> Painter<'a, S> {
         cuts: &mut Cuts<'a>,
     ) -> Result<(), String> {
         let tile_size = grid.layout.tile_size;
-        if self.cx.physics.rejects(id) {
+        if self.cx.physics.is_rejected(id) {
             return Ok(());
         } else if !(tile_size.is_finite() && tile_size.min_element() > 0.0) {
             return Err(format!("has tiles of size {tile_size}. Give a finite size above 0."));

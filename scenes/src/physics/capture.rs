@@ -17,7 +17,7 @@ const LAYOUT: u32 = 5;
 
 impl Physics {
     /// None if the scene has never had a body or a collider.
-    pub(crate) fn exact(
+    pub(crate) fn save_exact(
         &self,
         world: &World,
         mut room: Vec<u8>,
@@ -33,7 +33,7 @@ impl Physics {
     }
 
     /// Reads a scene's entry, once its world is back. If it cannot be exact, it returns why.
-    pub(crate) fn read(
+    pub(crate) fn load(
         &mut self,
         scene: &Json,
         world: &mut World,

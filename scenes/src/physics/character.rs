@@ -7,7 +7,7 @@ use glam::Vec2;
 use hecs::Entity;
 
 use super::{
-    Body, Contact, PhysicsState,
+    Body, ContactEvent, PhysicsState,
     body::Kind,
     mover::Mover,
     platforming,
@@ -24,7 +24,7 @@ pub(super) fn walk_all(
     state: &mut PhysicsState,
     steered: &[Entity],
     dt: f32,
-) -> Vec<Contact> {
+) -> Vec<ContactEvent> {
     let (mut landings, mut reach) = (Vec::new(), None);
     for &entity in steered {
         if sim.link(entity).is_some_and(|link| matches!(link.body.kind, Kind::Character(_))) {
@@ -48,7 +48,7 @@ fn walk(
     entity: Entity,
     reach: f32,
     dt: f32,
-) -> Option<Contact> {
+) -> Option<ContactEvent> {
     let link = sim.link(entity)?;
     let Kind::Character(gait) = link.body.kind else { return None };
     let velocity = link.body.velocity + state.gravity * link.body.gravity_scale * dt;

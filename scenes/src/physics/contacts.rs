@@ -50,16 +50,16 @@ pub struct Landed {
 
 /// One thing that a step found. A normal points at the first entity.
 #[derive(Clone, Copy)]
-pub(crate) enum Contact {
+pub(crate) enum ContactEvent {
     Began(Entity, Entity, Vec2),
-    WentOn(Entity, Entity, Vec2),
+    Persisted(Entity, Entity, Vec2),
     Ended(Entity, Entity),
     Landed(Entity, Entity),
 }
 
 /// The events that cost a look at every contact, and so are worked out only for a listener.
 #[derive(Clone, Copy)]
-pub(crate) struct Interest {
+pub(crate) struct ContactListeners {
     pub(crate) touching: bool,
     pub(crate) landings: bool,
 }
@@ -87,14 +87,14 @@ impl Physics {
     }
 
     /// Notes that both entities are about to hear that their contact began.
-    pub(crate) fn tell(&mut self, a: Entity, b: Entity) {
+    pub(crate) fn mark_reported(&mut self, a: Entity, b: Entity) {
         if let Some(sim) = &mut self.sim {
             sim.untold.remove(&(a, b));
         }
     }
 
     /// False if one of them died before they heard that their contact began.
-    pub(crate) fn has_told(&self, a: Entity, b: Entity) -> bool {
+    pub(crate) fn was_reported(&self, a: Entity, b: Entity) -> bool {
         self.sim.as_ref().is_none_or(|sim| !sim.untold.contains(&(a.min(b), a.max(b))))
     }
 
@@ -109,8 +109,8 @@ impl Physics {
     pub(super) fn changed_contacts(
         &mut self,
         events: impl Iterator<Item = CollisionEvent>,
-        interest: Interest,
-    ) -> Vec<Contact> {
+        interest: ContactListeners,
+    ) -> Vec<ContactEvent> {
         let pairs = self.pairs_to_check(events, interest.touching);
         let (mut contacts, state) = (Vec::new(), &mut self.state);
         let Some(sim) = &mut self.sim else { return contacts };
@@ -118,17 +118,18 @@ impl Physics {
             let (before, now) = (state.touching.contains(&(a, b)), sim.normal(a, b));
             // A fast body can pass right through a sensor within one step.
             if !before && (started || now.is_some()) {
-                contacts.push(Contact::Began(a, b, now.unwrap_or_default()));
+                contacts.push(ContactEvent::Began(a, b, now.unwrap_or_default()));
                 sim.untold.insert((a, b));
             }
             match now {
                 Some(normal) if before => {
-                    contacts.extend(interest.touching.then_some(Contact::WentOn(a, b, normal)));
+                    contacts
+                        .extend(interest.touching.then_some(ContactEvent::Persisted(a, b, normal)));
                 }
                 Some(_) => state.touching.extend([(a, b), (b, a)]),
                 None if before || started => {
                     state.part(a, b);
-                    contacts.push(Contact::Ended(a, b));
+                    contacts.push(ContactEvent::Ended(a, b));
                 }
                 None => {}
             }
@@ -166,7 +167,7 @@ impl Physics {
         pairs
     }
 
-    fn land_dynamic_bodies(&mut self, contacts: &mut Vec<Contact>) {
+    fn land_dynamic_bodies(&mut self, contacts: &mut Vec<ContactEvent>) {
         let links = self.sim.iter().flat_map(|sim| sim.links());
         let dynamic = links.filter(|link| link.body.kind == Kind::Dynamic);
         let grounds: Vec<_> = dynamic.map(|link| (link.entity, self.ground(link.entity))).collect();
@@ -182,11 +183,14 @@ impl PhysicsState {
     }
 
     /// Notes what the entity stands on, and returns the landing if it was in the air before.
-    pub(super) fn stand(&mut self, entity: Entity, ground: Option<Entity>) -> Option<Contact> {
+    pub(super) fn stand(&mut self, entity: Entity, ground: Option<Entity>) -> Option<ContactEvent> {
         let Some(ground) = ground else {
             self.standing.remove(&entity);
             return None;
         };
-        self.standing.insert(entity, ground).is_none().then_some(Contact::Landed(entity, ground))
+        self.standing
+            .insert(entity, ground)
+            .is_none()
+            .then_some(ContactEvent::Landed(entity, ground))
     }
 }

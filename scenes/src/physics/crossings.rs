@@ -5,7 +5,7 @@ use hecs::Entity;
 use rapier2d::prelude::ColliderHandle;
 
 use super::{
-    Contact, Physics,
+    ContactEvent, Physics,
     sim::Sim,
     sweep::{GRAZE, Impact, TOUCH},
 };
@@ -47,7 +47,7 @@ impl Physics {
     pub(super) fn begin_crossings(
         &mut self,
         crossings: Vec<Crossing>,
-        contacts: &mut Vec<Contact>,
+        contacts: &mut Vec<ContactEvent>,
     ) {
         let Some(sim) = &mut self.sim else { return };
         for Crossing { entities: (a, b), normal, .. } in crossings {
@@ -55,7 +55,7 @@ impl Physics {
                 self.state.touching.insert((b, a));
                 sim.untold.insert((a, b));
                 sim.recheck.extend([a, b]);
-                contacts.push(Contact::Began(a, b, normal));
+                contacts.push(ContactEvent::Began(a, b, normal));
             }
         }
     }

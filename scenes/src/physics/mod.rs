@@ -43,7 +43,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use body::Body;
 pub use collider::Collider;
 pub use contacts::{Collided, Landed, Separated, Touching};
-pub(crate) use contacts::{Contact, Interest};
+pub(crate) use contacts::{ContactEvent, ContactListeners};
 use glam::{Vec2, vec2};
 use greenroom_protocol::Ticks;
 use hecs::Entity;
@@ -148,13 +148,13 @@ impl Physics {
         self.dt = dt;
     }
 
-    pub(crate) fn rejects(&self, entity: Entity) -> bool {
+    pub(crate) fn is_rejected(&self, entity: Entity) -> bool {
         self.rejected.contains(&entity)
     }
 
     /// How far behind its `Transform` a body is drawn, so that it moves evenly between steps.
     #[inline]
-    pub(crate) fn drawn_behind(&self, entity: Entity) -> Pose {
+    pub(crate) fn interpolation_lag(&self, entity: Entity) -> Pose {
         let link = |entity| self.sim.as_ref()?.link(entity);
         let (Some(own), rest) = (link(entity), 1.0 - self.state.drawn_share) else {
             return Pose::ZERO;
@@ -173,7 +173,7 @@ impl Physics {
 
     /// Drops all that concerns a dead entity, but for its joints, which the next sync drops together.
     /// Returns those who know that they touch it.
-    pub(crate) fn forget(&mut self, entity: Entity) -> Vec<Entity> {
+    pub(crate) fn remove_entity(&mut self, entity: Entity) -> Vec<Entity> {
         self.state.pushes.remove(&entity);
         self.state.standing.remove(&entity);
         if let Some(sim) = &mut self.sim {
@@ -181,7 +181,7 @@ impl Physics {
         }
         let mut others: Vec<_> = self.contacts(entity).collect();
         others.iter().for_each(|&other| self.state.part(entity, other));
-        others.retain(|&other| self.has_told(entity, other));
+        others.retain(|&other| self.was_reported(entity, other));
         others
     }
 }

@@ -8,7 +8,7 @@ use crate::{looks::Extra, world::Transform};
 
 impl Physics {
     /// Each collider, where physics has it and not where its entity is drawn.
-    pub(crate) fn outlines(&self) -> impl Iterator<Item = Extra> {
+    pub(crate) fn debug_outlines(&self) -> impl Iterator<Item = Extra> {
         let links = self.sim.iter().flat_map(|sim| sim.links());
         let all =
             links.flat_map(|link| link.colliders().map(move |(_, collider)| (link, collider)));

@@ -8,7 +8,7 @@ use hecs::Entity;
 use rapier2d::prelude::ChannelEventCollector;
 
 use super::{
-    Body, Contact, Interest, Physics,
+    Body, ContactEvent, ContactListeners, Physics,
     ancestry::Ancestry,
     body::Kind,
     character,
@@ -25,7 +25,7 @@ const SLOWEST_SPIN: f32 = 0.01;
 
 impl Physics {
     /// Adds one fixed step's scaled time to what physics owes.
-    pub(crate) fn owe(&mut self, time: Ticks) {
+    pub(crate) fn accumulate_time(&mut self, time: Ticks) {
         self.state.owed += time;
         if self.state.owed > self.step * (MOST_STEPS_AT_ONCE + 1) {
             self.state.owed = self.step * MOST_STEPS_AT_ONCE;
@@ -48,7 +48,7 @@ impl Physics {
     }
 
     /// Shares new forces and kinematic moves over the time owed and this much more.
-    pub(crate) fn spread(&mut self, coming: Ticks) {
+    pub(crate) fn spread_forces_and_moves(&mut self, coming: Ticks) {
         let Some(sim) = &mut self.sim else { return };
         let over = self.state.owed + coming;
         self.state.pushes.values_mut().for_each(|push| push.spread.schedule(over));
@@ -67,10 +67,14 @@ impl Physics {
     }
 
     /// Runs one step, and returns what began, went on and ended in it.
-    pub(crate) fn step(&mut self, world: &mut World, interest: Interest) -> Vec<Contact> {
+    pub(crate) fn step(
+        &mut self,
+        world: &mut World,
+        interest: ContactListeners,
+    ) -> Vec<ContactEvent> {
         self.watch_landings(interest.landings);
         self.sync(world);
-        self.spread(Ticks::ZERO);
+        self.spread_forces_and_moves(Ticks::ZERO);
         self.state.owed -= self.step;
         self.state.drawn_share = 0.0;
         let pushed = self.apply_pushes(world);
