@@ -1,15 +1,18 @@
 //! greenroom's integration tests: one binary, a file for each topic, and only the public API.
 
 mod arcade;
+mod assets;
 mod isolation;
-mod outside;
 mod physics;
 mod program;
 mod saves;
 mod scene;
+mod screen_effects;
 mod simulation;
 mod sound;
 mod spine;
 mod sprites;
 mod support;
+mod tasks;
+mod transitions;
 mod ui;

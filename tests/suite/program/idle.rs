@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{
     Picture,
-    desktop::{Desktop, Window},
     trace::{Trace, end, start},
+    x11::{Desktop, Window},
 };
 
 /// The numbers of some frames that have run from now on.

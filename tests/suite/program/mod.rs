@@ -1,10 +1,9 @@
 //! A game as a real process: its flags, its files and its window.
 
-mod desktop;
-mod failures;
+mod error_messages;
+mod faults;
 mod flags;
 mod idle;
-mod mishaps;
 mod process;
 mod profiling;
 mod scripts;
@@ -13,6 +12,7 @@ mod sound_device;
 mod trace;
 mod wayland;
 mod window;
+mod x11;
 
 use std::{fs, path::Path, process::Command};
 

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use super::{desktop::Desktop, process::Process};
+use super::{process::Process, x11::Desktop};
 
 const BEEPER: &str = env!("CARGO_BIN_EXE_beeper");
 const SILENCE: [u8; 4096] = [0; 4096];

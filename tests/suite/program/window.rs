@@ -4,9 +4,8 @@ use greenroom::prelude::*;
 use greenroom_examples::{Rally, arcade};
 
 use super::{
-    ARCADE, Picture, Run,
-    desktop::{Desktop, Window, eventually},
-    without_display,
+    ARCADE, Picture, Run, without_display,
+    x11::{Desktop, Window, eventually},
 };
 use crate::support::Outcome;
 

@@ -5,8 +5,8 @@ use std::{fs, io, thread::sleep, time::Duration};
 use greenroom::{MemoryStorage, Storage};
 
 use super::{
+    helpers::{InLevel, assert_one, level_on, outcomes, yard_after, yard_game},
     process::{Desk, YARD},
-    rig::{InLevel, assert_one, level_on, outcomes, yard_after, yard_game},
 };
 use crate::support::{Outcome, assert_fails};
 

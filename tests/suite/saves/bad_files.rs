@@ -6,9 +6,9 @@ use greenroom::{FolderStorage, Json, MemoryStorage, Storage, prelude::*};
 use serde_json::json;
 
 use super::{
-    document::{file_of, save_edited, scene_in, sealed},
+    helpers::{InLevel, level, level_on, yard_after, yard_game},
+    json_editing::{file_of, save_edited, scene_in, sealed},
     process::{Desk, YARD},
-    rig::{InLevel, level, level_on, yard_after, yard_game},
 };
 use crate::support::{Outcome, assert_fails};
 

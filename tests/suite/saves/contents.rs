@@ -4,8 +4,8 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    document::{file_of, scene_in},
-    rig::{InLevel, Level, Points, assert_one, level, level_game, outcomes, value_of},
+    helpers::{InLevel, Level, Points, assert_one, level, level_game, outcomes, value_of},
+    json_editing::{file_of, scene_in},
 };
 use crate::support::{Blank, Outcome, assert_fails};
 

@@ -2,7 +2,7 @@
 
 use greenroom::{Json, MemoryStorage, Storage, prelude::*};
 
-use super::rig::{Level, assert_one, level_game};
+use super::helpers::{Level, assert_one, level_game};
 use crate::support::{Outcome, assert_fails};
 
 fn append(digit: u64) -> impl Fn(&str, &mut Json) {

@@ -4,9 +4,9 @@ use greenroom::{Json, MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    document::scene_in,
+    helpers::{yard_after, yard_game},
+    json_editing::scene_in,
     process::{Desk, YARD},
-    rig::{yard_after, yard_game},
     yard::Yard,
 };
 use crate::support::{Blank, InScene, Outcome, game};

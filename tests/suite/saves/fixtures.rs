@@ -4,7 +4,7 @@
 use greenroom::{MemoryStorage, Storage, prelude::*};
 
 use super::{
-    rig::{assert_one, value_of, yard_after, yard_game},
+    helpers::{assert_one, value_of, yard_after, yard_game},
     yard::{Crate, Ledger, Purse, Yard},
 };
 use crate::support::{Outcome, assert_near};

@@ -4,8 +4,8 @@ use greenroom::{MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    document::{save_edited, scene_in},
-    rig::{InLevel, Level, assert_one, level_game, level_on},
+    helpers::{InLevel, Level, assert_one, level_game, level_on},
+    json_editing::{save_edited, scene_in},
 };
 use crate::support::Outcome;
 

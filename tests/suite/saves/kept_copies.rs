@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use greenroom::{FolderStorage, MemoryStorage, Storage, prelude::*};
 
 use super::{
+    helpers::{InLevel, Level, assert_one, level_game, level_on, yard_after, yard_game},
     process::{Desk, YARD},
-    rig::{InLevel, Level, assert_one, level_game, level_on, yard_after, yard_game},
 };
 use crate::support::{Outcome, assert_fails};
 

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    document::{save_edited, scene_in},
-    rig::{
+    helpers::{
         Ear, InLevel, Level, Points, assert_one, level_game, outcomes, value_of, yard_after,
         yard_game,
     },
+    json_editing::{save_edited, scene_in},
     yard::{Crate, Purse, Yard},
 };
 use crate::support::{Outcome, assert_fails, game};

@@ -5,7 +5,6 @@ mod backups;
 mod bad_files;
 mod contents;
 mod data_migrations;
-mod document;
 mod exact;
 #[expect(
     unreachable_pub,
@@ -15,6 +14,9 @@ mod exact;
 mod first_test;
 mod fixtures;
 mod globals;
+mod helpers;
+mod interruptions;
+mod json_editing;
 mod kept_copies;
 mod migrations;
 mod mutations;
@@ -24,7 +26,6 @@ mod refusals;
 mod removed_types;
 mod replays;
 mod restoring;
-mod rig;
 mod slots;
 mod values;
 mod verifying;

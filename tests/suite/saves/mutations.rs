@@ -11,9 +11,9 @@ use proptest::{
 use serde_json::json;
 
 use super::{
-    document::{file_of, sealed},
+    helpers::{yard_after, yard_game},
+    json_editing::{file_of, sealed},
     replays::Recording,
-    rig::{yard_after, yard_game},
 };
 use crate::support::{Outcome, seeded};
 

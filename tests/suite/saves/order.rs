@@ -9,7 +9,7 @@ use greenroom::{MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{
-    rig::{InLevel, Level, Points, level, level_game, outcomes},
+    helpers::{InLevel, Level, Points, level, level_game, outcomes},
     yard::Purse,
 };
 use crate::support::{Blank, Outcome};

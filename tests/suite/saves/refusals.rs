@@ -3,7 +3,7 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::rig::{InLevel, Level, assert_one, level_game, outcomes};
+use super::helpers::{InLevel, Level, assert_one, level_game, outcomes};
 use crate::support::{Blank, InScene, Outcome, assert_fails, game};
 
 /// serde cannot read an empty one back.

@@ -3,7 +3,7 @@
 use greenroom::{MemoryStorage, OldSave, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::rig::{Ear, Points, assert_one, outcomes};
+use super::helpers::{Ear, Points, assert_one, outcomes};
 use crate::support::{Outcome, assert_fails, game};
 
 #[derive(Default, Serialize, Deserialize)]

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::{
+    helpers::{assert_one, yard_after, yard_game},
     process::{Desk, YARD},
-    rig::{assert_one, yard_after, yard_game},
     yard::Yard,
 };
 use crate::support::{Outcome, assert_fails, game};

@@ -3,7 +3,7 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::rig::{InLevel, Level, Points, assert_one, level, level_game, outcomes};
+use super::helpers::{InLevel, Level, Points, assert_one, level, level_game, outcomes};
 use crate::support::{Outcome, assert_fails};
 
 /// Its `hooks` are skipped, so they show only what has run since it was made or loaded.

@@ -5,8 +5,8 @@ use std::{fs, path::Path};
 use greenroom::{FolderStorage, MemoryStorage, Storage, prelude::*};
 
 use super::{
+    helpers::{Ear, InLevel, Level, assert_one, level, level_game, level_on, outcomes},
     process::{Desk, YARD},
-    rig::{Ear, InLevel, Level, assert_one, level, level_game, level_on, outcomes},
 };
 use crate::support::{Outcome, assert_fails};
 

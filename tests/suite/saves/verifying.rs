@@ -7,8 +7,8 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    helpers::{InLevel, Level, Points, level_game, yard_after, yard_game},
     process::{Desk, YARD},
-    rig::{InLevel, Level, Points, level_game, yard_after, yard_game},
 };
 use crate::support::{Outcome, assert_fails, game};
 

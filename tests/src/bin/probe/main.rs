@@ -1,10 +1,10 @@
 //! The arcade, printing `TOPIC VALUE` whenever what it sees changes, so that a test can wait for
 //! a condition. L toggles the pointer lock, and holding M is a fault in every frame.
 //! With `PROBE_LOADS_UNTIL`, it is the probe alone, loading until that file exists.
-//! With `PROBE_MISHAPS`, it is the probe over the scenes of [`mishaps`].
+//! With `PROBE_MISHAPS`, it is the probe over the scenes of [`faults`].
 //! With `PROBE_PROFILED`, it is a game to profile.
 
-mod mishaps;
+mod faults;
 mod profiled;
 
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
@@ -86,7 +86,7 @@ impl Plugin for PaddleProbe {
 
 fn main() -> std::process::ExitCode {
     if std::env::var_os("PROBE_MISHAPS").is_some() {
-        return mishaps::game().global(Probe::default()).run(mishaps::Bystander);
+        return faults::game().global(Probe::default()).run(faults::Bystander);
     }
     if let Ok(subscriber) = std::env::var("PROBE_PROFILED") {
         return profiled::run(&subscriber);

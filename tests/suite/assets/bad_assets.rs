@@ -5,8 +5,8 @@ use std::fs;
 use greenroom::{AssetState, prelude::*};
 
 use super::{
-    assets::Gallery,
-    shelf::{FOLDER, Shelf, png},
+    fake_source::{FOLDER, Shelf, png},
+    loading::Gallery,
 };
 use crate::support::{Blank, Image, InScene, Outcome, assert_fails, game};
 
@@ -107,5 +107,19 @@ async fn a_link_out_of_the_folder_is_refused() -> Outcome {
     let mut game =
         game().asset_dir(&folder).patience(60.0).headless(Gallery::of(&["a.png"])).await?;
     assert_fails(game.step(1).await, &["a.png", "link out of the asset folder"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_hash_does_not_depend_on_why_or_where_an_asset_is_missing() -> Outcome {
+    let mut hashes = Vec::new();
+    for game in [Shelf::default().game(), game().asset_dir("nowhere").patience(60.0)] {
+        let mut game = game.collect_faults().headless(Blank).await?;
+        game.cx(|cx| cx.assets.texture("a.png")).await?;
+        game.step(2).await?;
+        assert_eq!(game.take_faults().len(), 1);
+        hashes.push(game.state_hash().await?);
+    }
+    assert_eq!(hashes[0], hashes[1]);
     Ok(())
 }

@@ -10,32 +10,32 @@ use greenroom::{AssetSource, prelude::*};
 
 use crate::support::{Log, game};
 
-pub(super) const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+pub(crate) const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 
 #[derive(Clone, Default)]
-pub(super) struct Shelf {
+pub(crate) struct Shelf {
     files: Arc<Mutex<BTreeMap<String, Vec<u8>>>>,
     closed: Arc<(Mutex<bool>, Condvar)>,
-    pub(super) reads: Log,
+    pub(crate) reads: Log,
 }
 
 impl Shelf {
-    pub(super) fn with(self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
+    pub(crate) fn with(self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
         self.files.lock().unwrap().insert(path.into(), bytes.into());
         self
     }
 
-    pub(super) fn game(&self) -> Game {
+    pub(crate) fn game(&self) -> Game {
         game().asset_source(self.clone()).patience(60.0)
     }
 
     /// Reads hang until [`Shelf::open`], and frames soon stop waiting for them.
-    pub(super) fn closed_game(&self) -> Game {
+    pub(crate) fn closed_game(&self) -> Game {
         *self.closed.0.lock().unwrap() = true;
         self.game().patience(0.001)
     }
 
-    pub(super) fn open(&self) {
+    pub(crate) fn open(&self) {
         *self.closed.0.lock().unwrap() = false;
         self.closed.1.notify_all();
     }
@@ -50,7 +50,7 @@ impl AssetSource for Shelf {
 }
 
 /// Runs short frames until the condition holds, for work that ends in its own time.
-pub(super) async fn step_until(
+pub(crate) async fn step_until(
     game: &mut Headless,
     seconds: f32,
     holds: impl Fn(&Headless) -> bool,
@@ -65,7 +65,7 @@ pub(super) async fn step_until(
     panic!("it never happened")
 }
 
-pub(super) fn png(width: u32, height: u32, rgb: [u8; 3]) -> Vec<u8> {
+pub(crate) fn png(width: u32, height: u32, rgb: [u8; 3]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);

@@ -6,8 +6,8 @@ use greenroom::prelude::*;
 use png::chunk::{ChunkType, iCCP, iTXt, zTXt};
 
 use super::{
-    assets::Gallery,
-    shelf::{FOLDER, Shelf},
+    fake_source::{FOLDER, Shelf},
+    loading::Gallery,
 };
 use crate::support::{Image, Outcome, assert_fails};
 

@@ -5,7 +5,7 @@ use std::{fs, time::SystemTime};
 use greenroom::{AssetState, MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::shelf::{FOLDER, Shelf, png, step_until};
+use super::fake_source::{FOLDER, Shelf, png, step_until};
 use crate::support::{Blank, Image, InScene, Outcome, game};
 
 /// Shows its textures, and notes the frame in which it hears of each. Space asks for one more.

@@ -3,8 +3,8 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::shelf::{Shelf, png, step_until};
 use crate::{
+    assets::fake_source::{Shelf, png, step_until},
     spine::probes::*,
     support::{Outcome, assert_fails, game},
 };

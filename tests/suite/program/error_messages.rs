@@ -1,4 +1,4 @@
-use super::{ARCADE, PROBE, Run, desktop::Desktop, without_display};
+use super::{ARCADE, PROBE, Run, without_display, x11::Desktop};
 
 /// Only Vulkan is allowed, and it has no driver.
 const NO_GPU: [(&str, &str); 3] = [

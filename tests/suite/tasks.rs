@@ -102,7 +102,7 @@ async fn a_save_names_the_task_that_it_leaves_out_and_frames_go_on_without_a_slo
     game.save("slot").await?;
     game.step(100).await?;
     let [left_out, late] = &game.take_warnings()[..] else { panic!("two warnings are due") };
-    assert!(left_out.contains("a task at tests/suite/outside/tasks.rs:"), "{left_out}");
+    assert!(left_out.contains(concat!("a task at ", file!(), ":")), "{left_out}");
     assert!(late.contains("patience"), "{late}");
     Ok(())
 }

@@ -3,9 +3,8 @@
 use std::{fs, process::Command, thread::sleep, time::Duration};
 
 use super::{
-    PROBE, Picture, Run,
-    desktop::{Desktop, Window, eventually},
-    without_display,
+    PROBE, Picture, Run, without_display,
+    x11::{Desktop, Window, eventually},
 };
 
 const GOLD: [u8; 3] = [255, 215, 0];

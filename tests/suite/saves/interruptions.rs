@@ -2,10 +2,9 @@
 
 use greenroom::{DataWritten, MemoryStorage, Storage, prelude::*};
 
-use super::shelf::Shelf;
 use crate::{
     spine::probes::*,
-    support::{Blank, InScene, Outcome, game},
+    support::{Blank, Outcome, game},
 };
 
 const FADE: Transition = Transition::fade(0.3);
@@ -76,19 +75,5 @@ async fn the_end_of_a_replay_writes_nothing_over_the_players_saves() -> Outcome 
     replayed.finish_replay().await?;
     replayed.quit().await?;
     assert!(store.list().unwrap().is_empty());
-    Ok(())
-}
-
-#[tokio::test]
-async fn the_hash_does_not_depend_on_why_or_where_an_asset_is_missing() -> Outcome {
-    let mut hashes = Vec::new();
-    for game in [Shelf::default().game(), game().asset_dir("nowhere").patience(60.0)] {
-        let mut game = game.collect_faults().headless(Blank).await?;
-        game.cx(|cx| cx.assets.texture("a.png")).await?;
-        game.step(2).await?;
-        assert_eq!(game.take_faults().len(), 1);
-        hashes.push(game.state_hash().await?);
-    }
-    assert_eq!(hashes[0], hashes[1]);
     Ok(())
 }

@@ -1,0 +1,4 @@
+//! Animated transitions between scenes.
+
+mod pixels;
+mod timing;
