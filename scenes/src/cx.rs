@@ -10,7 +10,7 @@ use crate::{
     input::Input,
     link::Link,
     outbox::Outbox,
-    paint::{Easel, Subject},
+    paint::{DrawCache, DrawContext},
     physics::Physics,
     remote::{Audio, GameControl, Saves, Shared, Stack, Tasks},
     rng::Rng,
@@ -72,7 +72,7 @@ pub struct Cx {
     pub(crate) empty_hooks: EmptyHooks,
     pub(crate) outbox: Outbox,
     pub(crate) theme: Arc<Theme>,
-    pub(crate) easel: Easel,
+    pub(crate) draw_cache: DrawCache,
 }
 
 impl Cx {
@@ -99,13 +99,13 @@ impl Cx {
             empty_hooks: EmptyHooks::default(),
             outbox,
             theme: settings.theme.clone(),
-            easel: Easel::default(),
+            draw_cache: DrawCache::default(),
         }
     }
 
-    pub(crate) fn subject(&self) -> Subject<'_> {
-        let Self { world, physics, camera, assets, outbox, easel, .. } = self;
-        Subject { world, physics, camera, assets, outbox, easel }
+    pub(crate) fn draw_context(&self) -> DrawContext<'_> {
+        let Self { world, physics, camera, assets, outbox, draw_cache, .. } = self;
+        DrawContext { world, physics, camera, assets, outbox, draw_cache }
     }
 
     /// Whether a callback has left anything for the stage to deliver.

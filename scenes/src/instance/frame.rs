@@ -119,8 +119,11 @@ impl Turn<'_> {
     }
 
     pub(super) fn move_camera(&mut self) {
-        let target =
-            self.cx.camera.following().and_then(|it| paint::drawn_position(&self.cx.subject(), it));
+        let target = self
+            .cx
+            .camera
+            .following()
+            .and_then(|it| paint::drawn_position(&self.cx.draw_context(), it));
         if let Some(target) = target.filter(|target| target.is_finite()) {
             self.cx.camera.chase(target, self.cx.time.dt());
         }

@@ -16,8 +16,8 @@ impl Turn<'_> {
             declared.extras.extend(self.cx.physics.debug_outlines());
         }
 
-        let mut picture = self.cx.easel.begin();
-        paint::paint(&self.cx.subject(), declared.backdrop, &declared.extras, &mut picture);
+        let mut picture = self.cx.draw_cache.begin();
+        paint::paint(&self.cx.draw_context(), declared.backdrop, &declared.extras, &mut picture);
         self.ui.show(declared, self.cx, &mut picture);
         report.effects = self.cx.effects.checked(&self.cx.outbox);
         if let Some(clip) = report.effects[0].clip {
@@ -25,6 +25,6 @@ impl Turn<'_> {
                 .regions
                 .retain_mut(|it| it.rect.intersection(clip).map(|rect| it.rect = rect).is_some());
         }
-        report.picture = Some(self.cx.easel.show(picture));
+        report.picture = Some(self.cx.draw_cache.show(picture));
     }
 }

@@ -60,6 +60,6 @@ impl Turn<'_> {
             .screen()
             .intersection(self.cx.effects.scene.clip.unwrap_or(self.cx.camera.screen()))?;
         let pointer = pointer.filter(|&pointer| shown.contains(pointer))?;
-        paint::topmost(&self.cx.subject(), pointer, listens)
+        paint::topmost(&self.cx.draw_context(), pointer, listens)
     }
 }

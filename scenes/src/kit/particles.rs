@@ -31,7 +31,7 @@ pub(crate) fn place_particles(cx: &mut Cx) {
     // A game that wraps around the screen often writes the `Transform`, and does not teleport.
     let half_screen = cx.camera.screen().size().min_element() / 2.0;
     let longest_move = half_screen * (cx.time.dt() / SLOWEST_USUAL_FRAME).max(1.0);
-    for (entity, drawn) in paint::drawn_transforms::<Emitter>(&cx.subject(), |_| true) {
+    for (entity, drawn) in paint::drawn_transforms::<Emitter>(&cx.draw_context(), |_| true) {
         let has_burst = cx.world.get::<Emitter>(entity).is_some_and(Emitter::has_burst);
         if has_burst && !cx.world.is_paused(entity) {
             advance(cx, entity, Ticks::ZERO);
@@ -56,7 +56,7 @@ pub(crate) fn start_trails(cx: &mut Cx) {
         }
     }
     let is_new = |emitter: &Emitter| emitter.last_drawn.is_none();
-    for (entity, drawn) in paint::drawn_transforms(&cx.subject(), is_new) {
+    for (entity, drawn) in paint::drawn_transforms(&cx.draw_context(), is_new) {
         cx.world.get_mut::<Emitter>(entity).into_iter().for_each(|it| it.last_drawn = Some(drawn));
     }
 }

@@ -45,11 +45,11 @@ pub(crate) fn watch_screen(cx: &mut Cx) {
     if watchers.is_empty() {
         return;
     }
-    let drawn = paint::extents(&cx.subject(), |entity| cx.world.has::<WatchScreen>(entity));
+    let drawn = paint::extents(&cx.draw_context(), |entity| cx.world.has::<WatchScreen>(entity));
     for entity in watchers {
         let bounds = drawn.get(&entity).copied().unwrap_or_else(|| {
             Rect::around(
-                paint::screen_position(&cx.subject(), entity).unwrap_or_default(),
+                paint::screen_position(&cx.draw_context(), entity).unwrap_or_default(),
                 Vec2::ZERO,
             )
         });

@@ -10,7 +10,7 @@ use greenroom_protocol::{
 use hecs::Entity;
 
 use super::{
-    Subject,
+    DrawContext,
     cuts::Cuts,
     place::{Looks, Placement, Placer},
     ranks::Rank,
@@ -25,7 +25,7 @@ impl<F: FnMut(Option<Entity>, Rank, Item)> Sink for F {}
 
 /// Paints the entities that pass `wanted`, and the extras, in no useful order.
 pub(super) fn gather(
-    cx: &Subject<'_>,
+    cx: &DrawContext<'_>,
     extras: &[Extra],
     wanted: impl Fn(Entity) -> bool,
     view: Option<Rect>,
@@ -111,7 +111,7 @@ fn reach(figure: &Figure, at: Affine2) -> Rect {
 }
 
 pub(super) struct Painter<'a, S> {
-    pub(super) cx: &'a Subject<'a>,
+    pub(super) cx: &'a DrawContext<'a>,
     pub(super) camera: Affine2,
     /// What lies outside it is left out. Without one, only bounds are wanted.
     pub(super) view: Option<Rect>,

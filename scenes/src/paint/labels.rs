@@ -7,7 +7,7 @@ use greenroom_protocol::draw::TextLayout;
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
-use super::{Subject, Typeface};
+use super::{DrawContext, Typeface};
 use crate::looks::Align;
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Labels {
         entity: Entity,
         typeface: &Typeface,
         (text, align, width): (&str, Align, f32),
-        cx: &Subject<'_>,
+        cx: &DrawContext<'_>,
     ) -> Arc<TextLayout> {
         if let Some(label) = self.0.get_mut(&entity)
             && (label.align, label.width) == (align, width)

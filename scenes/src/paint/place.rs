@@ -7,7 +7,7 @@ use greenroom_protocol::Data;
 use hecs::{Entity, Satisfies};
 use rustc_hash::FxHashMap;
 
-use super::Subject;
+use super::DrawContext;
 use crate::looks::{Hidden, Opacity, ScreenSpace};
 use crate::{physics::Body, world::Transform};
 
@@ -39,14 +39,14 @@ pub(super) struct Ancestors {
 }
 
 pub(super) struct Placer<'a> {
-    cx: &'a Subject<'a>,
+    cx: &'a DrawContext<'a>,
     /// None if no entity has a parent.
     ancestors: Option<RefMut<'a, Ancestors>>,
 }
 
 impl<'a> Placer<'a> {
-    pub(super) fn new(cx: &'a Subject<'a>) -> Self {
-        let mut ancestors = cx.world.has_families().then(|| cx.easel.ancestors.borrow_mut());
+    pub(super) fn new(cx: &'a DrawContext<'a>) -> Self {
+        let mut ancestors = cx.world.has_families().then(|| cx.draw_cache.ancestors.borrow_mut());
         ancestors.iter_mut().for_each(|ancestors| ancestors.placed.clear());
         Self { cx, ancestors }
     }
@@ -61,7 +61,7 @@ impl<'a> Placer<'a> {
 }
 
 impl Ancestors {
-    fn parent_of(&mut self, child: Entity, cx: &Subject<'_>) -> Option<Placement> {
+    fn parent_of(&mut self, child: Entity, cx: &DrawContext<'_>) -> Option<Placement> {
         let (mut eldest, mut above) = (child, None);
         while let Some(parent) = cx.world.parent(eldest) {
             above = self.placed.get(&parent).copied();
@@ -82,7 +82,7 @@ impl Ancestors {
 
 /// Where in the world each entity with a `wanted` component is drawn.
 pub(crate) fn drawn_transforms<T: Data>(
-    cx: &Subject<'_>,
+    cx: &DrawContext<'_>,
     wanted: impl Fn(&T) -> bool,
 ) -> Vec<(Entity, Transform)> {
     let mut placer = Placer::new(cx);
@@ -91,17 +91,17 @@ pub(crate) fn drawn_transforms<T: Data>(
 }
 
 /// Where in the world the entity is drawn, if it is alive.
-pub(crate) fn drawn_position(cx: &Subject<'_>, entity: Entity) -> Option<Vec2> {
+pub(crate) fn drawn_position(cx: &DrawContext<'_>, entity: Entity) -> Option<Vec2> {
     placement(cx, entity).map(|placement| placement.transform.pos)
 }
 
 /// The same on the screen.
-pub(crate) fn screen_position(cx: &Subject<'_>, entity: Entity) -> Option<Vec2> {
+pub(crate) fn screen_position(cx: &DrawContext<'_>, entity: Entity) -> Option<Vec2> {
     let Placement { transform, on_screen, .. } = placement(cx, entity)?;
     Some(if on_screen { transform.pos } else { cx.camera.to_screen(transform.pos) })
 }
 
-fn placement(cx: &Subject<'_>, entity: Entity) -> Option<Placement> {
+fn placement(cx: &DrawContext<'_>, entity: Entity) -> Option<Placement> {
     if !cx.world.is_alive(entity) {
         return None;
     }
@@ -111,7 +111,7 @@ fn placement(cx: &Subject<'_>, entity: Entity) -> Option<Placement> {
     under(lineage.into_iter().rev().fold(None, under), entity)
 }
 
-fn looks<'a>(cx: &Subject<'a>, entity: Entity) -> LooksRow<'a> {
+fn looks<'a>(cx: &DrawContext<'a>, entity: Entity) -> LooksRow<'a> {
     let world = cx.world;
     let (hidden, on_screen) = (world.has::<Hidden>(entity), world.has::<ScreenSpace>(entity));
     (world.get(entity), world.get(entity), hidden, on_screen, world.has::<Body>(entity))
@@ -119,7 +119,7 @@ fn looks<'a>(cx: &Subject<'a>, entity: Entity) -> LooksRow<'a> {
 
 #[inline(always)]
 fn place(
-    cx: &Subject<'_>,
+    cx: &DrawContext<'_>,
     entity: Entity,
     looks: LooksRow<'_>,
     parent: Option<Placement>,

@@ -9,7 +9,7 @@ use greenroom_protocol::{
 };
 use hecs::Entity;
 
-use super::{Subject, built_in_font::built_in_face, shaping::lay_out};
+use super::{DrawContext, built_in_font::built_in_face, shaping::lay_out};
 use crate::{
     assets::{Font, Handle},
     looks::{Align, Text},
@@ -23,7 +23,7 @@ pub(crate) struct Typeface {
 }
 
 impl Typeface {
-    pub(crate) fn find(font: Option<&Font>, bold: bool, cx: &Subject<'_>) -> Self {
+    pub(crate) fn find(font: Option<&Font>, bold: bool, cx: &DrawContext<'_>) -> Self {
         match font.and_then(|font| cx.assets.face(font)) {
             Some(face) => Self { face, loaded_from: font.cloned() },
             None => Self { face: built_in_face(bold), loaded_from: None },
@@ -36,7 +36,7 @@ impl Typeface {
         text: &str,
         align: Align,
         width: f32,
-        cx: &Subject<'_>,
+        cx: &DrawContext<'_>,
     ) -> Arc<TextLayout> {
         let layout = lay_out(text, &self.face, align, width);
         if let Some(font) = self.loaded_from.as_ref().filter(|_| layout.face != self.face) {
@@ -52,7 +52,7 @@ impl Typeface {
 }
 
 impl Text {
-    pub(super) fn layout(&self, entity: Entity, cx: &Subject<'_>) -> Arc<TextLayout> {
+    pub(super) fn layout(&self, entity: Entity, cx: &DrawContext<'_>) -> Arc<TextLayout> {
         let width = self.wrap.filter(|&width| width >= 0.0);
         if self.wrap.is_some() && width.is_none() {
             let problem = "has a `Text` whose wrap width is negative or NaN, and is not wrapped. \
@@ -62,6 +62,6 @@ impl Text {
         let ems = width.filter(|_| self.size > 0.0).map_or(f32::INFINITY, |it| it / self.size);
         let typeface = Typeface::find(self.font.as_ref(), self.bold, cx);
         let setting = (&*self.text, self.align.unwrap_or(Align::Left), ems);
-        cx.easel.labels.borrow_mut().lay_out(entity, &typeface, setting, cx)
+        cx.draw_cache.labels.borrow_mut().lay_out(entity, &typeface, setting, cx)
     }
 }

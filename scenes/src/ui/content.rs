@@ -39,7 +39,7 @@ impl Content {
             _ if node.label.is_some() => Self::Label(Typeface::find(
                 node.style.font.as_ref(),
                 node.style.bold,
-                &cx.subject(),
+                &cx.draw_context(),
             )),
             _ => Self::Nothing,
         }
@@ -71,7 +71,7 @@ impl Content {
             if part.x > 0.0 && !label.is_empty() { part.x + AFTER_LABEL * em } else { part.x };
         // The slack keeps rounding from wrapping a label that was given just the room it asked for.
         let ems = (room - padding.x - beside.ceil() + 0.01).max(0.0) / em.max(f32::MIN_POSITIVE);
-        let layout = typeface.lay_out(label, align, ems, &cx.subject());
+        let layout = typeface.lay_out(label, align, ems, &cx.draw_context());
         let text = layout.extent * em;
         (Some(layout), vec2(text.x.ceil() + beside.ceil(), text.y.max(part.y).ceil()) + padding)
     }

@@ -11,7 +11,7 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Subject,
+    DrawContext,
     entities::gather,
     labels::Labels,
     place::Ancestors,
@@ -25,7 +25,7 @@ const LOOK_AHEAD: usize = 16;
 
 /// None of it is state: a picture is the same with or without it.
 #[derive(Default)]
-pub(crate) struct Easel {
+pub(crate) struct DrawCache {
     shown: Option<Arc<Picture>>,
     /// The one before, to paint over once the renderer has let go of it.
     spare: Option<Arc<Picture>>,
@@ -34,7 +34,7 @@ pub(crate) struct Easel {
     pub(super) ancestors: RefCell<Ancestors>,
 }
 
-impl Easel {
+impl DrawCache {
     /// A picture to [`paint`] over.
     pub(crate) fn begin(&mut self) -> Picture {
         let spare = self.spare.as_mut().and_then(Arc::get_mut);
@@ -71,13 +71,13 @@ impl Easel {
 
 /// Gives a picture the backdrop, and what is on the screen of the entities and extras.
 pub(crate) fn paint(
-    cx: &Subject<'_>,
+    cx: &DrawContext<'_>,
     backdrop: Option<Color>,
     extras: &[Extra],
     picture: &mut Picture,
 ) {
     let Picture { items, order, cuts, .. } = picture;
-    let ranks = &mut *cx.easel.ranks.borrow_mut();
+    let ranks = &mut *cx.draw_cache.ranks.borrow_mut();
     ranks.clear();
     if let Some(color) = backdrop {
         let screen = cx.camera.screen();
@@ -114,7 +114,7 @@ fn add(items: &mut Vec<Item>, ranks: &mut Ranks, rank: Rank, item: Item) {
 
 /// Of the `wanted` entities that are drawn at this point of the screen, the one in front.
 pub(crate) fn topmost(
-    cx: &Subject<'_>,
+    cx: &DrawContext<'_>,
     point: Vec2,
     wanted: impl Fn(Entity) -> bool,
 ) -> Option<Entity> {
@@ -129,7 +129,7 @@ pub(crate) fn topmost(
 
 /// The bounds in screen pixels of all that each `wanted` entity draws, on the screen or off it.
 pub(crate) fn extents(
-    cx: &Subject<'_>,
+    cx: &DrawContext<'_>,
     wanted: impl Fn(Entity) -> bool,
 ) -> FxHashMap<Entity, Rect> {
     let mut extents = FxHashMap::<_, Rect>::default();
@@ -142,7 +142,7 @@ pub(crate) fn extents(
 }
 
 /// Soft edges reach a little past a figure.
-fn view(cx: &Subject<'_>) -> Rect {
+fn view(cx: &DrawContext<'_>) -> Rect {
     let screen = cx.camera.screen();
     Rect::around(screen.center(), screen.size() + 4.0)
 }
