@@ -24,7 +24,7 @@ pub(crate) struct Launch {
 
 /// A bad flag exits with 2, and any other failure with 1.
 pub(crate) fn run(launch: Launch, setup: Result<Setup, Error>) -> ExitCode {
-    let names = launch.entry_points.iter().map(|scene| scene.of.name).collect();
+    let names = launch.entry_points.iter().map(|scene| scene.scene_type.name).collect();
     let flags =
         if launch.reads_flags { Flags::from_command_line(names) } else { Ok(Flags::default()) };
     let flags = match flags {
@@ -55,7 +55,9 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
     let fresh_seed = (!launch.seeded && !flags.headless).then(seed_from_the_clock);
     config.settings.seed = flags.seed.or(fresh_seed).unwrap_or(config.settings.seed);
     let mut entry_points = launch.entry_points.into_iter();
-    if let Some(scene) = entry_points.rfind(|scene| Some(scene.of.name) == flags.scene.as_deref()) {
+    if let Some(scene) =
+        entry_points.rfind(|scene| Some(scene.scene_type.name) == flags.scene.as_deref())
+    {
         start.first = scene;
     }
 

@@ -70,7 +70,7 @@ impl Camera {
     /// Looks at this point, and stops following.
     #[track_caller]
     pub fn set_position(&mut self, position: Vec2) {
-        if self.outbox.finite("the camera's position", position) {
+        if self.outbox.check_finite("the camera's position", position) {
             self.state.position = position;
             self.state.following = None;
         }
@@ -110,7 +110,7 @@ impl Camera {
     /// Jumps to the entity and keeps it in the centre, until it dies or the position is set.
     #[track_caller]
     pub fn follow(&mut self, entity: Entity) {
-        self.outbox.claim(entity, "follow");
+        self.outbox.require_alive(entity, "follow");
         self.before_follow = (self.state.following, self.state.arrived);
         self.state.arrived &= self.state.following == Some(entity);
         self.state.following = Some(entity);
@@ -119,7 +119,7 @@ impl Camera {
     /// Makes following smooth: in this many seconds the camera closes about two thirds of the gap.
     #[track_caller]
     pub fn set_follow_lag(&mut self, seconds: f32) {
-        let lag = self.outbox.amount("the camera's lag", seconds);
+        let lag = self.outbox.check_amount("the camera's lag", seconds);
         self.state.follow_lag = lag.unwrap_or(self.state.follow_lag);
     }
 
@@ -131,7 +131,9 @@ impl Camera {
     #[track_caller]
     pub fn set_bounds(&mut self, bounds: impl Into<Option<Rect>>) {
         let bounds = bounds.into();
-        if self.outbox.finite("the size of the camera's bounds", bounds.unwrap_or_default().size())
+        if self
+            .outbox
+            .check_finite("the size of the camera's bounds", bounds.unwrap_or_default().size())
         {
             self.state.bounds = bounds;
         }
@@ -145,7 +147,7 @@ impl Camera {
     /// For a split screen, together with `cx.effects.scene.clip`. The default is the whole screen.
     #[track_caller]
     pub fn set_viewport(&mut self, viewport: Rect) {
-        if self.outbox.finite("the size of the camera's viewport", viewport.size()) {
+        if self.outbox.check_finite("the size of the camera's viewport", viewport.size()) {
             self.state.viewport = Some(viewport);
         }
     }
@@ -155,8 +157,8 @@ impl Camera {
     /// The camera's [bounds](Self::set_bounds) do not limit it.
     #[track_caller]
     pub fn shake(&mut self, pixels: f32, real_seconds: f32) {
-        let pixels = self.outbox.amount("a shake's strength", pixels);
-        let length = self.outbox.duration("a shake's duration", real_seconds);
+        let pixels = self.outbox.check_amount("a shake's strength", pixels);
+        let length = self.outbox.check_duration("a shake's duration", real_seconds);
         if let Some((pixels, length)) = pixels.zip(length)
             && length > Ticks::ZERO
             && self.state.shake.is_none_or(|shake| shake.strength() <= pixels)

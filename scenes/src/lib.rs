@@ -2,42 +2,34 @@
 //!
 //! This crate is an internal part of `greenroom` and may change in any release. Depend on
 //! `greenroom` instead.
+//!
+//! Each row of modules imports only from its own row and those above it:
+//!
+//! | Modules | What they hold |
+//! |---|---|
+//! | `util`, `outbox` | Small helpers, and the queue of requests and faults for the runtime |
+//! | `world`, `time`, `assets`, `camera`, `looks`, `physics` | The data of a scene |
+//! | `paint` | Turning entities into a draw list |
+//! | `cx` | `Cx`, with its events, timers, input and services |
+//! | `ui`, `kit` | Views and ready-made components, whose code takes a `Cx` |
+//! | `scene` | The traits that a game implements, and its wiring |
+//! | `instance` | One running scene: the order of its frame, and its saved state |
 
 #[macro_use]
-mod doc_example;
+mod util;
 
-mod any_scene;
 mod assets;
-mod behaviour;
 mod camera;
-mod contain;
 mod cx;
-mod empty_hooks;
-mod events;
-mod ignored;
-mod input;
 mod instance;
 mod kit;
-mod lerp;
-mod link;
 mod looks;
-mod mail_trace;
-mod on_panic;
 mod outbox;
 mod paint;
 mod physics;
-mod plugin;
-mod prefetch;
-mod remote;
-mod rng;
 mod scene;
-mod scene_effects;
-mod scene_types;
-mod schedule;
 mod time;
 mod ui;
-mod wire;
-mod wiring;
 mod world;
 
 /// What games use. `greenroom` exports all of it.
@@ -45,40 +37,35 @@ pub mod api {
     pub use hecs::{Entity, Query, QueryShared, With, Without};
 
     pub use crate::{
-        any_scene::AnyScene,
         assets::{AssetLoaded, AssetState, Assets, Bytes, Font, Handle, JsonFile, Sound, Texture},
-        behaviour::{Behaviour, BehaviourWire},
         camera::Camera,
-        cx::Cx,
-        events::{Added, Clicked, Destroyed, Events, HoverEnded, HoverStarted, ListenerId},
-        ignored::Ignored,
-        input::Input,
+        cx::{
+            Added, Audio, Clicked, Cx, Destroyed, Events, GameControl, HoverEnded, HoverStarted,
+            Input, ListenerId, NewSave, NewSound, Request, Rng, Sample, Saves, SceneEffects,
+            Shared, Stack, Tasks,
+            timers::{Ease, NewTimer, NewTween, Script, TimerId, Timers},
+        },
         kit::*,
-        lerp::Lerp,
         looks::*,
-        on_panic::OnPanic,
+        outbox::AnyScene,
         physics::{
             Body, Collided, Collider, Hit, Joint, JointId, Landed, Physics, Probe, Separated,
             Touching,
         },
-        plugin::Plugin,
-        remote::{Audio, GameControl, NewSave, NewSound, Request, Saves, Shared, Stack, Tasks},
-        rng::{Rng, Sample},
-        scene::Scene,
-        scene_effects::SceneEffects,
-        schedule::{Ease, NewTimer, NewTween, Script, TimerId, Timers},
+        scene::{
+            Behaviour, BehaviourWire, OnPanic, Phase, Plugin, Scene, Tagged, WhilePaused, Wire,
+        },
         time::{EffectId, NewEffect, Time},
         ui::*,
-        wire::{Tagged, WhilePaused, Wire},
-        wiring::Phase,
+        util::{Ignored, Lerp},
         world::{Bundle, Name, Row, Transform, World},
     };
 }
 
-pub use any_scene::name_of_scene;
 pub use assets::key_of;
-pub use contain::contain;
 pub use instance::SceneInstance;
-pub use on_panic::{PanicAction, PanicRule};
-pub use plugin::Plugins;
-pub use scene_types::{ReadyScene, SceneType, SceneTypes, SerializedScene};
+pub use outbox::name_of_scene;
+pub use scene::{
+    PanicAction, PanicRule, Plugins, ReadyScene, SceneType, SceneTypes, SerializedScene,
+};
+pub use util::catch_panic;

@@ -10,7 +10,7 @@ use greenroom_protocol::{
     asset::{Asset, AssetCatalog, AssetKey, AssetKind, AssetResult},
     value::{self, Json},
 };
-use greenroom_scenes::contain;
+use greenroom_scenes::catch_panic;
 
 use super::decode::decode;
 use crate::platform::{AssetFolder, AssetSource, LARGEST_ASSET, asset_too_large};
@@ -51,8 +51,8 @@ impl Loader {
         let AssetKey(kind, path) = key;
         let _span = tracing::info_span!("asset", path = &**path).entered();
         let changed = self.changed_at(path);
-        let read =
-            contain("reading it", || self.read(*kind, path)).unwrap_or_else(|it| Err(it.message));
+        let read = catch_panic("reading it", || self.read(*kind, path))
+            .unwrap_or_else(|it| Err(it.message));
         let settled = read.map_err(|cause| Arc::from(format!("cannot load \"{path}\": {cause}.")));
         self.cache().insert(key.clone(), (settled.clone(), changed));
         settled
@@ -102,7 +102,7 @@ impl Loader {
 
     fn changed_at(&self, path: &str) -> Option<SystemTime> {
         let path = checked_path(path).ok().filter(|path| !self.embedded.contains_key(*path))?;
-        contain("the asset source", || self.source.changed_at(path)).ok()?
+        catch_panic("the asset source", || self.source.changed_at(path)).ok()?
     }
 
     fn cache(&self) -> MutexGuard<'_, BTreeMap<AssetKey, (AssetResult, Option<SystemTime>)>> {

@@ -6,7 +6,7 @@
 use std::{any::Any, sync::Arc};
 
 use greenroom_protocol::AnyEvent;
-use greenroom_scenes::contain;
+use greenroom_scenes::catch_panic;
 
 use crate::executor::SceneRef;
 
@@ -33,6 +33,6 @@ impl DeferredDrops {
 impl Drop for DeferredDrops {
     fn drop(&mut self) {
         // The game has ended, so nobody is left to hear of a panic.
-        self.0.drain(..).for_each(|value| drop(contain("dropping a value", || drop(value))));
+        self.0.drain(..).for_each(|value| drop(catch_panic("dropping a value", || drop(value))));
     }
 }

@@ -38,7 +38,7 @@ impl Coordinator {
         stored: Stored,
         assets: AssetCatalog,
     ) -> Result<Self, Error> {
-        config.globals = globals.iter().filter_map(|global| global.recipe().ok()).collect();
+        config.globals = globals.iter().filter_map(|global| global.serialize().ok()).collect();
         let (local, outputs) = (Local::new(&config, stored), Outputs::new(config.prints_warnings));
         let mut game = Self::new(Arc::new(config), executor, local, outputs);
         game.timeline.state_mut().set_assets(Arc::new(assets));

@@ -4,7 +4,7 @@ use greenroom_protocol::{
     Answer, CallSite, Envelope, Fault, FaultKind, Limit, Message, Report, Request, asset::AssetKey,
     fault,
 };
-use greenroom_scenes::{api::AnyScene, contain};
+use greenroom_scenes::{api::AnyScene, catch_panic};
 
 use super::{Coordinator, outputs::Job};
 use crate::{
@@ -154,7 +154,7 @@ impl Coordinator {
 
     /// Drops something of the game's own, whose `Drop` may panic.
     pub(super) fn drop_value<T>(&mut self, owner: SceneRef, what: &str, value: T) {
-        if let Err(fault) = contain(what, || drop(value)) {
+        if let Err(fault) = catch_panic(what, || drop(value)) {
             self.report_fault(owner, *fault);
         }
     }

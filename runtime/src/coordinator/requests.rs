@@ -6,7 +6,7 @@ use greenroom_protocol::{
     Answer, CallSite, Fault, GameRequest, Limit, Message, Request, SceneRequest, SharedUpdate,
     SharedValue, Target, sound::SoundRequest,
 };
-use greenroom_scenes::contain;
+use greenroom_scenes::catch_panic;
 use tracing::Instrument;
 
 use super::{Coordinator, outputs::Job};
@@ -271,7 +271,7 @@ impl Coordinator {
             (update.apply)(&mut *copy as &mut dyn Any);
             copy
         };
-        let run = || Answer::Visited(Box::new(contain("a shared update", change)));
+        let run = || Answer::Visited(Box::new(catch_panic("a shared update", change)));
         let mut message = self.executor.run(sender, MessageKind::SharedUpdate, run).await;
         let Some(Answer::Visited(updated)) = message.take_report().map(|report| report.answer)
         else {

@@ -10,7 +10,7 @@ use greenroom_protocol::{
     store::{self, StoreAction, StoreOutcome, StoreRequest, StoreResult},
     value::{self, Json, Tape},
 };
-use greenroom_scenes::{SerializedScene, contain};
+use greenroom_scenes::{SerializedScene, catch_panic};
 
 use super::{Coordinator, outputs::Job, snapshot};
 use crate::{
@@ -178,7 +178,8 @@ impl Coordinator {
     /// What a crash report needs beside a save, to begin at this frame.
     pub(crate) fn machine_state(&self) -> MachineState {
         let globals = self.timeline.stack().initial_globals().into_iter();
-        self.local.state(self.frames, globals.map(|it| (it.of.name.into(), it.value)).collect())
+        self.local
+            .state(self.frames, globals.map(|it| (it.scene_type.name.into(), it.value)).collect())
     }
 
     /// Becomes the game that had this save on this machine.
@@ -195,11 +196,11 @@ impl Coordinator {
         self.local.set_stored(machine.stored);
         (self.frames, *self.local.devices_mut()) = (machine.frame, machine.devices);
         let stack = self.timeline.stack_mut();
-        for SerializedScene { of, .. } in stack.initial_globals() {
-            let recorded = machine.globals.iter().find(|(name, _)| name == of.name);
-            if let Some(((_, value), index)) = recorded.zip(stack.index_of_name(of.name)) {
+        for SerializedScene { scene_type, .. } in stack.initial_globals() {
+            let recorded = machine.globals.iter().find(|(name, _)| name == scene_type.name);
+            if let Some(((_, value), index)) = recorded.zip(stack.index_of_name(scene_type.name)) {
                 stack.update(index, |scene| {
-                    scene.set_initial_value(SerializedScene { of, value: value.clone() })
+                    scene.set_initial_value(SerializedScene { scene_type, value: value.clone() })
                 });
             }
         }
@@ -323,7 +324,7 @@ impl Coordinator {
         let mut old = mem::replace(&mut self.timeline, new);
         self.timeline.announcements_mut().append(old.announcements_mut());
         // Their scenes are gone, so a panic in a `Drop` is nobody's fault.
-        contain("dropping the old game", || drop((old, requests))).ok();
+        catch_panic("dropping the old game", || drop((old, requests))).ok();
 
         self.apply(data).await;
         self.submit_store_jobs(true).await;
@@ -350,7 +351,7 @@ impl Coordinator {
         // children starts again.
         let loaded: Vec<_> = self.timeline.stack().iter().map(|scene| scene.id()).collect();
         for (nth, recipe) in globals.into_iter().enumerate() {
-            let (name, stack) = (recipe.of.name, self.timeline.stack_mut());
+            let (name, stack) = (recipe.scene_type.name, self.timeline.stack_mut());
             if let Some(index) = stack.index_of_name(name).filter(|&index| stack[index].is_global())
             {
                 stack.update(index, |scene| scene.set_initial_value(recipe));
@@ -358,7 +359,7 @@ impl Coordinator {
                 let id =
                     ids::child(ids::ROOT, Tape::of(&(name, &loaded)).map_or(0, |it| it.digest()));
                 let index = (stack.stacked_len() + nth).min(stack.len());
-                match recipe.of.read(&recipe.value) {
+                match recipe.scene_type.read(&recipe.value) {
                     Ok(start) => {
                         let new = NewScene { id, start, policy: None, role: Role::Global };
                         requests.extend(

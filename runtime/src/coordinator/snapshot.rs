@@ -8,7 +8,7 @@ use greenroom_protocol::{
     Answer, Button, Message, Restored,
     value::{Tape, ValueError, without_modules},
 };
-use greenroom_scenes::{SceneType, contain};
+use greenroom_scenes::{SceneType, catch_panic};
 
 use crate::{
     config::Config,
@@ -83,7 +83,7 @@ pub(super) fn game(
     config: &Config,
     held: &BTreeSet<Button>,
 ) -> Result<Tape, String> {
-    let written = contain("it", || timeline.write(config, held));
+    let written = catch_panic("it", || timeline.write(config, held));
     written.unwrap_or_else(|panic| Err(ValueError::new(panic.message))).map_err(|error| {
         format!("a shared value cannot be written: {error}.\nFix that type's `Serialize`.")
     })

@@ -6,7 +6,7 @@ use greenroom_protocol::{
     Answer, AnyEvent, CallSite, Edit, Exit, ExitReason, Fault, Limit, Message, NewScene, SceneId,
     TransitionPlan, announcement, exit,
 };
-use greenroom_scenes::{ReadyScene, SceneInstance, SceneType, api::AnyScene, contain};
+use greenroom_scenes::{ReadyScene, SceneInstance, SceneType, api::AnyScene, catch_panic};
 
 use super::{Coordinator, messaging::Replies, outputs::Job};
 use crate::{
@@ -49,7 +49,7 @@ impl Coordinator {
     ) -> Option<StackChange> {
         // A refused edit is dropped in there, and with it a value of the game's.
         let plan = || StackChange::plan(self.timeline.stack(), &self.config, sender, edit);
-        match contain("dropping a request", plan) {
+        match catch_panic("dropping a request", plan) {
             Ok(Ok(change)) => {
                 if change.ignores_transition {
                     self.warn(&format!(

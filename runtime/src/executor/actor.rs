@@ -1,7 +1,7 @@
 //! What an actor does with one message, on whichever thread it runs.
 
 use greenroom_protocol::{Answer, Envelope, Message, Report};
-use greenroom_scenes::{SceneInstance, api::AnyScene, contain};
+use greenroom_scenes::{SceneInstance, api::AnyScene, catch_panic};
 
 use super::signal::ActorIdentity;
 use crate::platform;
@@ -23,7 +23,7 @@ pub(super) fn handle_message(
     report.took = began.map(|began| platform::now() - began).unwrap_or_default();
     if exits || starts && matches!(report.answer, Answer::Failed) {
         // Before the reply, so that nothing of a stopped scene outlives its frame.
-        let dropped = contain("dropping the scene", || drop(instance));
+        let dropped = catch_panic("dropping the scene", || drop(instance));
         report.faults.extend(dropped.err().map(|fault| *fault));
         return (report, None);
     }
@@ -32,7 +32,7 @@ pub(super) fn handle_message(
 
 /// For a scene that was removed without its hooks. Nobody is left to hear of a panic in its `Drop`.
 pub(super) fn drop_quietly<T>(scene: T) {
-    contain("dropping the scene", || drop(scene)).ok();
+    catch_panic("dropping the scene", || drop(scene)).ok();
 }
 
 fn span_of(message: &Message, ActorIdentity { id, name, .. }: &ActorIdentity) -> tracing::Span {

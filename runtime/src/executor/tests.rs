@@ -47,7 +47,7 @@ fn now<T>(future: impl Future<Output = T>) -> T {
 fn entering(replayed: Option<Vec<Stall>>) -> (Executor, ActorId, Arc<AtomicU32>) {
     let (config, count) = (Config::new("test"), Arc::new(AtomicU32::new(0)));
     let mut executor = Executor::new(&config, None, false);
-    let scene = ReadyScene::of(Counter { count: count.clone() });
+    let scene = ReadyScene::new(Counter { count: count.clone() });
     let actor = executor
         .spawn(SCENE, SceneInstance::new(SCENE.id, scene, config.settings.into(), config.plugins));
     executor.tracker_mut().begin_step(replayed);

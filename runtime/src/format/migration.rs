@@ -1,5 +1,5 @@
 use greenroom_protocol::value::Json;
-use greenroom_scenes::contain;
+use greenroom_scenes::catch_panic;
 use serde_json::Map;
 
 /// A save from an older version of the game, for a [`Game::migration`](crate::Game::migration) to
@@ -131,7 +131,7 @@ impl OldSave<'_> {
 
 /// Runs the game's code. A panic in it becomes a clause about the file.
 pub(super) fn run_migration(from: u32, migration: impl FnOnce()) -> Result<(), String> {
-    contain(&format!("the migration from version {from}"), migration)
+    catch_panic(&format!("the migration from version {from}"), migration)
         .map_err(|fault| format!("{} (at {})", fault.message, fault.location.unwrap_or_default()))
 }
 

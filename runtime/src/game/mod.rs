@@ -178,8 +178,8 @@ impl Game {
     /// Starts a scene outside the stack. It lives through every change, is drawn on top, blocks
     /// nothing and always gets input.
     pub fn global<S: Scene>(mut self, scene: S) -> Self {
-        self.globals.retain(|other| other.of.name != S::NAME);
-        self.globals.push(ReadyScene::of(scene));
+        self.globals.retain(|other| other.scene_type.name != S::NAME);
+        self.globals.push(ReadyScene::new(scene));
         self.scene::<S>()
     }
 
@@ -207,7 +207,7 @@ impl Game {
 
     /// With the standard flags, giving this scene's name on the command line starts the game there.
     pub fn entry_point<S: Scene>(mut self, scene: S) -> Self {
-        self.launch.entry_points.push(ReadyScene::of(scene));
+        self.launch.entry_points.push(ReadyScene::new(scene));
         self.scene::<S>()
     }
 

@@ -70,7 +70,7 @@ impl DebugOverlay {
         };
         let mut panel = SceneInstance::new(
             ids::ROOT,
-            ReadyScene::of(panel),
+            ReadyScene::new(panel),
             settings.clone(),
             Plugins::default(),
         );

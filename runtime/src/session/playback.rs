@@ -82,9 +82,11 @@ impl Playback {
         // The scene that was given is kept if it matches, since it may have a field that serde skips.
         let (name, value) = &header.first;
         let given = &start.first;
-        if given.of.name != name || given.recipe().is_ok_and(|recipe| recipe.value != *value) {
-            let known = if given.of.name == name {
-                Ok(&given.of)
+        if given.scene_type.name != name
+            || given.serialize().is_ok_and(|recipe| recipe.value != *value)
+        {
+            let known = if given.scene_type.name == name {
+                Ok(&given.scene_type)
             } else {
                 start.config.scene_types.get(name)
             };

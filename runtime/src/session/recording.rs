@@ -101,7 +101,7 @@ fn header_of(
     stored: &Stored,
     preloaded: &SharedValues,
 ) -> Result<ReplayHeader, String> {
-    let first = (first.of.name.into(), first.recipe()?.value);
+    let first = (first.scene_type.name.into(), first.serialize()?.value);
     let mut header = ReplayHeader::new(&config.format, config.settings.seed, first, stored.clone());
     for value in preloaded.values() {
         let mut tape = Tape::default();

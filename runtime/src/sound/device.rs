@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use greenroom_protocol::Ticks;
-use greenroom_scenes::contain;
+use greenroom_scenes::catch_panic;
 use kira::{AudioManager, backend::cpal, track::MainTrackHandle};
 
 use crate::platform;
@@ -36,7 +36,7 @@ impl Device {
     pub(super) fn open(start: fn() -> Result<AudioManager, cpal::Error>) -> Self {
         let ((sender, opened), (reopen, requests)) = (flume::bounded(1), flume::unbounded());
         let attempt = move || {
-            let started = contain("the sound system", start).map_err(|fault| fault.message)?;
+            let started = catch_panic("the sound system", start).map_err(|fault| fault.message)?;
             started.map_err(|cause| cause.to_string())
         };
         let serve = move || {

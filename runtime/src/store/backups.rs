@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use greenroom_scenes::contain;
+use greenroom_scenes::catch_panic;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::keys::BACKUP;
@@ -158,7 +158,7 @@ impl BackedUpStorage {
 
     /// The storage may be the game's own code.
     fn call<R>(&self, operation: impl FnOnce(&dyn Storage) -> io::Result<R>) -> io::Result<R> {
-        contain("the storage", || operation(&*self.storage))
+        catch_panic("the storage", || operation(&*self.storage))
             .map_err(|it| io::Error::other(it.message))?
     }
 }

@@ -242,12 +242,13 @@ impl SceneEntry {
         opener: SceneId,
         spawn: impl FnOnce(SceneRef, ReadyScene) -> ActorId,
     ) -> Self {
-        let (scene_type, policy) = (start.of, policy_in(role, policy.unwrap_or(start.of.policy)));
+        let (scene_type, policy) =
+            (start.scene_type, policy_in(role, policy.unwrap_or(start.scene_type.policy)));
         let SceneType { name, background, .. } = scene_type;
         Self {
             id,
             scene_type,
-            initial_value: (role == Role::Global).then(|| start.recipe().ok()).flatten(),
+            initial_value: (role == Role::Global).then(|| start.serialize().ok()).flatten(),
             actor: spawn(SceneRef { id, name, opener, is_background: background }, start),
             policy: policy.receives_input(policy.receives_input && !background),
             role,

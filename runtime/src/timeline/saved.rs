@@ -11,7 +11,7 @@ use greenroom_protocol::{
     sound::SoundState,
     value::{self, Json, ROUND_TRIP_REMEDY, Tape, ValueError},
 };
-use greenroom_scenes::{ReadyScene, SceneInstance, contain};
+use greenroom_scenes::{ReadyScene, SceneInstance, catch_panic};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -96,7 +96,8 @@ impl Timeline {
         config: &Config,
         held: &BTreeSet<Button>,
     ) -> Result<Tape, ValueError> {
-        let (state, initial) = (&self.state, config.globals.iter().map(|global| global.of.name));
+        let (state, initial) =
+            (&self.state, config.globals.iter().map(|global| global.scene_type.name));
         let removed = initial.filter(|&name| self.stack.globals().all(|it| it.name() != name));
         let game = SavedGame {
             seed: self.settings.seed,
@@ -167,7 +168,7 @@ impl SaveContents {
     pub(crate) fn read(config: &Config, save: &Json) -> Result<Self, String> {
         let (json, has) = (&save["state"], |error| format!("it has {error}."));
         let game: SavedGame = value::field(json, "game").map_err(has)?;
-        let state = contain("reading a shared value", || read_state(config, json, &game));
+        let state = catch_panic("reading a shared value", || read_state(config, json, &game));
         let state = state.map_err(|fault| fault.message)?.map_err(has)?;
         let entries = value::items(json, "scenes", value::from_json::<SavedEntry>).map_err(has)?;
         check_entries(&entries, MOST_SCENES.max(config.settings.limits.of(Limit::Scenes)))?;
@@ -225,7 +226,7 @@ pub(crate) fn check_loadable(config: &Config, save: &Json) -> Result<(), String>
             read.map_err(|why| format!("scene \"{}\" {why}", entry.name))
         })
     };
-    contain("reading it", check).unwrap_or_else(|fault| Err(fault.message)).map_err(|why| {
+    catch_panic("reading it", check).unwrap_or_else(|fault| Err(fault.message)).map_err(|why| {
         format!("no load could read it, so the slot is as it was: {why}\n{ROUND_TRIP_REMEDY}")
     })
 }

@@ -53,7 +53,7 @@ impl StackChange {
             return Err(EditError::TooManyScenes);
         }
 
-        let next = new_scene.as_ref().map(|new| new.start.of);
+        let next = new_scene.as_ref().map(|new| new.start.scene_type);
         let reason = if next.is_some() { ExitReason::Replaced } else { ExitReason::Stopped };
         let restarts =
             edit.remove == Removal::Sender && next.is_some_and(|it| it.name == sender.name);
@@ -105,7 +105,7 @@ fn resolve(
     leaving: &mut Range<usize>,
 ) -> Result<NewScene<ReadyScene>, String> {
     let start = config.scene_types.resolve(start)?;
-    let (name, same_name) = (start.of.name, stack.index_of_name(start.of.name));
+    let (name, same_name) = (start.scene_type.name, stack.index_of_name(start.scene_type.name));
     let same_global = same_name.filter(|&index| stack[index].is_global());
     if *removal == Removal::Sender {
         role = stack[leaving.start].role;

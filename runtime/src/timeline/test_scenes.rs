@@ -25,7 +25,7 @@ pub(super) fn sender(nth: u64) -> SceneRef {
 }
 
 pub(super) fn entry(nth: u64, role: Role, policy: Policy) -> SceneEntry {
-    let new = NewScene { id: id(nth), start: ReadyScene::of(Level), policy: Some(policy), role };
+    let new = NewScene { id: id(nth), start: ReadyScene::new(Level), policy: Some(policy), role };
     SceneEntry::new(new, ids::ROOT, |_, _| ActorId::default())
 }
 

@@ -14,7 +14,7 @@ mod monitor;
 mod request;
 mod visibility;
 
-use greenroom_scenes::contain;
+use greenroom_scenes::catch_panic;
 use winit::event_loop::EventLoop;
 
 use self::{
@@ -25,11 +25,12 @@ use crate::{Error, cli::Run};
 
 pub(crate) fn play_in_window(run: Run, on_forced_exit: OnForcedExit<'_>) -> Result<(), Error> {
     // winit panics when a library is missing, or off the main thread.
-    let event_loop =
-        contain("the window system", || EventLoop::<MainThreadRequest>::with_user_event().build());
+    let event_loop = catch_panic("the window system", || {
+        EventLoop::<MainThreadRequest>::with_user_event().build()
+    });
     let event_loop = event_loop.map_err(|fault| no_window(fault.message))?.map_err(no_window)?;
     let mut app = App::new(run, event_loop.create_proxy(), on_forced_exit);
-    let ran = contain("the window system", || event_loop.run_app(&mut app));
+    let ran = catch_panic("the window system", || event_loop.run_app(&mut app));
     let played = app.finish();
     ran.map_err(|fault| no_window(fault.message))?.map_err(no_window).and(played)
 }

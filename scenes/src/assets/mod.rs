@@ -18,7 +18,7 @@ pub use handles::{Bytes, Font, Handle, JsonFile, Sound, Texture, key_of};
 use serde::{Deserialize, Serialize};
 
 use self::handles::sealed::Keyed;
-use crate::link::Link;
+use crate::outbox::RuntimeAccess;
 
 /// Magenta and black squares, in place of an image that failed.
 static PLACEHOLDER: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
@@ -48,7 +48,7 @@ static PLACEHOLDER: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
 /// ```
 pub struct Assets {
     pub(crate) state: AssetsState,
-    pub(crate) link: Link,
+    pub(crate) runtime: RuntimeAccess,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -151,7 +151,7 @@ impl Assets {
                 let (path, wanted) = (file.path(), std::any::type_name::<T>());
                 let message =
                     format!("\"{path}\" is not a `{wanted}`: {error}. Fix the file or the type.");
-                self.link.outbox.misuse(message);
+                self.runtime.outbox.misuse(message);
                 None
             }
         }
@@ -161,7 +161,7 @@ impl Assets {
         let handle = H::at(path);
         if self.state.asked.insert(handle.key()) {
             self.state.awaited.insert(handle.key());
-            self.link.outbox.want_asset(handle.key());
+            self.runtime.outbox.want_asset(handle.key());
         }
         handle
     }
@@ -169,15 +169,15 @@ impl Assets {
     /// A handle may come from a file or a migration, so one that nobody has asked for is loaded too.
     /// A landing redraws every scene, so this does not count as reading the facts.
     fn settled(&self, key: &AssetKey) -> Option<&AssetResult> {
-        let entry = self.link.facts.assets.get(key);
+        let entry = self.runtime.facts.assets.get(key);
         if entry.is_none() {
-            self.link.outbox.want_asset(key.clone());
+            self.runtime.outbox.want_asset(key.clone());
         }
         entry?.as_ref()
     }
 
-    pub(crate) fn new(link: Link) -> Self {
-        Self { state: AssetsState::default(), link }
+    pub(crate) fn new(runtime: RuntimeAccess) -> Self {
+        Self { state: AssetsState::default(), runtime }
     }
 
     pub(crate) fn awaits_any(&self) -> bool {
@@ -186,13 +186,13 @@ impl Assets {
 
     /// The events for what has settled since the last frame. It reports the failures.
     pub(crate) fn take_landed(&mut self) -> Vec<AssetLoaded> {
-        let (catalog, mut landed) = (&self.link.facts.assets, Vec::new());
+        let (catalog, mut landed) = (&self.runtime.facts.assets, Vec::new());
         self.state.awaited.retain(|key| {
             let Some(Some(settled)) = catalog.get(key) else {
-                self.link.outbox.want_asset(key.clone());
+                self.runtime.outbox.want_asset(key.clone());
                 return true;
             };
-            settled.as_ref().err().inspect(|message| report(&self.link, key, message));
+            settled.as_ref().err().inspect(|message| report(&self.runtime, key, message));
             landed.push(AssetLoaded { path: key.1.to_string(), failed: settled.is_err() });
             false
         });
@@ -204,7 +204,7 @@ impl Assets {
         let key = asset.key();
         Some(self.settled(&key)?.as_ref().map_err(|message| {
             if !self.state.asked.contains(&key) {
-                report(&self.link, &key, message);
+                report(&self.runtime, &key, message);
             }
         }))
     }
@@ -224,10 +224,10 @@ impl Assets {
     }
 }
 
-pub(crate) fn report(link: &Link, key: &AssetKey, message: &str) {
+pub(crate) fn report(runtime: &RuntimeAccess, key: &AssetKey, message: &str) {
     let mut fault = fault::new(FaultKind::Asset, message, None);
     // Or paths that differ only in a digit would count as one fault.
     fault::details_mut(&mut fault).subject =
         greenroom_protocol::value::Tape::of(key).map_or(0, |tape| tape.digest());
-    link.outbox.fault(fault);
+    runtime.outbox.fault(fault);
 }

@@ -2,10 +2,10 @@
 
 use hecs::Entity;
 
-use super::turn::{Turn, phase};
-use crate::{time::Clock, wiring::BehaviourType, world::Seat};
+use super::dispatcher::{Dispatcher, phase};
+use crate::{scene::BehaviourType, time::Clock, world::Seat};
 
-impl Turn<'_> {
+impl Dispatcher<'_> {
     /// First the entities that stand alone, type by type; then each tree, branch by branch.
     pub(super) fn run_behaviours(&mut self, clock: Clock) {
         let does_something = |it: &&BehaviourType| !self.cx.empty_hooks.contains(it.kind, clock);
@@ -37,7 +37,7 @@ impl Turn<'_> {
             Clock::Frame => behaviour.update,
         };
         let mut waiting = seats.iter();
-        while !self.stumbled && waiting.len() > 0 {
+        while !self.panicked && waiting.len() > 0 {
             self.call("a behaviour", |_, cx| run(cx, &mut waiting));
             self.settle();
         }

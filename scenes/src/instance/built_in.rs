@@ -1,7 +1,7 @@
 use std::any::TypeId;
 
 use crate::{
-    events::{Added, Clicked, Destroyed, HoverEnded, HoverStarted},
+    cx::{Added, Clicked, Destroyed, HoverEnded, HoverStarted},
     kit::{Died, EnteredScreen, Healed, Health, Hurt, LeftScreen, WatchScreen},
     looks::{
         Animation, AnimationEnded, Emitter, Hidden, Opacity, Pivot, ScreenSpace, Shape, Sprite,

@@ -11,7 +11,7 @@ use greenroom_protocol::{
 };
 
 use super::SceneInstance;
-use crate::{contain::contain, world::Mentioned};
+use crate::{util::catch_panic, world::Mentioned};
 
 /// From this many bytes on, new memory comes from the system, and costs as much as writing it does.
 const WORTH_KEEPING: usize = 128 << 10;
@@ -27,11 +27,12 @@ impl SceneInstance {
         if to_save {
             self.check_that_a_load_knows_all()?;
             capture.left_out = self.left_out();
-            capture.fallback = self.kept.as_ref().map(|kept| kept.fallback.clone());
+            capture.fallback =
+                self.restart_point.as_ref().map(|restart_point| restart_point.fallback.clone());
         }
         let spare =
             self.last_save.take_if(|_| to_save).and_then(Arc::into_inner).unwrap_or_default();
-        let written = contain("it", || {
+        let written = catch_panic("it", || {
             capture.state = spare.state.cleared();
             self.write(inbox, &mut capture.state)?;
             if to_save {
@@ -51,11 +52,11 @@ impl SceneInstance {
     }
 
     fn write(&self, inbox: &[AnyEvent], tape: &mut Tape) -> Result<(), ValueError> {
-        let (cx, plugins) = (&self.cx, &self.cast.plugins);
+        let (cx, plugins) = (&self.cx, &self.owners.plugins);
         // After a load, no listener would be there for the other letters.
         let mut inbox = inbox.iter().filter(|letter| self.wiring.mentioned.contains(letter.kind()));
         tape.record(|tape| {
-            self.cast.scene.write(tape.key("state")).map_err(|error| error.inside("state"))?;
+            self.owners.scene.write(tape.key("state")).map_err(|error| error.inside("state"))?;
             tape.key("plugins")
                 .record(|tape| plugins.iter().try_for_each(|it| it.write(tape.key(&it.name()))))?;
             cx.world.write(tape.key("world"))?;
@@ -75,7 +76,9 @@ impl SceneInstance {
             tape.field("sounds_started", &cx.audio.started)?;
             tape.field("tasks_spawned", &cx.tasks.spawned)?;
             tape.field("jobs_asked", &cx.saves.asked)?;
-            self.kept.iter().try_for_each(|kept| tape.field("fallback_hash", &kept.hash))
+            self.restart_point
+                .iter()
+                .try_for_each(|restart_point| tape.field("fallback_hash", &restart_point.hash))
         })
     }
 
@@ -113,7 +116,7 @@ impl SceneInstance {
              `wire.behaviour` for one that is a behaviour.",
             if unknown.len() == 1 { "a " } else { "" },
             unknown.join("`, `"),
-            without_modules(self.cast.scene.rust_name())
+            without_modules(self.owners.scene.rust_name())
         ))
     }
 

@@ -5,13 +5,13 @@ use std::any::Any;
 use greenroom_protocol::Ticks;
 use hecs::Entity;
 
-use super::turn::{Turn, phase};
+use super::dispatcher::{Dispatcher, phase};
 use crate::physics::{Collided, ContactEvent, ContactListeners, Landed, Separated, Touching};
 
-impl Turn<'_> {
+impl Dispatcher<'_> {
     /// Runs the physics steps that `scaled` more of the scene's time makes due.
     pub(super) fn run_physics(&mut self, scaled: Ticks) {
-        if self.stumbled {
+        if self.panicked {
             return;
         }
         self.cx.physics.accumulate_time(scaled);

@@ -2,12 +2,18 @@
 
 use greenroom_protocol::{AnyEvent, Facts, InputState, Report, Tick, Ticks, UiEvent};
 
-use super::turn::{Turn, phase};
+use super::dispatcher::{Dispatcher, phase};
 use crate::{
-    any_scene::AnyScene, kit, paint, scene::Hook, schedule::Pass, time::Clock, wiring::Phase,
+    cx::timers::Pass,
+    kit,
+    outbox::AnyScene,
+    outbox::mail_trace,
+    paint,
+    scene::{Hook, Phase},
+    time::Clock,
 };
 
-impl Turn<'_> {
+impl Dispatcher<'_> {
     pub(super) fn play(&mut self, tick: Tick, facts: &Facts, report: &mut Report<AnyScene>) {
         let Tick { updates, game_paused, dt, steps, leftover, .. } = tick;
         self.cx.time.begin_frame(dt);
@@ -44,7 +50,7 @@ impl Turn<'_> {
         if !mail.is_empty() {
             phase!(self, "mail");
             for letter in mail {
-                crate::mail_trace::note_arrival(&letter);
+                mail_trace::note_arrival(&letter);
                 self.cx.events.queue.push((None, letter));
                 self.settle();
             }
@@ -97,14 +103,14 @@ impl Turn<'_> {
 
     /// The scene's hook, then its behaviours'.
     fn updates(&mut self, hook: Hook, clock: Clock) {
-        if !self.stumbled {
+        if !self.panicked {
             self.hook(hook);
         }
         self.run_behaviours(clock);
     }
 
     fn run_timers(&mut self, clock: Clock, scaled: Ticks) {
-        if self.stumbled {
+        if self.panicked {
             return self.cx.timers.table.rewind(clock, scaled);
         }
         let mut pass = Pass::begin(self.cx, clock);
@@ -112,7 +118,7 @@ impl Turn<'_> {
             phase!(self, "timers");
             // To the end even after a panic, or one broken timer would starve all later ones.
             while !pass.is_over() {
-                self.stumbled |= !pass.run_next(self.cx);
+                self.panicked |= !pass.run_next(self.cx);
                 self.settle();
             }
         }

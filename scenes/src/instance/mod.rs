@@ -4,15 +4,17 @@ mod behaviours;
 mod built_in;
 mod capture;
 mod contacts;
-mod dispatch;
+mod delivery;
+mod dispatcher;
 mod frame;
+mod owners;
 mod picture;
 mod pointer;
 mod restart;
+mod restart_point;
 mod restore;
-mod turn;
 
-use std::{any::Any, sync::Arc};
+use std::sync::Arc;
 
 use greenroom_protocol::{
     Answer, Capture, Envelope, Exit, Facts, FaultKind, Message, Report, SceneId, Settings, Visit,
@@ -20,30 +22,25 @@ use greenroom_protocol::{
 };
 use hecs::Entity;
 
-use self::{restart::Kept, turn::Turn};
+use self::{dispatcher::Dispatcher, owners::HandlerOwners, restart_point::RestartPoint};
 use crate::{
-    any_scene::AnyScene,
-    contain::contain,
     cx::Cx,
-    link::NO_FACTS,
-    plugin::{PluginObject, Plugins},
-    prefetch::prefetch,
-    scene::{Hook, SceneObject},
-    scene_types::{ReadyScene, SceneType},
+    outbox::{AnyScene, NO_FACTS},
+    scene::{Hook, Owner, Plugins, ReadyScene, SceneType, Wiring},
     ui::Ui,
-    wiring::{Owner, Wiring},
+    util::{catch_panic, prefetch},
 };
 
 /// Everything that one scene actor owns.
 pub struct SceneInstance {
-    of: SceneType,
-    cast: Cast,
+    scene_type: SceneType,
+    owners: HandlerOwners,
     wiring: Wiring,
     cx: Cx,
     ui: Ui,
     hovered: Option<Entity>,
     /// What it goes back to after a panic.
-    kept: Option<Kept>,
+    restart_point: Option<RestartPoint>,
     /// The next save writes over it, if the store has done with it.
     last_save: Option<Arc<Capture>>,
     /// How many of the world's component types have been checked against the wiring.
@@ -52,32 +49,17 @@ pub struct SceneInstance {
     settings: Arc<Settings>,
 }
 
-/// The values that handlers belong to.
-struct Cast {
-    scene: Box<dyn SceneObject>,
-    plugins: Vec<Box<dyn PluginObject>>,
-}
-
-impl Cast {
-    fn value(&mut self, owner: Owner) -> &mut dyn Any {
-        match owner {
-            Owner::Scene => &mut *self.scene,
-            Owner::Plugin(index) => self.plugins[index].value(),
-        }
-    }
-}
-
 impl SceneInstance {
     /// Runs none of the game's code: that begins with [`Message::Enter`].
     pub fn new(id: SceneId, scene: ReadyScene, settings: Arc<Settings>, plugins: Plugins) -> Self {
         Self {
-            of: scene.of,
-            cx: Cx::new(id, scene.of.name, &settings),
-            cast: Cast { scene: scene.value, plugins: Vec::new() },
+            scene_type: scene.scene_type,
+            cx: Cx::new(id, scene.scene_type.name, &settings),
+            owners: HandlerOwners { scene: scene.value, plugins: Vec::new() },
             wiring: Wiring::default(),
             ui: Ui::default(),
             hovered: None,
-            kept: None,
+            restart_point: None,
             last_save: None,
             checked_components: 0,
             plugins,
@@ -95,7 +77,7 @@ impl SceneInstance {
         self.cx.learn(&facts);
         self.cx.time.set_game_time(game_time);
         let entering = matches!(message, Message::Enter);
-        if let Err(fault) = contain("the scene", || self.answer(message, &facts, &mut report)) {
+        if let Err(fault) = catch_panic("the scene", || self.answer(message, &facts, &mut report)) {
             self.cx.outbox.fault(*fault);
             report.answer = Answer::Failed;
         }
@@ -123,15 +105,15 @@ impl SceneInstance {
         match message {
             Message::Enter => report.answer = self.enter(),
             Message::Restore(saved) => report.answer = Answer::Restored(self.restore(saved.json())),
-            Message::Tick(tick) => self.turn().play(tick, facts, report),
+            Message::Tick(tick) => self.dispatcher().play(tick, facts, report),
             Message::Pause => {
                 self.cx.input.begin_frame(None, false);
                 self.ui.let_go();
-                self.between_frames(|turn| turn.hook(Hook::Pause));
+                self.between_frames(|dispatcher| dispatcher.hook(Hook::Pause));
             }
-            Message::Resume => self.between_frames(|turn| turn.hook(Hook::Resume)),
+            Message::Resume => self.between_frames(|dispatcher| dispatcher.hook(Hook::Resume)),
             Message::SetTimeScale(scale) => self.cx.time.set_scale(scale),
-            Message::Redraw => self.turn_between_frames().draw(facts, report),
+            Message::Redraw => self.dispatcher_between_frames().draw(facts, report),
             Message::Capture { inbox, to_save } => {
                 report.answer = Answer::Captured(self.capture(&inbox, to_save))
             }
@@ -142,7 +124,7 @@ impl SceneInstance {
     }
 
     fn enter(&mut self) -> Answer {
-        if let Err(fault) = contain("`wire`", || self.wire()) {
+        if let Err(fault) = catch_panic("`wire`", || self.wire()) {
             self.cx.outbox.fault(*fault);
             return Answer::Failed;
         }
@@ -150,21 +132,21 @@ impl SceneInstance {
             let message = format!("it could never restart: {error}. Fix its `Serialize`.");
             self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, None));
         }
-        let mut turn = self.turn();
-        if !turn.call(Hook::Enter.name(), |cast, cx| cast.scene.run(Hook::Enter, cx)) {
+        let mut dispatcher = self.dispatcher();
+        if !dispatcher.call(Hook::Enter.name(), |owners, cx| owners.scene.run(Hook::Enter, cx)) {
             return Answer::Failed;
         }
-        turn.settle();
-        turn.finish();
-        turn.move_camera();
-        turn.finish();
+        dispatcher.settle();
+        dispatcher.finish();
+        dispatcher.move_camera();
+        dispatcher.finish();
         Answer::Done
     }
 
     fn wire(&mut self) {
-        self.cast.plugins = self.plugins.copies();
-        self.cast.scene.wire(&mut self.wiring, Owner::Scene);
-        for (index, plugin) in self.cast.plugins.iter().enumerate() {
+        self.owners.plugins = self.plugins.copies();
+        self.owners.scene.wire(&mut self.wiring, Owner::Scene);
+        for (index, plugin) in self.owners.plugins.iter().enumerate() {
             plugin.wire(&mut self.wiring, Owner::Plugin(index));
         }
         for (kind, site) in std::mem::take(&mut self.wiring.scene_events) {
@@ -175,7 +157,7 @@ impl SceneInstance {
             }
         }
         for press in &self.wiring.presses {
-            let is_deaf = self.of.background && matches!(press.owner, Owner::Scene);
+            let is_deaf = self.scene_type.background && matches!(press.owner, Owner::Scene);
             let deaf = is_deaf.then(|| "a background scene gets no input. Send it mail.".into());
             if let Some(message) = deaf.or_else(|| self.settings.unknown_action(&press.button)) {
                 self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(press.site)));
@@ -185,9 +167,9 @@ impl SceneInstance {
 
     fn visit(&mut self, visit: Visit) -> Answer {
         let mut answer = Answer::Failed;
-        self.between_frames(|turn| {
-            turn.call("the closure", |cast, cx| {
-                answer = Answer::Visited(visit(&mut *cast.scene, cx))
+        self.between_frames(|dispatcher| {
+            dispatcher.call("the closure", |owners, cx| {
+                answer = Answer::Visited(visit(&mut *owners.scene, cx))
             });
         });
         answer
@@ -195,35 +177,35 @@ impl SceneInstance {
 
     /// First the hook; then listeners and timers end; then the entities are cleaned up.
     fn exit(&mut self, exit: &Exit) {
-        let mut turn = self.turn_between_frames();
-        turn.call("`exit`", |cast, cx| cast.scene.leave(cx, exit));
-        turn.settle();
-        if turn.wiring.behaviours.is_empty() {
+        let mut dispatcher = self.dispatcher_between_frames();
+        dispatcher.call("`exit`", |owners, cx| owners.scene.leave(cx, exit));
+        dispatcher.settle();
+        if dispatcher.wiring.behaviours.is_empty() {
             return;
         }
-        turn.cx.world.destroy_all();
-        turn.cx.world.show_dying(true);
-        for entity in turn.cx.world.take_dying() {
-            turn.run_cleanups(entity);
+        dispatcher.cx.world.destroy_all();
+        dispatcher.cx.world.show_dying(true);
+        for entity in dispatcher.cx.world.take_dying() {
+            dispatcher.run_cleanups(entity);
         }
     }
 
-    fn between_frames(&mut self, code: impl FnOnce(&mut Turn<'_>)) {
-        let mut turn = self.turn_between_frames();
-        code(&mut turn);
-        turn.settle();
-        turn.finish();
+    fn between_frames(&mut self, code: impl FnOnce(&mut Dispatcher<'_>)) {
+        let mut dispatcher = self.dispatcher_between_frames();
+        code(&mut dispatcher);
+        dispatcher.settle();
+        dispatcher.finish();
     }
 
     /// Its dt is the last frame's at the present scales, which is the same after a load.
-    fn turn_between_frames(&mut self) -> Turn<'_> {
-        let mut turn = self.turn();
-        turn.set_rates(turn.cx.time.real_dt_ticks());
-        turn
+    fn dispatcher_between_frames(&mut self) -> Dispatcher<'_> {
+        let mut dispatcher = self.dispatcher();
+        dispatcher.set_rates(dispatcher.cx.time.real_dt_ticks());
+        dispatcher
     }
 
-    fn turn(&mut self) -> Turn<'_> {
-        let Self { cast, wiring, cx, ui, hovered, .. } = self;
-        Turn { cast, wiring, cx, ui, hovered, stumbled: false }
+    fn dispatcher(&mut self) -> Dispatcher<'_> {
+        let Self { owners, wiring, cx, ui, hovered, .. } = self;
+        Dispatcher { owners, wiring, cx, ui, hovered, panicked: false }
     }
 }

@@ -2,15 +2,15 @@
 
 use greenroom_protocol::{Facts, Report};
 
-use super::turn::{Turn, phase};
-use crate::{any_scene::AnyScene, paint, ui::Declared};
+use super::dispatcher::{Dispatcher, phase};
+use crate::{outbox::AnyScene, paint, ui::Declared};
 
-impl Turn<'_> {
+impl Dispatcher<'_> {
     pub(super) fn draw(&mut self, facts: &Facts, report: &mut Report<AnyScene>) {
         phase!(self, "view");
         let mut declared = Declared::default();
         self.cx.outbox.set_facts_read(false);
-        self.call("`view`", |cast, cx| declared = cast.scene.declare(cx));
+        self.call("`view`", |owners, cx| declared = owners.scene.declare(cx));
         report.picture_reads_facts = self.cx.outbox.facts_read();
         if facts.debug_overlay {
             declared.extras.extend(self.cx.physics.debug_outlines());

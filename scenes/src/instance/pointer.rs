@@ -4,14 +4,14 @@ use glam::Vec2;
 use greenroom_protocol::{InputState, UiEvent};
 use hecs::Entity;
 
-use super::turn::Turn;
+use super::dispatcher::Dispatcher;
 use crate::{
-    contain::contain,
-    events::{Clicked, HoverEnded, HoverStarted},
+    cx::{Clicked, HoverEnded, HoverStarted},
     paint,
+    util::catch_panic,
 };
 
-impl Turn<'_> {
+impl Dispatcher<'_> {
     pub(super) fn operate_ui(&mut self, events: &[UiEvent], has_input: bool) {
         if !has_input {
             self.ui.let_go();
@@ -19,10 +19,10 @@ impl Turn<'_> {
         for &event in events {
             let Some((handler, value)) = self.ui.handle(event) else { continue };
             if let Err(fault) =
-                contain(value.source(), || handler(&mut *self.cast.scene, self.cx, value))
+                catch_panic(value.source(), || handler(&mut *self.owners.scene, self.cx, value))
             {
                 self.cx.outbox.fault(*fault);
-                self.stumbled = true;
+                self.panicked = true;
             }
             self.settle();
         }

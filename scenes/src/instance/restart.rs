@@ -8,57 +8,47 @@ use greenroom_protocol::{
     value::{self, Json, ValueError},
 };
 
-use super::SceneInstance;
-use crate::{any_scene::AnyScene, contain::contain, cx::Cx, on_panic::PanicAction};
-
-/// With its hash, which stands for it in the scene's state.
-pub(super) struct Kept {
-    pub(super) fallback: RestartState,
-    pub(super) hash: u64,
-}
-
-impl Kept {
-    fn of(capture: Arc<Capture>) -> Self {
-        Self { hash: capture.state.digest(), fallback: RestartState::Taken(capture) }
-    }
-}
+use super::{SceneInstance, restart_point::RestartPoint};
+use crate::{cx::Cx, outbox::AnyScene, scene::PanicAction, util::catch_panic};
 
 impl SceneInstance {
     /// Before `enter` has changed it.
     pub(super) fn keep_first_value(&mut self) -> Result<(), ValueError> {
-        if self.of.on_panic.restarts() && self.kept.is_none() {
+        if self.scene_type.on_panic.restarts() && self.restart_point.is_none() {
             let mut first = Capture::default();
-            first.state.record(|tape| self.cast.scene.write(tape.key("state")))?;
-            self.kept = Some(Kept::of(Arc::new(first)));
+            first.state.record(|tape| self.owners.scene.write(tape.key("state")))?;
+            self.restart_point = Some(RestartPoint::of(Arc::new(first)));
         }
         Ok(())
     }
 
     /// A save from before the scene chose to restart is itself what the scene goes back to.
     pub(super) fn read_kept(&mut self, entry: &Json) -> Result<(), ValueError> {
-        if self.of.on_panic.restarts() && self.kept.is_none() {
+        if self.scene_type.on_panic.restarts() && self.restart_point.is_none() {
             let fallback =
                 RestartState::Loaded(entry.get("fallback").unwrap_or(entry).clone().into());
-            self.kept =
-                Some(Kept { fallback, hash: value::field_or_default(entry, "fallback_hash")? });
+            self.restart_point = Some(RestartPoint {
+                fallback,
+                hash: value::field_or_default(entry, "fallback_hash")?,
+            });
         }
         Ok(())
     }
 
     pub(super) fn take_checkpoint(&mut self, site: CallSite) {
-        let captured = match self.of.on_panic.action {
+        let captured = match self.scene_type.on_panic.action {
             _ if self.cx.outbox.first_panic().is_some() => return,
             PanicAction::Checkpoint => {
                 // The new one must not hold the old.
-                let old = self.kept.take();
+                let old = self.restart_point.take();
                 let captured = self.capture(&[], true);
-                self.kept = old;
+                self.restart_point = old;
                 captured
             }
             _ => Err("would never use it. Set its `ON_PANIC` to `OnPanic::CHECKPOINT`.".into()),
         };
         match captured {
-            Ok(capture) => self.kept = Some(Kept::of(capture)),
+            Ok(capture) => self.restart_point = Some(RestartPoint::of(capture)),
             Err(why) => {
                 let message = format!("cannot take a checkpoint: the scene {why}");
                 self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(site)));
@@ -67,9 +57,12 @@ impl SceneInstance {
     }
 
     pub(super) fn restart(&mut self, facts: &Arc<Facts>) -> Answer {
-        self.exit(&exit(ExitReason::Panicked, Some(self.of.name)));
+        self.exit(&exit(ExitReason::Panicked, Some(self.scene_type.name)));
         let (mut requests, mut faults) = self.cx.outbox.take();
-        let entry = self.kept.as_ref().map_or(Json::Null, |kept| kept.fallback.to_json());
+        let entry = self
+            .restart_point
+            .as_ref()
+            .map_or(Json::Null, |restart_point| restart_point.fallback.to_json());
         let from_checkpoint = entry.get("world").is_some();
         requests =
             requests.into_iter().filter_map(|it| after_restart(it, from_checkpoint)).collect();
@@ -93,17 +86,18 @@ impl SceneInstance {
         facts: &Arc<Facts>,
         old_faults: &mut Vec<Fault>,
     ) -> Result<(), String> {
-        let scene = self.of.read(&entry["state"]);
+        let scene = self.scene_type.read(&entry["state"]);
         let scene =
             scene.map_err(|cause| format!("cannot restart: its first value has {cause}."))?;
         let fresh =
             Self::new(self.cx.stack.me(), scene, self.settings.clone(), self.plugins.clone());
         let mut old = std::mem::replace(self, fresh);
-        self.kept = old.kept.take();
+        self.restart_point = old.restart_point.take();
         self.cx.learn(facts);
         self.cx.time.set_game_time(old.cx.time.game_ticks());
         let counts = Counts::of(&old.cx);
-        old_faults.extend(contain("dropping the scene", || drop(old)).err().map(|fault| *fault));
+        old_faults
+            .extend(catch_panic("dropping the scene", || drop(old)).err().map(|fault| *fault));
 
         if from_checkpoint {
             self.wire_and_read(entry)?;

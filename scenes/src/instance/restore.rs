@@ -8,7 +8,7 @@ use greenroom_protocol::{
 };
 
 use super::SceneInstance;
-use crate::{contain::contain, scene::Hook, schedule::Table, world::Known};
+use crate::{cx::timers::Table, scene::Hook, util::catch_panic, world::Known};
 
 impl SceneInstance {
     /// The scene's own value has been read already. A failure is in words that follow its name.
@@ -22,12 +22,12 @@ impl SceneInstance {
         let read = self.wire_and_read(json);
         let result = read.as_ref().map(drop).map_err(String::clone);
         // A `Drop` that panics does not keep the save from loading.
-        contain("dropping the scene", || drop((self, read))).ok();
+        catch_panic("dropping the scene", || drop((self, read))).ok();
         result
     }
 
     pub(super) fn wire_and_read(&mut self, json: &Json) -> Result<Restored, String> {
-        let read = contain("reading it", || {
+        let read = catch_panic("reading it", || {
             self.wire();
             let known = self.wiring.mentioned.known(super::built_in::components)?;
             self.read(json, &known).map_err(|error| format!("has {error}."))
@@ -36,20 +36,21 @@ impl SceneInstance {
     }
 
     pub(super) fn run_restored(&mut self) -> Result<(), String> {
-        let mut turn = self.turn_between_frames();
+        let mut dispatcher = self.dispatcher_between_frames();
         // Listed first, since what `restored` spawns is added and not restored.
-        let behaviours = turn.wiring.behaviours.iter();
-        let saved: Vec<_> = behaviours.map(|it| (it.restored, (it.all)(&turn.cx.world))).collect();
-        turn.finish();
-        turn.hook(Hook::Restored);
+        let behaviours = dispatcher.wiring.behaviours.iter();
+        let saved: Vec<_> =
+            behaviours.map(|it| (it.restored, (it.all)(&dispatcher.cx.world))).collect();
+        dispatcher.finish();
+        dispatcher.hook(Hook::Restored);
         for (restored, entities) in saved {
             for entity in entities {
-                turn.call("a behaviour's `restored`", |_, cx| restored(cx, entity));
-                turn.settle();
+                dispatcher.call("a behaviour's `restored`", |_, cx| restored(cx, entity));
+                dispatcher.settle();
             }
         }
-        turn.finish();
-        if !turn.stumbled {
+        dispatcher.finish();
+        if !dispatcher.panicked {
             return Ok(());
         }
         let (_, faults) = self.cx.outbox.take();
@@ -60,7 +61,7 @@ impl SceneInstance {
 
     fn read(&mut self, json: &Json, known: &Known) -> Result<Restored, ValueError> {
         self.read_kept(json)?;
-        let (cx, plugins) = (&mut self.cx, &mut self.cast.plugins);
+        let (cx, plugins) = (&mut self.cx, &mut self.owners.plugins);
         value::members(json, "plugins", |name, saved| {
             let plugin = plugins.iter_mut().find(|plugin| plugin.name() == name);
             plugin.ok_or_else(|| ValueError::unknown_type(name))?.read(saved)

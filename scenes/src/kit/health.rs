@@ -64,15 +64,15 @@ impl Cx {
 
     #[track_caller]
     fn health(&mut self, entity: Entity, verb: &'static str, amount: f32) -> Option<&mut Health> {
-        self.outbox.amount("an amount of health", amount)?;
+        self.outbox.check_amount("an amount of health", amount)?;
         self.world.check_alive(entity, verb).then_some(())?;
         let Some(health) = self.world.get_mut::<Health>(entity) else {
             self.outbox
                 .misuse(format!("cannot {verb} entity {entity:?}. Give it a `Health` first."));
             return None;
         };
-        self.outbox.amount("an entity's health", health.current)?;
-        self.outbox.amount("an entity's most health", health.max)?;
+        self.outbox.check_amount("an entity's health", health.current)?;
+        self.outbox.check_amount("an entity's most health", health.max)?;
         Some(health)
     }
 }

@@ -69,7 +69,7 @@ fn advance(cx: &mut Cx, entity: Entity, real: Ticks) -> bool {
     let emitter = cx.world.get_mut::<Emitter>(entity).filter(|it| it.problem().is_none());
     let Some(emitter) = emitter else { return false };
     if !emitter.advance(seed, real, scale) {
-        cx.outbox.limit(format!(
+        cx.outbox.limit_fault(format!(
             "the emitter of entity {entity:?} holds at most {} particles, and the rest were \
              dropped. Emit fewer, or give them shorter lives.",
             Emitter::MOST_PARTICLES

@@ -9,7 +9,7 @@ use rand_xoshiro::{
 use serde::{Deserialize, Serialize};
 
 use super::{Sprite, emitter_path::Path};
-use crate::{lerp::Lerp, world::Transform};
+use crate::{util::Lerp, world::Transform};
 
 /// Throws out particles from its entity, on that entity's clock. They are only drawn.
 ///

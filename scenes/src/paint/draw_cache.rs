@@ -18,7 +18,7 @@ use super::{
     ranks::{Rank, Ranks},
     recycling::{recycle, trim},
 };
-use crate::{looks::Extra, prefetch::prefetch};
+use crate::{looks::Extra, util::prefetch};
 
 /// An old item is asked for this many before it is painted over.
 const LOOK_AHEAD: usize = 16;

@@ -10,7 +10,7 @@ use greenroom_protocol::draw::{Face, Glyph, TextLayout};
 use rustc_hash::FxHashMap;
 
 use super::built_in_font::built_in_face;
-use crate::{contain::contain, looks::Align};
+use crate::{looks::Align, util::catch_panic};
 
 /// Text is shaped at this size and divided by it, so one layout serves every size.
 const EM: f32 = 64.0;
@@ -92,7 +92,7 @@ impl Shaper {
     fn try_shape(&mut self, text: &str, setting: &Setting) -> Option<TextLayout> {
         let known = self.open.iter().position(|(face, _)| *face == setting.face);
         let known = known.map(|index| self.open.remove(index).1);
-        let shaped = contain("shaping", || {
+        let shaped = catch_panic("shaping", || {
             let mut system = known.unwrap_or_else(|| open(&setting.face));
             (shape(&mut system, text, setting), system)
         });

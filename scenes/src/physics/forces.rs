@@ -87,7 +87,7 @@ impl Physics {
             self.outbox.misuse(format!("{what} on entity {entity:?} is {shown}. {SANE_NUMBERS}"));
             return None;
         }
-        self.outbox.claim(entity, "push");
+        self.outbox.require_alive(entity, "push");
         let none = Push { impulse: Pose::ZERO, work: Pose::ZERO, spread: Spread::default() };
         Some(self.state.pushes.entry(entity).or_insert(none))
     }

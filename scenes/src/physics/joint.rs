@@ -24,7 +24,7 @@ const MANY: usize = 64;
 )]
 pub struct JointId(u64);
 
-crate::ignored::ignored!(JointId);
+crate::util::impl_ignored!(JointId);
 
 /// How [`Physics::join`] ties two bodies together.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,8 +108,8 @@ impl Physics {
 "cannot join entity {a:?} to {b:?} with {joint:?}. Give finite numbers, none negative."
 ));
         } else {
-            self.outbox.claim(a, "join");
-            self.outbox.claim(b, "join");
+            self.outbox.require_alive(a, "join");
+            self.outbox.require_alive(b, "join");
             let joined = Joined { entities: [a, b], joint, frames: None };
             self.state.joints.insert(self.state.last_joint, joined);
         }

@@ -30,7 +30,7 @@ impl Physics {
         if self.state.owed > self.step * (MOST_STEPS_AT_ONCE + 1) {
             self.state.owed = self.step * MOST_STEPS_AT_ONCE;
             if self.sim.as_ref().is_some_and(|sim| !sim.is_empty()) {
-                self.outbox.limit(format!(
+                self.outbox.limit_fault(format!(
                     "physics runs at most {MOST_STEPS_AT_ONCE} steps for each fixed step, and the \
                      rest were dropped. Use a time scale of {MOST_STEPS_AT_ONCE} or less."
                 ));

@@ -20,7 +20,7 @@ const FEW: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EffectId(u64);
 
-crate::ignored::ignored!(EffectId);
+crate::util::impl_ignored!(EffectId);
 
 const OLDEST: EffectId = EffectId(0);
 const NEWEST: EffectId = EffectId(u64::MAX);

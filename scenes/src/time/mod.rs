@@ -100,7 +100,7 @@ impl Time {
     /// Sets the scene's own scale. For anything temporary, use an effect.
     #[track_caller]
     pub fn set_scale(&mut self, scale: f32) {
-        let scale = self.outbox.amount("a scene's time scale", scale);
+        let scale = self.outbox.check_amount("a scene's time scale", scale);
         self.state.scale = scale.unwrap_or(self.state.scale);
     }
 

@@ -35,7 +35,7 @@ impl<'a> NewEffect<'a> {
     /// Spares this entity's updates, timers and tweens. Its body still follows the scene.
     #[track_caller]
     pub fn except(mut self, entity: Entity) -> Self {
-        self.outbox.claim(entity, "make an exception for");
+        self.outbox.require_alive(entity, "make an exception for");
         self.except.push(entity);
         self
     }
@@ -43,7 +43,7 @@ impl<'a> NewEffect<'a> {
     /// Applies to this entity's updates, timers and tweens, and to nothing else.
     #[track_caller]
     pub fn only(self, entity: Entity) -> Self {
-        self.outbox.claim(entity, "put a time effect on");
+        self.outbox.require_alive(entity, "put a time effect on");
         Self { only: Some(entity), ..self }
     }
 
@@ -51,10 +51,12 @@ impl<'a> NewEffect<'a> {
     #[track_caller]
     pub fn scale_by(self, factor: f32) -> EffectId {
         let id = self.effects.new_id();
-        let Some(factor) = self.outbox.amount("an effect's factor", factor) else { return id };
+        let Some(factor) = self.outbox.check_amount("an effect's factor", factor) else {
+            return id;
+        };
         let mut left = None;
         if let Some(seconds) = self.real_seconds {
-            left = self.outbox.duration("an effect's duration", seconds);
+            left = self.outbox.check_duration("an effect's duration", seconds);
             if left.is_none_or(|left| left == Ticks::ZERO) {
                 return id;
             }

@@ -3,7 +3,7 @@
 use std::{any::Any, ops::RangeInclusive};
 
 use super::{View, Widget, node::Kind, slider::Slider};
-use crate::{cx::Cx, ignored::Ignored};
+use crate::{cx::Cx, util::Ignored};
 
 /// Takes the scene, and what the player did.
 pub(crate) type Handler = Box<dyn Fn(&mut dyn Any, &mut Cx, Operation) + Send>;

@@ -34,8 +34,8 @@ pub(crate) use types::ComponentTypes;
 
 use self::{rates::Rates, store::Store};
 use crate::{
-    outbox::{Claim, Outbox},
-    prefetch::prefetch,
+    outbox::{EntityCheck, Outbox},
+    util::prefetch,
 };
 
 /// A scene's entities and their components.
@@ -120,7 +120,9 @@ impl World {
     /// and pushes what is in its way.
     #[track_caller]
     pub fn teleport(&mut self, entity: Entity, pos: glam::Vec2) {
-        if self.check_alive(entity, "teleport") && self.outbox.finite("a teleport's target", pos) {
+        if self.check_alive(entity, "teleport")
+            && self.outbox.check_finite("a teleport's target", pos)
+        {
             match self.get_mut::<Transform>(entity) {
                 Some(transform) => transform.pos = pos,
                 None => self.insert(entity, Transform::from(pos)),
@@ -134,7 +136,7 @@ impl World {
     #[track_caller]
     pub fn set_time_scale(&mut self, entity: Entity, scale: f32) {
         if self.check_alive(entity, "set the time scale of")
-            && let Some(scale) = self.outbox.amount("an entity's time scale", scale)
+            && let Some(scale) = self.outbox.check_amount("an entity's time scale", scale)
         {
             let scales = &mut self.store_mut().time_scales;
             if scale == 1.0 {
@@ -181,7 +183,7 @@ impl World {
     pub(crate) fn check_alive(&self, entity: Entity, action: &'static str) -> bool {
         let alive = self.is_alive(entity);
         if !alive {
-            self.outbox.dead_entity(Claim { entity, action, site: Location::caller() });
+            self.outbox.dead_entity(EntityCheck { entity, action, site: Location::caller() });
         }
         alive
     }

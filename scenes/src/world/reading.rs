@@ -89,7 +89,7 @@ impl World {
 
     /// Reports that one of the entity's components holds a value that cannot be used.
     pub(crate) fn report(&self, entity: Entity, problem: &str) {
-        self.outbox.bad_entity(entity, format!("{} {problem}", self.describe(entity)));
+        self.outbox.bad_component(entity, format!("{} {problem}", self.describe(entity)));
     }
 
     /// The entity as a message names it.

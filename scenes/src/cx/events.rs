@@ -1,0 +1,214 @@
+use std::{
+    any::{Any, TypeId},
+    collections::{BTreeMap, BTreeSet},
+    panic::Location,
+};
+
+use glam::Vec2;
+use greenroom_protocol::{AnyEvent, CallSite, Data, Limit};
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::{cx::Cx, outbox::Outbox, util::Ignored};
+
+/// Emitted on an entity when the callback that spawned it returns.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Added;
+
+/// Emitted on a destroyed entity, children first. Its components can still be read with `get`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Destroyed;
+
+/// Emitted on the topmost entity under the pointer that has a listener for it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Clicked {
+    /// Where in the world the main mouse button went down.
+    pub point: Vec2,
+}
+
+/// Emitted on an entity when it becomes the topmost under the pointer, of those that have a
+/// listener for this, [`HoverEnded`] or [`Clicked`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HoverStarted;
+
+/// Emitted on an entity when its hover ends.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HoverEnded;
+
+/// A listener that was added in play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ListenerId(u64);
+
+crate::util::impl_ignored!(ListenerId);
+
+/// Events inside one scene. They are delivered, in order, when the callback that emits them returns.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Opened;
+///
+/// let chest = cx.world.spawn((Transform::default(),));
+/// cx.events.listen_on(chest, move |cx, _: &Opened| cx.world.destroy(chest));
+/// cx.events.emit_on(chest, Opened);
+/// assert!(cx.world.is_alive(chest), "events are delivered when this hook returns");
+/// # });
+/// ```
+pub struct Events {
+    pub(crate) queue: Vec<(Option<Entity>, AnyEvent)>,
+    listeners: BTreeMap<ListenerId, Listener>,
+    by_address: BTreeSet<(Option<Entity>, TypeId, ListenerId)>,
+    /// How many listeners there are for each type.
+    kinds: BTreeMap<TypeId, usize>,
+    pub(crate) kinds_changed: bool,
+    pub(crate) next_id: u64,
+    outbox: Outbox,
+}
+
+pub(crate) type Closure = Box<dyn FnMut(&mut Cx, &dyn Any) + Send>;
+
+struct Listener {
+    entity: Option<Entity>,
+    kind: TypeId,
+    paused: bool,
+    /// None while it runs.
+    closure: Option<Closure>,
+    site: CallSite,
+}
+
+impl Events {
+    /// Emits an event on the scene.
+    pub fn emit<E: Data>(&mut self, event: E) {
+        self.enqueue(None, event);
+    }
+
+    /// Emits an event on an entity. If the entity is dead by then, nobody hears it.
+    pub fn emit_on<E: Data>(&mut self, entity: Entity, event: E) {
+        self.enqueue(Some(entity), event);
+    }
+
+    /// Listens for an event on the scene, until cancelled. It is a closure, so it is not saved.
+    #[track_caller]
+    pub fn listen<E: Data, R: Ignored>(
+        &mut self,
+        f: impl FnMut(&mut Cx, &E) -> R + Send + 'static,
+    ) -> ListenerId {
+        self.add(None, f)
+    }
+
+    /// Listens for an event on one entity, and ends with it.
+    #[track_caller]
+    pub fn listen_on<E: Data, R: Ignored>(
+        &mut self,
+        entity: Entity,
+        f: impl FnMut(&mut Cx, &E) -> R + Send + 'static,
+    ) -> ListenerId {
+        self.outbox.require_alive(entity, "listen on");
+        self.add(Some(entity), f)
+    }
+
+    /// A paused listener misses the events that are delivered meanwhile.
+    pub fn set_paused(&mut self, listener: ListenerId, paused: bool) {
+        if let Some(listener) = self.listeners.get_mut(&listener) {
+            listener.paused = paused;
+        }
+    }
+
+    /// Whether it has not ended and is not paused.
+    pub fn is_running(&self, listener: ListenerId) -> bool {
+        self.listeners.get(&listener).is_some_and(|listener| !listener.paused)
+    }
+
+    /// Ends a listener, even in the middle of a delivery. One that has ended is ignored.
+    pub fn cancel(&mut self, listener: ListenerId) {
+        let Some(Listener { entity, kind, .. }) = self.listeners.remove(&listener) else { return };
+        self.by_address.remove(&(entity, kind, listener));
+        let count = self.kinds.entry(kind).or_insert(1);
+        *count -= 1;
+        if *count == 0 {
+            self.kinds.remove(&kind);
+            self.kinds_changed = true;
+        }
+    }
+
+    fn enqueue(&mut self, entity: Option<Entity>, event: impl Data) {
+        if self.outbox.has_room(Limit::Events, self.queue.len()) {
+            self.queue.push((entity, AnyEvent::new(event)));
+        }
+    }
+
+    #[track_caller]
+    fn add<E: Data, R>(
+        &mut self,
+        entity: Option<Entity>,
+        mut f: impl FnMut(&mut Cx, &E) -> R + Send + 'static,
+    ) -> ListenerId {
+        let (id, kind) = (ListenerId(self.next_id), TypeId::of::<E>());
+        self.next_id = self.next_id.wrapping_add(1);
+        let closure: Closure = Box::new(move |cx, event| {
+            if let Some(event) = event.downcast_ref() {
+                f(cx, event);
+            }
+        });
+        let (closure, site) = (Some(closure), Location::caller());
+        self.listeners.insert(id, Listener { entity, kind, paused: false, closure, site });
+        self.by_address.insert((entity, kind, id));
+        let count = self.kinds.entry(kind).or_default();
+        self.kinds_changed |= *count == 0;
+        *count += 1;
+        id
+    }
+
+    pub(crate) fn new(outbox: Outbox) -> Self {
+        Self {
+            queue: Vec::new(),
+            listeners: BTreeMap::new(),
+            by_address: BTreeSet::new(),
+            kinds: BTreeMap::new(),
+            kinds_changed: true,
+            next_id: 0,
+            outbox,
+        }
+    }
+
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = TypeId> {
+        self.kinds.keys().copied()
+    }
+
+    /// Where each listener was added.
+    pub(crate) fn sites(&self) -> impl Iterator<Item = CallSite> {
+        self.listeners.values().map(|listener| listener.site)
+    }
+
+    pub(crate) fn hears(&self, kind: TypeId) -> bool {
+        self.kinds.contains_key(&kind)
+    }
+
+    /// Oldest first.
+    pub(crate) fn listening_at(&self, entity: Option<Entity>, kind: TypeId) -> Vec<ListenerId> {
+        let ids = (entity, kind, ListenerId(0))..=(entity, kind, ListenerId(u64::MAX));
+        self.by_address.range(ids).map(|&(.., id)| id).collect()
+    }
+
+    /// Takes a closure out to run it, unless it was paused or cancelled.
+    pub(crate) fn lend(&mut self, listener: ListenerId) -> Option<Closure> {
+        self.listeners.get_mut(&listener).filter(|listener| !listener.paused)?.closure.take()
+    }
+
+    pub(crate) fn give_back(&mut self, listener: ListenerId, closure: Closure) {
+        if let Some(listener) = self.listeners.get_mut(&listener) {
+            listener.closure = Some(closure);
+        }
+    }
+
+    pub(crate) fn forget(&mut self, entity: Entity) {
+        let kinds = self.kinds.keys();
+        let ended: Vec<_> = kinds.flat_map(|&kind| self.listening_at(Some(entity), kind)).collect();
+        ended.into_iter().for_each(|listener| self.cancel(listener));
+    }
+}

@@ -1,0 +1,131 @@
+use std::fmt::Display;
+
+use glam::Vec2;
+use greenroom_protocol::{Effects, GameRequest, Request, checked_effects};
+
+use crate::outbox::RuntimeAccess;
+
+/// The whole game. Reads see the start of the frame, and changes apply at its end.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// # #[derive(Serialize, Deserialize)] struct Level;
+/// # impl Scene for Level { const NAME: &str = "level"; }
+/// let mut game = Game::new("slow").headless(Level).await?;
+/// game.with(|_: &mut Level, cx| cx.game.set_time_scale(0.5)).await?;
+/// game.step(60).await?;
+/// assert_eq!(game.with(|_: &mut Level, cx| cx.time.elapsed()).await?, 0.5);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
+pub struct GameControl {
+    size: Vec2,
+    pub(crate) runtime: RuntimeAccess,
+}
+
+impl GameControl {
+    /// Stops or restarts every scene's updates and timers. No `pause` or `resume` hook runs.
+    ///
+    /// Drawing, mail, UI, `while_paused` listeners and global scenes (with dt 0) go on.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.ask(GameRequest::SetPaused(paused));
+    }
+
+    /// Whether the whole game is paused.
+    pub fn is_paused(&self) -> bool {
+        self.runtime.facts().paused
+    }
+
+    /// Multiplies the time of every scene, present and future.
+    #[track_caller]
+    pub fn set_time_scale(&mut self, scale: f32) {
+        if let Some(scale) = self.runtime.outbox.check_amount("the game's time scale", scale) {
+            self.ask(GameRequest::SetTimeScale(scale));
+        }
+    }
+
+    /// The game-wide time scale.
+    pub fn time_scale(&self) -> f32 {
+        self.runtime.facts().time_scale
+    }
+
+    /// Whether the stack's scenes pause while the window is not focused.
+    pub fn set_pause_on_blur(&mut self, pause: bool) {
+        self.ask(GameRequest::SetPauseOnBlur(pause));
+    }
+
+    /// Whether scenes pause on blur.
+    pub fn pauses_on_blur(&self) -> bool {
+        self.runtime.facts().pause_on_blur
+    }
+
+    /// Whether the window has the keyboard.
+    pub fn is_focused(&self) -> bool {
+        self.runtime.facts().focused
+    }
+
+    /// Hides the pointer and holds it in the window, for play by `cx.input.motion()`.
+    ///
+    /// Meanwhile there is no pointer position, so UI and entities are not hovered or clicked.
+    pub fn set_pointer_lock(&mut self, locked: bool) {
+        self.ask(GameRequest::SetPointerLock(locked));
+    }
+
+    /// Whether the game has asked for pointer lock.
+    pub fn is_pointer_locked(&self) -> bool {
+        self.runtime.facts().pointer_locked
+    }
+
+    /// Applies these to the whole screen, until they are set again. The debug overlay is spared.
+    #[track_caller]
+    pub fn set_effects(&mut self, effects: Effects) {
+        match checked_effects(effects) {
+            Ok(effects) => self.ask(GameRequest::SetEffects(effects)),
+            Err(message) => self.runtime.outbox.misuse(message),
+        }
+    }
+
+    /// What is applied to the whole screen.
+    pub fn effects(&self) -> Effects {
+        self.runtime.facts().effects
+    }
+
+    /// The game's logical size, which never changes.
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// The window's size in physical pixels.
+    pub fn window_size(&self) -> Vec2 {
+        self.runtime.facts().window.size.as_vec2()
+    }
+
+    /// The display's physical pixels per desktop pixel.
+    pub fn dpi_scale(&self) -> f32 {
+        self.runtime.facts().window.dpi_scale
+    }
+
+    /// Opens or closes the debug overlay, as F1 does. A game that has turned it off ignores this.
+    pub fn show_debug_overlay(&mut self, shown: bool) {
+        self.ask(GameRequest::ShowDebugOverlay(shown));
+    }
+
+    /// Shows a line on the debug overlay, and sends it to `tracing`.
+    pub fn log(&mut self, line: impl Display) {
+        self.ask(GameRequest::Log(line.to_string()));
+    }
+
+    /// Ends the game. Every scene exits first, from the top down.
+    pub fn quit(&mut self) {
+        self.ask(GameRequest::Quit);
+    }
+
+    fn ask(&self, request: GameRequest) {
+        self.runtime.outbox.request(Request::Game(request));
+    }
+
+    pub(crate) fn new(size: Vec2, runtime: RuntimeAccess) -> Self {
+        Self { size, runtime }
+    }
+}

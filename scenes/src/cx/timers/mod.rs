@@ -1,0 +1,78 @@
+//! Timers, tweens and scripts: one table, and one kind of id.
+
+mod capture;
+mod ease;
+mod motion;
+mod new_timer;
+mod new_tween;
+mod run;
+mod script;
+mod table;
+
+pub use ease::Ease;
+pub use new_timer::NewTimer;
+pub use new_tween::NewTween;
+pub(crate) use run::{Pass, start};
+pub use script::Script;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::table::Table;
+use crate::outbox::Outbox;
+
+/// A timer, a tween or a script. The default is one that never ran.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct TimerId(u64);
+
+crate::util::impl_ignored!(TimerId);
+
+/// Timers, tweens and scripts. They run on the scene's time, and end with the scene.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Wave;
+///
+/// let waves = cx.timers.every(2.0, Wave); // For `wire.on`.
+/// assert_eq!(cx.timers.time_left(waves), Some(2.0));
+///
+/// let door = cx.world.spawn((Transform::default(),));
+/// cx.timers.tween(0.5).ease(Ease::OutQuad).position(door, Vec2::ZERO, vec2(0.0, -64.0));
+/// # });
+/// ```
+pub struct Timers {
+    pub(crate) table: Table,
+    outbox: Outbox,
+}
+
+impl Timers {
+    /// Ends it where it is. One that has ended is ignored.
+    pub fn cancel(&mut self, timer: TimerId) {
+        self.table.remove(timer);
+    }
+
+    /// Holds it, or lets it go on.
+    pub fn set_paused(&mut self, timer: TimerId, paused: bool) {
+        self.table.edit(timer, |schedule, now| schedule.set_paused(paused, now));
+    }
+
+    /// Whether [`Timers::set_paused`] holds it.
+    pub fn is_paused(&self, timer: TimerId) -> bool {
+        self.table.schedule(timer).is_some_and(|schedule| schedule.is_paused())
+    }
+
+    /// Whether it has neither finished nor been cancelled. A paused one has not.
+    pub fn is_running(&self, timer: TimerId) -> bool {
+        self.table.schedule(timer).is_some()
+    }
+
+    /// Seconds until a timer next fires, a tween ends its round or a script ends its wait.
+    pub fn time_left(&self, timer: TimerId) -> Option<f32> {
+        self.table.time_left(timer).map(|left| left.secs_f32())
+    }
+
+    pub(crate) fn new(outbox: Outbox) -> Self {
+        Self { table: Table::default(), outbox }
+    }
+}

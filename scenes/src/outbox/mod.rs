@@ -1,0 +1,12 @@
+//! How the parts of a scene talk to the runtime: requests and faults go out through the `Outbox`,
+//! and facts about the game come in through a `RuntimeAccess`.
+
+mod any_scene;
+pub(crate) mod mail_trace;
+mod queue;
+mod runtime_access;
+
+pub(crate) use any_scene::Source;
+pub use any_scene::{AnyScene, name_of_scene};
+pub(crate) use queue::{EntityCheck, Outbox, lock};
+pub(crate) use runtime_access::{NO_FACTS, RuntimeAccess};

@@ -1,0 +1,172 @@
+use std::{any::TypeId, marker::PhantomData, slice};
+
+use greenroom_protocol::Data;
+use hecs::Entity;
+
+use super::wiring::{BehaviourType, Owner, Scope, Wiring};
+use crate::{
+    cx::Cx,
+    time::Clock,
+    util::Ignored,
+    world::{KnownColumn, Seat, World},
+};
+
+/// A component with code. It runs once its scene has called [`Wire::behaviour`](crate::api::Wire::behaviour).
+///
+/// Parents run before their children, and inside a hook `cx.time.dt()` is that entity's. Hooks run
+/// on a copy that is written back, so they can have the whole [`Cx`]: change `self`, not the
+/// component in the world.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct Fuse(f32);
+///
+/// impl Behaviour for Fuse {
+///     fn update(&mut self, cx: &mut Cx, me: Entity) {
+///         self.0 -= cx.time.dt();
+///         if self.0 <= 0.0 {
+///             cx.world.destroy(me);
+///         }
+///     }
+/// }
+///
+/// #[derive(Serialize, Deserialize)]
+/// struct Level;
+///
+/// impl Scene for Level {
+///     const NAME: &str = "level";
+///
+///     fn wire(wire: &mut Wire<Self>) {
+///         wire.behaviour::<Fuse>();
+///     }
+/// }
+///
+/// let mut game = Game::new("bombs").headless(Level).await?;
+/// let bomb = game.with(|_: &mut Level, cx| cx.world.spawn((Fuse(0.5),))).await?;
+/// game.step(40).await?;
+/// assert!(!game.with(move |_: &mut Level, cx| cx.world.is_alive(bomb)).await?);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
+#[expect(unused_variables, reason = "the names document the hooks")]
+pub trait Behaviour: Data + Clone {
+    /// Declares its listeners.
+    fn wire(wire: &mut BehaviourWire<Self>) {}
+
+    /// Runs when an entity is spawned with it, or is given it later.
+    fn added(&mut self, cx: &mut Cx, me: Entity) {}
+
+    /// Runs in place of `added` after a load, after the scene's `restored`.
+    fn restored(&mut self, cx: &mut Cx, me: Entity) {}
+
+    /// Runs once for each fixed step, after the scene's `fixed_update`.
+    fn fixed_update(&mut self, cx: &mut Cx, me: Entity) {
+        cx.empty_hooks.note(TypeId::of::<Self>(), Clock::Fixed);
+    }
+
+    /// Runs once a frame, after the scene's `update`.
+    fn update(&mut self, cx: &mut Cx, me: Entity) {
+        cx.empty_hooks.note(TypeId::of::<Self>(), Clock::Frame);
+    }
+
+    /// Runs when its entity is destroyed or its scene stops, children first.
+    fn destroyed(&mut self, cx: &mut Cx, me: Entity) {}
+}
+
+/// Where a [`Behaviour`] declares its listeners.
+pub struct BehaviourWire<B> {
+    wiring: Wiring,
+    behaviour: PhantomData<fn(B)>,
+}
+
+impl<B: Behaviour> BehaviourWire<B> {
+    /// Listens for an event on this entity.
+    pub fn on<E: Data, R: Ignored>(
+        &mut self,
+        f: impl Fn(&mut B, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.listen(Scope::Entity(World::has::<B>), f);
+    }
+
+    /// Listens for an event on its scene, which includes mail from other scenes.
+    pub fn on_scene<E: Data, R: Ignored>(
+        &mut self,
+        f: impl Fn(&mut B, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.listen(Scope::SceneForEach(all::<B>), f);
+    }
+
+    fn listen<E: Data, R>(
+        &mut self,
+        scope: Scope,
+        f: impl Fn(&mut B, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.wiring.listen(Owner::Scene, scope, move |_, cx, me, event| {
+            on_copy(cx, me, |behaviour, cx, me| drop(f(behaviour, cx, me, event)));
+        });
+    }
+}
+
+pub(crate) fn add<B: Behaviour>(wiring: &mut Wiring) {
+    if wiring.behaviours.iter().any(|known| known.kind == TypeId::of::<B>()) {
+        return;
+    }
+    wiring.mentioned.add::<B>();
+    wiring.behaviours.push(BehaviourType {
+        kind: TypeId::of::<B>(),
+        seats: World::seats::<B>,
+        all: all::<B>,
+        added: |cx, me| on_copy(cx, me, B::added),
+        restored: |cx, me| on_copy(cx, me, B::restored),
+        fixed_update: |cx, waiting| until_news(cx, waiting, B::fixed_update),
+        update: |cx, waiting| until_news(cx, waiting, B::update),
+        destroyed: |cx, me| on_copy(cx, me, B::destroyed),
+    });
+    let mut wire = BehaviourWire { wiring: std::mem::take(wiring), behaviour: PhantomData };
+    B::wire(&mut wire);
+    *wiring = wire.wiring;
+}
+
+fn all<B: Behaviour>(world: &World) -> Vec<Entity> {
+    world.iter::<&B>().map(|(entity, _)| entity).collect()
+}
+
+fn until_news<B: Behaviour>(
+    cx: &mut Cx,
+    waiting: &mut slice::Iter<'_, Seat>,
+    hook: impl Fn(&mut B, &mut Cx, Entity),
+) {
+    let mut column = KnownColumn::default();
+    for &seat in waiting {
+        if cx.world.is_active(seat.entity)
+            && let Some(copy) = cx.world.seated_mut::<B>(seat, &mut column).cloned()
+        {
+            let copy = run(cx, seat.entity, copy, &hook);
+            if let Some(stored) = cx.world.seated_mut(seat, &mut column) {
+                *stored = copy;
+            }
+            if cx.has_news() {
+                return;
+            }
+        }
+    }
+}
+
+fn on_copy<B: Behaviour>(cx: &mut Cx, me: Entity, hook: impl FnOnce(&mut B, &mut Cx, Entity)) {
+    let Some(copy) = cx.world.get::<B>(me).cloned() else { return };
+    let copy = run(cx, me, copy, hook);
+    // Even if the hook destroyed the entity, so that `destroyed` sees what it left.
+    if let Some(stored) = cx.world.stored_mut::<B>(me) {
+        *stored = copy;
+    }
+}
+
+#[inline(always)]
+fn run<B>(cx: &mut Cx, me: Entity, mut copy: B, hook: impl FnOnce(&mut B, &mut Cx, Entity)) -> B {
+    cx.time.set_dt(cx.world.rates().of(me));
+    hook(&mut copy, cx, me);
+    cx.time.set_dt(cx.world.rates().scene);
+    copy
+}

@@ -1,0 +1,165 @@
+use std::{any::TypeId, marker::PhantomData, panic::Location};
+
+use greenroom_protocol::{Button, Data};
+use hecs::Entity;
+
+use super::{
+    behaviour::{self, Behaviour},
+    wiring::{self, Owner, Phase, Press, Scope, Wiring},
+};
+use crate::{
+    cx::Cx,
+    util::Ignored,
+    world::{Bundle, World},
+};
+
+/// Where a scene or a plugin declares its listeners. They last as long as the scene.
+///
+/// ```
+/// # use greenroom::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// # pollster::block_on(async {
+/// #[derive(Serialize, Deserialize)]
+/// struct Level(u32);
+/// #[derive(Serialize, Deserialize)]
+/// struct Scored(u32);
+///
+/// impl Scene for Level {
+///     const NAME: &str = "level";
+///
+///     fn wire(wire: &mut Wire<Self>) {
+///         wire.on_press(Key::Space, |_, cx| cx.events.emit(Scored(10)));
+///         wire.on(|level, _, scored: &Scored| level.0 += scored.0);
+///     }
+/// }
+///
+/// let mut game = Game::new("points").headless(Level(0)).await?;
+/// game.tap(Key::Space).await?;
+/// assert_eq!(game.with(|level: &mut Level, _| level.0).await?, 10);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
+pub struct Wire<S> {
+    wiring: Wiring,
+    owner: Owner,
+    value: PhantomData<fn(S)>,
+}
+
+impl<S: 'static> Wire<S> {
+    pub(crate) fn collect(wiring: &mut Wiring, owner: Owner, wire: fn(&mut Self)) {
+        let mut collecting = Self { wiring: std::mem::take(wiring), owner, value: PhantomData };
+        wire(&mut collecting);
+        *wiring = collecting.wiring;
+    }
+
+    /// Makes these component and event types known to loads: `wire.saves::<(Coin, Door)>()`.
+    ///
+    /// Built-in types, and every type that a listener or a behaviour mentions, are known already.
+    /// A save that would hold any other type is refused.
+    pub fn saves<B: Bundle>(&mut self) {
+        B::mention(&mut self.wiring.mentioned);
+    }
+
+    /// Runs the hooks and listeners of `B` for every entity that has one.
+    pub fn behaviour<B: Behaviour>(&mut self) {
+        behaviour::add::<B>(&mut self.wiring);
+    }
+
+    /// Listens for an event on the scene: one that it emits, mail, or one of the engine's.
+    #[track_caller]
+    pub fn on<E: Data, R: Ignored>(
+        &mut self,
+        f: impl Fn(&mut S, &mut Cx, &E) -> R + Send + 'static,
+    ) {
+        self.wiring.scene_events.push((TypeId::of::<E>(), Location::caller()));
+        self.listen(Scope::Scene, move |owner, cx, _, event| f(owner, cx, event));
+    }
+
+    /// Listens for an event on any entity, such as [`Added`](crate::api::Added).
+    pub fn on_entity<E: Data, R: Ignored>(
+        &mut self,
+        f: impl Fn(&mut S, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.listen(Scope::Entity(|_, _| true), f);
+    }
+
+    /// The listener that follows hears every entity, present or future, that has this component.
+    pub fn tagged<Tag: Data>(&mut self) -> Tagged<'_, S> {
+        self.wiring.mentioned.add::<Tag>();
+        Tagged { wire: self, has_tag: World::has::<Tag> }
+    }
+
+    /// Runs when the button goes down, if this scene gets input.
+    #[track_caller]
+    pub fn on_press<R: Ignored>(
+        &mut self,
+        button: impl Into<Button>,
+        f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
+    ) {
+        self.press(button.into(), false, wiring::action(f));
+    }
+
+    /// The listener that follows also runs while the whole game is paused.
+    pub fn while_paused(&mut self) -> WhilePaused<'_, S> {
+        WhilePaused(self)
+    }
+
+    /// Runs at this point of each frame.
+    pub fn at<R: Ignored>(
+        &mut self,
+        phase: Phase,
+        f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
+    ) {
+        self.wiring.phases.push((phase, self.owner, wiring::action(f)));
+    }
+
+    fn listen<E: Data, R>(
+        &mut self,
+        scope: Scope,
+        f: impl Fn(&mut S, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.wiring.listen(self.owner, scope, move |owner, cx, entity, event| {
+            if let Some(owner) = owner.downcast_mut() {
+                f(owner, cx, entity, event);
+            }
+        });
+    }
+
+    #[track_caller]
+    fn press(&mut self, button: Button, while_paused: bool, action: wiring::Action) {
+        let (owner, site) = (self.owner, Location::caller());
+        self.wiring.presses.push(Press { button, while_paused, owner, action, site });
+    }
+}
+
+/// From [`Wire::while_paused`].
+#[must_use = "end it with `on_press`"]
+pub struct WhilePaused<'a, S>(&'a mut Wire<S>);
+
+impl<S: 'static> WhilePaused<'_, S> {
+    /// Runs when the button goes down, whether or not the game is paused.
+    #[track_caller]
+    pub fn on_press<R: Ignored>(
+        self,
+        button: impl Into<Button>,
+        f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
+    ) {
+        self.0.press(button.into(), true, wiring::action(f));
+    }
+}
+
+/// From [`Wire::tagged`].
+#[must_use = "end it with `on`"]
+pub struct Tagged<'a, S> {
+    wire: &'a mut Wire<S>,
+    has_tag: fn(&World, Entity) -> bool,
+}
+
+impl<S: 'static> Tagged<'_, S> {
+    /// Listens for an event on the entities that have the tag when it is delivered.
+    pub fn on<E: Data, R: Ignored>(
+        self,
+        f: impl Fn(&mut S, &mut Cx, Entity, &E) -> R + Send + 'static,
+    ) {
+        self.wire.listen(Scope::Entity(self.has_tag), f);
+    }
+}

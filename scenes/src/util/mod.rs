@@ -1,0 +1,15 @@
+//! Small helpers that depend on nothing else in this crate.
+
+#[macro_use]
+mod doc_example;
+
+mod catch_panic;
+mod ignored;
+mod lerp;
+mod prefetch;
+
+pub use catch_panic::catch_panic;
+pub use ignored::Ignored;
+pub(crate) use ignored::{Sealed, impl_ignored};
+pub use lerp::Lerp;
+pub(crate) use prefetch::prefetch;
