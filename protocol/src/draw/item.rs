@@ -77,8 +77,8 @@ pub enum Figure {
     },
     /// Part of a bitmap, centred on the origin and multiplied by the item's colour.
     Sprite {
-        /// An index into [`Picture::cuts`](super::Picture::cuts).
-        cut: usize,
+        /// An index into [`Picture::texture_regions`](super::Picture::texture_regions).
+        region: usize,
         /// The width and height that it is stretched to.
         size: Vec2,
     },

@@ -51,7 +51,7 @@ impl FontFile {
 pub struct Bitmap {
     /// No other bitmap in this process has it, so caches can go by it.
     pub serial: u64,
-    /// From 1 to [`Bitmap::LARGEST_SIDE`].
+    /// From 1 to [`Bitmap::MAX_SIDE`].
     pub size: UVec2,
     /// sRGB with straight alpha, row by row from the top.
     pub rgba: Vec<u8>,
@@ -59,7 +59,7 @@ pub struct Bitmap {
 
 impl Bitmap {
     /// What every desktop GPU can hold.
-    pub const LARGEST_SIDE: u32 = 8192;
+    pub const MAX_SIDE: u32 = 8192;
 
     /// Gives it a serial.
     pub fn new(size: UVec2, rgba: Vec<u8>) -> Self {

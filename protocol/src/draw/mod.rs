@@ -84,18 +84,18 @@ pub struct Picture {
     /// never moves an item.
     pub order: Vec<u32>,
     /// What its sprites show. They share these, and so count no references of their own.
-    pub cuts: Vec<TextureRegion>,
+    pub texture_regions: Vec<TextureRegion>,
     /// The UI that stops the pointer, back to front.
-    pub regions: Vec<HitRegion>,
+    pub hit_regions: Vec<HitRegion>,
 }
 
 impl PartialEq for Picture {
-    fn eq(&self, Self { items, order, cuts, regions }: &Self) -> bool {
+    fn eq(&self, Self { items, order, texture_regions, hit_regions }: &Self) -> bool {
         // Not `==`, which calls `memcmp`: on an empty list's dangling pointer, that can take 100 ns.
         self.items == *items
             && self.order.iter().eq(order)
-            && self.cuts == *cuts
-            && self.regions == *regions
+            && self.texture_regions == *texture_regions
+            && self.hit_regions == *hit_regions
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Capture {
     /// The closures and scripts that `state` lacks, by source line.
     pub left_out: Vec<String>,
     /// What the scene goes back to after a panic. `state` has its hash.
-    pub fallback: Option<RestartState>,
+    pub restart_state: Option<RestartState>,
 }
 
 impl Capture {
@@ -31,8 +31,8 @@ impl Capture {
         if let Some(physics) = &self.physics {
             json["exact_physics"] = physics.to_json();
         }
-        if let Some(fallback) = &self.fallback {
-            json["fallback"] = fallback.to_json();
+        if let Some(restart_state) = &self.restart_state {
+            json["fallback"] = restart_state.to_json();
         }
         json
     }

@@ -19,7 +19,7 @@ pub const MUSIC: SoundId = SoundId(0);
 
 /// The id of the `nth` sound of this scene.
 pub fn id(scene: SceneId, nth: u64) -> SoundId {
-    SoundId(ids::mixed(scene, nth).max(1))
+    SoundId(ids::salted_hash(scene, nth).max(1))
 }
 
 /// Where samples come from.
@@ -107,7 +107,7 @@ impl Default for SoundState {
 
 impl SoundState {
     /// How many sounds may loop at once, beside the music.
-    pub const MOST_LOOPS: usize = 64;
+    pub const MAX_LOOPS: usize = 64;
 
     /// How many sounds loop, beside the music.
     pub fn looping_effects(&self) -> usize {
@@ -117,7 +117,7 @@ impl SoundState {
     /// Whether a game could have come to this. A save may hold anything.
     pub fn is_possible(&self) -> bool {
         [self.master_volume, self.music_volume].iter().all(|it| (0.0..=1.0).contains(it))
-            && self.looping_effects() <= Self::MOST_LOOPS
+            && self.looping_effects() <= Self::MAX_LOOPS
             && self.loops.values().all(|voice| voice.looping && voice.check().is_ok())
     }
 }

@@ -57,12 +57,12 @@ pub enum FaultKind {
 
 /// A fault whose scene the coordinator fills in.
 pub fn new(kind: FaultKind, message: impl Into<String>, site: Option<CallSite>) -> Fault {
-    let (message, location) = (message.into(), site.map(place));
+    let (message, location) = (message.into(), site.map(format_location));
     Fault { scene: String::new(), kind, message, location, details: Details::default() }
 }
 
 /// A location as faults show it, with `/` on every platform.
-pub fn place(location: &Location<'_>) -> String {
+pub fn format_location(location: &Location<'_>) -> String {
     format!("{}:{}", location.file().replace('\\', "/"), location.line())
 }
 

@@ -14,11 +14,11 @@ pub const ROOT: SceneId = SceneId(0);
 
 /// The id of the `nth` scene that `opener` starts. No counter is shared between actors.
 pub fn child(opener: SceneId, nth: u64) -> SceneId {
-    SceneId(mixed(opener, nth))
+    SceneId(salted_hash(opener, nth))
 }
 
 /// A number that depends on this id and on `salt`, and on nothing else.
-pub fn mixed(id: SceneId, salt: u64) -> u64 {
+pub fn salted_hash(id: SceneId, salt: u64) -> u64 {
     xxh3_64_with_seed(&salt.to_le_bytes(), id.0)
 }
 
@@ -40,5 +40,5 @@ pub struct JobId(u64);
 
 /// The `nth` job of this scene.
 pub fn job(scene: SceneId, nth: u64) -> JobId {
-    JobId(mixed(scene, nth))
+    JobId(salted_hash(scene, nth))
 }

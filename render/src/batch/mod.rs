@@ -76,7 +76,7 @@ impl Batch {
         spill: &mut dyn FnMut(&[Instance]),
     ) -> Option<Cursor> {
         self.clear();
-        self.cells.begin(picture.cuts.len());
+        self.cells.begin(picture.texture_regions.len());
         for index in start.item..picture.items.len() {
             if let Some(&later) = picture.order.get(index + LOOK_AHEAD) {
                 branches::prefetch_read_data::<_, 0>(&picture.items[later as usize]);
@@ -90,8 +90,8 @@ impl Batch {
             let item = picture.at_depth(index);
             let Some(brush) = Brush::of(item, viewport) else { continue };
             match &item.figure {
-                &Figure::Sprite { cut, size } => {
-                    sprite::add(self, &brush, (&picture.cuts, cut), size, sheets);
+                &Figure::Sprite { region: cut, size } => {
+                    sprite::add(self, &brush, (&picture.texture_regions, cut), size, sheets);
                 }
                 _ if !brush.has_inverse() => {}
                 Figure::Rect { size, radius, paint } => {

@@ -24,9 +24,15 @@ pub(crate) struct Item {
 pub(crate) fn picture_of(items: impl Into<Vec<Item>>) -> Picture {
     let mut picture = Picture::default();
     for Item { transform, color, mut figure, cut } in items.into() {
-        if let (Figure::Sprite { cut: index, .. }, Some(cut)) = (&mut figure, cut) {
-            *index = picture.cuts.iter().position(|it| *it == cut).unwrap_or(picture.cuts.len());
-            picture.cuts.extend((*index == picture.cuts.len()).then_some(cut));
+        if let (Figure::Sprite { region: index, .. }, Some(cut)) = (&mut figure, cut) {
+            *index = picture
+                .texture_regions
+                .iter()
+                .position(|it| *it == cut)
+                .unwrap_or(picture.texture_regions.len());
+            picture
+                .texture_regions
+                .extend((*index == picture.texture_regions.len()).then_some(cut));
         }
         picture.items.push(draw::Item { transform, color, figure });
     }
@@ -140,7 +146,7 @@ pub(crate) fn cell(bitmap: &Arc<Bitmap>, source: [f32; 4], area: [f32; 4], filte
     let [x, y, width, height] = source;
     let (source, size) = (Rect::new(x, y, width, height), vec2(area[2], area[3]));
     let cut = Some(TextureRegion { bitmap: bitmap.clone(), source, filter });
-    Item { figure: Figure::Sprite { cut: 0, size }, cut, ..rect(area, Color::WHITE) }
+    Item { figure: Figure::Sprite { region: 0, size }, cut, ..rect(area, Color::WHITE) }
 }
 
 /// The whole bitmap.

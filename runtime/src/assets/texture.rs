@@ -94,7 +94,7 @@ fn jpeg_data_length(bytes: &[u8]) -> Option<usize> {
 }
 
 fn check_size(size: UVec2) -> Result<(), String> {
-    let (UVec2 { x, y }, most) = (size, Bitmap::LARGEST_SIDE);
+    let (UVec2 { x, y }, most) = (size, Bitmap::MAX_SIDE);
     if size.min_element() == 0 || size.max_element() > most {
         return Err(format!(
             "it is {x} × {y} pixels, and the limit is {most} a side. Scale it down"

@@ -22,7 +22,7 @@ use crate::{
     session::{Options, Setup},
 };
 
-const LARGEST_SIDE: u32 = 16_384;
+const MAX_SIDE: u32 = 16_384;
 const MOST_WORKERS: usize = 1_024;
 
 /// A game's settings and scenes. A bad setting is reported when the game starts.
@@ -71,8 +71,8 @@ impl Game {
     /// The logical size in pixels, which is letterboxed into the window. The default is 960 × 540.
     pub fn size(mut self, width: u32, height: u32) -> Self {
         self.config.settings.size = UVec2::new(width, height);
-        let fits = [width, height].iter().all(|side| (1..=LARGEST_SIDE).contains(side));
-        self.check(fits, || format!("the size is {width} × {height}. Give 1 to {LARGEST_SIDE}."))
+        let fits = [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side));
+        self.check(fits, || format!("the size is {width} × {height}. Give 1 to {MAX_SIDE}."))
     }
 
     /// The colour behind every scene.

@@ -77,7 +77,7 @@ impl DebugOverlay {
         let report =
             panel.handle(Envelope { facts, game_time: Ticks::ZERO, message: Message::Redraw });
         let picture = report.picture.map(Arc::unwrap_or_clone).unwrap_or_default();
-        self.picture = Arc::new(Picture { regions: Vec::new(), ..picture });
+        self.picture = Arc::new(Picture { hit_regions: Vec::new(), ..picture });
     }
 }
 

@@ -27,7 +27,7 @@ impl Session {
     /// Clicks the topmost button with this label or, failing that, with it in another letter case.
     pub(crate) fn click(&mut self, label: &str) -> Result<(), Error> {
         let frame = self.game.compose();
-        let regions = frame.pictures().into_iter().flat_map(|picture| &picture.regions);
+        let regions = frame.pictures().into_iter().flat_map(|picture| &picture.hit_regions);
         let buttons: Vec<_> = regions.filter_map(|it| Some((it.label.as_deref()?, it))).collect();
         let loosely =
             |text: &str| text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");

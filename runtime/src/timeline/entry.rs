@@ -190,7 +190,7 @@ impl SceneEntry {
     pub(super) fn ui_target(&self) -> Option<UiTarget<'_>> {
         let is_reached = self.gets_input() && self.permissions.draw && !self.last.was_hidden;
         let target =
-            is_reached.then(|| UiTarget { id: self.id, regions: &self.last.picture.regions });
+            is_reached.then(|| UiTarget { id: self.id, regions: &self.last.picture.hit_regions });
         target.filter(|target| !target.regions.is_empty())
     }
 

@@ -22,11 +22,11 @@ pub(super) fn check_start(
         let is_playing = now.loops.get(&id).is_some_and(|track| track.source == voice.source);
         return Ok(if is_playing { Start::AlreadyPlaying } else { Start::ReplacesMusic });
     }
-    if voice.looping && now.looping_effects() >= SoundState::MOST_LOOPS {
+    if voice.looping && now.looping_effects() >= SoundState::MAX_LOOPS {
         let message = format!(
             "{} sounds are looping, which is the limit, so another was dropped. Loops outlive \
              their scene: stop each with `cx.audio.stop`.",
-            SoundState::MOST_LOOPS
+            SoundState::MAX_LOOPS
         );
         return Err(Box::new(fault::new(FaultKind::Limit, message, None)));
     }

@@ -72,8 +72,9 @@ fn the_stack_agrees_with_a_plain_list_through_any_inserts_and_removals() {
     let policies = [Policy::SCREEN, Policy::MODAL, Policy::OVERLAY, Policy::ALONGSIDE];
     let (mut timeline, mut model, machine) = (stack_of(&[]), Vec::new(), MachineFacts::default());
     for nth in 0..600 {
-        let random =
-            |salt, below: usize| usize::try_from(ids::mixed(id(nth), salt) % below as u64).unwrap();
+        let random = |salt, below: usize| {
+            usize::try_from(ids::salted_hash(id(nth), salt) % below as u64).unwrap()
+        };
         if !model.is_empty() && random(0, 3) == 0 {
             let index = random(1, model.len());
             assert_eq!(timeline.remove_scene(index).id(), id(model.remove(index)));

@@ -180,12 +180,12 @@ impl Assets {
         Self { state: AssetsState::default(), runtime }
     }
 
-    pub(crate) fn awaits_any(&self) -> bool {
+    pub(crate) fn has_pending(&self) -> bool {
         !self.state.awaited.is_empty()
     }
 
     /// The events for what has settled since the last frame. It reports the failures.
-    pub(crate) fn take_landed(&mut self) -> Vec<AssetLoaded> {
+    pub(crate) fn take_finished(&mut self) -> Vec<AssetLoaded> {
         let (catalog, mut landed) = (&self.runtime.facts.assets, Vec::new());
         self.state.awaited.retain(|key| {
             let Some(Some(settled)) = catalog.get(key) else {

@@ -98,7 +98,7 @@ impl Cx {
             events: Events::new(outbox.clone()),
             physics: Physics::new(settings.step, outbox.clone()),
             camera: Camera::new(settings.size.as_vec2(), outbox.clone()),
-            rng: Rng::new(ids::mixed(id, !settings.seed), outbox.clone()),
+            rng: Rng::new(ids::salted_hash(id, !settings.seed), outbox.clone()),
             stack: Stack::new(id, name, runtime()),
             game: GameControl::new(settings.size.as_vec2(), runtime()),
             shared: Shared::new(runtime()),
@@ -123,7 +123,7 @@ impl Cx {
     #[inline]
     pub(crate) fn has_news(&self) -> bool {
         !self.events.queue.is_empty()
-            || self.world.has_news()
+            || self.world.has_additions_or_deaths()
             || self.timers.table.has_starting()
             || self.outbox.has_entity_checks()
     }

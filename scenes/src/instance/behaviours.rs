@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 use super::dispatcher::{Dispatcher, phase};
-use crate::{scene::BehaviourType, time::Clock, world::Seat};
+use crate::{scene::BehaviourType, time::Clock, world::RowHint};
 
 impl Dispatcher<'_> {
     /// First the entities that stand alone, type by type; then each tree, branch by branch.
@@ -15,23 +15,23 @@ impl Dispatcher<'_> {
         }
         phase!(self, "behaviours");
         // Both lists are made first, so an entity that changes its parent still runs exactly once.
-        let families = self.cx.world.families();
+        let families = self.cx.world.hierarchy_order();
         let mut alone: Vec<_> =
             types.iter().map(|behaviour| (behaviour.seats)(&self.cx.world)).collect();
         if !families.is_empty() {
-            let is_alone = |seat: &Seat| !self.cx.world.has_family(seat.entity);
+            let is_alone = |seat: &RowHint| !self.cx.world.is_in_hierarchy(seat.entity);
             alone.iter_mut().for_each(|seats| seats.retain(is_alone));
         }
         for (behaviour, seats) in types.iter().zip(alone) {
             self.run_behaviour(behaviour, clock, &seats);
         }
-        for seat in families.into_iter().map(Seat::unknown) {
+        for seat in families.into_iter().map(RowHint::unknown) {
             types.iter().for_each(|behaviour| self.run_behaviour(behaviour, clock, &[seat]));
         }
     }
 
     #[inline]
-    fn run_behaviour(&mut self, behaviour: &BehaviourType, clock: Clock, seats: &[Seat]) {
+    fn run_behaviour(&mut self, behaviour: &BehaviourType, clock: Clock, seats: &[RowHint]) {
         let run = match clock {
             Clock::Fixed => behaviour.fixed_update,
             Clock::Frame => behaviour.update,

@@ -8,11 +8,11 @@ use crate::{
         Text, TileGrid,
     },
     physics::{Body, Collided, Collider, Landed, Separated, Touching},
-    world::{Mentioned, Name, Transform},
+    world::{Name, RegisteredTypes, Transform},
 };
 
 /// Adds the components that a load knows with no wiring.
-pub(super) fn components(all: &mut Mentioned) {
+pub(super) fn components(all: &mut RegisteredTypes) {
     all.add_all::<(Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace)>();
     all.add_all::<(Body, Collider, Health, WatchScreen, ())>();
     all.add_all::<(Sprite, Animation, Emitter, TileGrid)>();

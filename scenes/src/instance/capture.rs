@@ -11,7 +11,7 @@ use greenroom_protocol::{
 };
 
 use super::SceneInstance;
-use crate::{util::catch_panic, world::Mentioned};
+use crate::{util::catch_panic, world::RegisteredTypes};
 
 /// From this many bytes on, new memory comes from the system, and costs as much as writing it does.
 const WORTH_KEEPING: usize = 128 << 10;
@@ -27,7 +27,7 @@ impl SceneInstance {
         if to_save {
             self.check_that_a_load_knows_all()?;
             capture.left_out = self.left_out();
-            capture.fallback =
+            capture.restart_state =
                 self.restart_point.as_ref().map(|restart_point| restart_point.fallback.clone());
         }
         let spare =
@@ -84,8 +84,8 @@ impl SceneInstance {
 
     /// Those that the world has begun to hold since the last call, and that would fail a save.
     pub(super) fn newly_unwired_components(&mut self) -> Vec<&'static str> {
-        static BUILT_IN: LazyLock<Mentioned> = LazyLock::new(|| {
-            let mut all = Mentioned::default();
+        static BUILT_IN: LazyLock<RegisteredTypes> = LazyLock::new(|| {
+            let mut all = RegisteredTypes::default();
             super::built_in::components(&mut all);
             all
         });
@@ -100,7 +100,7 @@ impl SceneInstance {
     }
 
     fn check_that_a_load_knows_all(&self) -> Result<(), String> {
-        let known = self.wiring.mentioned.known(super::built_in::components)?;
+        let known = self.wiring.mentioned.by_name(super::built_in::components)?;
         let events = self.cx.timers.table.events().map(|event| (event.kind(), event.rust_name()));
         let held: BTreeMap<_, _> = self.cx.world.component_types().chain(events).collect();
         let unknown = held.into_iter().filter(|(kind, _)| !known.contains(*kind));
@@ -126,6 +126,8 @@ impl SceneInstance {
         let tasks = self.cx.tasks.sites().map(|site| ("a task", site));
         let all: BTreeSet<_> =
             self.cx.timers.table.left_out().chain(listeners).chain(tasks).collect();
-        all.into_iter().map(|(what, site)| format!("{what} at {}", fault::place(site))).collect()
+        all.into_iter()
+            .map(|(what, site)| format!("{what} at {}", fault::format_location(site)))
+            .collect()
     }
 }

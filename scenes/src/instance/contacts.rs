@@ -60,9 +60,9 @@ impl Dispatcher<'_> {
     fn tell_both<E: Any>(&mut self, a: Entity, b: Entity, event: impl Fn(Entity, f32) -> E) {
         if self.cx.world.is_alive(a) && self.cx.world.is_alive(b) {
             self.deliver(Some(a), &event(b, 1.0));
-            self.cx.world.show_dying(!self.cx.world.is_alive(a));
+            self.cx.world.set_dying_readable(!self.cx.world.is_alive(a));
             self.deliver(Some(b), &event(a, -1.0));
-            self.cx.world.show_dying(false);
+            self.cx.world.set_dying_readable(false);
         }
     }
 }

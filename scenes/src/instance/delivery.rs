@@ -11,7 +11,7 @@ use crate::{
     cx::{Added, Destroyed, timers},
     physics::Separated,
     scene::{Listener, Scope},
-    world::Arrival,
+    world::Addition,
 };
 
 impl Dispatcher<'_> {
@@ -43,7 +43,7 @@ impl Dispatcher<'_> {
     /// their handlers have filled the queue again.
     fn deliver_wave(&mut self) -> usize {
         self.check_claims();
-        let arrivals = self.cx.world.take_arrivals();
+        let arrivals = self.cx.world.take_additions();
         let starting = self.cx.timers.table.take_starting();
         let events = std::mem::take(&mut self.cx.events.queue);
         let dying = self.cx.world.take_dying();
@@ -58,12 +58,12 @@ impl Dispatcher<'_> {
                 self.deliver(entity, event.value());
             }
         }
-        self.cx.world.show_dying(true);
+        self.cx.world.set_dying_readable(true);
         for &entity in &dying {
             self.run_cleanups(entity);
             self.deliver_even_if_dying(Some(entity), &Destroyed, true);
         }
-        self.cx.world.show_dying(false);
+        self.cx.world.set_dying_readable(false);
         dying.into_iter().for_each(|entity| self.bury(entity));
         count
     }
@@ -71,7 +71,7 @@ impl Dispatcher<'_> {
     fn break_chain(&mut self, limit: Limit) {
         self.cx.outbox.exceeded(limit);
         self.check_claims();
-        self.cx.world.take_arrivals();
+        self.cx.world.take_additions();
         self.cx.timers.table.take_starting().into_iter().for_each(|id| self.cx.timers.cancel(id));
         self.cx.world.take_dying().into_iter().for_each(|entity| self.bury(entity));
         self.cx.events.queue.clear();
@@ -87,15 +87,16 @@ impl Dispatcher<'_> {
         }
     }
 
-    fn announce(&mut self, arrival: Arrival) {
+    fn announce(&mut self, arrival: Addition) {
         let (entity, only) = match arrival {
-            Arrival::Entity(entity) => (entity, None),
-            Arrival::Component(entity, kind) => (entity, Some(kind)),
+            Addition::Entity(entity) => (entity, None),
+            Addition::Component(entity, kind) => (entity, Some(kind)),
         };
         let wiring = self.wiring;
         // Chosen first: a behaviour that one of these hooks inserts has an arrival of its own.
-        let has =
-            |kind| only.is_none_or(|only| only == kind) && self.cx.world.has_kind(entity, kind);
+        let has = |kind| {
+            only.is_none_or(|only| only == kind) && self.cx.world.has_component_type(entity, kind)
+        };
         let behaviours: SmallVec<[_; 4]> =
             wiring.behaviours.iter().filter(|it| has(it.kind)).collect();
         for behaviour in behaviours {
@@ -108,7 +109,7 @@ impl Dispatcher<'_> {
 
     fn bury(&mut self, entity: Entity) {
         self.forget(entity);
-        self.call("dropping a component", |_, cx| cx.world.bury(entity));
+        self.call("dropping a component", |_, cx| cx.world.despawn(entity));
     }
 
     /// Ends whatever any part holds for a dead entity.

@@ -48,7 +48,7 @@ impl Dispatcher<'_> {
     ) -> bool {
         let Err(fault) = catch_panic(what, || code(self.owners, self.cx)) else { return true };
         self.cx.outbox.fault(*fault);
-        self.cx.time.set_dt(self.cx.world.rates().scene);
+        self.cx.time.set_dt(self.cx.world.delta_times().scene);
         self.panicked = true;
         false
     }
@@ -67,9 +67,10 @@ impl Dispatcher<'_> {
     pub(super) fn set_rates(&mut self, real: Ticks) -> Vec<(Entity, f32)> {
         let cx = &mut *self.cx;
         let seconds = |scale: f32| real.secs_f32() * scale;
-        let scales = cx.time.odd_scales(cx.world.time_scales());
+        let scales = cx.time.scale_overrides(cx.world.time_scales());
         let scene = seconds(cx.time.effective_scale());
-        cx.world.set_rates(scene, scales.iter().map(|&(entity, scale)| (entity, seconds(scale))));
+        cx.world
+            .set_delta_times(scene, scales.iter().map(|&(entity, scale)| (entity, seconds(scale))));
         cx.time.set_dt(scene);
         cx.physics.set_dt(scene);
         scales
@@ -87,7 +88,7 @@ impl Dispatcher<'_> {
 
     /// Ends a frame or a hook: what was spawned in it takes part from now on.
     pub(super) fn finish(&mut self) {
-        self.cx.world.end_infancy();
+        self.cx.world.activate_spawned();
         self.cx.physics.sync(&mut self.cx.world);
         kit::start_trails(self.cx);
     }

@@ -21,7 +21,7 @@ impl Dispatcher<'_> {
         self.cx.input.begin_frame(tick.input.clone(), !game_paused);
         self.at(Phase::FrameStart, updates);
 
-        let landed = self.cx.assets.take_landed().into_iter().map(AnyEvent::new);
+        let landed = self.cx.assets.take_finished().into_iter().map(AnyEvent::new);
         let results = tick.tasks.into_iter().filter_map(|(id, it)| self.cx.tasks.finish(id, it));
         let mail = tick.mail.into_iter().chain(landed).chain(results).collect();
         self.read_mail(mail);
@@ -92,8 +92,8 @@ impl Dispatcher<'_> {
     fn update(&mut self, dt: Ticks, timers_run: bool) {
         phase!(self, "update");
         let scaled = self.advance(Clock::Frame, dt);
-        kit::play_animations(self.cx, dt);
-        kit::play_particles(self.cx, dt);
+        kit::advance_animations(self.cx, dt);
+        kit::advance_emitters(self.cx, dt);
         self.settle();
         self.updates(Hook::Update, Clock::Frame);
         if timers_run {

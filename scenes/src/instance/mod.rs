@@ -95,7 +95,7 @@ impl SceneInstance {
         }
         report.unwired_components = self.newly_unwired_components();
         report.assets = self.cx.outbox.take_wanted_assets();
-        report.awaits_assets = self.cx.assets.awaits_any();
+        report.awaits_assets = self.cx.assets.has_pending();
         report.entities = self.cx.world.len();
         report.elapsed = self.cx.time.elapsed_ticks();
         report
@@ -184,7 +184,7 @@ impl SceneInstance {
             return;
         }
         dispatcher.cx.world.destroy_all();
-        dispatcher.cx.world.show_dying(true);
+        dispatcher.cx.world.set_dying_readable(true);
         for entity in dispatcher.cx.world.take_dying() {
             dispatcher.run_cleanups(entity);
         }

@@ -22,7 +22,7 @@ impl Dispatcher<'_> {
         report.effects = self.cx.effects.checked(&self.cx.outbox);
         if let Some(clip) = report.effects[0].clip {
             picture
-                .regions
+                .hit_regions
                 .retain_mut(|it| it.rect.intersection(clip).map(|rect| it.rect = rect).is_some());
         }
         report.picture = Some(self.cx.draw_cache.show(picture));

@@ -8,7 +8,7 @@ use greenroom_protocol::{
 };
 
 use super::SceneInstance;
-use crate::{cx::timers::Table, scene::Hook, util::catch_panic, world::Known};
+use crate::{cx::timers::Table, scene::Hook, util::catch_panic, world::TypesByName};
 
 impl SceneInstance {
     /// The scene's own value has been read already. A failure is in words that follow its name.
@@ -29,7 +29,7 @@ impl SceneInstance {
     pub(super) fn wire_and_read(&mut self, json: &Json) -> Result<Restored, String> {
         let read = catch_panic("reading it", || {
             self.wire();
-            let known = self.wiring.mentioned.known(super::built_in::components)?;
+            let known = self.wiring.mentioned.by_name(super::built_in::components)?;
             self.read(json, &known).map_err(|error| format!("has {error}."))
         });
         read.map_err(|fault| format!("is not restored: {}.", fault.message))?
@@ -59,7 +59,7 @@ impl SceneInstance {
         Err(format!("is not restored: {message} (at {}).", place.unwrap_or_default()))
     }
 
-    fn read(&mut self, json: &Json, known: &Known) -> Result<Restored, ValueError> {
+    fn read(&mut self, json: &Json, known: &TypesByName) -> Result<Restored, ValueError> {
         self.read_kept(json)?;
         let (cx, plugins) = (&mut self.cx, &mut self.owners.plugins);
         value::members(json, "plugins", |name, saved| {
@@ -89,7 +89,10 @@ impl SceneInstance {
 
 /// A letter whose listener the game no longer has is dropped, as it would be on arrival. Also
 /// returns the types of those that are the game's own, which may only have been renamed.
-fn read_inbox(json: &Json, known: &Known) -> Result<(Vec<AnyEvent>, Vec<String>), ValueError> {
+fn read_inbox(
+    json: &Json,
+    known: &TypesByName,
+) -> Result<(Vec<AnyEvent>, Vec<String>), ValueError> {
     let mut unknown = BTreeSet::new();
     let letters = value::items(json, "inbox", |letter| {
         let name: String = value::field(letter, "type")?;

@@ -7,7 +7,7 @@ mod playback;
 mod screen;
 
 pub use health::{Died, Healed, Health, Hurt};
-pub(crate) use particles::{place_particles, play_particles, start_trails};
-pub(crate) use playback::play_animations;
+pub(crate) use particles::{advance_emitters, place_particles, start_trails};
+pub(crate) use playback::advance_animations;
 pub(crate) use screen::watch_screen;
 pub use screen::{EnteredScreen, LeftScreen, WatchScreen};

@@ -12,7 +12,7 @@ use crate::{cx::Cx, looks::Emitter, paint};
 const SLOWEST_USUAL_FRAME: f32 = 1.0 / 30.0;
 
 /// Ages the particles and makes those that are due, each emitter by its entity's time.
-pub(crate) fn play_particles(cx: &mut Cx, real: Ticks) {
+pub(crate) fn advance_emitters(cx: &mut Cx, real: Ticks) {
     for entity in cx.world.ids::<Emitter>() {
         // The painter reports a problem.
         let advanced = advance(cx, entity, real);
@@ -25,7 +25,7 @@ pub(crate) fn play_particles(cx: &mut Cx, real: Ticks) {
 /// Releases the bursts that this frame asked for, and starts its particles along the way that each
 /// entity is drawn to have come.
 pub(crate) fn place_particles(cx: &mut Cx) {
-    if !cx.world.may_hold::<Emitter>() {
+    if !cx.world.may_contain::<Emitter>() {
         return;
     }
     // A game that wraps around the screen often writes the `Transform`, and does not teleport.
@@ -44,8 +44,8 @@ pub(crate) fn place_particles(cx: &mut Cx) {
 
 /// Has the trail of each new or teleported emitter start where its entity is now.
 pub(crate) fn start_trails(cx: &mut Cx) {
-    let mut teleported = cx.world.take_jumped();
-    if !cx.world.may_hold::<Emitter>() {
+    let mut teleported = cx.world.take_trail_breaks();
+    if !cx.world.may_contain::<Emitter>() {
         return;
     }
     let mut seen = BTreeSet::new();
@@ -65,7 +65,7 @@ pub(crate) fn start_trails(cx: &mut Cx) {
 fn advance(cx: &mut Cx, entity: Entity, real: Ticks) -> bool {
     let scale = cx.effective_scale(entity).unwrap_or(0.0);
     // From a copy, which leaves the game's own numbers as they were.
-    let seed = cx.rng.state.clone().next_u64() ^ cx.world.birth_order(entity);
+    let seed = cx.rng.state.clone().next_u64() ^ cx.world.spawn_order(entity);
     let emitter = cx.world.get_mut::<Emitter>(entity).filter(|it| it.problem().is_none());
     let Some(emitter) = emitter else { return false };
     if !emitter.advance(seed, real, scale) {

@@ -8,7 +8,7 @@ use crate::{
     looks::{Animation, AnimationEnded},
 };
 
-pub(crate) fn play_animations(cx: &mut Cx, real: Ticks) {
+pub(crate) fn advance_animations(cx: &mut Cx, real: Ticks) {
     for entity in cx.world.ids::<Animation>() {
         let scale = cx.effective_scale(entity).unwrap_or(0.0);
         match cx.world.get_mut::<Animation>(entity).map(|it| it.advance(real, scale)) {

@@ -38,7 +38,7 @@ pub struct LeftScreen;
 pub struct EnteredScreen;
 
 pub(crate) fn watch_screen(cx: &mut Cx) {
-    if !cx.world.may_hold::<WatchScreen>() {
+    if !cx.world.may_contain::<WatchScreen>() {
         return;
     }
     let watchers: Vec<Entity> = cx.world.iter::<&WatchScreen>().map(|(id, _)| id).collect();

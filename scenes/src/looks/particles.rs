@@ -253,7 +253,7 @@ impl Emitter {
     }
 
     /// Each particle's position in the world, its width and its colour.
-    pub(crate) fn dots(&self) -> impl Iterator<Item = (Vec2, f32, Color)> {
+    pub(crate) fn particles_to_draw(&self) -> impl Iterator<Item = (Vec2, f32, Color)> {
         self.particles.iter().map(|&Particle { from, velocity, age, life }| {
             let (seconds, share) = (age.secs_f32(), age.share_of(life));
             (

@@ -125,7 +125,7 @@ impl Shape {
 
 /// A shape that a `view` declared, and no entity owns.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Extra {
+pub(crate) struct ImmediateShape {
     pub(crate) transform: Transform,
     pub(crate) shape: Shape,
     pub(crate) on_screen: bool,

@@ -121,7 +121,7 @@ impl Sprite {
     }
 
     /// All that decides a cell's cut.
-    pub(crate) fn recipe(&self, cell: u32) -> RegionKey<'_> {
+    pub(crate) fn region_key(&self, cell: u32) -> RegionKey<'_> {
         let bits =
             |vector: Vec2| u64::from(vector.x.to_bits()) << 32 | u64::from(vector.y.to_bits());
         let source = self.source.map(|Rect { min, max }| (bits(min), bits(max)));
@@ -130,7 +130,7 @@ impl Sprite {
 
     /// Whether their recipes are the same, as far as can be told without reading their paths.
     #[inline(always)]
-    pub(crate) fn is_cut_like(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_regions(&self, other: &Self) -> bool {
         std::ptr::eq(self.texture.path(), other.texture.path())
             && (self.source, self.cell_size) == (other.source, other.cell_size)
             && self.filter == other.filter
@@ -145,7 +145,7 @@ impl Sprite {
     }
 
     /// One of its cells, or what is wrong, to follow an entity's name. A placeholder is not cut.
-    pub(crate) fn cut(
+    pub(crate) fn region(
         &self,
         (bitmap, is_placeholder): (&Arc<Bitmap>, bool),
         cell: u32,

@@ -44,12 +44,12 @@ pub struct TileGrid {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
     pub(crate) cell: Option<u32>,
-    footing: Option<Footing>,
+    footing: Option<TileCollision>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Footing {
+#[serde(rename = "Footing", rename_all = "snake_case")]
+pub(crate) enum TileCollision {
     Solid,
     OneWay,
 }
@@ -75,12 +75,12 @@ impl Tile {
 
     /// Stops bodies from every side.
     pub const fn solid(self) -> Self {
-        Self { footing: Some(Footing::Solid), ..self }
+        Self { footing: Some(TileCollision::Solid), ..self }
     }
 
     /// Stops only what comes down onto its top.
     pub const fn one_way(self) -> Self {
-        Self { footing: Some(Footing::OneWay), ..self }
+        Self { footing: Some(TileCollision::OneWay), ..self }
     }
 }
 
@@ -160,7 +160,7 @@ impl TileGrid {
 
     /// Whether the cell's tile stops bodies from every side.
     pub fn is_solid(&self, cell: (i32, i32)) -> bool {
-        self.layout.footing(cell) == Some(Footing::Solid)
+        self.layout.collision(cell) == Some(TileCollision::Solid)
     }
 
     /// How many columns and rows it has.
@@ -222,12 +222,12 @@ impl Layout {
     }
 
     /// The cells whose footing differs. None if more than cells differs.
-    pub(crate) fn changed_footings(&self, old: &Self) -> Option<Vec<(i32, i32)>> {
+    pub(crate) fn changed_collisions(&self, old: &Self) -> Option<Vec<(i32, i32)>> {
         let is_alike = self.dimensions() == old.dimensions() && self.has_settings_of(old);
         (is_alike && self.problem().is_none()).then(|| {
             let cells = self.rows.differences(&old.rows).into_iter();
             let cells = cells.map(|(column, row)| (count(column), count(row)));
-            cells.filter(|&cell| self.footing(cell) != old.footing(cell)).collect()
+            cells.filter(|&cell| self.collision(cell) != old.collision(cell)).collect()
         })
     }
 
@@ -236,12 +236,12 @@ impl Layout {
         numbers(self) == numbers(other) && self.legend == other.legend
     }
 
-    pub(crate) fn footing(&self, cell: (i32, i32)) -> Option<Footing> {
+    pub(crate) fn collision(&self, cell: (i32, i32)) -> Option<TileCollision> {
         self.tile(cell)?.footing
     }
 
     /// Whether any character stands for something that stops bodies.
-    pub(crate) fn has_footing(&self) -> bool {
+    pub(crate) fn has_collision(&self) -> bool {
         self.legend.values().any(|tile| tile.footing.is_some())
     }
 

@@ -39,7 +39,9 @@ impl<'a> Cuts<'a> {
     pub(super) fn find(&mut self, sprite: &'a Sprite, cell: u32) -> Result<Found, String> {
         let slot = sprite.quick_hash().wrapping_add(cell as usize) % RECENT;
         match self.known.get(usize::from(self.recent[slot])) {
-            Some(&(other, its_cell, found)) if its_cell == cell && other.is_cut_like(sprite) => {
+            Some(&(other, its_cell, found))
+                if its_cell == cell && other.has_same_regions(sprite) =>
+            {
                 Ok(found)
             }
             _ => self.find_by_recipe(sprite, cell, slot),
@@ -53,12 +55,12 @@ impl<'a> Cuts<'a> {
         cell: u32,
         slot: usize,
     ) -> Result<Found, String> {
-        let recipe = sprite.recipe(cell);
+        let recipe = sprite.region_key(cell);
         let index = match self.by_recipe.get(&recipe) {
             Some(&index) => index,
             None => {
                 let pixels = self.assets.bitmap(&sprite.texture);
-                let cut = pixels.map(|pixels| sprite.cut(pixels, cell)).transpose()?;
+                let cut = pixels.map(|pixels| sprite.region(pixels, cell)).transpose()?;
                 let found = cut.as_ref().map(|cut| (self.all.len(), cut.bitmap.size.as_vec2()));
                 self.all.extend(cut);
                 self.by_recipe.insert(recipe, self.known.len());

@@ -18,7 +18,7 @@ use super::{
     ranks::{Rank, Ranks},
     recycling::{recycle, trim},
 };
-use crate::{looks::Extra, util::prefetch};
+use crate::{looks::ImmediateShape, util::prefetch};
 
 /// An old item is asked for this many before it is painted over.
 const LOOK_AHEAD: usize = 16;
@@ -39,7 +39,7 @@ impl DrawCache {
     pub(crate) fn begin(&mut self) -> Picture {
         let spare = self.spare.as_mut().and_then(Arc::get_mut);
         let Some(mut picture) = spare.map(std::mem::take) else { return Picture::default() };
-        let Picture { order, cuts, regions, .. } = &mut picture;
+        let Picture { order, texture_regions: cuts, hit_regions: regions, .. } = &mut picture;
         recycle(order);
         recycle(cuts);
         recycle(regions);
@@ -73,10 +73,10 @@ impl DrawCache {
 pub(crate) fn paint(
     cx: &DrawContext<'_>,
     backdrop: Option<Color>,
-    extras: &[Extra],
+    extras: &[ImmediateShape],
     picture: &mut Picture,
 ) {
-    let Picture { items, order, cuts, .. } = picture;
+    let Picture { items, order, texture_regions: cuts, .. } = picture;
     let ranks = &mut *cx.draw_cache.ranks.borrow_mut();
     ranks.clear();
     if let Some(color) = backdrop {

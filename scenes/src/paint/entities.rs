@@ -16,7 +16,7 @@ use super::{
     ranks::Rank,
     textured::moved,
 };
-use crate::looks::{Emitter, Extra, Pivot, Shape, Sprite, Text, TileGrid};
+use crate::looks::{Emitter, ImmediateShape, Pivot, Shape, Sprite, Text, TileGrid};
 
 /// Takes each item, in screen pixels, with its entity.
 pub(super) trait Sink: FnMut(Option<Entity>, Rank, Item) {}
@@ -26,16 +26,17 @@ impl<F: FnMut(Option<Entity>, Rank, Item)> Sink for F {}
 /// Paints the entities that pass `wanted`, and the extras, in no useful order.
 pub(super) fn gather(
     cx: &DrawContext<'_>,
-    extras: &[Extra],
+    extras: &[ImmediateShape],
     wanted: impl Fn(Entity) -> bool,
     view: Option<Rect>,
     cuts: &mut Vec<TextureRegion>,
     sink: impl FnMut(Option<Entity>, Rank, Item),
 ) {
     let world = cx.world;
-    let (shapes, texts) = (world.may_hold::<Shape>(), world.may_hold::<Text>());
-    let textured =
-        world.may_hold::<TileGrid>() || world.may_hold::<Sprite>() || world.may_hold::<Emitter>();
+    let (shapes, texts) = (world.may_contain::<Shape>(), world.may_contain::<Text>());
+    let textured = world.may_contain::<TileGrid>()
+        || world.may_contain::<Sprite>()
+        || world.may_contain::<Emitter>();
     if !(shapes || textured || texts) && extras.is_empty() {
         return;
     }
@@ -60,7 +61,7 @@ pub(super) fn gather(
             }
         }
     }
-    for &Extra { transform, ref shape, on_screen } in extras {
+    for &ImmediateShape { transform, ref shape, on_screen } in extras {
         let placement = Placement { transform, opacity: 1.0, hidden: false, on_screen };
         painter.shape(None, placement, Vec2::ZERO, shape);
     }
@@ -185,8 +186,8 @@ impl<S: Sink> Painter<'_, S> {
         {
             return;
         }
-        let birth_order = entity.map_or(u64::MAX, |entity| self.cx.world.birth_order(entity));
-        let rank = Rank::new(placement.on_screen, placement.transform.z, birth_order);
+        let spawn_order = entity.map_or(u64::MAX, |entity| self.cx.world.spawn_order(entity));
+        let rank = Rank::new(placement.on_screen, placement.transform.z, spawn_order);
         let color = color.alpha(color.a * placement.opacity);
         (self.sink)(entity, rank, Item { transform, color, figure });
     }

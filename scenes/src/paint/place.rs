@@ -46,7 +46,7 @@ pub(super) struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     pub(super) fn new(cx: &'a DrawContext<'a>) -> Self {
-        let mut ancestors = cx.world.has_families().then(|| cx.draw_cache.ancestors.borrow_mut());
+        let mut ancestors = cx.world.has_hierarchy().then(|| cx.draw_cache.ancestors.borrow_mut());
         ancestors.iter_mut().for_each(|ancestors| ancestors.placed.clear());
         Self { cx, ancestors }
     }
@@ -137,7 +137,7 @@ fn place(
         on_screen,
     };
     if let Some(parent) = parent {
-        own.transform = parent.transform.then(own.transform);
+        own.transform = parent.transform.mul_transform(own.transform);
         own.opacity *= parent.opacity;
         own.hidden |= parent.hidden;
         own.on_screen |= parent.on_screen;

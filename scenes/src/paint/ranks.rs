@@ -13,20 +13,20 @@ const LONGEST_DIGIT: u32 = 16;
 pub(super) struct Rank {
     /// The world or the screen, and then z.
     depth: u64,
-    birth_order: u64,
+    spawn_order: u64,
 }
 
 impl Rank {
-    pub(super) const BACKDROP: Self = Self { depth: 0, birth_order: 0 };
+    pub(super) const BACKDROP: Self = Self { depth: 0, spawn_order: 0 };
 
     /// `z` must be finite.
     #[inline]
-    pub(super) fn new(on_screen: bool, z: f32, birth_order: u64) -> Self {
+    pub(super) fn new(on_screen: bool, z: f32, spawn_order: u64) -> Self {
         // Adding 0 makes -0 and 0 one layer. Negated, the bits of a float sort as it does.
         let bits = (z + 0.0).to_bits().cast_signed();
         let signed = if bits < 0 { -(bits & i32::MAX) } else { bits };
         let depth = u64::from(on_screen) << 32 | u64::from(signed.cast_unsigned() ^ 1 << 31);
-        Self { depth, birth_order }
+        Self { depth, spawn_order }
     }
 }
 
@@ -48,7 +48,7 @@ impl Ranks {
     #[inline(always)]
     pub(super) fn push(&mut self, rank: Rank) {
         self.depths.push(rank.depth);
-        self.births.push(rank.birth_order);
+        self.births.push(rank.spawn_order);
     }
 
     pub(super) fn clear(&mut self) {

@@ -80,7 +80,7 @@ impl<'a, S: Sink> Painter<'a, S> {
             self.to_screen(Some(entity), placement, origin)
         };
         if let Some(at) = at {
-            let figure = Figure::Sprite { cut, size };
+            let figure = Figure::Sprite { region: cut, size };
             self.add(Some(entity), placement, sprite.mirrored(at), sprite.color, figure);
         }
     }
@@ -121,7 +121,7 @@ impl<'a, S: Sink> Painter<'a, S> {
                 let at = at * Affine2::from_translation(grid.cell_center(cell));
                 match cuts.find(&grid.sheet, shown) {
                     Ok(Some((cut, _))) => {
-                        let figure = Figure::Sprite { cut, size: tile_size };
+                        let figure = Figure::Sprite { region: cut, size: tile_size };
                         self.add(Some(id), placement, at, grid.sheet.color, figure);
                     }
                     Ok(None) => {}
@@ -144,7 +144,7 @@ impl<'a, S: Sink> Painter<'a, S> {
         let (figure, mirror, tint) = match &emitter.sprite {
             Some(sprite) => {
                 let found = figure(cuts, sprite, sprite.cell)?;
-                let figure = found.map(|(cut, size)| Figure::Sprite { cut, size });
+                let figure = found.map(|(cut, size)| Figure::Sprite { region: cut, size });
                 (figure, sprite.mirrored(Affine2::IDENTITY), sprite.color)
             }
             None => (Some(dot), Affine2::IDENTITY, Color::WHITE),
@@ -155,7 +155,7 @@ impl<'a, S: Sink> Painter<'a, S> {
         }
         let space = if own.on_screen { Affine2::IDENTITY } else { self.camera };
         let own_width = figure.bounds().size().x;
-        for (pos, width, Color { r, g, b, a }) in emitter.dots() {
+        for (pos, width, Color { r, g, b, a }) in emitter.particles_to_draw() {
             let at = space * Transform::from(pos).scaled(width / own_width).affine() * mirror;
             let color = Color { r: r * tint.r, g: g * tint.g, b: b * tint.b, a: a * tint.a };
             self.add(Some(id), own, at, color, figure.clone());

@@ -24,7 +24,7 @@ impl<T: Copy> Ancestry<T> {
     ) -> Option<T> {
         let parent = world.parent(entity)?;
         let (mut unknown, mut value) = (SmallVec::<[Entity; 8]>::new(), None);
-        for ancestor in world.lineage(parent) {
+        for ancestor in world.self_and_ancestors(parent) {
             value = self.0.get(&ancestor).copied();
             if value.is_some() {
                 break;

@@ -98,7 +98,7 @@ impl Physics {
         let Some(sim) = &mut self.sim else { return pushed };
         self.state.pushes.retain(|&entity, push| {
             let Some((link, rapier)) = sim.link_mut(entity) else {
-                return world.is_newborn(entity);
+                return world.is_just_spawned(entity);
             };
             if link.role.paused {
                 return false;

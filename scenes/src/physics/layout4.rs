@@ -18,7 +18,7 @@ use super::{
     sim::{Link, Role, Sim},
     tiles::Tiles,
 };
-use crate::looks::{Footing, Layout};
+use crate::looks::{Layout, TileCollision};
 
 #[derive(Deserialize)]
 struct OldSim {
@@ -51,7 +51,7 @@ struct OldLink {
 struct OldTiles {
     layout: Layout,
     boxes: Vec<(ColliderHandle, Collider)>,
-    _cells_of_boxes: Vec<([i32; 4], Footing, u8)>,
+    _cells_of_boxes: Vec<([i32; 4], TileCollision, u8)>,
 }
 
 /// Every body and contact is as it was saved, with today's settings.

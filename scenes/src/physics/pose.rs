@@ -48,7 +48,7 @@ impl Pose {
 #[inline]
 pub(super) fn in_world(parent: Option<Transform>, own: Option<&Transform>) -> Transform {
     let own = own.copied().unwrap_or_default();
-    parent.map_or(own, |parent| parent.then(own))
+    parent.map_or(own, |parent| parent.mul_transform(own))
 }
 
 /// The same turn, within half a circle either way.

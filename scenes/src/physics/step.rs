@@ -80,7 +80,7 @@ impl Physics {
         let pushed = self.apply_pushes(world);
         let mut contacts = Vec::new();
         let Some(sim) = &mut self.sim else {
-            self.state.pushes.retain(|&entity, _| world.is_newborn(entity));
+            self.state.pushes.retain(|&entity, _| world.is_just_spawned(entity));
             return contacts;
         };
 
@@ -135,7 +135,7 @@ impl Sim {
 
     fn write_back(&mut self, world: &mut World) {
         let quarantined = self.rapier.quarantine().bodies().to_vec();
-        let (mut placed_later, has_families) = (Vec::new(), world.has_families());
+        let (mut placed_later, has_hierarchy) = (Vec::new(), world.has_hierarchy());
         let (mut spinning, dt) = (Vec::new(), self.rapier.integration_parameters.dt);
         for (row, (body, transform)) in world.each::<(&mut Body, Option<&mut Transform>)>() {
             let Some((link, rapier)) = self.link_mut(row.id()) else { continue };
@@ -159,7 +159,7 @@ impl Sim {
                 // rapier has switched it off. The next sync reports it.
                 body.velocity = Vec2::NAN;
             }
-            match transform.filter(|_| !has_families) {
+            match transform.filter(|_| !has_hierarchy) {
                 Some(transform) => {
                     (transform.pos, transform.rotation) = (link.pose.pos, link.pose.angle)
                 }
@@ -173,9 +173,9 @@ impl Sim {
         // rapier lets a body sleep once its rim is slow, which would stop a small wheel or a slow one.
         spinning.retain(|&(entity, _)| self.touches_nothing(entity));
         spinning.into_iter().for_each(|(_, handle)| self.rapier.wake_up(handle, true));
-        if !has_families && placed_later.is_empty() && quarantined.is_empty() {
+        if !has_hierarchy && placed_later.is_empty() && quarantined.is_empty() {
             // The components now say just what the links do, so the next sync need not compare them.
-            world.take_changes();
+            world.take_physics_changes();
         }
         self.place_through_parents(world, placed_later);
     }

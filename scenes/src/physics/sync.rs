@@ -38,11 +38,12 @@ pub(super) fn parts(
 impl Physics {
     /// Brings rapier up to date with the components. Newborn entities wait for the frame's end.
     pub(crate) fn sync(&mut self, world: &mut World) {
-        let may_have_parts = world.may_hold::<Body>()
-            || world.may_hold::<Collider>()
-            || world.may_hold::<TileGrid>();
+        let may_have_parts = world.may_contain::<Body>()
+            || world.may_contain::<Collider>()
+            || world.may_contain::<TileGrid>();
         // A rejected entity is reported for as long as it stays so.
-        let changes = world.take_changes().or_else(|| (!self.rejected.is_empty()).then(Vec::new));
+        let changes =
+            world.take_physics_changes().or_else(|| (!self.rejected.is_empty()).then(Vec::new));
         if let Some(teleported) = changes.filter(|_| may_have_parts || self.sim.is_some()) {
             self.sync_entities(world, teleported);
         }
@@ -62,7 +63,7 @@ impl Physics {
             let (parent, owner) = above.unzip();
             let pose = Pose::of(parent, own);
             let paused = !world.is_active(entity);
-            if paused && world.is_newborn(entity) {
+            if paused && world.is_just_spawned(entity) {
                 return;
             }
             let owner = owner.flatten().filter(|_| body.is_none()).unwrap_or(entity);

@@ -18,7 +18,7 @@ use super::{
     problem::Problem,
     sim::{Link, Sim},
 };
-use crate::looks::{Footing, Layout, TileGrid};
+use crate::looks::{Layout, TileCollision, TileGrid};
 
 /// The side of a chunk, in cells.
 const CHUNK: i32 = 16;
@@ -30,7 +30,7 @@ type Chunk = (i32, i32);
 #[derive(Serialize, Deserialize)]
 pub(super) struct Tiles {
     pub(super) layout: Layout,
-    pub(super) chunks: BTreeMap<(Chunk, Footing), (ColliderHandle, Collider)>,
+    pub(super) chunks: BTreeMap<(Chunk, TileCollision), (ColliderHandle, Collider)>,
     /// What a save of layout 4 has in place of chunks. They stay until the grid is first changed.
     pub(super) boxes: Vec<(ColliderHandle, Collider)>,
     /// As [`Sim::gives_chunks_bodies`] said when they were made.
@@ -45,7 +45,7 @@ impl Tiles {
 
 /// None for a grid that is only drawn.
 pub(super) fn solid(grid: &TileGrid) -> Option<&Layout> {
-    Some(&grid.layout).filter(|layout| layout.has_footing())
+    Some(&grid.layout).filter(|layout| layout.has_collision())
 }
 
 impl Sim {
@@ -74,7 +74,7 @@ impl Sim {
         let Some(link) = self.link(entity) else { return Ok(()) };
         let (body, chunks_have_bodies) = (link.handle, self.gives_chunks_bodies(link));
         let changed = link.tiles.as_ref().zip(layout).and_then(|(old, new)| {
-            let cells = new.changed_footings(&old.layout)?;
+            let cells = new.changed_collisions(&old.layout)?;
             let stays = !refitted && (chunks_have_bodies || !old.chunks_have_bodies);
             (stays && (old.boxes.is_empty() || cells.is_empty())).then_some(cells)
         });
@@ -101,7 +101,7 @@ impl Sim {
         };
         for (chunk, layout) in chunks.into_iter().zip(layout.into_iter().cycle()) {
             let cells = footings(layout, chunk);
-            for footing in [Footing::Solid, Footing::OneWay] {
+            for footing in [TileCollision::Solid, TileCollision::OneWay] {
                 let collider = chunk_collider(layout, chunk, &cells, footing);
                 self.replace_chunk(entity, (chunk, footing), collider)?;
             }
@@ -112,7 +112,7 @@ impl Sim {
     fn replace_chunk(
         &mut self,
         entity: Entity,
-        key: (Chunk, Footing),
+        key: (Chunk, TileCollision),
         collider: Option<Collider>,
     ) -> Result<(), Problem> {
         let Some((link, rapier)) = self.link_mut(entity) else { return Ok(()) };
@@ -159,11 +159,11 @@ fn all_chunks(layout: &Layout) -> BTreeSet<Chunk> {
 }
 
 /// Row by row.
-fn footings(layout: &Layout, (column, row): Chunk) -> Vec<Vec<Option<Footing>>> {
+fn footings(layout: &Layout, (column, row): Chunk) -> Vec<Vec<Option<TileCollision>>> {
     let (left, top) = (column * CHUNK, row * CHUNK);
     let row = |row: i32| {
         let columns = (left..layout.columns_in_use(row)).take(CHUNK as usize);
-        columns.map(|column| layout.footing((column, row))).collect()
+        columns.map(|column| layout.collision((column, row))).collect()
     };
     (top..layout.dimensions().1).take(CHUNK as usize).map(row).collect()
 }
@@ -172,8 +172,8 @@ fn footings(layout: &Layout, (column, row): Chunk) -> Vec<Vec<Option<Footing>>> 
 fn chunk_collider(
     layout: &Layout,
     chunk: Chunk,
-    cells: &[Vec<Option<Footing>>],
-    footing: Footing,
+    cells: &[Vec<Option<TileCollision>>],
+    footing: TileCollision,
 ) -> Option<Collider> {
     // The top left cell of each box, and the cell just past its bottom right.
     let mut boxes = Vec::<[IVec2; 2]>::new();
@@ -183,7 +183,7 @@ fn chunk_collider(
             let left = right;
             right += i32::try_from(run.len()).unwrap_or(0);
             let is_above = |[min, max]: &&mut [IVec2; 2]| {
-                footing == Footing::Solid && min.x == left && *max == ivec2(right, top)
+                footing == TileCollision::Solid && min.x == left && *max == ivec2(right, top)
             };
             if run[0] == Some(footing) {
                 match boxes.iter_mut().rfind(is_above) {
@@ -202,5 +202,5 @@ fn chunk_collider(
     let origin = (IVec2::from(chunk) * CHUNK).as_vec2() * layout.tile_size;
     let whole = Collider::compound(parts).offset(origin.x, origin.y);
     let whole = whole.friction(layout.friction).layers(layout.layers);
-    Some(if footing == Footing::OneWay { whole.one_way() } else { whole })
+    Some(if footing == TileCollision::OneWay { whole.one_way() } else { whole })
 }

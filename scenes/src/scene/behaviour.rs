@@ -8,7 +8,7 @@ use crate::{
     cx::Cx,
     time::Clock,
     util::Ignored,
-    world::{KnownColumn, Seat, World},
+    world::{ColumnCache, RowHint, World},
 };
 
 /// A component with code. It runs once its scene has called [`Wire::behaviour`](crate::api::Wire::behaviour).
@@ -116,7 +116,7 @@ pub(crate) fn add<B: Behaviour>(wiring: &mut Wiring) {
     wiring.mentioned.add::<B>();
     wiring.behaviours.push(BehaviourType {
         kind: TypeId::of::<B>(),
-        seats: World::seats::<B>,
+        seats: World::row_hints::<B>,
         all: all::<B>,
         added: |cx, me| on_copy(cx, me, B::added),
         restored: |cx, me| on_copy(cx, me, B::restored),
@@ -135,16 +135,16 @@ fn all<B: Behaviour>(world: &World) -> Vec<Entity> {
 
 fn until_news<B: Behaviour>(
     cx: &mut Cx,
-    waiting: &mut slice::Iter<'_, Seat>,
+    waiting: &mut slice::Iter<'_, RowHint>,
     hook: impl Fn(&mut B, &mut Cx, Entity),
 ) {
-    let mut column = KnownColumn::default();
+    let mut column = ColumnCache::default();
     for &seat in waiting {
         if cx.world.is_active(seat.entity)
-            && let Some(copy) = cx.world.seated_mut::<B>(seat, &mut column).cloned()
+            && let Some(copy) = cx.world.get_hinted_mut::<B>(seat, &mut column).cloned()
         {
             let copy = run(cx, seat.entity, copy, &hook);
-            if let Some(stored) = cx.world.seated_mut(seat, &mut column) {
+            if let Some(stored) = cx.world.get_hinted_mut(seat, &mut column) {
                 *stored = copy;
             }
             if cx.has_news() {
@@ -158,15 +158,15 @@ fn on_copy<B: Behaviour>(cx: &mut Cx, me: Entity, hook: impl FnOnce(&mut B, &mut
     let Some(copy) = cx.world.get::<B>(me).cloned() else { return };
     let copy = run(cx, me, copy, hook);
     // Even if the hook destroyed the entity, so that `destroyed` sees what it left.
-    if let Some(stored) = cx.world.stored_mut::<B>(me) {
+    if let Some(stored) = cx.world.get_mut_even_if_dying::<B>(me) {
         *stored = copy;
     }
 }
 
 #[inline(always)]
 fn run<B>(cx: &mut Cx, me: Entity, mut copy: B, hook: impl FnOnce(&mut B, &mut Cx, Entity)) -> B {
-    cx.time.set_dt(cx.world.rates().of(me));
+    cx.time.set_dt(cx.world.delta_times().of(me));
     hook(&mut copy, cx, me);
-    cx.time.set_dt(cx.world.rates().scene);
+    cx.time.set_dt(cx.world.delta_times().scene);
     copy
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     cx::Cx,
-    world::{Mentioned, Seat, World},
+    world::{RegisteredTypes, RowHint, World},
 };
 
 /// A point in each frame in which the scene updates.
@@ -37,7 +37,7 @@ pub(crate) struct Wiring {
     pub(crate) phases: Vec<(Phase, Owner, Action)>,
     pub(crate) behaviours: Vec<BehaviourType>,
     /// Every type that was mentioned, which a load can therefore read.
-    pub(crate) mentioned: Mentioned,
+    pub(crate) mentioned: RegisteredTypes,
     /// What `Wire::on` was asked for, until the stage has checked it.
     pub(crate) scene_events: Vec<(TypeId, CallSite)>,
 }
@@ -83,13 +83,13 @@ pub(crate) struct Press {
 pub(crate) type BehaviourHook = fn(&mut Cx, Entity);
 
 /// Runs a hook for the next active entities, and stops after one that leaves something to deliver.
-pub(crate) type BehaviourLoop = fn(&mut Cx, &mut slice::Iter<'_, Seat>);
+pub(crate) type BehaviourLoop = fn(&mut Cx, &mut slice::Iter<'_, RowHint>);
 
 /// A behaviour's hooks, with its type forgotten.
 pub(crate) struct BehaviourType {
     pub(crate) kind: TypeId,
     /// The entities that are updated.
-    pub(crate) seats: fn(&World) -> Vec<Seat>,
+    pub(crate) seats: fn(&World) -> Vec<RowHint>,
     /// Paused and newborn ones too.
     pub(crate) all: fn(&World) -> Vec<Entity>,
     pub(crate) added: BehaviourHook,

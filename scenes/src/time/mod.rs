@@ -208,7 +208,7 @@ impl Time {
     }
 
     /// The effective scale of each entity that may not follow the scene's, once each.
-    pub(crate) fn odd_scales(&self, own: &BTreeMap<Entity, f32>) -> Vec<(Entity, f32)> {
+    pub(crate) fn scale_overrides(&self, own: &BTreeMap<Entity, f32>) -> Vec<(Entity, f32)> {
         if own.is_empty() && self.state.effects.is_empty() {
             return Vec::new();
         }

@@ -46,8 +46,11 @@ impl Brush<'_> {
             (Kind::Progress(share), _) => self.bar(inner, node.style.radius, *share),
             (Kind::Image(image), Content::Image(bitmap, source)) => {
                 let (bitmap, source, filter) = (bitmap.clone(), *source, image.filter);
-                let figure = Figure::Sprite { cut: self.picture.cuts.len(), size: inner.size() };
-                self.picture.cuts.push(TextureRegion { bitmap, source, filter });
+                let figure = Figure::Sprite {
+                    region: self.picture.texture_regions.len(),
+                    size: inner.size(),
+                };
+                self.picture.texture_regions.push(TextureRegion { bitmap, source, filter });
                 self.add(inner.center(), node.style.color, figure);
             }
             _ => {}
@@ -81,8 +84,8 @@ impl Brush<'_> {
             takes_keys,
             disabled,
         });
-        self.picture.regions.push(HitRegion { rect, label, takes_keys, disabled });
-        self.picture.regions.extend(track);
+        self.picture.hit_regions.push(HitRegion { rect, label, takes_keys, disabled });
+        self.picture.hit_regions.extend(track);
     }
 
     fn label(&mut self, inner: Rect) {

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     assets::Texture,
     cx::Cx,
-    looks::{Extra, Shape},
+    looks::{ImmediateShape, Shape},
     outbox::Outbox,
     world::Transform,
 };
@@ -56,7 +56,7 @@ pub struct View<S> {
 pub(crate) struct Declared {
     pub(super) nodes: Vec<Node>,
     pub(super) controls: Vec<Control>,
-    pub(crate) extras: Vec<Extra>,
+    pub(crate) extras: Vec<ImmediateShape>,
     pub(crate) backdrop: Option<Color>,
 }
 
@@ -122,12 +122,12 @@ impl<S: 'static> View<S> {
 
     /// Draws a shape in the world for this frame, sorted by z among the entities.
     pub fn shape(&mut self, transform: Transform, shape: Shape) {
-        self.declared.extras.push(Extra { transform, shape, on_screen: false });
+        self.declared.extras.push(ImmediateShape { transform, shape, on_screen: false });
     }
 
     /// Draws a shape on the screen for this frame, over the world and under the widgets.
     pub fn screen_shape(&mut self, transform: Transform, shape: Shape) {
-        self.declared.extras.push(Extra { transform, shape, on_screen: true });
+        self.declared.extras.push(ImmediateShape { transform, shape, on_screen: true });
     }
 
     pub(crate) fn collect(cx: &Cx, view: impl FnOnce(&mut Self)) -> Declared {

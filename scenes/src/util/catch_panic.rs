@@ -36,7 +36,8 @@ fn install_hook() {
     panic::set_hook(Box::new(move |info| {
         // With `panic = "abort"` nothing is contained, and the message must not be lost.
         if cfg!(panic = "unwind") && CONTAINED.get() {
-            LAST_PANIC.set(Some((info.location().map(fault::place), Backtrace::capture())));
+            LAST_PANIC
+                .set(Some((info.location().map(fault::format_location), Backtrace::capture())));
         } else {
             before(info);
         }

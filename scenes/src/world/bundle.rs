@@ -3,7 +3,7 @@ use std::any::TypeId;
 use greenroom_protocol::Data;
 
 use super::ComponentTypes;
-use super::Mentioned;
+use super::RegisteredTypes;
 use crate::outbox::Outbox;
 
 /// The components of one entity: a tuple of up to twelve. One alone is written `(Coin,)`.
@@ -20,7 +20,7 @@ pub(crate) mod sealed {
         fn repeated() -> Option<&'static str> {
             None
         }
-        fn mention(types: &mut super::Mentioned);
+        fn mention(types: &mut super::RegisteredTypes);
     }
 }
 
@@ -36,7 +36,7 @@ pub(super) fn check<B: Bundle>(outbox: &Outbox) -> bool {
 impl Bundle for () {}
 impl sealed::Components for () {
     fn describe(_: &mut ComponentTypes) {}
-    fn mention(_: &mut Mentioned) {}
+    fn mention(_: &mut RegisteredTypes) {}
 }
 
 macro_rules! bundles {
@@ -57,7 +57,7 @@ macro_rules! bundles {
                 <($($rest,)*)>::repeated()
             }
 
-            fn mention(types: &mut Mentioned) {
+            fn mention(types: &mut RegisteredTypes) {
                 types.add::<$first>();
                 $(types.add::<$rest>();)*
             }

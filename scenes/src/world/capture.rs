@@ -57,7 +57,7 @@ impl World {
         rows.filter(|&(_, entity)| !lives.is_dying(entity)).try_for_each(|(row, entity)| {
             tape.record(|tape| {
                 tape.field("id", &entity)?;
-                tape.field("born", &lives.birth_order(entity))?;
+                tape.field("born", &lives.spawn_order(entity))?;
                 tape.key("components").record(|tape| {
                     layout.iter().try_for_each(|(name, write)| {
                         write(row, tape.key(name)).map_err(|error| error.inside(name))

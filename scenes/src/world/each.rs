@@ -31,7 +31,7 @@ impl World {
     /// The entities with this component that [`World::each`] would visit, as a list of their own,
     /// so that a loop's body can use the whole `Cx`.
     pub fn ids<T: Data>(&self) -> Vec<Entity> {
-        let seats = if self.may_hold::<T>() { self.seats::<T>() } else { Vec::new() };
+        let seats = if self.may_contain::<T>() { self.row_hints::<T>() } else { Vec::new() };
         seats.into_iter().map(|seat| seat.entity).collect()
     }
 }

@@ -56,14 +56,15 @@ impl World {
     pub fn world_transform(&self, entity: Entity) -> Option<Transform> {
         let own = |entity| self.get::<Transform>(entity).copied().unwrap_or_default();
         let is_readable = self.store().lives.is_readable(entity);
-        let lineage: SmallVec<[_; 16]> = is_readable.then(|| self.lineage(entity))?.collect();
-        lineage.into_iter().rev().map(own).reduce(Transform::then)
+        let lineage: SmallVec<[_; 16]> =
+            is_readable.then(|| self.self_and_ancestors(entity))?.collect();
+        lineage.into_iter().rev().map(own).reduce(Transform::mul_transform)
     }
 
     /// The entity, its parent, and so on up.
     #[inline]
-    pub(crate) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        self.store().lives.tree.lineage(entity)
+    pub(crate) fn self_and_ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        self.store().lives.tree.self_and_ancestors(entity)
     }
 
     /// Holds the updates, timers, tweens and body of the entity and of its descendants.
@@ -93,23 +94,23 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn has_family(&self, entity: Entity) -> bool {
+    pub(crate) fn is_in_hierarchy(&self, entity: Entity) -> bool {
         let tree = &self.store().lives.tree;
         tree.parent(entity).is_some() || tree.has_children(entity)
     }
 
-    pub(crate) fn has_families(&self) -> bool {
+    pub(crate) fn has_hierarchy(&self) -> bool {
         !self.store().lives.tree.is_empty()
     }
 
     /// Every entity that has a parent or a child, branch by branch, the oldest root first.
-    pub(crate) fn families(&self) -> Vec<Entity> {
+    pub(crate) fn hierarchy_order(&self) -> Vec<Entity> {
         let lives = &self.store().lives;
-        if !self.has_families() {
+        if !self.has_hierarchy() {
             return Vec::new();
         }
         let mut roots: Vec<_> = lives.tree.roots().collect();
-        roots.sort_unstable_by_key(|&root| lives.birth_order(root));
+        roots.sort_unstable_by_key(|&root| lives.spawn_order(root));
         roots.into_iter().flat_map(|root| lives.tree.parents_first(root)).collect()
     }
 }

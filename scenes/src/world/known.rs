@@ -13,7 +13,7 @@ use super::{Bundle, ComponentTypes};
 /// The types that a scene's wiring mentions. Their names are worked out only for a save or a load.
 #[derive(Default)]
 #[expect(unnameable_types, reason = "only a sealed trait mentions it")]
-pub struct Mentioned(BTreeMap<TypeId, fn() -> DataType>);
+pub struct RegisteredTypes(BTreeMap<TypeId, fn() -> DataType>);
 
 /// How to read one type.
 pub(crate) struct DataType {
@@ -27,9 +27,9 @@ pub(crate) struct DataType {
 }
 
 /// The mentioned types and the built-in ones, by their names in a save.
-pub(crate) struct Known(BTreeMap<String, DataType>);
+pub(crate) struct TypesByName(BTreeMap<String, DataType>);
 
-impl Mentioned {
+impl RegisteredTypes {
     pub(crate) fn add<T: Data>(&mut self) {
         self.0.insert(TypeId::of::<T>(), || DataType {
             kind: TypeId::of::<T>(),
@@ -52,7 +52,7 @@ impl Mentioned {
     }
 
     /// Fails, in words that follow a scene's name, if two types would have one name.
-    pub(crate) fn known(&self, built_in: fn(&mut Self)) -> Result<Known, String> {
+    pub(crate) fn by_name(&self, built_in: fn(&mut Self)) -> Result<TypesByName, String> {
         let mut all = Self(self.0.clone());
         built_in(&mut all);
         let mut by_name = BTreeMap::new();
@@ -67,7 +67,7 @@ impl Mentioned {
                 ));
             }
         }
-        Ok(Known(by_name))
+        Ok(TypesByName(by_name))
     }
 
     pub(crate) fn add_all<B: Bundle>(&mut self) {
@@ -75,7 +75,7 @@ impl Mentioned {
     }
 }
 
-impl Known {
+impl TypesByName {
     pub(crate) fn contains(&self, kind: TypeId) -> bool {
         self.0.values().any(|data_type| data_type.kind == kind)
     }

@@ -39,7 +39,7 @@ pub(super) struct Lives {
 #[derive(Clone, Copy)]
 struct Slot {
     entity: Entity,
-    birth_order: u64,
+    spawn_order: u64,
 }
 
 impl Lives {
@@ -98,7 +98,7 @@ impl Lives {
     }
 
     #[inline]
-    pub(super) fn is_newborn(&self, entity: Entity) -> bool {
+    pub(super) fn is_just_spawned(&self, entity: Entity) -> bool {
         self.flags(entity) & NEWBORN != 0
     }
 
@@ -112,8 +112,8 @@ impl Lives {
     }
 
     #[inline]
-    pub(super) fn birth_order(&self, entity: Entity) -> u64 {
-        self.slots.get(entity.id() as usize).map_or(0, |slot| slot.birth_order)
+    pub(super) fn spawn_order(&self, entity: Entity) -> u64 {
+        self.slots.get(entity.id() as usize).map_or(0, |slot| slot.spawn_order)
     }
 
     /// Who lives in a slot that a table lists.
@@ -140,8 +140,8 @@ impl Lives {
     }
 
     #[inline]
-    pub(super) fn occupy(&mut self, entity: Entity, birth_order: u64) {
-        let (index, slot) = (entity.id() as usize, Slot { entity, birth_order });
+    pub(super) fn occupy(&mut self, entity: Entity, spawn_order: u64) {
+        let (index, slot) = (entity.id() as usize, Slot { entity, spawn_order });
         if index == self.slots.len() {
             self.slots.push(slot);
             return self.flags.push(Cell::new(0));
@@ -166,7 +166,7 @@ impl Lives {
         self.set(entity, UNANNOUNCED, false);
     }
 
-    pub(super) fn end_infancy(&mut self) {
+    pub(super) fn activate_spawned(&mut self) {
         self.newborn.iter().for_each(|&entity| self.set(entity, NEWBORN, false));
         self.newborn.clear();
     }

@@ -25,10 +25,10 @@ pub use bundle::Bundle;
 pub use each::Row;
 use greenroom_protocol::Data;
 use hecs::{Entity, Query};
-pub(crate) use known::{Known, Mentioned};
+pub(crate) use known::{RegisteredTypes, TypesByName};
 pub use reading::Name;
-pub(crate) use seats::{KnownColumn, Seat};
-pub(crate) use store::Arrival;
+pub(crate) use seats::{ColumnCache, RowHint};
+pub(crate) use store::Addition;
 pub use transform::Transform;
 pub(crate) use types::ComponentTypes;
 
@@ -197,13 +197,13 @@ impl World {
 
     /// Whether anything was spawned, given a component or destroyed since the stage last asked.
     #[inline]
-    pub(crate) fn has_news(&self) -> bool {
+    pub(crate) fn has_additions_or_deaths(&self) -> bool {
         let store = self.store();
         !store.arrivals.is_empty() || store.lives.has_dying()
     }
 
-    pub(crate) fn take_arrivals(&mut self) -> Vec<Arrival> {
-        self.store_mut().take_arrivals()
+    pub(crate) fn take_additions(&mut self) -> Vec<Addition> {
+        self.store_mut().take_additions()
     }
 
     /// Children before their parents.
@@ -213,25 +213,25 @@ impl World {
 
     /// None if the world cannot have changed since the last call. Otherwise, who was teleported.
     #[inline]
-    pub(crate) fn take_changes(&mut self) -> Option<Vec<Entity>> {
+    pub(crate) fn take_physics_changes(&mut self) -> Option<Vec<Entity>> {
         let Store { untouched, teleported, .. } = self.bookkeeping();
         (!std::mem::replace(untouched, true)).then(|| std::mem::take(teleported))
     }
 
     /// Who was teleported since the last call.
     #[inline]
-    pub(crate) fn take_jumped(&mut self) -> Vec<Entity> {
+    pub(crate) fn take_trail_breaks(&mut self) -> Vec<Entity> {
         std::mem::take(&mut self.bookkeeping().jumped)
     }
 
     /// False means that no entity has one. It costs much less than a query that finds nothing.
     #[inline]
-    pub(crate) fn may_hold<T: 'static>(&self) -> bool {
+    pub(crate) fn may_contain<T: 'static>(&self) -> bool {
         self.store().types.may_have::<T>()
     }
 
     /// Whether `get` and its like reach entities that are destroyed but not yet buried.
-    pub(crate) fn show_dying(&mut self, show: bool) {
+    pub(crate) fn set_dying_readable(&mut self, show: bool) {
         self.bookkeeping().lives.show_dying = show;
     }
 
@@ -240,27 +240,27 @@ impl World {
         self.store().lives.exists(entity)
     }
 
-    pub(crate) fn bury(&mut self, entity: Entity) {
-        self.store_mut().bury(entity);
+    pub(crate) fn despawn(&mut self, entity: Entity) {
+        self.store_mut().despawn(entity);
     }
 
     /// Destroys every entity, in the order that they were spawned.
     pub(crate) fn destroy_all(&mut self) {
         let mut all: Vec<_> = self.iter::<()>().map(|(entity, ())| entity).collect();
-        all.sort_unstable_by_key(|&entity| self.birth_order(entity));
+        all.sort_unstable_by_key(|&entity| self.spawn_order(entity));
         all.into_iter().for_each(|entity| self.destroy(entity));
     }
 
     /// From now on, the entities spawned so far are updated.
-    pub(crate) fn end_infancy(&mut self) {
+    pub(crate) fn activate_spawned(&mut self) {
         if self.store().lives.has_newborn() {
-            self.store_mut().lives.end_infancy();
+            self.store_mut().lives.activate_spawned();
         }
     }
 
     #[inline]
-    pub(crate) fn is_newborn(&self, entity: Entity) -> bool {
-        self.store().lives.is_newborn(entity)
+    pub(crate) fn is_just_spawned(&self, entity: Entity) -> bool {
+        self.store().lives.is_just_spawned(entity)
     }
 
     /// Whether [`World::each`] would visit it.
@@ -271,17 +271,17 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn birth_order(&self, entity: Entity) -> u64 {
-        self.store().lives.birth_order(entity)
+    pub(crate) fn spawn_order(&self, entity: Entity) -> u64 {
+        self.store().lives.spawn_order(entity)
     }
 
     /// The component, even if its entity is dying.
     #[inline]
-    pub(crate) fn stored_mut<T: Data>(&mut self, entity: Entity) -> Option<&mut T> {
+    pub(crate) fn get_mut_even_if_dying<T: Data>(&mut self, entity: Entity) -> Option<&mut T> {
         self.store_mut().ecs.query_one_mut::<&mut T>(entity).ok()
     }
 
-    pub(crate) fn has_kind(&self, entity: Entity, kind: TypeId) -> bool {
+    pub(crate) fn has_component_type(&self, entity: Entity, kind: TypeId) -> bool {
         let entity = self.store().ecs.entity(entity);
         entity.is_ok_and(|entity| entity.component_types().any(|has| has == kind))
     }
@@ -291,11 +291,11 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn rates(&self) -> &Rates {
+    pub(crate) fn delta_times(&self) -> &Rates {
         &self.store().rates
     }
 
-    pub(crate) fn set_rates(&mut self, scene: f32, odd: impl Iterator<Item = (Entity, f32)>) {
+    pub(crate) fn set_delta_times(&mut self, scene: f32, odd: impl Iterator<Item = (Entity, f32)>) {
         let Store { rates, lives, .. } = self.bookkeeping();
         // An effect may name a dead entity, whose slot is another's or does not exist.
         rates.set(scene, odd.filter(|&(entity, _)| lives.exists(entity)));

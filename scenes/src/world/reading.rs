@@ -73,7 +73,7 @@ impl World {
     /// The oldest live entity with this [`Name`].
     pub fn find(&self, name: &str) -> Option<Entity> {
         let named = self.iter::<&Name>().filter(|(_, its)| its.0 == name);
-        named.map(|(entity, _)| entity).min_by_key(|&entity| self.birth_order(entity))
+        named.map(|(entity, _)| entity).min_by_key(|&entity| self.spawn_order(entity))
     }
 
     /// How many entities are alive.

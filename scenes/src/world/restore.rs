@@ -3,7 +3,7 @@
 use greenroom_protocol::value::{self, Json, ValueError};
 use hecs::{ColumnBatchType, Entity, EntityBuilder};
 
-use super::Known;
+use super::TypesByName;
 use super::{World, store::Store};
 
 /// The most entity slots, live and free, in one scene of a save.
@@ -14,7 +14,7 @@ const MOST_UNLISTED: usize = 256;
 
 impl World {
     /// Only for a world that has had no entity.
-    pub(crate) fn read(&mut self, json: &Json, known: &Known) -> Result<(), ValueError> {
+    pub(crate) fn read(&mut self, json: &Json, known: &TypesByName) -> Result<(), ValueError> {
         let live = value::items(json, "entities", |entity| value::field::<Entity>(entity, "id"))?;
         let free = with_unlisted_slots(&live, value::field(json, "free")?)?;
         let store = self.store_mut();
@@ -55,7 +55,7 @@ fn with_unlisted_slots(live: &[Entity], free: Vec<Entity>) -> Result<Vec<Entity>
 
 impl Store {
     /// hecs visits tables in the order that they were made. One whose types are gone is not needed.
-    fn add_empty_table(&mut self, layout: &[String], known: &Known) {
+    fn add_empty_table(&mut self, layout: &[String], known: &TypesByName) {
         let Ok(types) = layout.iter().map(|name| known.get(name)).collect::<Result<Vec<_>, _>>()
         else {
             return;
@@ -70,7 +70,7 @@ impl Store {
     fn read_entity(
         &mut self,
         json: &Json,
-        known: &Known,
+        known: &TypesByName,
         builder: &mut EntityBuilder,
     ) -> Result<(), ValueError> {
         let (entity, born) = (value::field(json, "id")?, value::field(json, "born")?);

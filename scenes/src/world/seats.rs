@@ -10,13 +10,13 @@ use super::{World, store::Store};
 
 /// An entity, and a guess at its table and row. A wrong guess only costs time.
 #[derive(Clone, Copy)]
-pub(crate) struct Seat {
+pub(crate) struct RowHint {
     pub(crate) entity: Entity,
     table: u32,
     row: u32,
 }
 
-impl Seat {
+impl RowHint {
     pub(crate) fn unknown(entity: Entity) -> Self {
         Self { entity, table: 0, row: u32::MAX }
     }
@@ -25,15 +25,15 @@ impl Seat {
 /// The table and the type that were last reached, and that type's column there. A table keeps its
 /// place and its columns for good.
 #[derive(Default)]
-pub(crate) struct KnownColumn(Option<(u32, TypeId, usize)>);
+pub(crate) struct ColumnCache(Option<(u32, TypeId, usize)>);
 
 impl World {
     /// The entities of [`World::ids`], each with its seat.
-    pub(crate) fn seats<T: Data>(&self) -> Vec<Seat> {
+    pub(crate) fn row_hints<T: Data>(&self) -> Vec<RowHint> {
         let Store { ecs, lives, .. } = self.store();
         let (mut seats, is_active) = (Vec::new(), lives.active_test());
         for (table, rows) in (0..).zip(ecs.archetypes()).filter(|(_, rows)| rows.has::<T>()) {
-            let seat = |(row, &slot)| Seat { entity: lives.in_slot(slot), table, row };
+            let seat = |(row, &slot)| RowHint { entity: lives.in_slot(slot), table, row };
             seats.reserve(rows.ids().len());
             seats.extend((0..).zip(rows.ids()).map(seat).filter(|seat| is_active(seat.entity)));
         }
@@ -43,10 +43,10 @@ impl World {
     /// The component, even if its entity is dying. A hook nearly always reaches for another of the
     /// same entity, so the seat is kept for [`World::get_mut`].
     #[inline(always)]
-    pub(crate) fn seated_mut<T: Data>(
+    pub(crate) fn get_hinted_mut<T: Data>(
         &mut self,
-        seat: Seat,
-        known: &mut KnownColumn,
+        seat: RowHint,
+        known: &mut ColumnCache,
     ) -> Option<&mut T> {
         let store = self.store_mut();
         store.last_seat = Some(seat);
@@ -54,14 +54,14 @@ impl World {
     }
 }
 
-impl Seat {
+impl RowHint {
     /// For an entity that exists. `known` must have been used with no other world.
     #[inline(always)]
     #[expect(unsafe_code, reason = "hecs has no safe way to a row without a search")]
     pub(super) fn component<'w, T: Data>(
         self,
         ecs: &'w mut hecs::World,
-        known: &mut KnownColumn,
+        known: &mut ColumnCache,
     ) -> Option<&'w mut T> {
         type Access<T> = <&'static mut T as Query>::Fetch;
         let (Self { entity, table, row }, kind) = (self, TypeId::of::<T>());

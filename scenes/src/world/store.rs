@@ -6,7 +6,7 @@ use greenroom_protocol::Data;
 use hecs::Entity;
 
 use super::{
-    Bundle, ComponentTypes, KnownColumn, Rates, Seat, bundle::sealed::Components, lives::Lives,
+    Bundle, ColumnCache, ComponentTypes, Rates, RowHint, bundle::sealed::Components, lives::Lives,
 };
 
 #[derive(Default)]
@@ -16,14 +16,14 @@ pub(super) struct Store {
     pub(super) types: ComponentTypes,
     pub(super) time_scales: BTreeMap<Entity, f32>,
     pub(super) rates: Rates,
-    pub(super) arrivals: Vec<Arrival>,
+    pub(super) arrivals: Vec<Addition>,
     pub(super) teleported: Vec<Entity>,
     /// The same entities for particles, which look at another time than physics does.
     pub(super) jumped: Vec<Entity>,
     pub(super) deferred: Deferred,
     /// Of the entity whose behaviour ran last, and what its hook last reached for.
-    pub(super) last_seat: Option<Seat>,
-    pub(super) last_column: KnownColumn,
+    pub(super) last_seat: Option<RowHint>,
+    pub(super) last_column: ColumnCache,
     /// Whether nothing has had the chance to change an entity since physics last looked.
     pub(super) untouched: bool,
 }
@@ -33,7 +33,7 @@ pub(super) type Deferred = RefCell<Vec<Box<dyn FnOnce(&mut Store) + Send>>>;
 
 /// Something new in the world, which the stage has yet to announce.
 #[derive(Clone, Copy)]
-pub(crate) enum Arrival {
+pub(crate) enum Addition {
     Entity(Entity),
     Component(Entity, TypeId),
 }
@@ -43,13 +43,13 @@ impl Store {
         let entity = self.describing::<B, _>(|ecs| ecs.spawn(components));
         self.lives.add(entity);
         self.rates.reset(entity);
-        self.arrivals.push(Arrival::Entity(entity));
+        self.arrivals.push(Addition::Entity(entity));
         entity
     }
 
     pub(super) fn insert<T: Data>(&mut self, entity: Entity, component: T) {
         if self.lives.is_announced(entity) && !self.ecs.satisfies::<&T>(entity) {
-            self.arrivals.push(Arrival::Component(entity, TypeId::of::<T>()));
+            self.arrivals.push(Addition::Component(entity, TypeId::of::<T>()));
         }
         self.describing::<(T,), _>(|ecs| ecs.insert_one(entity, component).ok());
     }
@@ -71,16 +71,16 @@ impl Store {
         }
     }
 
-    pub(super) fn take_arrivals(&mut self) -> Vec<Arrival> {
+    pub(super) fn take_additions(&mut self) -> Vec<Addition> {
         for arrival in &self.arrivals {
-            if let Arrival::Entity(entity) = *arrival {
+            if let Addition::Entity(entity) = *arrival {
                 self.lives.announce(entity);
             }
         }
         std::mem::take(&mut self.arrivals)
     }
 
-    pub(super) fn bury(&mut self, entity: Entity) {
+    pub(super) fn despawn(&mut self, entity: Entity) {
         if self.lives.exists(entity) {
             self.lives.free(entity);
             self.time_scales.remove(&entity);

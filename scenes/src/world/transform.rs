@@ -51,7 +51,7 @@ impl Transform {
     }
 
     /// Where a child with this local transform is.
-    pub(crate) fn then(self, child: Self) -> Self {
+    pub(crate) fn mul_transform(self, child: Self) -> Self {
         Self {
             pos: self.affine().transform_point2(child.pos),
             rotation: self.rotation + child.rotation * self.handedness(),

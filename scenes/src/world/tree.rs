@@ -49,7 +49,7 @@ impl Tree {
     }
 
     /// The entity, its parent, and so on up.
-    pub(super) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+    pub(super) fn self_and_ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         successors(Some(entity), |&child| self.parent(child))
     }
 
@@ -61,7 +61,7 @@ impl Tree {
     /// The entity and its descendants, branch by branch.
     pub(super) fn parents_first(&self, top: Entity) -> impl Iterator<Item = Entity> {
         successors(Some(top), move |&entity| {
-            let mut below_top = self.lineage(entity).take_while(|&it| it != top);
+            let mut below_top = self.self_and_ancestors(entity).take_while(|&it| it != top);
             self.first_child(entity).or_else(|| below_top.find_map(|it| self.node(it)?.next))
         })
     }
@@ -87,7 +87,7 @@ impl Tree {
         // If the child is above the parent, it is fewer levels up than its branch has entities. So
         // the shorter of the two walks decides, and a long chain is quick to build from either end.
         let is_above = |(ancestor, _)| ancestor == child;
-        if self.lineage(parent).zip(self.parents_first(child)).any(is_above) {
+        if self.self_and_ancestors(parent).zip(self.parents_first(child)).any(is_above) {
             return false;
         }
         self.detach(child);

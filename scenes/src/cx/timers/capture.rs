@@ -10,7 +10,7 @@ use super::{
     motion::Motion,
     table::{Entry, Job, Schedule, Table, Tween},
 };
-use crate::world::{Known, World};
+use crate::world::{TypesByName, World};
 
 impl Entry {
     /// Its tween and its event, or None if it is code.
@@ -24,7 +24,7 @@ impl Entry {
         }
     }
 
-    fn read(json: &Json, known: &Known) -> Result<(TimerId, Self), ValueError> {
+    fn read(json: &Json, known: &TypesByName) -> Result<(TimerId, Self), ValueError> {
         let event = json.get("event").map(|event| known.read_event(event));
         let then = event.transpose().map_err(|error| error.inside("event"))?;
         let job = match (json.get("tween"), then) {
@@ -60,7 +60,11 @@ impl Table {
     }
 
     /// The timers of an entity that a migration has removed go with it.
-    pub(crate) fn read(json: &Json, known: &Known, world: &World) -> Result<Self, ValueError> {
+    pub(crate) fn read(
+        json: &Json,
+        known: &TypesByName,
+        world: &World,
+    ) -> Result<Self, ValueError> {
         let mut table = Self::default();
         (table.now, table.last_id) = (value::field(json, "now")?, value::field(json, "last_id")?);
         for (id, entry) in value::items(json, "entries", |entry| Entry::read(entry, known))? {

@@ -192,7 +192,7 @@ fn guarded<R>(
     code: impl FnOnce(&mut Cx) -> R,
 ) -> Option<R> {
     let scene_dt = cx.time.dt();
-    cx.time.set_dt(schedule.entity.map_or(scene_dt, |entity| cx.world.rates().of(entity)));
+    cx.time.set_dt(schedule.entity.map_or(scene_dt, |entity| cx.world.delta_times().of(entity)));
     let result = catch_panic(what, || code(cx)).map_err(|fault| cx.outbox.fault(*fault));
     cx.time.set_dt(scene_dt);
     result.ok()
