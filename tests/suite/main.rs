@@ -4,6 +4,7 @@ mod arcade;
 mod assets;
 mod isolation;
 mod physics;
+mod probes;
 mod program;
 mod saves;
 mod scene;

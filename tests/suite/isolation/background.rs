@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Gate, assert_one_fault, step_until};
 use crate::{
-    spine::probes::*,
+    probes::*,
     support::{Outcome, assert_fails, assert_near, game},
 };
 
@@ -83,32 +83,36 @@ async fn assert_all_came_once_and_in_order(game: &mut Headless) -> Outcome {
 
 #[tokio::test]
 async fn a_busy_background_scene_gets_the_time_and_the_steps_that_have_passed() -> Outcome {
-    let mut play = Play::level_under(&["weather"]).await?;
-    let lengths = play.always("weather", Hook::Update, |cx| (cx.time.dt() * 60.0).round());
-    play.stall("weather", 0.25);
-    play.step(17).await?;
+    let mut game = ProbeGame::level_under(&["weather"]).await?;
+    let lengths = game.always("weather", Hook::Update, |cx| (cx.time.dt() * 60.0).round());
+    game.stall("weather", 0.25);
+    game.step(17).await?;
     assert_eq!(lengths.take(), [1.0, 15.0, 1.0]);
-    assert_eq!(play.calls("weather", Hook::FixedUpdate).len(), 17);
+    assert_eq!(game.take_calls("weather", Hook::FixedUpdate).len(), 17);
 
-    play.stall("weather", 2.0);
-    play.step(121).await?;
+    game.stall("weather", 2.0);
+    game.step(121).await?;
     assert_eq!(lengths.take(), [1.0, 120.0]);
-    assert_eq!(play.calls("weather", Hook::FixedUpdate).len(), 32, "half a second's steps at most");
+    assert_eq!(
+        game.take_calls("weather", Hook::FixedUpdate).len(),
+        32,
+        "half a second's steps at most"
+    );
     Ok(())
 }
 
 #[tokio::test]
 async fn time_under_a_pause_menu_is_not_owed() -> Outcome {
-    let mut play = Play::level_under(&["weather"]).await?;
-    play.stall("weather", 0.5);
-    play.step(9).await?;
-    play.act("level", |cx| cx.stack.push(Menu)).await?;
-    play.step(40).await?;
-    assert_eq!(play.hooks(), ["enter menu", "pause level", "pause weather"]);
-    play.act("menu", |cx| cx.stack.close()).await?;
-    play.step(1).await?;
-    let level = play.in_level(|cx| cx.time.elapsed()).await?;
-    assert_near(play.with(|_: &mut Weather, cx| cx.time.elapsed()).await?, level, 1e-9);
+    let mut game = ProbeGame::level_under(&["weather"]).await?;
+    game.stall("weather", 0.5);
+    game.step(9).await?;
+    game.step_with("level", |cx| cx.stack.push(Menu)).await?;
+    game.step(40).await?;
+    assert_eq!(game.take_hooks(), ["enter menu", "pause level", "pause weather"]);
+    game.step_with("menu", |cx| cx.stack.close()).await?;
+    game.step(1).await?;
+    let level = game.in_level(|cx| cx.time.elapsed()).await?;
+    assert_near(game.with(|_: &mut Weather, cx| cx.time.elapsed()).await?, level, 1e-9);
     Ok(())
 }
 
@@ -117,28 +121,28 @@ async fn no_frame_waits_for_any_of_its_hooks_and_it_uses_up_no_worker() -> Outco
     for hook in [Hook::Enter, Hook::Update, Hook::Exit] {
         // A frame that waited for the watchdog would take an hour.
         let game = game().real_time().stall_limits(3_600.0, 3_600.0);
-        let (mut play, gate) = (Play::start(game, Level).await?, Gate::default());
-        play.once("weather", hook, gate.hook());
-        play.once("weather", Hook::Update, |cx| cx.stack.close());
-        play.act("level", |cx| cx.stack.launch(Weather)).await?;
-        while play.calls("weather", hook).is_empty() {
-            play.step(1).await?;
+        let (mut game, gate) = (ProbeGame::start(game, Level).await?, Gate::default());
+        game.once("weather", hook, gate.hook());
+        game.once("weather", Hook::Update, |cx| cx.stack.close());
+        game.step_with("level", |cx| cx.stack.launch(Weather)).await?;
+        while game.take_calls("weather", hook).is_empty() {
+            game.step(1).await?;
         }
-        assert_eq!(play.parts().await?.got_input, ["level"]);
-        assert_eq!(play.stack().len(), if hook == Hook::Exit { 1 } else { 2 });
+        assert_eq!(game.probe_frame().await?.got_input, ["level"]);
+        assert_eq!(game.stack().len(), if hook == Hook::Exit { 1 } else { 2 });
         drop(gate);
-        step_until(&mut play, |game| game.stack() == ["level"]).await?;
+        step_until(&mut game, |game| game.stack() == ["level"]).await?;
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn one_that_stays_away_is_removed_too() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["weather"]).await?;
-    play.stall("weather", 11.0);
-    play.step(602).await?;
-    assert_eq!(play.stack(), ["level"]);
-    assert_one_fault(&mut play, "weather", FaultKind::Stall, "removed");
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["weather"]).await?;
+    game.stall("weather", 11.0);
+    game.step(602).await?;
+    assert_eq!(game.stack(), ["level"]);
+    assert_one_fault(&mut game, "weather", FaultKind::Stall, "removed");
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use std::sync::{Arc, Condvar, Mutex};
 use greenroom::prelude::*;
 
 use crate::{
-    spine::probes::Play,
+    probes::ProbeGame,
     support::{Log, Outcome},
 };
 
@@ -23,10 +23,10 @@ fn breaks(_: &mut Cx) {
 }
 
 /// What the level hears of the others' fates.
-async fn fates(play: &mut Play) -> Result<Log, Error> {
+async fn fates(game: &mut ProbeGame) -> Result<Log, Error> {
     let log = Log::default();
     let [restarted, failed, exited] = [(); 3].map(|()| log.clone());
-    play.in_level(|cx| {
+    game.in_level(|cx| {
         cx.events.listen(move |_, it: &SceneRestarted| {
             restarted.add(format!("{} is back, checkpoint {}", it.name, it.from_checkpoint));
         });

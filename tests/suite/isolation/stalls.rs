@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{assert_one_fault, breaks, fates, is_late};
 use crate::{
-    spine::probes::*,
+    probes::*,
     support::{Outcome, assert_fails, game},
 };
 
@@ -14,33 +14,33 @@ const A_WHILE: f32 = 10.0 / 60.0;
 const FOR_EVER: f32 = 60.0;
 
 /// [level, hud], where the HUD has just become late.
-async fn with_late_hud(seconds: f32) -> Result<Play, Error> {
-    let mut play =
-        Play::stacked(game().collect_faults().stall_limits(0.25, 30.0), &["hud"]).await?;
-    play.stall("hud", seconds);
-    play.step(1).await?;
-    assert_one_fault(&mut play, "hud", FaultKind::Stall, "its frame in 0.25 s");
-    Ok(play)
+async fn with_late_hud(seconds: f32) -> Result<ProbeGame, Error> {
+    let mut game =
+        ProbeGame::stacked(game().collect_faults().stall_limits(0.25, 30.0), &["hud"]).await?;
+    game.stall("hud", seconds);
+    game.step(1).await?;
+    assert_one_fault(&mut game, "hud", FaultKind::Stall, "its frame in 0.25 s");
+    Ok(game)
 }
 
-async fn wait_for_removal(play: &mut Play) -> Outcome {
-    play.step_by(30.0).await
+async fn wait_for_removal(game: &mut ProbeGame) -> Outcome {
+    game.step_by(30.0).await
 }
 
 #[tokio::test]
 async fn frames_go_on_with_a_late_scenes_last_picture_and_it_rejoins_with_its_mail() -> Outcome {
-    let mut play = with_late_hud(A_WHILE).await?;
+    let mut game = with_late_hud(A_WHILE).await?;
     for number in 0..9 {
-        play.act("level", move |cx| cx.stack.send("hud", Letter(number))).await?;
-        assert!(is_late(&play, "hud"));
-        assert_eq!(play.texts(), ["level", "hud"]);
+        game.step_with("level", move |cx| cx.stack.send("hud", Letter(number))).await?;
+        assert!(is_late(&game, "hud"));
+        assert_eq!(game.texts(), ["level", "hud"]);
     }
-    assert_eq!(play.calls("hud", Hook::Mail), NOTHING);
-    play.step(1).await?;
-    assert!(!is_late(&play, "hud"));
-    assert_eq!(play.calls("hud", Hook::Mail).concat(), "012345678");
+    assert_eq!(game.take_calls("hud", Hook::Mail), NOTHING);
+    game.step(1).await?;
+    assert!(!is_late(&game, "hud"));
+    assert_eq!(game.take_calls("hud", Hook::Mail).concat(), "012345678");
     assert_eq!(
-        [play.calls("level", Hook::Update).len(), play.calls("hud", Hook::Update).len()],
+        [game.take_calls("level", Hook::Update).len(), game.take_calls("hud", Hook::Update).len()],
         [11, 2]
     );
     Ok(())
@@ -48,98 +48,99 @@ async fn frames_go_on_with_a_late_scenes_last_picture_and_it_rejoins_with_its_ma
 
 #[tokio::test]
 async fn what_a_late_scene_asked_for_is_applied_when_it_is_back() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["hud", "music"]).await?;
-    play.stall("hud", A_WHILE);
-    play.act("hud", |cx| (cx.stack.push(Banner), cx.stack.send("music", Letter(1)))).await?;
-    play.act("music", |cx| cx.stack.close()).await?;
-    play.step(8).await?;
-    assert_eq!(play.stack(), ["level", "hud"]);
-    play.step(1).await?;
-    assert_eq!(play.stack(), ["level", "hud", "banner"]);
-    assert_one_fault(&mut play, "hud", FaultKind::Stall, "");
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["hud", "music"]).await?;
+    game.stall("hud", A_WHILE);
+    game.step_with("hud", |cx| (cx.stack.push(Banner), cx.stack.send("music", Letter(1)))).await?;
+    game.step_with("music", |cx| cx.stack.close()).await?;
+    game.step(8).await?;
+    assert_eq!(game.stack(), ["level", "hud"]);
+    game.step(1).await?;
+    assert_eq!(game.stack(), ["level", "hud", "banner"]);
+    assert_one_fault(&mut game, "hud", FaultKind::Stall, "");
     Ok(())
 }
 
 #[tokio::test]
 async fn a_scene_that_stays_away_is_removed_without_hooks_and_the_others_hear_of_it() -> Outcome {
-    let mut play = with_late_hud(FOR_EVER).await?;
-    let heard = fates(&mut play).await?;
-    play.step_by(29.9).await?;
-    assert_eq!(play.stack(), ["level", "hud"]);
-    play.step_by(0.2).await?;
-    assert_eq!((play.stack(), play.hooks()), (vec!["level"], vec![]));
+    let mut game = with_late_hud(FOR_EVER).await?;
+    let heard = fates(&mut game).await?;
+    game.step_by(29.9).await?;
+    assert_eq!(game.stack(), ["level", "hud"]);
+    game.step_by(0.2).await?;
+    assert_eq!((game.stack(), game.take_hooks()), (vec!["level"], vec![]));
     assert_eq!(heard.take(), ["hud exited", "hud failed: Stall"]);
-    assert_one_fault(&mut play, "hud", FaultKind::Stall, "removed without its hooks");
+    assert_one_fault(&mut game, "hud", FaultKind::Stall, "removed without its hooks");
     Ok(())
 }
 
 #[tokio::test]
 async fn a_request_that_needs_a_late_scene_waits_with_those_behind_it_and_counts_once() -> Outcome {
-    let mut play = with_late_hud(A_WHILE).await?;
-    play.always("level", Hook::Update, |cx| {
+    let mut game = with_late_hud(A_WHILE).await?;
+    game.always("level", Hook::Update, |cx| {
         if cx.stack.contains("hud") {
             cx.stack.pop();
         }
     });
-    play.step(2).await?;
-    play.act("level", |cx| (cx.stack.push(Music), cx.stack.send("music", Letter(1)))).await?;
-    play.step(6).await?;
-    assert_eq!((play.stack(), play.hooks()), (vec!["level", "hud"], vec![]));
-    play.step(1).await?;
-    assert_eq!(play.hooks(), ["exit hud", "enter music"]);
-    assert_eq!(play.calls("music", Hook::Mail), ["1"]);
+    game.step(2).await?;
+    game.step_with("level", |cx| (cx.stack.push(Music), cx.stack.send("music", Letter(1)))).await?;
+    game.step(6).await?;
+    assert_eq!((game.stack(), game.take_hooks()), (vec!["level", "hud"], vec![]));
+    game.step(1).await?;
+    assert_eq!(game.take_hooks(), ["exit hud", "enter music"]);
+    assert_eq!(game.take_calls("music", Hook::Mail), ["1"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_request_waits_until_the_late_scene_is_removed() -> Outcome {
-    let mut play = with_late_hud(FOR_EVER).await?;
-    play.act("level", |cx| cx.stack.go(Title)).await?;
-    wait_for_removal(&mut play).await?;
-    assert_eq!(play.hooks(), ["exit level", "enter title"]);
+    let mut game = with_late_hud(FOR_EVER).await?;
+    game.step_with("level", |cx| cx.stack.go(Title)).await?;
+    wait_for_removal(&mut game).await?;
+    assert_eq!(game.take_hooks(), ["exit level", "enter title"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_menu_opens_over_a_late_scene_which_is_paused_when_it_is_back() -> Outcome {
-    let mut play = with_late_hud(A_WHILE).await?;
-    play.act("level", |cx| (cx.stack.push(Menu), cx.stack.set_time_scale("hud", 0.5))).await?;
-    assert_eq!(play.hooks(), ["enter menu", "pause level"]);
-    play.step(9).await?;
-    assert_eq!(play.hooks(), ["pause hud"]);
-    assert_eq!(play.calls("hud", Hook::Update).len(), 1);
-    assert_eq!(play.with(|_: &mut Hud, cx| cx.time.scale()).await?, 0.5);
+    let mut game = with_late_hud(A_WHILE).await?;
+    game.step_with("level", |cx| (cx.stack.push(Menu), cx.stack.set_time_scale("hud", 0.5)))
+        .await?;
+    assert_eq!(game.take_hooks(), ["enter menu", "pause level"]);
+    game.step(9).await?;
+    assert_eq!(game.take_hooks(), ["pause hud"]);
+    assert_eq!(game.take_calls("hud", Hook::Update).len(), 1);
+    assert_eq!(game.with(|_: &mut Hud, cx| cx.time.scale()).await?, 0.5);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_save_and_a_load_wait_for_a_late_scene() -> Outcome {
-    let mut play = with_late_hud(A_WHILE).await?;
-    play.act("level", |cx| (cx.saves.save("slot"), cx.stack.push(Banner))).await?;
-    play.step(8).await?;
-    assert!(!play.has_save("slot"));
-    play.step(2).await?;
-    assert_eq!((play.has_save("slot"), play.stack()), (true, vec!["level", "hud", "banner"]));
+    let mut game = with_late_hud(A_WHILE).await?;
+    game.step_with("level", |cx| (cx.saves.save("slot"), cx.stack.push(Banner))).await?;
+    game.step(8).await?;
+    assert!(!game.has_save("slot"));
+    game.step(2).await?;
+    assert_eq!((game.has_save("slot"), game.stack()), (true, vec!["level", "hud", "banner"]));
 
-    play.stall("banner", A_WHILE);
-    play.act("level", |cx| cx.saves.load("slot")).await?;
-    play.step(9).await?;
-    assert_eq!(play.stack(), ["level", "hud", "banner"]);
-    play.step(1).await?;
-    assert_eq!(play.stack(), ["level", "hud"]);
+    game.stall("banner", A_WHILE);
+    game.step_with("level", |cx| cx.saves.load("slot")).await?;
+    game.step(9).await?;
+    assert_eq!(game.stack(), ["level", "hud", "banner"]);
+    game.step(1).await?;
+    assert_eq!(game.stack(), ["level", "hud"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_save_that_waited_for_a_removed_scene_fails_and_the_slot_keeps_the_game() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["hud"]).await?;
-    play.save("slot").await?;
-    play.stall("hud", FOR_EVER);
-    play.act("level", |cx| cx.saves.save("slot")).await?;
-    wait_for_removal(&mut play).await?;
-    assert!(play.take_warnings()[0].contains("The slot is as it was"));
-    play.load("slot").await?;
-    assert_eq!(play.stack(), ["level", "hud"]);
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["hud"]).await?;
+    game.save("slot").await?;
+    game.stall("hud", FOR_EVER);
+    game.step_with("level", |cx| cx.saves.save("slot")).await?;
+    wait_for_removal(&mut game).await?;
+    assert!(game.take_warnings()[0].contains("The slot is as it was"));
+    game.load("slot").await?;
+    assert_eq!(game.stack(), ["level", "hud"]);
     Ok(())
 }
 
@@ -148,52 +149,52 @@ async fn a_late_enter_holds_its_transition_and_a_failed_one_leaves_the_old_scene
     for (seconds, panics, last) in
         [(1.0, false, "title"), (1.0, true, "level"), (FOR_EVER, false, "level")]
     {
-        let mut play = Play::stacked(game().collect_faults(), &[]).await?;
-        play.stall("title", seconds);
-        play.once("title", Hook::Enter, move |cx| {
+        let mut game = ProbeGame::stacked(game().collect_faults(), &[]).await?;
+        game.stall("title", seconds);
+        game.once("title", Hook::Enter, move |cx| {
             (cx.stack.launch(Hud), panics.then(|| breaks(cx)))
         });
-        play.act("level", |cx| cx.stack.with(Transition::fade(0.1)).go(Title)).await?;
-        assert_one_fault(&mut play, "title", FaultKind::Stall, "`enter`");
-        play.step(50).await?;
-        assert_eq!((play.stack(), play.is_in_transition()), (vec!["level"], true));
-        wait_for_removal(&mut play).await?;
-        play.step(10).await?;
-        assert_eq!((play.stack()[0], play.is_in_transition()), (last, false));
-        assert_eq!(play.stack().contains(&"hud"), last == "title");
-        assert_eq!(play.parts().await?.got_input[0], last);
+        game.step_with("level", |cx| cx.stack.with(Transition::fade(0.1)).go(Title)).await?;
+        assert_one_fault(&mut game, "title", FaultKind::Stall, "`enter`");
+        game.step(50).await?;
+        assert_eq!((game.stack(), game.is_in_transition()), (vec!["level"], true));
+        wait_for_removal(&mut game).await?;
+        game.step(10).await?;
+        assert_eq!((game.stack()[0], game.is_in_transition()), (last, false));
+        assert_eq!(game.stack().contains(&"hud"), last == "title");
+        assert_eq!(game.probe_frame().await?.got_input[0], last);
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn a_late_exit_frees_the_stack_at_once_and_its_data_is_still_written() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["menu"]).await?;
-    play.in_level(|cx| cx.stack.pause("menu")).await?;
-    play.once("menu", Hook::Exit, |cx| cx.saves.set_data("volume", &3));
-    play.in_level(|cx| cx.stack.send("level", Letter(1))).await?;
-    play.once("level", Hook::Mail, |cx| cx.stack.stop("menu"));
-    play.stall("menu", A_WHILE);
-    play.step(1).await?;
-    assert_one_fault(&mut play, "menu", FaultKind::Stall, "`exit`");
-    assert_eq!(play.parts().await?.got_input, ["level"]);
-    play.quit().await?;
-    assert_eq!(play.data("volume")?, Some(3));
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["menu"]).await?;
+    game.in_level(|cx| cx.stack.pause("menu")).await?;
+    game.once("menu", Hook::Exit, |cx| cx.saves.set_data("volume", &3));
+    game.in_level(|cx| cx.stack.send("level", Letter(1))).await?;
+    game.once("level", Hook::Mail, |cx| cx.stack.stop("menu"));
+    game.stall("menu", A_WHILE);
+    game.step(1).await?;
+    assert_one_fault(&mut game, "menu", FaultKind::Stall, "`exit`");
+    assert_eq!(game.probe_frame().await?.got_input, ["level"]);
+    game.quit().await?;
+    assert_eq!(game.data("volume")?, Some(3));
     Ok(())
 }
 
 #[tokio::test]
 async fn two_scenes_that_are_late_in_turn_do_not_keep_a_save_waiting() -> Outcome {
-    let mut play = with_late_hud(A_WHILE).await?;
-    play.act("level", |cx| cx.stack.push(Music)).await?;
+    let mut game = with_late_hud(A_WHILE).await?;
+    game.step_with("level", |cx| cx.stack.push(Music)).await?;
     for _ in 0..10 {
-        play.stall("hud", A_WHILE);
-        play.stall("music", A_WHILE);
+        game.stall("hud", A_WHILE);
+        game.stall("music", A_WHILE);
     }
-    play.step(3).await?;
-    play.act("level", |cx| cx.saves.save("slot")).await?;
-    play.step(12).await?;
-    assert!(play.has_save("slot"));
+    game.step(3).await?;
+    game.step_with("level", |cx| cx.saves.save("slot")).await?;
+    game.step(12).await?;
+    assert!(game.has_save("slot"));
     Ok(())
 }
 

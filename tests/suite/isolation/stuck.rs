@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Gate, assert_one_fault, is_late, step_until};
 use crate::{
-    spine::probes::*,
+    probes::*,
     support::{Outcome, assert_fails, game},
 };
 
@@ -20,11 +20,11 @@ fn watched() -> Game {
 
 #[tokio::test]
 async fn headless_waits_then_returns_an_error_and_stays_usable() -> Outcome {
-    let (mut play, gate) = (Play::stacked(watched(), &["hud"]).await?, Gate::default());
-    let stuck = play.act("hud", gate.hook()).await;
+    let (mut game, gate) = (ProbeGame::stacked(watched(), &["hud"]).await?, Gate::default());
+    let stuck = game.step_with("hud", gate.hook()).await;
     assert_fails(stuck, &["\"hud\"", "did not return from its frame", "removed", "endless loop"]);
-    assert_eq!((play.frames(), play.stack()), (1, vec!["level"]));
-    assert_eq!(play.parts().await?.got_input, ["level"]);
+    assert_eq!((game.frames(), game.stack()), (1, vec!["level"]));
+    assert_eq!(game.probe_frame().await?.got_input, ["level"]);
     Ok(())
 }
 
@@ -33,26 +33,26 @@ async fn in_real_time_a_stuck_scene_is_named_and_rejoins_and_its_replay_does_not
     let file = tempfile::NamedTempFile::new().unwrap();
     let game = || Game::new("test").collect_faults();
     let live = game().real_time().stall_limits(0.25, 3_600.0).record(file.path());
-    let mut play = Play::start(live, Level).await?;
+    let mut probes = ProbeGame::start(live, Level).await?;
     let (gate, with_hud) = (Gate::default(), |cx: &mut Cx| cx.stack.push(Hud));
-    play.once("hud", Hook::Update, gate.hook());
-    play.once("hud", Hook::Update, |cx| cx.stack.push(Banner));
-    play.act("level", with_hud).await?;
-    step_until(&mut play, |game| is_late(game, "hud")).await?;
-    play.step(5).await?;
-    assert_eq!(play.texts(), ["level", "hud"]);
-    assert!(play.take_faults().iter().any(|it| it.scene == "hud" && it.kind == FaultKind::Stall));
+    probes.once("hud", Hook::Update, gate.hook());
+    probes.once("hud", Hook::Update, |cx| cx.stack.push(Banner));
+    probes.step_with("level", with_hud).await?;
+    step_until(&mut probes, |game| is_late(game, "hud")).await?;
+    probes.step(5).await?;
+    assert_eq!(probes.texts(), ["level", "hud"]);
+    assert!(probes.take_faults().iter().any(|it| it.scene == "hud" && it.kind == FaultKind::Stall));
     drop(gate);
-    step_until(&mut play, |game| game.stack().len() == 3).await?;
-    let frames = play.frames();
-    play.quit().await?;
+    step_until(&mut probes, |game| game.stack().len() == 3).await?;
+    let frames = probes.frames();
+    probes.quit().await?;
 
     // The watchdog would take an hour, and the only worker would be stuck.
     let replayed = game().stall_limits(0.25, 3_600.0).workers(1).replay(file.path());
-    let (mut replay, gate) = (Play::start(replayed, Level).await?, Gate::default());
+    let (mut replay, gate) = (ProbeGame::start(replayed, Level).await?, Gate::default());
     replay.once("hud", Hook::Update, gate.hook());
     replay.once("hud", Hook::Update, |cx| cx.stack.push(Banner));
-    replay.act("level", with_hud).await?;
+    replay.step_with("level", with_hud).await?;
     step_until(&mut replay, |game| is_late(game, "hud")).await?;
     replay.step(5).await?;
     drop(gate);
@@ -64,34 +64,37 @@ async fn in_real_time_a_stuck_scene_is_named_and_rejoins_and_its_replay_does_not
 #[tokio::test]
 async fn more_stuck_scenes_than_workers_do_not_end_the_game() -> Outcome {
     let game = Game::new("test").collect_faults().real_time().stall_limits(0.1, 3_600.0);
-    let (mut play, gate) = (Play::start(game, Level).await?, Gate::default());
-    play.always("hud", Hook::Update, gate.hook());
+    let (mut game, gate) = (ProbeGame::start(game, Level).await?, Gate::default());
+    game.always("hud", Hook::Update, gate.hook());
     for stuck in 1..=std::thread::available_parallelism().unwrap().get() + 4 {
-        play.act("level", |cx| cx.stack.push(Hud)).await?;
+        game.step_with("level", |cx| cx.stack.push(Hud)).await?;
         let count =
             |game: &Headless| game.scenes().iter().filter(|it| it.late && it.name == "hud").count();
-        step_until(&mut play, |game| count(game) == stuck).await?;
+        step_until(&mut game, |game| count(game) == stuck).await?;
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn with_no_worker_left_the_game_ends_with_a_message() -> Outcome {
-    let (mut play, gate) = (Play::stacked(watched().workers(1), &[]).await?, Gate::default());
-    assert_fails(play.act("level", gate.hook()).await, &["every worker", "\"level\"", "`workers`"]);
-    assert_eq!(play.step(1).await.unwrap_err().kind(), ErrorKind::Ended);
+    let (mut game, gate) = (ProbeGame::stacked(watched().workers(1), &[]).await?, Gate::default());
+    assert_fails(
+        game.step_with("level", gate.hook()).await,
+        &["every worker", "\"level\"", "`workers`"],
+    );
+    assert_eq!(game.step(1).await.unwrap_err().kind(), ErrorKind::Ended);
     Ok(())
 }
 
 #[tokio::test]
 async fn quitting_works_with_a_stuck_exit_and_the_others_data_is_written() -> Outcome {
-    let mut play = Play::stacked(watched().collect_faults(), &["hud"]).await?;
+    let mut game = ProbeGame::stacked(watched().collect_faults(), &["hud"]).await?;
     let gate = Gate::default();
-    play.once("hud", Hook::Exit, gate.hook());
-    play.once("level", Hook::Exit, |cx| cx.saves.set_data("best", &9));
-    play.quit().await?;
-    assert_eq!((play.has_quit(), play.data("best")?), (true, Some(9)));
-    assert_one_fault(&mut play, "hud", FaultKind::Stall, "`exit`");
+    game.once("hud", Hook::Exit, gate.hook());
+    game.once("level", Hook::Exit, |cx| cx.saves.set_data("best", &9));
+    game.quit().await?;
+    assert_eq!((game.has_quit(), game.data("best")?), (true, Some(9)));
+    assert_one_fault(&mut game, "hud", FaultKind::Stall, "`exit`");
     Ok(())
 }
 
@@ -118,15 +121,15 @@ async fn a_first_scene_that_never_enters_is_an_error() {
 
 #[tokio::test]
 async fn a_stuck_shared_update_is_dropped() -> Outcome {
-    let mut play = Play::stacked(watched().shared(0_u32), &[]).await?;
+    let mut game = ProbeGame::stacked(watched().shared(0_u32), &[]).await?;
     let gate = Gate::default();
     let block = gate.blocker();
-    let updated = play.in_level(|cx| {
+    let updated = game.in_level(|cx| {
         cx.shared.update(move |count: &mut u32| (*count += 10, block()).1);
         cx.shared.update(|count: &mut u32| *count += 1);
     });
     assert_fails(updated.await, &["\"level\"", "a shared update", "dropped"]);
-    assert_eq!(play.in_level(|cx| cx.shared.get::<u32>().copied()).await?, Some(1));
+    assert_eq!(game.in_level(|cx| cx.shared.get::<u32>().copied()).await?, Some(1));
     Ok(())
 }
 
@@ -161,27 +164,27 @@ async fn a_scene_stuck_in_a_save_or_a_load_fails_only_that() -> Outcome {
     }
 
     let game = watched().collect_faults().scene::<Sleeper>();
-    let (mut play, gate) = (Play::stacked(game, &["hud", "sleeper"]).await?, Gate::default());
+    let (mut game, gate) = (ProbeGame::stacked(game, &["hud", "sleeper"]).await?, Gate::default());
     BLOCK.get_or_init(|| Box::new(gate.blocker()));
-    play.save("slot").await?;
-    assert_fails(play.load("slot").await, &["\"sleeper\" did not return"]);
-    assert_eq!(play.parts().await?.updated, ["level", "hud"]);
+    game.save("slot").await?;
+    assert_fails(game.load("slot").await, &["\"sleeper\" did not return"]);
+    assert_eq!(game.probe_frame().await?.updated, ["level", "hud"]);
 
     let block = gate.blocker();
-    play.with(|_: &mut Hud, cx| cx.world.spawn((Unwritable { block: Some(Box::new(block)) },)))
+    game.with(|_: &mut Hud, cx| cx.world.spawn((Unwritable { block: Some(Box::new(block)) },)))
         .await?;
-    assert_fails(play.state_hash().await, &["\"hud\" did not return"]);
-    assert_eq!(play.parts().await?.updated, ["level"]);
+    assert_fails(game.state_hash().await, &["\"hud\" did not return"]);
+    assert_eq!(game.probe_frame().await?.updated, ["level"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn tasks_that_never_yield_hold_up_no_frame() -> Outcome {
-    let (mut play, gate) = (Play::stacked(game().patience(0.01), &[]).await?, Gate::default());
+    let (mut game, gate) = (ProbeGame::stacked(game().patience(0.01), &[]).await?, Gate::default());
     for _ in 0..4 {
         let block = gate.blocker();
-        play.in_level(|cx| cx.tasks.spawn(async move { block() })).await?;
+        game.in_level(|cx| cx.tasks.spawn(async move { block() })).await?;
     }
-    assert_eq!(play.parts().await?.updated, ["level"]);
+    assert_eq!(game.probe_frame().await?.updated, ["level"]);
     Ok(())
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{assert_one_fault, breaks, fates};
 use crate::{
-    spine::probes::*,
+    probes::*,
     support::{Blank, InScene, Outcome, assert_fails, game},
 };
 
@@ -67,43 +67,43 @@ async fn checkpoint(game: &mut Headless) -> Outcome {
 
 #[tokio::test]
 async fn a_restarted_scene_exits_and_enters_again_with_its_id_its_place_and_its_mail() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["phoenix", "hud"]).await?;
-    let (before, heard) = (play.scenes().to_vec(), fates(&mut play).await?);
-    play.once("level", Hook::Update, |cx| cx.stack.send("phoenix", Letter(7)));
-    play.act("phoenix", breaks).await?;
-    assert_eq!(play.hooks(), ["exit phoenix", "enter phoenix"]);
-    assert_eq!(play.calls("phoenix", Hook::Exit), ["Panicked Some(\"phoenix\")"]);
-    assert_eq!((play.scenes(), play.texts().len()), (&before[..], 3));
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["phoenix", "hud"]).await?;
+    let (before, heard) = (game.scenes().to_vec(), fates(&mut game).await?);
+    game.once("level", Hook::Update, |cx| cx.stack.send("phoenix", Letter(7)));
+    game.step_with("phoenix", breaks).await?;
+    assert_eq!(game.take_hooks(), ["exit phoenix", "enter phoenix"]);
+    assert_eq!(game.take_calls("phoenix", Hook::Exit), ["Panicked Some(\"phoenix\")"]);
+    assert_eq!((game.scenes(), game.texts().len()), (&before[..], 3));
 
-    play.step(1).await?;
-    assert_eq!(play.calls("phoenix", Hook::Mail), ["7"]);
+    game.step(1).await?;
+    assert_eq!(game.take_calls("phoenix", Hook::Mail), ["7"]);
     assert_eq!(heard.take(), ["phoenix is back, checkpoint false"]);
-    assert_one_fault(&mut play, "phoenix", FaultKind::Panic, "it broke");
+    assert_one_fault(&mut game, "phoenix", FaultKind::Panic, "it broke");
     Ok(())
 }
 
 #[tokio::test]
 async fn a_panic_in_any_hook_restarts_the_scene_and_a_paused_one_is_paused_again() -> Outcome {
     for hook in [Hook::FixedUpdate, Hook::Press, Hook::Mail, Hook::Pause, Hook::Resume] {
-        let mut play = Play::stacked(game().collect_faults(), &["phoenix"]).await?;
-        play.once("phoenix", hook, breaks);
-        play.in_level(|cx| cx.stack.send("phoenix", Letter(1))).await?;
-        play.tap(Key::Space).await?;
-        play.in_level(|cx| cx.stack.pause("phoenix")).await?;
-        assert_eq!(play.hooks().last().unwrap(), "pause phoenix");
-        play.in_level(|cx| cx.stack.resume("phoenix")).await?;
-        assert_eq!(play.calls("phoenix", Hook::Enter).len(), 2, "{hook:?}");
+        let mut game = ProbeGame::stacked(game().collect_faults(), &["phoenix"]).await?;
+        game.once("phoenix", hook, breaks);
+        game.in_level(|cx| cx.stack.send("phoenix", Letter(1))).await?;
+        game.tap(Key::Space).await?;
+        game.in_level(|cx| cx.stack.pause("phoenix")).await?;
+        assert_eq!(game.take_hooks().last().unwrap(), "pause phoenix");
+        game.in_level(|cx| cx.stack.resume("phoenix")).await?;
+        assert_eq!(game.take_calls("phoenix", Hook::Enter).len(), 2, "{hook:?}");
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn a_panic_that_the_new_enter_sets_off_restarts_the_scene_again() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["phoenix"]).await?;
-    play.once("phoenix", Hook::Enter, |cx| cx.events.emit(Letter(1)));
-    play.once("phoenix", Hook::Mail, breaks);
-    play.act("phoenix", breaks).await?;
-    assert_eq!(play.hooks(), ["exit phoenix", "enter phoenix"].repeat(2));
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["phoenix"]).await?;
+    game.once("phoenix", Hook::Enter, |cx| cx.events.emit(Letter(1)));
+    game.once("phoenix", Hook::Mail, breaks);
+    game.step_with("phoenix", breaks).await?;
+    assert_eq!(game.take_hooks(), ["exit phoenix", "enter phoenix"].repeat(2));
     Ok(())
 }
 
@@ -118,43 +118,44 @@ async fn the_last_view_that_a_frame_has_room_for_is_supervised_too() -> Outcome 
 
 #[tokio::test]
 async fn what_a_restarted_scene_starts_gets_a_new_id_and_its_old_tasks_end() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults().patience(0.001), &["phoenix"]).await?;
+    let mut game =
+        ProbeGame::stacked(game().collect_faults().patience(0.001), &["phoenix"]).await?;
     let (alive, mut ended) = tokio::sync::oneshot::channel::<()>();
     let work = async move {
         let _alive = alive;
         std::future::pending::<()>().await;
     };
-    play.with(|_: &mut Phoenix, cx| cx.tasks.spawn(work)).await?;
-    let first = play.with(|_: &mut Phoenix, cx| cx.stack.push(Banner)).await?;
+    game.with(|_: &mut Phoenix, cx| cx.tasks.spawn(work)).await?;
+    let first = game.with(|_: &mut Phoenix, cx| cx.stack.push(Banner)).await?;
     assert!(ended.try_recv().is_err_and(|it| it.to_string().contains("empty")));
-    play.act("phoenix", breaks).await?;
-    assert_ne!(play.with(|_: &mut Phoenix, cx| cx.stack.push(Banner)).await?, first);
+    game.step_with("phoenix", breaks).await?;
+    assert_ne!(game.with(|_: &mut Phoenix, cx| cx.stack.push(Banner)).await?, first);
     ended.await.unwrap_err();
     Ok(())
 }
 
 #[tokio::test]
 async fn a_scene_that_stops_is_heard_of_so_a_game_can_show_an_error_scene() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["quitter"]).await?;
-    let heard = fates(&mut play).await?;
-    play.in_level(|cx| cx.events.listen(|cx, _: &SceneFailed| cx.stack.push(Dialog))).await?;
-    play.act("quitter", breaks).await?;
-    assert_eq!(play.calls("quitter", Hook::Exit), ["Panicked None"]);
-    play.step(1).await?;
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["quitter"]).await?;
+    let heard = fates(&mut game).await?;
+    game.in_level(|cx| cx.events.listen(|cx, _: &SceneFailed| cx.stack.push(Dialog))).await?;
+    game.step_with("quitter", breaks).await?;
+    assert_eq!(game.take_calls("quitter", Hook::Exit), ["Panicked None"]);
+    game.step(1).await?;
     assert_eq!(heard.take(), ["quitter exited", "quitter failed: Panic"]);
-    assert_eq!(play.stack(), ["level", "dialog"]);
+    assert_eq!(game.stack(), ["level", "dialog"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_scene_that_cannot_enter_again_is_gone_with_one_exit() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["phoenix"]).await?;
-    let heard = fates(&mut play).await?;
-    play.always("phoenix", Hook::Enter, |cx| (cx.stack.push(Menu), breaks(cx)));
-    play.act("phoenix", breaks).await?;
-    play.step(1).await?;
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["phoenix"]).await?;
+    let heard = fates(&mut game).await?;
+    game.always("phoenix", Hook::Enter, |cx| (cx.stack.push(Menu), breaks(cx)));
+    game.step_with("phoenix", breaks).await?;
+    game.step(1).await?;
     assert_eq!(
-        (play.hooks(), play.stack()),
+        (game.take_hooks(), game.stack()),
         (vec!["exit phoenix".into(), "enter phoenix".into()], vec!["level"])
     );
     assert_eq!(heard.take(), ["phoenix exited", "phoenix failed: Panic"]);
@@ -163,11 +164,12 @@ async fn a_scene_that_cannot_enter_again_is_gone_with_one_exit() -> Outcome {
 
 #[tokio::test]
 async fn a_scene_stopped_under_a_transition_does_not_make_another_go_in_its_place() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["quitter", "hud", "music"]).await?;
-    play.act("hud", |cx| cx.stack.with(Transition::fade(0.2)).change(Banner)).await?;
-    play.act("quitter", breaks).await?;
-    play.step(20).await?;
-    assert_eq!(play.stack(), ["level", "banner", "music"]);
+    let mut game =
+        ProbeGame::stacked(game().collect_faults(), &["quitter", "hud", "music"]).await?;
+    game.step_with("hud", |cx| cx.stack.with(Transition::fade(0.2)).change(Banner)).await?;
+    game.step_with("quitter", breaks).await?;
+    game.step(20).await?;
+    assert_eq!(game.stack(), ["level", "banner", "music"]);
     Ok(())
 }
 
@@ -246,9 +248,9 @@ async fn saves_hold_the_checkpoint_and_the_budget_and_migrations_reach_them() ->
 
 #[tokio::test]
 async fn a_checkpoint_that_could_not_be_used_is_a_fault() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
+    let mut probes = ProbeGame::level_under(&[]).await?;
     assert_fails(
-        play.in_level(|cx| cx.saves.checkpoint()).await,
+        probes.in_level(|cx| cx.saves.checkpoint()).await,
         &["OnPanic::CHECKPOINT", file!()],
     );
 
@@ -260,13 +262,13 @@ async fn a_checkpoint_that_could_not_be_used_is_a_fault() -> Outcome {
 
 #[tokio::test]
 async fn a_save_in_the_frame_that_a_scene_fails_leaves_the_players_slot_alone() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["quitter"]).await?;
-    play.save("slot").await?;
-    play.once("level", Hook::Update, |cx| cx.saves.save("slot"));
-    play.act("quitter", breaks).await?;
-    play.step(2).await?;
-    assert!(play.take_warnings()[0].contains("\"quitter\" has failed"));
-    play.load("slot").await?;
-    assert_eq!(play.stack(), ["level", "quitter"]);
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["quitter"]).await?;
+    game.save("slot").await?;
+    game.once("level", Hook::Update, |cx| cx.saves.save("slot"));
+    game.step_with("quitter", breaks).await?;
+    game.step(2).await?;
+    assert!(game.take_warnings()[0].contains("\"quitter\" has failed"));
+    game.load("slot").await?;
+    assert_eq!(game.stack(), ["level", "quitter"]);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use greenroom::{DataWritten, MemoryStorage, Storage, prelude::*};
 
 use crate::{
-    spine::probes::*,
+    probes::*,
     support::{Blank, Outcome, game},
 };
 
@@ -24,19 +24,19 @@ impl Scene for Autosave {
     }
 }
 
-async fn fading_to_a_title_with_a_hud(game: Game) -> Result<Play, Error> {
-    let mut play = Play::stacked(game, &[]).await?;
-    play.save("before").await?;
-    play.once("title", Hook::Enter, |cx| (cx.stack.launch(Hud), cx.saves.set_data("seen", &1)));
-    play.in_level(|cx| cx.stack.with(FADE).go(Title)).await?;
-    Ok(play)
+async fn fading_to_a_title_with_a_hud(game: Game) -> Result<ProbeGame, Error> {
+    let mut game = ProbeGame::stacked(game, &[]).await?;
+    game.save("before").await?;
+    game.once("title", Hook::Enter, |cx| (cx.stack.launch(Hud), cx.saves.set_data("seen", &1)));
+    game.in_level(|cx| cx.stack.with(FADE).go(Title)).await?;
+    Ok(game)
 }
 
 #[tokio::test]
 async fn what_a_held_scene_launches_is_there_at_the_swap() -> Outcome {
-    let mut play = fading_to_a_title_with_a_hud(game()).await?;
-    play.step(9).await?;
-    assert_eq!((play.stack(), play.is_in_transition()), (vec!["title", "hud"], true));
+    let mut game = fading_to_a_title_with_a_hud(game()).await?;
+    game.step(9).await?;
+    assert_eq!((game.stack(), game.is_in_transition()), (vec!["title", "hud"], true));
     Ok(())
 }
 
@@ -45,7 +45,7 @@ async fn quitting_in_a_transition_saves_the_stack_that_it_led_to_and_all_later_d
     let store = MemoryStorage::new();
     let autosaving = || game().storage(store.clone()).global(Autosave);
     fading_to_a_title_with_a_hud(autosaving()).await?.quit().await?;
-    let mut next = Play::stacked(autosaving(), &[]).await?;
+    let mut next = ProbeGame::stacked(autosaving(), &[]).await?;
     next.load("auto").await?;
     assert_eq!((next.stack(), next.data("left")?), (vec!["title", "hud"], Some(true)));
     Ok(())
@@ -53,13 +53,13 @@ async fn quitting_in_a_transition_saves_the_stack_that_it_led_to_and_all_later_d
 
 #[tokio::test]
 async fn a_load_keeps_the_data_of_the_scenes_that_it_ends_and_tells_nobody() -> Outcome {
-    let mut play = fading_to_a_title_with_a_hud(game()).await?;
-    play.once("level", Hook::Exit, |cx| cx.saves.set_data("gone", &2));
-    play.load("before").await?;
-    play.in_level(|cx| cx.events.listen(|cx, _: &DataWritten| cx.game.quit())).await?;
-    play.step(2).await?;
-    assert_eq!((play.data("seen")?, play.data("gone")?), (Some(1), Some(2)));
-    assert!(!play.has_quit());
+    let mut game = fading_to_a_title_with_a_hud(game()).await?;
+    game.once("level", Hook::Exit, |cx| cx.saves.set_data("gone", &2));
+    game.load("before").await?;
+    game.in_level(|cx| cx.events.listen(|cx, _: &DataWritten| cx.game.quit())).await?;
+    game.step(2).await?;
+    assert_eq!((game.data("seen")?, game.data("gone")?), (Some(1), Some(2)));
+    assert!(!game.has_quit());
     Ok(())
 }
 

@@ -2,27 +2,29 @@
 
 use greenroom::prelude::*;
 
-use super::probes::*;
-use crate::support::{Outcome, assert_fails, assert_near, game};
+use crate::{
+    probes::*,
+    support::{Outcome, assert_fails, assert_near, game},
+};
 
 /// How many fixed steps each of these frames runs.
 async fn steps_in(game: Game, frames: &[f32]) -> Result<Vec<usize>, Error> {
-    let (mut play, mut steps) = (Play::start(game, Level).await?, Vec::new());
+    let (mut game, mut steps) = (ProbeGame::start(game, Level).await?, Vec::new());
     for &seconds in frames {
-        play.step_by(seconds).await?;
-        steps.push(play.calls("level", Hook::FixedUpdate).len());
+        game.step_by(seconds).await?;
+        steps.push(game.take_calls("level", Hook::FixedUpdate).len());
     }
     Ok(steps)
 }
 
 #[tokio::test]
 async fn short_frames_add_up_to_whole_fixed_steps() -> Outcome {
-    let mut play = Play::start(game().fixed_step(0.016), Level).await?;
+    let mut game = ProbeGame::start(game().fixed_step(0.016), Level).await?;
     for (frame, fixed, elapsed) in
         [(0.008, 0.0, 0.008), (0.008, 0.016, 0.016), (0.032, 0.048, 0.048)]
     {
-        play.step_by(frame).await?;
-        let clocks = play.in_level(|cx| (cx.time.fixed_elapsed(), cx.time.elapsed())).await?;
+        game.step_by(frame).await?;
+        let clocks = game.in_level(|cx| (cx.time.fixed_elapsed(), cx.time.elapsed())).await?;
         assert_near(clocks.0, fixed, 1e-9);
         assert_near(clocks.1, elapsed, 1e-9);
     }
@@ -31,11 +33,11 @@ async fn short_frames_add_up_to_whole_fixed_steps() -> Outcome {
 
 #[tokio::test]
 async fn a_scene_that_starts_between_steps_steps_with_the_others() -> Outcome {
-    let mut play = Play::start(game().fixed_step(0.016), Level).await?;
-    play.step_by(0.008).await?;
-    play.in_level(|cx| cx.stack.push(Hud)).await?;
-    play.step_by(0.008).await?;
-    assert_eq!(["level", "hud"].map(|it| play.calls(it, Hook::FixedUpdate).len()), [1, 1]);
+    let mut game = ProbeGame::start(game().fixed_step(0.016), Level).await?;
+    game.step_by(0.008).await?;
+    game.in_level(|cx| cx.stack.push(Hud)).await?;
+    game.step_by(0.008).await?;
+    assert_eq!(["level", "hud"].map(|it| game.take_calls(it, Hook::FixedUpdate).len()), [1, 1]);
     Ok(())
 }
 
@@ -61,9 +63,9 @@ async fn a_bounded_number_of_steps_can_be_carried_over() -> Outcome {
 #[tokio::test]
 async fn a_frame_counts_for_no_more_than_max_dt() -> Outcome {
     for (game, longest) in [(game(), 0.1), (game().max_dt(0.25), 0.25)] {
-        let mut play = Play::start(game, Level).await?;
-        let dt = play.always("level", Hook::Update, |cx| cx.time.dt());
-        play.step_by(5.0).await?;
+        let mut game = ProbeGame::start(game, Level).await?;
+        let dt = game.always("level", Hook::Update, |cx| cx.time.dt());
+        game.step_by(5.0).await?;
         assert_near(dt.take()[0], longest, 1e-6);
     }
     Ok(())
@@ -71,21 +73,21 @@ async fn a_frame_counts_for_no_more_than_max_dt() -> Outcome {
 
 #[tokio::test]
 async fn a_paused_scene_does_not_catch_up() -> Outcome {
-    let mut play = Play::level_under(&["menu"]).await?;
-    play.step(30).await?;
-    play.act("menu", |cx| cx.stack.close()).await?;
-    play.step(1).await?;
-    assert_eq!(play.calls("level", Hook::FixedUpdate).len(), 1);
-    assert_near(play.in_level(|cx| cx.time.elapsed()).await?, 1.0 / 60.0, 1e-9);
+    let mut game = ProbeGame::level_under(&["menu"]).await?;
+    game.step(30).await?;
+    game.step_with("menu", |cx| cx.stack.close()).await?;
+    game.step(1).await?;
+    assert_eq!(game.take_calls("level", Hook::FixedUpdate).len(), 1);
+    assert_near(game.in_level(|cx| cx.time.elapsed()).await?, 1.0 / 60.0, 1e-9);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_frame_of_a_bad_length_is_refused() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
+    let mut game = ProbeGame::level_under(&[]).await?;
     for seconds in [-1.0, f32::NAN, f32::INFINITY] {
-        assert_fails(play.step_by(seconds).await, &[&seconds.to_string()]);
+        assert_fails(game.step_by(seconds).await, &[&seconds.to_string()]);
     }
-    assert_eq!(play.frames(), 0);
+    assert_eq!(game.frames(), 0);
     Ok(())
 }

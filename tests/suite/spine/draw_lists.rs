@@ -3,8 +3,10 @@
 use greenroom::{Drawn, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::probes::*;
-use crate::support::{InScene, Outcome, assert_near, blank, game};
+use crate::{
+    probes::*,
+    support::{InScene, Outcome, assert_near, blank, game},
+};
 
 const MIDDLE: Transform = Transform::at(480.0, 270.0);
 
@@ -24,15 +26,15 @@ async fn drawn_alone(components: impl greenroom::Bundle + Send + 'static) -> Res
 
 #[tokio::test]
 async fn shapes_and_text_are_drawn_by_scene_then_by_z() -> Outcome {
-    let mut play = Play::level_under(&["hud"]).await?;
-    play.once("hud", Hook::Update, |cx| cx.world.spawn((MIDDLE.z(-99.0), Text::new("hud's"))));
-    play.once("level", Hook::Update, |cx| {
+    let mut game = ProbeGame::level_under(&["hud"]).await?;
+    game.once("hud", Hook::Update, |cx| cx.world.spawn((MIDDLE.z(-99.0), Text::new("hud's"))));
+    game.once("level", Hook::Update, |cx| {
         cx.world.spawn((MIDDLE.z(99.0), Text::new("near")));
         cx.world.spawn((MIDDLE, square(Color::RED)));
         cx.world.spawn((MIDDLE.z(-1.0), Text::new("far")));
     });
-    play.step(1).await?;
-    let order: Vec<_> = play.drawn().into_iter().map(|it| it.text.unwrap_or("■".into())).collect();
+    game.step(1).await?;
+    let order: Vec<_> = game.drawn().into_iter().map(|it| it.text.unwrap_or("■".into())).collect();
     assert_eq!(order, ["far", "■", "near", "level", "hud's", "hud"]);
     Ok(())
 }

@@ -3,8 +3,10 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::probes::*;
-use crate::support::{Log, Outcome, game};
+use crate::{
+    probes::*,
+    support::{Log, Outcome, game},
+};
 
 #[derive(Serialize, Deserialize)]
 struct Observer {
@@ -25,32 +27,33 @@ impl Scene for Observer {
     }
 }
 
-async fn observed() -> Result<(Play, Log), Error> {
+async fn observed() -> Result<(ProbeGame, Log), Error> {
     let log = Log::default();
-    let mut play =
-        Play::start(game().collect_faults().global(Observer { log: log.clone() }), Level).await?;
-    play.step(1).await?;
+    let mut game =
+        ProbeGame::start(game().collect_faults().global(Observer { log: log.clone() }), Level)
+            .await?;
+    game.step(1).await?;
     assert_eq!(log.take(), ["observer entered", "level entered", "ready"]);
-    Ok((play, log))
+    Ok((game, log))
 }
 
 #[tokio::test]
 async fn entries_and_exits_are_announced_in_the_next_frame() -> Outcome {
-    let (mut play, log) = observed().await?;
-    play.act("level", |cx| cx.stack.go(Title)).await?;
+    let (mut game, log) = observed().await?;
+    game.step_with("level", |cx| cx.stack.go(Title)).await?;
     assert_eq!(log.take(), NOTHING);
-    play.step(1).await?;
+    game.step(1).await?;
     assert_eq!(log.take(), ["level exited", "title entered"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn only_a_change_of_focus_is_announced() -> Outcome {
-    let (mut play, log) = observed().await?;
+    let (mut game, log) = observed().await?;
     for focused in [true, false, false, true] {
-        play.set_focus(focused);
-        play.step(1).await?;
-        assert_eq!(play.in_level(|cx| cx.game.is_focused()).await?, focused);
+        game.set_focus(focused);
+        game.step(1).await?;
+        assert_eq!(game.in_level(|cx| cx.game.is_focused()).await?, focused);
     }
     assert_eq!(log.take(), ["focused false", "focused true"]);
     Ok(())
@@ -58,28 +61,28 @@ async fn only_a_change_of_focus_is_announced() -> Outcome {
 
 #[tokio::test]
 async fn a_fault_is_announced_once() -> Outcome {
-    let (mut play, log) = observed().await?;
-    play.always("level", Hook::Update, |cx| cx.stack.stop("nobody"));
-    play.step(5).await?;
+    let (mut game, log) = observed().await?;
+    game.always("level", Hook::Update, |cx| cx.stack.stop("nobody"));
+    game.step(5).await?;
     assert_eq!(log.take(), ["Misuse in level"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn quitting_is_announced_before_any_scene_exits() -> Outcome {
-    let (mut play, log) = observed().await?;
-    play.act("level", |cx| cx.game.quit()).await?;
+    let (mut game, log) = observed().await?;
+    game.step_with("level", |cx| cx.game.quit()).await?;
     assert_eq!(log.take(), ["quitting 2"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_listener_added_in_play_hears_the_engine_while_its_scene_is_paused() -> Outcome {
-    let (mut play, log) = (Play::level_under(&[]).await?, Log::default());
+    let (mut game, log) = (ProbeGame::level_under(&[]).await?, Log::default());
     let heard = log.clone();
-    play.in_level(|cx| cx.events.listen(move |_, it: &SceneEntered| heard.add(it.id))).await?;
-    let menu = play.in_level(|cx| cx.stack.push(Menu)).await?;
-    play.step(1).await?;
+    game.in_level(|cx| cx.events.listen(move |_, it: &SceneEntered| heard.add(it.id))).await?;
+    let menu = game.in_level(|cx| cx.stack.push(Menu)).await?;
+    game.step(1).await?;
     assert_eq!(log.take(), [menu.to_string()]);
     Ok(())
 }

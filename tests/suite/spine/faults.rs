@@ -3,8 +3,10 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::probes::*;
-use crate::support::{Outcome, assert_fails, game};
+use crate::{
+    probes::*,
+    support::{Outcome, assert_fails, game},
+};
 
 fn breaks(_: &mut Cx) {
     panic!("it broke");
@@ -35,14 +37,14 @@ impl Scene for Fragile {
 
 #[tokio::test]
 async fn a_scene_that_panics_on_every_frame_is_reported_once_and_the_rest_go_on() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &["hud"]).await?;
-    play.always("level", Hook::Update, breaks);
-    play.step(10).await?;
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["hud"]).await?;
+    game.always("level", Hook::Update, breaks);
+    game.step(10).await?;
 
-    let parts = play.parts().await?;
-    assert_eq!(parts.updated, ["level", "hud"]);
-    assert_eq!(parts.drawn, ["level", "hud"]);
-    let faults = play.take_faults();
+    let activity = game.probe_frame().await?;
+    assert_eq!(activity.updated, ["level", "hud"]);
+    assert_eq!(activity.drawn, ["level", "hud"]);
+    let faults = game.take_faults();
     assert_eq!(faults.len(), 1);
     assert_eq!((faults[0].scene.as_str(), faults[0].kind), ("level", FaultKind::Panic));
     Ok(())
@@ -50,29 +52,29 @@ async fn a_scene_that_panics_on_every_frame_is_reported_once_and_the_rest_go_on(
 
 #[tokio::test]
 async fn what_a_scene_did_before_it_panicked_goes_through() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
+    let mut game = ProbeGame::level_under(&[]).await?;
     let sign = |text| (Transform::at(100.0, 100.0), Text::new(text));
-    let old = play.in_level(move |cx| cx.world.spawn(sign("old"))).await?;
-    let frame = play.act("level", move |cx| {
+    let old = game.in_level(move |cx| cx.world.spawn(sign("old"))).await?;
+    let frame = game.step_with("level", move |cx| {
         cx.world.destroy(old);
         cx.world.spawn(sign("new"));
         cx.stack.push(Hud);
         breaks(cx);
     });
     assert_fails(frame.await, &["it broke"]);
-    assert_eq!(play.texts(), ["new", "level", "hud"]);
+    assert_eq!(game.texts(), ["new", "level", "hud"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_panic_costs_a_scene_the_rest_of_that_frames_updates_and_no_more() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &[]).await?;
-    play.in_level(|cx| cx.timers.after(0.01, Letter(1))).await?;
-    play.once("level", Hook::FixedUpdate, breaks);
+    let mut game = ProbeGame::stacked(game().collect_faults(), &[]).await?;
+    game.in_level(|cx| cx.timers.after(0.01, Letter(1))).await?;
+    game.once("level", Hook::FixedUpdate, breaks);
     for calls in [[1, 0, 0], [3, 1, 1]] {
-        play.step_by(0.05).await?;
+        game.step_by(0.05).await?;
         let hooks = [Hook::FixedUpdate, Hook::Update, Hook::Mail];
-        assert_eq!(hooks.map(|hook| play.calls("level", hook).len()), calls);
+        assert_eq!(hooks.map(|hook| game.take_calls("level", hook).len()), calls);
     }
     Ok(())
 }
@@ -89,16 +91,16 @@ async fn a_panic_in_any_hook_or_listener_is_a_fault_that_names_it() -> Outcome {
         (Hook::Exit, "`exit`"),
     ];
     for (hook, name) in hooks {
-        let mut play = Play::stacked(game().collect_faults(), &["hud"]).await?;
-        play.always("hud", hook, breaks);
-        play.in_level(|cx| cx.stack.send("hud", Letter(1))).await?;
-        play.tap(Key::Space).await?;
-        play.act("level", |cx| cx.stack.push(Menu)).await?;
-        play.act("menu", |cx| cx.stack.close()).await?;
-        play.act("level", |cx| cx.stack.stop("hud")).await?;
+        let mut game = ProbeGame::stacked(game().collect_faults(), &["hud"]).await?;
+        game.always("hud", hook, breaks);
+        game.in_level(|cx| cx.stack.send("hud", Letter(1))).await?;
+        game.tap(Key::Space).await?;
+        game.step_with("level", |cx| cx.stack.push(Menu)).await?;
+        game.step_with("menu", |cx| cx.stack.close()).await?;
+        game.step_with("level", |cx| cx.stack.stop("hud")).await?;
 
-        assert_eq!(play.stack(), ["level"]);
-        let faults: Vec<_> = play.take_faults().iter().map(Fault::to_string).collect();
+        assert_eq!(game.stack(), ["level"]);
+        let faults: Vec<_> = game.take_faults().iter().map(Fault::to_string).collect();
         assert_eq!(faults.len(), 1, "{faults:?}");
         let parts = ["\"hud\"", name, "it broke", file!()];
         assert!(parts.iter().all(|part| faults[0].contains(part)), "{faults:?}");
@@ -108,11 +110,11 @@ async fn a_panic_in_any_hook_or_listener_is_a_fault_that_names_it() -> Outcome {
 
 #[tokio::test]
 async fn a_panic_in_view_costs_only_what_view_declares() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
-    let pushed = play.act("level", |cx| cx.stack.push(Fragile::View)).await;
+    let mut game = ProbeGame::level_under(&[]).await?;
+    let pushed = game.step_with("level", |cx| cx.stack.push(Fragile::View)).await;
     assert_fails(pushed, &["\"fragile\"", "`view`", "it broke"]);
-    play.step(3).await?;
-    assert_eq!(play.texts(), ["level", "entity"]);
+    game.step(3).await?;
+    assert_eq!(game.texts(), ["level", "entity"]);
     Ok(())
 }
 
@@ -137,35 +139,38 @@ async fn a_scene_that_panics_in_wire_does_not_start() -> Outcome {
         }
     }
 
-    let mut play = Play::level_under(&[]).await?;
-    assert_fails(play.act("level", |cx| cx.stack.push(Miswired)).await, &["crossed wires"]);
-    assert_eq!(play.stack(), ["level"]);
+    let mut game = ProbeGame::level_under(&[]).await?;
+    assert_fails(game.step_with("level", |cx| cx.stack.push(Miswired)).await, &["crossed wires"]);
+    assert_eq!(game.stack(), ["level"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_scene_that_panics_in_enter_leaves_no_trace() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
-    play.always("menu", Hook::Enter, |cx| {
+    let mut game = ProbeGame::level_under(&[]).await?;
+    game.always("menu", Hook::Enter, |cx| {
         cx.stack.push(Dialog);
         breaks(cx);
     });
-    assert_fails(play.act("level", |cx| cx.stack.push(Menu)).await, &["\"menu\"", "`enter`"]);
-    assert_eq!(play.hooks(), ["enter menu"]);
-    assert_eq!(play.parts().await?.got_input, ["level"]);
+    assert_fails(game.step_with("level", |cx| cx.stack.push(Menu)).await, &["\"menu\"", "`enter`"]);
+    assert_eq!(game.take_hooks(), ["enter menu"]);
+    assert_eq!(game.probe_frame().await?.got_input, ["level"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn scenes_that_made_way_for_one_that_panics_in_enter_stay_gone() -> Outcome {
-    let mut play = Play::level_under(&["menu"]).await?;
-    assert_fails(play.act("menu", |cx| cx.stack.replace(Fragile::Enter)).await, &["it broke"]);
-    assert_eq!(play.hooks(), ["exit menu", "resume level"]);
+    let mut game = ProbeGame::level_under(&["menu"]).await?;
+    assert_fails(
+        game.step_with("menu", |cx| cx.stack.replace(Fragile::Enter)).await,
+        &["it broke"],
+    );
+    assert_eq!(game.take_hooks(), ["exit menu", "resume level"]);
 
-    let mut play = Play::level_under(&[]).await?;
-    assert_fails(play.act("level", |cx| cx.stack.go(Fragile::Enter)).await, &["it broke"]);
-    play.step(1).await?;
-    assert_eq!((play.stack().len(), play.has_quit()), (0, false));
+    let mut game = ProbeGame::level_under(&[]).await?;
+    assert_fails(game.step_with("level", |cx| cx.stack.go(Fragile::Enter)).await, &["it broke"]);
+    game.step(1).await?;
+    assert_eq!((game.stack().len(), game.has_quit()), (0, false));
     Ok(())
 }
 
@@ -181,16 +186,16 @@ async fn only_the_first_scene_ends_the_game_by_a_panic_in_enter() -> Outcome {
 
 #[tokio::test]
 async fn a_scene_that_keeps_failing_to_enter_is_reported_once() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &[]).await?;
-    play.always("level", Hook::Update, |cx| cx.stack.push(Fragile::Enter));
-    play.step(10).await?;
-    assert_eq!(play.take_faults().len(), 1);
+    let mut game = ProbeGame::stacked(game().collect_faults(), &[]).await?;
+    game.always("level", Hook::Update, |cx| cx.stack.push(Fragile::Enter));
+    game.step(10).await?;
+    assert_eq!(game.take_faults().len(), 1);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_fault_names_the_scene_and_the_line_of_the_call() -> Outcome {
-    let mistakes: [(Deed, u32); 6] = [
+    let mistakes: [(SceneFn, u32); 6] = [
         (|cx| cx.stack.stop("nobody"), line!()),
         (|cx| cx.stack.send("nobody", Letter(1)), line!()),
         (|cx| _ = cx.stack.with_policy(Policy::MODAL).launch(Level), line!()),
@@ -198,11 +203,11 @@ async fn a_fault_names_the_scene_and_the_line_of_the_call() -> Outcome {
         (|cx| _ = cx.input.axis("west", Key::Right), line!()),
         (|_| panic!("it broke"), line!()),
     ];
-    let mut play = Play::stacked(game().collect_faults(), &["hud"]).await?;
+    let mut game = ProbeGame::stacked(game().collect_faults(), &["hud"]).await?;
     for (mistake, line) in mistakes {
-        play.act("hud", mistake).await?;
+        game.step_with("hud", mistake).await?;
         let places: Vec<_> =
-            play.take_faults().into_iter().map(|it| (it.scene, it.location)).collect();
+            game.take_faults().into_iter().map(|it| (it.scene, it.location)).collect();
         assert_eq!(places, [("hud".into(), Some(format!("{}:{line}", file!())))]);
     }
     Ok(())
@@ -210,9 +215,9 @@ async fn a_fault_names_the_scene_and_the_line_of_the_call() -> Outcome {
 
 #[tokio::test]
 async fn a_test_stops_at_the_frame_of_a_fault_and_can_go_on() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
-    play.once("level", Hook::Update, breaks);
-    assert_eq!(play.step(10).await.map_err(|error| error.kind()), Err(ErrorKind::Fault));
-    assert_eq!(play.frames(), 1);
-    play.step(10).await
+    let mut game = ProbeGame::level_under(&[]).await?;
+    game.once("level", Hook::Update, breaks);
+    assert_eq!(game.step(10).await.map_err(|error| error.kind()), Err(ErrorKind::Fault));
+    assert_eq!(game.frames(), 1);
+    game.step(10).await
 }

@@ -3,8 +3,10 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::probes::*;
-use crate::support::{Log, Outcome, game};
+use crate::{
+    probes::*,
+    support::{Log, Outcome, game},
+};
 
 #[derive(Default, Serialize, Deserialize)]
 struct Opening {
@@ -43,36 +45,36 @@ async fn the_first_frame_is_drawn_before_any_update_and_then_the_game_is_ready()
 #[tokio::test]
 async fn quitting_exits_the_stack_from_the_top_and_global_scenes_last() -> Outcome {
     for closes_the_window in [false, true] {
-        let mut play = Play::stacked(game().global(Music), &["hud", "menu"]).await?;
+        let mut game = ProbeGame::stacked(game().global(Music), &["hud", "menu"]).await?;
         if closes_the_window {
-            play.quit().await?;
+            game.quit().await?;
         } else {
-            play.act("menu", |cx| cx.game.quit()).await?;
+            game.step_with("menu", |cx| cx.game.quit()).await?;
         }
-        assert_eq!(play.hooks(), ["exit menu", "exit hud", "exit level", "exit music"]);
-        assert_eq!(play.calls("level", Hook::Exit), ["Quit None"]);
-        assert!(play.has_quit());
-        assert_eq!(play.step(1).await.map_err(|error| error.kind()), Err(ErrorKind::Ended));
+        assert_eq!(game.take_hooks(), ["exit menu", "exit hud", "exit level", "exit music"]);
+        assert_eq!(game.take_calls("level", Hook::Exit), ["Quit None"]);
+        assert!(game.has_quit());
+        assert_eq!(game.step(1).await.map_err(|error| error.kind()), Err(ErrorKind::Ended));
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn an_exit_hook_cannot_keep_a_quitting_game_alive() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
-    play.always("level", Hook::Exit, |cx| cx.stack.push(Level));
-    play.quit().await?;
-    assert_eq!(play.hooks(), ["exit level"]);
+    let mut game = ProbeGame::level_under(&[]).await?;
+    game.always("level", Hook::Exit, |cx| cx.stack.push(Level));
+    game.quit().await?;
+    assert_eq!(game.take_hooks(), ["exit level"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn exit_is_told_why_and_what_comes_next() -> Outcome {
-    let mut play = Play::level_under(&["hud", "menu"]).await?;
-    play.act("menu", |cx| cx.stack.close()).await?;
-    play.act("hud", |cx| cx.stack.go(Title)).await?;
-    assert_eq!(play.calls("menu", Hook::Exit), ["Stopped None"]);
-    assert_eq!(play.calls("level", Hook::Exit), [r#"Replaced Some("title")"#]);
+    let mut game = ProbeGame::level_under(&["hud", "menu"]).await?;
+    game.step_with("menu", |cx| cx.stack.close()).await?;
+    game.step_with("hud", |cx| cx.stack.go(Title)).await?;
+    assert_eq!(game.take_calls("menu", Hook::Exit), ["Stopped None"]);
+    assert_eq!(game.take_calls("level", Hook::Exit), [r#"Replaced Some("title")"#]);
     Ok(())
 }
 
@@ -159,13 +161,13 @@ async fn a_panic_in_exit_or_in_a_cleanup_does_not_stop_the_rest() -> Outcome {
 
 #[tokio::test]
 async fn a_restarted_scene_listens_only_once() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
+    let mut game = ProbeGame::level_under(&[]).await?;
     for _ in 0..3 {
-        play.act("level", |cx| cx.stack.change(Level)).await?;
+        game.step_with("level", |cx| cx.stack.change(Level)).await?;
     }
-    play.act("level", |cx| cx.events.emit(Letter(1))).await?;
-    play.act("level", |cx| cx.stack.send("level", Letter(2))).await?;
-    play.step(2).await?;
-    assert_eq!(play.calls("level", Hook::Mail), ["1", "2"]);
+    game.step_with("level", |cx| cx.events.emit(Letter(1))).await?;
+    game.step_with("level", |cx| cx.stack.send("level", Letter(2))).await?;
+    game.step(2).await?;
+    assert_eq!(game.take_calls("level", Hook::Mail), ["1", "2"]);
     Ok(())
 }

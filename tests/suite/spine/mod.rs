@@ -21,7 +21,6 @@ mod pause;
 mod pixels;
 mod policies;
 mod portable_hash;
-pub(crate) mod probes;
 mod random_play;
 mod settings;
 mod shared;

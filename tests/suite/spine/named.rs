@@ -4,8 +4,10 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::probes::*;
-use crate::support::{Outcome, assert_fails, game};
+use crate::{
+    probes::*,
+    support::{Outcome, assert_fails, game},
+};
 
 #[derive(Serialize, Deserialize)]
 struct Cave {
@@ -29,13 +31,13 @@ async fn a_scene_starts_by_name_from_any_value_of_its_shape() -> Outcome {
         depth: u64,
     }
 
-    let mut play = Play::stacked(game().scene::<Cave>(), &[]).await?;
-    play.in_level(|cx| cx.stack.push(AnyScene::named("cave", Door { depth: 3 }))).await?;
-    assert_eq!(play.texts(), ["depth 3, 0 torches"]);
+    let mut game = ProbeGame::stacked(game().scene::<Cave>(), &[]).await?;
+    game.in_level(|cx| cx.stack.push(AnyScene::named("cave", Door { depth: 3 }))).await?;
+    assert_eq!(game.texts(), ["depth 3, 0 torches"]);
 
     let arguments = json!({"depth": 4, "torches": 2});
-    play.in_level(|cx| cx.stack.replace(AnyScene::named("cave", arguments))).await?;
-    assert_eq!(play.texts(), ["depth 4, 2 torches"]);
+    game.in_level(|cx| cx.stack.replace(AnyScene::named("cave", arguments))).await?;
+    assert_eq!(game.texts(), ["depth 4, 2 torches"]);
     Ok(())
 }
 
@@ -65,10 +67,10 @@ async fn arguments_that_do_not_fit_are_a_fault_and_change_nothing() -> Outcome {
         (json!({"depth": 300}), "300"),
     ];
     for (arguments, cause) in cases {
-        let mut play = Play::stacked(game().scene::<Cave>(), &[]).await?;
-        let started = play.in_level(|cx| cx.stack.go(AnyScene::named("cave", arguments))).await;
+        let mut game = ProbeGame::stacked(game().scene::<Cave>(), &[]).await?;
+        let started = game.in_level(|cx| cx.stack.go(AnyScene::named("cave", arguments))).await;
         assert_fails(started, &["\"cave\"", cause, file!()]);
-        assert_eq!(play.stack(), ["level"]);
+        assert_eq!(game.stack(), ["level"]);
     }
     Ok(())
 }

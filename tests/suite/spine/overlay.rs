@@ -2,8 +2,10 @@
 
 use greenroom::prelude::*;
 
-use super::probes::*;
-use crate::support::{Outcome, game};
+use crate::{
+    probes::*,
+    support::{Outcome, game},
+};
 
 /// The cells of the overlay's row for this scene, from left to right.
 fn row(game: &Headless, scene: &str) -> Vec<String> {
@@ -19,78 +21,79 @@ fn shows(game: &Headless, part: &str) -> bool {
 
 #[tokio::test]
 async fn the_overlay_lists_each_scenes_state_tick_time_and_entities() -> Outcome {
-    let mut play = Play::stacked(game().global(Music), &["title"]).await?;
-    play.in_level(|cx| [1, 2, 3].map(|number| cx.world.spawn((Letter(number),)))).await?;
-    play.step(3).await?;
-    play.tap(Key::F1).await?;
+    let mut game = ProbeGame::stacked(game().global(Music), &["title"]).await?;
+    game.in_level(|cx| [1, 2, 3].map(|number| cx.world.spawn((Letter(number),)))).await?;
+    game.step(3).await?;
+    game.tap(Key::F1).await?;
 
-    assert!(shows(&play, "frame 4   mean 16.67 ms   worst 16.67 ms"), "{:?}", play.texts());
-    assert_eq!(row(&play, "level"), ["level", "paused, hidden", "-", "3"]);
-    assert_eq!(row(&play, "music")[1], "running, global, input");
-    let title = row(&play, "title");
+    assert!(shows(&game, "frame 4   mean 16.67 ms   worst 16.67 ms"), "{:?}", game.texts());
+    assert_eq!(row(&game, "level"), ["level", "paused, hidden", "-", "3"]);
+    assert_eq!(row(&game, "music")[1], "running, global, input");
+    let title = row(&game, "title");
     assert_eq!([&title[1], &title[3]], ["running, input", "0"]);
     assert!(title[2].ends_with(" ms"));
 
-    play.tap(Key::F1).await?;
-    assert_eq!(play.texts(), ["title", "music"]);
+    game.tap(Key::F1).await?;
+    assert_eq!(game.texts(), ["title", "music"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn the_overlay_shows_faults_and_the_last_lines_from_before_it_opened() -> Outcome {
-    let mut play = Play::stacked(game().collect_faults(), &[]).await?;
-    play.act("level", |cx| (10..30).for_each(|wave| cx.game.log(format!("wave {wave}")))).await?;
-    play.act("level", |cx| cx.stack.stop("nobody")).await?;
-    play.tap(Key::F1).await?;
-    assert!(shows(&play, "level: wave 29") && !shows(&play, "wave 10"));
-    assert!(shows(&play, "cannot stop scene \"nobody\""));
+    let mut game = ProbeGame::stacked(game().collect_faults(), &[]).await?;
+    game.step_with("level", |cx| (10..30).for_each(|wave| cx.game.log(format!("wave {wave}"))))
+        .await?;
+    game.step_with("level", |cx| cx.stack.stop("nobody")).await?;
+    game.tap(Key::F1).await?;
+    assert!(shows(&game, "level: wave 29") && !shows(&game, "wave 10"));
+    assert!(shows(&game, "cannot stop scene \"nobody\""));
     Ok(())
 }
 
 #[tokio::test]
 async fn the_overlay_takes_no_input_and_is_not_a_scene_of_the_game() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
-    play.tap(Key::F1).await?;
-    let parts = play.parts().await?;
-    assert_eq!([parts.updated, parts.got_input], [["level"], ["level"]]);
+    let mut game = ProbeGame::level_under(&[]).await?;
+    game.tap(Key::F1).await?;
+    let activity = game.probe_frame().await?;
+    assert_eq!([activity.updated, activity.got_input], [["level"], ["level"]]);
 
-    let clicked = play.always("level", Hook::Update, |cx| cx.input.just_pressed(Mouse::Left));
-    play.click_at(vec2(40.0, 40.0)).await?;
+    let clicked = game.always("level", Hook::Update, |cx| cx.input.just_pressed(Mouse::Left));
+    game.click_at(vec2(40.0, 40.0)).await?;
     assert_eq!(clicked.take(), [true]);
-    assert_eq!((play.scenes().len(), play.hooks().len()), (1, 0));
+    assert_eq!((game.scenes().len(), game.take_hooks().len()), (1, 0));
     Ok(())
 }
 
 /// How many updates and fixed steps the level has had by five frames after the key.
-async fn frames_after(play: &mut Play, key: Key) -> Result<[usize; 2], Error> {
-    play.tap(key).await?;
-    play.step(5).await?;
-    Ok([Hook::Update, Hook::FixedUpdate].map(|hook| play.calls("level", hook).len()))
+async fn frames_after(game: &mut ProbeGame, key: Key) -> Result<[usize; 2], Error> {
+    game.tap(key).await?;
+    game.step(5).await?;
+    Ok([Hook::Update, Hook::FixedUpdate].map(|hook| game.take_calls("level", hook).len()))
 }
 
 #[tokio::test]
 async fn with_the_overlay_open_keys_pause_the_game_and_step_one_frame() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
-    assert_eq!(frames_after(&mut play, Key::F1).await?, [6, 6]);
-    assert_eq!(frames_after(&mut play, Key::F2).await?, [0, 0]);
-    assert!(shows(&play, "GAME PAUSED"));
-    assert_eq!(frames_after(&mut play, Key::F3).await?, [1, 1]);
-    assert_eq!(frames_after(&mut play, Key::F2).await?, [6, 6]);
-    assert_eq!(frames_after(&mut play, Key::F3).await?, [1, 1], "a step pauses a running game");
-    assert_eq!(frames_after(&mut play, Key::F1).await?, [6, 6], "closing it ends its pause");
-    assert_eq!(play.hooks(), NOTHING);
+    let mut game = ProbeGame::level_under(&[]).await?;
+    assert_eq!(frames_after(&mut game, Key::F1).await?, [6, 6]);
+    assert_eq!(frames_after(&mut game, Key::F2).await?, [0, 0]);
+    assert!(shows(&game, "GAME PAUSED"));
+    assert_eq!(frames_after(&mut game, Key::F3).await?, [1, 1]);
+    assert_eq!(frames_after(&mut game, Key::F2).await?, [6, 6]);
+    assert_eq!(frames_after(&mut game, Key::F3).await?, [1, 1], "a step pauses a running game");
+    assert_eq!(frames_after(&mut game, Key::F1).await?, [6, 6], "closing it ends its pause");
+    assert_eq!(game.take_hooks(), NOTHING);
     Ok(())
 }
 
 #[tokio::test]
 async fn the_debug_keys_do_nothing_while_the_overlay_is_closed_or_switched_off() -> Outcome {
-    let mut closed = Play::level_under(&[]).await?;
-    let mut off = Play::stacked(game().debug_overlay(false), &[]).await?;
+    let mut closed = ProbeGame::level_under(&[]).await?;
+    let mut off = ProbeGame::stacked(game().debug_overlay(false), &[]).await?;
     frames_after(&mut off, Key::F1).await?;
-    for play in [&mut closed, &mut off] {
-        assert_eq!(frames_after(play, Key::F2).await?, [6, 6]);
-        assert_eq!(frames_after(play, Key::F3).await?, [6, 6]);
-        assert_eq!(play.texts(), ["level"]);
+    for game in [&mut closed, &mut off] {
+        assert_eq!(frames_after(game, Key::F2).await?, [6, 6]);
+        assert_eq!(frames_after(game, Key::F3).await?, [6, 6]);
+        assert_eq!(game.texts(), ["level"]);
     }
     Ok(())
 }

@@ -3,94 +3,96 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::probes::*;
-use crate::support::{Outcome, game};
+use crate::{
+    probes::*,
+    support::{Outcome, game},
+};
 
-async fn focus(play: &mut Play, focused: bool) -> Result<Vec<String>, Error> {
-    play.set_focus(focused);
-    play.step(1).await?;
-    Ok(play.hooks())
+async fn focus(game: &mut ProbeGame, focused: bool) -> Result<Vec<String>, Error> {
+    game.set_focus(focused);
+    game.step(1).await?;
+    Ok(game.take_hooks())
 }
 
 #[tokio::test]
 async fn a_scene_pauses_for_its_first_reason_and_resumes_after_its_last() -> Outcome {
-    let mut play = Play::stacked(game().pause_on_blur(true), &[]).await?;
-    play.in_level(|cx| cx.stack.pause("level")).await?;
-    assert_eq!(play.hooks(), ["pause level"]);
+    let mut game = ProbeGame::stacked(game().pause_on_blur(true), &[]).await?;
+    game.in_level(|cx| cx.stack.pause("level")).await?;
+    assert_eq!(game.take_hooks(), ["pause level"]);
 
-    play.in_level(|cx| cx.stack.pause("level")).await?;
-    play.in_level(|cx| cx.stack.push(Menu)).await?;
-    focus(&mut play, false).await?;
-    play.in_level(|cx| cx.stack.resume("level")).await?;
-    play.in_level(|cx| cx.stack.pop()).await?;
-    assert_eq!(play.calls("level", Hook::Pause).len(), 1);
-    assert_eq!(play.hooks(), ["exit menu"]);
+    game.in_level(|cx| cx.stack.pause("level")).await?;
+    game.in_level(|cx| cx.stack.push(Menu)).await?;
+    focus(&mut game, false).await?;
+    game.in_level(|cx| cx.stack.resume("level")).await?;
+    game.in_level(|cx| cx.stack.pop()).await?;
+    assert_eq!(game.take_calls("level", Hook::Pause).len(), 1);
+    assert_eq!(game.take_hooks(), ["exit menu"]);
 
-    assert_eq!(focus(&mut play, true).await?, ["resume level"]);
+    assert_eq!(focus(&mut game, true).await?, ["resume level"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn blur_pauses_nothing_by_default() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
-    assert_eq!(focus(&mut play, false).await?, NOTHING);
-    assert_eq!(play.parts().await?.updated, ["level"]);
+    let mut game = ProbeGame::level_under(&[]).await?;
+    assert_eq!(focus(&mut game, false).await?, NOTHING);
+    assert_eq!(game.probe_frame().await?.updated, ["level"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn focus_resumes_only_what_blur_paused() -> Outcome {
-    let mut play = Play::stacked(game().pause_on_blur(true).global(Music), &["hud"]).await?;
-    play.act("hud", |cx| cx.stack.pause("level")).await?;
-    play.hooks();
+    let mut game = ProbeGame::stacked(game().pause_on_blur(true).global(Music), &["hud"]).await?;
+    game.step_with("hud", |cx| cx.stack.pause("level")).await?;
+    game.take_hooks();
 
-    assert_eq!(focus(&mut play, false).await?, ["pause hud"]);
-    assert_eq!(play.parts().await?.updated, ["music"]);
-    assert_eq!(focus(&mut play, true).await?, ["resume hud"]);
+    assert_eq!(focus(&mut game, false).await?, ["pause hud"]);
+    assert_eq!(game.probe_frame().await?.updated, ["music"]);
+    assert_eq!(focus(&mut game, true).await?, ["resume hud"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn switching_pause_on_blur_while_blurred_takes_effect_at_once() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
-    focus(&mut play, false).await?;
+    let mut game = ProbeGame::level_under(&[]).await?;
+    focus(&mut game, false).await?;
     for (pauses, hook) in [(true, "pause level"), (false, "resume level")] {
-        play.in_level(move |cx| cx.game.set_pause_on_blur(pauses)).await?;
-        assert_eq!(play.hooks(), [hook]);
-        assert_eq!(play.in_level(|cx| cx.game.pauses_on_blur()).await?, pauses);
+        game.in_level(move |cx| cx.game.set_pause_on_blur(pauses)).await?;
+        assert_eq!(game.take_hooks(), [hook]);
+        assert_eq!(game.in_level(|cx| cx.game.pauses_on_blur()).await?, pauses);
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn a_scene_pushed_while_blurred_enters_and_pauses() -> Outcome {
-    let mut play = Play::stacked(game().pause_on_blur(true), &[]).await?;
-    focus(&mut play, false).await?;
-    play.in_level(|cx| cx.stack.push(Hud)).await?;
-    assert_eq!(play.hooks(), ["enter hud", "pause hud"]);
+    let mut game = ProbeGame::stacked(game().pause_on_blur(true), &[]).await?;
+    focus(&mut game, false).await?;
+    game.in_level(|cx| cx.stack.push(Hud)).await?;
+    assert_eq!(game.take_hooks(), ["enter hud", "pause hud"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn game_pause_stops_updates_and_timers_and_runs_no_hooks() -> Outcome {
-    let mut play = Play::stacked(game().global(Music), &["hud"]).await?;
-    play.in_level(|cx| cx.game.set_paused(true)).await?;
-    play.in_level(|cx| cx.timers.after(0.0, Letter(1))).await?;
-    play.with(|_: &mut Music, cx| cx.timers.after(0.0, Letter(1))).await?;
-    let global_dt = play.always("music", Hook::Update, |cx| cx.time.dt());
+    let mut game = ProbeGame::stacked(game().global(Music), &["hud"]).await?;
+    game.in_level(|cx| cx.game.set_paused(true)).await?;
+    game.in_level(|cx| cx.timers.after(0.0, Letter(1))).await?;
+    game.with(|_: &mut Music, cx| cx.timers.after(0.0, Letter(1))).await?;
+    let global_dt = game.always("music", Hook::Update, |cx| cx.time.dt());
 
-    let parts = play.parts().await?;
-    assert_eq!(parts.drawn, ["level", "hud", "music"]);
-    assert_eq!(parts.updated, ["music"]);
-    assert_eq!(parts.got_input, ["music"]);
+    let activity = game.probe_frame().await?;
+    assert_eq!(activity.drawn, ["level", "hud", "music"]);
+    assert_eq!(activity.updated, ["music"]);
+    assert_eq!(activity.got_input, ["music"]);
     assert_eq!(global_dt.take(), [0.0]);
-    assert_eq!(play.callers(Hook::FixedUpdate), []);
-    assert_eq!(play.callers(Hook::Mail), []);
+    assert_eq!(game.take_callers(Hook::FixedUpdate), []);
+    assert_eq!(game.take_callers(Hook::Mail), []);
 
-    play.act("music", |cx| cx.game.set_paused(false)).await?;
-    assert_eq!(play.parts().await?.updated, ["level", "hud", "music"]);
-    assert_eq!(play.callers(Hook::Mail).len(), 2);
-    assert_eq!(play.hooks(), NOTHING);
+    game.step_with("music", |cx| cx.game.set_paused(false)).await?;
+    assert_eq!(game.probe_frame().await?.updated, ["level", "hud", "music"]);
+    assert_eq!(game.take_callers(Hook::Mail).len(), 2);
+    assert_eq!(game.take_hooks(), NOTHING);
     Ok(())
 }
 
@@ -133,46 +135,47 @@ impl Scene for Status {
 }
 
 #[track_caller]
-fn assert_shows(play: &Play, lines: [&str; 2]) {
-    let texts = play.texts();
+fn assert_shows(game: &ProbeGame, lines: [&str; 2]) {
+    let texts = game.texts();
     assert!(lines.iter().all(|line| texts.contains(&line.to_string())), "{lines:?} in {texts:?}");
 }
 
 #[tokio::test]
 async fn mail_ui_and_marked_listeners_go_on_while_the_game_is_paused() -> Outcome {
-    let mut play = Play::start(game().global(Music), Status::default()).await?;
-    play.tap(Key::P).await?;
+    let mut game = ProbeGame::start(game().global(Music), Status::default()).await?;
+    game.tap(Key::P).await?;
 
-    play.act("music", |cx| cx.stack.send("status", Letter(7))).await?;
-    play.step(1).await?;
-    assert_shows(&play, ["number 7", "updates 1"]);
-    play.click("More").await?;
-    assert_shows(&play, ["number 8", "updates 1"]);
+    game.step_with("music", |cx| cx.stack.send("status", Letter(7))).await?;
+    game.step(1).await?;
+    assert_shows(&game, ["number 7", "updates 1"]);
+    game.click("More").await?;
+    assert_shows(&game, ["number 8", "updates 1"]);
 
-    play.tap(Key::P).await?;
-    play.step(1).await?;
-    assert_shows(&play, ["number 8", "updates 2"]);
+    game.tap(Key::P).await?;
+    game.step(1).await?;
+    assert_shows(&game, ["number 8", "updates 2"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_paused_scene_is_redrawn_without_an_update_when_what_it_shows_changes() -> Outcome {
-    let mut play = Play::start(game().shared(Coins(0)).global(Music), Status::default()).await?;
-    play.act("music", |cx| cx.stack.push(Menu)).await?;
-    assert_shows(&play, ["paused true", "updates 1"]);
+    let mut game =
+        ProbeGame::start(game().shared(Coins(0)).global(Music), Status::default()).await?;
+    game.step_with("music", |cx| cx.stack.push(Menu)).await?;
+    assert_shows(&game, ["paused true", "updates 1"]);
 
-    play.act("menu", |cx| cx.stack.send("status", Letter(7))).await?;
-    play.step(1).await?;
-    assert_shows(&play, ["number 7", "updates 1"]);
+    game.step_with("menu", |cx| cx.stack.send("status", Letter(7))).await?;
+    game.step(1).await?;
+    assert_shows(&game, ["number 7", "updates 1"]);
 
-    play.act("menu", |cx| cx.stack.push(Dialog)).await?;
-    assert_shows(&play, ["scenes 4", "updates 1"]);
+    game.step_with("menu", |cx| cx.stack.push(Dialog)).await?;
+    assert_shows(&game, ["scenes 4", "updates 1"]);
 
-    play.act("dialog", |cx| cx.shared.update(|coins: &mut Coins| coins.0 = 5)).await?;
-    assert_shows(&play, ["coins 5", "updates 1"]);
+    game.step_with("dialog", |cx| cx.shared.update(|coins: &mut Coins| coins.0 = 5)).await?;
+    assert_shows(&game, ["coins 5", "updates 1"]);
 
-    play.resize(640, 480, 1.0);
-    play.step(1).await?;
-    assert_shows(&play, ["width 640", "updates 1"]);
+    game.resize(640, 480, 1.0);
+    game.step(1).await?;
+    assert_shows(&game, ["width 640", "updates 1"]);
     Ok(())
 }

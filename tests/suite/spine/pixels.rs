@@ -2,8 +2,10 @@
 
 use greenroom::prelude::*;
 
-use super::probes::*;
-use crate::support::{Blank, Image, InScene, Outcome, assert_fails, assert_near, blank, game};
+use crate::{
+    probes::*,
+    support::{Blank, Image, InScene, Outcome, assert_fails, assert_near, blank, game},
+};
 
 const RED: [u8; 3] = [255, 0, 0];
 const LIME: [u8; 3] = [0, 255, 0];
@@ -20,15 +22,15 @@ fn square(x: f32, z: f32, color: Color) -> (Transform, Shape) {
 
 #[tokio::test]
 async fn higher_z_covers_lower_and_a_higher_scene_covers_both() -> Outcome {
-    let mut play = Play::stacked(small(Color::BLACK), &["hud"]).await?;
-    play.once("hud", Hook::Update, |cx| cx.world.spawn(square(120.0, -9.0, Color::BLUE)));
-    play.once("level", Hook::Update, |cx| {
+    let mut game = ProbeGame::stacked(small(Color::BLACK), &["hud"]).await?;
+    game.once("hud", Hook::Update, |cx| cx.world.spawn(square(120.0, -9.0, Color::BLUE)));
+    game.once("level", Hook::Update, |cx| {
         cx.world.spawn(square(100.0, 2.0, Color::LIME));
         cx.world.spawn((Transform::at(90.0, 70.0).z(1.5), Text::new("█")));
         cx.world.spawn(square(80.0, 1.0, Color::RED));
     });
-    play.step(1).await?;
-    let image = Image::of(&mut play).await?;
+    game.step(1).await?;
+    let image = Image::of(&mut game).await?;
     assert_eq!([50, 70, 90, 110].map(|x| image.at(x, 70)), [BLACK, RED, LIME, BLUE]);
     Ok(())
 }

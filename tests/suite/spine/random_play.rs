@@ -3,11 +3,11 @@
 use greenroom::prelude::*;
 use proptest::{collection::vec, prelude::*, sample::Index, sample::select};
 
-use super::{
-    model::{Flags, Model, Newcomer, Verb},
+use super::model::{Flags, Model, Newcomer, Verb};
+use crate::{
     probes::*,
+    support::{block_on, game, seeded},
 };
-use crate::support::{block_on, game, seeded};
 
 #[derive(Clone, Debug)]
 struct Frame {
@@ -66,7 +66,7 @@ fn ask(cx: &mut Cx, verb: Verb) {
 }
 
 /// Cues the frame's requests in the engine, and returns them in the order that they must apply.
-fn cue(play: &Play, model: &Model, frame: &Frame) -> Vec<(Option<usize>, Verb)> {
+fn cue(game: &ProbeGame, model: &Model, frame: &Frame) -> Vec<(Option<usize>, Verb)> {
     let global = model.stack.len();
     let senders: Vec<_> = (0..global).filter(|&it| model.updates(it)).chain([global]).collect();
     let mut requests: Vec<_> =
@@ -75,7 +75,7 @@ fn cue(play: &Play, model: &Model, frame: &Frame) -> Vec<(Option<usize>, Verb)> 
     requests
         .retain(|(place, verb)| *place < global || !matches!(verb, Verb::Change(_) | Verb::Close));
     for &(place, verb) in &requests {
-        play.once(play.scenes()[place].id, Hook::Update, move |cx| ask(cx, verb));
+        game.once(game.scenes()[place].id, Hook::Update, move |cx| ask(cx, verb));
     }
     requests.sort_by_key(|(place, _)| *place);
     let serial = |place: usize| model.stack.get(place).map(|scene| scene.serial);
@@ -85,7 +85,7 @@ fn cue(play: &Play, model: &Model, frame: &Frame) -> Vec<(Option<usize>, Verb)> 
 /// Checks each frame against the model, and returns all that happened.
 async fn play_out(frames: &[Frame], workers: usize) -> Result<Vec<String>, TestCaseError> {
     let game = game().workers(workers).pause_on_blur(true).collect_faults().global(Music);
-    let mut play = Play::stacked(game, &[]).await?;
+    let mut game = ProbeGame::stacked(game, &[]).await?;
     let screen =
         Flags { blocks_update: true, blocks_input: true, opaque: true, receives_input: true };
     let (mut model, mut log) = (Model::default(), Vec::new());
@@ -93,25 +93,25 @@ async fn play_out(frames: &[Frame], workers: usize) -> Result<Vec<String>, TestC
     let and_global = |names: Vec<&'static str>| [names, vec!["music"]].concat();
 
     for frame in frames {
-        let requests = cue(&play, &model, frame);
-        play.set_focus(!frame.blurred);
-        let (parts, hooks) = (play.parts().await?, play.hooks());
-        prop_assert_eq!(&parts.updated, &and_global(model.names(Model::updates)));
-        prop_assert_eq!(&parts.got_input, &and_global(model.names(Model::gets_input)));
+        let requests = cue(&game, &model, frame);
+        game.set_focus(!frame.blurred);
+        let (activity, hooks) = (game.probe_frame().await?, game.take_hooks());
+        prop_assert_eq!(&activity.updated, &and_global(model.names(Model::updates)));
+        prop_assert_eq!(&activity.got_input, &and_global(model.names(Model::gets_input)));
 
         model.blurred = frame.blurred;
         prop_assert_eq!(&hooks, &model.end_frame(&requests));
-        prop_assert_eq!(play.stack(), model.names(|_, _| true));
-        prop_assert_eq!(&parts.drawn, &and_global(model.names(Model::is_drawn)));
+        prop_assert_eq!(game.stack(), model.names(|_, _| true));
+        prop_assert_eq!(&activity.drawn, &and_global(model.names(Model::is_drawn)));
 
-        let faults = play.take_faults();
+        let faults = game.take_faults();
         prop_assert!(faults.iter().all(|it| it.kind == FaultKind::Misuse), "{faults:?}");
-        let hash = play.state_hash().await?;
-        log.push(format!("{parts:?} {hooks:?} {faults:?} {:?} {hash}", play.scenes()));
+        let hash = game.state_hash().await?;
+        log.push(format!("{activity:?} {hooks:?} {faults:?} {:?} {hash}", game.scenes()));
     }
 
-    play.quit().await?;
-    let (mut entered, exited) = (play.callers(Hook::Enter), play.callers(Hook::Exit));
+    game.quit().await?;
+    let (mut entered, exited) = (game.take_callers(Hook::Enter), game.take_callers(Hook::Exit));
     prop_assert_eq!(&entered, &exited);
     entered.dedup();
     prop_assert_eq!(entered, exited, "no scene enters twice");

@@ -3,8 +3,10 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::probes::*;
-use crate::support::{Outcome, assert_fails, game};
+use crate::{
+    probes::*,
+    support::{Outcome, assert_fails, game},
+};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Word(String);
@@ -19,12 +21,12 @@ fn append(cx: &mut Cx, letter: char) {
 
 #[tokio::test]
 async fn two_updates_in_a_frame_apply_in_stack_order_and_are_read_in_the_next() -> Outcome {
-    let mut play = Play::stacked(game().workers(4).shared(Word::default()), &["hud"]).await?;
-    play.once("hud", Hook::Update, |cx| append(cx, 'b'));
-    play.once("level", Hook::Update, |cx| append(cx, 'a'));
-    let readers = ["level", "hud"].map(|scene| play.always(scene, Hook::Update, read));
+    let mut game = ProbeGame::stacked(game().workers(4).shared(Word::default()), &["hud"]).await?;
+    game.once("hud", Hook::Update, |cx| append(cx, 'b'));
+    game.once("level", Hook::Update, |cx| append(cx, 'a'));
+    let readers = ["level", "hud"].map(|scene| game.always(scene, Hook::Update, read));
 
-    play.step(2).await?;
+    game.step(2).await?;
     for reader in readers {
         assert_eq!(reader.take(), ["", "ab"]);
     }
@@ -33,13 +35,13 @@ async fn two_updates_in_a_frame_apply_in_stack_order_and_are_read_in_the_next() 
 
 #[tokio::test]
 async fn a_scene_hands_shared_state_to_its_successor() -> Outcome {
-    let mut play = Play::stacked(game().shared(Word::default()), &[]).await?;
-    play.once("level", Hook::Exit, |cx| append(cx, 'b'));
-    let on_update = play.always("title", Hook::Update, read);
-    let on_entry = play.always("title", Hook::Enter, read);
-    play.once("level", Hook::Update, |cx| append(cx, 'a'));
-    play.act("level", |cx| cx.stack.go(Title)).await?;
-    play.step(1).await?;
+    let mut game = ProbeGame::stacked(game().shared(Word::default()), &[]).await?;
+    game.once("level", Hook::Exit, |cx| append(cx, 'b'));
+    let on_update = game.always("title", Hook::Update, read);
+    let on_entry = game.always("title", Hook::Enter, read);
+    game.once("level", Hook::Update, |cx| append(cx, 'a'));
+    game.step_with("level", |cx| cx.stack.go(Title)).await?;
+    game.step(1).await?;
 
     assert!(on_entry.take()[0].starts_with('a'));
     assert_eq!(on_update.take(), ["ab"]);
@@ -48,22 +50,22 @@ async fn a_scene_hands_shared_state_to_its_successor() -> Outcome {
 
 #[tokio::test]
 async fn a_type_that_the_game_does_not_share_reads_as_none_and_cannot_be_updated() -> Outcome {
-    let mut play = Play::level_under(&[]).await?;
-    assert_fails(play.act("level", |cx| append(cx, 'a')).await, &["Word", "Game::shared"]);
-    assert_eq!(play.in_level(read).await?, "none");
+    let mut game = ProbeGame::level_under(&[]).await?;
+    assert_fails(game.step_with("level", |cx| append(cx, 'a')).await, &["Word", "Game::shared"]);
+    assert_eq!(game.in_level(read).await?, "none");
     Ok(())
 }
 
 #[tokio::test]
 async fn an_update_that_panics_changes_nothing_and_the_next_applies() -> Outcome {
-    let mut play = Play::stacked(game().shared(Word::default()), &["hud"]).await?;
+    let mut game = ProbeGame::stacked(game().shared(Word::default()), &["hud"]).await?;
     let half_done = |word: &mut Word| {
         word.0.push('a');
         panic!("out of ink");
     };
-    play.once("hud", Hook::Update, |cx| append(cx, 'b'));
-    let frame = play.act("level", move |cx| cx.shared.update(half_done)).await;
+    game.once("hud", Hook::Update, |cx| append(cx, 'b'));
+    let frame = game.step_with("level", move |cx| cx.shared.update(half_done)).await;
     assert_fails(frame, &["\"level\"", "out of ink"]);
-    assert_eq!(play.in_level(read).await?, "b");
+    assert_eq!(game.in_level(read).await?, "b");
     Ok(())
 }

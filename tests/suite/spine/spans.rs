@@ -15,8 +15,10 @@ use tracing_subscriber::{
     registry::LookupSpan,
 };
 
-use super::probes::*;
-use crate::support::{Log, Outcome, game};
+use crate::{
+    probes::*,
+    support::{Log, Outcome, game},
+};
 
 /// Logs each span as `outer/inner field=value`, and each event as `LEVEL field=value`.
 struct Recorder(Log);
@@ -40,13 +42,15 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Recorder {
     }
 }
 
-async fn traced(playing: impl AsyncFnOnce(&mut Play) -> Outcome) -> Result<Vec<String>, Error> {
+async fn traced(
+    playing: impl AsyncFnOnce(&mut ProbeGame) -> Outcome,
+) -> Result<Vec<String>, Error> {
     // With a single subscriber, tracing lets the first thread to reach a span switch it off for
     // all, and that may be another test's.
     let _second = Dispatch::new(registry());
     let log = Log::default();
     let _guard = tracing::subscriber::set_default(registry().with(Recorder(log.clone())));
-    playing(&mut Play::start(game().workers(2).collect_faults(), Level).await?).await?;
+    playing(&mut ProbeGame::start(game().workers(2).collect_faults(), Level).await?).await?;
     Ok(log.take())
 }
 
@@ -59,16 +63,16 @@ fn assert_once(lines: &[String], start: &str) {
 #[tokio::test]
 async fn a_frame_has_spans_for_each_tick_its_phases_and_the_requests() -> Outcome {
     let mut ids = Vec::new();
-    let lines = traced(async |play| {
-        play.in_level(|cx| {
+    let lines = traced(async |game| {
+        game.in_level(|cx| {
             cx.world.spawn((Transform::default(), Body::dynamic(), Collider::circle(1.0)));
             cx.timers.after(0.0, Letter(1));
             cx.stack.send("level", Letter(2));
         })
         .await?;
-        play.act("level", |cx| cx.stack.push(Menu)).await?;
-        ids.extend(play.scenes().iter().map(|scene| scene.id));
-        play.quit().await
+        game.step_with("level", |cx| cx.stack.push(Menu)).await?;
+        ids.extend(game.scenes().iter().map(|scene| scene.id));
+        game.quit().await
     })
     .await?;
 
@@ -88,9 +92,9 @@ async fn a_frame_has_spans_for_each_tick_its_phases_and_the_requests() -> Outcom
 
 #[tokio::test]
 async fn a_paused_scene_with_nothing_new_is_sent_nothing() -> Outcome {
-    let lines = traced(async |play| {
-        play.act("level", |cx| cx.stack.push(Menu)).await?;
-        play.step(10).await
+    let lines = traced(async |game| {
+        game.step_with("level", |cx| cx.stack.push(Menu)).await?;
+        game.step(10).await
     })
     .await?;
     let later = lines.iter().skip_while(|line| *line != "frame number=2");
@@ -101,11 +105,11 @@ async fn a_paused_scene_with_nothing_new_is_sent_nothing() -> Outcome {
 
 #[tokio::test]
 async fn faults_warnings_and_the_games_own_lines_are_events() -> Outcome {
-    let lines = traced(async |play| {
-        play.act("level", |cx| cx.game.log("wave 2")).await?;
-        play.act("level", |cx| cx.stack.stop("nobody")).await?;
-        play.act("level", |cx| cx.stack.close()).await?;
-        play.step(2).await
+    let lines = traced(async |game| {
+        game.step_with("level", |cx| cx.game.log("wave 2")).await?;
+        game.step_with("level", |cx| cx.stack.stop("nobody")).await?;
+        game.step_with("level", |cx| cx.stack.close()).await?;
+        game.step(2).await
     })
     .await?;
     assert_once(&lines, "INFO message=wave 2 scene=level");
@@ -117,7 +121,7 @@ async fn faults_warnings_and_the_games_own_lines_are_events() -> Outcome {
 #[tokio::test]
 async fn rendering_has_spans() -> Outcome {
     let folder = tempfile::tempdir().unwrap();
-    let lines = traced(async |play| play.screenshot(folder.path().join("shot.png")).await).await?;
+    let lines = traced(async |game| game.screenshot(folder.path().join("shot.png")).await).await?;
     assert_once(&lines, "render/batch");
     assert_once(&lines, "render/read_back");
     Ok(())
@@ -126,18 +130,18 @@ async fn rendering_has_spans() -> Outcome {
 #[tokio::test]
 async fn a_paused_scenes_picture_and_one_that_stands_still_are_batched_once() -> Outcome {
     let folder = tempfile::tempdir().unwrap();
-    let lines = traced(async |play| {
-        play.in_level(|cx| {
+    let lines = traced(async |game| {
+        game.in_level(|cx| {
             let (at, shape) = (Transform::at(9.0, 9.0), Shape::circle(9.0));
             cx.world.spawn((at, shape, Body::dynamic(), Collider::circle(9.0)));
         })
         .await?;
         for frame in 0..6 {
             match frame {
-                3 => play.act("level", |cx| cx.stack.push(Menu)).await?,
-                _ => play.step(1).await?,
+                3 => game.step_with("level", |cx| cx.stack.push(Menu)).await?,
+                _ => game.step(1).await?,
             }
-            play.screenshot(folder.path().join("shot.png")).await?;
+            game.screenshot(folder.path().join("shot.png")).await?;
         }
         Ok(())
     })

@@ -5,24 +5,26 @@ use std::collections::BTreeSet;
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::probes::*;
-use crate::support::{Outcome, game};
+use crate::{
+    probes::*,
+    support::{Outcome, game},
+};
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Coins(u32);
 
 async fn hash_of_a_busy_game(game: Game) -> Result<u64, Error> {
-    let mut play = Play::stacked(game.shared(Coins(0)), &["hud", "music", "banner"]).await?;
-    for scene in play.stack() {
-        play.always(scene, Hook::Update, |cx| {
+    let mut game = ProbeGame::stacked(game.shared(Coins(0)), &["hud", "music", "banner"]).await?;
+    for scene in game.stack() {
+        game.always(scene, Hook::Update, |cx| {
             let (x, bonus) = (cx.rng.range(0.0..60.0), cx.rng.range(0..100_u32));
             cx.world.spawn((Transform::at(x, 0.0), Body::dynamic(), Collider::circle(10.0)));
             cx.shared.update(move |coins: &mut Coins| coins.0 = coins.0.rotate_left(3) ^ bonus);
             cx.stack.broadcast(Letter(bonus));
         });
     }
-    play.step(30).await?;
-    play.state_hash().await
+    game.step(30).await?;
+    game.state_hash().await
 }
 
 #[tokio::test]
@@ -35,7 +37,7 @@ async fn the_hash_is_the_same_on_one_worker_and_on_four() -> Outcome {
 
 #[tokio::test]
 async fn every_kind_of_state_changes_the_hash() -> Outcome {
-    let changes: &[(&str, Deed)] = &[
+    let changes: &[(&str, SceneFn)] = &[
         ("nothing", |_| {}),
         ("an entity", |cx| _ = cx.world.spawn((Coins(1),))),
         ("a component's value", |cx| _ = cx.world.spawn((Coins(2),))),
@@ -59,9 +61,9 @@ async fn every_kind_of_state_changes_the_hash() -> Outcome {
     ];
     let mut hashes = BTreeSet::new();
     for &(what, change) in changes {
-        let mut play = Play::start(game().shared(Coins(0)), Level).await?;
-        play.in_level(change).await?;
-        assert!(hashes.insert(play.state_hash().await?), "{what} leaves the hash as it was");
+        let mut game = ProbeGame::start(game().shared(Coins(0)), Level).await?;
+        game.in_level(change).await?;
+        assert!(hashes.insert(game.state_hash().await?), "{what} leaves the hash as it was");
     }
     Ok(())
 }
@@ -70,12 +72,12 @@ async fn every_kind_of_state_changes_the_hash() -> Outcome {
 async fn time_and_held_keys_change_the_hash_and_taking_it_does_not() -> Outcome {
     let mut hashes = BTreeSet::new();
     for (seconds, holds) in [(0.001, false), (0.002, false), (0.002, true)] {
-        let mut play = Play::level_under(&[]).await?;
+        let mut game = ProbeGame::level_under(&[]).await?;
         if holds {
-            play.press(Key::A);
+            game.press(Key::A);
         }
-        play.step_by(seconds).await?;
-        hashes.extend([play.state_hash().await?, play.state_hash().await?]);
+        game.step_by(seconds).await?;
+        hashes.extend([game.state_hash().await?, game.state_hash().await?]);
     }
     assert_eq!(hashes.len(), 3);
     Ok(())
@@ -106,10 +108,10 @@ async fn the_hash_covers_a_scenes_map_but_not_its_order() -> Outcome {
 async fn the_debug_overlay_leaves_the_hash_alone() -> Outcome {
     let mut hashes = Vec::new();
     for key in [Key::F1, Key::F12] {
-        let mut play = Play::level_under(&[]).await?;
-        play.tap(key).await?;
-        play.act("level", move |cx| cx.game.log(format!("{key:?}"))).await?;
-        hashes.push(play.state_hash().await?);
+        let mut game = ProbeGame::level_under(&[]).await?;
+        game.tap(key).await?;
+        game.step_with("level", move |cx| cx.game.log(format!("{key:?}"))).await?;
+        hashes.push(game.state_hash().await?);
     }
     assert_eq!(hashes[0], hashes[1]);
     Ok(())

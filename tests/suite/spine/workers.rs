@@ -5,8 +5,10 @@ use std::{
     time::Duration,
 };
 
-use super::probes::*;
-use crate::support::{Outcome, game};
+use crate::{
+    probes::*,
+    support::{Outcome, game},
+};
 
 #[derive(Default)]
 struct Rendezvous {
@@ -28,13 +30,13 @@ impl Rendezvous {
 #[tokio::test]
 async fn two_scenes_are_inside_their_updates_at_the_same_moment() -> Outcome {
     for workers in [2, 4] {
-        let mut play = Play::stacked(game().workers(workers), &["hud"]).await?;
+        let mut game = ProbeGame::stacked(game().workers(workers), &["hud"]).await?;
         let place = Arc::new(Rendezvous::default());
         let met = ["level", "hud"].map(|scene| {
             let place = place.clone();
-            play.always(scene, Hook::Update, move |_| place.wait_for(2))
+            game.always(scene, Hook::Update, move |_| place.wait_for(2))
         });
-        play.step(1).await?;
+        game.step(1).await?;
         assert_eq!(met.map(|it| it.take()), [[true], [true]], "on {workers} workers");
     }
     Ok(())
@@ -42,19 +44,19 @@ async fn two_scenes_are_inside_their_updates_at_the_same_moment() -> Outcome {
 
 #[tokio::test]
 async fn requests_apply_in_stack_order_whichever_scene_finishes_first() -> Outcome {
-    let mut play = Play::stacked(game().workers(4), &["hud"]).await?;
-    play.once("hud", Hook::Update, |cx| cx.stack.push(Music));
-    play.once("level", Hook::Update, |_| std::thread::sleep(Duration::from_millis(50)));
-    play.act("level", |cx| cx.stack.push(Banner)).await?;
-    assert_eq!(play.stack(), ["level", "hud", "banner", "music"]);
+    let mut game = ProbeGame::stacked(game().workers(4), &["hud"]).await?;
+    game.once("hud", Hook::Update, |cx| cx.stack.push(Music));
+    game.once("level", Hook::Update, |_| std::thread::sleep(Duration::from_millis(50)));
+    game.step_with("level", |cx| cx.stack.push(Banner)).await?;
+    assert_eq!(game.stack(), ["level", "hud", "banner", "music"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn one_worker_runs_hundreds_of_scenes() -> Outcome {
-    let mut play = Play::stacked(game().workers(1), &[]).await?;
-    play.in_level(|cx| (0..300).for_each(|_| _ = cx.stack.push(Banner))).await?;
-    play.step(1).await?;
-    assert_eq!(play.callers(Hook::Update).len(), 301);
+    let mut game = ProbeGame::stacked(game().workers(1), &[]).await?;
+    game.in_level(|cx| (0..300).for_each(|_| _ = cx.stack.push(Banner))).await?;
+    game.step(1).await?;
+    assert_eq!(game.take_callers(Hook::Update).len(), 301);
     Ok(())
 }
