@@ -13,7 +13,7 @@ pub enum RenderError {
          Ubuntu: `apt install libvulkan1 mesa-vulkan-drivers`, which also works without a GPU."
     )]
     NoAdapter(String),
-    /// The same under Wayland, where a GPU that has only OpenGL does not count.
+    /// No adapter was found under Wayland, where a GPU that has only OpenGL cannot be used.
     #[error(
         "cannot draw: found no usable graphics adapter ({0}).\n\
          Under Wayland, Mesa's OpenGL may not start. Unset WAYLAND_DISPLAY to run through \

@@ -19,12 +19,12 @@ impl Image {
         Self { size, pixels: vec![Pixel::default(); size.x as usize * size.y as usize] }
     }
 
-    /// Its width and height.
+    /// The image's width and height in pixels.
     pub fn size(&self) -> UVec2 {
         self.size
     }
 
-    /// Red, green, blue and alpha, counting from the top left.
+    /// The red, green, blue and alpha of one pixel. Coordinates count from the top left.
     ///
     /// # Panics
     ///
@@ -39,7 +39,7 @@ impl Image {
         &self.pixels
     }
 
-    /// The contents of a PNG file.
+    /// Encodes the image as the contents of a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.size.x, self.size.y);

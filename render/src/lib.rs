@@ -3,39 +3,28 @@
 //! This crate is an internal part of `greenroom` and may change in any release. Depend on
 //! `greenroom` instead.
 //!
-//! A [`RenderThread`] draws frames to a window and an [`Offscreen`] draws them to an [`Image`], with
-//! the same code. Colours are sRGB and blend as they are stored, as in a browser.
+//! A [`RenderThread`] draws frames to a window and an [`Offscreen`] draws them to an [`Image`],
+//! with the same code. Colours are sRGB and blend as they are stored, as in a browser.
+//!
+//! A frame passes through the folders in this order: `present` takes it and provides a texture,
+//! `renderer` walks its layers, `batch` turns each picture into instances, `atlas` finds room in
+//! textures for their glyphs and bitmaps, and `gpu` holds the device that draws them.
 
-mod adapter;
 mod atlas;
 mod batch;
-mod buffers;
-mod canvas;
-mod effects;
 mod error;
-mod frame_callback;
 mod gpu;
 mod image;
-mod mesh;
-mod mips;
-mod offscreen;
-mod pipeline;
-mod presenter;
-mod relay;
+mod present;
 mod renderer;
-mod sheets;
-mod surface;
 #[cfg(test)]
 mod tests;
-mod thread;
 mod viewport;
-#[cfg(target_os = "linux")]
-mod wayland_log;
 
 pub use error::RenderError;
-pub use frame_callback::FrameCallback;
 pub use image::Image;
-pub use offscreen::Offscreen;
-pub use presenter::RenderEvent;
-pub use surface::{Surface, Surfaces, Window};
-pub use thread::RenderThread;
+pub use present::frame_callback::FrameCallback;
+pub use present::offscreen::Offscreen;
+pub use present::presenter::RenderEvent;
+pub use present::surface::{Surface, Surfaces, Window};
+pub use present::thread::RenderThread;

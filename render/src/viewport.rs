@@ -1,4 +1,4 @@
-//! Where a frame lands among physical pixels.
+//! Maps a frame's logical pixels to the physical pixels of a window or an image.
 
 use glam::{Affine2, UVec2, Vec2};
 use greenroom_protocol::{Letterbox, Rect};
@@ -7,39 +7,39 @@ use greenroom_protocol::{Letterbox, Rect};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Viewport {
     letterbox: Letterbox,
-    /// What the bars leave, on whole pixels.
+    /// The area between the black bars, in whole physical pixels.
     pub(crate) content: Rect,
     logical: Vec2,
-    size: Vec2,
+    physical_size: Vec2,
 }
 
 impl Viewport {
     pub(crate) fn new(logical: UVec2, physical: UVec2) -> Self {
         let letterbox = Letterbox::fit(logical, physical);
-        let size = physical.as_vec2();
-        let max = letterbox.to_physical(logical.as_vec2()).round().min(size);
+        let physical_size = physical.as_vec2();
+        let max = letterbox.to_physical(logical.as_vec2()).round().min(physical_size);
         Self {
             letterbox,
             content: Rect { min: letterbox.offset, max },
             logical: logical.max(UVec2::ONE).as_vec2(),
-            size,
+            physical_size,
         }
     }
 
-    /// Everything outside the content.
+    /// The black bars, which cover everything outside the content.
     pub(crate) fn bars(&self) -> impl Iterator<Item = Rect> {
         let Rect { min, max } = self.content;
         [
-            Rect { min: Vec2::ZERO, max: self.size.with_x(min.x) },
-            Rect { min: Vec2::ZERO, max: self.size.with_y(min.y) },
-            Rect { min: max.with_y(0.0), max: self.size },
-            Rect { min: max.with_x(0.0), max: self.size },
+            Rect { min: Vec2::ZERO, max: self.physical_size.with_x(min.x) },
+            Rect { min: Vec2::ZERO, max: self.physical_size.with_y(min.y) },
+            Rect { min: max.with_y(0.0), max: self.physical_size },
+            Rect { min: max.with_x(0.0), max: self.physical_size },
         ]
         .into_iter()
         .filter(has_area)
     }
 
-    /// The same transform, to physical pixels in place of logical ones.
+    /// Turns a transform to logical pixels into one to physical pixels.
     #[inline(always)]
     pub(crate) fn to_physical(self, logical: Affine2) -> Affine2 {
         let Letterbox { offset, scale } = self.letterbox;
@@ -54,26 +54,29 @@ impl Viewport {
         intersection(Rect { min: bounds.min.floor(), max: bounds.max.ceil() }, self.content)
     }
 
-    /// Physical pixels to a logical one.
+    /// The number of physical pixels per logical pixel.
     pub(crate) fn scale(&self) -> f32 {
         self.letterbox.scale
     }
 
-    /// A logical rectangle on the nearest whole pixels. Two that share an edge still do.
+    /// Converts a logical rectangle to the nearest whole physical pixels. Two rectangles that share
+    /// an edge still do afterwards.
     pub(crate) fn snap(&self, rect: Rect) -> Rect {
         let [min, max] =
             [rect.min, rect.max].map(|it| (it * self.scale()).round() + self.content.min);
         Rect { min, max }
     }
 
-    /// A logical offset in whole pixels. Two that are a screen apart leave no gap.
+    /// Converts a logical offset to whole physical pixels. Two layers whose offsets are a screen
+    /// apart leave no gap between them.
     pub(crate) fn shift(&self, offset: Vec2) -> Vec2 {
-        // Just off a half, where round offsets land and an error in the last bit would decide.
+        // Round offsets often land on exactly half a pixel. With 0.5 here, an error in the last bit
+        // would decide which way they go.
         (offset / self.logical * self.content.size() + 0.51).floor()
     }
 }
 
-/// What lies in both, if anything does.
+/// The overlap of two rectangles, or `None` if it has no area.
 pub(crate) fn intersection(one: Rect, other: Rect) -> Option<Rect> {
     Some(Rect { min: one.min.max(other.min), max: one.max.min(other.max) }).filter(has_area)
 }

@@ -4,11 +4,11 @@ use glam::Vec2;
 use greenroom_protocol::draw::{Edges, Paint};
 
 use super::instance::{Instance, Kind};
-use super::{Brush, is_length};
+use super::params::{DrawParams, is_length};
 
 #[inline]
 pub(super) fn instance(
-    brush: &Brush<'_>,
+    params: &DrawParams<'_>,
     size: Vec2,
     radius: f32,
     paint: Paint,
@@ -23,5 +23,5 @@ pub(super) fn instance(
     let radius = radius.clamp(0.0, half.min_element());
     let stroke = stroke.filter(|&width| width < half.min_element()).unwrap_or(0.0);
     let kind = if paint.edges() == Edges::Hard { Kind::HardRect } else { Kind::Rect };
-    Instance::around(brush, brush.transform, half, kind, [half.x, half.y, radius, stroke])
+    Instance::around(params, params.transform, half, kind, [half.x, half.y, radius, stroke])
 }

@@ -1,4 +1,4 @@
-//! Sprites, and the runs of instances whose textures one draw call can bind.
+//! Batches sprites, and starts a new draw call when the current one can bind no more atlas pages.
 
 use std::sync::Arc;
 
@@ -6,82 +6,71 @@ use glam::{Mat2, Vec2, vec2};
 use greenroom_protocol::Rect;
 use greenroom_protocol::draw::{Filter, TextureRegion};
 
-use super::instance::{Instance, Kind, RIM, stretched};
-use super::{Batch, Brush};
-use crate::mips::{Level, SizeRange};
-use crate::sheets::{Page, Place, Sheets};
+use super::data::{Batch, DrawCall, PAGES_PER_DRAW};
+use super::instance::{ANTIALIAS_MARGIN, Instance, Kind, scaled};
+use super::params::DrawParams;
+use crate::atlas::bitmaps::{Allocation, BitmapAtlas, Page};
+use crate::atlas::mips::{MipLevel, SizeRange};
 use crate::viewport::intersection;
 
-/// As many as the shader has bindings for.
-pub(crate) const PAGES_IN_RUN: usize = 8;
-
-/// The instances up to the next run's first.
+/// Where a picture's texture regions are in the atlas. Each is looked up when a sprite first shows
+/// it.
 #[derive(Default)]
-pub(crate) struct Run {
-    pub(crate) first: usize,
-    pub(crate) pages: Vec<Page>,
+pub(super) struct RegionCache {
+    /// For each of the picture's texture regions, one entry for each mip level that it is drawn
+    /// from.
+    by_region: Vec<Vec<ResolvedRegion>>,
 }
 
-/// Where a picture's cuts are on the GPU. Each is found when a sprite first shows it.
-#[derive(Default)]
-pub(crate) struct Cells {
-    /// One for each mip level that the cut is drawn from.
-    by_cut: Vec<Vec<Cell>>,
-    places: Vec<Arc<Place>>,
-}
-
-/// A cut in its bitmap or in a mip level, measured in that one's texels.
-struct Cell {
-    drawn_at: SizeRange,
+/// A texture region's place in the atlas at one mip level. Lengths are in that level's texels.
+struct ResolvedRegion {
+    /// The sizes on the screen that this mip level is used for.
+    size_range: SizeRange,
     source_size: Vec2,
-    /// From the source's centre to that of its part inside the bitmap, if that is not all of it. Past
-    /// the bitmap's edge lie other bitmaps, so the rest of the sprite is left clear.
+    /// If the source reaches past the bitmap's edge, the offset from its centre to the centre of
+    /// the part inside. The rest of the sprite is left transparent, since other bitmaps lie there.
     off_center: Option<Vec2>,
-    /// That part's position and size in its page.
+    /// The position and size, in the page, of the part of the source that is inside the bitmap.
     shape: [f32; 4],
     kind: Kind,
     page: Page,
-    /// How many runs there were when it was last bound, and its page's index in the last of them.
+    /// The number of draw calls when the page was last bound, and the page's index in the last of
+    /// those calls.
     bound: (usize, u16),
 }
 
-impl Cells {
-    pub(super) fn begin(&mut self, cuts: usize) {
-        self.by_cut.resize_with(cuts, Vec::new);
-        self.by_cut.iter_mut().for_each(Vec::clear);
-        self.places.clear();
-    }
-
-    pub(crate) fn take_places(&mut self) -> impl Iterator<Item = Arc<Place>> {
-        self.places.drain(..)
+impl RegionCache {
+    pub(super) fn begin(&mut self, region_count: usize) {
+        self.by_region.resize_with(region_count, Vec::new);
+        self.by_region.iter_mut().for_each(Vec::clear);
     }
 }
 
 #[cold]
-fn find(
+fn resolve(
     TextureRegion { bitmap, source, filter }: &TextureRegion,
     squared_size: Vec2,
-    places: &mut Vec<Arc<Place>>,
-    sheets: &mut Sheets,
-) -> Option<Cell> {
+    allocations: &mut Vec<Arc<Allocation>>,
+    bitmaps: &mut BitmapAtlas,
+) -> Option<ResolvedRegion> {
     let part = intersection(*source, Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() })?;
-    let (level, drawn_at) = Level::choose(part, source.size(), squared_size);
-    if !drawn_at.contains(squared_size) {
+    let (level, size_range) = MipLevel::choose(part, source.size(), squared_size);
+    if !size_range.contains(squared_size) {
         // The size is not finite.
         return None;
     }
     // The bitmap is kept on the GPU beside its levels, so that zooming in never waits for it.
-    let mut place = sheets.place(bitmap, None)?;
+    let mut allocation = bitmaps.allocation(bitmap, None)?;
     let mut texels = part;
     if level.is_some() {
-        places.push(std::mem::replace(&mut place, sheets.place(bitmap, level)?));
-        texels = Rect { min: Vec2::ZERO, max: place.size.as_vec2() };
+        allocations.push(std::mem::replace(&mut allocation, bitmaps.allocation(bitmap, level)?));
+        texels = Rect { min: Vec2::ZERO, max: allocation.size.as_vec2() };
     }
-    let (page, corner) = (place.page, place.position.as_vec2() + texels.min);
-    places.push(place);
+    let (page, corner) = (allocation.page, allocation.position.as_vec2() + texels.min);
+    allocations.push(allocation);
     let scale = texels.size() / part.size();
-    Some(Cell {
-        drawn_at,
+    Some(ResolvedRegion {
+        size_range,
         source_size: source.size() * scale,
         off_center: (part != *source).then(|| (part.center() - source.center()) * scale),
         shape: [corner.x, corner.y, texels.size().x, texels.size().y],
@@ -94,57 +83,68 @@ fn find(
 #[inline(always)]
 pub(super) fn add(
     batch: &mut Batch,
-    brush: &Brush<'_>,
-    (cuts, cut): (&[TextureRegion], usize),
+    cache: &mut RegionCache,
+    params: &DrawParams<'_>,
+    (regions, index): (&[TextureRegion], usize),
     size: Vec2,
-    sheets: &mut Sheets,
+    bitmaps: &mut BitmapAtlas,
 ) -> Option<()> {
-    let Cells { by_cut, places } = &mut batch.cells;
-    let Mat2 { x_axis, y_axis } = stretched(brush.transform.matrix2, size);
+    let Mat2 { x_axis, y_axis } = scaled(params.transform.matrix2, size);
     let squared_size = vec2(x_axis.length_squared(), y_axis.length_squared());
-    let cells = by_cut.get_mut(cut)?;
-    let cell = match cells.iter_mut().find(|cell| cell.drawn_at.contains(squared_size)) {
-        Some(cell) => cell,
+    let levels = cache.by_region.get_mut(index)?;
+    let resolved = match levels
+        .iter_mut()
+        .find(|resolved| resolved.size_range.contains(squared_size))
+    {
+        Some(resolved) => resolved,
         None => {
-            cells.push(find(&cuts[cut], squared_size, places, sheets)?);
-            cells.last_mut()?
+            levels.push(resolve(&regions[index], squared_size, &mut batch.allocations, bitmaps)?);
+            levels.last_mut()?
         }
     };
-    // Its sides are finite, since a cell serves their size. So this checks less than for a shape.
-    let (center, reach) = (brush.transform.translation, (x_axis.abs() + y_axis.abs()) / 2.0 + RIM);
-    let axes = Mat2::from_cols(x_axis / cell.source_size.x, y_axis / cell.source_size.y);
-    let shows = Rect { min: center - reach, max: center + reach }.overlaps(brush.viewport.content)
+    // The sprite's sides are finite, since they are within a mip level's size range. So this needs
+    // fewer checks than `Instance::around`.
+    let (center, reach) =
+        (params.transform.translation, (x_axis.abs() + y_axis.abs()) / 2.0 + ANTIALIAS_MARGIN);
+    let axes = Mat2::from_cols(x_axis / resolved.source_size.x, y_axis / resolved.source_size.y);
+    let is_visible = Rect { min: center - reach, max: center + reach }
+        .overlaps(params.viewport.content)
         && size.cmpgt(Vec2::ZERO).all()
         && (f32::MIN_POSITIVE..=f32::MAX).contains(&axes.determinant().abs());
-    if !shows {
+    if !is_visible {
         return None;
     }
-    if cell.bound.0 != batch.runs.len() {
-        let index = bind(&mut batch.runs, cell.page, batch.spilled + batch.instances.len())?;
-        cell.bound = (batch.runs.len(), index);
+    if resolved.bound.0 != batch.draw_calls.len() {
+        let next = batch.len();
+        let page_index = bind_page(&mut batch.draw_calls, resolved.page, next)?;
+        resolved.bound = (batch.draw_calls.len(), page_index);
     }
     batch.instances.push(Instance {
         axes: axes.to_cols_array(),
-        shape: cell.shape,
-        origin: cell.off_center.map_or(center, |off_center| center + axes * off_center).to_array(),
-        color: brush.color,
-        kind: cell.kind as u16,
-        page: cell.bound.1,
+        shape: resolved.shape,
+        origin: resolved
+            .off_center
+            .map_or(center, |off_center| center + axes * off_center)
+            .to_array(),
+        color: params.color,
+        kind: resolved.kind as u16,
+        page: resolved.bound.1,
     });
     Some(())
 }
 
-/// The page's index in the last run, which is a new one from `next` on if the one before is full.
+/// Binds the page in the last draw call, and returns its index there. If that call is full, a new
+/// one starts at the instance `next`.
 #[inline(never)]
-fn bind(runs: &mut Vec<Run>, page: Page, next: usize) -> Option<u16> {
-    let run = runs.last_mut()?;
-    let index = run.pages.iter().position(|&bound| bound == page).unwrap_or(run.pages.len());
-    if index == PAGES_IN_RUN {
-        runs.push(Run { first: next, pages: vec![page] });
+fn bind_page(draw_calls: &mut Vec<DrawCall>, page: Page, next: usize) -> Option<u16> {
+    let call = draw_calls.last_mut()?;
+    let index = call.pages.iter().position(|&bound| bound == page).unwrap_or(call.pages.len());
+    if index == PAGES_PER_DRAW {
+        draw_calls.push(DrawCall { first: next, pages: vec![page] });
         return Some(0);
     }
-    if index == run.pages.len() {
-        run.pages.push(page);
+    if index == call.pages.len() {
+        call.pages.push(page);
     }
     index.try_into().ok()
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 /// A corner whose tip would reach further than this many half widths is cut flat, as in SVG.
 const MITER_LIMIT: f32 = 4.0;
 
-/// Keeps its memory from one polygon to the next.
+/// Scratch lists, which keep their memory from one polygon to the next.
 #[derive(Default)]
 pub(super) struct Outline {
     corners: Vec<Vec2>,
@@ -13,7 +13,7 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// Two contours that together wind around every point of the line, and around no other.
+    /// Returns two contours that together wind around every point of the line, and around no other.
     pub(super) fn trace(&mut self, points: &[Vec2], width: f32) -> [&[Vec2]; 2] {
         let Self { corners, sides: [one, other] } = self;
         points.clone_into(corners);
@@ -26,7 +26,7 @@ impl Outline {
     }
 }
 
-/// Makes `path` the one that runs at `distance` beside the corners.
+/// Fills `path` with a contour that runs at `distance` to one side of the polygon.
 fn side(corners: &[Vec2], distance: f32, path: &mut Vec<Vec2>) {
     let count = corners.len();
     path.clear();
@@ -46,7 +46,8 @@ fn side(corners: &[Vec2], distance: f32, path: &mut Vec<Vec2>) {
             path.push(corner + miter * distance);
         } else {
             path.push(corner + before * distance);
-            // Going by the corner keeps the winding from cancelling where short edges overlap.
+            // Passing through the corner keeps the winding from cancelling where short edges
+            // overlap.
             path.extend(inside.then_some(corner));
             path.push(corner + after * distance);
         }

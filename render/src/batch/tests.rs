@@ -3,25 +3,26 @@ use greenroom_protocol::Color;
 use greenroom_protocol::draw::Filter;
 
 use super::*;
-use crate::sheets::MAX_SHARING_SIDE;
+use crate::atlas::bitmaps::MAX_SHARING_SIDE;
 use crate::tests::figures::{Item, bitmap, picture_of, polygon, rect, ring, sprite, text};
 
 fn viewport() -> Viewport {
     Viewport::new(uvec2(400, 400), uvec2(400, 400))
 }
 
-fn batch_from(items: &[Item], start: Cursor, atlas: &mut Atlas) -> (Batch, Option<Cursor>) {
-    let (mut batch, mut spilled) = (Batch::default(), Vec::new());
-    let stores = (atlas, &mut Sheets::new(2048));
-    let rest = batch.fill(&picture_of(items), start, &viewport(), stores, &mut |it| {
-        spilled.extend_from_slice(it)
+fn batch_from(items: &[Item], start: Cursor, atlas: &mut GlyphAtlas) -> (Batch, Option<Cursor>) {
+    let (mut batcher, mut staged) = (Batcher::default(), Vec::new());
+    let atlases = (atlas, &mut BitmapAtlas::new(2048));
+    let rest = batcher.fill(&picture_of(items), start, &viewport(), atlases, &mut |it| {
+        staged.extend_from_slice(it)
     });
-    batch.instances.splice(..0, spilled);
+    let mut batch = batcher.batch;
+    batch.instances.splice(..0, staged);
     (batch, rest)
 }
 
 fn batch(items: &[Item]) -> Batch {
-    let (batch, rest) = batch_from(items, Cursor::default(), &mut Atlas::new());
+    let (batch, rest) = batch_from(items, Cursor::default(), &mut GlyphAtlas::new());
     assert_eq!(rest, None);
     batch
 }
@@ -48,7 +49,7 @@ fn what_is_off_screen_is_neither_batched_nor_rasterised() {
         polygon(&TRIANGLE.map(|[x, y]| [x - 99.0, y]), Some(2.0), Color::RED),
         text("far away", [0.0, -200.0], 16.0, Color::RED),
     ];
-    let mut atlas = Atlas::new();
+    let mut atlas = GlyphAtlas::new();
     let (batch, _) = batch_from(&items, Cursor::default(), &mut atlas);
     assert!(batch.instances.is_empty() && atlas.take_uploads().is_empty());
 }
@@ -95,7 +96,7 @@ fn a_polygon_of_many_corners_costs_each_pixel_only_a_few_edges() {
 #[test]
 fn a_repeated_glyph_is_rasterised_once() {
     let items = [0.0, 100.0].map(|x| text("a", [x, x], 16.0, Color::RED));
-    let mut atlas = Atlas::new();
+    let mut atlas = GlyphAtlas::new();
     let (batch, _) = batch_from(&items, Cursor::default(), &mut atlas);
     assert_eq!((batch.instances.len(), atlas.take_uploads().len()), (2, 1));
 }
@@ -104,7 +105,7 @@ fn a_repeated_glyph_is_rasterised_once() {
 fn a_full_atlas_stops_the_batch_where_the_next_can_go_on() {
     let items: Vec<_> =
         (300..384u16).map(|size| text("MW", [0.0, 0.0], size.into(), Color::RED)).collect();
-    let mut atlas = Atlas::new();
+    let mut atlas = GlyphAtlas::new();
     let (mut counts, mut start) = (Vec::new(), Some(Cursor::default()));
     while let Some(from) = start {
         let (batch, rest) = batch_from(&items, from, &mut atlas);
@@ -119,7 +120,7 @@ fn a_full_atlas_stops_the_batch_where_the_next_can_go_on() {
 #[test]
 fn a_batch_stops_before_it_outgrows_a_buffer() {
     let items = vec![rect([0.0, 0.0, 9.0, 9.0], Color::RED); CAPACITY + 1];
-    let (batch, rest) = batch_from(&items, Cursor::default(), &mut Atlas::new());
+    let (batch, rest) = batch_from(&items, Cursor::default(), &mut GlyphAtlas::new());
     assert_eq!(batch.instances.len(), CAPACITY);
     assert_eq!(rest, Some(Cursor { item: CAPACITY, glyph: 0 }));
 }
@@ -135,6 +136,6 @@ fn sprites_of_alternating_textures_share_draw_calls() {
         let one = |_| sprite(&bitmap([width, 2], |_, _| [255; 4]), area, Filter::Linear);
         let kinds: Vec<_> = (0..textures).map(one).collect();
         let batch = batch(&kinds.into_iter().cycle().take(sprites).collect::<Vec<_>>());
-        assert_eq!((batch.instances.len(), batch.runs.len()), (sprites, calls));
+        assert_eq!((batch.instances.len(), batch.draw_calls.len()), (sprites, calls));
     }
 }

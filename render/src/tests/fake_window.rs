@@ -5,11 +5,11 @@ use std::time::Duration;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::*;
-use crate::adapter::allowed_backends;
 use crate::gpu::Gpu;
-use crate::presenter::Presenter;
+use crate::gpu::adapter::allowed_backends;
+use crate::present::presenter::Presenter;
+use crate::present::surface::{AcquireError, Swapchain};
 use crate::renderer::Target;
-use crate::surface::{Miss, Swapchain};
 use crate::{RenderError, RenderEvent, RenderThread, Surface};
 
 /// Only a broken thread takes this long.
@@ -17,11 +17,11 @@ pub(super) const NEVER: Duration = Duration::from_secs(60);
 
 /// What happens the next time that a surface is asked for a texture.
 #[derive(Debug)]
-pub(super) enum Mishap {
-    Miss(Miss),
+pub(super) enum Failure {
+    Acquire(AcquireError),
     DeviceLoss,
     Panic,
-    /// Meets the test at this channel, then waits until the test drops its end.
+    /// Signals the test on this channel, then blocks until the test drops the receiver.
     Stall(flume::Sender<()>),
 }
 
@@ -39,7 +39,7 @@ pub(super) struct Screen {
 
 #[derive(Debug, Default)]
 struct State {
-    mishaps: std::collections::VecDeque<Mishap>,
+    failures: std::collections::VecDeque<Failure>,
     shown: Option<Image>,
 }
 
@@ -80,8 +80,8 @@ impl Screen {
         Arc::strong_count(&self.state) - 1
     }
 
-    pub(super) fn plan(&self, mishap: Mishap) {
-        self.state.lock().unwrap().mishaps.push_back(mishap);
+    pub(super) fn plan(&self, failure: Failure) {
+        self.state.lock().unwrap().failures.push_back(failure);
     }
 
     pub(super) fn take_shown(&self) -> Image {
@@ -103,18 +103,18 @@ impl Swapchain for FakeSwapchain {
         Some(self.screen.format)
     }
 
-    fn acquire(&mut self) -> Result<wgpu::Texture, Miss> {
+    fn acquire(&mut self) -> Result<wgpu::Texture, AcquireError> {
         let (device, texture) = self.configured.clone().expect("the surface is not configured");
-        let mishap = self.screen.state.lock().unwrap().mishaps.pop_front();
-        match mishap {
-            Some(Mishap::Miss(Miss::Busy)) => return Err(Miss::Busy),
-            Some(Mishap::Miss(miss)) => {
+        let failure = self.screen.state.lock().unwrap().failures.pop_front();
+        match failure {
+            Some(Failure::Acquire(AcquireError::Busy)) => return Err(AcquireError::Busy),
+            Some(Failure::Acquire(miss)) => {
                 self.configured = None;
                 return Err(miss);
             }
-            Some(Mishap::DeviceLoss) => device.destroy(),
-            Some(Mishap::Panic) => panic!("the driver fell over"),
-            Some(Mishap::Stall(meeting)) => while meeting.send(()).is_ok() {},
+            Some(Failure::DeviceLoss) => device.destroy(),
+            Some(Failure::Panic) => panic!("the driver fell over"),
+            Some(Failure::Stall(meeting)) => while meeting.send(()).is_ok() {},
             None => {}
         }
         Ok(texture)
@@ -124,7 +124,7 @@ impl Swapchain for FakeSwapchain {
         let (_, texture) = self.configured.as_ref().unwrap();
         let mut image = Image::blank(UVec2::new(texture.width(), texture.height()));
         let target = Target { texture, origin: UVec2::ZERO };
-        if crate::offscreen::read_back(gpu, &target, &mut image).is_ok() {
+        if crate::present::offscreen::read_back(gpu, &target, &mut image).is_ok() {
             self.screen.state.lock().unwrap().shown = Some(image);
         }
     }

@@ -12,7 +12,7 @@ use greenroom_protocol::draw::{
 };
 use greenroom_protocol::{Color, Rect};
 
-/// An item that carries its own cut, until it is put into a picture.
+/// An item that carries its own texture region, until it is put into a picture.
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub(crate) transform: Affine2,
@@ -39,7 +39,7 @@ pub(crate) fn picture_of(items: impl Into<Vec<Item>>) -> Picture {
     picture
 }
 
-/// From the top left corner and the size.
+/// The rectangle is given as its top left corner and its size.
 pub(crate) fn rect(area: [f32; 4], color: Color) -> Item {
     rounded(area, 0.0, None, color)
 }
@@ -149,7 +149,7 @@ pub(crate) fn cell(bitmap: &Arc<Bitmap>, source: [f32; 4], area: [f32; 4], filte
     Item { figure: Figure::Sprite { region: 0, size }, cut, ..rect(area, Color::WHITE) }
 }
 
-/// The whole bitmap.
+/// A sprite that shows the whole bitmap.
 pub(crate) fn sprite(bitmap: &Arc<Bitmap>, area: [f32; 4], filter: Filter) -> Item {
     let size = bitmap.size.as_vec2();
     cell(bitmap, [0.0, 0.0, size.x, size.y], area, filter)

@@ -14,7 +14,7 @@ fn filled(color: Color) -> Layer {
     picture([rect([-50.0, -50.0, 200.0, 200.0], color)])
 }
 
-/// 100 pixels square.
+/// The image is 100 pixels square.
 fn stack(background: Color, layers: impl Into<Vec<Layer>>) -> Frame {
     Frame { size: uvec2(100, 100), background, layers: layers.into() }
 }

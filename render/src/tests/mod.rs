@@ -26,7 +26,7 @@ const WHITE: [u8; 4] = [255; 4];
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 
-/// All of what [`draw`] shows.
+/// The whole area that [`draw`] shows.
 const SCREEN: [f32; 4] = [0.0, 0.0, 100.0, 100.0];
 
 fn picture(items: impl Into<Vec<Item>>) -> Layer {
@@ -57,12 +57,12 @@ fn render(frame: &Frame) -> Image {
     render_at(frame, frame.size)
 }
 
-/// On black, 100 pixels square.
+/// Draws the items on black, in an image 100 pixels square.
 fn draw(items: impl Into<Vec<Item>>) -> Image {
     render(&frame([100, 100], Color::BLACK, items))
 }
 
-/// On the usual backend, and on Linux on GL as well.
+/// Renders on the usual backend, and on Linux on GL as well.
 fn render_on_each_at(frame: &Frame, size: UVec2) -> Vec<Image> {
     static GL: LazyLock<Mutex<Offscreen>> =
         LazyLock::new(|| Mutex::new(Offscreen::on(wgpu::Backends::GL).unwrap()));

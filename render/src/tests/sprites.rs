@@ -4,7 +4,7 @@ use greenroom_protocol::draw::Filter::{Linear, Nearest};
 
 use super::figures::{bitmap, cell, rect, sprite, swatch, text, warped};
 use super::*;
-use crate::sheets::{IDLE_FRAMES, MAX_SHARING_SIDE};
+use crate::atlas::bitmaps::{IDLE_FRAMES, MAX_SHARING_SIDE};
 
 const GREEN: [u8; 4] = [0, 255, 0, 255];
 const MAGENTA: [u8; 4] = [255, 0, 255, 255];

@@ -1,11 +1,11 @@
 use glam::uvec2;
 
-use super::fake_window::{FakeWindow, Mishap, NEVER};
+use super::fake_window::{Failure, FakeWindow, NEVER};
 use super::figures::{rect, sampler};
 use super::*;
 use crate::RenderEvent::{Died, Presented, Skipped, SurfaceLost};
-use crate::surface::Miss;
-use crate::thread::EVENT_CAPACITY;
+use crate::present::surface::AcquireError;
+use crate::present::thread::EVENT_CAPACITY;
 use crate::{RenderError, RenderThread, Surface};
 
 const SIZE: UVec2 = uvec2(340, 200);
@@ -26,7 +26,7 @@ fn assert_shows_the_scene(window: &FakeWindow) {
 /// Returns once the thread has taken a frame. It stays in the driver until the result is dropped.
 fn stall(window: &FakeWindow) -> flume::Receiver<()> {
     let (meeting, stalled) = flume::bounded(0);
-    window.screen.plan(Mishap::Stall(meeting));
+    window.screen.plan(Failure::Stall(meeting));
     window.thread.repaint();
     window.thread.submit(frame([8, 8], Color::BLACK, []), uvec2(8, 8));
     stalled.recv_timeout(NEVER).unwrap();
@@ -77,7 +77,7 @@ fn a_surface_that_offers_only_ten_bits_keeps_a_groups_alpha() {
 #[test]
 fn a_surface_that_times_out_skips_one_frame() {
     let window = FakeWindow::open();
-    window.screen.plan(Mishap::Miss(Miss::Busy));
+    window.screen.plan(Failure::Acquire(AcquireError::Busy));
     assert!(matches!(window.show(&scene(), SIZE), Skipped));
     assert_shows_the_scene(&window);
 }
@@ -85,15 +85,15 @@ fn a_surface_that_times_out_skips_one_frame() {
 #[test]
 fn an_outdated_surface_is_configured_again_within_the_frame() {
     let window = FakeWindow::open();
-    window.screen.plan(Mishap::Miss(Miss::Outdated));
+    window.screen.plan(Failure::Acquire(AcquireError::Outdated));
     assert_shows_the_scene(&window);
 }
 
 #[test]
 fn after_losing_the_surface_or_the_device_a_new_surface_brings_the_picture_back() {
     let window = FakeWindow::open();
-    for mishap in [Mishap::Miss(Miss::Lost), Mishap::DeviceLoss] {
-        window.screen.plan(mishap);
+    for failure in [Failure::Acquire(AcquireError::Lost), Failure::DeviceLoss] {
+        window.screen.plan(failure);
         let event = window.show(&scene(), SIZE);
         assert!(matches!(event, SurfaceLost), "{event:?}");
         assert_eq!(window.screen.surfaces_alive(), 0);
@@ -107,7 +107,7 @@ fn after_losing_the_surface_or_the_device_a_new_surface_brings_the_picture_back(
 fn losing_every_new_surface_ends_the_thread() {
     let window = FakeWindow::open();
     let death = (0..100).find_map(|_| {
-        window.screen.plan(Mishap::Miss(Miss::Lost));
+        window.screen.plan(Failure::Acquire(AcquireError::Lost));
         window.thread.replace_surface(window.screen.surface());
         Some(window.show(&scene(), SIZE)).filter(|event| !matches!(event, SurfaceLost))
     });
@@ -136,7 +136,7 @@ fn a_panic_on_the_thread_is_reported_even_behind_unread_events() {
         drop(stall(&window));
     }
     let last = stall(&window);
-    window.screen.plan(Mishap::Panic);
+    window.screen.plan(Failure::Panic);
     window.thread.submit(scene(), SIZE);
     drop(last);
     assert!((0..EVENT_CAPACITY).all(|_| matches!(window.next_event(), Presented)));
@@ -182,7 +182,7 @@ fn an_unchanged_frame_is_presented_again_only_when_the_window_needs_it() {
     window.thread.set_hidden(true);
     assert_eq!(presents(&self::scene(), SIZE), 0);
     window.thread.set_hidden(false);
-    window.screen.plan(Mishap::Miss(Miss::Busy));
+    window.screen.plan(Failure::Acquire(AcquireError::Busy));
     assert_eq!(presents(&scene, SIZE), 1);
 
     let faded = |opacity| {
@@ -199,7 +199,7 @@ fn losing_the_device_under_a_large_picture_is_no_panic() {
         for _ in 0..frames_before {
             assert!(matches!(window.show(&frames::mosaic(0).0, [8, 8]), Presented));
         }
-        window.screen.plan(Mishap::DeviceLoss);
+        window.screen.plan(Failure::DeviceLoss);
         let event = window.show(&frames::mosaic(0).0, [8, 8]);
         assert!(matches!(event, SurfaceLost), "{event:?}");
         window.thread.replace_surface(window.screen.surface());

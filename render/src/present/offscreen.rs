@@ -7,8 +7,8 @@ use greenroom_protocol::draw::Frame;
 use tracing::info_span;
 use wgpu::{BufferUsages, TextureUsages};
 
-use crate::adapter::allowed_backends;
 use crate::gpu::Gpu;
+use crate::gpu::adapter::allowed_backends;
 use crate::renderer::{Renderer, Target};
 use crate::{Image, RenderError};
 
@@ -17,7 +17,7 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// A larger image is drawn in tiles, of a size that every GPU allows.
 const TILE_SIDE: u32 = 2048;
 
-/// A gibibyte of memory.
+/// An image of this many pixels takes a gibibyte of memory.
 const MAX_PIXELS: u64 = 1 << 28;
 
 /// Draws frames to images. It keeps its device between calls.
@@ -39,7 +39,7 @@ impl Offscreen {
         Ok(Self { renderer, gpu })
     }
 
-    /// The frame as a window of `size` physical pixels would show it.
+    /// Draws the frame as a window of `size` physical pixels would show it.
     pub fn render(&mut self, frame: &Frame, size: UVec2) -> Result<Image, RenderError> {
         let _span = info_span!("render").entered();
         if !(1..=MAX_PIXELS).contains(&(u64::from(size.x) * u64::from(size.y))) {

@@ -1,5 +1,5 @@
-//! Drawing for a surface whose format will not do: an sRGB one would blend in linear light, and a
-//! ten-bit one has too little alpha for groups.
+//! An intermediate texture for a surface whose format cannot be drawn to directly. An sRGB surface
+//! would blend in linear light, and a ten-bit one has too few bits of alpha for groups.
 
 use glam::UVec2;
 use wgpu::util::TextureBlitter;
@@ -7,17 +7,18 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use crate::gpu::Gpu;
 
-/// A plain texture to draw into in place of the surface's.
+/// A non-sRGB texture that a frame is drawn into, and then copied to the surface from.
 ///
-/// Not every driver allows a plain view of a surface, but all that lack plain surfaces allow an
-/// sRGB view of a texture. Reading through that view undoes the encoding that the surface applies.
-pub(crate) struct Relay {
+/// Not every driver allows a non-sRGB view of a surface, but all that offer only sRGB surfaces
+/// allow an sRGB view of a texture. Reading through that view cancels the encoding that the surface
+/// applies.
+pub(crate) struct IntermediateTarget {
     pub(crate) texture: wgpu::Texture,
     source: wgpu::TextureView,
     blitter: TextureBlitter,
 }
 
-impl Relay {
+impl IntermediateTarget {
     /// `None` if the surface can be drawn into directly.
     pub(crate) fn new(gpu: &Gpu, size: UVec2, surface: TextureFormat) -> Option<Self> {
         let read_as = match surface {

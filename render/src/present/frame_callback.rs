@@ -6,7 +6,8 @@
 use std::fmt;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-/// Shared by the render thread, which presents, and the main thread, which hears the compositor.
+/// Paces presenting to a Wayland compositor. It is shared by the render thread, which presents, and
+/// the main thread, which receives the compositor's events.
 pub struct FrameCallback {
     request: Box<dyn Fn() + Send + Sync>,
     state: Mutex<State>,
@@ -26,14 +27,15 @@ impl FrameCallback {
         Self { request: Box::new(request), state: Mutex::default(), changed: Condvar::new() }
     }
 
-    /// Lets the next picture be presented. False if no request was pending.
+    /// Lets the next picture be presented. Returns false if no request was pending.
     pub fn answer(&self) -> bool {
         let was_pending = std::mem::take(&mut self.lock().pending);
         self.changed.notify_one();
         was_pending
     }
 
-    /// Waits for the answer to the last request, and makes the next. False once it is stopped.
+    /// Waits for the answer to the last request, and makes the next request. Returns false once
+    /// [`Self::stop`] has been called.
     pub(crate) fn wait_to_present(&self) -> bool {
         let waited = self.changed.wait_while(self.lock(), |state| state.pending && !state.stopped);
         let mut state = waited.unwrap_or_else(PoisonError::into_inner);

@@ -1,5 +1,11 @@
 //! Draws a frame into a texture, and keeps what the next frame can use again.
 
+mod buffers;
+mod canvas;
+mod effects;
+mod mesh;
+mod pipeline;
+
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -8,21 +14,21 @@ use greenroom_protocol::{Color, Effects, Rect};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracing::info_span;
 
-use crate::atlas::Atlas;
-use crate::batch::{Batch, Cursor};
-use crate::canvas::{Canvas, Placement};
-use crate::effects::{Blur, Compositor, Drawn};
+use self::canvas::{Canvas, Placement};
+use self::effects::{Blur, Compositor, RenderedGroup};
+use self::mesh::Mesh;
+use self::pipeline::Pipeline;
+use crate::atlas::bitmaps::BitmapAtlas;
+use crate::atlas::glyphs::GlyphAtlas;
+use crate::batch::{Batcher, Cursor};
 use crate::gpu::Gpu;
-use crate::mesh::Mesh;
-use crate::pipeline::Pipeline;
-use crate::sheets::Sheets;
 use crate::viewport::{Viewport, intersection};
 
 /// What a frame is drawn into.
 pub(crate) struct Target<'a> {
-    /// In the format that the renderer was made for.
+    /// The texture must have the format that the renderer was made for.
     pub(crate) texture: &'a wgpu::Texture,
-    /// Where its top left corner is in the whole picture.
+    /// Where the texture's top left corner is in the whole image, which may be drawn in tiles.
     pub(crate) origin: UVec2,
 }
 
@@ -30,14 +36,15 @@ pub(crate) struct Renderer {
     format: wgpu::TextureFormat,
     pub(crate) pipeline: Pipeline,
     pub(crate) compositor: Compositor,
-    atlas: Atlas,
-    sheets: Sheets,
-    batch: Batch,
-    /// What `bars` and `kept` were batched for.
+    glyphs: GlyphAtlas,
+    bitmaps: BitmapAtlas,
+    batcher: Batcher,
+    /// The viewport that `bars` and `mesh_cache` were batched for.
     viewport: Viewport,
     bars: Option<Mesh>,
-    /// By address. Holding each `Arc` stops another picture from taking it, and this one from changing.
-    kept: FxHashMap<usize, (Arc<Picture>, Vec<Mesh>)>,
+    /// The meshes of the pictures on show, by each picture's address. Holding the `Arc` stops the
+    /// picture from changing, and another picture from taking its address.
+    mesh_cache: FxHashMap<usize, (Arc<Picture>, Vec<Mesh>)>,
 }
 
 impl Renderer {
@@ -47,12 +54,12 @@ impl Renderer {
             format,
             pipeline: Pipeline::new(gpu, format),
             compositor: Compositor::new(gpu, format),
-            atlas: Atlas::new(),
-            sheets: Sheets::new(gpu.texture_limit()),
-            batch: Batch::default(),
+            glyphs: GlyphAtlas::new(),
+            bitmaps: BitmapAtlas::new(gpu.texture_limit()),
+            batcher: Batcher::default(),
             viewport: Viewport::new(UVec2::ONE, UVec2::ONE),
             bars: None,
-            kept: FxHashMap::default(),
+            mesh_cache: FxHashMap::default(),
         }
     }
 
@@ -65,37 +72,43 @@ impl Renderer {
         let viewport = Viewport::new(frame.size, size);
         if self.viewport != viewport {
             self.viewport = viewport;
-            self.kept.clear();
-            self.batch.fill_with_bars(&viewport);
-            self.bars = self.pipeline.upload(gpu, &mut self.batch);
+            self.mesh_cache.clear();
+            self.batcher.fill_with_bars(&viewport);
+            self.bars = self.pipeline.upload(gpu, &mut self.batcher.batch);
         }
         let shown: FxHashSet<_> = frame.pictures().into_iter().map(address).collect();
-        let gone = self.kept.extract_if(|kept, _| !shown.contains(kept));
+        let gone = self.mesh_cache.extract_if(|address, _| !shown.contains(address));
         gone.flat_map(|(_, (_, meshes))| meshes)
-            .for_each(|it| self.pipeline.buffers.give_back(it.instances));
+            .for_each(|it| self.pipeline.buffers.release(it.instances));
 
         let view = target.texture.create_view(&Default::default());
         let mut canvas = Canvas::new(view, over_black(frame.background));
         let min = target.origin.as_vec2();
         let whole = Placement::of(Rect { min, max: min + canvas.size().as_vec2() });
         self.add_layers(gpu, &frame.layers, &mut canvas, whole);
-        canvas.waiting.extend(self.bars.clone().map(|bars| (bars, whole)));
+        canvas.queued.extend(self.bars.clone().map(|bars| (bars, whole)));
         self.flush(gpu, &mut canvas);
 
-        self.pipeline.buffers.age();
-        self.compositor.pool.age();
-        for page in self.sheets.age() {
+        self.pipeline.buffers.end_frame();
+        self.compositor.pool.end_frame();
+        for page in self.bitmaps.end_frame() {
             self.pipeline.pages.remove(&page);
         }
     }
 
-    fn add_layers(&mut self, gpu: &Gpu, layers: &[Layer], canvas: &mut Canvas, on: Placement) {
+    fn add_layers(
+        &mut self,
+        gpu: &Gpu,
+        layers: &[Layer],
+        canvas: &mut Canvas,
+        placement: Placement,
+    ) {
         for layer in layers {
             match layer {
-                Layer::Picture(picture) => self.add_picture(gpu, picture, canvas, on),
+                Layer::Picture(picture) => self.add_picture(gpu, picture, canvas, placement),
                 Layer::Group { layers, effects, offset } => {
-                    if let Some(inside) = self.inside(on, effects.clip, *offset) {
-                        self.add_group(gpu, layers, effects, canvas, inside);
+                    if let Some(inner) = self.group_placement(placement, effects.clip, *offset) {
+                        self.add_group(gpu, layers, effects, canvas, inner);
                     }
                 }
             }
@@ -103,7 +116,12 @@ impl Renderer {
     }
 
     /// Where the layers of a group go, if any part of them shows.
-    fn inside(&self, outside: Placement, clip: Option<Rect>, offset: Vec2) -> Option<Placement> {
+    fn group_placement(
+        &self,
+        outside: Placement,
+        clip: Option<Rect>,
+        offset: Vec2,
+    ) -> Option<Placement> {
         let shift = Some(self.viewport.shift(offset)).filter(|shift| shift.is_finite())?;
         let unmoved = Rect { min: outside.visible.min - shift, max: outside.visible.max - shift };
         let mut visible = intersection(unmoved, self.viewport.content)?;
@@ -119,7 +137,7 @@ impl Renderer {
         layers: &[Layer],
         effects: &Effects,
         below: &mut Canvas,
-        on: Placement,
+        placement: Placement,
     ) {
         if effects.opacity * effects.tint.a <= 0.0 {
             return;
@@ -127,19 +145,26 @@ impl Renderer {
         let blur = Blur::new(effects.blur * self.viewport.scale());
         let recolours = effects.desaturation > 0.0 || effects.tint != Color::WHITE;
         if blur.is_none() && !recolours && effects.opacity >= 1.0 {
-            return self.add_layers(gpu, layers, below, on);
+            return self.add_layers(gpu, layers, below, placement);
         }
         let _span = info_span!("group").entered();
-        // Now, because the group's text may clear the atlas that these draws point into.
-        if !below.waiting.is_empty() {
+        // Queued draws go first, because the group's text may clear the glyph atlas that they use.
+        if !below.queued.is_empty() {
             self.flush(gpu, below);
         }
         let (content, limit) = (self.viewport.content, gpu.texture_limit());
-        let area = blur.map_or(on.visible, |blur| blur.input(on.visible, content, limit));
+        let area =
+            blur.map_or(placement.visible, |blur| blur.input(placement.visible, content, limit));
         let mut canvas = self.compositor.pool.take(gpu, area.size().as_uvec2());
         self.add_layers(gpu, layers, &mut canvas, Placement::of(area));
         self.flush(gpu, &mut canvas);
-        self.compositor.lay(gpu, Drawn { canvas, area, blur }, effects, below, on);
+        self.compositor.composite(
+            gpu,
+            RenderedGroup { canvas, area, blur },
+            effects,
+            below,
+            placement,
+        );
     }
 
     fn add_picture(
@@ -147,39 +172,40 @@ impl Renderer {
         gpu: &Gpu,
         picture: &Arc<Picture>,
         canvas: &mut Canvas,
-        on: Placement,
+        placement: Placement,
     ) {
-        if let Some((_, meshes)) = self.kept.get(&address(picture)) {
-            return canvas.waiting.extend(meshes.iter().map(|mesh| (mesh.clone(), on)));
+        if let Some((_, meshes)) = self.mesh_cache.get(&address(picture)) {
+            return canvas.queued.extend(meshes.iter().map(|mesh| (mesh.clone(), placement)));
         }
         let _span = info_span!("batch", items = picture.items.len()).entered();
-        let (mut from, mut to_keep) = (Cursor::default(), Some(Vec::new()));
+        let (mut from, mut to_cache) = (Cursor::default(), Some(Vec::new()));
         loop {
-            let stores = (&mut self.atlas, &mut self.sheets);
-            let spill = &mut |instances: &[_]| self.pipeline.buffers.stage(gpu, instances);
-            let rest = self.batch.fill(picture, from, &self.viewport, stores, spill);
-            for upload in self.sheets.take_uploads() {
+            let atlases = (&mut self.glyphs, &mut self.bitmaps);
+            let stage = &mut |instances: &[_]| self.pipeline.buffers.stage(gpu, instances);
+            let rest = self.batcher.fill(picture, from, &self.viewport, atlases, stage);
+            for upload in self.bitmaps.take_uploads() {
                 self.pipeline.upload_bitmap(gpu, &upload);
             }
-            let mesh = self.pipeline.upload(gpu, &mut self.batch);
-            canvas.waiting.extend(mesh.clone().map(|mesh| (mesh, on)));
-            to_keep.iter_mut().for_each(|meshes| meshes.extend(mesh.clone()));
+            let mesh = self.pipeline.upload(gpu, &mut self.batcher.batch);
+            canvas.queued.extend(mesh.clone().map(|mesh| (mesh, placement)));
+            to_cache.iter_mut().for_each(|meshes| meshes.extend(mesh.clone()));
             let Some(rest) = rest else { break };
             from = rest;
-            if !self.batch.is_full() {
-                // Whatever points into the atlas is drawn or forgotten before its room is given
-                // away, so a frame may hold any amount of text.
+            if !self.batcher.batch.is_full() {
+                // The glyph atlas is full. Every mesh that uses it is drawn or dropped before it is
+                // cleared, so a frame may hold any amount of text.
                 self.flush(gpu, canvas);
-                self.atlas.clear();
-                self.kept.clear();
-                to_keep = None;
+                self.glyphs.clear();
+                self.mesh_cache.clear();
+                to_cache = None;
             }
         }
-        self.kept.extend(to_keep.map(|meshes| (address(picture), (picture.clone(), meshes))));
+        self.mesh_cache
+            .extend(to_cache.map(|meshes| (address(picture), (picture.clone(), meshes))));
     }
 
     fn flush(&mut self, gpu: &Gpu, canvas: &mut Canvas) {
-        for (slot, bitmap) in self.atlas.take_uploads() {
+        for (slot, bitmap) in self.glyphs.take_uploads() {
             self.pipeline.upload_glyph(gpu, slot, &bitmap);
         }
         self.pipeline.submit(gpu, canvas, self.viewport.content);

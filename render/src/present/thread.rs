@@ -10,14 +10,14 @@ use flume::RecvTimeoutError;
 use glam::UVec2;
 use greenroom_protocol::draw::Frame;
 
-use crate::presenter::Presenter;
+use crate::present::presenter::Presenter;
 use crate::{FrameCallback, RenderError, RenderEvent, Surface, Surfaces, Window};
 
 /// With this many events unread, the thread waits rather than lose one.
 pub(crate) const EVENT_CAPACITY: usize = 16;
 
-/// How long a stopping thread may stay in the driver before it is left behind.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long dropping the handle waits for a thread that is stuck in the driver.
+const STOP_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Draws frames to a window, on a thread of its own. Dropping it stops the thread.
 #[derive(Debug)]
@@ -29,25 +29,27 @@ pub struct RenderThread {
     software_adapter: Option<String>,
 }
 
-/// Holds the newest of each thing, so it never grows and a sender never waits for the GPU.
+/// Carries commands to the thread. It keeps only the newest of each kind, so it never grows and a
+/// sender never waits for the GPU.
 #[derive(Debug, Default)]
 struct Mailbox {
-    mail: Mutex<Mail>,
+    commands: Mutex<Commands>,
     changed: Condvar,
 }
 
 #[derive(Debug, Default)]
-struct Mail {
+struct Commands {
     frame: Option<(Frame, UVec2)>,
     surface: Option<Surface>,
     repaint: bool,
-    /// Unlike the rest, it stays when the mail is taken.
+    /// Unlike the other fields, this one keeps its value when the thread takes the commands.
     hidden: bool,
     stop: bool,
 }
 
 impl RenderThread {
-    /// Call on the main thread: makes the surface and the device there, then moves them.
+    /// Makes the surface and the device, and moves them to a new thread. Call it on the main
+    /// thread.
     ///
     /// Only a Wayland window needs a `frame_callback`.
     pub fn start(
@@ -69,7 +71,7 @@ impl RenderThread {
         let inbox = mailbox.clone();
         let thread = std::thread::Builder::new()
             .name("greenroom-render".to_owned())
-            .spawn(move || supervise(presenter, &inbox, &sender))
+            .spawn(move || run_and_report_failure(presenter, &inbox, &sender))
             .map_err(|error| RenderError::Spawn(error.to_string()))?;
         Ok(Self {
             mailbox,
@@ -89,25 +91,26 @@ impl RenderThread {
     ///
     /// `size` is the window's, in physical pixels, and may be zero.
     pub fn submit(&self, frame: Frame, size: UVec2) {
-        self.mailbox.post(|mail| mail.frame.replace((frame, size)));
+        self.mailbox.post(|commands| commands.frame.replace((frame, size)));
     }
 
     /// The window has lost its pixels, so the next frame is drawn even if it equals the last.
     pub fn repaint(&self) {
-        self.mailbox.post(|mail| mail.repaint = true);
+        self.mailbox.post(|commands| commands.repaint = true);
     }
 
     /// While the window is minimised or covered, frames are skipped.
     pub fn set_hidden(&self, hidden: bool) {
-        self.mailbox.post(|mail| mail.hidden = hidden);
+        self.mailbox.post(|commands| commands.hidden = hidden);
     }
 
-    /// The answer to [`RenderEvent::SurfaceLost`]. The next frame is drawn to this surface.
+    /// Answers a [`RenderEvent::SurfaceLost`]. The next frame is drawn to this surface.
     pub fn replace_surface(&self, surface: Surface) {
-        self.mailbox.post(|mail| mail.surface.replace(surface));
+        self.mailbox.post(|commands| commands.surface.replace(surface));
     }
 
-    /// One event for each frame that the thread takes. It stops taking them if these go unread.
+    /// Gives one event for each frame that the thread takes. The thread stops taking frames if the
+    /// events go unread.
     pub fn events(&self) -> &flume::Receiver<RenderEvent> {
         &self.events
     }
@@ -115,11 +118,12 @@ impl RenderThread {
 
 impl Drop for RenderThread {
     fn drop(&mut self) {
-        self.mailbox.post(|mail| mail.stop = true);
+        self.mailbox.post(|commands| commands.stop = true);
         self.frame_callback.iter().for_each(|callback| callback.stop());
-        // Reading frees a thread that waits to send. The channel closes as its very last act.
+        // Reading events unblocks a thread that waits to send one. The channel closes only when the
+        // thread has finished.
         let end = loop {
-            if let Err(end) = self.events.recv_timeout(PATIENCE) {
+            if let Err(end) = self.events.recv_timeout(STOP_TIMEOUT) {
                 break end;
             }
         };
@@ -133,50 +137,57 @@ impl Drop for RenderThread {
 }
 
 impl Mailbox {
-    /// Returns what `change` does, so that whatever it replaced is dropped outside the lock.
-    fn post<T>(&self, change: impl FnOnce(&mut Mail) -> T) -> T {
+    /// Changes the commands and wakes the thread. It returns the result of `change`, so that a
+    /// replaced value is dropped outside the lock.
+    fn post<T>(&self, change: impl FnOnce(&mut Commands) -> T) -> T {
         let replaced = change(&mut self.lock());
         self.changed.notify_one();
         replaced
     }
 
     /// Waits for a frame or the order to stop.
-    fn take(&self) -> Mail {
-        let waiting =
-            self.changed.wait_while(self.lock(), |mail| mail.frame.is_none() && !mail.stop);
-        let mut mail = waiting.unwrap_or_else(PoisonError::into_inner);
-        let empty = Mail { hidden: mail.hidden, ..Mail::default() };
-        std::mem::replace(&mut mail, empty)
+    fn take(&self) -> Commands {
+        let waiting = self
+            .changed
+            .wait_while(self.lock(), |commands| commands.frame.is_none() && !commands.stop);
+        let mut commands = waiting.unwrap_or_else(PoisonError::into_inner);
+        let empty = Commands { hidden: commands.hidden, ..Commands::default() };
+        std::mem::replace(&mut commands, empty)
     }
 
-    fn lock(&self) -> MutexGuard<'_, Mail> {
-        self.mail.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Commands> {
+        self.commands.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn supervise(mut presenter: Presenter, mailbox: &Mailbox, events: &flume::Sender<RenderEvent>) {
+fn run_and_report_failure(
+    mut presenter: Presenter,
+    mailbox: &Mailbox,
+    events: &flume::Sender<RenderEvent>,
+) {
     // The presenter is dropped only after the report: a broken driver may hang or panic in that.
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| serve(&mut presenter, mailbox, events)))
-        .unwrap_or_else(|payload| Err(RenderError::Panicked(panic_message(&*payload))));
+    let outcome =
+        panic::catch_unwind(AssertUnwindSafe(|| render_loop(&mut presenter, mailbox, events)))
+            .unwrap_or_else(|payload| Err(RenderError::Panicked(panic_message(&*payload))));
     if let Err(error) = outcome {
-        // With the handle gone there is nobody to tell.
+        // Sending fails only if the handle has been dropped, and then there is nobody to tell.
         let _ = events.send(RenderEvent::Died(error));
     }
 }
 
-fn serve(
+fn render_loop(
     presenter: &mut Presenter,
     mailbox: &Mailbox,
     events: &flume::Sender<RenderEvent>,
 ) -> Result<(), RenderError> {
-    while let Mail { frame: Some((frame, size)), surface, repaint, hidden, stop: false } =
+    while let Commands { frame: Some((frame, size)), surface, repaint, hidden, stop: false } =
         mailbox.take()
     {
         if let Some(surface) = surface {
             presenter.replace_surface(surface);
         }
         if repaint {
-            presenter.forget_what_is_shown();
+            presenter.invalidate();
         }
         let size = if hidden { UVec2::ZERO } else { size };
         if events.send(presenter.show(frame, size)?).is_err() {

@@ -3,8 +3,8 @@
 use glam::UVec2;
 use wgpu::TextureUsages;
 
-use crate::canvas::Canvas;
 use crate::gpu::Gpu;
+use crate::renderer::canvas::Canvas;
 
 /// Sides are rounded up to a multiple of this, so that a group that changes size finds a fit.
 const SIDE_STEP: u32 = 128;
@@ -12,18 +12,18 @@ const SIDE_STEP: u32 = 128;
 /// A texture that this many frames in a row have not used is freed.
 const IDLE_FRAMES: u32 = 120;
 
-pub(crate) struct Pool {
+pub(crate) struct TexturePool {
     format: wgpu::TextureFormat,
-    /// Each with the number of frames since its last use.
+    /// The unused canvases, each with the number of frames since its last use.
     spare: Vec<(Canvas, u32)>,
 }
 
-impl Pool {
+impl TexturePool {
     pub(super) fn new(format: wgpu::TextureFormat) -> Self {
         Self { format, spare: Vec::new() }
     }
 
-    /// A clear canvas of this size or more.
+    /// Returns a transparent canvas of at least this size.
     pub(crate) fn take(&mut self, gpu: &Gpu, size: UVec2) -> Canvas {
         let sizes = self.spare.iter().map(|(canvas, _)| canvas.size()).enumerate();
         let fitting = sizes.filter(|(_, spare)| spare.cmpge(size).all());
@@ -39,14 +39,15 @@ impl Pool {
         Canvas::new(view, wgpu::Color::TRANSPARENT)
     }
 
-    /// Whatever reads the canvas must have been submitted.
-    pub(super) fn give_back(&mut self, canvas: Canvas) {
-        // In front, so that it is chosen before its equals and they can expire.
+    /// Offers a canvas for reuse. Every pass that reads it must have been submitted.
+    pub(super) fn release(&mut self, canvas: Canvas) {
+        // The canvas goes first, so that it is chosen before others of its size and they can
+        // expire.
         self.spare.insert(0, (canvas, 0));
     }
 
-    /// Counts a frame.
-    pub(crate) fn age(&mut self) {
+    /// Frees the canvases that have been unused for too long.
+    pub(crate) fn end_frame(&mut self) {
         self.spare.retain_mut(|(_, idle)| {
             *idle += 1;
             *idle <= IDLE_FRAMES

@@ -7,8 +7,8 @@ use glam::UVec2;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
-use crate::adapter::{allowed_backends, best_backend};
 use crate::gpu::Gpu;
+use crate::gpu::adapter::{allowed_backends, best_backend};
 use crate::{FrameCallback, RenderError};
 
 /// Anything that can be drawn to as a window.
@@ -28,25 +28,26 @@ pub struct Surfaces {
 #[derive(Debug)]
 pub struct Surface(pub(crate) Box<dyn Swapchain>);
 
-/// What the render thread asks of a surface. Tests stand in for a window here.
+/// The operations that the render thread needs from a surface. Tests implement it for a fake
+/// window.
 pub(crate) trait Swapchain: Debug + Send {
-    /// Opens a device that can draw to it.
+    /// Opens a device that can draw to the surface.
     fn open_gpu(&self) -> Result<Gpu, RenderError>;
-    /// Sets its size, and says which format its textures have. `None` if it is lost.
+    /// Sets the surface's size, and returns the format of its textures. `None` if it is lost.
     fn configure(&mut self, gpu: &Gpu, size: UVec2) -> Option<TextureFormat>;
-    fn acquire(&mut self) -> Result<wgpu::Texture, Miss>;
+    fn acquire(&mut self) -> Result<wgpu::Texture, AcquireError>;
     /// Shows the texture that was last acquired.
     fn present(&mut self, gpu: &Gpu);
 }
 
 /// Why a surface has no texture to give.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Miss {
-    /// It timed out or is hidden, and may have one next time.
+pub(crate) enum AcquireError {
+    /// The surface timed out or is hidden, and may have a texture next time.
     Busy,
-    /// It must be configured again.
+    /// The surface must be configured again.
     Outdated,
-    /// It must be replaced.
+    /// The surface must be replaced.
     Lost,
 }
 
@@ -78,7 +79,7 @@ impl Surfaces {
         }
     }
 
-    /// A surface to replace one that was lost.
+    /// Makes a surface to replace one that was lost.
     pub fn create(&self) -> Result<Surface, RenderError> {
         let surface = self
             .instance
@@ -88,7 +89,7 @@ impl Surfaces {
             acquired: None,
             surface,
             instance: self.instance.clone(),
-            stale: false,
+            is_suboptimal: false,
             frame_callback: self.frame_callback.clone(),
         })))
     }
@@ -100,8 +101,8 @@ struct WindowSwapchain {
     acquired: Option<wgpu::SurfaceTexture>,
     surface: wgpu::Surface<'static>,
     instance: wgpu::Instance,
-    /// The last texture worked, but no longer matched the window.
-    stale: bool,
+    /// Whether the last texture was usable but no longer matched the window.
+    is_suboptimal: bool,
     frame_callback: Option<Arc<FrameCallback>>,
 }
 
@@ -124,7 +125,7 @@ impl Swapchain for WindowSwapchain {
             tracing::warn!(%error, "cannot configure the window's surface");
             return None;
         }
-        self.stale = false;
+        self.is_suboptimal = false;
         // If the last present failed, the compositor never saw its request, and will not answer.
         if let Some(callback) = &self.frame_callback {
             callback.answer();
@@ -132,22 +133,22 @@ impl Swapchain for WindowSwapchain {
         Some(format)
     }
 
-    fn acquire(&mut self) -> Result<wgpu::Texture, Miss> {
-        if self.stale {
-            return Err(Miss::Outdated);
+    fn acquire(&mut self) -> Result<wgpu::Texture, AcquireError> {
+        if self.is_suboptimal {
+            return Err(AcquireError::Outdated);
         }
         let acquired = match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(acquired) => acquired,
             CurrentSurfaceTexture::Suboptimal(acquired) => {
-                self.stale = true;
+                self.is_suboptimal = true;
                 acquired
             }
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {
-                return Err(Miss::Busy);
+                return Err(AcquireError::Busy);
             }
-            CurrentSurfaceTexture::Outdated => return Err(Miss::Outdated),
+            CurrentSurfaceTexture::Outdated => return Err(AcquireError::Outdated),
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                return Err(Miss::Lost);
+                return Err(AcquireError::Lost);
             }
         };
         Ok(self.acquired.insert(acquired).texture.clone())
@@ -162,7 +163,8 @@ impl Swapchain for WindowSwapchain {
     }
 }
 
-/// Floating-point formats come last, since a display reads those as linear light.
+/// Chooses a surface format. Floating-point ones come last, since a display reads those as linear
+/// light.
 fn best_format(offered: &[TextureFormat]) -> Option<TextureFormat> {
     use TextureFormat::{Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba8Unorm, Rgba8UnormSrgb};
     [Bgra8Unorm, Rgba8Unorm, Bgra8UnormSrgb, Rgba8UnormSrgb, Rgb10a2Unorm]

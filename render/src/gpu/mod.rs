@@ -1,12 +1,16 @@
 //! Opens a device and watches it for failure.
 
+pub(crate) mod adapter;
+#[cfg(target_os = "linux")]
+mod wayland_log;
+
 use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
 use wgpu::Backends;
 
+use self::adapter::{best_adapter, best_backend};
 use crate::RenderError;
-use crate::adapter::{best_adapter, best_backend};
 
 /// An open device.
 pub(crate) struct Gpu {
@@ -17,7 +21,7 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    /// A device that needs no window.
+    /// Opens a device that needs no window.
     pub(crate) fn headless(allowed: Backends) -> Result<Self, RenderError> {
         best_backend(allowed, |descriptor| {
             let gpu = Self::open(&wgpu::Instance::new(descriptor), None)?;
@@ -42,7 +46,8 @@ impl Gpu {
         let info = adapter.get_info();
         tracing::debug!(adapter = info.name, backend = %info.backend, "opened the graphics device");
 
-        // Left alone, wgpu panics on an error and says nothing when the device is lost.
+        // Without these callbacks, wgpu panics on an error and says nothing when the device is
+        // lost.
         let failure = Arc::new(OnceLock::new());
         let (on_loss, on_error) = (failure.clone(), failure.clone());
         device.set_device_lost_callback(move |reason, message| {
@@ -54,7 +59,7 @@ impl Gpu {
         Ok(Self { adapter, device, queue, failure })
     }
 
-    /// The first failure, if there has been one. A device that failed is never used again.
+    /// Returns the device's first failure, if it has had one. A failed device is never used again.
     pub(crate) fn check(&self) -> Result<(), RenderError> {
         // Polling runs the callbacks, and they are what reports a loss.
         let _ = self.device.poll(wgpu::PollType::Poll);
@@ -66,7 +71,7 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
-    /// A texture that can also be viewed in `view_formats`.
+    /// Creates a texture that can also be viewed in `view_formats`.
     pub(crate) fn texture(
         &self,
         size: UVec2,
@@ -87,7 +92,7 @@ impl Gpu {
         })
     }
 
-    /// A buffer to write to through the queue.
+    /// Creates a buffer that can be written through the queue.
     pub(crate) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -97,7 +102,7 @@ impl Gpu {
         })
     }
 
-    /// Draws triangle strips in premultiplied colours.
+    /// Creates a pipeline that draws triangle strips in premultiplied colours.
     pub(crate) fn pipeline(
         &self,
         shader: wgpu::ShaderModuleDescriptor<'_>,
@@ -135,7 +140,7 @@ impl Gpu {
         })
     }
 
-    /// Numbers the resources from 0.
+    /// Creates a bind group, in which the resources are numbered from 0.
     pub(crate) fn bind<'a>(
         &self,
         pipeline: &wgpu::RenderPipeline,

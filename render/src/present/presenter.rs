@@ -5,12 +5,12 @@ use greenroom_protocol::draw::Frame;
 use tracing::info_span;
 
 use crate::gpu::Gpu;
-use crate::relay::Relay;
+use crate::present::intermediate::IntermediateTarget;
+use crate::present::surface::{AcquireError, Swapchain};
 use crate::renderer::{Renderer, Target};
-use crate::surface::{Miss, Swapchain};
 use crate::{RenderError, Surface};
 
-/// After this many losses with no frame shown between them, another surface will not help.
+/// The presenter gives up after losing this many surfaces with no frame shown between them.
 const MAX_LOSSES: u32 = 8;
 
 /// The render thread's answer to one frame.
@@ -18,7 +18,8 @@ const MAX_LOSSES: u32 = 8;
 pub enum RenderEvent {
     /// The frame went to the window.
     Presented,
-    /// The window shows it already, has no size, is hidden, timed out, or waits for a new surface.
+    /// The frame was not drawn. The window shows it already, has no size, is hidden, timed out, or
+    /// waits for a new surface.
     Skipped,
     /// The surface has been dropped. Make another with [`Surfaces::create`](crate::Surfaces::create).
     SurfaceLost,
@@ -27,42 +28,44 @@ pub enum RenderEvent {
 }
 
 pub(crate) struct Presenter {
-    surface: Option<Attached>,
-    /// `None` from a device's failure until the next surface, which is needed to choose another.
-    device: Option<Device>,
+    surface: Option<AttachedSurface>,
+    /// `None` after a device fails and until the next surface arrives, since choosing another
+    /// device needs a surface.
+    device: Option<DeviceState>,
+    /// How many surfaces have been lost since a frame was last shown.
     losses: u32,
 }
 
-struct Device {
-    /// Made once the surface's format is known.
+struct DeviceState {
+    /// `None` until the surface's format is known.
     renderer: Option<Renderer>,
     gpu: Gpu,
 }
 
-struct Attached {
+struct AttachedSurface {
     swapchain: Box<dyn Swapchain>,
-    /// What it is configured for.
+    /// The size that the swapchain is configured for, or `None` if it must be configured.
     size: Option<UVec2>,
-    relay: Option<Relay>,
-    /// What the window shows, and at what size, as far as is known.
+    intermediate: Option<IntermediateTarget>,
+    /// The frame that the window shows and its size, if known. An equal frame is not drawn again.
     shown: Option<(Frame, UVec2)>,
 }
 
 impl Presenter {
     pub(crate) fn new(surface: Surface, gpu: Gpu) -> Self {
-        let device = Some(Device { renderer: None, gpu });
-        Self { surface: Some(Attached::new(surface)), device, losses: 0 }
+        let device = Some(DeviceState { renderer: None, gpu });
+        Self { surface: Some(AttachedSurface::new(surface)), device, losses: 0 }
     }
 
     pub(crate) fn replace_surface(&mut self, surface: Surface) {
-        self.surface = Some(Attached::new(surface));
+        self.surface = Some(AttachedSurface::new(surface));
     }
 
-    pub(crate) fn forget_what_is_shown(&mut self) {
+    pub(crate) fn invalidate(&mut self) {
         self.surface.iter_mut().for_each(|surface| surface.shown = None);
     }
 
-    /// An error is final.
+    /// Draws and presents the frame. The presenter cannot be used after it returns an error.
     pub(crate) fn show(&mut self, frame: Frame, size: UVec2) -> Result<RenderEvent, RenderError> {
         let Some(surface) = &mut self.surface else { return Ok(RenderEvent::Skipped) };
         surface.shown.take_if(|(shown, its_size)| (&*shown, *its_size) != (&frame, size));
@@ -72,7 +75,7 @@ impl Presenter {
         let _span = info_span!("render").entered();
         let device = match &mut self.device {
             Some(device) => device,
-            none => none.insert(Device { renderer: None, gpu: surface.swapchain.open_gpu()? }),
+            none => none.insert(DeviceState { renderer: None, gpu: surface.swapchain.open_gpu()? }),
         };
         let outcome = device.gpu.check().and_then(|()| {
             let shown = device.show(surface, &frame, size);
@@ -84,8 +87,8 @@ impl Presenter {
                 self.losses = 0;
                 Ok(RenderEvent::Presented)
             }
-            Ok(Err(Miss::Busy | Miss::Outdated)) => Ok(RenderEvent::Skipped),
-            Ok(Err(Miss::Lost)) => {
+            Ok(Err(AcquireError::Busy | AcquireError::Outdated)) => Ok(RenderEvent::Skipped),
+            Ok(Err(AcquireError::Lost)) => {
                 self.lose_surface(RenderError::Surface("every new surface was lost".to_owned()))
             }
             Err(failure) => {
@@ -105,48 +108,54 @@ impl Presenter {
     }
 }
 
-impl Device {
-    fn show(&mut self, surface: &mut Attached, frame: &Frame, size: UVec2) -> Result<(), Miss> {
+impl DeviceState {
+    fn show(
+        &mut self,
+        surface: &mut AttachedSurface,
+        frame: &Frame,
+        size: UVec2,
+    ) -> Result<(), AcquireError> {
         let gpu = &self.gpu;
         let size = shrink_to(size, gpu.texture_limit());
         let acquired = info_span!("acquire").in_scope(|| match surface.acquire(gpu, size) {
-            Err(Miss::Outdated) => surface.acquire(gpu, size),
+            Err(AcquireError::Outdated) => surface.acquire(gpu, size),
             other => other,
         })?;
-        let texture = surface.relay.as_ref().map_or(&acquired, |relay| &relay.texture);
+        let texture = surface.intermediate.as_ref().map_or(&acquired, |it| &it.texture);
         self.renderer.take_if(|renderer| renderer.format() != texture.format());
         let renderer = self.renderer.get_or_insert_with(|| Renderer::new(gpu, texture.format()));
         renderer.draw(gpu, frame, size, &Target { texture, origin: UVec2::ZERO });
 
         let _span = info_span!("present").entered();
-        if let Some(relay) = &surface.relay {
-            relay.copy_to(gpu, &acquired);
+        if let Some(intermediate) = &surface.intermediate {
+            intermediate.copy_to(gpu, &acquired);
         }
         surface.swapchain.present(gpu);
         Ok(())
     }
 }
 
-impl Attached {
+impl AttachedSurface {
     fn new(Surface(swapchain): Surface) -> Self {
-        Self { swapchain, size: None, relay: None, shown: None }
+        Self { swapchain, size: None, intermediate: None, shown: None }
     }
 
-    fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<wgpu::Texture, Miss> {
+    fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<wgpu::Texture, AcquireError> {
         if self.size != Some(size) {
-            let format = self.swapchain.configure(gpu, size).ok_or(Miss::Lost)?;
-            self.relay = Relay::new(gpu, size, format);
+            let format = self.swapchain.configure(gpu, size).ok_or(AcquireError::Lost)?;
+            self.intermediate = IntermediateTarget::new(gpu, size, format);
             self.size = Some(size);
         }
         let acquired = self.swapchain.acquire();
-        if let Err(Miss::Outdated) = acquired {
+        if let Err(AcquireError::Outdated) = acquired {
             self.size = None;
         }
         acquired
     }
 }
 
-/// Keeps the shape, so that the picture is right when the window system stretches it.
+/// Shrinks a size until no side exceeds `limit`. The aspect ratio is kept, so that the picture
+/// looks right when the window system stretches it.
 fn shrink_to(size: UVec2, limit: u32) -> UVec2 {
     let scale = (f64::from(limit) / f64::from(size.max_element())).min(1.0);
     (size.as_dvec2() * scale).round().as_uvec2().max(UVec2::ONE)

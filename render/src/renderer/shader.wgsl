@@ -11,15 +11,15 @@ const HARD_POLYGON = 7u;
 
 // A sprite's edge is hard, since two soft ones that meet let the background through. It reaches
 // this many pixels too far, so that rounding cannot open a gap between tiles.
-const SLACK = 1.0 / 256.0;
-// Edges are judged this far from a pixel's centre, where round positions put none. So the slack
-// seldom draws a pixel twice, and the texels of pixel art keep one width.
-const NUDGE = vec2f(0.0137, 0.0119);
+const EDGE_OVERLAP = 1.0 / 256.0;
+// Edges are tested this far from a pixel's centre, where no edge at a round position falls. So the
+// overlap seldom draws a pixel twice, and the texels of pixel art keep one width.
+const SAMPLE_OFFSET = vec2f(0.0137, 0.0119);
 // A shape with hard edges fills a pixel if it covers some of a tiny square at the nudged centre.
-// That gives it about as much slack as a sprite.
+// That lets it reach about as far as `EDGE_OVERLAP` lets a sprite.
 const HARD_SQUARE = 1.0 / 64.0;
-const HARD_SHARE = 0.1;
-// Texels to a pixel, past which a sprite counts as shrunk. It is above 1 to allow for rounding.
+const HARD_MIN_COVERAGE = 0.1;
+// A sprite with more texels per pixel counts as shrunk. It is above 1 to allow for rounding.
 const SHRUNK = 1.001;
 
 struct Area {
@@ -67,7 +67,7 @@ struct Quad {
     sides: mat2x2f,
 }
 
-// Holds a figure that reaches `half` from its centre, with its anti-aliased rim.
+// A quad that covers a figure which extends `half` from its centre, and its anti-aliased edge.
 fn quad_around(center: vec2f, axes: vec4f, to_local: vec4f, half: vec2f) -> Quad {
     let padded = half + sqrt(to_local.xy * to_local.xy + to_local.zw * to_local.zw) / 2.0;
     let half_sides = axes * padded.xxyy;
@@ -92,8 +92,8 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
     if kind != SOLID && kind != POLYGON && kind != HARD_POLYGON {
         to_local = vec4f(axes.w, -axes.y, -axes.z, axes.x) * (1.0 / (axes.x * axes.w - axes.y * axes.z));
         // Filtering spreads a glyph by half a texel.
-        let cell = instance.shape.zw / 2.0 + select(0.0, 0.5, kind == GLYPH);
-        let half = select(cell, instance.shape.xy, kind == RECT || kind == HARD_RECT);
+        let region = instance.shape.zw / 2.0 + select(0.0, 0.5, kind == GLYPH);
+        let half = select(region, instance.shape.xy, kind == RECT || kind == HARD_RECT);
         quad = quad_around(instance.origin, axes, to_local, half);
     }
     let along = quad.sides * vec2f(f32(index & 1u), f32(index >> 1u));
@@ -112,7 +112,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let hard = in.kind == HARD_RECT || in.kind == HARD_POLYGON;
-    let pixel = in.position.xy + area.origin + select(vec2f(0.0), NUDGE, hard);
+    let pixel = in.position.xy + area.origin + select(vec2f(0.0), SAMPLE_OFFSET, hard);
     let side = select(1.0, HARD_SQUARE, hard);
     let to_local = mat2x2f(in.to_local.xy, in.to_local.zw);
     let local = to_local * (pixel - in.center);
@@ -131,7 +131,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     } else if in.kind == LINEAR_SPRITE || in.kind == NEAREST_SPRITE {
         return in.color * sprite(local, to_local, in.shape, in.page, in.kind == NEAREST_SPRITE);
     }
-    return in.color * select(saturate(coverage), step(HARD_SHARE, coverage), hard);
+    return in.color * select(saturate(coverage), step(HARD_MIN_COVERAGE, coverage), hard);
 }
 
 fn rect(local: vec2f, to_local: mat2x2f, extent: vec2f, radius: f32) -> f32 {
@@ -152,7 +152,7 @@ fn rect(local: vec2f, to_local: mat2x2f, extent: vec2f, radius: f32) -> f32 {
     return min(square, saturate(0.5 - outside));
 }
 
-// Over a square whose side is in pixels.
+// The polygon's coverage of a square around `center`, whose side is in pixels.
 fn polygon(center: vec2f, side: f32, first: u32, count: u32) -> f32 {
     let row = textureDimensions(edges).x;
     let top_left = center - side / 2.0;
@@ -181,8 +181,8 @@ fn area_right_of(start: vec2f, end: vec2f) -> f32 {
     return share * (y.y - y.x);
 }
 
-// Filtered here and not by a sampler, so that neither a glyph's place in the atlas nor its
-// neighbours there can change a pixel.
+// A glyph's coverage. It is filtered here and not by a sampler, so that neither the glyph's place
+// in the atlas nor its neighbours there can change a pixel.
 fn glyph(position: vec2f, slot: vec4i) -> f32 {
     let first = vec2i(floor(position - 0.5));
     let weight = fract(position - 0.5);
@@ -196,22 +196,23 @@ fn texel(position: vec2i, slot: vec4i) -> f32 {
     return select(0.0, textureLoad(atlas, slot.xy + inside, 0).r, all(inside == position));
 }
 
-// Filtered here too, so that no texel outside the cell is ever read.
-fn sprite(local: vec2f, to_local: mat2x2f, cell: vec4f, page: u32, nearest: bool) -> vec4f {
-    let nudged = local + to_local * NUDGE;
-    let half = cell.zw / 2.0;
-    if any(abs(nudged) > half + (abs(to_local[0]) + abs(to_local[1])) * SLACK) {
+// A sprite's colour. It is filtered here and not by a sampler, so that no texel outside its region
+// is ever read.
+fn sprite(local: vec2f, to_local: mat2x2f, region: vec4f, page: u32, nearest: bool) -> vec4f {
+    let nudged = local + to_local * SAMPLE_OFFSET;
+    let half = region.zw / 2.0;
+    if any(abs(nudged) > half + (abs(to_local[0]) + abs(to_local[1])) * EDGE_OVERLAP) {
         return vec4f(0.0);
     }
-    let center = fract(cell.xy) + half;
+    let center = fract(region.xy) + half;
     let span = sqrt(to_local[0] * to_local[0] + to_local[1] * to_local[1]);
     if any(span > vec2f(SHRUNK)) {
-        return shrunk_sprite(center + local, center + nudged, span, cell, page, nearest);
+        return shrunk_sprite(center + local, center + nudged, span, region, page, nearest);
     }
     let position = select(center + local - 0.5, floor(center + nudged), nearest);
     let last = ceil(center + half) - 1.0;
     let inside = clamp(position, vec2f(0.0), last);
-    let corners = vec4i(vec4f(floor(inside), ceil(inside))) + vec4i(cell.xyxy);
+    let corners = vec4i(vec4f(floor(inside), ceil(inside))) + vec4i(region.xyxy);
     let weight = fract(inside);
     switch page {
         case 0u: { return blend(page_0, corners, weight); }
@@ -232,16 +233,16 @@ fn blend(page: texture_2d<f32>, corners: vec4i, weight: vec2f) -> vec4f {
 }
 
 // The average of the texels under a pixel that is `span` of them wide and high. The mip level was
-// chosen to keep that within two. Positions are from the corner of the cell's first texel.
-fn shrunk_sprite(position: vec2f, nudged: vec2f, span: vec2f, cell: vec4f, page: u32, nearest: bool) -> vec4f {
+// chosen to keep that within two. Positions are from the corner of the region's first texel.
+fn shrunk_sprite(position: vec2f, nudged: vec2f, span: vec2f, region: vec4f, page: u32, nearest: bool) -> vec4f {
     // Along a side that is not shrunk, this comes to the same as the sprite's own filter.
     let shrunk = span > vec2f(SHRUNK);
     let width = select(vec2f(1.0), min(span, vec2f(2.0)), shrunk);
     let middle = select(select(position, floor(nudged) + 0.5, nearest), position, shrunk);
-    let start = select(vec2f(0.0), fract(cell.xy), shrunk);
-    let end = select(ceil(fract(cell.xy) + cell.zw), fract(cell.xy) + cell.zw, shrunk);
+    let start = select(vec2f(0.0), fract(region.xy), shrunk);
+    let end = select(ceil(fract(region.xy) + region.zw), fract(region.xy) + region.zw, shrunk);
 
-    // The outermost pixels also take what lies between them and the cell's edge, or a line along
+    // The outermost pixels also take what lies between them and the region's edge, or a line along
     // the edge of a tile would come and go as it moves.
     let reach = select(vec2f(0.5), width, shrunk);
     let wanted_low = select(middle - width / 2.0, start, nudged - reach < start);
@@ -256,7 +257,7 @@ fn shrunk_sprite(position: vec2f, nudged: vec2f, span: vec2f, cell: vec4f, page:
     for (var index = 0; index < count.x * count.y; index++) {
         let at = first + vec2i(index % count.x, index / count.x);
         let share = (min(high, vec2f(at + 1)) - max(low, vec2f(at))) / (high - low);
-        sum += page_texel(page, at + vec2i(cell.xy)) * (share.x * share.y);
+        sum += page_texel(page, at + vec2i(region.xy)) * (share.x * share.y);
     }
     return sum;
 }

@@ -1,8 +1,8 @@
-//! Mip levels: smaller copies of one cell of a bitmap, for sprites that are drawn shrunk.
+//! Mip levels: smaller copies of one region of a bitmap, for sprites that are drawn shrunk.
 //!
-//! A level is made from a cell and not from its whole bitmap or page, so it holds nothing of the
-//! cell's neighbours. Its width and height are halved separately, so a sprite that is squeezed one
-//! way stays sharp the other way.
+//! A level is made from a region and not from its whole bitmap or page, so neighbouring regions
+//! never bleed into it. Its width and height are halved separately, so a sprite that is squeezed
+//! one way stays sharp the other way.
 
 use glam::{UVec2, Vec2, Vec4, vec2};
 use greenroom_protocol::Rect;
@@ -14,14 +14,14 @@ const MAX_TEXELS_PER_PIXEL: f32 = 2.004;
 
 /// A part of a bitmap, scaled down to a size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Level {
+pub(crate) struct MipLevel {
     /// The bits of the part's corners, since floats cannot be hashed.
     corners: [[u32; 2]; 2],
     pub(crate) size: UVec2,
 }
 
-/// The sizes on the screen that one level serves. They are squared, which saves each sprite two
-/// square roots.
+/// The range of sizes on the screen that one level is used for. The sizes are squared, which saves
+/// each sprite two square roots.
 #[derive(Clone, Copy)]
 pub(crate) struct SizeRange {
     from: Vec2,
@@ -35,9 +35,10 @@ impl SizeRange {
     }
 }
 
-impl Level {
-    /// For a sprite of `source_size` texels, of which `part` lies inside the bitmap, that is drawn
-    /// at a size in pixels. There is no level where the bitmap itself will do.
+impl MipLevel {
+    /// Chooses the level for a sprite whose source is `source_size` texels, of which `part` lies
+    /// inside the bitmap. `squared_size` is the square of the sprite's size in pixels. The level is
+    /// `None` where the bitmap itself will do.
     pub(crate) fn choose(
         part: Rect,
         source_size: Vec2,
@@ -61,8 +62,8 @@ impl Level {
         (level, SizeRange { from, below })
     }
 
-    /// Row by row, each the average of the area of the bitmap that it stands for. They are
-    /// premultiplied before they are averaged, so that clear texels add no colour.
+    /// Computes the level's texels, row by row. Each is the average of the area of the bitmap that
+    /// it covers. Alpha is premultiplied first, so that transparent texels add no colour.
     pub(crate) fn texels(&self, bitmap: &Bitmap) -> Vec<u8> {
         let [min, max] = self.corners.map(|corner| Vec2::from(corner.map(f32::from_bits)));
         let (left, right) = (min.as_uvec2().x as usize, max.ceil().as_uvec2().x as usize);
@@ -79,7 +80,7 @@ impl Level {
                 }
             }
             for x in 0..self.size.x {
-                // From a half, so that the cast rounds to the nearest.
+                // The sum starts at a half, so that the cast rounds to the nearest.
                 let mut sum = [0.5; 4];
                 for (column, weight) in weights(min.x, max.x, self.size.x, x) {
                     add(&mut sum, columns[column - left], weight);
@@ -91,8 +92,8 @@ impl Level {
     }
 }
 
-/// The texels under one of `count` equal pieces of the span from `start` to `end`, each with its
-/// share of that piece.
+/// Divides the span from `start` to `end` into `count` equal pieces, and returns the texels under
+/// one piece, each with the fraction of the piece that it covers.
 #[expect(clippy::cast_possible_truncation, reason = "whole texels are wanted")]
 fn weights(start: f32, end: f32, count: u32, piece: u32) -> impl Iterator<Item = (usize, f32)> {
     let border = |piece: u32| (start + (end - start) * (piece as f32 / count as f32)).min(end);
@@ -102,7 +103,8 @@ fn weights(start: f32, end: f32, count: u32, piece: u32) -> impl Iterator<Item =
     })
 }
 
-/// Spelt out, since it runs for every texel and an iterator is many times slower in a debug build.
+/// Adds a weighted texel. It has no loop, since it runs for every texel and an iterator is many
+/// times slower in a debug build.
 #[inline(always)]
 fn add(sum: &mut [f32; 4], [r, g, b, a]: [f32; 4], weight: f32) {
     *sum = [sum[0] + r * weight, sum[1] + g * weight, sum[2] + b * weight, sum[3] + a * weight];

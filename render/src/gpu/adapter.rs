@@ -12,13 +12,13 @@ pub(crate) fn allowed_backends() -> Backends {
 /// Tries `connect` on Vulkan, Metal or DX12, and then on GL, until it gives a real GPU. Failing
 /// that, the first adapter that draws on the CPU will do.
 ///
-/// Each gets an instance of its own, so GL's driver is loaded only where it is needed.
+/// Each backend gets an instance of its own, so GL's driver is loaded only where it is needed.
 pub(crate) fn best_backend<T>(
     allowed: Backends,
     mut connect: impl FnMut(InstanceDescriptor) -> Result<(T, DeviceType), RenderError>,
 ) -> Result<T, RenderError> {
     #[cfg(target_os = "linux")]
-    crate::wayland_log::silence_outside_a_session();
+    super::wayland_log::silence_outside_a_session();
     let (mut software, mut causes) = (None, Vec::new());
     for tier in [Backends::PRIMARY, Backends::GL] {
         let backends = tier & allowed & wgpu::Instance::enabled_backend_features();
@@ -62,7 +62,7 @@ pub(crate) fn best_adapter(
     }
 }
 
-// Only here does wgpu have both Vulkan and GL for certain.
+// Only on Linux is wgpu certain to have both Vulkan and GL.
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use DeviceType::{Cpu, DiscreteGpu, Other};

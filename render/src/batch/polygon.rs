@@ -1,4 +1,4 @@
-//! Polygons, as tiles that each list the edges which matter to them.
+//! Fills polygons. Each is split into tiles, and a tile lists only the edges that affect it.
 //!
 //! For each edge the shader adds the signed area of the pixel that lies to its right. The sum is
 //! the pixel's coverage, and each pixel is blended once. Triangles would leave seams between them,
@@ -7,64 +7,76 @@
 use glam::{Vec2, vec2};
 use greenroom_protocol::Rect;
 
+use super::data::{Batch, Edge};
 use super::instance::{Instance, Kind};
-use super::{Batch, Brush};
+use super::params::DrawParams;
 
 /// A tile with no more edges than this is not worth splitting.
-const FEW_EDGES: usize = 4;
-/// Nor is one whose pixels times its edges come to no more than this.
-const LITTLE_WORK: f32 = 4096.0;
-/// Nor one whose longer side is no more than this many pixels.
-const SMALL_SIDE: f32 = 4.0;
-/// The edge texture has room for this many. A polygon that needs more loses tiles.
+const MAX_UNSPLIT_EDGES: usize = 4;
+/// A tile is not split if its pixels times its edges come to no more than this.
+const MAX_UNSPLIT_WORK: f32 = 4096.0;
+/// A tile is not split if its longer side is no more than this many pixels.
+const MAX_UNSPLIT_SIDE: f32 = 4.0;
+/// The edge texture has room for this many edges. A polygon that needs more loses tiles.
 const MAX_EDGES: usize = 1 << 21;
 
-/// From x and y to x and y, in physical pixels.
-pub(crate) type Edge = [f32; 4];
-
 /// Fills wherever the closed `contours` wind around a point.
-pub(super) fn add(batch: &mut Batch, brush: &Brush<'_>, kind: Kind, contours: &[&[Vec2]]) {
-    batch.tiles.clear();
+pub(super) fn add(
+    batch: &mut Batch,
+    edge_stack: &mut Vec<Edge>,
+    params: &DrawParams<'_>,
+    kind: Kind,
+    contours: &[&[Vec2]],
+) {
+    edge_stack.clear();
     let mut bounds = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
     for contour in contours {
         let [_, _, .., last] = **contour else { continue };
-        let mut from = brush.transform.transform_point2(last);
+        let mut from = params.transform.transform_point2(last);
         for &point in *contour {
-            let to = brush.transform.transform_point2(point);
+            let to = params.transform.transform_point2(point);
             if !(to - from).is_finite() {
                 return;
             }
             bounds = Rect { min: bounds.min.min(to), max: bounds.max.max(to) };
-            batch.tiles.push([from.x, from.y, to.x, to.y]);
+            edge_stack.push([from.x, from.y, to.x, to.y]);
             from = to;
         }
     }
-    if let Some(tile) = brush.viewport.visible(bounds) {
-        add_tile(batch, brush, kind, tile, 0);
+    if let Some(tile) = params.viewport.visible(bounds) {
+        add_tile(batch, edge_stack, params, kind, tile, 0);
     }
 }
 
-/// The edges of the tile that holds this one are those of `batch.tiles` from `outer` on.
-fn add_tile(batch: &mut Batch, brush: &Brush<'_>, kind: Kind, tile: Rect, outer: usize) {
-    let own = batch.tiles.len();
-    simplify(&mut batch.tiles, outer, tile);
-    let (size, count) = (tile.size(), batch.tiles.len() - own);
+/// Adds one tile, or its two halves. `edge_stack[outer..]` holds the edges of the enclosing tile.
+fn add_tile(
+    batch: &mut Batch,
+    edge_stack: &mut Vec<Edge>,
+    params: &DrawParams<'_>,
+    kind: Kind,
+    tile: Rect,
+    outer: usize,
+) {
+    let own = edge_stack.len();
+    simplify(edge_stack, outer, tile);
+    let (size, count) = (tile.size(), edge_stack.len() - own);
     let work = size.element_product() * count as f32;
-    if count > FEW_EDGES && work > LITTLE_WORK && size.max_element() > SMALL_SIDE {
+    if count > MAX_UNSPLIT_EDGES && work > MAX_UNSPLIT_WORK && size.max_element() > MAX_UNSPLIT_SIDE
+    {
         for half in halves(tile) {
-            add_tile(batch, brush, kind, half, own);
+            add_tile(batch, edge_stack, params, kind, half, own);
         }
     } else if count > 0 && batch.edges.len() + count <= MAX_EDGES {
         batch.instances.push(Instance {
             shape: [batch.edges.len() as f32, count as f32, 0.0, 0.0],
-            ..Instance::covering(tile, kind, brush.color)
+            ..Instance::covering(tile, kind, params.color)
         });
-        batch.edges.extend(&batch.tiles[own..]);
+        batch.edges.extend(&edge_stack[own..]);
     }
-    batch.tiles.truncate(own);
+    edge_stack.truncate(own);
 }
 
-/// Cuts across the longer side, between whole pixels.
+/// Splits a tile across its longer side, between whole pixels.
 fn halves(tile: Rect) -> [Rect; 2] {
     let Rect { min, max } = tile;
     let middle = tile.center().floor();
@@ -76,7 +88,8 @@ fn halves(tile: Rect) -> [Rect; 2] {
     [Rect { min, max: end }, Rect { min: start, max }]
 }
 
-/// Appends fewer edges that give every pixel of the tile the same coverage as those from `first` on.
+/// Appends a shorter list of edges that gives each pixel of the tile the same coverage as
+/// `edges[first..]` does.
 fn simplify(edges: &mut Vec<Edge>, first: usize, tile: Rect) {
     let (left, given) = (tile.min.x, edges.len());
     for index in first..given {

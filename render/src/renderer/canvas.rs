@@ -1,12 +1,12 @@
-//! A texture that is being drawn into, and the draws that wait for it.
+//! A texture that is being drawn into, and the draws that are queued for it.
 
 use glam::{UVec2, Vec2, uvec2};
 use greenroom_protocol::Rect;
 
 use crate::gpu::Gpu;
-use crate::mesh::Mesh;
+use crate::renderer::mesh::Mesh;
 
-/// Where a layer's pixels go on a canvas. All of it is in whole pixels.
+/// Where a layer's pixels go on a canvas. Every coordinate is a whole number of pixels.
 #[derive(Clone, Copy)]
 pub(crate) struct Placement {
     /// The point of the layer that lands on the canvas's top left corner.
@@ -16,12 +16,12 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    /// Puts `area` in the top left corner.
+    /// Puts `area` in the canvas's top left corner.
     pub(crate) fn of(area: Rect) -> Self {
         Self { origin: area.min, visible: area }
     }
 
-    pub(crate) fn confine(&self, pass: &mut wgpu::RenderPass<'_>) {
+    pub(crate) fn set_scissor(&self, pass: &mut wgpu::RenderPass<'_>) {
         let corner = (self.visible.min - self.origin).as_uvec2();
         let size = self.visible.size().as_uvec2();
         pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
@@ -30,21 +30,21 @@ impl Placement {
 
 pub(crate) struct Canvas {
     pub(crate) view: wgpu::TextureView,
-    /// What the next pass starts by filling it with.
+    /// The colour that the first pass clears the texture to. `None` once a pass has run.
     clear: Option<wgpu::Color>,
-    pub(crate) waiting: Vec<(Mesh, Placement)>,
+    pub(crate) queued: Vec<(Mesh, Placement)>,
 }
 
 impl Canvas {
     pub(crate) fn new(view: wgpu::TextureView, clear: wgpu::Color) -> Self {
-        Self { view, clear: Some(clear), waiting: Vec::new() }
+        Self { view, clear: Some(clear), queued: Vec::new() }
     }
 
     pub(crate) fn size(&self) -> UVec2 {
         uvec2(self.view.texture().width(), self.view.texture().height())
     }
 
-    /// Submits one render pass, on top of those before it.
+    /// Submits one render pass, which draws on top of the earlier ones.
     pub(crate) fn pass(&mut self, gpu: &Gpu, record: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
         let load = self.clear.take().map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());

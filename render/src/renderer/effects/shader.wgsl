@@ -1,9 +1,10 @@
-// One step of a group's effects, on premultiplied colours. `Step` in Rust says what the fields hold.
+// One pass of a group's effects, on premultiplied colours. `PassUniforms` in Rust says what the
+// fields hold.
 
-const REACH = 3.0;
+const KERNEL_RADIUS = 3.0;
 const LUMA = vec3f(0.2126, 0.7152, 0.0722);
 
-struct Step {
+struct PassUniforms {
     tint: vec4f,
     shift: vec2f,
     size: vec2f,
@@ -13,7 +14,7 @@ struct Step {
     desaturation: f32,
 }
 
-@group(0) @binding(0) var<uniform> how: Step;
+@group(0) @binding(0) var<uniform> uniforms: PassUniforms;
 @group(0) @binding(1) var source: texture_2d<f32>;
 @group(0) @binding(2) var bilinear: sampler;
 
@@ -24,23 +25,23 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let center = (position.xy + how.shift) * how.scale;
+    let center = (position.xy + uniforms.shift) * uniforms.scale;
     var sum = read(center);
     var total = 1.0;
-    // One filtered read between two texels weighs both.
-    for (var near = 1.0; near <= ceil(how.deviation * REACH); near += 2.0) {
-        let apart = vec2f(near, near + 1.0) / how.deviation;
+    // One bilinear read between two texels gives the weighted sum of both.
+    for (var near = 1.0; near <= ceil(uniforms.deviation * KERNEL_RADIUS); near += 2.0) {
+        let apart = vec2f(near, near + 1.0) / uniforms.deviation;
         let weights = exp(-0.5 * apart * apart);
         let weight = weights.x + weights.y;
-        let along = how.direction * (near + weights.y / weight);
+        let along = uniforms.direction * (near + weights.y / weight);
         sum += (read(center - along) + read(center + along)) * weight;
         total += 2.0 * weight;
     }
     let color = sum / total;
-    return vec4f(mix(color.rgb, vec3f(dot(color.rgb, LUMA)), how.desaturation), color.a) * how.tint;
+    return vec4f(mix(color.rgb, vec3f(dot(color.rgb, LUMA)), uniforms.desaturation), color.a) * uniforms.tint;
 }
 
 fn read(position: vec2f) -> vec4f {
-    let inside = clamp(position, vec2f(0.5), how.size - 0.5);
+    let inside = clamp(position, vec2f(0.5), uniforms.size - 0.5);
     return textureSampleLevel(source, bilinear, inside / vec2f(textureDimensions(source)), 0.0);
 }

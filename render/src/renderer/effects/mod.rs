@@ -1,4 +1,4 @@
-//! Gives a group's finished picture its effects, and lays it on what is below.
+//! Applies a group's effects to its rendered layers, and composites the result onto what is below.
 
 mod blur;
 mod pool;
@@ -9,38 +9,38 @@ use greenroom_protocol::{Color, Effects, Rect};
 use wgpu::{BindingResource, BufferUsages};
 
 pub(crate) use self::blur::Blur;
-use self::pool::Pool;
-use crate::canvas::{Canvas, Placement};
+use self::pool::TexturePool;
 use crate::gpu::Gpu;
+use crate::renderer::canvas::{Canvas, Placement};
 
-/// What one pass does to its source. The shader has the same fields.
+/// The uniforms of one effects pass. The shader has the same fields.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Step {
-    /// Premultiplied.
+struct PassUniforms {
+    /// The premultiplied colour that the result is multiplied by.
     tint: [f32; 4],
-    /// Added to a pixel of the target, which `scale` then takes to the source.
+    /// A target pixel's position in the source is `(position + shift) * scale`.
     shift: [f32; 2],
-    /// The part of the source that is in use. Its border repeats outwards.
+    /// The size of the part of the source that is in use. Reads outside it are clamped to its edge.
     size: [f32; 2],
-    /// Of the smear.
+    /// The axis that this pass blurs along.
     direction: [f32; 2],
-    /// Of the smear, or 0 for none.
+    /// The blur's standard deviation, or 0 for no blur.
     deviation: f32,
     scale: f32,
     desaturation: f32,
     padding: [f32; 3],
 }
 
-impl Step {
+impl PassUniforms {
     fn copy(size: Vec2) -> Self {
         Self { tint: [1.0; 4], size: size.to_array(), scale: 1.0, ..Self::zeroed() }
     }
 }
 
-/// A group's layers, drawn onto nothing.
-pub(crate) struct Drawn {
-    /// From the pool.
+/// A group's layers, drawn onto a transparent canvas.
+pub(crate) struct RenderedGroup {
+    /// The canvas comes from the [`TexturePool`], and returns to it when the group is composited.
     pub(crate) canvas: Canvas,
     /// The part of the group that the canvas has in its top left corner.
     pub(crate) area: Rect,
@@ -49,30 +49,31 @@ pub(crate) struct Drawn {
 
 pub(crate) struct Compositor {
     pipeline: wgpu::RenderPipeline,
-    step: wgpu::Buffer,
+    uniforms: wgpu::Buffer,
     sampler: wgpu::Sampler,
-    pub(crate) pool: Pool,
+    pub(crate) pool: TexturePool,
 }
 
 impl Compositor {
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self {
             pipeline: gpu.pipeline(wgpu::include_wgsl!("shader.wgsl"), &[], format),
-            step: gpu.buffer(size_of::<Step>() as u64, BufferUsages::UNIFORM),
+            uniforms: gpu.buffer(size_of::<PassUniforms>() as u64, BufferUsages::UNIFORM),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
                 ..Default::default()
             }),
-            pool: Pool::new(format),
+            pool: TexturePool::new(format),
         }
     }
 
-    /// The clip and the offset are already part of `placement`.
-    pub(crate) fn lay(
+    /// Draws the group onto `below` with its effects. The clip and the offset are already part of
+    /// `placement`.
+    pub(crate) fn composite(
         &mut self,
         gpu: &Gpu,
-        Drawn { mut canvas, area, blur }: Drawn,
+        RenderedGroup { mut canvas, area, blur }: RenderedGroup,
         effects: &Effects,
         below: &mut Canvas,
         placement: Placement,
@@ -80,43 +81,56 @@ impl Compositor {
         let (mut size, mut scale) = (area.size(), 1.0);
         if let Some(Blur { halvings, deviation }) = blur {
             for _ in 0..halvings {
-                let halve = Step { scale: 2.0, ..Step::copy(size) };
+                let halve = PassUniforms { scale: 2.0, ..PassUniforms::copy(size) };
                 size = (size / 2.0).ceil();
-                canvas = self.redraw(gpu, canvas, halve, size);
+                canvas = self.run_pass_to_new_canvas(gpu, canvas, halve, size);
             }
             for direction in [[1.0, 0.0], [0.0, 1.0]] {
-                let smear = Step { direction, deviation, ..Step::copy(size) };
-                canvas = self.redraw(gpu, canvas, smear, size);
+                let blur_pass = PassUniforms { direction, deviation, ..PassUniforms::copy(size) };
+                canvas = self.run_pass_to_new_canvas(gpu, canvas, blur_pass, size);
             }
-            scale /= blur::shrink(halvings);
+            scale /= blur::shrink_factor(halvings);
         }
         let Color { r, g, b, a } = effects.tint;
-        let step = Step {
+        let uniforms = PassUniforms {
             tint: (Vec4::new(r, g, b, 1.0) * a * effects.opacity).to_array(),
             shift: (placement.origin - area.min).to_array(),
             scale,
             desaturation: effects.desaturation,
-            ..Step::copy(size)
+            ..PassUniforms::copy(size)
         };
-        self.run(gpu, canvas, step, below, placement);
+        self.run_pass(gpu, canvas, uniforms, below, placement);
     }
 
-    fn redraw(&mut self, gpu: &Gpu, source: Canvas, step: Step, size: Vec2) -> Canvas {
+    fn run_pass_to_new_canvas(
+        &mut self,
+        gpu: &Gpu,
+        source: Canvas,
+        uniforms: PassUniforms,
+        size: Vec2,
+    ) -> Canvas {
         let mut target = self.pool.take(gpu, size.as_uvec2());
-        self.run(
+        self.run_pass(
             gpu,
             source,
-            step,
+            uniforms,
             &mut target,
             Placement::of(Rect { min: Vec2::ZERO, max: size }),
         );
         target
     }
 
-    fn run(&mut self, gpu: &Gpu, source: Canvas, step: Step, target: &mut Canvas, on: Placement) {
-        gpu.queue.write_buffer(&self.step, 0, bytemuck::bytes_of(&step));
+    fn run_pass(
+        &mut self,
+        gpu: &Gpu,
+        source: Canvas,
+        uniforms: PassUniforms,
+        target: &mut Canvas,
+        placement: Placement,
+    ) {
+        gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let resources = [
-            self.step.as_entire_binding(),
+            self.uniforms.as_entire_binding(),
             BindingResource::TextureView(&source.view),
             BindingResource::Sampler(&self.sampler),
         ];
@@ -124,9 +138,9 @@ impl Compositor {
         target.pass(gpu, |pass| {
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(0, &bindings, &[]);
-            on.confine(pass);
+            placement.set_scissor(pass);
             pass.draw(0..4, 0..1);
         });
-        self.pool.give_back(source);
+        self.pool.release(source);
     }
 }

@@ -1,4 +1,4 @@
-//! Rasterises glyphs and finds them room in one texture of a fixed size. Needs no GPU.
+//! Rasterises glyphs and packs them into one texture of a fixed size. This needs no GPU.
 
 use std::panic::{self, AssertUnwindSafe};
 
@@ -15,9 +15,10 @@ use swash::zeno::Vector;
 pub(crate) const ATLAS_SIDE: u16 = 2048;
 
 /// Sizes and offsets are rounded to this many steps a pixel, so that glyphs can be shared.
-pub(crate) const STEPS: f32 = 4.0;
+pub(crate) const SUBPIXEL_STEPS: f32 = 4.0;
 
-/// Blank glyphs take no room in the texture, so it cannot be what bounds the table.
+/// The most glyphs that are cached. Blank glyphs take no room in the texture, so a full texture
+/// alone would not bound the cache.
 const MAX_ENTRIES: usize = 1 << 15;
 
 /// A glyph that reaches this many pixels from its origin is left out. Any other fits the texture.
@@ -29,32 +30,32 @@ pub(crate) struct GlyphKey {
     /// The font file's serial number. Holding the face itself would keep its file alive.
     pub(crate) face: u64,
     pub(crate) id: u16,
-    /// Of one em, in [`STEPS`].
+    /// The size of one em, in [`SUBPIXEL_STEPS`].
     pub(crate) size: u16,
-    /// How far right of a whole pixel its origin is, in [`STEPS`].
+    /// How far the glyph's origin is to the right of a whole pixel, in [`SUBPIXEL_STEPS`].
     pub(crate) shift: u16,
 }
 
 /// A glyph's bitmap in the texture.
 #[derive(Clone, Copy)]
-pub(crate) struct Slot {
+pub(crate) struct GlyphSlot {
     pub(crate) position: UVec2,
     pub(crate) size: UVec2,
-    /// From the glyph's origin to the bitmap's top left corner.
+    /// The offset from the glyph's origin to the bitmap's top left corner.
     pub(crate) bearing: IVec2,
 }
 
 /// The atlas must be cleared before it takes another glyph.
-pub(crate) struct Full;
+pub(crate) struct AtlasFull;
 
-pub(crate) struct Atlas {
+pub(crate) struct GlyphAtlas {
     allocator: AtlasAllocator,
-    slots: FxHashMap<GlyphKey, Option<Slot>>,
-    uploads: Vec<(Slot, Vec<u8>)>,
+    slots: FxHashMap<GlyphKey, Option<GlyphSlot>>,
+    uploads: Vec<(GlyphSlot, Vec<u8>)>,
     scaler: ScaleContext,
 }
 
-impl Atlas {
+impl GlyphAtlas {
     pub(crate) fn new() -> Self {
         Self {
             allocator: AtlasAllocator::new(size2(ATLAS_SIDE.into(), ATLAS_SIDE.into())),
@@ -66,13 +67,17 @@ impl Atlas {
 
     /// Where the glyph is until the next [`Self::clear`], or `None` if it is blank.
     ///
-    /// An empty atlas is never [`Full`].
-    pub(crate) fn slot(&mut self, face: &Face, key: GlyphKey) -> Result<Option<Slot>, Full> {
+    /// An empty atlas is never [`AtlasFull`].
+    pub(crate) fn slot(
+        &mut self,
+        face: &Face,
+        key: GlyphKey,
+    ) -> Result<Option<GlyphSlot>, AtlasFull> {
         if let Some(&slot) = self.slots.get(&key) {
             return Ok(slot);
         }
         if self.slots.len() >= MAX_ENTRIES {
-            return Err(Full);
+            return Err(AtlasFull);
         }
         // swash trusts parts of a font, and panics on some damaged ones.
         let attempt = panic::catch_unwind(AssertUnwindSafe(|| self.rasterise(face, key)));
@@ -81,15 +86,15 @@ impl Atlas {
             None
         });
         let slot = match image {
-            Some(image) => self.place(image)?,
+            Some(image) => self.allocate(image)?,
             None => None,
         };
         self.slots.insert(key, slot);
         Ok(slot)
     }
 
-    /// The bitmaps that the texture does not have yet, a byte a pixel.
-    pub(crate) fn take_uploads(&mut self) -> Vec<(Slot, Vec<u8>)> {
+    /// Takes the bitmaps that are still to be copied to the texture. They have one byte per pixel.
+    pub(crate) fn take_uploads(&mut self) -> Vec<(GlyphSlot, Vec<u8>)> {
         std::mem::take(&mut self.uploads)
     }
 
@@ -104,7 +109,7 @@ impl Atlas {
         let mut scaler = self
             .scaler
             .builder_with_id(font, [key.face, 0])
-            .size(f32::from(key.size) / STEPS)
+            .size(f32::from(key.size) / SUBPIXEL_STEPS)
             .build();
         // A damaged outline could ask for a bitmap of any size.
         let bounds = scaler.scale_outline(key.id)?.bounds();
@@ -113,19 +118,19 @@ impl Atlas {
             return None;
         }
         Render::new(&[Source::Outline])
-            .offset(Vector::new(f32::from(key.shift) / STEPS, 0.0))
+            .offset(Vector::new(f32::from(key.shift) / SUBPIXEL_STEPS, 0.0))
             .render(&mut scaler, key.id)
             .filter(|image| !image.data.is_empty())
     }
 
-    fn place(&mut self, image: Image) -> Result<Option<Slot>, Full> {
+    fn allocate(&mut self, image: Image) -> Result<Option<GlyphSlot>, AtlasFull> {
         let placement = image.placement;
         let size = uvec2(placement.width, placement.height);
-        let Some(room) = self.allocator.allocate(size2(size.x, size.y).to_i32()) else {
-            return if self.allocator.is_empty() { Ok(None) } else { Err(Full) };
+        let Some(area) = self.allocator.allocate(size2(size.x, size.y).to_i32()) else {
+            return if self.allocator.is_empty() { Ok(None) } else { Err(AtlasFull) };
         };
-        let slot = Slot {
-            position: ivec2(room.rectangle.min.x, room.rectangle.min.y).as_uvec2(),
+        let slot = GlyphSlot {
+            position: ivec2(area.rectangle.min.x, area.rectangle.min.y).as_uvec2(),
             size,
             bearing: ivec2(placement.left, -placement.top),
         };
