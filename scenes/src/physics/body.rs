@@ -2,7 +2,10 @@ use glam::Vec2;
 use rapier2d::dynamics::{RigidBody, RigidBodyType};
 use serde::{Deserialize, Serialize};
 
-use super::pose::{LARGEST, Pose};
+use super::pose::{MAX_MAGNITUDE, Pose};
+
+/// The cosine of the steepest slope that counts as ground for a dynamic body: about 50°.
+pub(super) const MIN_GROUND_COS: f32 = 0.64;
 
 /// Has physics move an entity's `Transform`. Give the entity a `Collider` too, or it hits nothing.
 ///
@@ -16,9 +19,10 @@ use super::pose::{LARGEST, Pose};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub(super) kind: Kind,
-    /// In pixels per second. Physics keeps it up to date, and it can be written at any time.
+    /// The velocity, in pixels per second. Physics keeps it up to date, and it can be written at
+    /// any time.
     pub velocity: Vec2,
-    /// In radians per second, clockwise.
+    /// The angular velocity, in radians per second, clockwise.
     pub spin: f32,
     pub(super) mass: f32,
     pub(super) gravity_scale: f32,
@@ -37,7 +41,8 @@ pub(super) enum Kind {
     Character(Gait),
 }
 
-/// What a character can walk on.
+/// A character's limits for slopes and steps. The type's name appears in the error message for a
+/// bad setting.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Gait {
     pub(super) max_slope: f32,
@@ -45,17 +50,18 @@ pub(super) struct Gait {
 }
 
 impl Body {
-    /// Moved by gravity, forces and contacts. Writing its `Transform` teleports it.
+    /// A body that gravity, forces and contacts move. Writing its `Transform` teleports it.
     pub const fn dynamic() -> Self {
         Self::of(Kind::Dynamic)
     }
 
-    /// Moved by nothing.
+    /// A body that physics never moves, such as a wall.
     pub const fn fixed() -> Self {
         Self::of(Kind::Fixed)
     }
 
-    /// Moved only by the game, through its velocity or its `Transform`. It pushes dynamic bodies.
+    /// A body that only the game moves, through its velocity or its `Transform`. It pushes dynamic
+    /// bodies.
     pub const fn kinematic() -> Self {
         Self::of(Kind::Kinematic)
     }
@@ -68,17 +74,17 @@ impl Body {
         Self::of(Kind::Character(Gait { max_slope: 50_f32.to_radians(), step_height: 8.0 }))
     }
 
-    /// With this velocity.
+    /// Sets the starting velocity, in pixels per second.
     pub const fn moving(self, velocity: Vec2) -> Self {
         Self { velocity, ..self }
     }
 
-    /// With this spin.
+    /// Sets the starting spin, in radians per second, clockwise.
     pub const fn spinning(self, spin: f32) -> Self {
         Self { spin, ..self }
     }
 
-    /// With this mass. The default is 1 at any size, so an impulse is then a change of velocity.
+    /// Sets the mass. The default is 1 at any size, so an impulse is then a change of velocity.
     pub const fn mass(self, mass: f32) -> Self {
         Self { mass, ..self }
     }
@@ -93,18 +99,20 @@ impl Body {
         Self { damping, ..self }
     }
 
-    /// The same for its spin.
+    /// Slows a dynamic body's spin, as [`damping`](Self::damping) slows its velocity.
     pub const fn spin_damping(self, spin_damping: f32) -> Self {
         Self { spin_damping, ..self }
     }
 
-    /// Contacts and forces do not turn it.
+    /// Stops contacts and forces from turning the body.
     pub const fn lock_rotation(self) -> Self {
         Self { rotation_locked: true, ..self }
     }
 
-    /// However fast either moves, nothing that it can meet is skipped: a dynamic body is stopped, and
-    /// a sensor, a kinematic body or a character is heard. Fixed colliders stop any dynamic body.
+    /// Turns on continuous collision detection, so that this body and another cannot skip past each
+    /// other, however fast either moves. A dynamic body is stopped, and a contact with a sensor, a
+    /// kinematic body or a character is reported. Fixed colliders stop any dynamic body without
+    /// this.
     pub const fn ccd(self) -> Self {
         Self { ccd: true, ..self }
     }
@@ -139,27 +147,29 @@ impl Body {
         }
     }
 
-    pub(super) fn motion(&self) -> Pose {
+    /// The linear and the angular velocity, as a change of pose per second.
+    pub(super) fn velocities(&self) -> Pose {
         Pose { pos: self.velocity, angle: self.spin }
     }
 
-    /// Whether the game decides where it goes, and not rapier.
-    pub(super) fn is_steered(&self) -> bool {
+    /// Whether the game decides where the body goes, and not rapier's solver.
+    pub(super) fn is_controlled(&self) -> bool {
         matches!(self.kind, Kind::Kinematic | Kind::Character(_))
     }
 
-    /// What is wrong with it, to follow an entity's name.
-    pub(super) fn problem(&self) -> Option<String> {
-        let usable = |amount: f32| (0.0..=LARGEST).contains(&amount);
+    /// Why the body is invalid, if it is, as the rest of a sentence that starts with its entity's
+    /// name.
+    pub(super) fn validation_error(&self) -> Option<String> {
+        let usable = |amount: f32| (0.0..=MAX_MAGNITUDE).contains(&amount);
         let gait = match self.kind {
             Kind::Character(gait) => [gait.max_slope, gait.step_height],
             _ => [0.0; 2],
         };
         let settings =
             [self.damping, self.spin_damping, self.gravity_scale.abs(), gait[0], gait[1]];
-        if !self.motion().is_sane() {
+        if !self.velocities().is_in_range() {
             Some(format!("has the velocity {} and the spin {}", self.velocity, self.spin))
-        } else if !usable(self.mass) || self.mass < 1.0 / LARGEST {
+        } else if !usable(self.mass) || self.mass < 1.0 / MAX_MAGNITUDE {
             Some(format!("has the mass {}", self.mass))
         } else {
             (!settings.into_iter().all(usable)).then(|| format!("has a bad setting in {self:?}"))

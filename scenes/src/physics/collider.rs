@@ -5,23 +5,28 @@ use hecs::Entity;
 use rapier2d::{
     parry::shape::ConvexPolygon,
     prelude::{
-        ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, Group,
-        InteractionGroups, InteractionTestMode, SharedShape,
+        ActiveCollisionTypes, ActiveEvents, ActiveHooks, CoefficientCombineRule, ColliderBuilder,
+        Group, InteractionGroups, InteractionTestMode, SharedShape,
     },
 };
 use serde::{Deserialize, Serialize};
 
 use super::{
-    hooks, polygon,
-    pose::{LARGEST, Pose},
-    problem::Problem,
+    error::ComponentError,
+    pose::{MAX_MAGNITUDE, Pose},
+    shapes::convex_decomposition::{convex_pieces, signed_area},
 };
 use crate::looks::Shape;
 
-/// The smallest size that physics can tell from none.
-const SMALLEST: f32 = 0.01;
+/// The smallest size, in pixels, that physics can tell from zero.
+const MIN_SIZE: f32 = 0.01;
 
-/// What an entity hits with. Without a `Body` it stands where its `Transform` puts it.
+/// The bit of a rapier collider's user data that marks it as one-way. The lower bits are its
+/// entity.
+pub(super) const ONE_WAY_BIT: u128 = 1 << 64;
+
+/// The shape with which an entity collides. Without a `Body` it stands where its `Transform` puts
+/// it.
 ///
 /// ```
 #[doc = in_a_hook!()]
@@ -96,37 +101,40 @@ impl Collider {
         Self::of(Form::Compound(flat.into()))
     }
 
-    /// Moved this far from the entity's position.
+    /// Moves the shape this far from the entity's position.
     pub fn offset(self, x: f32, y: f32) -> Self {
         Self { offset: vec2(x, y), ..self }
     }
 
-    /// 0 is ice, and the default is 0.5. In a contact, the lower of the two counts.
+    /// Sets the friction: 0 is ice, and the default is 0.5. A contact uses the lower of the two
+    /// colliders' values.
     pub fn friction(self, friction: f32) -> Self {
         Self { friction, ..self }
     }
 
-    /// 0, the default, does not bounce, and 1 keeps all its speed. The higher of two counts.
+    /// Sets how much it bounces: 0, the default, is not at all, and 1 keeps all the speed. A
+    /// contact uses the higher of the two colliders' values.
     pub fn bounce(self, restitution: f32) -> Self {
         Self { bounce: restitution, ..self }
     }
 
-    /// Reports contacts but stops nothing.
+    /// Makes it a sensor, which reports contacts but stops nothing.
     pub fn sensor(self) -> Self {
         Self { sensor: true, ..self }
     }
 
-    /// A platform that stops only what comes down onto its top.
+    /// Makes it a one-way platform, which stops only what comes down onto its top.
     pub fn one_way(self) -> Self {
         Self { one_way: true, ..self }
     }
 
-    /// The layers that it is on, one for each bit. The default is the first layer, `1`.
+    /// Sets the layers that it is on, one for each bit. The default is the first layer, `1`.
     pub fn layers(self, bits: u32) -> Self {
         Self { layers: bits, ..self }
     }
 
-    /// The layers that it meets, all by default. Two colliders touch if each hits the other.
+    /// Sets the layers that it collides with, all by default. Two colliders touch only if each hits
+    /// a layer of the other.
     pub fn hits(self, bits: u32) -> Self {
         Self { hits: bits, ..self }
     }
@@ -148,21 +156,21 @@ impl Collider {
         groups(self.layers, self.hits)
     }
 
-    /// Whether it has only a shape and an offset.
+    /// Whether every setting but the shape and the offset has its default value.
     fn is_plain(&self) -> bool {
         let settings =
             |it: &Self| (it.friction, it.bounce, it.sensor, it.one_way, it.layers, it.hits);
         settings(self) == settings(&Self::rect(1.0, 1.0))
     }
 
-    /// Such a collider covers the same place however its body turns.
+    /// A centred circle covers the same area however its body rotates.
     #[inline]
     pub(super) fn is_centred_circle(&self) -> bool {
         matches!(self.form, Form::Capsule(size) if size.x == size.y) && self.offset == Vec2::ZERO
     }
 
-    /// Its geometry, or what is wrong with it.
-    pub(super) fn geometry(&self) -> Result<SharedShape, Problem> {
+    /// Builds rapier's shape for the collider, without the collider's own offset.
+    pub(super) fn geometry(&self) -> Result<SharedShape, ComponentError> {
         let mut pieces = Vec::new();
         self.add_pieces(Vec2::ZERO, &mut pieces)?;
         match &pieces[..] {
@@ -176,11 +184,12 @@ impl Collider {
         &self,
         at: Vec2,
         pieces: &mut Vec<(rapier2d::math::Pose, SharedShape)>,
-    ) -> Result<(), Problem> {
-        let usable = |size: Vec2| [size.x, size.y].iter().all(|x| (SMALLEST..=LARGEST).contains(x));
+    ) -> Result<(), ComponentError> {
+        let usable =
+            |size: Vec2| [size.x, size.y].iter().all(|x| (MIN_SIZE..=MAX_MAGNITUDE).contains(x));
         let Self { friction, bounce, offset, .. } = *self;
         let settings = [friction, bounce, offset.x.abs(), offset.y.abs()];
-        if !settings.iter().all(|amount| (0.0..=LARGEST).contains(amount)) {
+        if !settings.iter().all(|amount| (0.0..=MAX_MAGNITUDE).contains(amount)) {
             let settings = format!("the friction {friction}, bounce {bounce} and offset {offset}");
             return Err(format!("has a collider with {settings}").into());
         }
@@ -213,9 +222,9 @@ impl Collider {
         entity: Entity,
         owner: Entity,
         mass: f32,
-    ) -> Result<ColliderBuilder, Problem> {
+    ) -> Result<ColliderBuilder, ComponentError> {
         let all_but_two_fixed = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
-        let mark = if self.one_way { hooks::ONE_WAY } else { 0 };
+        let mark = if self.one_way { ONE_WAY_BIT } else { 0 };
         Ok(ColliderBuilder::new(self.geometry()?)
             .user_data(u128::from(entity.to_bits().get()) | mark)
             .translation(self.offset)
@@ -228,10 +237,10 @@ impl Collider {
             .collision_groups(self.groups())
             .active_collision_types(all_but_two_fixed)
             .active_events(ActiveEvents::COLLISION_EVENTS)
-            .active_hooks(hooks::needed(self.one_way, owner != entity)))
+            .active_hooks(active_hooks(self.one_way, owner != entity)))
     }
 
-    /// The same form, to draw: each part with its offset from the entity.
+    /// The collider as drawable shapes, each with its offset from the entity.
     pub(super) fn shapes(&self) -> Vec<(Vec2, Shape)> {
         let shape = match &self.form {
             Form::Rect(size) => Shape::rect(size.x, size.y),
@@ -251,17 +260,31 @@ pub(super) fn groups(layers: u32, hits: u32) -> InteractionGroups {
     InteractionGroups::new(layers, hits, InteractionTestMode::And)
 }
 
-fn polygon_pieces(points: &[Vec2]) -> Result<Vec<SharedShape>, Problem> {
-    if let Some(bad) = points.iter().find(|&&pos| !Pose { pos, angle: 0.0 }.is_sane()) {
+/// The rapier hooks that a collider needs, apart from the one for seams. It gets no others, because
+/// rapier skips its fast paths for a collider that has any.
+fn active_hooks(one_way: bool, is_part: bool) -> ActiveHooks {
+    let mut hooks = ActiveHooks::empty();
+    hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, one_way);
+    hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, one_way || is_part);
+    hooks.set(ActiveHooks::FILTER_INTERSECTION_PAIR, is_part);
+    hooks
+}
+
+pub(super) fn is_one_way(collider: &rapier2d::prelude::Collider) -> bool {
+    collider.user_data & ONE_WAY_BIT != 0
+}
+
+fn polygon_pieces(points: &[Vec2]) -> Result<Vec<SharedShape>, ComponentError> {
+    if let Some(bad) = points.iter().find(|&&pos| !Pose { pos, angle: 0.0 }.is_in_range()) {
         return Err(format!("has a polygon collider with the point {bad}").into());
     }
-    let pieces = polygon::convex_pieces(points).map_err(|near| {
+    let pieces = convex_pieces(points).map_err(|near| {
         let what = format!("has a polygon collider that crosses itself near {near:.1}");
         (what, "Give its points in order round its outline")
     })?;
     let shapes = pieces.into_iter().filter_map(ConvexPolygon::from_convex_polyline_unmodified);
     let shapes: Vec<_> = shapes.map(SharedShape::new).collect();
-    if shapes.is_empty() || 2.0 * polygon::signed_area(points).abs() < f64::from(SMALLEST) {
+    if shapes.is_empty() || 2.0 * signed_area(points).abs() < f64::from(MIN_SIZE) {
         let remedy = "Give it three or more points that are not in a line";
         return Err(("has a polygon collider that is flat".into(), remedy).into());
     }

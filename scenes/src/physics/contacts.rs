@@ -1,4 +1,4 @@
-//! Who touches whom, and the events that follow.
+//! Tracks which entities touch, and turns changes into contact events.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,11 @@ use hecs::Entity;
 use rapier2d::prelude::CollisionEvent;
 use serde::{Deserialize, Serialize};
 
-use super::{Physics, PhysicsState, body::Kind};
-
-/// The cosine of the steepest slope that counts as ground for a dynamic body: about 50°.
-pub(super) const GROUND: f32 = 0.64;
+use super::{
+    Physics,
+    body::{Kind, MIN_GROUND_COS},
+    state::PhysicsState,
+};
 
 /// Emitted on both entities when their colliders begin to touch.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,7 +19,7 @@ pub(super) const GROUND: f32 = 0.64;
 pub struct Collided {
     /// What this entity hit.
     pub other: Entity,
-    /// Of length 1, from `other` toward this entity. Zero if either is a sensor.
+    /// The unit normal, from `other` toward this entity. Zero if either is a sensor.
     pub normal: Vec2,
 }
 
@@ -28,11 +29,12 @@ pub struct Collided {
 pub struct Touching {
     /// What this entity touches.
     pub other: Entity,
-    /// As in [`Collided`].
+    /// The unit normal, from `other` toward this entity. Zero if either is a sensor.
     pub normal: Vec2,
 }
 
-/// Emitted on both entities when they stop touching, or on the one that is left.
+/// Emitted on both entities when they stop touching. If one of them dies, it is emitted on the
+/// other.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Separated {
@@ -44,11 +46,11 @@ pub struct Separated {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Landed {
-    /// What it stands on.
+    /// What this entity now stands on.
     pub ground: Entity,
 }
 
-/// One thing that a step found. A normal points at the first entity.
+/// A contact or a landing that a step found. A normal points at the first entity.
 #[derive(Clone, Copy)]
 pub(crate) enum ContactEvent {
     Began(Entity, Entity, Vec2),
@@ -57,7 +59,8 @@ pub(crate) enum ContactEvent {
     Landed(Entity, Entity),
 }
 
-/// The events that cost a look at every contact, and so are worked out only for a listener.
+/// Which of the costly events have a listener. They need a pass over every contact, so a step
+/// computes them only when asked.
 #[derive(Clone, Copy)]
 pub(crate) struct ContactListeners {
     pub(crate) touching: bool,
@@ -74,34 +77,44 @@ impl Physics {
 
     /// What a dynamic body or a character stands on. None if it is in the air.
     pub fn ground(&self, entity: Entity) -> Option<Entity> {
-        let sim = self.sim.as_ref()?;
-        match sim.link(entity)?.body.kind {
+        let simulation = self.simulation.as_ref()?;
+        match simulation.object(entity)?.body.kind {
             Kind::Dynamic => self.contacts(entity).find(|&other| {
-                sim.normals(entity, other).any(|normal| normal.dot(self.state.up()) > GROUND)
+                simulation
+                    .normals(entity, other)
+                    .any(|normal| normal.dot(self.state.up()) > MIN_GROUND_COS)
             }),
             Kind::Fixed | Kind::Kinematic => None,
-            Kind::Character(_) => {
-                self.state.standing.get(&entity).copied().filter(|&it| sim.link(it).is_some())
-            }
+            Kind::Character(_) => self
+                .state
+                .standing
+                .get(&entity)
+                .copied()
+                .filter(|&it| simulation.object(it).is_some()),
         }
     }
 
-    /// Notes that both entities are about to hear that their contact began.
+    /// Records that the `Collided` events of this contact are about to be delivered. `a` must be
+    /// the lesser entity, as it is in `ContactEvent::Began`.
     pub(crate) fn mark_reported(&mut self, a: Entity, b: Entity) {
-        if let Some(sim) = &mut self.sim {
-            sim.untold.remove(&(a, b));
+        if let Some(simulation) = &mut self.simulation {
+            simulation.unreported.remove(&(a, b));
         }
     }
 
-    /// False if one of them died before they heard that their contact began.
+    /// Whether the `Collided` events of this contact were delivered. They are not if one entity
+    /// died first, and then no `Separated` may follow.
     pub(crate) fn was_reported(&self, a: Entity, b: Entity) -> bool {
-        self.sim.as_ref().is_none_or(|sim| !sim.untold.contains(&(a.min(b), a.max(b))))
+        self.simulation
+            .as_ref()
+            .is_none_or(|simulation| !simulation.unreported.contains(&(a.min(b), a.max(b))))
     }
 
-    /// Bodies that stand already when the first listener comes have not just landed.
+    /// Turns the tracking of dynamic bodies' landings on or off. Bodies that are on the ground
+    /// already when it is turned on get no `Landed` event.
     pub(super) fn watch_landings(&mut self, watch: bool) {
         if watch && !self.state.watches_landings {
-            self.land_dynamic_bodies(&mut Vec::new());
+            self.find_dynamic_landings(&mut Vec::new());
         }
         self.state.watches_landings = watch;
     }
@@ -109,38 +122,40 @@ impl Physics {
     pub(super) fn changed_contacts(
         &mut self,
         events: impl Iterator<Item = CollisionEvent>,
-        interest: ContactListeners,
+        listeners: ContactListeners,
     ) -> Vec<ContactEvent> {
-        let pairs = self.pairs_to_check(events, interest.touching);
+        let pairs = self.pairs_to_check(events, listeners.touching);
         let (mut contacts, state) = (Vec::new(), &mut self.state);
-        let Some(sim) = &mut self.sim else { return contacts };
+        let Some(simulation) = &mut self.simulation else { return contacts };
         for ((a, b), started) in pairs {
-            let (before, now) = (state.touching.contains(&(a, b)), sim.normal(a, b));
+            let (before, now) = (state.touching.contains(&(a, b)), simulation.normal(a, b));
             // A fast body can pass right through a sensor within one step.
             if !before && (started || now.is_some()) {
                 contacts.push(ContactEvent::Began(a, b, now.unwrap_or_default()));
-                sim.untold.insert((a, b));
+                simulation.unreported.insert((a, b));
             }
             match now {
                 Some(normal) if before => {
-                    contacts
-                        .extend(interest.touching.then_some(ContactEvent::Persisted(a, b, normal)));
+                    contacts.extend(
+                        listeners.touching.then_some(ContactEvent::Persisted(a, b, normal)),
+                    );
                 }
                 Some(_) => state.touching.extend([(a, b), (b, a)]),
                 None if before || started => {
-                    state.part(a, b);
+                    state.end_contact(a, b);
                     contacts.push(ContactEvent::Ended(a, b));
                 }
                 None => {}
             }
         }
-        if interest.landings {
-            self.land_dynamic_bodies(&mut contacts);
+        if listeners.landings {
+            self.find_dynamic_landings(&mut contacts);
         }
         contacts
     }
 
-    /// In a stable order, each with whether rapier saw it start.
+    /// The pairs whose contact may have changed, in a deterministic order, each with whether rapier
+    /// reported that it started.
     fn pairs_to_check(
         &mut self,
         events: impl Iterator<Item = CollisionEvent>,
@@ -150,15 +165,19 @@ impl Physics {
         let mut add = |a: Entity, b: Entity, started| {
             *pairs.entry((a.min(b), a.max(b))).or_default() |= started
         };
-        let recheck = self.sim.as_mut().map(|sim| std::mem::take(&mut sim.recheck));
+        let recheck =
+            self.simulation.as_mut().map(|simulation| std::mem::take(&mut simulation.recheck));
         for entity in recheck.into_iter().flatten() {
             self.contacts(entity).for_each(|other| add(entity, other, false));
         }
-        self.sim.iter().flat_map(|sim| sim.bumps.keys()).for_each(|&(a, b)| add(a, b, false));
+        self.simulation
+            .iter()
+            .flat_map(|simulation| simulation.character_hits.keys())
+            .for_each(|&(a, b)| add(a, b, false));
         if all {
             self.state.touching.iter().for_each(|&(a, b)| add(a, b, false));
         }
-        let entity_of = |collider| self.sim.as_ref()?.entity_of(collider);
+        let entity_of = |collider| self.simulation.as_ref()?.entity_of(collider);
         for event in events {
             if let Some((a, b)) = entity_of(event.collider1()).zip(entity_of(event.collider2())) {
                 add(a, b, event.started());
@@ -167,23 +186,29 @@ impl Physics {
         pairs
     }
 
-    fn land_dynamic_bodies(&mut self, contacts: &mut Vec<ContactEvent>) {
-        let links = self.sim.iter().flat_map(|sim| sim.links());
-        let dynamic = links.filter(|link| link.body.kind == Kind::Dynamic);
-        let grounds: Vec<_> = dynamic.map(|link| (link.entity, self.ground(link.entity))).collect();
-        contacts
-            .extend(grounds.into_iter().filter_map(|(it, ground)| self.state.stand(it, ground)));
+    fn find_dynamic_landings(&mut self, contacts: &mut Vec<ContactEvent>) {
+        let objects = self.simulation.iter().flat_map(|simulation| simulation.objects());
+        let dynamic = objects.filter(|object| object.body.kind == Kind::Dynamic);
+        let grounds: Vec<_> =
+            dynamic.map(|object| (object.entity, self.ground(object.entity))).collect();
+        contacts.extend(
+            grounds.into_iter().filter_map(|(it, ground)| self.state.set_ground(it, ground)),
+        );
     }
 }
 
 impl PhysicsState {
-    pub(super) fn part(&mut self, a: Entity, b: Entity) {
+    pub(super) fn end_contact(&mut self, a: Entity, b: Entity) {
         self.touching.remove(&(a, b));
         self.touching.remove(&(b, a));
     }
 
-    /// Notes what the entity stands on, and returns the landing if it was in the air before.
-    pub(super) fn stand(&mut self, entity: Entity, ground: Option<Entity>) -> Option<ContactEvent> {
+    /// Records what the entity stands on, and returns a landing if it was in the air before.
+    pub(super) fn set_ground(
+        &mut self,
+        entity: Entity,
+        ground: Option<Entity>,
+    ) -> Option<ContactEvent> {
         let Some(ground) = ground else {
             self.standing.remove(&entity);
             return None;

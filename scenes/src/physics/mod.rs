@@ -1,62 +1,51 @@
-//! A scene's physics. Nothing outside this module names rapier.
+//! A scene's physics, built on rapier. Nothing outside this module names rapier.
 //!
-//! Components are the truth: [`sync`] copies changes from them into rapier before each step, and
-//! [`step`] copies the results back.
+//! The components are the source of truth: [`sync`] copies their changes into rapier before each
+//! step, and [`step`] runs the step and copies the results back.
+//!
+//! - [`body`], [`collider`], [`joint`], [`forces`], [`contacts`] and [`probe`] are the public API.
+//! - [`simulation`] holds rapier's world, and maps entities to its bodies and colliders.
+//! - [`character`] is the character controller, which runs before rapier's step.
+//! - [`ccd`] is continuous collision detection, which runs after rapier's step.
+//! - [`shapes`] is geometry that knows nothing of entities.
+//! - [`save`] writes and reads the physics of a save.
 
-mod ancestry;
+mod ancestor_cache;
 mod body;
-mod capture;
 mod ccd;
 mod character;
 mod collider;
 mod contacts;
-mod crossings;
+mod debug_draw;
+mod error;
 mod forces;
-mod hooks;
 mod joint;
-mod layout4;
-mod mover;
-mod moves;
-mod normals;
-mod obstacle;
-mod outlines;
-mod pieces;
-mod placing;
-mod platforming;
-mod polygon;
+mod joint_sync;
+mod pending_force;
 mod pose;
 mod probe;
-mod problem;
-mod pushers;
-mod removal;
-mod seams;
-mod senses;
-mod sim;
+mod save;
+mod shapes;
+mod simulation;
+mod state;
 mod step;
-mod sweep;
 mod sync;
-mod tiles;
-mod top_down;
-
-use std::collections::{BTreeMap, BTreeSet};
 
 pub use body::Body;
 pub use collider::Collider;
 pub use contacts::{Collided, Landed, Separated, Touching};
 pub(crate) use contacts::{ContactEvent, ContactListeners};
-use glam::{Vec2, vec2};
+use glam::Vec2;
 use greenroom_protocol::Ticks;
 use hecs::Entity;
 pub use joint::{Joint, JointId};
 pub use probe::{Hit, Probe};
-use serde::{Deserialize, Serialize};
 
 use self::{
     body::Kind,
-    forces::Push,
-    joint::Joined,
-    pose::{Pose, SANE_NUMBERS},
-    sim::Sim,
+    pose::{Pose, RANGE_ADVICE},
+    simulation::Simulation,
+    state::PhysicsState,
 };
 use crate::outbox::Outbox;
 
@@ -82,72 +71,52 @@ use crate::outbox::Outbox;
 pub struct Physics {
     pub(crate) state: PhysicsState,
     /// None until the scene has had a body or a collider.
-    sim: Option<Box<Sim>>,
-    /// The entities whose components cannot be simulated, as of the last sync.
+    simulation: Option<Box<Simulation>>,
+    /// The entities that the last sync left out, because their components are invalid.
     rejected: Vec<Entity>,
-    /// Whether it has warned of a body whose only colliders are on its children.
-    has_warned: bool,
+    /// Whether the scene has been warned of a body whose only colliders are on its children.
+    has_warned_of_child_colliders: bool,
+    /// The length of one physics step.
     step: Ticks,
     /// The scene's dt, which is how long a force that is applied now lasts.
     dt: f32,
     outbox: Outbox,
 }
 
-/// All that is not in the components and not rapier's own.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct PhysicsState {
-    gravity: Vec2,
-    /// The scene's time that no step has covered yet.
-    owed: Ticks,
-    /// How far between the last two steps bodies are drawn.
-    drawn_share: f32,
-    pushes: BTreeMap<Entity, Push>,
-    joints: BTreeMap<JointId, Joined>,
-    last_joint: JointId,
-    /// Each contact, from both sides.
-    touching: BTreeSet<(Entity, Entity)>,
-    /// Who stands on what.
-    standing: BTreeMap<Entity, Entity>,
-    /// Whether `standing` covers dynamic bodies, as it does only while `Landed` has a listener.
-    watches_landings: bool,
-}
-
 impl Physics {
-    /// In pixels per second squared.
+    /// The scene's gravity, in pixels per second squared.
     pub fn gravity(&self) -> Vec2 {
         self.state.gravity
     }
 
-    /// Each scene starts with 980 down.
+    /// Sets the scene's gravity. Each scene starts with 980 pixels per second squared, downward.
     #[track_caller]
     pub fn set_gravity(&mut self, gravity: Vec2) {
-        if !(Pose { pos: gravity, angle: 0.0 }).is_sane() {
-            self.outbox.misuse(format!("gravity is {gravity}. {SANE_NUMBERS}"));
+        if !(Pose { pos: gravity, angle: 0.0 }).is_in_range() {
+            self.outbox.misuse(format!("gravity is {gravity}. {RANGE_ADVICE}"));
         } else if gravity != self.state.gravity {
             self.state.gravity = gravity;
-            self.sim.iter_mut().for_each(|sim| sim.rapier.wake_up_all(true));
+            self.simulation.iter_mut().for_each(|simulation| simulation.rapier.wake_up_all(true));
         }
     }
 
     pub(crate) fn new(step: Ticks, outbox: Outbox) -> Self {
-        let state = PhysicsState {
-            gravity: vec2(0.0, 980.0),
-            owed: Ticks::ZERO,
-            drawn_share: 0.0,
-            pushes: BTreeMap::new(),
-            joints: BTreeMap::new(),
-            last_joint: JointId::default(),
-            touching: BTreeSet::new(),
-            standing: BTreeMap::new(),
-            watches_landings: false,
-        };
-        Self { state, sim: None, rejected: Vec::new(), has_warned: false, step, dt: 0.0, outbox }
+        Self {
+            state: PhysicsState::new(),
+            simulation: None,
+            rejected: Vec::new(),
+            has_warned_of_child_colliders: false,
+            step,
+            dt: 0.0,
+            outbox,
+        }
     }
 
     pub(crate) fn set_dt(&mut self, dt: f32) {
         self.dt = dt;
     }
 
+    /// Whether the last sync left the entity out, because its components are invalid.
     pub(crate) fn is_rejected(&self, entity: Entity) -> bool {
         self.rejected.contains(&entity)
     }
@@ -155,42 +124,34 @@ impl Physics {
     /// How far behind its `Transform` a body is drawn, so that it moves evenly between steps.
     #[inline]
     pub(crate) fn interpolation_lag(&self, entity: Entity) -> Pose {
-        let link = |entity| self.sim.as_ref()?.link(entity);
-        let (Some(own), rest) = (link(entity), 1.0 - self.state.drawn_share) else {
+        let object = |entity| self.simulation.as_ref()?.object(entity);
+        let (Some(own), rest) = (object(entity), 1.0 - self.state.interpolation) else {
             return Pose::ZERO;
         };
         let mut behind = own.last_move * rest;
         if let Kind::Character(_) = own.body.kind
-            && self.state.pulls(&own.body)
-            && let Some(platform) = self.state.standing.get(&entity).copied().and_then(link)
+            && self.state.has_gravity(&own.body)
+            && let Some(platform) = self.state.standing.get(&entity).copied().and_then(object)
         {
-            // A gliding platform is drawn at its `Transform`, ahead of physics, so its rider is too.
-            let ahead = platform.lag + platform.last_glide * rest;
+            // A platform that is moved by its `Transform` is drawn there, ahead of its body in
+            // rapier. Its rider must be drawn ahead by the same amount.
+            let ahead = platform.lag + platform.last_catch_up * rest;
             behind.pos -= ahead.pos + (own.pose.pos - platform.pose.pos).perp() * ahead.angle;
         }
         behind
     }
 
-    /// Drops all that concerns a dead entity, but for its joints, which the next sync drops together.
-    /// Returns those who know that they touch it.
+    /// Removes a dead entity from physics, and returns the entities that are owed a `Separated`
+    /// event. Its joints stay until the next sync, which removes all dead joints in one batch.
     pub(crate) fn remove_entity(&mut self, entity: Entity) -> Vec<Entity> {
-        self.state.pushes.remove(&entity);
+        self.state.pending_forces.remove(&entity);
         self.state.standing.remove(&entity);
-        if let Some(sim) = &mut self.sim {
-            sim.unlink(entity);
+        if let Some(simulation) = &mut self.simulation {
+            simulation.remove_object(entity);
         }
         let mut others: Vec<_> = self.contacts(entity).collect();
-        others.iter().for_each(|&other| self.state.part(entity, other));
+        others.iter().for_each(|&other| self.state.end_contact(entity, other));
         others.retain(|&other| self.was_reported(entity, other));
         others
-    }
-}
-
-impl PhysicsState {
-    /// Against gravity, or toward the top of the screen if there is none.
-    fn up(&self) -> Vec2 {
-        // A division, since `normalize` is not exact even along an axis.
-        let up = -self.gravity / self.gravity.length();
-        if up.is_finite() { up } else { Vec2::NEG_Y }
     }
 }

@@ -10,19 +10,20 @@ use rapier2d::{
 use super::{
     Collider, Physics,
     collider::groups,
-    pose::{Pose, SANE_NUMBERS},
-    sim::Sim,
+    pose::{Pose, RANGE_ADVICE},
+    simulation::Simulation,
 };
 
 /// What a ray or a cast met first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Whose collider it is.
+    /// The entity whose collider was hit.
     pub entity: Entity,
-    /// Where on that collider, in the world.
+    /// The point of the hit, in the world.
     pub point: Vec2,
-    /// Of length 1, out of that collider. Zero for a ray that starts inside it.
+    /// The unit normal, pointing out of the collider that was hit. Zero for a ray that starts
+    /// inside it.
     pub normal: Vec2,
     /// How far the ray or the shape travelled.
     pub distance: f32,
@@ -42,7 +43,7 @@ pub struct Probe<'a> {
 }
 
 impl Physics {
-    /// A query: `cx.physics.probe().except(me).ray(eye, target)`.
+    /// Starts a query, as in `cx.physics.probe().except(me).ray(eye, target)`.
     pub fn probe(&self) -> Probe<'_> {
         Probe { physics: self, except: None, layers: u32::MAX, sensors: false }
     }
@@ -69,12 +70,12 @@ impl<'a> Probe<'a> {
     pub fn ray(self, from: Vec2, to: Vec2) -> Option<Hit> {
         let (direction, length) = (to - from).normalize_and_length();
         let ray = Ray::new(from, direction);
-        self.ask(&[from, to], |sim, queries| {
+        self.run_query(&[from, to], |simulation, queries| {
             let (handle, hit) = queries.cast_ray_and_get_normal(&ray, length, true)?;
             let distance = hit.time_of_impact;
             let normal = if distance > 0.0 { hit.normal } else { Vec2::ZERO };
             Some(Hit {
-                entity: sim.entity_of(handle)?,
+                entity: simulation.entity_of(handle)?,
                 point: ray.point_at(distance),
                 normal,
                 distance,
@@ -85,21 +86,21 @@ impl<'a> Probe<'a> {
     /// The first collider that this one would meet on its way from one point to another.
     #[track_caller]
     pub fn cast(self, collider: &Collider, from: Vec2, to: Vec2) -> Option<Hit> {
-        let (shape, pose) = self.place(collider, from)?;
+        let (shape, pose) = self.shape_at(collider, from)?;
         let (direction, length) = (to - from).normalize_and_length();
         let options = ShapeCastOptions::with_max_time_of_impact(length);
-        self.ask(&[from, to], |sim, queries| {
+        self.run_query(&[from, to], |simulation, queries| {
             let (handle, hit) = queries.cast_shape(&pose, direction, &*shape, options)?;
             let (point, normal, distance) = (hit.witness1, hit.normal1, hit.time_of_impact);
-            Some(Hit { entity: sim.entity_of(handle)?, point, normal, distance })
+            Some(Hit { entity: simulation.entity_of(handle)?, point, normal, distance })
         })?
     }
 
     /// The entities whose colliders hold this point.
     #[track_caller]
     pub fn at(self, point: Vec2) -> Vec<Entity> {
-        let found = self.ask(&[point], |sim, queries| {
-            entities(sim, queries.intersect_point(point).map(|(handle, _)| handle))
+        let found = self.run_query(&[point], |simulation, queries| {
+            entities(simulation, queries.intersect_point(point).map(|(handle, _)| handle))
         });
         found.unwrap_or_default()
     }
@@ -107,15 +108,15 @@ impl<'a> Probe<'a> {
     /// The entities whose colliders this one would overlap at this point.
     #[track_caller]
     pub fn overlapping(self, collider: &Collider, at: Vec2) -> Vec<Entity> {
-        let Some((shape, pose)) = self.place(collider, at) else { return Vec::new() };
-        let found = self.ask(&[at], |sim, queries| {
-            entities(sim, queries.intersect_shape(pose, &*shape).map(|(handle, _)| handle))
+        let Some((shape, pose)) = self.shape_at(collider, at) else { return Vec::new() };
+        let found = self.run_query(&[at], |simulation, queries| {
+            entities(simulation, queries.intersect_shape(pose, &*shape).map(|(handle, _)| handle))
         });
         found.unwrap_or_default()
     }
 
     #[track_caller]
-    fn place(
+    fn shape_at(
         self,
         collider: &Collider,
         at: Vec2,
@@ -130,31 +131,34 @@ impl<'a> Probe<'a> {
     }
 
     #[track_caller]
-    fn ask<R>(
+    fn run_query<R>(
         self,
         points: &[Vec2],
-        query: impl FnOnce(&'a Sim, QueryPipeline<'_>) -> R,
+        query: impl FnOnce(&'a Simulation, QueryPipeline<'_>) -> R,
     ) -> Option<R> {
-        if let Some(bad) = points.iter().find(|&&pos| !Pose { pos, angle: 0.0 }.is_sane()) {
-            self.physics.outbox.misuse(format!("a query's point is {bad}. {SANE_NUMBERS}"));
+        if let Some(bad) = points.iter().find(|&&pos| !Pose { pos, angle: 0.0 }.is_in_range()) {
+            self.physics.outbox.misuse(format!("a query's point is {bad}. {RANGE_ADVICE}"));
             return None;
         }
-        let sim = self.physics.sim.as_deref()?;
+        let simulation = self.physics.simulation.as_deref()?;
         // Only the query's side of the layer test counts.
         let wanted = groups(self.layers, 0).memberships;
         let passes = |handle, collider: &rapier2d::prelude::Collider| {
             (self.sensors || !collider.is_sensor())
                 && collider.collision_groups().memberships.intersects(wanted)
-                && self.except.is_none_or(|entity| sim.entity_of(handle) != Some(entity))
+                && self.except.is_none_or(|entity| simulation.entity_of(handle) != Some(entity))
         };
         let filter = QueryFilter::new().predicate(&passes);
-        Some(query(sim, sim.rapier.query_pipeline_with_filter(filter)))
+        Some(query(simulation, simulation.rapier.query_pipeline_with_filter(filter)))
     }
 }
 
-/// Sorted, so that the order does not depend on the shape of rapier's tree.
-fn entities(sim: &Sim, colliders: impl Iterator<Item = ColliderHandle>) -> Vec<Entity> {
-    let mut found: Vec<_> = colliders.filter_map(|handle| sim.entity_of(handle)).collect();
+/// The colliders' entities, sorted so that the order does not depend on the shape of rapier's BVH.
+fn entities(
+    simulation: &Simulation,
+    colliders: impl Iterator<Item = ColliderHandle>,
+) -> Vec<Entity> {
+    let mut found: Vec<_> = colliders.filter_map(|handle| simulation.entity_of(handle)).collect();
     found.sort_unstable();
     found.dedup();
     found

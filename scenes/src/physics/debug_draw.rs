@@ -7,19 +7,20 @@ use super::{Physics, body::Kind};
 use crate::{looks::ImmediateShape, world::Transform};
 
 impl Physics {
-    /// Each collider, where physics has it and not where its entity is drawn.
+    /// An outline of each collider, at its simulated pose, which may differ from where its entity
+    /// is drawn.
     pub(crate) fn debug_outlines(&self) -> impl Iterator<Item = ImmediateShape> {
-        let links = self.sim.iter().flat_map(|sim| sim.links());
-        let all =
-            links.flat_map(|link| link.colliders().map(move |(_, collider)| (link, collider)));
-        all.flat_map(|(link, collider)| {
-            let color = match link.body.kind {
+        let objects = self.simulation.iter().flat_map(|simulation| simulation.objects());
+        let all = objects
+            .flat_map(|object| object.colliders().map(move |(_, collider)| (object, collider)));
+        all.flat_map(|(object, collider)| {
+            let color = match object.body.kind {
                 _ if collider.sensor => Color::YELLOW,
                 Kind::Dynamic => Color::LIME,
                 Kind::Kinematic | Kind::Character(_) => Color::MAGENTA,
                 Kind::Fixed => Color::SKY_BLUE,
             };
-            let pose = link.pose - link.lag;
+            let pose = object.pose - object.lag;
             collider.shapes().into_iter().map(move |(offset, shape)| {
                 let center = pose.pos + Vec2::from_angle(pose.angle).rotate(offset);
                 ImmediateShape {

@@ -1,57 +1,60 @@
 //! Cutting a polygon into convex pieces, and finding out whether it crosses itself.
 //!
 //! One sweep from left to right does both in O(n log n): the Shamos-Hoey test, with a vertical cut
-//! at each corner that is not convex. parry's own way is quadratic, and refuses nearly straight corners.
+//! at each corner that is not convex. parry's own way is quadratic, and refuses nearly straight
+//! corners.
 
 use std::{cmp::Ordering, collections::BTreeMap, mem};
 
 use glam::{Vec2, vec2};
 
-/// The corners of each piece, wound as parry wants them. The error is a point near a crossing.
+/// Returns the corners of each convex piece, wound as parry needs them. If the outline crosses
+/// itself, the error is a point near the crossing.
 ///
 /// The points must be finite. The outline may touch itself, as it does along a slit to a hole.
-pub(super) fn convex_pieces(points: &[Vec2]) -> Result<Vec<Vec<Vec2>>, Vec2> {
+pub(crate) fn convex_pieces(points: &[Vec2]) -> Result<Vec<Vec<Vec2>>, Vec2> {
     // Adding zero turns -0 into 0, so that equal points sort together.
     let points: Vec<_> = points.iter().map(|&point| point + 0.0).collect();
     let mut corners = points.clone();
     corners.sort_unstable_by(left_to_right);
     corners.dedup();
     let starting = vec![Vec::new(); corners.len()];
-    let mut sweep = Sweep { corners, starting, active: BTreeMap::new(), pieces: Vec::new() };
+    let mut sweep = SweepLine { corners, starting, active: BTreeMap::new(), pieces: Vec::new() };
     for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
         let opens = left_to_right(&from, &to).is_lt();
         let (left, right) = if opens { (from, to) } else { (to, from) };
         sweep.queue(Edge { left, right, opens });
     }
-    (0..sweep.corners.len()).try_for_each(|index| sweep.pass(index))?;
+    (0..sweep.corners.len()).try_for_each(|index| sweep.pass_corner(index))?;
     Ok(sweep.pieces.into_iter().map(convex_hull).filter(|piece| piece.len() > 2).collect())
 }
 
-pub(super) fn signed_area(points: &[Vec2]) -> f64 {
+pub(crate) fn signed_area(points: &[Vec2]) -> f64 {
     let spoke = |point: Vec2| point.as_dvec2() - points[0].as_dvec2();
     points.windows(2).map(|edge| spoke(edge[0]).perp_dot(spoke(edge[1]))).sum::<f64>() / 2.0
 }
 
-/// Edges that the sweep line crosses are ordered by y.
+/// An edge of the outline. Edges that the sweep line crosses are ordered by y.
 #[derive(Clone, Copy)]
 struct Edge {
     left: Vec2,
     right: Vec2,
-    /// Whether the polygon's inside is on its side of greater y.
+    /// Whether the polygon's inside is on the side of this edge that has the greater y.
     opens: bool,
 }
 
-struct Sweep {
-    /// From left to right.
+struct SweepLine {
+    /// The distinct corners, sorted from left to right.
     corners: Vec<Vec2>,
     /// The edges whose left end is at each corner.
     starting: Vec<Vec<Edge>>,
-    /// The edges on the sweep line. One that opens holds the points so far of the piece beside it.
+    /// The edges that the sweep line crosses. An edge that `opens` maps to the points so far of the
+    /// piece beside it.
     active: BTreeMap<Edge, Vec<Vec2>>,
     pieces: Vec<Vec<Vec2>>,
 }
 
-impl Sweep {
+impl SweepLine {
     fn queue(&mut self, edge: Edge) {
         if edge.left != edge.right {
             let index = self.corners.partition_point(|it| left_to_right(it, &edge.left).is_lt());
@@ -60,9 +63,9 @@ impl Sweep {
     }
 
     /// Moves the sweep line past one corner.
-    fn pass(&mut self, index: usize) -> Result<(), Vec2> {
+    fn pass_corner(&mut self, index: usize) -> Result<(), Vec2> {
         let corner = self.corners[index];
-        // It compares as equal to every edge that the corner is on.
+        // An edge of zero length compares as equal to every edge that the corner is on.
         let here = Edge { left: corner, right: corner, opens: false };
         let mut ended = Vec::new();
         while let Some((edge, piece)) = self.active.remove_entry(&here) {
@@ -117,7 +120,8 @@ impl Sweep {
         Ok(())
     }
 
-    /// In order. Where the outline doubles back on itself, the two ways cancel out.
+    /// Takes the edges that start at a corner, sorted by y. Where the outline doubles back on
+    /// itself, the two opposite edges cancel out.
     fn take_starting(&mut self, index: usize) -> Vec<Edge> {
         let (mut all, mut kept) = (mem::take(&mut self.starting[index]), Vec::<Edge>::new());
         all.sort();
@@ -139,7 +143,7 @@ impl Edge {
         side(self.left, self.right, point)
     }
 
-    /// Touching does not count.
+    /// Whether the two edges cross. Touching does not count.
     fn crosses(&self, other: &Self) -> bool {
         let parts = |edge: &Self, ends: &Self| {
             edge.side(ends.left).is_ne() && edge.side(ends.left) == edge.side(ends.right).reverse()
@@ -153,7 +157,8 @@ impl Edge {
         self.crosses(other).then(|| self.left + own * share)
     }
 
-    /// Never asked of a vertical edge, since a corner with its x is on it or past its end.
+    /// The point of the edge at this x. It is never called for a vertical edge, since a corner with
+    /// the same x is on that edge or past its end.
     #[expect(clippy::cast_possible_truncation, reason = "only the working needs more digits")]
     fn at(&self, x: f32) -> Vec2 {
         let (left, right) = (self.left.as_dvec2(), self.right.as_dvec2());
@@ -190,13 +195,15 @@ fn left_to_right(a: &Vec2, b: &Vec2) -> Ordering {
     a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y))
 }
 
-/// Exactly which side of a line the point is on: `Greater` is greater y, for a line to the right.
+/// Which side of a line the point is on, with no rounding error. For a line that runs to the right,
+/// `Greater` means the side of greater y.
 fn side(from: Vec2, to: Vec2, point: Vec2) -> Ordering {
     let [from, to, point] = [from, to, point].map(|it| robust::Coord { x: it.x, y: it.y });
     robust::orient2d(from, to, point).partial_cmp(&0.0).unwrap_or(Ordering::Equal)
 }
 
-/// Drops repeated points, and those that rounding has put inside. parry's panics on a flat piece.
+/// The convex hull, without repeated points or those that rounding has put inside. parry's own
+/// `convex_hull` panics on a flat piece.
 fn convex_hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
     points.sort_unstable_by(left_to_right);
     let mut hull = Vec::new();

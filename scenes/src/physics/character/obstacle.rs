@@ -8,18 +8,20 @@ use rapier2d::{
     prelude::{Collider, ColliderHandle, QueryFilter, RigidBody, Shape},
 };
 
-use super::{body::Kind, hooks::is_one_way, sim::Sim};
+use crate::physics::{body::Kind, collider::is_one_way, simulation::Simulation};
 
-/// How far another character may have walked from where rapier's tree has it.
-const STRIDE: f32 = 16.0;
+/// Queries are widened by this many pixels, because another character may have moved already in
+/// this step, while rapier's broad phase has its old position.
+const QUERY_MARGIN: f32 = 16.0;
 
 /// A convex piece of a solid collider, where it is before the step.
 ///
-/// A cast at a whole concave shape gives one hit, and a piece that it only grazes would hide the rest.
+/// Pieces are tested one by one, because a cast against a whole concave shape gives one hit, and a
+/// piece that it only grazes would hide the rest.
 #[derive(Clone, Copy)]
 pub(super) struct Obstacle<'a> {
     pub(super) entity: Entity,
-    pub(super) piece: Piece,
+    pub(super) piece: PieceId,
     pub(super) shape: &'a dyn Shape,
     pub(super) whole: &'a Collider,
     pub(super) pose: Pose,
@@ -31,44 +33,52 @@ pub(super) struct Obstacle<'a> {
 
 /// A collider's index, and the index of one convex piece of it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Piece(u32, u32);
+pub(super) struct PieceId(u32, u32);
 
 /// How a body moves in one step.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Motion {
     pivot: Vec2,
     /// How far the pivot moves.
-    pub(super) shift: Vec2,
-    /// How much farther a point moves that is one pixel to the right of the pivot.
-    pub(super) turn: Vec2,
+    pub(super) translation: Vec2,
+    /// The rotation, as the extra displacement of a point that is one pixel to the right of the
+    /// pivot.
+    pub(super) rotation_delta: Vec2,
 }
 
 impl Motion {
     pub(super) fn of(body: &RigidBody, dt: f32) -> Self {
         if body.is_dynamic() {
-            let (shift, turn) = (body.linvel() * dt, vec2(0.0, body.angvel() * dt));
-            return Self { pivot: body.center_of_mass(), shift, turn };
+            let (translation, rotation_delta) = (body.linvel() * dt, vec2(0.0, body.angvel() * dt));
+            return Self { pivot: body.center_of_mass(), translation, rotation_delta };
         }
         let (now, next) = (body.position(), body.next_position());
-        let turn = now.rotation.inverse() * (next.rotation * Vec2::X - now.rotation * Vec2::X);
-        Self { pivot: now.translation, shift: next.translation - now.translation, turn }
+        let rotation_delta =
+            now.rotation.inverse() * (next.rotation * Vec2::X - now.rotation * Vec2::X);
+        Self {
+            pivot: now.translation,
+            translation: next.translation - now.translation,
+            rotation_delta,
+        }
     }
 
     /// How far this point of the body moves.
     pub(super) fn at(self, point: Vec2) -> Vec2 {
-        self.shift + self.turn.rotate(point - self.pivot)
+        self.translation + self.rotation_delta.rotate(point - self.pivot)
     }
 
     pub(super) fn is_still(self) -> bool {
-        self.shift == Vec2::ZERO && self.turn == Vec2::ZERO
+        self.translation == Vec2::ZERO && self.rotation_delta == Vec2::ZERO
     }
 }
 
 impl Obstacle<'_> {
     /// Where a kinematic body's piece will be after the step.
-    pub(super) fn moved(&self) -> Self {
-        let (Pose { translation, rotation, .. }, Motion { turn, .. }) = (self.pose, self.motion);
-        let rotation = Rotation::from_cos_sin_unchecked(1.0 + turn.x, turn.y) * rotation;
+    pub(super) fn after_step(&self) -> Self {
+        let (Pose { translation, rotation, .. }, Motion { rotation_delta, .. }) =
+            (self.pose, self.motion);
+        let rotation =
+            Rotation::from_cos_sin_unchecked(1.0 + rotation_delta.x, rotation_delta.y) * rotation;
         Self {
             pose: Pose::from_parts(translation + self.motion.at(translation), rotation),
             ..*self
@@ -76,8 +86,8 @@ impl Obstacle<'_> {
     }
 }
 
-impl Sim {
-    /// Visits the obstacles that may be in the area, but for the parts of `owner`.
+impl Simulation {
+    /// Visits the obstacles that may be in the area, except the colliders of `owner`.
     pub(super) fn visit_obstacles(
         &self,
         area: Aabb,
@@ -91,7 +101,7 @@ impl Sim {
                 visitor(&it);
             }
         };
-        for (handle, collider) in queries.intersect_aabb_conservative(area.loosened(STRIDE)) {
+        for (handle, collider) in queries.intersect_aabb_conservative(area.loosened(QUERY_MARGIN)) {
             let Some(whole) = self.obstacle(handle, collider, owner) else { continue };
             let Some(compound) = whole.shape.as_compound() else {
                 offer(whole);
@@ -99,7 +109,7 @@ impl Sim {
             };
             for index in compound.bvh().intersect_aabb(&area.transform_by(&whole.pose.inverse())) {
                 let (pose, shape) = &compound.shapes()[index as usize];
-                let piece = Piece(whole.piece.0, index);
+                let piece = PieceId(whole.piece.0, index);
                 offer(Obstacle { piece, shape: &**shape, pose: whole.pose * *pose, ..whole });
             }
         }
@@ -111,16 +121,19 @@ impl Sim {
         collider: &'a Collider,
         owner: Entity,
     ) -> Option<Obstacle<'a>> {
-        let link = self.link(self.entity_of(handle)?).filter(|link| link.role.owner != owner)?;
-        let body = &self.rapier.bodies[link.handle];
-        let (pose, motion) = match link.body.kind {
-            // Characters walk in turn, and each meets the others where they have got to.
+        let object = self
+            .object(self.entity_of(handle)?)
+            .filter(|object| object.inherited.owner != owner)?;
+        let body = &self.rapier.bodies[object.handle];
+        let (pose, motion) = match object.body.kind {
+            // Characters move one after another, and each sees the others at their latest
+            // positions.
             Kind::Character(_) => (body.next_position(), Motion::default()),
             _ => (body.position(), Motion::of(body, self.rapier.integration_parameters.dt)),
         };
         Some(Obstacle {
-            entity: link.entity,
-            piece: Piece(handle.into_raw_parts().0, 0),
+            entity: object.entity,
+            piece: PieceId(handle.into_raw_parts().0, 0),
             shape: collider.shape(),
             whole: collider,
             pose: *pose * *collider.position_wrt_parent()?,

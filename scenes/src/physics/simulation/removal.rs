@@ -3,28 +3,30 @@
 use hecs::Entity;
 use rapier2d::prelude::{ColliderHandle, InteractionGroups, RigidBodyHandle};
 
-use super::sim::Sim;
+use super::Simulation;
 
-impl Sim {
-    pub(super) fn unlink(&mut self, entity: Entity) {
-        let Some(link) = self.take_link(entity) else { return };
-        link.colliders().for_each(|&(handle, _)| self.remove_collider(handle, link.handle));
-        if self.is_jointed(link.handle) {
-            self.removed.jointed_bodies.push(link.handle);
+impl Simulation {
+    pub(crate) fn remove_object(&mut self, entity: Entity) {
+        let Some(object) = self.take_object(entity) else { return };
+        object.colliders().for_each(|&(handle, _)| self.remove_collider(handle, object.handle));
+        if self.is_jointed(object.handle) {
+            self.removed.jointed_bodies.push(object.handle);
         } else {
-            self.rapier.remove_body(link.handle);
+            self.rapier.remove_body(object.handle);
         }
-        self.steered.remove(&entity);
+        self.controlled.remove(&entity);
         self.ccd.remove(&entity);
         self.recheck.insert(entity);
     }
 
-    pub(super) fn is_jointed(&self, body: RigidBodyHandle) -> bool {
+    pub(crate) fn is_jointed(&self, body: RigidBodyHandle) -> bool {
         self.rapier.impulse_joints.attached_joints(body).next().is_some()
     }
 
-    /// No query sees it from now on. If it is not on its entity's `body`, its own body goes too.
-    pub(super) fn remove_collider(&mut self, handle: ColliderHandle, body: RigidBodyHandle) {
+    /// Hides a collider from queries at once, though rapier may hold it until `finish_removals`.
+    /// `body` is its entity's body. If the collider is on another one, as a chunk of tiles may be,
+    /// that other body is removed too.
+    pub(crate) fn remove_collider(&mut self, handle: ColliderHandle, body: RigidBodyHandle) {
         self.surfaces.remove(handle);
         let rapier = &mut self.rapier;
         let own_body = rapier.colliders[handle].parent().filter(|&parent| parent != body);
@@ -45,8 +47,9 @@ impl Sim {
         }
     }
 
-    /// Call it when no collider will be added before the step.
-    pub(super) fn finish_removals(&mut self) {
+    /// Removes the colliders that were left pending. No collider may be added between this call and
+    /// rapier's step.
+    pub(crate) fn finish_removals(&mut self) {
         while let Some(handle) = self.removed.colliders.pop() {
             self.rapier.remove_collider(handle);
         }

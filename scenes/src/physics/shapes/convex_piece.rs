@@ -10,16 +10,16 @@ use smallvec::{SmallVec, smallvec};
 
 /// One piece of a compound or concave shape, or the whole of any other.
 #[derive(Clone, Copy)]
-pub(super) struct Piece<'a> {
-    pub(super) index: u32,
-    pub(super) shape: &'a dyn Shape,
-    /// Relative to the collider.
-    pub(super) offset: Pose,
-    pub(super) collider: &'a Collider,
+pub(crate) struct Piece<'a> {
+    pub(crate) index: u32,
+    pub(crate) shape: &'a dyn Shape,
+    /// The piece's pose relative to the collider.
+    pub(crate) offset: Pose,
+    pub(crate) collider: &'a Collider,
 }
 
 impl<'a> Piece<'a> {
-    pub(super) fn of(collider: &'a Collider, index: u32) -> Self {
+    pub(crate) fn of(collider: &'a Collider, index: u32) -> Self {
         let part = collider.shape().as_compound().and_then(|it| it.shapes().get(index as usize));
         match part {
             Some((offset, shape)) => Self { index, shape: &**shape, offset: *offset, collider },
@@ -27,8 +27,8 @@ impl<'a> Piece<'a> {
         }
     }
 
-    /// Those that may reach into an area, which is relative to the collider.
-    pub(super) fn within(collider: &'a Collider, area: &Aabb) -> SmallVec<[Self; 4]> {
+    /// The pieces that may overlap `area`, which is in the collider's local space.
+    pub(crate) fn within(collider: &'a Collider, area: &Aabb) -> SmallVec<[Self; 4]> {
         match collider.shape().as_compound() {
             Some(whole) => {
                 whole.bvh().intersect_aabb(area).map(|it| Self::of(collider, it)).collect()
@@ -37,17 +37,18 @@ impl<'a> Piece<'a> {
         }
     }
 
-    /// In the world.
-    pub(super) fn pose(&self) -> Pose {
+    /// The piece's pose in world space.
+    pub(crate) fn pose(&self) -> Pose {
         *self.collider.position() * self.offset
     }
 
-    /// Its nearest point to a point of the world. A point inside it is its own nearest.
-    pub(super) fn nearest(&self, point: Vec2) -> Vec2 {
+    /// The point of the piece that is nearest to `point`, in world space. A point inside the piece
+    /// is returned unchanged.
+    pub(crate) fn nearest(&self, point: Vec2) -> Vec2 {
         self.shape.project_point(&self.pose(), point, true).point
     }
 
-    pub(super) fn distance(&self, point: Vec2) -> f32 {
+    pub(crate) fn distance(&self, point: Vec2) -> f32 {
         self.nearest(point).distance(point)
     }
 }

@@ -1,4 +1,4 @@
-//! When two colliders first meet on their ways through one step.
+//! The time of impact of two colliders that both move during a step.
 
 use glam::Vec2;
 use rapier2d::{
@@ -13,48 +13,53 @@ use rapier2d::{
 };
 use smallvec::SmallVec;
 
-use super::pieces::Piece;
+use crate::physics::shapes::convex_piece::Piece;
 
-/// An overlap that is too shallow to see, and deep enough that the next step finds the contact.
-pub(super) const TOUCH: f32 = 0.2;
-/// A solid collider that gets no deeper than this into another is sliding along it.
-pub(super) const GRAZE: f32 = 0.75;
+/// An overlap, in pixels, that is too shallow to see, yet deep enough for the next step to find the
+/// contact.
+pub(super) const CONTACT_DEPTH: f32 = 0.2;
+/// A solid collider that gets no deeper than this into another is sliding along it, not hitting it.
+pub(super) const GRAZE_DEPTH: f32 = 0.75;
 
-/// A collider's way through the step.
+/// A collider, and its motion from the start of the step to the end.
 #[derive(Clone, Copy)]
-pub(super) struct Path<'a> {
+pub(super) struct SweptCollider<'a> {
     pub(super) handle: ColliderHandle,
     pub(super) collider: &'a Collider,
-    /// Of its body.
+    /// The motion of the collider's body. In a `Sweep`, `c1` and `c2` are the centre of mass at the
+    /// start and at the end, and `q1` and `q2` are the rotations.
     pub(super) body: Sweep,
 }
 
 /// Where a moving collider runs into a target.
 #[derive(Clone, Copy)]
 pub(super) struct Impact {
-    /// How much of the step has passed.
+    /// The time of impact, as a fraction of the step.
     pub(super) time: f32,
-    /// Out of the target.
+    /// Points out of the target.
     pub(super) normal: Vec2,
-    /// Which piece of the target, and the point and the normal as they are at the end of the step.
+    /// The index of the target's piece that was hit, then the point and the normal, both moved to
+    /// where the target is at the end of the step.
     pub(super) surface: (u32, Vec2, Vec2),
-    /// They overlapped from the start, and this is when the mover's middle reaches the target.
-    pub(super) is_buried: bool,
+    /// Whether the two overlapped at the start of the step. If so, `time` is when the moving
+    /// collider's centre reaches the target.
+    pub(super) began_overlapping: bool,
     /// How far the target would carry the mover in the rest of the step.
     pub(super) carry: Vec2,
 }
 
-impl Path<'_> {
-    /// All that it covers on its way.
+impl SweptCollider<'_> {
+    /// A box round everything that the collider covers during the step.
     pub(super) fn bounds(&self) -> Aabb {
         let [start, end] =
-            self.ends(Pose::IDENTITY).map(|pose| self.collider.shape().compute_aabb(&pose));
+            self.end_poses(Pose::IDENTITY).map(|pose| self.collider.shape().compute_aabb(&pose));
         let is_round = self.collider.shape().as_ball().is_some();
         let reach = if is_round { 0.0 } else { start.half_extents().length() };
         start.merged(&end).loosened((start.center().distance(self.body.c1) + reach) * self.bulge())
     }
 
-    /// The first impact, of those that `counts` picks, that would go deeper than `depth`.
+    /// The first impact that would go deeper than `depth`, among those for which `counts` returns
+    /// true.
     pub(super) fn first_impact(
         &self,
         target: &Self,
@@ -63,9 +68,12 @@ impl Path<'_> {
     ) -> Option<Impact> {
         let mut first: Option<Impact> = None;
         let whole = (target.collider.shape(), Pose::IDENTITY);
-        for own in Piece::within(self.collider, &self.sees(target, whole)) {
-            for its in Piece::within(target.collider, &target.sees(self, (own.shape, own.offset))) {
-                let impact = self.impact(own, target, its, depth);
+        for own in Piece::within(self.collider, &self.local_bounds_of(target, whole)) {
+            for theirs in Piece::within(
+                target.collider,
+                &target.local_bounds_of(self, (own.shape, own.offset)),
+            ) {
+                let impact = self.impact(own, target, theirs, depth);
                 let is_first = |it: &Impact| first.is_none_or(|first| it.time < first.time);
                 first = impact.filter(|it| is_first(it) && counts(it)).or(first);
             }
@@ -73,12 +81,12 @@ impl Path<'_> {
         first
     }
 
-    fn impact(&self, own: Piece, target: &Self, its: Piece, depth: f32) -> Option<Impact> {
-        let (own_sweep, its_sweep) = (self.sweep(own), target.sweep(its));
-        let obstacle = ToiProxy::from_shape(its.shape)?;
+    fn impact(&self, own: Piece, target: &Self, theirs: Piece, depth: f32) -> Option<Impact> {
+        let (own_sweep, their_sweep) = (self.piece_sweep(own), target.piece_sweep(theirs));
+        let obstacle = ToiProxy::from_shape(theirs.shape)?;
         let thickness = own.shape.ccd_thickness().max(0.001);
         let cast = |mover: &ToiProxy, slop: f32| {
-            let hit = sweep_time_of_impact(mover, &own_sweep, &obstacle, &its_sweep, 1.0, slop);
+            let hit = sweep_time_of_impact(mover, &own_sweep, &obstacle, &their_sweep, 1.0, slop);
             (hit.status != SweepToiStatus::Separated && hit.fraction < 1.0).then_some(hit)
         };
         let cast_shrunk = |depth: f32| {
@@ -89,25 +97,26 @@ impl Path<'_> {
         let is_later = |hit: &SweepToiOutput| hit.fraction > 0.0;
 
         let mut hit = cast_shrunk(depth)?;
-        let is_buried = !is_later(&hit);
-        let time = if is_buried {
+        let began_overlapping = !is_later(&hit);
+        let time = if began_overlapping {
             let radius = CORE_FRACTION * thickness;
             let middle = ToiProxy::point(own.shape.mass_properties(1.0).local_com, radius);
             hit = cast(&middle, radius / 4.0).filter(is_later)?;
             hit.fraction
         } else {
-            cast_shrunk(TOUCH).filter(is_later).unwrap_or(hit).fraction
+            cast_shrunk(CONTACT_DEPTH).filter(is_later).unwrap_or(hit).fraction
         };
 
         // parry gives no normal when rounding stops its search early.
         let approach = (self.body.c2 - self.body.c1) - (target.body.c2 - target.body.c1);
         let normal = -hit.normal.try_normalize().or(approach.try_normalize())?;
-        let onward = |time: f32| its.pose() * its_sweep.transform_at(time).inverse();
+        let onward = |time: f32| theirs.pose() * their_sweep.transform_at(time).inverse();
         let to_end = onward(hit.fraction);
-        let surface = (its.index, its.nearest(to_end * hit.point), to_end.rotation * normal);
-        // A ball's spin carries nothing round with it.
-        let carried = match its.shape.as_ball() {
-            Some(_) => its_sweep.transform_at(time).translation,
+        let surface = (theirs.index, theirs.nearest(to_end * hit.point), to_end.rotation * normal);
+        // A ball's spin must not carry the other body round it, so only the ball's centre is
+        // followed.
+        let carried = match theirs.shape.as_ball() {
+            Some(_) => their_sweep.transform_at(time).translation,
             None => self.body.c1.lerp(self.body.c2, time),
         };
         let carry = if target.is_still() { Vec2::ZERO } else { onward(time) * carried - carried };
@@ -115,7 +124,7 @@ impl Path<'_> {
             time,
             normal,
             surface,
-            is_buried,
+            began_overlapping,
             carry,
         })
     }
@@ -124,27 +133,29 @@ impl Path<'_> {
         self.body.c1 == self.body.c2 && self.body.q1 == self.body.q2
     }
 
-    /// All that a shape on the other path covers on its way, relative to this collider.
-    fn sees(&self, other: &Self, (shape, offset): (&dyn Shape, Pose)) -> Aabb {
+    /// A box round everything that a shape of `other` covers during the step, in this collider's
+    /// local space.
+    fn local_bounds_of(&self, other: &Self, (shape, offset): (&dyn Shape, Pose)) -> Aabb {
         if self.collider.shape().as_compound().is_none() {
-            // It has one piece, which is tried in any case.
+            // `Piece::within` ignores the box for a collider of one piece.
             return Aabb::new_invalid();
         }
-        let (own, its) = (self.ends(Pose::IDENTITY), other.ends(offset));
-        let [start, end] = [0, 1].map(|at| shape.compute_aabb(&own[at].inv_mul(&its[at])));
+        let (own, theirs) = (self.end_poses(Pose::IDENTITY), other.end_poses(offset));
+        let [start, end] = [0, 1].map(|at| shape.compute_aabb(&own[at].inv_mul(&theirs[at])));
         let both = start.merged(&end);
         let reach = both.mins.abs().max(both.maxs.abs()).length();
         let own_reach = if shape.as_ball().is_some() { 0.0 } else { start.extents().length() };
         both.loosened(reach * self.bulge() + own_reach * other.bulge())
     }
 
-    /// How far an arc of its turn leaves the straight line, for each pixel of radius.
+    /// How far a point of the rotating body strays from a straight line, for each pixel of radius.
     fn bulge(&self) -> f32 {
         ((1.0 - (self.body.q1.inverse() * self.body.q2).re) / 2.0).max(0.0)
     }
 
-    /// Where something at this offset from the collider is, at the start and at the end.
-    fn ends(&self, offset: Pose) -> [Pose; 2] {
+    /// The world poses, at the start and at the end of the step, of something at this offset from
+    /// the collider.
+    fn end_poses(&self, offset: Pose) -> [Pose; 2] {
         let on_body = self.on_body() * offset;
         let start = Sweep { c2: self.body.c1, q2: self.body.q1, ..self.body };
         [start.final_transform() * on_body, self.body.final_transform() * on_body]
@@ -154,14 +165,15 @@ impl Path<'_> {
         self.collider.position_wrt_parent().copied().unwrap_or(Pose::IDENTITY)
     }
 
-    /// Pieces are moved on their body, and never turned.
-    fn sweep(&self, piece: Piece) -> Sweep {
+    /// The motion of one piece. A piece is offset from its body but never rotated, so only the
+    /// centre changes.
+    fn piece_sweep(&self, piece: Piece) -> Sweep {
         let offset = (self.on_body() * piece.offset).translation;
         Sweep { local_center: self.body.local_center - offset, ..self.body }
     }
 }
 
-/// The points and the radius of a convex shape with about `depth` taken off all round.
+/// The points and the radius of a convex shape that is inset by about `depth` on all sides.
 fn shrunk(shape: &dyn Shape, depth: f32) -> Option<(SmallVec<[Vec2; 8]>, f32)> {
     let whole = ToiProxy::from_shape(shape)?;
     let points = whole.points();

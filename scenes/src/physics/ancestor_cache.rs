@@ -6,15 +6,17 @@ use smallvec::SmallVec;
 
 use crate::world::World;
 
-/// Remembers a value for each ancestor that was asked about. It lasts for one pass over the world.
-pub(super) struct Ancestry<T>(FxHashMap<Entity, T>);
+/// Caches an inherited value for each ancestor that was visited. Use one for a single pass over the
+/// world, since nothing invalidates it.
+pub(super) struct AncestorCache<T>(FxHashMap<Entity, T>);
 
-impl<T: Copy> Ancestry<T> {
+impl<T: Copy> AncestorCache<T> {
     pub(super) fn new() -> Self {
         Self(FxHashMap::default())
     }
 
-    /// The value of the entity's parent. `inherit` makes an ancestor's value from its own parent's.
+    /// The value of the entity's parent, or None if it has no parent. `inherit` computes an
+    /// ancestor's value from the value of that ancestor's parent.
     #[inline]
     pub(super) fn of_parent(
         &mut self,
