@@ -1,4 +1,4 @@
-//! What a [`Game`](crate::Game) was told, once it has been checked.
+//! The settings that a [`Game`](crate::Game) was given, once they have been checked.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -15,7 +15,7 @@ pub(crate) struct Config {
     pub(crate) settings: Settings,
     pub(crate) background: Color,
     pub(crate) frame_limits: FrameLimits,
-    /// None is the default number, and 0 runs scenes inline.
+    /// The number of worker threads. None stands for the default, and 0 runs scenes inline.
     pub(crate) workers: Option<usize>,
     pub(crate) stalls: StallLimits,
     pub(crate) pause_on_blur: bool,
@@ -29,16 +29,16 @@ pub(crate) struct Config {
     pub(crate) prints_warnings: bool,
 }
 
-/// What a long frame may do.
+/// Limits on how much the game catches up after a long frame.
 #[derive(Clone, Copy)]
 pub(crate) struct FrameLimits {
     pub(crate) max_dt: Ticks,
     pub(crate) max_steps: u32,
-    /// How many of the steps that it could not run are left for later frames.
+    /// How many of the fixed steps that a frame could not run are left for later frames.
     pub(crate) carried_steps: u32,
 }
 
-/// How long a scene may take over one message until it is late, and until it is removed.
+/// How long a scene may spend on one message before it counts as late, and before it is removed.
 #[derive(Clone, Copy)]
 pub(crate) struct StallLimits {
     pub(crate) late: Duration,

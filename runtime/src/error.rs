@@ -65,7 +65,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// Unescaped, since this is what a failed test prints.
+/// Prints the message without escaping it, since this is what a failed test shows.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}: {}", self.kind, self.message)

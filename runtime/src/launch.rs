@@ -14,15 +14,15 @@ use crate::{
     store::escape_file_name,
 };
 
-/// What a [`Game`](crate::Game) says about being run as a program.
+/// The settings of a [`Game`](crate::Game) that only `Game::run` uses.
 #[derive(Default)]
 pub(crate) struct Launch {
     pub(crate) reads_flags: bool,
-    pub(crate) seeded: bool,
+    pub(crate) has_seed: bool,
     pub(crate) entry_points: Vec<ReadyScene>,
 }
 
-/// A bad flag exits with 2, and any other failure with 1.
+/// Plays the game, and returns its exit code: 2 for a bad flag, and 1 for any other failure.
 pub(crate) fn run(launch: Launch, setup: Result<Setup, Error>) -> ExitCode {
     let names = launch.entry_points.iter().map(|scene| scene.scene_type.name).collect();
     let flags =
@@ -37,8 +37,8 @@ pub(crate) fn run(launch: Launch, setup: Result<Setup, Error>) -> ExitCode {
     exit_code(setup.and_then(|setup| run_with(flags, launch, setup)))
 }
 
-fn exit_code(played: Result<(), Error>) -> ExitCode {
-    match played {
+fn exit_code(result: Result<(), Error>) -> ExitCode {
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             platform::print_error(format_args!("error: {error}"));
@@ -52,7 +52,7 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
     let config = &mut start.config;
     config.prints_warnings = true;
     config.workers = flags.workers.map(usize::from).or(config.workers);
-    let fresh_seed = (!launch.seeded && !flags.headless).then(seed_from_the_clock);
+    let fresh_seed = (!launch.has_seed && !flags.headless).then(seed_from_the_clock);
     config.settings.seed = flags.seed.or(fresh_seed).unwrap_or(config.settings.seed);
     let mut entry_points = launch.entry_points.into_iter();
     if let Some(scene) =
@@ -78,15 +78,16 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
     platform::on_interrupt(move || shutdown.request());
     let run = Run::prepare(&flags, setup)?;
     let profiling = Profiling::start(flags.trace.as_deref(), flags.profile)?;
-    let on_forced_exit = |played: Result<(), Error>| {
-        exit_code(played.and(profiling.finish()));
+    let on_forced_exit = |result: Result<(), Error>| {
+        exit_code(result.and(profiling.finish()));
     };
-    let played =
+    let result =
         if flags.headless { run.without_window() } else { in_window(run, &on_forced_exit) };
-    played.and(profiling.finish())
+    result.and(profiling.finish())
 }
 
-/// The flag's folder, or the game's own choice, or the platform's data folder.
+/// Chooses where saves go: the `--save-dir` folder, else the game's own storage, else the
+/// platform's data folder.
 fn storage(flag: Option<&Path>, chosen: Option<Arc<dyn Storage>>, game: &str) -> Arc<dyn Storage> {
     match (flag, chosen) {
         (Some(folder), _) => Arc::new(FolderStorage::new(folder)),

@@ -1,4 +1,4 @@
-//! How far a game has come with ending, for threads that cannot ask the coordinator.
+//! The progress of a game's shutdown, shared with threads that cannot ask the coordinator.
 
 use std::sync::{
     Arc,
@@ -13,11 +13,13 @@ pub(crate) struct Shutdown(Arc<Flags>);
 struct Flags {
     is_requested: AtomicBool,
     has_begun: AtomicBool,
+    /// How many jobs the store has not finished.
     store_jobs: AtomicUsize,
 }
 
 impl Shutdown {
-    /// The player has closed the window, or the system has asked the program to end.
+    /// Asks the game to end, because the player has closed the window or the system has sent a
+    /// signal.
     pub(crate) fn request(&self) {
         self.begin();
         self.0.is_requested.store(true, SeqCst);
@@ -27,7 +29,8 @@ impl Shutdown {
         self.0.is_requested.load(SeqCst)
     }
 
-    /// From now on a stalled scene is given less time.
+    /// Notes that the game is ending, for whatever reason. From now on a stalled scene is given
+    /// less time.
     pub(crate) fn begin(&self) {
         self.0.has_begun.store(true, SeqCst);
     }
@@ -44,7 +47,7 @@ impl Shutdown {
         self.0.store_jobs.fetch_sub(1, SeqCst);
     }
 
-    pub(crate) fn all_is_written(&self) -> bool {
+    pub(crate) fn is_store_idle(&self) -> bool {
         self.0.store_jobs.load(SeqCst) == 0
     }
 }

@@ -1,4 +1,4 @@
-//! From a file's bytes to an asset. A failure gives the cause and the remedy.
+//! Decoding a file's bytes into an asset. An error gives the cause and the remedy.
 
 use std::sync::Arc;
 

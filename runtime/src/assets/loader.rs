@@ -15,24 +15,25 @@ use greenroom_scenes::catch_panic;
 use super::decode::decode;
 use crate::platform::{AssetFolder, AssetSource, LARGEST_ASSET, asset_too_large};
 
-/// Each asset that a save names costs a look at the disk.
-const MOST_IN_A_SAVE: usize = 65_536;
+/// The most assets that a save may name, since each one costs a read from the disk.
+const MOST_ASSETS_IN_A_SAVE: usize = 65_536;
 
 /// When a save is loaded, which decides what becomes of the assets that were loading in it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum LoadTime {
-    /// They are still loading, and arrive with the next frame.
+    /// The assets are still loading after the load, and arrive with the next frame.
     BetweenFrames,
-    /// That frame has begun, so they have arrived.
+    /// The frame in which the assets were due has begun, so they count as loaded.
     FrameStart,
 }
 
-/// Its methods block, so they run away from the frame.
+/// Loads and caches assets. Its methods block, so do not call them from a frame.
 pub(crate) struct Loader {
     pub(crate) source: Arc<dyn AssetSource>,
-    /// They take the place of files with the same paths.
+    /// The files from `Game::embed`, which take the place of files with the same paths.
     pub(crate) embedded: BTreeMap<String, &'static [u8]>,
-    /// Each with when its file was last changed. It outlasts the loading of a save.
+    /// Each asset that has been read, and when its file was last changed. Loading a save does not
+    /// clear it.
     cache: Mutex<BTreeMap<AssetKey, (AssetResult, Option<SystemTime>)>>,
 }
 
@@ -53,12 +54,13 @@ impl Loader {
         let changed = self.changed_at(path);
         let read = catch_panic("reading it", || self.read(*kind, path))
             .unwrap_or_else(|it| Err(it.message));
-        let settled = read.map_err(|cause| Arc::from(format!("cannot load \"{path}\": {cause}.")));
-        self.cache().insert(key.clone(), (settled.clone(), changed));
-        settled
+        let result = read.map_err(|cause| Arc::from(format!("cannot load \"{path}\": {cause}.")));
+        self.cache().insert(key.clone(), (result.clone(), changed));
+        result
     }
 
-    /// The textures whose files have changed since they were read. They are forgotten.
+    /// Removes from the cache, and returns, the textures whose files have changed since they were
+    /// read.
     pub(crate) fn take_changed(&self) -> Vec<AssetKey> {
         let mut cache = self.cache();
         let stale = cache.extract_if(.., |AssetKey(kind, path), (_, changed)| {
@@ -67,7 +69,8 @@ impl Loader {
         stale.map(|(key, _)| key).collect()
     }
 
-    /// What a save had loaded, so that its scenes come back whole.
+    /// Loads the assets that a save lists, so that its scenes have them as soon as they are
+    /// restored.
     pub(crate) fn load_for(
         &self,
         save: &Json,
@@ -78,11 +81,11 @@ impl Loader {
             .transpose()
             .map_err(|it| format!("it has {it} in its assets"))?
             .unwrap_or_default();
-        if listed.len() > MOST_IN_A_SAVE {
-            return Err(format!("it names more than the limit of {MOST_IN_A_SAVE} assets"));
+        if listed.len() > MOST_ASSETS_IN_A_SAVE {
+            return Err(format!("it names more than the limit of {MOST_ASSETS_IN_A_SAVE} assets"));
         }
-        let entry = |(key, settled): (AssetKey, bool)| {
-            (key.clone(), (settled || time == LoadTime::FrameStart).then(|| self.load(&key)))
+        let entry = |(key, had_finished): (AssetKey, bool)| {
+            (key.clone(), (had_finished || time == LoadTime::FrameStart).then(|| self.load(&key)))
         };
         Ok(Arc::new(listed.into_iter().map(entry).collect()))
     }
@@ -110,13 +113,13 @@ impl Loader {
     }
 }
 
-/// The path without a leading `./`, if it stays in the folder on every platform.
+/// Checks that the path stays inside the asset folder on every platform, and strips a leading `./`.
 fn checked_path(path: &str) -> Result<&str, String> {
     let path = path.strip_prefix("./").unwrap_or(path);
-    let is_odd = |part: &str| {
+    let is_unsafe = |part: &str| {
         part.trim_end_matches([' ', '.']).is_empty() || part.contains(['\\', ':', '\0'])
     };
-    if path.split('/').any(is_odd) {
+    if path.split('/').any(is_unsafe) {
         return Err("the path must stay inside the asset folder. Give a relative one, with `/` \
                     between its parts and no `..`"
             .into());

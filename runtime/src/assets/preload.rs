@@ -1,4 +1,4 @@
-//! The loads that hold a game's first scene back.
+//! The assets and futures that must finish loading before a game's first scene starts.
 
 use std::{
     any::TypeId,
@@ -66,7 +66,7 @@ impl Preloads {
         self.assets.len() + self.futures.len()
     }
 
-    /// Each future gives what was recorded, in place of running.
+    /// Replaces each future with the value that a replay recorded for it.
     pub(crate) fn replay(&mut self, recorded: &BTreeMap<String, Json>) {
         for Preload { name, read, work, .. } in &mut self.futures {
             let result =
@@ -75,7 +75,7 @@ impl Preloads {
         }
     }
 
-    /// Runs them all at once, until each has succeeded or failed.
+    /// Runs all the loads concurrently, until each has succeeded or failed.
     pub(crate) async fn run(self, loader: &Arc<Loader>, pool: &Spawner) -> Preloaded {
         let load = |key: AssetKey| {
             let (loader, count) = (loader.clone(), ProgressGuard(self.finished.clone()));
@@ -106,7 +106,7 @@ impl Preloads {
     }
 }
 
-/// Counts one load as finished when it is dropped, as it also is by a panic.
+/// Counts one load as finished when it is dropped, so that a load that panics is counted too.
 struct ProgressGuard(Arc<AtomicUsize>);
 
 impl Drop for ProgressGuard {

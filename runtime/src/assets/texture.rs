@@ -1,4 +1,4 @@
-//! From a PNG or JPEG file to pixels. A failure gives the cause and the remedy.
+//! Decoding a PNG or JPEG file into pixels. An error gives the cause and the remedy.
 
 use std::{fmt::Display, io::Cursor};
 
@@ -32,7 +32,8 @@ pub(super) fn decode(path: &str, bytes: &[u8]) -> Result<Bitmap, String> {
     Ok(Bitmap::new(image.dimensions().into(), image.into_raw()))
 }
 
-/// Not through `image`, which cannot be kept from unpacking a colour profile of any size.
+/// This uses `png` directly, since `image` cannot be kept from unpacking a colour profile of any
+/// size.
 fn decode_png(bytes: &[u8]) -> Result<(DynamicImage, Option<Orientation>), String> {
     let bad = |cause| damaged("PNG", cause);
     // Only the pixels are unpacked, so all else is bounded by the file's own size.
@@ -74,7 +75,8 @@ fn decode_jpeg(bytes: &[u8]) -> Result<(DynamicImage, Option<Orientation>), Stri
     Ok((DynamicImage::from_decoder(decoder).map_err(bad)?, orientation))
 }
 
-/// From the first scan to the end marker. Neither marker can occur in scan data.
+/// The number of bytes from the first scan to the end marker. Neither marker can occur in scan
+/// data.
 fn jpeg_data_length(bytes: &[u8]) -> Option<usize> {
     const SCAN: u8 = 0xda;
     const END: u8 = 0xd9;

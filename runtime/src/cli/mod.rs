@@ -22,7 +22,8 @@ use crate::{
     session::{Host, Session, Setup},
 };
 
-/// A run whose files have been checked, and that has not started.
+/// A run of the game that is ready to start: its script has been read, and its output paths
+/// checked.
 pub(crate) struct Run {
     setup: Setup,
     plan: RunPlan,
@@ -76,7 +77,7 @@ impl Run {
             |host, plan| {
                 let plan = plan.clone();
                 block_on(host.run(|mut session| async move {
-                    while plan.goes_on(&session) {
+                    while plan.should_continue(&session) {
                         plan.frame(&mut session, step).await?;
                     }
                     Ok(())
@@ -85,8 +86,8 @@ impl Run {
         )
     }
 
-    /// Starts the game, lets `frames` play it, and ends it in order whether or not that failed.
-    /// `open` gives None if the player has left while it was loading.
+    /// Starts the game with `open`, plays it with `frames`, and shuts it down properly even if
+    /// playing failed. `open` returns None if the player quit while the game was loading.
     pub(crate) fn drive(
         self,
         open: impl FnOnce(Setup) -> Result<Option<Host>, Error>,
@@ -104,15 +105,16 @@ impl Run {
             }
             loaded
         }));
-        let played = loaded.map(|()| frames(&host, &plan))?;
-        let went_well = played.is_ok();
-        let ending = host.run(|mut session| async move { plan.end(&mut session, went_well).await });
-        played.and(block_on(ending))
+        let result = loaded.map(|()| frames(&host, &plan))?;
+        let has_succeeded = result.is_ok();
+        let ending =
+            host.run(|mut session| async move { plan.end(&mut session, has_succeeded).await });
+        result.and(block_on(ending))
     }
 }
 
 impl RunPlan {
-    pub(crate) fn goes_on(&self, session: &Session) -> bool {
+    pub(crate) fn should_continue(&self, session: &Session) -> bool {
         let (game, has_input) =
             (&session.game, !self.ends_with_replay || session.replayed_dt().is_some());
         !game.wants_to_quit()
@@ -127,11 +129,11 @@ impl RunPlan {
         Ok(())
     }
 
-    /// The save, the screenshot and the report show the last frame, before the scenes exit.
-    /// A run that failed leaves the slot alone.
-    async fn end(&self, session: &mut Session, went_well: bool) -> Result<(), Error> {
+    /// Ends the game, and writes the save, the screenshot and the report. They show the last frame,
+    /// before the scenes exit. A run that failed does not write its save.
+    async fn end(&self, session: &mut Session, has_succeeded: bool) -> Result<(), Error> {
         session.begin_closing().await;
-        let saved = match self.save.as_ref().filter(|_| went_well) {
+        let saved = match self.save.as_ref().filter(|_| has_succeeded) {
             Some(slot) => session.save(slot, String::new()).await,
             None => Ok(()),
         };
@@ -145,14 +147,15 @@ impl RunPlan {
             .map_or(Ok(()), |(path, report)| report?.write(session.game.outputs().faults(), path));
         let shoot = |path| Screenshots::default().write(&frame, frame.size, path);
         saved.and(closed).and(reported).and(self.screenshot.as_deref().map_or(Ok(()), shoot))?;
-        if went_well {
+        if has_succeeded {
             print_checks(session);
         }
         Ok(())
     }
 }
 
-/// Says what a replay and the verifying of saves have found, when that is nothing wrong.
+/// Prints a summary of the replay's checks and of `--verify-saves`, after a run in which they
+/// passed.
 fn print_checks(session: &Session) {
     let frames = session.game.frames();
     if let Some(progress) = session.replay_progress {

@@ -10,7 +10,7 @@ use crate::{coordinator::Coordinator, error::Error, platform, timeline::SceneSta
 #[derive(Serialize)]
 pub(super) struct RunReport {
     frames: u64,
-    /// In hex, since many JSON readers would round a 64-bit number.
+    /// The state hash. It is in hex, since many JSON readers would round a 64-bit number.
     hash: String,
     faults: Vec<String>,
     stack: Vec<SceneReport>,
@@ -26,7 +26,7 @@ struct SceneReport {
 }
 
 impl RunReport {
-    /// A run keeps its first faults, which are the ones that explain the rest.
+    /// The most faults that a run keeps. It keeps the first ones, since they explain the rest.
     pub(super) const MOST_FAULTS: usize = 1_000;
 
     pub(super) async fn of(game: &mut Coordinator) -> Result<Self, Error> {

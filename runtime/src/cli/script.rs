@@ -1,4 +1,4 @@
-//! Input from a file that a person wrote.
+//! The input script that `--script` plays: parsing it, and feeding it to the game.
 
 use std::{
     collections::BTreeMap,
@@ -77,7 +77,8 @@ impl InputScript {
     }
 }
 
-/// `line` has single spaces and no comment.
+/// Parses one line into its frame and action. `line` has single spaces between its words, and no
+/// comment.
 fn parse(line: &str, settings: &Settings) -> Result<(u64, Action), String> {
     let mut words = line.splitn(3, ' ');
     let [frame, verb, rest] = std::array::from_fn(|_| words.next().unwrap_or_default());

@@ -11,8 +11,7 @@ use greenroom_protocol::{
 
 use crate::{
     config::Config,
-    format::FrameInput,
-    format::MachineState,
+    format::{FrameInput, MachineState},
     input::{Devices, RoutedInput, UiRouter},
     overlay::DebugOverlay,
     timeline::MachineFacts,

@@ -75,7 +75,7 @@ impl Watched {
             }
         };
         let mut waited = Duration::ZERO;
-        while !self.shutdown.all_is_written() && waited < SHUTDOWN_GRACE {
+        while !self.shutdown.is_store_idle() && waited < SHUTDOWN_GRACE {
             waited += self.sleep(stopped)?;
         }
         Some(Error::new(ErrorKind::Ended, cause))

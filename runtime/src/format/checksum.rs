@@ -1,10 +1,10 @@
-//! A checksum of what a file says, and not of how it is laid out.
+//! A checksum of a JSON file's values. It does not depend on spacing or on the order of keys.
 
 use greenroom_protocol::value::Json;
 use serde_json::Map;
 use xxhash_rust::xxh3::Xxh3;
 
-/// Of everything in the file but its `checksum`.
+/// The checksum of everything in the file except its `checksum` field.
 pub(super) fn checksum(file: &Map<String, Json>) -> String {
     let mut hasher = Xxh3::new();
     object(file.iter().filter(|(key, _)| *key != "checksum").collect(), &mut hasher);
@@ -16,7 +16,8 @@ fn value(json: &Json, hasher: &mut Xxh3) {
         Json::Null => hasher.update(b"n"),
         Json::Bool(true) => hasher.update(b"t"),
         Json::Bool(false) => hasher.update(b"f"),
-        // As a float, since some tools write 1.0 as 1; and whole too where a float would round it.
+        // A number is hashed as a float, since some tools write 1.0 as 1. An integer that a float
+        // would round is hashed exactly as well.
         Json::Number(number) => {
             tagged(b'd', number.as_f64().unwrap_or_default().to_bits(), hasher);
             let whole = number.as_i128().filter(|whole| whole.unsigned_abs() > 1 << 53);

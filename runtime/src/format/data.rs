@@ -6,18 +6,19 @@ use greenroom_protocol::{store::Stored, value::Json};
 use serde_json::json;
 
 use super::{
+    container::{self, Author, Origin, Unreadable, Versions},
     migration::run_migration,
-    sealed::{self, Author, Origin, Unreadable, Versions},
 };
 
 const DATA: &str = "data";
 
 type Migration = dyn Fn(&str, &mut Json) + Send + Sync;
 
-/// A failure is a clause about the file: "it is empty".
+/// Reads and writes the files of keyed data. An error is a clause about the file, such as "it is
+/// empty".
 #[derive(Clone, Default)]
 pub(crate) struct DataFormat {
-    /// By the version of the game that each one upgrades from.
+    /// The migrations, keyed by the version of the game that each one upgrades from.
     pub(crate) migrations: BTreeMap<u32, Arc<Migration>>,
 }
 
@@ -33,12 +34,12 @@ impl DataFormat {
             0 => json!({ "value": value }),
             version => json!({ "data_version": version, "value": value }),
         };
-        sealed::seal(DATA, author, body)
+        container::encode(DATA, author, body)
     }
 
-    /// The value, migrated.
+    /// Reads a file, and returns its value after any migrations.
     pub(crate) fn open(&self, key: &str, bytes: &[u8]) -> Result<Json, Unreadable> {
-        let mut file = sealed::open(DATA, bytes)?;
+        let mut file = container::decode(DATA, bytes)?;
         let version = file["data_version"].as_u64().unwrap_or(0);
         if version > self.version() {
             return Err(Unreadable::Incompatible(format!(
@@ -56,7 +57,7 @@ impl DataFormat {
         Versions::of(bytes).origin(is_incompatible)
     }
 
-    /// For the data in a replay that this version of the game recorded.
+    /// Migrates all the keyed data in a replay, which `version` of the game recorded.
     pub(crate) fn migrate_all(&self, version: u32, stored: &mut Stored) -> Result<(), String> {
         if u64::from(version) < self.version() {
             for (key, old) in &stored.data.clone() {

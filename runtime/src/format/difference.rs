@@ -1,4 +1,4 @@
-//! Where two snapshots differ, in words.
+//! Describing where two snapshots differ, for `--verify-saves`.
 
 use greenroom_protocol::value::Json;
 
@@ -49,7 +49,8 @@ fn differing<'a>(a: &'a Json, b: &'a Json, path: &str) -> Option<Difference<'a>>
     }
 }
 
-/// The order of a map's pairs is no difference.
+/// Returns an array's items. If they are a map's pairs they are sorted, since their order does not
+/// matter.
 fn in_order<'a>(items: &'a [Json], path: &str) -> Vec<&'a Json> {
     let mut items: Vec<_> = items.iter().collect();
     if path.ends_with(".$map") {

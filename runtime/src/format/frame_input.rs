@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct FrameInput {
     /// Real time since the last frame, not yet clamped.
     pub(crate) dt: Ticks,
-    /// In the order that they happened.
+    /// The player's and the window's events, in the order that they happened.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) events: Vec<InputEvent>,
     /// The store's jobs that have ended, in order.
@@ -42,7 +42,7 @@ pub(crate) struct FrameInput {
 /// A frame went on without a scene's reply. This is known only once the frame has run.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Stall {
-    /// A frame waits for replies several times. This says in which wait, from 0.
+    /// The index of the wait in which the scene stalled. A frame waits for replies several times.
     pub(crate) wait: u32,
     pub(crate) scene: SceneId,
     /// The scene used up its whole stall limit in that one wait, and was removed.

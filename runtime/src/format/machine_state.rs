@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::Devices;
 
-/// What a game's next frame depends on beside a save, which leaves it to the machine that loads it.
+/// The state that a game's next frame depends on and that a save leaves out, because it belongs to
+/// the machine. A crash report stores it beside the save that it starts from.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct MachineState {
     pub(crate) frame: u64,

@@ -60,7 +60,7 @@ impl OldSave<'_> {
         self.0.pointer_mut("/state/shared")?.get_mut(type_name)
     }
 
-    /// For a component, an event, a plugin or a shared value whose serde name has changed.
+    /// Renames a component, an event, a plugin or a shared value whose serde name has changed.
     pub fn rename_type(&mut self, old: &str, new: &str) {
         self.for_each_map_by_type(|by_type| {
             by_type.shift_remove(old).map(|value| by_type.insert(new.into(), value));
@@ -93,7 +93,7 @@ impl OldSave<'_> {
         }
     }
 
-    /// For a scene whose `NAME` has changed.
+    /// Renames a scene whose `NAME` has changed.
     pub fn rename_scene(&mut self, old: &str, new: &str) {
         rename(self.entries().filter_map(|scene| scene.get_mut("name")), old, new);
         rename(list(self.0, "/state/game/removed_globals"), old, new);
@@ -108,14 +108,15 @@ impl OldSave<'_> {
         list(self.0, "/state/scenes")
     }
 
-    /// Each entity's components, each scene's plugins, and the shared values.
+    /// Calls `edit` on each map that is keyed by type name: each entity's components, each scene's
+    /// plugins, and the shared values.
     fn for_each_map_by_type(&mut self, edit: impl Fn(&mut Map<String, Json>)) {
         self.entities().for_each(&edit);
         self.0.pointer_mut("/state/shared").and_then(Json::as_object_mut).map(&edit);
         self.each("plugins").filter_map(Json::as_object_mut).for_each(&edit);
     }
 
-    /// This part of every scene.
+    /// The member named `wanted` of every scene, and of every scene's fallback state.
     fn each(&mut self, wanted: &str) -> impl Iterator<Item = &mut Json> {
         self.entries().flat_map(parts).filter(move |(key, _)| *key == wanted).map(|(_, part)| part)
     }
@@ -129,7 +130,7 @@ impl OldSave<'_> {
     }
 }
 
-/// Runs the game's code. A panic in it becomes a clause about the file.
+/// Runs one of the game's migrations. A panic in it becomes an error about the file.
 pub(super) fn run_migration(from: u32, migration: impl FnOnce()) -> Result<(), String> {
     catch_panic(&format!("the migration from version {from}"), migration)
         .map_err(|fault| format!("{} (at {})", fault.message, fault.location.unwrap_or_default()))

@@ -4,17 +4,18 @@
 //! comes with a step that upgrades the old layout and with a fixture of it.
 
 mod checksum;
+mod container;
 mod data;
 mod difference;
 mod frame_input;
-mod layout;
 mod machine_state;
 mod migration;
+mod pretty_json;
 mod replay;
 mod save;
-mod sealed;
 mod snapshot;
 
+pub(crate) use container::{Author, Origin, Unreadable};
 pub(crate) use data::DataFormat;
 pub(crate) use difference::first_difference;
 pub(crate) use frame_input::{FrameInput, Stall};
@@ -22,7 +23,6 @@ pub(crate) use machine_state::MachineState;
 pub use migration::OldSave;
 pub(crate) use replay::{ReplayHeader, Skip, Step, write_line};
 pub(crate) use save::SaveFormat;
-pub(crate) use sealed::{Author, Origin, Unreadable};
 pub(crate) use snapshot::{Hashes, SceneSnapshot, Snapshot};
 
 const VERSION: u64 = 1;

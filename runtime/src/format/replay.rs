@@ -8,10 +8,9 @@ use std::{
 
 use greenroom_protocol::{store::Stored, value::Json};
 
-use crate::{format::FrameInput, format::Stall};
 use serde::{Deserialize, Serialize};
 
-use super::{ENGINE, Hashes, MachineState, SaveFormat, VERSION, sealed};
+use super::{ENGINE, FrameInput, Hashes, MachineState, SaveFormat, Stall, VERSION, container};
 
 const REPLAY: &str = "replay";
 
@@ -27,24 +26,25 @@ pub(crate) struct ReplayHeader {
     /// The first scene's name and value.
     pub(crate) first: (String, Arc<Json>),
     pub(crate) stored: Stored,
-    /// What the futures before the first scene gave, by type.
+    /// The values that the futures of `Game::preload_with` gave, by type name.
     #[serde(default)]
     pub(crate) preloaded: BTreeMap<String, Json>,
 }
 
+/// One line of a replay after its header.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Step {
     Frame(FrameInput),
-    /// The stalls of the step before.
+    /// The scenes that stalled in the previous step.
     Late(Vec<Stall>),
-    /// The state after the steps so far.
+    /// The hashes of the state after the steps so far.
     Check(Hashes),
-    /// The driver loaded this save between two frames.
+    /// `Headless` or a flag loaded this save between two frames.
     Load(Arc<Json>),
-    /// The driver changed the store between two frames.
+    /// `Headless` or a flag changed the store between two frames.
     Stored(Stored),
-    /// The driver waited between two frames until every scene was back.
+    /// The session waited between two frames until no scene was stalled.
     #[serde(rename = "gather")]
     AwaitStalled {
         /// Whether the game had begun to end, so that a scene's failure refuses all later saves.
@@ -83,14 +83,14 @@ impl ReplayHeader {
         }
     }
 
-    /// A failure is a clause about the file: "it is empty".
+    /// Parses a replay's first line. An error is a clause about the file, such as "it is empty".
     pub(crate) fn read(line: &[u8], game: &SaveFormat) -> Result<Self, String> {
-        // The first line of a save, or of any other indented JSON.
+        // This is the first line of a save, or of any other indented JSON.
         if matches!(line.trim_ascii(), b"{" | b"[") {
             return Err(format!("it is not a greenroom {REPLAY} file"));
         }
-        let json = sealed::parse(line)?;
-        sealed::check_format(REPLAY, &json)?;
+        let json = container::parse(line)?;
+        container::check_format(REPLAY, &json)?;
         let header = Self::deserialize(json).map_err(|cause| format!("it is damaged: {cause}"))?;
         if header.game != game.game {
             return Err(format!("it is a replay of another game, \"{}\"", header.game));
@@ -110,7 +110,8 @@ impl ReplayHeader {
     }
 }
 
-/// In one write, so that with no buffer a crash loses at most this line.
+/// Writes one line in a single call, so that with an unbuffered file a crash loses at most this
+/// line.
 pub(crate) fn write_line(file: &mut impl Write, line: &impl Serialize) -> io::Result<()> {
     let mut bytes = serde_json::to_vec(line)?;
     bytes.push(b'\n');

@@ -2,26 +2,30 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use greenroom_protocol::{store::SlotInfo, store::slot_info, value::Json};
+use greenroom_protocol::{
+    store::{SlotInfo, slot_info},
+    value::Json,
+};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{
     ENGINE,
+    container::{self, Author, Origin, Unreadable, Versions},
     data::DataFormat,
     migration::{OldSave, run_migration},
-    sealed::{self, Author, Origin, Unreadable, Versions},
     snapshot::Snapshot,
 };
 
 const SAVE: &str = "save";
 
-/// What makes a save this game's. A failure is a clause about the file: "it is empty".
+/// Reads and writes the saves of one game. An error is a clause about the file, such as "it is
+/// empty".
 #[derive(Clone)]
 pub(crate) struct SaveFormat {
     pub(crate) game: String,
     pub(crate) version: u32,
-    /// By the version that each one upgrades from.
+    /// The migrations, keyed by the version of the game that each one upgrades from.
     pub(crate) migrations: BTreeMap<u32, Arc<Migration>>,
     pub(crate) data: DataFormat,
 }
@@ -38,12 +42,12 @@ struct Heading {
 }
 
 impl SaveFormat {
-    /// The file, from what [`SaveFormat::body`] gave.
-    pub(crate) fn seal(body: Json, author: Author) -> Result<Vec<u8>, String> {
-        sealed::seal(SAVE, author, body)
+    /// Turns the result of [`SaveFormat::body`] into the bytes of a file.
+    pub(crate) fn encode(body: Json, author: Author) -> Result<Vec<u8>, String> {
+        container::encode(SAVE, author, body)
     }
 
-    /// All of the file but its format and checksum.
+    /// Builds the whole save except its format header and checksum.
     pub(crate) fn body(&self, snapshot: &Snapshot, info: &SlotInfo) -> Json {
         let mut body = json!({
             "engine": ENGINE,
@@ -59,13 +63,14 @@ impl SaveFormat {
 
     /// Checks that the file is whole and this game's, and does not migrate it.
     pub(crate) fn open(&self, slot: &str, bytes: &[u8]) -> Result<(Json, SlotInfo), Unreadable> {
-        let save = sealed::open(SAVE, bytes)?;
+        let save = container::decode(SAVE, bytes)?;
         let heading =
             Heading::deserialize(&save).map_err(|cause| format!("it is damaged: {cause}"))?;
         Ok((save, self.info(slot, heading)?))
     }
 
-    /// For listing: it builds no tree and checks no checksum, so it is quick on a large save.
+    /// Reads only what the list of saves shows, and checks no checksum, so it is quick on a large
+    /// save.
     pub(crate) fn read_heading(&self, slot: &str, bytes: &[u8]) -> Result<SlotInfo, Unreadable> {
         let heading = serde_json::from_str(&crate::text::decode(bytes)?);
         self.info(slot, heading.map_err(|cause| cause.to_string())?)

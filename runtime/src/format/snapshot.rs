@@ -10,12 +10,13 @@ use greenroom_protocol::{
 use serde::{Deserialize, Serialize};
 
 pub(crate) struct Snapshot {
-    /// What belongs to no scene.
+    /// The state that belongs to no scene.
     pub(crate) game: Tape,
     pub(crate) scenes: Vec<SceneSnapshot>,
-    /// In logical pixels. It is the player's and not the game's, so the hash leaves it out.
+    /// The pointer's position in logical pixels. It belongs to the player, so the hash leaves it
+    /// out.
     pub(crate) pointer: Option<Vec2>,
-    /// Whether an unsaved scene of the stack, or a pause that a save drops, is missing from it.
+    /// Whether the snapshot lacks an unsaved scene of the stack, or a pause that saves leave out.
     pub(crate) is_partial: bool,
 }
 
@@ -47,6 +48,7 @@ impl Snapshot {
         self.game.size() + self.scenes.iter().map(|it| it.capture.state.size()).sum::<usize>()
     }
 
+    /// Describes each thing in the scenes that a save cannot hold.
     pub(crate) fn left_out(&self) -> Vec<String> {
         let each = self
             .scenes
@@ -74,6 +76,7 @@ impl SceneSnapshot {
 }
 
 impl Hashes {
+    /// The state hash of the whole game.
     pub(crate) fn whole(&self) -> u64 {
         Tape::of(self).map_or(0, |tape| tape.digest())
     }
@@ -84,7 +87,7 @@ impl Hashes {
         differs.filter(|_| self.names() == other.names())
     }
 
-    /// Where `other` differs, to follow the word "in".
+    /// Names the part in which `other` differs, as a phrase that can follow the word "in".
     pub(crate) fn where_differs(&self, other: &Self) -> String {
         match self.differing_scene(other) {
             Some(place) => format!("scene \"{}\"", self.scenes[place].0),

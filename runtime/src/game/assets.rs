@@ -1,3 +1,5 @@
+//! The methods of [`Game`] that say where assets come from, and what is loaded first.
+
 use std::{fmt::Display, path::Path, sync::Arc, time::Duration};
 
 use greenroom_protocol::Data;

@@ -1,3 +1,5 @@
+//! The methods of [`Game`] for limits, stalls and crash reports.
+
 use std::{path::Path, time::Duration};
 
 use greenroom_protocol::{Limit, Ticks};

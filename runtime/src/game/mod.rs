@@ -1,3 +1,5 @@
+//! [`Game`], the builder that a program describes its game with.
+
 mod assets;
 mod faults;
 mod saves;
@@ -52,7 +54,8 @@ pub struct Game {
     launch: launch::Launch,
     options: Options,
     collect_faults: bool,
-    mistake: Option<String>,
+    /// The message about the first invalid setting. It is reported when the game starts.
+    first_error: Option<String>,
 }
 
 impl Game {
@@ -64,7 +67,7 @@ impl Game {
             launch: launch::Launch::default(),
             options: Options::default(),
             collect_faults: false,
-            mistake: None,
+            first_error: None,
         }
     }
 
@@ -84,7 +87,7 @@ impl Game {
 
     /// What every scene's widgets look like. Its font is loaded before the first scene starts.
     pub fn theme(mut self, theme: Theme) -> Self {
-        self.mistake = self.mistake.or(theme::theme_mistake(&theme));
+        self.first_error = self.first_error.or(theme::theme_error(&theme));
         if let Some(path) = &theme.font {
             self = self.preload::<Font>(path);
         }
@@ -95,7 +98,7 @@ impl Game {
     /// Seeds every scene's RNG. The default is 0 without a window, and differs each time with one.
     pub fn seed(mut self, seed: u64) -> Self {
         self.config.settings.seed = seed;
-        self.launch.seeded = true;
+        self.launch.has_seed = true;
         self
     }
 
@@ -171,7 +174,7 @@ impl Game {
     /// Lets a save bring this scene back, and lets it be started by name.
     pub fn scene<S: Scene>(mut self) -> Self {
         let clash = self.config.scene_types.add::<S>().err();
-        self.mistake = self.mistake.or(clash);
+        self.first_error = self.first_error.or(clash);
         self
     }
 
@@ -235,13 +238,14 @@ impl Game {
     }
 
     fn setup(self, first: AnyScene) -> Result<Setup, Error> {
-        let Self { config, globals, options, mistake, .. } = self;
+        let Self { config, globals, options, first_error, .. } = self;
         let SaveFormat { version, migrations, data, .. } = &config.format;
         let last_migration = migrations.keys().chain(data.migrations.keys()).max();
         let unreachable = last_migration.filter(|&from| from >= version).map(|from| {
             format!("there is a migration from version {from}, but the game has version {version}. Raise `Game::version`.")
         });
-        let first = mistake.or(unreachable).map_or_else(|| config.scene_types.resolve(first), Err);
+        let first =
+            first_error.or(unreachable).map_or_else(|| config.scene_types.resolve(first), Err);
         let first = first.map_err(|why| Error::invalid(format!("cannot start the game: {why}")))?;
         Ok(Setup { start: GameStart { config, globals, first }, options })
     }
@@ -251,8 +255,9 @@ impl Game {
         self.check(fits, || format!("{what} is {seconds} s. Give 0.0001 to 3600."))
     }
 
-    fn check(mut self, is_fine: bool, mistake: impl FnOnce() -> String) -> Self {
-        self.mistake = self.mistake.or_else(|| (!is_fine).then(mistake));
+    /// Records `message` unless the setting is valid, or an earlier setting was already invalid.
+    fn check(mut self, is_valid: bool, message: impl FnOnce() -> String) -> Self {
+        self.first_error = self.first_error.or_else(|| (!is_valid).then(message));
         self
     }
 }

@@ -1,3 +1,5 @@
+//! The methods of [`Game`] for saves, migrations and replays.
+
 use std::{path::Path, sync::Arc};
 
 use greenroom_protocol::value::Json;

@@ -2,8 +2,8 @@
 
 use greenroom_protocol::Theme;
 
-/// If one of the theme's numbers cannot be used, a message that says which.
-pub(super) fn theme_mistake(theme: &Theme) -> Option<String> {
+/// Returns a message about the first of the theme's numbers that cannot be used, if there is one.
+pub(super) fn theme_error(theme: &Theme) -> Option<String> {
     let lengths = [
         ("text_size", theme.text_size),
         ("panel_padding", theme.panel_padding),

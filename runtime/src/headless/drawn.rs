@@ -1,3 +1,5 @@
+//! The draw list, flattened into a form that a test can assert on.
+
 use glam::Vec2;
 use greenroom_protocol::{
     Color, Rect,
@@ -10,9 +12,9 @@ use greenroom_protocol::{
 pub struct Drawn {
     /// The smallest upright rectangle that holds it.
     pub bounds: Rect,
-    /// Radians, clockwise.
+    /// Its rotation in radians, clockwise.
     pub rotation: f32,
-    /// With every opacity applied.
+    /// Its colour, with every opacity applied.
     pub color: Color,
     /// What it says, if it is text.
     pub text: Option<String>,

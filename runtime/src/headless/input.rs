@@ -1,3 +1,5 @@
+//! The methods of [`Headless`] that queue input for the next frame.
+
 use glam::{UVec2, Vec2};
 use greenroom_protocol::{Button, InputEvent, PadAxis, Ticks, Window, check_amount};
 
@@ -11,7 +13,7 @@ impl Headless {
         self.queue(InputEvent::Down(button.into()));
     }
 
-    /// Lets it go.
+    /// Releases a key, a mouse or gamepad button, or an action.
     pub fn release(&mut self, button: impl Into<Button>) {
         self.queue(InputEvent::Up(button.into()));
     }
@@ -56,7 +58,7 @@ impl Headless {
     }
 
     pub(super) async fn send_queued_input(&mut self) -> Result<(), Error> {
-        let (mut session, mut mistake) = (self.host.session().await?, None);
+        let (mut session, mut error) = (self.host.session().await?, None);
         for input in self.queued.drain(..) {
             match input {
                 QueuedInput::PointAt(point) => session.point_at(point),
@@ -67,17 +69,17 @@ impl Headless {
                             .executor_mut()
                             .tracker_mut()
                             .plan_stall(scene, Ticks::from_secs(seconds)),
-                        Err(message) => mistake = Some(message),
+                        Err(message) => error = Some(message),
                     }
                 }
                 QueuedInput::Event(InputEvent::Down(button))
                     if self.settings.unknown_action(&button).is_some() =>
                 {
-                    mistake = self.settings.unknown_action(&button);
+                    error = self.settings.unknown_action(&button);
                 }
                 QueuedInput::Event(event) => session.events.push(event),
             }
         }
-        mistake.map_or(Ok(()), |message| Err(Error::invalid(message)))
+        error.map_or(Ok(()), |message| Err(Error::invalid(message)))
     }
 }

@@ -1,3 +1,5 @@
+//! The methods of [`Headless`] that read the game's state and its screen.
+
 use std::{any::TypeId, path::Path};
 
 use greenroom_protocol::{Color, Fault, SceneInfo, Visit, draw::Frame};
@@ -87,8 +89,8 @@ impl Headless {
         self.screenshots.write(&self.frame(), self.last.facts.window.size, png.as_ref())
     }
 
-    /// It is put together only when asked for, since that takes a look at every visible scene. A
-    /// game that is stuck in a call shows nothing.
+    /// Composes what is on screen. That visits every visible scene, so it is done only on demand.
+    /// The frame is blank if an earlier call is still stuck in the game.
     fn frame(&self) -> Frame {
         let blank =
             || Frame { size: self.settings.size, background: Color::BLACK, layers: Vec::new() };

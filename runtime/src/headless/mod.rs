@@ -61,7 +61,7 @@ enum QueuedInput {
     Stall(Target, f32),
 }
 
-/// The game as the last call left it, for the methods that do not wait.
+/// The game's state as the last call left it, so that the methods that only read need not be async.
 struct LastState {
     facts: Arc<Facts>,
     frames: u64,
@@ -155,6 +155,7 @@ impl Headless {
         Ok(game)
     }
 
+    /// Calls `first`, and then runs this many frames of length `dt`.
     async fn play(
         &mut self,
         frames: u32,

@@ -1,3 +1,5 @@
+//! The methods of [`Headless`] for saves, keyed data and replays.
+
 use std::sync::Arc;
 
 use greenroom_protocol::{
@@ -19,7 +21,7 @@ impl Headless {
         self.save_with_label(slot, "").await
     }
 
-    /// The same, with a label for the list of saves.
+    /// Saves as [`Headless::save`] does, with a label for the list of saves.
     pub async fn save_with_label(&mut self, slot: &str, label: &str) -> Result<(), Error> {
         let (slot, label) = (slot.to_owned(), label.to_owned());
         self.run(|mut session| async move { session.save(&slot, label).await }).await
@@ -47,7 +49,7 @@ impl Headless {
         self.use_store(slot, StoreWork::Delete).await.map(drop)
     }
 
-    /// A slot as JSON text.
+    /// Returns a slot's save as JSON text.
     pub async fn export_save(&mut self, slot: &str) -> Result<String, Error> {
         match self.use_store(slot, StoreWork::Export).await? {
             StoreResult::Exported { json, .. } => Ok(json),

@@ -1,4 +1,4 @@
-//! A frame as a PNG file.
+//! Writing a frame to a PNG file.
 
 use std::path::Path;
 

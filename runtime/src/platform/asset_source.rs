@@ -6,10 +6,11 @@ pub(crate) const LARGEST_ASSET: usize = 128 << 20;
 ///
 /// Paths are relative, use `/`, and never hold `..`. Its methods may block.
 pub trait AssetSource: Send + Sync + 'static {
-    /// The whole file.
+    /// Reads the whole file at this path.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
-    /// When the file last changed. In a debug build, a texture is loaded again when this does.
+    /// When the file last changed, or None if that is not known. In a debug build, a texture is
+    /// loaded again whenever this time changes.
     #[expect(unused_variables, reason = "the name documents the method")]
     fn changed_at(&self, path: &str) -> Option<SystemTime> {
         None

@@ -6,7 +6,8 @@ use std::{
     path::Path,
 };
 
-/// The file that stands for its folder where a folder cannot be locked, as on Windows.
+/// The file that is locked in place of its folder on systems that cannot lock a folder, such as
+/// Windows.
 pub(super) const LOCK: &str = ".lock";
 
 /// The file operations that a write is made of, so that a test can fail each one.
@@ -28,13 +29,13 @@ pub(crate) fn replace(disk: &impl Disk, folder: &Path, name: &str, bytes: &[u8])
         disk.create_folder(new)?;
         new.parent().map_or(Ok(()), |parent| disk.flush_folder(parent))?;
     }
-    // Two copies of a game would otherwise write the same draft at once.
+    // Without the lock, two copies of a game could write the same temporary file at once.
     let _lock = disk.lock_folder(folder);
-    let draft = folder.join(format!("{name}.tmp"));
-    let written = disk.write(&draft, bytes).and_then(|()| disk.flush_file(&draft));
-    if let Err(cause) = written.and_then(|()| disk.rename(&draft, &folder.join(name))) {
-        // It may be what filled the disk.
-        disk.remove(&draft).ok();
+    let temporary = folder.join(format!("{name}.tmp"));
+    let written = disk.write(&temporary, bytes).and_then(|()| disk.flush_file(&temporary));
+    if let Err(cause) = written.and_then(|()| disk.rename(&temporary, &folder.join(name))) {
+        // Remove the temporary file, since it may be what filled the disk.
+        disk.remove(&temporary).ok();
         return Err(cause);
     }
     disk.flush_folder(folder)
@@ -58,7 +59,7 @@ impl Disk for RealDisk {
         path.is_dir()
     }
 
-    /// A file system that has no locks is written without one.
+    /// Returns None on a file system that has no locks, and the write goes ahead without one.
     fn lock_folder(&self, path: &Path) -> Option<File> {
         let file = match cfg!(unix) {
             true => File::open(path),
@@ -67,7 +68,7 @@ impl Disk for RealDisk {
         file.ok().filter(|file| file.lock().is_ok())
     }
 
-    /// Always a new file, so that a link left under this name is not followed.
+    /// Always creates a new file, so that a link left under this name is not followed.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         fs::remove_file(path).ok();
         File::create_new(path)?.write_all(bytes)

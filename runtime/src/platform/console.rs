@@ -1,4 +1,4 @@
-//! Printing lines that nobody may be there to read.
+//! Printing to a terminal that may have closed.
 //!
 //! `println!` panics once the terminal has closed, which is just when the game has to save.
 

@@ -20,7 +20,8 @@ pub(crate) fn create_file(path: &Path) -> io::Result<File> {
     File::create(path)
 }
 
-/// The file has no name, so it is gone however the process ends. The folder is made if need be.
+/// Creates a file with no name, which is gone however the process ends. The folder is created if it
+/// is missing.
 pub(crate) fn create_temporary_file(folder: &Path) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     tempfile::tempfile_in(folder)
@@ -31,14 +32,14 @@ pub(crate) fn create_file_atomically(
     path: &Path,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-    fill(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
+    let mut temporary = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    fill(temporary.as_file_mut())?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(path)?;
     Ok(())
 }
 
-/// What can be told without writing.
+/// Returns why a file cannot be written at this path, as far as that can be seen without writing.
 pub(crate) fn why_unwritable(path: &Path) -> Option<&'static str> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     match folder {

@@ -19,13 +19,14 @@ pub struct FolderStorage {
 }
 
 impl FolderStorage {
-    /// A relative path starts from the present working folder.
+    /// Creates a storage in this folder. A relative path starts from the present working folder.
     pub fn new(folder: impl AsRef<Path>) -> Self {
         let folder = Path::new(".").join(folder);
         Self { folder: std::path::absolute(&folder).unwrap_or(folder) }
     }
 
-    /// This folder inside the platform's data folder. None if the user has no home.
+    /// Creates a storage in the folder `name` inside the platform's data folder. Returns None if
+    /// the user has no home folder.
     pub(crate) fn in_data_folder(name: &str) -> Option<Self> {
         Some(Self::new(directories::BaseDirs::new()?.data_dir().join(name)))
     }

@@ -1,7 +1,8 @@
-//! All that the runtime needs of an operating system: files, time, threads, tasks, the terminal and
-//! signals. No other module reaches one, but for the window and the sound device.
+//! Everything that the runtime needs from an operating system: files, time, threads, tasks, the
+//! terminal and signals. No other module calls the system, except for the window and the sound
+//! device.
 //!
-//! This list is the whole interface, so a new platform supplies just these.
+//! The exports below are the whole interface, so a port to a new platform supplies just these.
 
 mod asset_folder;
 mod asset_source;

@@ -46,7 +46,7 @@ pub trait Storage: Send + Sync + 'static {
 pub struct MemoryStorage(Arc<Mutex<BTreeMap<String, Vec<u8>>>>);
 
 impl MemoryStorage {
-    /// An empty one.
+    /// Creates an empty storage.
     pub fn new() -> Self {
         Self::default()
     }

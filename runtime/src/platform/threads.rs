@@ -12,7 +12,8 @@ thread_local! {
 }
 
 pub(crate) type Thread<T> = thread::JoinHandle<T>;
-/// It runs on if this is dropped. Awaiting it gives an error if it panicked or was aborted.
+/// A handle to a task, which keeps running if the handle is dropped. Awaiting it gives an error if
+/// the task panicked or was aborted.
 pub(crate) type Task<T> = tokio::task::JoinHandle<T>;
 
 pub(crate) fn cores() -> usize {
@@ -34,7 +35,8 @@ pub(crate) fn park_forever() -> ! {
     }
 }
 
-/// A tokio runtime of the game's own. The caller's may have one thread, or not exist.
+/// A tokio runtime that the game owns, since the caller's runtime may have only one thread, or may
+/// not exist.
 pub(crate) struct ThreadPool {
     runtime: Option<Runtime>,
     spawner: Spawner,
@@ -45,13 +47,14 @@ pub(crate) struct ThreadPool {
 pub(crate) struct Spawner(Handle);
 
 impl ThreadPool {
-    /// Each of its threads calls `on_start` first.
+    /// Starts the pool. Each of its threads calls `on_start` before it does any work.
     pub(crate) fn start(
         name: &str,
         threads: usize,
         on_start: impl Fn() + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        // The caller's subscriber may be set for its thread only, as a test's is.
+        // The caller's tracing subscriber may be set only for its own thread, as a test's is, so
+        // each thread of the pool is given it too.
         let subscriber =
             dispatcher::get_default(|it| (!it.is::<NoSubscriber>()).then(|| it.clone()));
         let runtime = Builder::new_multi_thread()
@@ -87,7 +90,7 @@ impl Spawner {
         self.0.spawn(work)
     }
 
-    /// On a thread beside the pool's own, so that it may block.
+    /// Runs `work` on an extra thread, not one of the pool's workers, so that it may block.
     pub(crate) fn spawn_blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,

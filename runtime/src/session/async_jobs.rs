@@ -1,4 +1,4 @@
-//! Asset loads and the scenes' tasks, while they run.
+//! Running asset loads and the scenes' tasks, and collecting their outcomes for a frame.
 
 use std::{sync::Arc, time::Duration};
 
@@ -14,26 +14,28 @@ use crate::{
     platform::{self, Instant, Spawner, Task, ThreadPool},
 };
 
-/// How many frames of real time pass between two checks for changed images.
+/// In real time, a debug build looks for changed images once in this many frames.
 const FRAMES_PER_CHECK: u64 = 15;
 
 pub(super) struct AsyncJobs {
     loader: Arc<Loader>,
-    /// For asset loads and timers.
+    /// The pool that runs asset loads and timers.
     io: Spawner,
-    /// For tasks, so that one that never yields cannot hold up a frame. The first task starts it.
+    /// Tasks have a pool of their own, so that one that never yields cannot hold up a frame. It is
+    /// started when the first task is spawned.
     task_pool: Option<ThreadPool>,
-    /// How long a frame waits for new jobs. None never waits, as in a window.
+    /// How long a frame waits for newly started jobs. None in real time, when frames never wait.
     patience: Option<Duration>,
-    /// In the order that they were asked for, which is the order of their outcomes in one frame.
+    /// The jobs in the order that they were asked for. Outcomes within one frame keep this order.
     running: Vec<RunningJob>,
 }
 
 struct RunningJob {
-    /// The scene's task that it is, if it is one.
+    /// The scene that spawned this task, and the task's id. None for an asset load.
     task: Option<(SceneId, JobId)>,
     handle: Task<Outcome>,
-    /// Whether a frame has waited for it. Only one does, or a slow task would slow every frame.
+    /// Whether a frame has already waited for this job. Only one frame does, or a slow task would
+    /// slow every frame.
     was_awaited: bool,
 }
 
@@ -79,10 +81,10 @@ impl AsyncJobs {
     /// Aborts one task of the scene, or all. Unless the game runs in real time, it also waits until
     /// they have been dropped.
     pub(super) async fn abort_tasks(&mut self, scene: SceneId, only: Option<JobId>) {
-        let is_meant = |job: &mut RunningJob| {
+        let is_target = |job: &mut RunningJob| {
             job.task.is_some_and(|(owner, id)| owner == scene && only.is_none_or(|only| only == id))
         };
-        let aborted: Vec<_> = self.running.extract_if(.., is_meant).collect();
+        let aborted: Vec<_> = self.running.extract_if(.., is_target).collect();
         aborted.iter().for_each(|job| job.handle.abort());
         let Some(deadline) = self.deadline() else { return };
         for job in aborted {
@@ -90,7 +92,8 @@ impl AsyncJobs {
         }
     }
 
-    /// Adds what has finished to a frame's input. Returns how many it gave up waiting for.
+    /// Adds the outcomes of finished jobs to a frame's input. Returns how many jobs it waited for
+    /// in vain.
     pub(super) async fn collect(&mut self, frame: u64, input: &mut FrameInput) -> usize {
         if cfg!(debug_assertions)
             && (self.patience.is_some() || frame.is_multiple_of(FRAMES_PER_CHECK))

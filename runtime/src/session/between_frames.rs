@@ -41,13 +41,15 @@ impl Session {
         Ok(())
     }
 
-    /// Until every scene is back or removed. An error names a removed one that saves hold.
+    /// Waits until every stalled scene has replied or been removed. Fails if a removed scene is one
+    /// that saves include.
     pub(crate) async fn await_stalled(&mut self) -> Result<(), String> {
         let has_stalled = self.game.executor().tracker().has_stalled();
         if has_stalled { self.record_await_stalled().await } else { Ok(()) }
     }
 
-    /// The same, as a step of the replay, even if no scene is stalled.
+    /// Does what `await_stalled` does and records it as a step of the replay, even if no scene is
+    /// stalled.
     pub(super) async fn record_await_stalled(&mut self) -> Result<(), String> {
         let closing = self.game.is_closing();
         self.recording.write(|| Step::AwaitStalled { closing }).await;
@@ -69,6 +71,7 @@ impl Session {
         Ok(())
     }
 
+    /// Runs one job on the store, and waits for its result.
     pub(crate) async fn use_store(
         &mut self,
         name: &str,
@@ -78,7 +81,7 @@ impl Session {
         self.store.finish_all().await;
         let outcome =
             self.store.finished.pop().ok_or_else(|| failed("the store has stopped".into()))?;
-        // A replay's scenes see the store that was recorded.
+        // During a replay, scenes see the recorded list of slots and not the real one.
         if let Some(slots) = self.store.slots.take().filter(|_| self.playback.is_none()) {
             self.game.local_mut().set_slots(slots);
             self.record_stored().await;
@@ -90,6 +93,7 @@ impl Session {
         outcome.result.map_err(failed)
     }
 
+    /// Records the store's changed contents in the replay, and redraws the scenes that show them.
     async fn record_stored(&mut self) {
         let stored = self.game.local().facts().stored.clone();
         self.recording.write(|| Step::Stored(Stored::clone(&stored))).await;

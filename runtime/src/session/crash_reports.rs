@@ -12,22 +12,24 @@ use crate::{
     platform,
 };
 
-/// A game with one broken scene after another must not fill the disk.
+/// The most reports in one run, so that a game that keeps failing does not fill the disk.
 const MOST_REPORTS: usize = 10;
 /// With this many steps unwritten, the game waits for the disk.
 const MOST_UNWRITTEN: usize = 4_096;
-/// If a save would leave something out, it is tried this many times over the length of the history.
+/// While a segment cannot begin because its save would be incomplete, it is tried again this many
+/// times over the length of the history.
 const TRIES_PER_HISTORY: i64 = 10;
 
 pub(super) struct CrashReports {
     commands: flume::Sender<Command>,
+    /// How long each segment of the rolling replay lasts.
     history: Ticks,
     until_next_segment: Ticks,
-    /// How many reports there are.
+    /// How many reports this run has written.
     written: usize,
 }
 
-/// For the thread, which does all of the encoding and writing.
+/// A command to the writer thread, which does all of the encoding and writing.
 enum Command {
     Write(Step),
     BeginSegment(Box<(MachineState, Snapshot)>),
@@ -45,8 +47,10 @@ impl CrashReports {
         let header = header.map_err(io::Error::other).map_err(failed)?;
         let replay = RollingReplay::create(&folder, header).map_err(failed)?;
         let (commands, queue) = flume::bounded(MOST_UNWRITTEN);
-        platform::spawn_thread("greenroom-crashes", move || serve(replay, &format, &queue))
-            .map_err(failed)?;
+        platform::spawn_thread("greenroom-crashes", move || {
+            run_writer_thread(replay, &format, &queue)
+        })
+        .map_err(failed)?;
         Ok(Self { commands, history, until_next_segment: history, written: 0 })
     }
 
@@ -57,13 +61,13 @@ impl CrashReports {
         self.commands.send_async(Command::Write(step.clone())).await.ok();
     }
 
-    /// Whether it is time for a save that later reports can start from.
-    pub(super) fn wants_a_save(&self) -> bool {
+    /// Whether it is time to begin a new segment, with a save that later reports can start from.
+    pub(super) fn needs_new_segment(&self) -> bool {
         self.until_next_segment <= Ticks::ZERO && self.written < MOST_REPORTS
     }
 
-    /// Takes that save. One that leaves something out would not lead to the same fault, so then the
-    /// present segment goes on.
+    /// Takes a save, and begins a new segment with it. An incomplete save would not lead to the
+    /// same fault, so in that case the present segment goes on.
     pub(super) async fn begin_segment(&mut self, game: &mut Coordinator) {
         self.until_next_segment = Ticks(self.history.0 / TRIES_PER_HISTORY);
         if game.timeline().stack().iter().any(|scene| !scene.scene_type().saved) {
@@ -79,6 +83,7 @@ impl CrashReports {
         }
     }
 
+    /// Writes a crash report, waits for it, and gives its path in a warning.
     pub(super) async fn report(&mut self, game: &mut Coordinator) {
         if self.written == MOST_REPORTS {
             return;
@@ -98,8 +103,8 @@ impl CrashReports {
     }
 }
 
-fn serve(replay: RollingReplay, format: &SaveFormat, queue: &flume::Receiver<Command>) {
-    // After one lost step, no report would be true.
+fn run_writer_thread(replay: RollingReplay, format: &SaveFormat, queue: &flume::Receiver<Command>) {
+    // Once a step has failed to be written, no report could be replayed, so the error is kept.
     let mut replay = Ok(replay);
     for command in queue {
         let step = match (command, &mut replay) {

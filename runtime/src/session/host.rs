@@ -1,4 +1,5 @@
-//! Running a session's frames from any thread or runtime: as a task beside the actors, or inline.
+//! Letting any thread or async runtime drive a session. The work runs as a task beside the scenes'
+//! actors or, with no workers, inline.
 
 use std::{
     future::poll_fn,
@@ -16,6 +17,7 @@ use crate::{
     platform::ThreadPool,
 };
 
+/// Owns a [`Session`] and the threads that it runs on.
 pub(crate) struct Host {
     session: Arc<Mutex<Session>>,
     threads: Threads,
@@ -27,7 +29,7 @@ enum Threads {
     Inline {
         /// A job whose caller stopped waiting for it. The next call finishes it first.
         unfinished: Mutex<Option<Pin<Box<dyn Future<Output = ()> + Send>>>>,
-        /// For asset loads and timers. No scene runs on it.
+        /// The pool for asset loads and timers. No scene runs on it.
         _io: ThreadPool,
     },
 }
@@ -49,10 +51,11 @@ impl Host {
         Ok(Self { session: Arc::new(Mutex::new(session)), threads })
     }
 
-    /// If the caller stops waiting, the job still runs to its end before the next begins.
+    /// Runs `job` with the session locked. If the caller drops this future, the job still runs to
+    /// its end before the next one begins.
     ///
-    /// A message and its reply cost far less between two tasks than from outside the runtime, so
-    /// give it many frames at a time where that is possible.
+    /// A message to a scene costs far less from a task than from outside the runtime, so run many
+    /// frames in one job where that is possible.
     pub(crate) async fn run<R, Job>(
         &self,
         job: impl FnOnce(OwnedMutexGuard<Session>) -> Job,
@@ -77,12 +80,13 @@ impl Host {
         self.finish_inline_job().await;
         let locking = self.session.clone().lock_owned();
         match &self.threads {
-            Threads::Workers(workers) => unless_fatal(workers, locking).await,
+            Threads::Workers(workers) => until_fatal_error(workers, locking).await,
             Threads::Inline { .. } => Ok(locking.await),
         }
     }
 
-    /// None while a job still has it: one whose caller stopped waiting, or one that is stuck.
+    /// Returns None while a job still holds the session: one whose caller stopped waiting, or one
+    /// that is stuck.
     pub(crate) fn idle_session(&self) -> Option<MutexGuard<'_, Session>> {
         self.session.try_lock().ok()
     }
@@ -101,11 +105,14 @@ async fn run_on<R: Send + 'static>(
     workers: &Workers,
     job: impl Future<Output = Result<R, Error>> + Send + 'static,
 ) -> Result<R, Error> {
-    unless_fatal(workers, workers.spawner().spawn(job)).await?.map_err(crashed)?
+    until_fatal_error(workers, workers.spawner().spawn(job)).await?.map_err(crashed)?
 }
 
-/// The output of `work`, unless the watchdog ends the game first.
-async fn unless_fatal<T>(workers: &Workers, work: impl Future<Output = T>) -> Result<T, Error> {
+/// Returns the output of `work`, or the watchdog's error if the watchdog ends the game first.
+async fn until_fatal_error<T>(
+    workers: &Workers,
+    work: impl Future<Output = T>,
+) -> Result<T, Error> {
     let (mut fatal_error, mut work) = (pin!(workers.fatal_error()), pin!(work));
     poll_fn(|context| match fatal_error.as_mut().poll(context) {
         Poll::Ready(error) => Poll::Ready(Err(error)),

@@ -1,6 +1,7 @@
-//! One game in play: its coordinator, the work that it hands out, and what records or checks it.
+//! One running game: its coordinator, the I/O that the coordinator asks for, and the recording and
+//! checking of replays and saves.
 //!
-//! The window, `Headless` and a replay all drive a game through a [`Session`].
+//! The window, `Headless` and the command line all drive a game through a [`Session`].
 
 mod async_jobs;
 mod between_frames;
@@ -8,8 +9,8 @@ mod crash_reports;
 mod host;
 mod playback;
 mod pointer;
-mod recorder;
 mod recording;
+mod replay_writer;
 mod rolling_replay;
 mod setup;
 mod verifier;
@@ -32,33 +33,34 @@ use crate::{
     coordinator::{Coordinator, Job},
     error::Error,
     executor::Executor,
-    format::FrameInput,
-    format::{Author, Step},
+    format::{Author, FrameInput, Step},
     platform::{Instant, MemoryStorage, Spawner},
     shutdown::Shutdown,
     sound::Speaker,
     store::StoreThread,
 };
 
-const PATIENCE: Duration = Duration::from_secs(2);
+/// The default for `Game::patience`.
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Session {
     pub(crate) game: Coordinator,
     /// The input that waits for the next frame.
     pub(crate) events: Vec<InputEvent>,
     pub(crate) speaker: Speaker,
-    /// False if the game has only been replayed, or has failed to load. What its scenes save as they
-    /// exit must then not take the place of the player's own saves.
+    /// Whether what scenes save as they exit is written. False if the game has only been replayed,
+    /// or has failed to load, since such saves must not replace the player's own.
     pub(crate) writes_exit_saves: bool,
-    /// None unless it began as a replay.
+    /// None unless the session began as a replay.
     pub(crate) replay_progress: Option<ReplayProgress>,
     /// How many frames were compared with a saved and loaded copy. None unless saves are verified.
     pub(crate) verified_frames: Option<u64>,
+    /// See [`Options::real_time`].
     pub(crate) real_time: bool,
     store: StoreThread,
     jobs: AsyncJobs,
     recording: Recording,
-    /// None again once it has played to its end.
+    /// The replay that is being played. None once it has played to its end.
     playback: Option<Playback>,
     shutdown: Shutdown,
 }
@@ -100,7 +102,7 @@ impl Session {
         executor.tracker_mut().begin_step(playback.as_mut().map(Playback::stalls));
         let mut game = Coordinator::open(start, executor, stored, preloaded.catalog).await?;
         warnings.iter().chain(&preloaded.failures).for_each(|warning| game.warn(warning));
-        let patience = (!real_time).then(|| options.patience.unwrap_or(PATIENCE));
+        let patience = (!real_time).then(|| options.patience.unwrap_or(DEFAULT_PATIENCE));
         let mut session = Self {
             game,
             events: Vec::new(),
@@ -123,10 +125,12 @@ impl Session {
         Ok(session)
     }
 
-    /// Plays one frame of this much real time, or the replay's next frame.
+    /// Plays one frame that covers `dt` of real time. During a replay, plays the next recorded
+    /// frame instead.
     pub(crate) async fn frame(&mut self, dt: Ticks) -> Result<(), Error> {
         let input = self.next_input(dt).await?;
-        // Before the frame runs, so that the file holds a frame that ends the process.
+        // The input is recorded before the frame runs, so that the file holds even a frame that
+        // crashes the process.
         self.recording.write(|| Step::Frame(input.clone())).await;
         let verifier = match self.verified_frames {
             Some(_) => Verifier::fork(&mut self.game).await?,
@@ -145,14 +149,15 @@ impl Session {
         Ok(())
     }
 
-    /// The game is about to end, so a stalled scene has only a little longer to come back.
+    /// Prepares for the end of the game: waits for stalled scenes, which now get less time to
+    /// reply.
     pub(crate) async fn begin_closing(&mut self) {
         self.shutdown.begin();
         self.game.begin_closing();
         self.await_stalled().await.ok();
     }
 
-    /// The scenes exit, and what they saved is written.
+    /// Ends the game: the scenes exit, and what they saved is written.
     pub(crate) async fn close(&mut self) -> Result<(), Error> {
         let earlier_faults = self.game.outputs().fault_count();
         self.begin_closing().await;
@@ -168,7 +173,7 @@ impl Session {
         recorded
     }
 
-    /// How long the replay's next frame is, while there is one.
+    /// The length of the replay's next frame, or None if no replay is playing.
     pub(crate) fn replayed_dt(&self) -> Option<Ticks> {
         self.playback.as_ref()?.next_dt()
     }
@@ -205,10 +210,10 @@ impl Session {
             self.game.warn(&warning);
         }
         self.recording.check_and_report(&mut self.game, earlier_faults).await;
-        if self.recording.wants_a_save() && self.game.is_at_rest() {
-            // No scene is stalled, but one that has sat a frame out may still need to draw.
+        if self.recording.needs_new_segment() && self.game.is_at_rest() {
+            // No scene is stalled, but one that skipped a frame may still need to be redrawn.
             self.record_await_stalled().await.ok();
-            self.recording.save_for_crash_reports(&mut self.game).await;
+            self.recording.begin_crash_segment(&mut self.game).await;
         }
         let Some(playback) = &mut self.playback else { return Ok(()) };
         let next = playback.advance_to_next_frame(&mut self.game).await;
@@ -220,12 +225,12 @@ impl Session {
         next.map(drop)
     }
 
-    /// Starts the work that the coordinator has asked for. A replay holds the outcomes of all but
-    /// the sounds, so it starts only those.
+    /// Starts the jobs that the coordinator has asked for. During a replay only sounds are started,
+    /// since the replay holds the outcomes of all other jobs.
     pub(crate) async fn dispatch_jobs(&mut self) {
         for job in self.game.outputs_mut().take_jobs() {
             match job {
-                Job::Sound(cue) => self.speaker.cue(cue),
+                Job::Sound(request) => self.speaker.queue(request),
                 _ if self.playback.is_some() => {}
                 Job::Store(job) => self.store.begin(job),
                 Job::LoadAsset(key) => self.jobs.load(key),

@@ -1,4 +1,4 @@
-//! Reading a replay as the game runs.
+//! Playing a replay back: reading its steps, and checking the game against its hashes.
 
 use std::{
     io::{BufRead, BufReader, Read},
@@ -17,13 +17,11 @@ use crate::{
     assets::{LoadTime, Loader},
     coordinator::{Coordinator, GameStart},
     error::{Error, ErrorKind},
-    format::FrameInput,
-    format::Stall,
-    format::{Hashes, ReplayHeader, SaveFormat, Skip, Step},
+    format::{FrameInput, Hashes, ReplayHeader, SaveFormat, Skip, Stall, Step},
     platform::{self, File, LARGEST_FILE},
 };
 
-/// A line may hold a whole save.
+/// The limit on one line of the file, which may hold a whole save.
 const LONGEST_LINE: usize = LARGEST_FILE + (1 << 20);
 
 pub(super) struct Playback {
@@ -31,14 +29,15 @@ pub(super) struct Playback {
     file: BufReader<File>,
     line_number: u64,
     format: SaveFormat,
-    /// Of the game.
+    /// The version of the game that recorded the replay.
     recorded_version: u32,
     loader: Arc<Loader>,
-    /// False for a replay from another build.
-    checks: bool,
+    /// False for a replay from another build, whose hashes need not match.
+    compares_hashes: bool,
+    /// The last frame whose hash matched the recorded one.
     last_match: Option<u64>,
     next: Option<FrameInput>,
-    /// A line that was read ahead, to see whether it has the stalls of the line before.
+    /// A step that `stalls` read ahead, and that turned out not to be a list of stalls.
     peeked: Option<Result<Option<Step>, Error>>,
     is_cut_short: bool,
 }
@@ -52,7 +51,7 @@ pub(crate) struct ReplayProgress {
 }
 
 impl Playback {
-    /// Changes the seed and the first scene to what was recorded.
+    /// Opens a replay, and changes the seed and the first scene in `start` to the recorded ones.
     pub(super) fn open(
         path: PathBuf,
         start: &mut GameStart,
@@ -68,14 +67,14 @@ impl Playback {
             format,
             recorded_version: 0,
             loader,
-            checks: true,
+            compares_hashes: true,
             last_match: None,
             next: None,
             peeked: None,
             is_cut_short: false,
         };
         let header = ReplayHeader::read(&playback.read_line()?, &playback.format);
-        let mut header = header.map_err(|why| playback.bad(&why))?;
+        let mut header = header.map_err(|why| playback.error(&why))?;
         playback.recorded_version = header.game_version;
         playback.migrate_data(&mut header.stored)?;
 
@@ -92,9 +91,9 @@ impl Playback {
             };
             let first = known.and_then(|scene_type| scene_type.read(value));
             start.first = first
-                .map_err(|why| playback.bad(&format!("its first scene does not fit: {why}")))?;
+                .map_err(|why| playback.error(&format!("its first scene does not fit: {why}")))?;
         }
-        playback.checks = header.warning_if_other_build(&playback.format).is_none();
+        playback.compares_hashes = header.warning_if_other_build(&playback.format).is_none();
         start.config.settings.seed = header.seed;
         Ok((playback, header))
     }
@@ -107,14 +106,14 @@ impl Playback {
         let mut input = self.next.take().unwrap_or_default();
         for outcome in &mut input.stored {
             if let Ok(StoreResult::Read { save, assets, .. }) = &mut outcome.result {
-                *assets = self.prepare(save, LoadTime::FrameStart)?;
+                *assets = self.prepare_save(save, LoadTime::FrameStart)?;
             }
         }
         input.assets.iter_mut().for_each(|it| it.result = Some(self.loader.load(&it.key)));
         Ok(input)
     }
 
-    /// The stalls of the step that has just been read.
+    /// Reads the stalls that were recorded for the step that has just been read.
     pub(super) fn stalls(&mut self) -> Vec<Stall> {
         match self.read_step() {
             Ok(Some(Step::Late(stalls))) => return stalls,
@@ -123,7 +122,8 @@ impl Playback {
         Vec::new()
     }
 
-    /// Follows the steps up to the next frame, and returns its length. None at the end.
+    /// Applies the recorded steps up to the next frame, and returns that frame's length. Returns
+    /// None at the end of the replay.
     pub(super) async fn advance_to_next_frame(
         &mut self,
         game: &mut Coordinator,
@@ -137,20 +137,22 @@ impl Playback {
                 }
                 None => break,
                 Some(Step::Frame(input)) => self.next = Some(input),
-                Some(Step::Check(recorded)) if self.checks => self.check(&recorded, game).await?,
+                Some(Step::Check(recorded)) if self.compares_hashes => {
+                    self.check(&recorded, game).await?
+                }
                 Some(Step::Check(_) | Step::Late(_)) => {}
                 Some(Step::Load(mut save)) => {
-                    let assets = self.prepare(&mut save, LoadTime::BetweenFrames)?;
+                    let assets = self.prepare_save(&mut save, LoadTime::BetweenFrames)?;
                     game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
                     let loaded = game.load_between_frames("the recorded save", &save, assets).await;
                     game.executor_mut().tracker_mut().end_step();
-                    loaded.map_err(|why| self.bad(&why))?;
+                    loaded.map_err(|why| self.error(&why))?;
                 }
                 Some(Step::Skip(skip)) => {
                     let Skip { mut machine, mut save } = *skip;
                     self.migrate_data(&mut machine.stored)?;
-                    let assets = self.prepare(&mut save, LoadTime::BetweenFrames)?;
-                    game.skip_to(machine, &save, assets).await.map_err(|why| self.bad(&why))?;
+                    let assets = self.prepare_save(&mut save, LoadTime::BetweenFrames)?;
+                    game.skip_to(machine, &save, assets).await.map_err(|why| self.error(&why))?;
                 }
                 Some(Step::AwaitStalled { closing }) => {
                     if closing {
@@ -206,7 +208,7 @@ impl Playback {
             Err(cause) => {
                 let cause = cause.to_string();
                 let cause = cause.split(" at line ").next().unwrap_or_default();
-                Err(self.bad(&format!("line {} is damaged: {cause}", self.line_number)))
+                Err(self.error(&format!("line {} is damaged: {cause}", self.line_number)))
             }
         }
     }
@@ -217,31 +219,35 @@ impl Playback {
         let read = self.file.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line);
         match read.map_err(|cause| Error::io("read the replay", &self.path, cause))? {
             LONGEST_LINE => {
-                Err(self.bad(&format!("a line is longer than {} MiB", LONGEST_LINE >> 20)))
+                Err(self.error(&format!("a line is longer than {} MiB", LONGEST_LINE >> 20)))
             }
             _ => Ok(line),
         }
     }
 
     /// Migrates a recorded save, and loads its assets.
-    fn prepare(&self, save: &mut Arc<Json>, time: LoadTime) -> Result<Arc<AssetCatalog>, Error> {
+    fn prepare_save(
+        &self,
+        save: &mut Arc<Json>,
+        time: LoadTime,
+    ) -> Result<Arc<AssetCatalog>, Error> {
         let assets = self
             .format
             .migrate(Arc::make_mut(save))
             .and_then(|()| self.loader.load_for(save, time));
-        assets.map_err(|why| self.bad(&format!("a save in it is bad: {why}")))
+        assets.map_err(|why| self.error(&format!("a save in it is bad: {why}")))
     }
 
     fn migrate_data(&self, stored: &mut Stored) -> Result<(), Error> {
         let migrated = self.format.data.migrate_all(self.recorded_version, stored);
-        migrated.map_err(|why| self.bad(&format!("the data in it is bad: {why}")))
+        migrated.map_err(|why| self.error(&format!("the data in it is bad: {why}")))
     }
 
     pub(super) fn progress(&self) -> ReplayProgress {
         ReplayProgress { last_match: self.last_match, has_ended: self.next.is_none() }
     }
 
-    fn bad(&self, why: &str) -> Error {
+    fn error(&self, why: &str) -> Error {
         let why = why.trim_end_matches('.');
         Error::new(ErrorKind::Save, format!("cannot replay {}: {why}.", self.path.display()))
     }

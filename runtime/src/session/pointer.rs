@@ -1,4 +1,5 @@
-//! Moving and clicking the pointer for a test or a script, through the path that a player's takes.
+//! Moving and clicking the pointer for a test or a script, with the same events that a player
+//! causes.
 
 use glam::Vec2;
 use greenroom_protocol::{InputEvent, Letterbox, Mouse, draw::HitRegion};
@@ -29,18 +30,18 @@ impl Session {
         let frame = self.game.compose();
         let regions = frame.pictures().into_iter().flat_map(|picture| &picture.hit_regions);
         let buttons: Vec<_> = regions.filter_map(|it| Some((it.label.as_deref()?, it))).collect();
-        let loosely =
+        let normalized =
             |text: &str| text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
         let exact = buttons.iter().rfind(|(its, _)| *its == label);
         let found =
-            exact.or_else(|| buttons.iter().rfind(|(its, _)| loosely(its) == loosely(label)));
+            exact.or_else(|| buttons.iter().rfind(|(its, _)| normalized(its) == normalized(label)));
         let Some((_, button)) = found else {
             let labels: Vec<_> = buttons.iter().map(|(label, _)| label).collect();
             let message =
                 format!("no button on screen is labelled \"{label}\". These are: {labels:?}.");
             return Err(Error::new(ErrorKind::NotFound, message));
         };
-        // Not an error, since a test may mean to show just that.
+        // This is only a warning, since a test may mean to show that the click does nothing.
         if let Some(why) = self.why_a_click_misses(button) {
             self.game.warn(&format!("the click on \"{label}\" does nothing, since {why}."));
         }

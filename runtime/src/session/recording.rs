@@ -1,21 +1,22 @@
-//! Telling the replay that is being recorded, and the crash reports, of each step.
+//! Passing each step of the game to both things that may record it: the replay file, and the crash
+//! reports.
 
 use std::path::PathBuf;
 
 use greenroom_protocol::{SharedValues, Ticks, store::Stored, value::Tape};
 
-use super::{crash_reports::CrashReports, recorder::Recorder};
+use super::{crash_reports::CrashReports, replay_writer::ReplayWriter};
 use crate::{
     coordinator::{Coordinator, GameStart},
     error::Error,
-    format::FrameInput,
-    format::{ReplayHeader, Step},
+    format::{FrameInput, ReplayHeader, Step},
 };
 
-const CRASH_HISTORY: Ticks = Ticks(Ticks::SECOND.0 * 300);
+/// The default for `Game::crash_history`.
+const DEFAULT_CRASH_HISTORY: Ticks = Ticks(Ticks::SECOND.0 * 300);
 
 pub(super) struct Recording {
-    recorder: Option<Recorder>,
+    replay_writer: Option<ReplayWriter>,
     crash_reports: Option<CrashReports>,
 }
 
@@ -29,21 +30,21 @@ impl Recording {
         preloaded: &SharedValues,
     ) -> Result<Self, Error> {
         let header = || header_of(start, stored, preloaded);
-        let recorder = replay.map(|path| Recorder::create(path, header())).transpose()?;
+        let replay_writer = replay.map(|path| ReplayWriter::create(path, header())).transpose()?;
         let crash_reports = crash_reports.map(|(folder, history)| {
             let format = start.config.format.clone();
-            CrashReports::start(folder, history.unwrap_or(CRASH_HISTORY), header(), format)
+            CrashReports::start(folder, history.unwrap_or(DEFAULT_CRASH_HISTORY), header(), format)
         });
-        Ok(Self { recorder, crash_reports: crash_reports.transpose()? })
+        Ok(Self { replay_writer, crash_reports: crash_reports.transpose()? })
     }
 
     /// `step` is called only if something records.
     pub(super) async fn write(&mut self, step: impl FnOnce() -> Step) {
-        if self.recorder.is_none() && self.crash_reports.is_none() {
+        if self.replay_writer.is_none() && self.crash_reports.is_none() {
             return;
         }
         let step = step();
-        self.recorder.iter_mut().for_each(|recorder| recorder.write(&step));
+        self.replay_writer.iter_mut().for_each(|replay_writer| replay_writer.write(&step));
         if let Some(reports) = &mut self.crash_reports {
             reports.write(&step).await;
         }
@@ -59,17 +60,17 @@ impl Recording {
         has_stalls
     }
 
-    /// Whether the state is to be read after the frame that follows `frame`, which no stalled scene
-    /// would allow.
+    /// Whether the state will be hashed or saved after the frame that follows `frame`. Background
+    /// scenes must then skip that frame, since a busy scene cannot be read.
     pub(super) fn needs_all_scenes(&mut self, frame: u64, input: &FrameInput) -> bool {
-        self.wants_a_save()
-            || self.recorder.as_mut().is_some_and(|it| it.needs_all_scenes(frame, input))
+        self.needs_new_segment()
+            || self.replay_writer.as_mut().is_some_and(|it| it.needs_all_scenes(frame, input))
     }
 
     /// Writes a hash if one is due, and a crash report if there are more faults than `earlier_faults`.
     pub(super) async fn check_and_report(&mut self, game: &mut Coordinator, earlier_faults: u64) {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.check_if_due(game).await;
+        if let Some(replay_writer) = &mut self.replay_writer {
+            replay_writer.check_if_due(game).await;
         }
         if let Some(reports) = &mut self.crash_reports
             && game.outputs().fault_count() > earlier_faults
@@ -78,11 +79,11 @@ impl Recording {
         }
     }
 
-    pub(super) fn wants_a_save(&self) -> bool {
-        self.crash_reports.as_ref().is_some_and(CrashReports::wants_a_save)
+    pub(super) fn needs_new_segment(&self) -> bool {
+        self.crash_reports.as_ref().is_some_and(CrashReports::needs_new_segment)
     }
 
-    pub(super) async fn save_for_crash_reports(&mut self, game: &mut Coordinator) {
+    pub(super) async fn begin_crash_segment(&mut self, game: &mut Coordinator) {
         if let Some(reports) = &mut self.crash_reports {
             reports.begin_segment(game).await;
         }
@@ -90,12 +91,13 @@ impl Recording {
 
     /// Ends the replay. The crash reports go on, since an `exit` hook may still have a fault.
     pub(super) async fn finish(&mut self, game: &mut Coordinator) -> Result<(), Error> {
-        let Some(recorder) = self.recorder.take() else { return Ok(()) };
-        recorder.finish(game).await
+        let Some(replay_writer) = self.replay_writer.take() else { return Ok(()) };
+        replay_writer.finish(game).await
     }
 }
 
-/// The first line of a replay of this game, or why there can be none.
+/// Builds the first line of a replay of this game. Fails if the first scene or a preloaded value
+/// cannot be serialised.
 fn header_of(
     GameStart { config, first, .. }: &GameStart,
     stored: &Stored,

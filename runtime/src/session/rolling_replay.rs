@@ -13,7 +13,7 @@ use crate::{
 pub(super) struct RollingReplay {
     folder: PathBuf,
     header: ReplayHeader,
-    /// Kept beside `newer`, so that a report never begins just before its fault.
+    /// The previous segment. It is kept so that a report never begins only just before its fault.
     older: Option<Segment>,
     newer: Segment,
 }
@@ -21,7 +21,7 @@ pub(super) struct RollingReplay {
 /// A whole replay of a stretch of the game, in a temporary file.
 struct Segment {
     file: BufWriter<File>,
-    /// Where its steps begin, after the lines that bring a game to that point.
+    /// The offset in the file at which the steps begin, after the header and the starting save.
     steps_at: u64,
 }
 
@@ -35,14 +35,14 @@ impl RollingReplay {
         write_line(&mut self.newer.file, step)
     }
 
-    /// Begins a segment with this [`Step::Skip`], and forgets the one before the last.
+    /// Begins a new segment with this [`Step::Skip`], and drops the oldest segment.
     pub(super) fn begin_segment(&mut self, skip: &Step) -> io::Result<()> {
         let next = Segment::begin(&self.folder, &self.header, Some(skip))?;
         self.older = Some(std::mem::replace(&mut self.newer, next));
         Ok(())
     }
 
-    /// Writes all that it has to a new file, and returns its path.
+    /// Joins both segments in a new replay file, and returns its path.
     pub(super) fn report(&mut self, frame: u64) -> io::Result<PathBuf> {
         let now = platform::unix_time().as_millis();
         let path = self.folder.join(format!("crash-{now}-frame-{frame}.replay"));

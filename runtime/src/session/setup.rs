@@ -1,4 +1,4 @@
-//! All that a session starts from.
+//! Everything that a session needs in order to start.
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -20,7 +20,7 @@ pub(crate) struct Setup {
 /// How the game is connected to the world outside it.
 #[derive(Default)]
 pub(crate) struct Options {
-    /// None is a private store in memory.
+    /// Where saves are kept. None stands for a private store in memory.
     pub(crate) storage: Option<Arc<dyn Storage>>,
     /// Whether a script plays on the saves of a real player, which it must not destroy.
     pub(crate) protects_players_saves: bool,
@@ -29,8 +29,8 @@ pub(crate) struct Options {
     pub(crate) crash_dir: Option<PathBuf>,
     pub(crate) crash_history: Option<Ticks>,
     pub(crate) verifies_saves: bool,
-    /// Whether frames go on while outside work, background scenes and late scenes run. If not, they
-    /// wait, so that runs repeat exactly.
+    /// Whether frames go on without waiting for the store, assets, tasks, background scenes and
+    /// late scenes. If false, frames wait for all of them, so that runs repeat exactly.
     pub(crate) real_time: bool,
     pub(crate) patience: Option<Duration>,
     pub(crate) loader: Loader,

@@ -7,21 +7,21 @@ use greenroom_protocol::store::SlotInfo;
 use crate::{
     coordinator::Coordinator,
     error::{Error, ErrorKind},
-    format::FrameInput,
-    format::{Author, SaveFormat, Snapshot, first_difference},
+    format::{Author, FrameInput, SaveFormat, Snapshot, first_difference},
 };
 
 const SLOT: &str = "verify-saves";
 
-/// A copy of the game that has been through a save file, about to play the same frame.
+/// A copy of the game that was made by saving and loading it. It plays the same frame as the
+/// original, and then the two are compared.
 pub(super) struct Verifier {
     loaded: Coordinator,
     left_out: Vec<String>,
 }
 
 impl Verifier {
-    /// None during a transition, while a scene is stalled, and while the game holds something that
-    /// saves leave out on purpose.
+    /// Makes the copy. Returns None during a transition, while a scene is stalled, and while the
+    /// game holds something that saves leave out on purpose.
     pub(super) async fn fork(game: &mut Coordinator) -> Result<Option<Self>, Error> {
         if !game.is_at_rest() {
             return Ok(None);
@@ -33,7 +33,7 @@ impl Verifier {
             return Ok(None);
         }
         let format = &game.config().format;
-        let file = SaveFormat::seal(format.body(&snapshot, &SlotInfo::default()), Author::Player);
+        let file = SaveFormat::encode(format.body(&snapshot, &SlotInfo::default()), Author::Player);
         let file = file.and_then(|it| Ok(format.open(SLOT, &it)?));
         let (save, _) = file.map_err(|why| failed(format!("cannot save: {why}.")))?;
         let mut loaded = game.silent_copy();
@@ -46,7 +46,8 @@ impl Verifier {
         Ok(Some(Self { loaded, left_out: snapshot.left_out() }))
     }
 
-    /// `untouched` has played `input` already.
+    /// Plays `input` in the copy, and fails if it then differs from `untouched`, which has already
+    /// played it.
     pub(super) async fn compare(
         mut self,
         untouched: &mut Coordinator,

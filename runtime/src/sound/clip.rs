@@ -9,7 +9,7 @@ const FULL_LENGTH_RATE: u32 = 48_000;
 pub(crate) struct Clip {
     pub(super) rate: u32,
     pub(super) channels: usize,
-    /// Interleaved.
+    /// The samples, with their channels interleaved.
     pub(super) samples: Vec<i16>,
 }
 
@@ -19,7 +19,7 @@ impl Clip {
         self.samples.len() / self.channels
     }
 
-    /// Left and right.
+    /// The left and right samples at this position. A mono clip gives the same for both.
     pub(super) fn frame(&self, at: usize) -> Option<[f32; 2]> {
         let frame = self.samples.get(at * self.channels..(at + 1) * self.channels)?;
         Some([frame.first()?, frame.last()?].map(|&sample| f32::from(sample) / 32_768.0))

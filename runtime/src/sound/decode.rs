@@ -1,4 +1,4 @@
-//! From a WAV, OGG, MP3 or FLAC file to samples. A failure gives the cause and the remedy.
+//! Decoding a WAV, OGG, MP3 or FLAC file into samples. An error gives the cause and the remedy.
 //!
 //! It runs without the `sound` feature too, since whether an asset failed is game state.
 
@@ -107,7 +107,8 @@ impl<'a> SoundFile<'a> {
         Some(self.track.num_frames?.saturating_sub(start.unwrap_or(0)))
     }
 
-    /// It decodes nothing, so a sound that is too long is refused quickly.
+    /// Counts the frames without decoding them, so that a sound that is too long is refused
+    /// quickly.
     fn count_frames(mut self) -> Result<u64, String> {
         let mut frames = 0_u64;
         while let Some(packet) = self.next_packet()? {
@@ -116,7 +117,7 @@ impl<'a> SoundFile<'a> {
         Ok(frames)
     }
 
-    /// At most this many frames, interleaved.
+    /// Decodes at most `frames` frames, with their channels interleaved.
     fn read_samples(&mut self, frames: usize, channels: usize) -> Result<Vec<i16>, String> {
         let mut decoder = symphonia::default::get_codecs()
             .make_audio_decoder(&self.codec, &AudioDecoderOptions::default())
@@ -126,7 +127,8 @@ impl<'a> SoundFile<'a> {
         while samples.len() < frames * channels
             && let Some(mut packet) = self.next_packet()?
         {
-            // Only the last packet's counts. An OGG with rounded time stamps claims some throughout.
+            // Only the last packet's padding counts. An OGG with rounded time stamps claims padding
+            // throughout.
             padding = std::mem::replace(&mut packet.trim_end, Duration::ZERO).get();
             let decoded = decoder.decode(&packet).map_err(explain)?;
             if decoded.num_planes() != channels {

@@ -1,4 +1,4 @@
-//! The system's sound device: opened off the frame, and opened again whenever it is lost.
+//! The system's sound device. It is opened on a thread of its own, and again whenever it is lost.
 
 use std::time::Duration;
 
@@ -8,31 +8,34 @@ use kira::{AudioManager, backend::cpal, track::MainTrackHandle};
 
 use crate::platform;
 
-/// kira moves to another device by itself within half a second, if there is one.
+/// A device that has not worked for this long counts as lost. kira moves to another device by
+/// itself within half a second, if there is one.
 const LONGEST_OUTAGE: Ticks = Ticks(Ticks::SECOND.0 * 2);
-/// A longer frame may be a stop of the whole process, which is not the device's fault.
+/// The most that one frame adds to an outage. A longer frame may mean that the whole process was
+/// suspended, which is not the device's fault.
 const LONGEST_COUNTED_FRAME: Ticks = Ticks(Ticks::SECOND.0 / 10);
-const BETWEEN_ATTEMPTS: Duration = Duration::from_secs(2);
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
 
-pub(super) enum Trouble {
-    /// None could be opened at the start, for this reason, and there will be no other attempt.
+pub(super) enum DeviceError {
+    /// No device could be opened at the start, for this reason. There will be no other attempt.
     Missing(String),
-    /// It is being opened again, and all that was playing is gone.
+    /// The device has stopped working, and is being opened again. All that was playing is gone.
     Lost,
 }
 
 pub(super) struct Device {
-    /// None while it opens.
+    /// None while the device is being opened.
     manager: Option<AudioManager>,
     opened: flume::Receiver<Result<AudioManager, String>>,
     reopen: flume::Sender<()>,
-    /// For how long it has not worked.
+    /// How long the device has not been working.
     outage: Ticks,
     discarded_errors: Option<u64>,
 }
 
 impl Device {
-    /// A sound server may take its time to answer, so no frame waits for it.
+    /// Starts opening the device on another thread, since a sound server may be slow to answer and
+    /// no frame should wait for it.
     pub(super) fn open(start: fn() -> Result<AudioManager, cpal::Error>) -> Self {
         let ((sender, opened), (reopen, requests)) = (flume::bounded(1), flume::unbounded());
         let attempt = move || {
@@ -47,28 +50,29 @@ impl Device {
                         sender.send(Ok(manager)).ok();
                         break;
                     }
-                    platform::sleep(BETWEEN_ATTEMPTS);
+                    platform::sleep(RETRY_INTERVAL);
                 }
             }
-            // On Windows, cpal keeps for good a COM object that belongs to the first thread to ask.
+            // This thread must never end. On Windows, cpal keeps for ever a COM object that belongs
+            // to the first thread that used it.
             platform::park_forever()
         };
         platform::spawn_thread::<()>("greenroom-sound", serve).ok();
         Self { manager: None, opened, reopen, outage: Ticks::ZERO, discarded_errors: Some(0) }
     }
 
-    /// None while it opens.
+    /// None while the device is being opened.
     pub(super) fn track(&mut self) -> Option<&mut MainTrackHandle> {
         self.manager.as_mut().map(AudioManager::main_track)
     }
 
-    /// Lets a frame's time pass.
-    pub(super) fn advance(&mut self, dt: Ticks) -> Result<(), Trouble> {
+    /// Checks, once in each frame, whether the device has opened and whether it still works.
+    pub(super) fn advance(&mut self, dt: Ticks) -> Result<(), DeviceError> {
         let Some(manager) = &mut self.manager else {
             self.manager = match self.opened.try_recv() {
-                Ok(opened) => Some(opened.map_err(Trouble::Missing)?),
+                Ok(opened) => Some(opened.map_err(DeviceError::Missing)?),
                 Err(flume::TryRecvError::Empty) => None,
-                Err(_) => return Err(Trouble::Missing("no thread is left".into())),
+                Err(_) => return Err(DeviceError::Missing("no thread is left".into())),
             };
             return Ok(());
         };
@@ -91,6 +95,6 @@ impl Device {
         }
         (self.manager, self.outage) = (None, Ticks::ZERO);
         self.reopen.send(()).ok();
-        Err(Trouble::Lost)
+        Err(DeviceError::Lost)
     }
 }

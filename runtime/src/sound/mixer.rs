@@ -3,29 +3,30 @@
 use greenroom_protocol::{
     Facts, Ticks,
     asset::Asset,
-    sound::MUSIC,
-    sound::{SoundId, SoundRequest, Source, Voice},
+    sound::{MUSIC, SoundId, SoundRequest, Source, Voice},
 };
 
 use super::{
-    device::Trouble,
+    device::DeviceError,
     output::Output,
     player::{Controls, Player, Wave},
 };
 
 /// How many sounds that do not loop may play, and how many may wait. More are dropped.
 const MOST_EFFECTS: usize = 128;
-/// Any later, an effect no longer belongs to what caused it.
+/// How long an effect may wait for its file or for the device. Played any later, it would no longer
+/// seem to belong to its cause.
 const LONGEST_WAIT: Ticks = Ticks(Ticks::SECOND.0 / 4);
 
 pub(crate) struct Mixer {
     pub(super) output: Output,
-    /// Since the last frame.
-    pub(super) cues: Vec<SoundRequest>,
+    /// The requests that have arrived since the last frame.
+    pub(super) requests: Vec<SoundRequest>,
     waiting: Vec<Waiting>,
     playing: Vec<Playing>,
 }
 
+/// A sound that cannot start until its file has loaded, or the device has opened.
 struct Waiting {
     id: SoundId,
     voice: Voice,
@@ -36,7 +37,7 @@ struct Waiting {
 struct Playing {
     id: SoundId,
     voice: Voice,
-    /// What its player was last told.
+    /// The volume that was last sent to its player.
     level: f32,
     /// The seconds that are left of its fade out.
     stops_in: Option<f32>,
@@ -45,15 +46,15 @@ struct Playing {
 
 impl Mixer {
     pub(super) fn new(output: Output) -> Self {
-        Self { output, cues: Vec::new(), waiting: Vec::new(), playing: Vec::new() }
+        Self { output, requests: Vec::new(), waiting: Vec::new(), playing: Vec::new() }
     }
 
-    pub(super) fn advance(&mut self, facts: &Facts, dt: Ticks) -> Result<(), Trouble> {
+    pub(super) fn advance(&mut self, facts: &Facts, dt: Ticks) -> Result<(), DeviceError> {
         self.playing.retain(|sound| !sound.controls.has_ended());
-        for cue in std::mem::take(&mut self.cues) {
-            self.follow(cue, facts);
+        for request in std::mem::take(&mut self.requests) {
+            self.apply_request(request, facts);
         }
-        self.start_those_ready(facts);
+        self.start_ready_sounds(facts);
         self.waiting.retain_mut(|sound| {
             sound.waited += dt;
             sound.voice.looping || sound.waited <= LONGEST_WAIT
@@ -68,7 +69,8 @@ impl Mixer {
         self.output.advance(dt).inspect_err(|_| self.requeue_loops())
     }
 
-    /// The players went with their device. The loops start again when there is another.
+    /// Call this when the device is lost, and every player with it. Looping sounds start again once
+    /// there is another device.
     fn requeue_loops(&mut self) {
         let loops = self.playing.drain(..).filter(|it| it.voice.looping && it.stops_in.is_none());
         self.waiting.extend(loops.map(|Playing { id, voice, .. }| Waiting {
@@ -79,21 +81,22 @@ impl Mixer {
         }));
     }
 
-    fn follow(&mut self, cue: SoundRequest, facts: &Facts) {
-        match cue {
+    fn apply_request(&mut self, request: SoundRequest, facts: &Facts) {
+        match request {
             SoundRequest::Play(id, voice, fade_in)
                 if voice.looping || self.waiting.len() < MOST_EFFECTS =>
             {
                 self.waiting.push(Waiting { id, voice, fade_in, waited: Ticks::ZERO });
             }
             SoundRequest::Stop(only, seconds) => {
-                // One that was started in this very frame is heard as it fades.
+                // Start the waiting sounds first, so that one played in this same frame is heard as
+                // it fades.
                 if seconds > 0.0 {
-                    self.start_those_ready(facts);
+                    self.start_ready_sounds(facts);
                 }
-                let is_meant = |id| only.is_none_or(|only| only == id);
-                self.waiting.retain(|sound| !is_meant(sound.id));
-                for sound in self.playing.iter_mut().filter(|sound| is_meant(sound.id)) {
+                let is_target = |id| only.is_none_or(|only| only == id);
+                self.waiting.retain(|sound| !is_target(sound.id));
+                for sound in self.playing.iter_mut().filter(|sound| is_target(sound.id)) {
                     if sound.stops_in.is_none_or(|left| seconds < left) {
                         sound.stops_in = Some(seconds);
                         sound.controls.stop.write(seconds);
@@ -110,7 +113,7 @@ impl Mixer {
         }
     }
 
-    fn start_those_ready(&mut self, facts: &Facts) {
+    fn start_ready_sounds(&mut self, facts: &Facts) {
         let Some(track) = self.output.track() else { return };
         let is_effect = |sound: &&Playing| !sound.voice.looping && sound.stops_in.is_none();
         self.waiting.retain(|&Waiting { id, ref voice, fade_in, .. }| {
@@ -136,7 +139,8 @@ impl Mixer {
     }
 }
 
-/// None while it loads. A failure has been reported to the scene.
+/// Returns the wave that a voice plays, or None while its file loads. A failed load needs no
+/// message, since the scene has been told of it.
 fn wave(voice: &Voice, facts: &Facts) -> Option<Result<Wave, ()>> {
     if let Source::Beep { hz, seconds } = voice.source {
         return Some(Ok(Wave::Sine { hz: hz.into(), seconds: seconds.into() }));

@@ -1,4 +1,5 @@
-//! From the coordinator's cues to something that can be heard. Nothing here reaches game state.
+//! Decoding sounds, and playing those that the coordinator asks for. Playing never affects game
+//! state.
 
 mod clip;
 mod decode;
@@ -18,17 +19,18 @@ use greenroom_protocol::{Facts, Ticks, sound::SoundRequest};
 pub(crate) use output::CAPTURE_RATE;
 
 #[cfg(feature = "sound")]
-use self::{device::Trouble, mixer::Mixer, output::Output};
+use self::{device::DeviceError, mixer::Mixer, output::Output};
 
 /// Where a session's sound goes.
 #[derive(Default)]
 pub(crate) enum Speaker {
     #[default]
     Silent,
-    /// The device is left alone until the game plays something.
+    /// The sound goes to the device, which is not opened until the game first plays something.
     Unopened,
+    /// The game has played something without the `sound` feature, and has not been warned yet.
     #[cfg(not(feature = "sound"))]
-    Missed,
+    NeedsWarning,
     #[cfg(feature = "sound")]
     Mixing(Box<Mixer>),
 }
@@ -39,23 +41,23 @@ impl Speaker {
         Self::Mixing(Box::new(Mixer::new(Output::capture())))
     }
 
-    pub(crate) fn cue(&mut self, cue: SoundRequest) {
-        if matches!((&*self, &cue), (Self::Unopened, SoundRequest::Play(..))) {
+    pub(crate) fn queue(&mut self, request: SoundRequest) {
+        if matches!((&*self, &request), (Self::Unopened, SoundRequest::Play(..))) {
             *self = Self::Mixing(Box::new(Mixer::new(Output::device())));
         }
         if let Self::Mixing(mixer) = self {
-            mixer.cues.push(cue);
+            mixer.requests.push(request);
         }
     }
 
-    /// Follows one frame's cues. An error is a warning for the player.
+    /// Applies one frame's requests. An error is a warning for the player.
     pub(crate) fn advance(&mut self, facts: &Facts, dt: Ticks) -> Result<(), String> {
         let Self::Mixing(mixer) = self else { return Ok(()) };
-        mixer.advance(facts, dt).map_err(|trouble| match trouble {
-            Trouble::Lost => {
+        mixer.advance(facts, dt).map_err(|error| match error {
+            DeviceError::Lost => {
                 "the sound device was lost. The game runs silent until one is back.".into()
             }
-            Trouble::Missing(cause) => {
+            DeviceError::Missing(cause) => {
                 *self = Self::Silent;
                 let cause = cause.trim_end_matches('.');
                 format!("the game runs silent, since no sound device could be opened: {cause}.")
@@ -63,7 +65,7 @@ impl Speaker {
         })
     }
 
-    /// None unless it is capturing.
+    /// Takes the samples that have been captured. Returns None unless the speaker is capturing.
     pub(crate) fn take_samples(&mut self) -> Option<Vec<[f32; 2]>> {
         let Self::Mixing(mixer) = self else { return None };
         mixer.output.take_samples()
@@ -72,14 +74,14 @@ impl Speaker {
 
 #[cfg(not(feature = "sound"))]
 impl Speaker {
-    pub(crate) fn cue(&mut self, cue: SoundRequest) {
-        if matches!((&*self, cue), (Self::Unopened, SoundRequest::Play(..))) {
-            *self = Self::Missed;
+    pub(crate) fn queue(&mut self, request: SoundRequest) {
+        if matches!((&*self, request), (Self::Unopened, SoundRequest::Play(..))) {
+            *self = Self::NeedsWarning;
         }
     }
 
     pub(crate) fn advance(&mut self, _: &Facts, _: Ticks) -> Result<(), String> {
-        let Self::Missed = self else { return Ok(()) };
+        let Self::NeedsWarning = self else { return Ok(()) };
         *self = Self::Silent;
         Err("the game runs silent. To hear it, turn on greenroom's cargo feature `sound`.".into())
     }

@@ -9,12 +9,12 @@ use kira::{
     track::{MainTrackBuilder, MainTrackHandle},
 };
 
-use super::device::{Device, Trouble};
+use super::device::{Device, DeviceError};
 
 pub(crate) const CAPTURE_RATE: u32 = 48_000;
-/// Room for every effect and loop, and for as many again that are fading out.
+/// kira's capacity: room for every effect and loop, and for as many again that are fading out.
 const MOST_PLAYERS: usize = 512;
-/// A test may step an hour in one frame.
+/// The most sound that is captured for one frame, since a test may step an hour at once.
 const LONGEST_CAPTURED_FRAME: Ticks = Ticks(Ticks::SECOND.0 * 60);
 
 pub(super) enum Output {
@@ -32,7 +32,7 @@ impl Output {
         Self::Capture(Box::new(manager))
     }
 
-    /// None while the device opens.
+    /// The track that sounds are played on. None while the device is being opened.
     pub(super) fn track(&mut self) -> Option<&mut MainTrackHandle> {
         match self {
             Self::Device(device) => device.track(),
@@ -40,8 +40,8 @@ impl Output {
         }
     }
 
-    /// Lets a frame's time pass.
-    pub(super) fn advance(&mut self, dt: Ticks) -> Result<(), Trouble> {
+    /// Checks that the device still works or, when capturing, renders one frame's samples.
+    pub(super) fn advance(&mut self, dt: Ticks) -> Result<(), DeviceError> {
         match self {
             Self::Device(device) => device.advance(dt)?,
             Self::Capture(manager) => manager.backend_mut().render(dt),
@@ -60,6 +60,7 @@ fn start<B: Backend<Settings: Default>>() -> Result<AudioManager<B>, B::Error> {
     AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() })
 }
 
+/// A kira backend that renders into a buffer, for `Game::capture_sound`.
 #[derive(Default)]
 pub(super) struct Capture {
     renderer: Option<Renderer>,

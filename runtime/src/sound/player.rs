@@ -23,9 +23,9 @@ use kira::{
 
 use super::clip::Clip;
 
-/// A jump in level is heard as a click, so each takes this many seconds.
-const RAMP: f64 = 0.005;
-/// Four beeps at once do not clip.
+/// A sudden change of volume is heard as a click, so each change takes this many seconds.
+const RAMP_SECONDS: f64 = 0.005;
+/// A beep's amplitude. It is low enough that four beeps at once do not clip.
 const BEEP_LEVEL: f64 = 0.25;
 
 pub(super) enum Wave {
@@ -42,17 +42,17 @@ pub(super) struct Player {
     volume: f64,
     wanted_volume: f64,
     fade: f64,
-    /// Per second. Below 0, it is stopping.
+    /// The change of `fade` in each second. It is negative while the sound is stopping.
     fade_speed: f64,
     volumes: CommandReader<f32>,
     stops: CommandReader<f32>,
     has_ended: Arc<AtomicBool>,
 }
 
-/// Works a [`Player`] from outside the mixer's thread.
+/// Controls a [`Player`] from outside the audio thread.
 pub(super) struct Controls {
     pub(super) volume: CommandWriter<f32>,
-    /// Takes the length of the fade.
+    /// Stops the sound, with a fade of this many seconds.
     pub(super) stop: CommandWriter<f32>,
     has_ended: Arc<AtomicBool>,
 }
@@ -76,7 +76,7 @@ impl Player {
             volume: level.into(),
             wanted_volume: level.into(),
             fade: if fade_in > 0.0 { 0.0 } else { 1.0 },
-            fade_speed: 1.0 / RAMP.max(fade_in.into()),
+            fade_speed: 1.0 / RAMP_SECONDS.max(fade_in.into()),
             volumes,
             stops,
             has_ended: has_ended.clone(),
@@ -99,11 +99,11 @@ impl Player {
                 let [a, b, c, d] = [-1, 0, 1, 2].map(|by| self.frame_of(clip, place as isize + by));
                 interpolate_frame(a, b, c, d, place.fract() as f32)
             }
-            // Too high for the output, it would fold back as another note.
+            // A note above half the sample rate would alias, and be heard as another note.
             Wave::Sine { hz, .. } if hz * self.pitch * dt >= 0.5 => Frame::ZERO,
             Wave::Sine { hz, seconds } => {
                 let to_an_end = self.position.min(seconds - self.position) / self.pitch;
-                let level = BEEP_LEVEL * (to_an_end / RAMP).min(1.0);
+                let level = BEEP_LEVEL * (to_an_end / RAMP_SECONDS).min(1.0);
                 Frame::from_mono(((self.position * hz * TAU).sin() * level) as f32)
             }
         };
@@ -121,7 +121,7 @@ impl Sound for Player {
     fn on_start_processing(&mut self) {
         self.wanted_volume = self.volumes.read().map_or(self.wanted_volume, f64::from);
         if let Some(seconds) = self.stops.read() {
-            self.fade_speed = -self.fade.max(f64::EPSILON) / RAMP.max(seconds.into());
+            self.fade_speed = -self.fade.max(f64::EPSILON) / RAMP_SECONDS.max(seconds.into());
         }
     }
 
@@ -133,7 +133,8 @@ impl Sound for Player {
                 return self.has_ended.store(true, Relaxed);
             }
             *frame = self.sample(dt);
-            self.volume += (self.wanted_volume - self.volume).clamp(-dt / RAMP, dt / RAMP);
+            self.volume +=
+                (self.wanted_volume - self.volume).clamp(-dt / RAMP_SECONDS, dt / RAMP_SECONDS);
             self.fade = (self.fade + self.fade_speed * dt).clamp(0.0, 1.0);
             self.position += self.pitch * dt;
             if self.looping && self.position >= length {

@@ -1,4 +1,5 @@
-//! Fields of a WAV's header that common programs leave wrong, and that symphonia would believe.
+//! Repairing the fields of a WAV header that common programs leave wrong, and that symphonia would
+//! believe.
 
 use std::io::Cursor;
 
@@ -15,25 +16,25 @@ use symphonia::{
 /// A program that writes to a pipe cannot go back to fill in the length. sox, lame and ffmpeg each
 /// leave a number of their own in its place, and none is below this.
 const PLACEHOLDER_LENGTH: usize = 0x7fff_0000;
-/// How far the header's fields are looked for.
+/// How many bytes into the file the header's fields are looked for.
 const LONGEST_HEADER: usize = 1 << 16;
 
 /// What is left to correct once symphonia has read the header.
 #[derive(Default)]
 pub(super) struct Corrections {
-    /// Without the padding of ADPCM's last block.
+    /// The number of frames, not counting the padding in ADPCM's last block.
     exact_frames: Option<u64>,
     /// Each sample is 24 bits at the low end of 32, as ALSA records them.
     is_24_bits_low: bool,
 }
 
-/// Leaves any other kind of file as it is.
+/// Repairs a WAV file's header in place. Any other kind of file is left as it is.
 pub(super) fn repair_header(file: &mut [u8]) -> Result<Corrections, Error> {
     if !file.starts_with(b"RIFF") || file.get(8..12) != Some(b"WAVE") {
         return Ok(Corrections::default());
     }
     // The whole file's length is often wrong, and nothing needs it. This value means "unknown".
-    let file_length = number(file, 4, 4);
+    let file_length = read_le(file, 4, 4);
     file[4..8].fill(0xff);
 
     // Tags are of no use here, and symphonia refuses a whole file for one that is badly padded.
@@ -46,7 +47,7 @@ pub(super) fn repair_header(file: &mut [u8]) -> Result<Corrections, Error> {
     let start = Box::new(WavReader::try_new(stream, FormatOptions::default())?).into_inner().pos();
     let (header, samples) = file.split_at_mut(usize::try_from(start).unwrap_or(file.len()));
     let length_at = header.len() - 4;
-    let length = number(header, length_at, 4);
+    let length = read_le(header, length_at, 4);
     if length >= PLACEHOLDER_LENGTH || length == 0 && file_length < header.len() {
         let real_length = u32::try_from(samples.len()).unwrap_or(u32::MAX);
         header[length_at..].copy_from_slice(&real_length.to_le_bytes());
@@ -54,12 +55,12 @@ pub(super) fn repair_header(file: &mut [u8]) -> Result<Corrections, Error> {
 
     let format = find(header, b"fmt ").map_or(0, |at| at + 8);
     let [encoding, channels, frame_size, bits] =
-        [0, 2, 12, 14].map(|at| number(header, format + at, 2));
+        [0, 2, 12, 14].map(|at| read_le(header, format + at, 2));
     let is_24_bits_low = (encoding, bits, frame_size) == (1, 24, 4 * channels);
     if is_24_bits_low {
         header[format + 14] = 32;
     }
-    let exact_frames = find(header, b"fact").map(|at| number(header, at + 8, 4) as u64);
+    let exact_frames = find(header, b"fact").map(|at| read_le(header, at + 8, 4) as u64);
     Ok(Corrections { exact_frames, is_24_bits_low })
 }
 
@@ -81,8 +82,8 @@ fn find(bytes: &[u8], name: &[u8; 4]) -> Option<usize> {
     bytes.windows(4).take(LONGEST_HEADER).position(|window| window == name)
 }
 
-/// Little-endian, and 0 past the end.
-fn number(bytes: &[u8], at: usize, width: usize) -> usize {
+/// Reads a little-endian number of `width` bytes. Returns 0 past the end of `bytes`.
+fn read_le(bytes: &[u8], at: usize, width: usize) -> usize {
     let digits = bytes.get(at..at + width).unwrap_or_default();
     digits.iter().rev().fold(0, |number, &digit| number << 8 | usize::from(digit))
 }

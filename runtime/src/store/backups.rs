@@ -1,7 +1,7 @@
 //! Reading, replacing and deleting one file so that nothing of value is lost.
 //!
-//! Each file has a backup, which is its last good version. A version that must outlast that too is
-//! copied to a name that nothing writes again.
+//! Each file has a backup, which is its last good version. A version that must never be lost, such
+//! as one from a newer build, is also copied to a name that nothing writes again.
 
 use std::{
     io::{self, ErrorKind},
@@ -24,7 +24,7 @@ pub(super) struct BackedUpStorage {
     warnings: Vec<String>,
 }
 
-/// What a file held and, if that came from its backup, what is wrong with the file itself.
+/// The value that was read and, if it came from the backup, what is wrong with the main file.
 pub(super) type Read<T> = (T, Option<String>);
 
 impl BackedUpStorage {
@@ -73,7 +73,8 @@ impl BackedUpStorage {
         }
     }
 
-    /// The old file becomes the backup, unless it is bad and would take the place of another.
+    /// Replaces a file. The old file becomes the backup, unless it is bad and there is already a
+    /// backup or a permanent copy.
     pub(super) fn write(
         &mut self,
         key: &str,
@@ -100,7 +101,8 @@ impl BackedUpStorage {
         Ok(())
     }
 
-    /// The backup first, or a crash between the two would bring an older save back.
+    /// Deletes a file and its backup. The backup goes first, or a crash between the two would bring
+    /// an older save back.
     pub(super) fn delete(
         &mut self,
         key: &str,
@@ -114,7 +116,8 @@ impl BackedUpStorage {
         deleted.map(|()| self.warn_of_script()).map_err(|cause| cause.to_string())
     }
 
-    /// A file that is too large for any build to have written is not worth keeping.
+    /// Reads a file that is about to be replaced. One that is too large for any build to have
+    /// written counts as missing, since it is not worth keeping.
     fn load_to_replace(&self, key: &str) -> io::Result<Option<Vec<u8>>> {
         match self.call(|storage| storage.load(key)) {
             Err(cause) if cause.kind() == ErrorKind::FileTooLarge => Ok(None),
@@ -122,7 +125,8 @@ impl BackedUpStorage {
         }
     }
 
-    /// Returns whether these bytes of `key` or of its backup now have a permanent copy.
+    /// Makes a permanent copy of `bytes`, the old contents of `key` or of its backup, if this run
+    /// must not destroy them. Returns whether there is such a copy.
     fn copy_if_irreplaceable(
         &mut self,
         key: &str,
@@ -136,7 +140,7 @@ impl BackedUpStorage {
             }
             _ => return Ok(false),
         };
-        // Named after its contents, so that it never replaces a different copy.
+        // The copy is named after its contents, so that it never replaces a different copy.
         let copy = format!("{key}.kept-{:016x}", xxh3_64(bytes));
         if self.load_to_replace(&copy)?.as_deref() != Some(bytes) {
             self.call(|storage| storage.save(&copy, bytes))?;
@@ -156,7 +160,8 @@ impl BackedUpStorage {
         }
     }
 
-    /// The storage may be the game's own code.
+    /// Calls the storage, and turns a panic into an error, since the storage may be the game's own
+    /// code.
     fn call<R>(&self, operation: impl FnOnce(&dyn Storage) -> io::Result<R>) -> io::Result<R> {
         catch_panic("the storage", || operation(&*self.storage))
             .map_err(|it| io::Error::other(it.message))?

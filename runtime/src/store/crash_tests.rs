@@ -1,4 +1,5 @@
-//! A slot on a simulated disk that fails, or loses power, at each operation of a save in turn.
+//! Tests of a slot on a simulated disk that fails, or loses power, at each operation of a save in
+//! turn.
 
 use std::{
     collections::BTreeMap,
@@ -10,8 +11,8 @@ use std::{
 use greenroom_protocol::{store::StoreResult, value::Tape};
 
 use super::{
-    files::Store,
     job::{StoreJob, StoreWork},
+    operations::Store,
 };
 use crate::{
     config::Config,
@@ -28,7 +29,7 @@ const FOLDER: &str = "/saves";
 enum Failure {
     /// One operation fails, as on a full disk.
     Error,
-    /// That one and all later ones never happen.
+    /// The power fails: that operation and all later ones never happen.
     Crash,
 }
 
@@ -38,7 +39,8 @@ struct Inode {
     flushed: Vec<u8>,
 }
 
-/// Names and contents reach the disk separately, and each only for sure when it is flushed.
+/// The simulated disk. File names and contents reach it separately, and each is sure to be there
+/// only once it has been flushed.
 #[derive(Default)]
 struct State {
     inodes: Vec<Inode>,
@@ -98,7 +100,7 @@ impl Disk for FakeDisk {
         None
     }
 
-    /// In three operations, so that a file can be left empty or half written.
+    /// Takes three operations, so that a failure can leave the file empty or half written.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         let inode = self.operate(|state| {
             state.inodes.push(Inode::default());

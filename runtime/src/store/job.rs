@@ -7,7 +7,8 @@ use greenroom_protocol::{JobId, value::Json};
 use crate::format::Snapshot;
 
 pub(crate) struct StoreJob {
-    /// None if the driver asks, and no scene is to be told.
+    /// The id that scenes are told the outcome under. None if `Headless` or a flag asked for the
+    /// job, and no scene is told.
     pub(crate) id: Option<JobId>,
     /// The slot, or the key of the data.
     pub(crate) name: String,
@@ -24,11 +25,11 @@ pub(crate) enum StoreWork {
     Delete,
     Export,
     Import(String),
-    /// None deletes it.
+    /// Sets a key's data, or with None, deletes it.
     SetData(Option<Arc<Json>>),
 }
 
-/// Says why no load could read this save, in whole sentences.
+/// Checks that a load could read this save. An error is whole sentences.
 type LoadCheck = Box<dyn FnOnce(&Json) -> Result<(), String> + Send>;
 
 impl StoreWork {

@@ -3,9 +3,9 @@
 mod backups;
 #[cfg(test)]
 mod crash_tests;
-mod files;
 mod job;
 mod keys;
+mod operations;
 mod thread;
 
 pub(crate) use self::{

@@ -11,8 +11,8 @@ use greenroom_protocol::{
 };
 
 use super::{
-    files::Store,
     job::{StoreJob, StoreWork},
+    operations::Store,
 };
 use crate::{
     assets::{LoadTime, Loader},
@@ -22,24 +22,28 @@ use crate::{
     shutdown::Shutdown,
 };
 
-/// It does its jobs in order, and does those that are left when this is dropped.
+/// The handle to the store's thread. The thread runs jobs in order, and finishes the queued ones
+/// even after this handle is dropped.
 pub(crate) struct StoreThread {
     jobs: flume::Sender<StoreJob>,
     replies: flume::Receiver<Reply>,
     shutdown: Shutdown,
+    /// How many jobs have been sent and not yet answered.
     outstanding: usize,
-    /// How many of the outstanding jobs a load has abandoned.
+    /// How many of the outstanding jobs were asked for by scenes that a load has since replaced.
     abandoned: usize,
-    /// The outcomes, and the new list of slots, that no frame has taken yet.
+    /// The outcomes that no frame has taken yet.
     pub(crate) finished: Vec<StoreOutcome>,
+    /// The new list of slots, until a frame takes it.
     pub(crate) slots: Option<Vec<SlotInfo>>,
 }
 
-/// With the list of slots, unless the job was for keyed data.
+/// A job's outcome, and the list of slots after it. A job for keyed data has no list.
 type Reply = (StoreOutcome, Option<Vec<SlotInfo>>);
 
 impl StoreThread {
-    /// Also returns what the store holds, and warnings about what it could not read.
+    /// Starts the thread. Also returns what the store holds, and warnings about what it could not
+    /// read.
     pub(crate) async fn start(
         storage: Arc<dyn Storage>,
         format: SaveFormat,
@@ -55,7 +59,7 @@ impl StoreThread {
         let work = move || {
             let mut store = Store::new(storage, format, author);
             opened.send(store.contents()).ok();
-            let mut jobs = Jobs::new(queue, real_time);
+            let mut jobs = JobQueue::new(queue, real_time);
             while let Some((outcome, slots)) = jobs.run_next(&mut store) {
                 thread_shutdown.store_job_ended();
                 answer.send((with_assets(outcome, &loader), slots)).ok();
@@ -84,7 +88,7 @@ impl StoreThread {
         self.outstanding += usize::from(self.jobs.send(job).is_ok());
     }
 
-    /// Takes in what has finished.
+    /// Moves the outcomes that have arrived into `finished`, without waiting.
     pub(crate) fn collect(&mut self) {
         while let Ok(reply) = self.replies.try_recv() {
             self.receive(reply);
@@ -100,7 +104,8 @@ impl StoreThread {
         }
     }
 
-    /// The scenes that asked for the jobs so far are gone. The jobs still run, but nobody is told.
+    /// Call this when the scenes that asked for the jobs so far are gone. The jobs still run, but
+    /// no scene is told of their outcomes.
     pub(crate) fn abandon(&mut self) {
         self.abandoned = self.outstanding;
         self.finished.iter_mut().for_each(|outcome| outcome.id = None);
@@ -115,11 +120,11 @@ impl StoreThread {
     }
 }
 
-/// The thread's side of the queue.
-struct Jobs {
+/// The job queue, as the store's thread sees it.
+struct JobQueue {
     channel: flume::Receiver<StoreJob>,
     queue: VecDeque<StoreJob>,
-    /// The keys that jobs in `queue` set.
+    /// For each key of keyed data, the jobs in `queue` that set it.
     keys: BTreeMap<String, QueuedKey>,
     /// Whether a key that is set faster than the disk can write gets only its newest value written.
     /// Which writes are skipped depends on timing, so not in a run that must repeat exactly.
@@ -130,11 +135,12 @@ struct Jobs {
 struct QueuedKey {
     newest: Option<Arc<Json>>,
     jobs: usize,
-    /// How many of those jobs the last write has served, and what came of it.
+    /// How many more of this key's queued jobs the last write has already covered, and that write's
+    /// result.
     served: Option<(usize, Result<StoreResult, String>)>,
 }
 
-impl Jobs {
+impl JobQueue {
     fn new(channel: flume::Receiver<StoreJob>, coalesces: bool) -> Self {
         Self { channel, queue: VecDeque::new(), keys: BTreeMap::new(), coalesces }
     }

@@ -14,14 +14,14 @@ use winit::{
 };
 
 use super::{
-    echoes::Echoes,
     events,
     focus::LaunchFocus,
-    frames::Frames,
+    frame_loop::FrameLoop,
     keyboard::Keyboard,
     monitor::{self, RefreshRate},
     request::MainThreadRequest,
     visibility::Visibility,
+    x11_duplicates::DuplicateFilter,
 };
 use crate::{
     Error, ErrorKind,
@@ -31,31 +31,33 @@ use crate::{
     shutdown::Shutdown,
 };
 
-/// No event tells of being minimised under X11 or of a new monitor under Wayland, so the window is
-/// asked this often.
-const BETWEEN_POLLS: Duration = Duration::from_millis(250);
+/// X11 sends no event when the window is minimised, and Wayland sends none when it moves to another
+/// monitor. So both are polled at this interval.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Takes the outcome, if the process is going to end before `play_in_window` can return it.
+/// Receives the game's result when the process is going to end before `play_in_window` can return.
 pub(super) type OnForcedExit<'a> = &'a dyn Fn(Result<(), Error>);
 
+/// The handler of winit's event loop.
 pub(super) struct App<'a> {
-    /// Until the event loop allows a window.
-    waiting: Option<(Run, EventLoopProxy<MainThreadRequest>)>,
-    open: Option<Open>,
+    /// What the window will be opened with, kept until the event loop allows a window to be made.
+    pending_run: Option<(Run, EventLoopProxy<MainThreadRequest>)>,
+    open: Option<OpenWindow>,
     failure: Option<Error>,
     on_forced_exit: OnForcedExit<'a>,
 }
 
-struct Open {
+/// The window, and the threads that run the game and draw it.
+struct OpenWindow {
     events: flume::Sender<InputEvent>,
     shutdown: Shutdown,
-    frames: Thread<Result<(), Error>>,
-    // The render thread goes before the window that it draws to.
+    frame_thread: Thread<Result<(), Error>>,
+    // Fields drop in order, and the render thread must be dropped before the window it draws to.
     render: Arc<RenderThread>,
     surfaces: Surfaces,
     window: Arc<Window>,
-    pointer_locked: bool,
-    echoes: Echoes,
+    is_pointer_locked: bool,
+    duplicates: DuplicateFilter,
     keyboard: Keyboard,
     launch_focus: LaunchFocus,
     visibility: Visibility,
@@ -69,18 +71,18 @@ impl<'a> App<'a> {
         proxy: EventLoopProxy<MainThreadRequest>,
         on_forced_exit: OnForcedExit<'a>,
     ) -> Self {
-        Self { waiting: Some((run, proxy)), open: None, failure: None, on_forced_exit }
+        Self { pending_run: Some((run, proxy)), open: None, failure: None, on_forced_exit }
     }
 
     /// Ends the game if it still runs, and waits until its scenes have exited.
     pub(super) fn finish(&mut self) -> Result<(), Error> {
-        let played = self.open.take().map_or(Ok(()), |open| {
+        let result = self.open.take().map_or(Ok(()), |open| {
             open.shutdown.request();
             let lost =
                 || Error::new(ErrorKind::Ended, "the game's thread panicked. Please report this.");
-            open.frames.join().unwrap_or_else(|_| Err(lost()))
+            open.frame_thread.join().unwrap_or_else(|_| Err(lost()))
         });
-        self.failure.take().map_or(played, Err)
+        self.failure.take().map_or(result, Err)
     }
 
     fn fail(&mut self, error: Error, event_loop: &ActiveEventLoop) {
@@ -89,7 +91,7 @@ impl<'a> App<'a> {
     }
 }
 
-impl Open {
+impl OpenWindow {
     /// Windows and surfaces must be made on the main thread on macOS and Windows.
     fn new(
         run: Run,
@@ -97,11 +99,11 @@ impl Open {
         event_loop: &ActiveEventLoop,
     ) -> Result<Self, Error> {
         let UVec2 { x: width, y: height } =
-            monitor::first_size(run.config().settings.size, event_loop);
+            monitor::initial_size(run.config().settings.size, event_loop);
         let attributes = Window::default_attributes()
             .with_title(&run.config().format.game)
             .with_inner_size(LogicalSize::new(width, height));
-        let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(cannot_open_window)?);
         let visibility = Visibility::of(&window);
         let (render, surfaces) =
             RenderThread::start(window.clone(), visibility.frame_callback.clone())
@@ -109,31 +111,31 @@ impl Open {
         let render = Arc::new(render);
 
         let (events, inputs) = flume::unbounded();
-        events.send(events::described(&window)).ok();
+        events.send(events::size_event(&window)).ok();
         let refresh_rate = RefreshRate::default();
         let size = UVec2::from(<(u32, u32)>::from(window.inner_size())).into();
-        let frames = Frames {
+        let frames = FrameLoop {
             inputs,
             render: render.clone(),
             proxy,
             size,
             refresh_rate: refresh_rate.clone(),
-            presenting_lags: false.into(),
+            is_render_thread_behind: false.into(),
         };
         let shutdown = run.shutdown();
-        let frames = platform::spawn_thread("greenroom-frames", move || frames.play(run))
-            .map_err(no_window)?;
-        let echoes = Echoes::of(&window);
+        let frame_thread = platform::spawn_thread("greenroom-frames", move || frames.play(run))
+            .map_err(cannot_open_window)?;
+        let duplicates = DuplicateFilter::of(&window);
         Ok(Self {
             events,
             shutdown,
-            frames,
+            frame_thread,
             render,
             surfaces,
             window,
-            pointer_locked: false,
-            echoes,
-            keyboard: Keyboard::default(),
+            is_pointer_locked: false,
+            duplicates,
+            keyboard: Keyboard::new(cfg!(windows)),
             launch_focus: LaunchFocus::default(),
             visibility,
             refresh_rate,
@@ -145,29 +147,31 @@ impl Open {
         events.into_iter().for_each(|event| drop(self.events.send(event)));
     }
 
-    /// Asks the window what no event tells, if it is time. Returns when it is next.
+    /// Polls the window's visibility, refresh rate and focus if a poll is due. Returns the time of
+    /// the next poll.
     fn poll(&mut self) -> Instant {
         let now = platform::now();
         if self.next_poll.is_none_or(|due| now >= due) {
             self.next_poll = None;
-            self.visibility.review(&self.window, &self.render);
-            self.refresh_rate.follow(&self.window);
+            self.visibility.update_render_thread(&self.window, &self.render);
+            self.refresh_rate.update(&self.window);
             let overdue = self.launch_focus.take_overdue(now);
             self.send(overdue);
         }
-        *self.next_poll.get_or_insert(now + BETWEEN_POLLS)
+        *self.next_poll.get_or_insert(now + POLL_INTERVAL)
     }
 
-    /// The system lets go of the pointer on blur, so this runs again on each change of focus.
+    /// The system releases the pointer when the window loses focus, so this runs again on each
+    /// change of focus.
     fn apply_pointer_lock(&mut self, focused: bool) {
-        let locked = self.pointer_locked && focused;
+        let locked = self.is_pointer_locked && focused;
         let grab = |mode| self.window.set_cursor_grab(mode);
         let grabbed = match locked {
-            // X11 can only confine it, and macOS can only lock it.
+            // X11 can only confine the pointer, and macOS can only lock it.
             true => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
             false => grab(CursorGrabMode::None),
         };
-        self.echoes.set_pointer_grabbed(locked && grabbed.is_ok());
+        self.duplicates.set_pointer_grabbed(locked && grabbed.is_ok());
         if let Err(cause) = grabbed {
             tracing::warn!("cannot change the pointer lock: {cause}");
         }
@@ -177,7 +181,7 @@ impl Open {
 
 impl ApplicationHandler<MainThreadRequest> for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.waiting.take().map(|(run, proxy)| Open::new(run, proxy, event_loop)) {
+        match self.pending_run.take().map(|(run, proxy)| OpenWindow::new(run, proxy, event_loop)) {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(error)) => self.fail(error, event_loop),
             None => {}
@@ -186,11 +190,11 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
-        if open.echoes.is_window_echo(&event) {
+        if open.duplicates.is_duplicate_window_event(&event) {
             return;
         }
-        if open.visibility.note(&event, &open.render) {
-            open.visibility.review(&open.window, &open.render);
+        if open.visibility.handle_event(&event, &open.render) {
+            open.visibility.update_render_thread(&open.window, &open.render);
         }
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
@@ -198,7 +202,7 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
                 open.send(edges);
             }
             WindowEvent::Focused(focused) => {
-                if open.pointer_locked {
+                if open.is_pointer_locked {
                     open.apply_pointer_lock(focused);
                 }
                 if !focused {
@@ -208,7 +212,7 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
                 open.send(change);
             }
             _ => match events::translate(&event, &open.window) {
-                // Not through the frames, which may be stuck.
+                // This bypasses the frame thread, which may be stuck in a scene.
                 Some(InputEvent::Close) => open.shutdown.request(),
                 event => open.send(event),
             },
@@ -218,7 +222,7 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         let Some(open) = &mut self.open else { return };
         if let (false, DeviceEvent::MouseMotion { delta }) =
-            (open.echoes.is_device_echo(&event), event)
+            (open.duplicates.is_duplicate_device_event(&event), event)
         {
             open.events.send(InputEvent::Motion(glam::DVec2::from(delta).as_vec2())).ok();
         }
@@ -232,7 +236,7 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
                 Err(error) => self.fail(graphics(error), event_loop),
             },
             MainThreadRequest::PointerLock(locked) => {
-                open.pointer_locked = locked;
+                open.is_pointer_locked = locked;
                 open.apply_pointer_lock(open.window.has_focus());
             }
             MainThreadRequest::End => event_loop.exit(),
@@ -246,18 +250,19 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
     }
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
-        let played = self.finish();
+        let result = self.finish();
         if event_loop.exiting() {
-            self.failure = played.err();
+            self.failure = result.err();
         } else {
             // Nobody asked the loop to end: this is Quit on macOS, which ends the process next.
-            (self.on_forced_exit)(played);
+            (self.on_forced_exit)(result);
         }
     }
 }
 
-pub(super) fn no_window(cause: impl std::fmt::Display) -> Error {
-    // winit puts a place in its own source before what matters.
+pub(super) fn cannot_open_window(cause: impl std::fmt::Display) -> Error {
+    // winit starts its message with a file and line of its own source, which would not help a
+    // player.
     let cause = cause.to_string();
     let cause = cause
         .split_once(".rs:")

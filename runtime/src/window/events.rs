@@ -1,4 +1,4 @@
-//! From winit's pointer and window events to greenroom's.
+//! Translating winit's pointer and window events into greenroom's.
 
 use glam::{DVec2, UVec2, Vec2, vec2};
 use greenroom_protocol::{self as protocol, InputEvent, Mouse};
@@ -23,14 +23,15 @@ pub(super) fn translate(event: &WindowEvent, window: &Window) -> Option<InputEve
         WindowEvent::MouseWheel { delta, .. } => {
             InputEvent::Wheel(notches(*delta, window.scale_factor()))
         }
-        WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => described(window),
+        WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => size_event(window),
         WindowEvent::CloseRequested | WindowEvent::Destroyed => InputEvent::Close,
         _ => return None,
     })
 }
 
+/// The event that tells the game the window's present size and DPI scale.
 #[expect(clippy::cast_possible_truncation, reason = "a DPI scale is a small number")]
-pub(super) fn described(window: &Window) -> InputEvent {
+pub(super) fn size_event(window: &Window) -> InputEvent {
     let size = window.inner_size();
     let (size, dpi_scale) = (UVec2::new(size.width, size.height), window.scale_factor() as f32);
     InputEvent::Window(protocol::Window { size, dpi_scale })

@@ -9,25 +9,28 @@ use crate::platform::Instant;
 /// A window that has no focus after this long has really opened in the background.
 const TIME_TO_GET_FOCUS: Duration = Duration::from_secs(1);
 
-/// Holds that first report back, so that a game which pauses on blur does not start paused.
+/// Holds back a loss of focus that is reported at launch, so that a game which pauses on blur does
+/// not start paused.
 #[derive(Default)]
 pub(super) struct LaunchFocus {
-    is_settled: bool,
+    /// True once the window has had the focus, or the deadline has passed. Focus events then pass
+    /// straight through.
+    is_launch_over: bool,
     is_holding_blur: bool,
     deadline: Option<Instant>,
 }
 
 impl LaunchFocus {
     pub(super) fn translate(&mut self, focused: bool) -> Option<InputEvent> {
-        self.is_settled |= focused;
-        self.is_holding_blur = !self.is_settled;
-        self.is_settled.then_some(InputEvent::Focus(focused))
+        self.is_launch_over |= focused;
+        self.is_holding_blur = !self.is_launch_over;
+        self.is_launch_over.then_some(InputEvent::Focus(focused))
     }
 
-    /// The report that was held back, if the focus has not come in time.
+    /// Returns the loss of focus that was held back, if the window has not got the focus in time.
     pub(super) fn take_overdue(&mut self, now: Instant) -> Option<InputEvent> {
-        self.is_settled |= now >= *self.deadline.get_or_insert(now + TIME_TO_GET_FOCUS);
-        (self.is_settled && std::mem::take(&mut self.is_holding_blur))
+        self.is_launch_over |= now >= *self.deadline.get_or_insert(now + TIME_TO_GET_FOCUS);
+        (self.is_launch_over && std::mem::take(&mut self.is_holding_blur))
             .then_some(InputEvent::Focus(false))
     }
 }

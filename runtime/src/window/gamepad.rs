@@ -1,4 +1,4 @@
-//! From gilrs's events to greenroom's. All gamepads act as one.
+//! Translating gilrs's gamepad events into greenroom's. All gamepads act as one.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -12,12 +12,12 @@ use gilrs::{
 use greenroom_protocol::{InputEvent, Pad, PadAxis};
 
 /// On macOS and Windows, gilrs may start with no gamepads and find them a moment later.
-const TIME_TO_FIND: Duration = Duration::from_secs(1);
+const DISCOVERY_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct Gamepads {
     gilrs: Option<Gilrs>,
-    merged: Merged,
-    absence: Absence,
+    merged: MergedPads,
+    missing_warning: MissingPadWarning,
 }
 
 impl Gamepads {
@@ -26,16 +26,20 @@ impl Gamepads {
         let builder = GilrsBuilder::new().with_default_filters(false).with_force_feedback(false);
         let gilrs = builder.set_update_state(false).build();
         let why = gilrs.as_ref().map_or_else(ToString::to_string, |_| "none is connected".into());
-        Self { gilrs: gilrs.ok(), merged: Merged::default(), absence: Absence(Some(why)) }
+        Self {
+            gilrs: gilrs.ok(),
+            merged: MergedPads::default(),
+            missing_warning: MissingPadWarning(Some(why)),
+        }
     }
 
-    /// Says once why the game has started without a gamepad, if it has.
-    pub(super) fn take_absence(&mut self, since_start: Duration) -> Option<String> {
+    /// If the game has started without a gamepad, returns the reason, once.
+    pub(super) fn take_missing_warning(&mut self, since_start: Duration) -> Option<String> {
         let is_any_connected = self.gilrs.iter().flat_map(Gilrs::gamepads).next().is_some();
-        self.absence.take(is_any_connected, since_start)
+        self.missing_warning.take(is_any_connected, since_start)
     }
 
-    /// Adds what has happened to the window's events of this frame.
+    /// Appends the gamepads' new events to `events`, which holds this frame's window events.
     pub(super) fn poll(&mut self, events: &mut Vec<InputEvent>) {
         let Some(gilrs) = &mut self.gilrs else { return };
         self.merged.note_focus(events);
@@ -50,13 +54,13 @@ impl Gamepads {
     }
 }
 
-/// Why there is no gamepad, until that has been said or one has been found.
-struct Absence(Option<String>);
+/// The reason why there is no gamepad, kept until it has been reported or a gamepad is found.
+struct MissingPadWarning(Option<String>);
 
-impl Absence {
+impl MissingPadWarning {
     fn take(&mut self, is_any_connected: bool, since_start: Duration) -> Option<String> {
         self.0
-            .take_if(|_| is_any_connected || since_start >= TIME_TO_FIND)
+            .take_if(|_| is_any_connected || since_start >= DISCOVERY_TIME)
             .filter(|_| !is_any_connected)
     }
 }
@@ -73,21 +77,24 @@ fn z_axes_as_triggers(event: EventType, has_right_stick: bool) -> EventType {
     }
 }
 
-/// What each gamepad holds, so that one does not let go of what another holds.
+/// Merges all gamepads into one. It tracks each one's buttons and axes, so that a release on one
+/// does not release a button that another still holds.
 #[derive(Default)]
-struct Merged {
+struct MergedPads {
     held: BTreeSet<(Pad, usize)>,
     axes: BTreeMap<(PadAxis, usize), f32>,
-    /// Unlike the keyboard, gamepads report to every program at once.
+    /// Whether the window lacks focus. Gamepads report to every program at once, unlike the
+    /// keyboard, so their events are ignored meanwhile.
     is_blurred: bool,
 }
 
-impl Merged {
+impl MergedPads {
     fn note_focus(&mut self, events: &[InputEvent]) {
         for event in events {
             match event {
                 InputEvent::Focus(true) => self.is_blurred = false,
-                // The coordinator releases everything.
+                // No release events are needed, since the coordinator releases every button on
+                // blur.
                 InputEvent::Focus(false) => *self = Self { is_blurred: true, ..Self::default() },
                 _ => {}
             }
@@ -103,13 +110,13 @@ impl Merged {
             }),
             EventType::ButtonReleased(it, _) => button(it).and_then(|it| self.release(it, pad)),
             EventType::ButtonChanged(Button::LeftTrigger2, to, _) => {
-                Some(self.shift(PadAxis::LeftTrigger, pad, to))
+                Some(self.move_axis(PadAxis::LeftTrigger, pad, to))
             }
             EventType::ButtonChanged(Button::RightTrigger2, to, _) => {
-                Some(self.shift(PadAxis::RightTrigger, pad, to))
+                Some(self.move_axis(PadAxis::RightTrigger, pad, to))
             }
             EventType::AxisChanged(moved, to, _) => {
-                axis(moved).map(|(axis, sign)| self.shift(axis, pad, to * sign))
+                axis(moved).map(|(axis, sign)| self.move_axis(axis, pad, to * sign))
             }
             EventType::Disconnected => return self.release_all(pad),
             _ => None,
@@ -122,8 +129,8 @@ impl Merged {
         self.held.iter().all(|(held, _)| *held != button).then(|| InputEvent::Up(button.into()))
     }
 
-    /// The gamepad that is pushed furthest counts.
-    fn shift(&mut self, axis: PadAxis, pad: usize, to: f32) -> InputEvent {
+    /// Records one gamepad's axis. The merged axis follows the gamepad that is pushed furthest.
+    fn move_axis(&mut self, axis: PadAxis, pad: usize, to: f32) -> InputEvent {
         self.axes.insert((axis, pad), to);
         let all = self.axes.range((axis, 0)..=(axis, usize::MAX)).map(|(_, value)| *value);
         InputEvent::Axis(axis, all.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(to))
@@ -134,12 +141,12 @@ impl Merged {
         let axes: Vec<_> = self.axes.keys().copied().filter(|(_, on)| *on == pad).collect();
         let mut events: Vec<_> =
             held.into_iter().filter_map(|(button, _)| self.release(button, pad)).collect();
-        events.extend(axes.into_iter().map(|(axis, _)| self.shift(axis, pad, 0.0)));
+        events.extend(axes.into_iter().map(|(axis, _)| self.move_axis(axis, pad, 0.0)));
         events
     }
 }
 
-/// The triggers are axes, which the coordinator makes buttons of.
+/// The triggers are left out: they are sent as axes, and `input::axes` derives their buttons.
 fn button(button: Button) -> Option<Pad> {
     Some(match button {
         Button::South => Pad::South,
@@ -160,7 +167,7 @@ fn button(button: Button) -> Option<Pad> {
     })
 }
 
-/// With its sign, since gilrs has y up.
+/// Returns the axis and the sign to multiply by, since y points up in gilrs and down in greenroom.
 fn axis(axis: Axis) -> Option<(PadAxis, f32)> {
     Some(match axis {
         Axis::LeftStickX => (PadAxis::LeftX, 1.0),
@@ -191,7 +198,7 @@ mod tests {
 
     #[test]
     fn buttons_sticks_and_triggers_are_translated() {
-        let mut pads = Merged::default();
+        let mut pads = MergedPads::default();
         let events = [
             press(Button::DPadLeft),
             press(Button::LeftTrigger),
@@ -217,7 +224,7 @@ mod tests {
     fn z_axes_are_triggers_on_a_pad_that_has_a_right_stick_besides() {
         let moved = |axis, to, has_right_stick| {
             let event = EventType::AxisChanged(axis, to, code());
-            Merged::default().translate(0, z_axes_as_triggers(event, has_right_stick))
+            MergedPads::default().translate(0, z_axes_as_triggers(event, has_right_stick))
         };
         assert_eq!(moved(Axis::LeftZ, -1.0, true), [InputEvent::Axis(PadAxis::LeftTrigger, 0.0)]);
         assert_eq!(moved(Axis::RightZ, 0.5, true), [InputEvent::Axis(PadAxis::RightTrigger, 0.75)]);
@@ -227,10 +234,10 @@ mod tests {
     #[test]
     fn a_missing_gamepad_is_told_of_once_and_not_if_it_is_found_a_moment_late() {
         let warnings = |connected: [bool; 4]| {
-            let mut absence = Absence(Some("none is connected".into()));
+            let mut missing_warning = MissingPadWarning(Some("none is connected".into()));
             let frames =
                 connected.into_iter().zip([0, 100, 1_000, 2_000].map(Duration::from_millis));
-            frames.filter_map(|(connected, time)| absence.take(connected, time)).count()
+            frames.filter_map(|(connected, time)| missing_warning.take(connected, time)).count()
         };
         assert_eq!(warnings([false; 4]), 1);
         assert_eq!(warnings([false, true, true, true]), 0);
@@ -239,7 +246,7 @@ mod tests {
 
     #[test]
     fn unplugging_lets_go_of_all_that_no_other_gamepad_holds() {
-        let mut pads = Merged::default();
+        let mut pads = MergedPads::default();
         for event in [press(Button::South), press(Button::East), push_up(1.0)] {
             pads.translate(0, event);
         }
@@ -253,7 +260,7 @@ mod tests {
 
     #[test]
     fn a_window_without_the_focus_hears_no_gamepad() {
-        let mut pads = Merged::default();
+        let mut pads = MergedPads::default();
         pads.note_focus(&[Focus(false)]);
         assert_eq!(pads.translate(0, press(Button::South)), []);
         pads.note_focus(&[Focus(true)]);

@@ -1,4 +1,4 @@
-//! From winit's keys to greenroom's.
+//! The table that maps winit's key codes to greenroom's keys.
 
 use greenroom_protocol::Key;
 use winit::keyboard::KeyCode;

@@ -1,4 +1,4 @@
-//! From winit's key events to one press and one release for each stroke.
+//! Translating winit's key events into exactly one press and one release for each keystroke.
 
 use std::collections::BTreeSet;
 
@@ -11,56 +11,57 @@ const SHIFTS: [Key; 2] = [Key::ShiftLeft, Key::ShiftRight];
 const CONTROLS_AND_ALTS: [Key; 4] =
     [Key::ControlLeft, Key::ControlRight, Key::AltLeft, Key::AltRight];
 
-/// What winit says of a key.
+/// The kinds of key event that winit reports.
 #[derive(Clone, Copy)]
-enum Report {
+enum KeyReport {
     Pressed,
     Repeated,
     Released,
-    /// It was down already when the focus came.
-    FoundDown,
+    /// The key was already down when the window got the focus.
+    AlreadyDown,
 }
 
 pub(super) struct Keyboard {
     held: BTreeSet<Key>,
+    /// Whether to work around how Windows reports modifier keys. It is a field so that tests can
+    /// cover both behaviours on any system.
     is_windows: bool,
 }
 
-impl Default for Keyboard {
-    fn default() -> Self {
-        Self { held: BTreeSet::new(), is_windows: cfg!(windows) }
-    }
-}
-
 impl Keyboard {
+    pub(super) fn new(is_windows: bool) -> Self {
+        Self { held: BTreeSet::new(), is_windows }
+    }
+
     pub(super) fn translate(&mut self, event: &KeyEvent, is_synthetic: bool) -> Vec<InputEvent> {
         let PhysicalKey::Code(code) = event.physical_key else { return Vec::new() };
         let report = match (event.state.is_pressed(), is_synthetic) {
-            (true, true) => Report::FoundDown,
-            // The focus is going, which releases everything.
+            (true, true) => KeyReport::AlreadyDown,
+            // winit makes these up when the focus is lost, and the game releases every key then
+            // anyway.
             (false, true) => return Vec::new(),
-            (true, false) if event.repeat => Report::Repeated,
-            (true, false) => Report::Pressed,
-            (false, false) => Report::Released,
+            (true, false) if event.repeat => KeyReport::Repeated,
+            (true, false) => KeyReport::Pressed,
+            (false, false) => KeyReport::Released,
         };
         key_table::key(code).map_or_else(Vec::new, |key| self.edges(key, report))
     }
 
-    /// Without the focus, releases go to another window.
+    /// Call this when the focus is lost, since the keys' releases will go to another window.
     pub(super) fn forget_held(&mut self) {
         self.held.clear();
     }
 
-    fn edges(&mut self, key: Key, report: Report) -> Vec<InputEvent> {
+    fn edges(&mut self, key: Key, report: KeyReport) -> Vec<InputEvent> {
         let is_press = match report {
-            Report::Released => return self.release(key),
-            Report::Pressed => true,
+            KeyReport::Released => return self.release(key),
+            KeyReport::Pressed => true,
             // Windows counts the right Shift, Ctrl or Alt as a repeat of the left, and the reverse.
-            Report::Repeated => {
+            KeyReport::Repeated => {
                 let has_twin = SHIFTS.contains(&key) || CONTROLS_AND_ALTS.contains(&key);
                 self.is_windows && has_twin && !self.held.contains(&key)
             }
-            Report::FoundDown => false,
+            KeyReport::AlreadyDown => false,
         };
         self.held.insert(key);
         Vec::from_iter(is_press.then(|| InputEvent::Down(key.into())))
@@ -80,12 +81,12 @@ impl Keyboard {
 #[cfg(test)]
 mod tests {
     use Key::{AltLeft, AltRight, ControlLeft, ControlRight, Enter, ShiftLeft, ShiftRight};
-    use Report::{FoundDown, Pressed, Released, Repeated};
+    use KeyReport::{AlreadyDown, Pressed, Released, Repeated};
 
     use super::*;
 
-    fn edges(is_windows: bool, reports: &[(Key, Report)]) -> Vec<InputEvent> {
-        let mut keyboard = Keyboard { is_windows, ..Keyboard::default() };
+    fn edges(is_windows: bool, reports: &[(Key, KeyReport)]) -> Vec<InputEvent> {
+        let mut keyboard = Keyboard::new(is_windows);
         reports.iter().flat_map(|&(key, report)| keyboard.edges(key, report)).collect()
     }
 
@@ -119,7 +120,7 @@ mod tests {
     #[test]
     fn a_key_that_was_down_before_the_focus_came_is_not_pressed() {
         assert_eq!(
-            edges(true, &[(AltLeft, FoundDown), (AltLeft, Repeated), (Enter, Repeated)]),
+            edges(true, &[(AltLeft, AlreadyDown), (AltLeft, Repeated), (Enter, Repeated)]),
             []
         );
     }

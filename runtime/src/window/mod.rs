@@ -1,11 +1,10 @@
-//! The window. Its event loop has the main thread, and the game's frames have a thread of their own,
-//! so the window answers whatever the scenes do.
+//! The window. Its event loop runs on the main thread and the game's frames run on another, so the
+//! window stays responsive whatever the scenes do.
 
 mod app;
-mod echoes;
 mod events;
 mod focus;
-mod frames;
+mod frame_loop;
 #[cfg_attr(not(feature = "gamepad"), path = "no_gamepad.rs")]
 mod gamepad;
 mod key_table;
@@ -13,12 +12,13 @@ mod keyboard;
 mod monitor;
 mod request;
 mod visibility;
+mod x11_duplicates;
 
 use greenroom_scenes::catch_panic;
 use winit::event_loop::EventLoop;
 
 use self::{
-    app::{App, OnForcedExit, no_window},
+    app::{App, OnForcedExit, cannot_open_window},
     request::MainThreadRequest,
 };
 use crate::{Error, cli::Run};
@@ -28,9 +28,11 @@ pub(crate) fn play_in_window(run: Run, on_forced_exit: OnForcedExit<'_>) -> Resu
     let event_loop = catch_panic("the window system", || {
         EventLoop::<MainThreadRequest>::with_user_event().build()
     });
-    let event_loop = event_loop.map_err(|fault| no_window(fault.message))?.map_err(no_window)?;
+    let event_loop = event_loop
+        .map_err(|fault| cannot_open_window(fault.message))?
+        .map_err(cannot_open_window)?;
     let mut app = App::new(run, event_loop.create_proxy(), on_forced_exit);
     let ran = catch_panic("the window system", || event_loop.run_app(&mut app));
-    let played = app.finish();
-    ran.map_err(|fault| no_window(fault.message))?.map_err(no_window).and(played)
+    let result = app.finish();
+    ran.map_err(|fault| cannot_open_window(fault.message))?.map_err(cannot_open_window).and(result)
 }

@@ -12,24 +12,27 @@ use glam::{DVec2, UVec2};
 use winit::{event_loop::ActiveEventLoop, monitor::MonitorHandle, window::Window};
 
 /// A small game opens at the largest whole multiple of its logical size that fits in this.
-const COMFORTABLE_SIZE: UVec2 = UVec2::new(1280, 720);
-/// Left for the title bar, the borders and a task bar, whose sizes winit does not tell.
+const PREFERRED_SIZE: UVec2 = UVec2::new(1280, 720);
+/// Room for the title bar, the borders and a task bar, whose sizes winit does not report.
 const MARGIN: UVec2 = UVec2::new(16, 80);
-/// Anything smaller is a stand-in for a monitor that the system could not describe.
+/// A monitor with a side shorter than this is a placeholder for one that the system could not
+/// describe.
 const SMALLEST_MONITOR: u32 = 200;
 
-/// Displays often run a thousandth slower than these, which Windows rounds down: 59.94 Hz to 59.
+/// Common refresh rates, in hertz. Displays often run a thousandth slower than one of these, and
+/// Windows rounds that down: it reports 59.94 Hz as 59.
 const NOMINAL_RATES: [u32; 14] = [24, 30, 48, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240, 360];
 
-/// In the system's logical pixels.
-pub(super) fn first_size(game: UVec2, event_loop: &ActiveEventLoop) -> UVec2 {
+/// The size at which the window opens, in the system's logical pixels.
+pub(super) fn initial_size(game: UVec2, event_loop: &ActiveEventLoop) -> UVec2 {
     if let Some(primary) = event_loop.primary_monitor() {
         return fit(game, Some(logical_size(&primary)));
     }
     // Wayland does not say where the window will open, so it must fit on each monitor.
     let fit_on = |monitor: MonitorHandle| {
         let size = fit(game, Some(logical_size(&monitor)));
-        // It also rounds a scale of 1.25 up to 2, which is no reason to shrink the game.
+        // Wayland also rounds a scale of 1.25 up to 2, which makes the monitor seem smaller than it
+        // is.
         if monitor.scale_factor() > 1.0 { size.max(game) } else { size }
     };
     event_loop.available_monitors().map(fit_on).fold(fit(game, None), UVec2::min)
@@ -40,16 +43,18 @@ fn logical_size(monitor: &MonitorHandle) -> UVec2 {
     (physical.as_dvec2() / monitor.scale_factor()).as_uvec2()
 }
 
-/// A whole multiple of the game's size if one fits on the monitor, and otherwise the same shape.
+/// Returns a whole multiple of the game's size if one fits on the monitor. Otherwise it shrinks the
+/// size to fit, and keeps its aspect ratio.
 fn fit(game: UVec2, monitor: Option<UVec2>) -> UVec2 {
     let monitor = monitor.filter(|size| size.min_element() >= SMALLEST_MONITOR);
     let room = monitor.map_or(UVec2::MAX, |size| size - MARGIN);
-    let multiple = (COMFORTABLE_SIZE.min(room) / game).min_element().max(1);
+    let multiple = (PREFERRED_SIZE.min(room) / game).min_element().max(1);
     let scale = (room.as_dvec2() / game.as_dvec2()).min_element().min(multiple.into());
     (game.as_dvec2() * scale).round().max(DVec2::ONE).as_uvec2()
 }
 
-/// The rate of the monitor that the window is on. The main thread writes it, and frames read it.
+/// The refresh rate of the monitor that the window is on. The main thread writes it, and the frame
+/// thread reads it.
 #[derive(Clone)]
 pub(super) struct RefreshRate {
     millihertz: Arc<AtomicU32>,
@@ -62,24 +67,26 @@ impl Default for RefreshRate {
 }
 
 impl RefreshRate {
-    /// Under Wayland, a window that is new or hidden is on no monitor. It keeps its last rate.
-    pub(super) fn follow(&self, window: &Window) {
+    /// Reads the rate again. Under Wayland, a new or hidden window is on no monitor, and then the
+    /// last rate is kept.
+    pub(super) fn update(&self, window: &Window) {
         let reported = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
-        if let Some(millihertz) = reported.and_then(true_millihertz)
+        if let Some(millihertz) = reported.and_then(corrected_millihertz)
             && self.millihertz.swap(millihertz, Relaxed) != millihertz
         {
             tracing::info!(millihertz, "the refresh rate changed");
         }
     }
 
-    /// The time between two pictures.
+    /// The time between two refreshes of the display.
     pub(super) fn period(&self) -> Duration {
         Duration::from_secs(1000) / self.millihertz.load(Relaxed)
     }
 }
 
-/// None for what is no rate, such as the 0 or 1 Hz that stand for "the default".
-fn true_millihertz(reported: u32) -> Option<u32> {
+/// Restores the fraction of a rate that Windows has rounded down. Returns None for a value that is
+/// not a real rate, such as the 0 or 1 Hz that stand for "the default".
+fn corrected_millihertz(reported: u32) -> Option<u32> {
     let nominal = NOMINAL_RATES.into_iter().find(|hertz| (hertz - 1) * 1000 == reported);
     Some(nominal.map_or(reported, |hertz| hertz * 1_000_000 / 1001)).filter(|&it| it >= 20_000)
 }
@@ -92,8 +99,8 @@ mod tests {
     fn a_rate_that_was_rounded_down_gets_its_fraction_back() {
         let rates = [59_000, 119_000, 143_000, 60_000, 144_000, 59_951, 85_000];
         let expected = [59_940, 119_880, 143_856, 60_000, 144_000, 59_951, 85_000];
-        assert_eq!(rates.map(true_millihertz), expected.map(Some));
-        assert_eq!([0, 1_000].map(true_millihertz), [None; 2]);
+        assert_eq!(rates.map(corrected_millihertz), expected.map(Some));
+        assert_eq!([0, 1_000].map(corrected_millihertz), [None; 2]);
     }
 
     #[test]

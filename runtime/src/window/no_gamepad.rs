@@ -1,20 +1,20 @@
-//! What stands in for gamepads without their feature.
+//! The stub that replaces `gamepad.rs` when the `gamepad` feature is off.
 
 use std::time::Duration;
 
 use greenroom_protocol::InputEvent;
 
 pub(super) struct Gamepads {
-    absence: Option<String>,
+    missing_warning: Option<String>,
 }
 
 impl Gamepads {
     pub(super) fn open() -> Self {
-        Self { absence: Some("greenroom's cargo feature `gamepad` is off".into()) }
+        Self { missing_warning: Some("greenroom's cargo feature `gamepad` is off".into()) }
     }
 
-    pub(super) fn take_absence(&mut self, _: Duration) -> Option<String> {
-        self.absence.take()
+    pub(super) fn take_missing_warning(&mut self, _: Duration) -> Option<String> {
+        self.missing_warning.take()
     }
 
     pub(super) fn poll(&mut self, _: &mut Vec<InputEvent>) {}

@@ -1,4 +1,4 @@
-//! Whether anyone can see the window, and when it needs its pixels again.
+//! Tracking whether the window is visible, and when it needs to be repainted.
 
 use std::sync::Arc;
 
@@ -10,9 +10,10 @@ use winit::{
 };
 
 pub(super) struct Visibility {
-    covered: bool,
-    focused: bool,
-    /// Under Wayland, a window learns that it is hidden only by not being asked for pictures.
+    is_occluded: bool,
+    is_focused: bool,
+    /// Set only under Wayland, where the one sign that a window is hidden is that the compositor
+    /// stops asking it for frames.
     pub(super) frame_callback: Option<Arc<FrameCallback>>,
 }
 
@@ -27,28 +28,30 @@ impl Visibility {
                 window.request_redraw();
             }))
         });
-        Self { covered: false, focused: false, frame_callback }
+        Self { is_occluded: false, is_focused: false, frame_callback }
     }
 
     /// Returns whether the event may have hidden or shown the window.
-    pub(super) fn note(&mut self, event: &WindowEvent, render: &RenderThread) -> bool {
+    pub(super) fn handle_event(&mut self, event: &WindowEvent, render: &RenderThread) -> bool {
         match *event {
             WindowEvent::RedrawRequested => {
                 if self.frame_callback.as_deref().is_some_and(FrameCallback::answer) {
                     return false;
                 }
-                self.covered = false;
+                self.is_occluded = false;
                 render.repaint();
             }
-            WindowEvent::Occluded(covered) => self.covered = covered,
-            WindowEvent::Focused(focused) => self.focused = focused,
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+            WindowEvent::Focused(is_focused) => self.is_focused = is_focused,
             _ => return false,
         }
         true
     }
 
     /// Tells the render thread whether to draw.
-    pub(super) fn review(&self, window: &Window, render: &RenderThread) {
-        render.set_hidden(self.covered || !self.focused && window.is_minimized() == Some(true));
+    pub(super) fn update_render_thread(&self, window: &Window, render: &RenderThread) {
+        render.set_hidden(
+            self.is_occluded || !self.is_focused && window.is_minimized() == Some(true),
+        );
     }
 }

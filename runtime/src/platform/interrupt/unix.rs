@@ -1,4 +1,4 @@
-//! SIGINT, SIGTERM and SIGHUP.
+//! Listening for SIGINT, SIGTERM and SIGHUP.
 
 use libc::{SIG_DFL, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;

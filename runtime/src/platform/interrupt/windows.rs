@@ -1,4 +1,4 @@
-//! The console's control events, and the end of the login.
+//! Listening for the console's control events, and for the user logging out.
 //!
 //! Windows ends the process as soon as the handler of a closed console or of a logout returns. So
 //! those handlers never return, and the game ends the process once its saves are written.
@@ -18,7 +18,7 @@ use windows_sys::{
     core::{BOOL, w},
 };
 
-/// The system's callbacks carry no data of ours.
+/// The listener is a static because the system's callbacks cannot carry any data of ours.
 static ON_REQUEST: OnceLock<Box<dyn Fn(bool) + Send + Sync>> = OnceLock::new();
 
 /// Calls `on_request` with whether it is Ctrl-C.
@@ -62,7 +62,7 @@ extern "system" fn on_message(
     first: WPARAM,
     second: LPARAM,
 ) -> LRESULT {
-    // With 0 as its first argument, it says that the logout has been called off.
+    // A first argument of 0 means that the logout has been cancelled.
     if message == WM_ENDSESSION && first != 0 {
         close_and_wait();
     }

@@ -1,10 +1,10 @@
-//! JSON for people to read: indented down to the entities, and then one to a line.
+//! Writing JSON that people can read: indented down to the entities, which take one line each.
 
 use std::io::{Result, Write};
 
 use greenroom_protocol::value::Json;
 
-/// File, state, scenes, one scene, its world, its entities.
+/// The levels are the file, its state, the scenes, one scene, its world, and its entities.
 const LEVELS_INDENTED: usize = 6;
 
 pub(super) fn write(json: &Json, depth: usize, out: &mut Vec<u8>) -> Result<()> {

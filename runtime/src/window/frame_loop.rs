@@ -27,37 +27,40 @@ use crate::{
 /// A hidden window may never present. The game goes on without it, and can still be closed.
 const LONGEST_WAIT_FOR_PRESENT: Duration = Duration::from_millis(100);
 
-pub(super) struct Frames {
+/// The frame thread's state, and its links to the main thread and the render thread.
+pub(super) struct FrameLoop {
     pub(super) inputs: flume::Receiver<InputEvent>,
     pub(super) render: Arc<RenderThread>,
     pub(super) proxy: EventLoopProxy<MainThreadRequest>,
-    /// The real window's. In a replay, the game's facts have the recorded one's.
+    /// The real window's size. During a replay, the game itself sees the size that was recorded.
     pub(super) size: Cell<UVec2>,
     pub(super) refresh_rate: RefreshRate,
-    /// The render thread has not answered since a wait for it ran out, so frames do not wait.
-    pub(super) presenting_lags: Cell<bool>,
+    /// True if a wait for the render thread has timed out, and it has not answered since. Frames do
+    /// not wait for it meanwhile.
+    pub(super) is_render_thread_behind: Cell<bool>,
 }
 
-/// However the thread ends, the event loop must.
-impl Drop for Frames {
+/// The event loop must end when this thread does, even if the thread panics.
+impl Drop for FrameLoop {
     fn drop(&mut self) {
         self.proxy.send_event(MainThreadRequest::End).ok();
     }
 }
 
-impl Frames {
+impl FrameLoop {
     pub(super) fn play(self, run: Run) -> Result<(), Error> {
         run.drive(|setup| self.open(setup), |host, plan| self.run(host, plan))
     }
 
-    /// Shows a progress bar until the game's loads have settled. None if the window is closed first.
+    /// Starts the game, and shows a progress bar until each preload has succeeded or failed.
+    /// Returns None if the window is closed first.
     fn open(&self, setup: Setup) -> Result<Option<Host>, Error> {
         let (total, finished) =
             (setup.options.preloads.total(), setup.options.preloads.finished.clone());
         let (logical, background) =
             (setup.start.config.settings.size, setup.start.config.background);
         let shutdown = setup.options.shutdown.clone();
-        let (mut opening, mut early) = (pin!(Host::open(setup)), Vec::new());
+        let (mut opening, mut early_events) = (pin!(Host::open(setup)), Vec::new());
         let host = loop {
             let done = finished.load(Relaxed);
             if done == total {
@@ -68,12 +71,13 @@ impl Frames {
             {
                 break host?;
             }
-            early.extend(self.take_events());
+            early_events.extend(self.take_events());
             if shutdown.is_requested() {
                 return Ok(None);
             }
-            // Keys and clicks at the bar are not for the first scene.
-            early.retain(|event| matches!(event, InputEvent::Window(_) | InputEvent::Focus(_)));
+            // Keys and clicks made during loading must not reach the first scene.
+            early_events
+                .retain(|event| matches!(event, InputEvent::Window(_) | InputEvent::Focus(_)));
             self.render.submit(
                 loading_frame(logical, background, done as f32 / total as f32),
                 self.size.get(),
@@ -81,7 +85,7 @@ impl Frames {
             self.await_present()?;
             platform::sleep(self.refresh_rate.period());
         };
-        block_on(host.session())?.events = early;
+        block_on(host.session())?.events = early_events;
         Ok(Some(host))
     }
 
@@ -103,38 +107,41 @@ impl Frames {
         }
         let mut gamepads = Gamepads::open();
         let began = platform::now();
-        let (mut counted, mut due, mut pointer_locked) = (Ticks::ZERO, began, false);
+        let (mut counted_time, mut due, mut is_pointer_locked) = (Ticks::ZERO, began, false);
         loop {
             let mut session = block_on(host.session())?;
-            if let Some(why) = gamepads.take_absence(platform::now() - began) {
+            if let Some(why) = gamepads.take_missing_warning(platform::now() - began) {
                 warn_of_no_gamepad(&mut session, &why);
             }
-            // An answer that came late must not pass for this frame's.
+            // Drain the render thread's events, so that a late one is not mistaken for this
+            // frame's.
             self.handle_render_events(self.render.events().try_iter())?;
             self.render.submit(session.game.compose(), self.size.get());
             let replayed_dt = session.replayed_dt();
             let locks =
                 session.game.timeline().state().is_pointer_locked() && replayed_dt.is_none();
-            if std::mem::replace(&mut pointer_locked, locks) != pointer_locked {
-                self.proxy.send_event(MainThreadRequest::PointerLock(pointer_locked)).ok();
+            if std::mem::replace(&mut is_pointer_locked, locks) != is_pointer_locked {
+                self.proxy.send_event(MainThreadRequest::PointerLock(is_pointer_locked)).ok();
             }
-            let goes_on = plan.goes_on(&session);
+            let should_continue = plan.should_continue(&session);
             drop(session);
             self.await_present()?;
-            if !goes_on {
+            if !should_continue {
                 return Ok(());
             }
 
-            // A little faster than the display, so that vsync sets the pace where there is any.
+            // Frames are paced slightly faster than the display, so that vsync sets the pace if it
+            // is on.
             let recorded =
                 replayed_dt.map(|dt| Duration::from_secs_f64(dt.secs().clamp(0.0, 0.25)));
             let period = recorded.unwrap_or(self.refresh_rate.period().mul_f32(0.99));
             due = (due + period).max(platform::now());
             platform::sleep(due.saturating_duration_since(platform::now()));
 
-            // From the start, so that rounding to ticks never adds up.
+            // Time is measured from the start of the run, so that rounding to ticks never
+            // accumulates.
             let total = Ticks::from_secs((platform::now() - began).as_secs_f64());
-            let dt = total - std::mem::replace(&mut counted, total);
+            let dt = total - std::mem::replace(&mut counted_time, total);
             let (plan, mut events) = (plan.clone(), self.take_events());
             gamepads.poll(&mut events);
             block_on(host.run(|mut session| async move {
@@ -146,7 +153,7 @@ impl Frames {
 
     fn await_present(&self) -> Result<(), Error> {
         let events = self.render.events();
-        let answer = (!self.presenting_lags.replace(true)).then(|| {
+        let answer = (!self.is_render_thread_behind.replace(true)).then(|| {
             let _span = tracing::info_span!("await_present").entered();
             events.recv_timeout(LONGEST_WAIT_FOR_PRESENT).ok()
         });
@@ -155,7 +162,7 @@ impl Frames {
 
     fn handle_render_events(&self, events: impl Iterator<Item = RenderEvent>) -> Result<(), Error> {
         for event in events {
-            self.presenting_lags.set(false);
+            self.is_render_thread_behind.set(false);
             match event {
                 RenderEvent::Presented | RenderEvent::Skipped => {}
                 RenderEvent::SurfaceLost => {
@@ -168,7 +175,7 @@ impl Frames {
     }
 }
 
-/// Only a game whose actions name a gamepad's button is told that there is none.
+/// Warns only if one of the game's actions is bound to a gamepad button.
 fn warn_of_no_gamepad(session: &mut Session, why: &str) {
     let mut bound = session.game.config().settings.actions.values().flatten();
     if bound.any(|button| matches!(button, Button::Pad(_))) {

@@ -1,4 +1,4 @@
-//! Slots and keyed data on any storage.
+//! The store's operations on save slots and keyed data, over any [`Storage`].
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -35,19 +35,21 @@ impl Store {
         self.slots.values().cloned().collect()
     }
 
-    /// What a game starts with, and warnings about what could not be read.
+    /// Reads the list of slots and all keyed data, for the start of a game. Also returns warnings
+    /// about what could not be read.
     pub(super) fn contents(&mut self) -> (Stored, Vec<String>) {
         let (mut stored, mut warnings) = (Stored::default(), Vec::new());
         let all = self.files.list().unwrap_or_else(|cause| {
             warnings.push(format!("cannot list the saves: {cause}."));
             Vec::new()
         });
-        let names =
-            |ending| BTreeSet::from_iter(all.iter().filter_map(|key| keys::name_in(key, ending)));
-        names(SAVE).iter().for_each(|slot| self.list_slot(slot));
+        let names = |ending| {
+            BTreeSet::from_iter(all.iter().filter_map(|key| keys::name_from_key(key, ending)))
+        };
+        names(SAVE).iter().for_each(|slot| self.refresh_slot(slot));
         for name in names(DATA) {
             let open = |bytes: Vec<u8>| self.format.data.open(&name, &bytes);
-            match keys::of(&name, DATA).and_then(|key| self.files.read(&key, open)) {
+            match keys::file_key(&name, DATA).and_then(|key| self.files.read(&key, open)) {
                 Ok((value, fallback)) => {
                     let warning = |why| format!("the data \"{name}\" is from its backup: {why}.");
                     warnings.extend(fallback.map(warning));
@@ -66,20 +68,21 @@ impl Store {
             .work(&name, work)
             .map_err(|cause| format!("cannot {verb} \"{name}\": {}.", cause.trim_end_matches('.')));
         if is_slot && result.is_err() {
-            self.list_slot(&name);
+            self.refresh_slot(&name);
         }
         StoreOutcome { id, name, result, warnings: self.files.take_warnings() }
     }
 
     fn work(&mut self, name: &str, work: StoreWork) -> Result<StoreResult, String> {
-        let key = keys::of(name, if matches!(work, StoreWork::SetData(_)) { DATA } else { SAVE })?;
+        let key =
+            keys::file_key(name, if matches!(work, StoreWork::SetData(_)) { DATA } else { SAVE })?;
         match work {
             StoreWork::Save { label, snapshot, check_loadable } => {
                 let info =
                     slot_info(name, platform::unix_time().as_secs(), self.format.version, label);
                 let body = self.format.body(&snapshot, &info);
                 check_loadable(&body)?;
-                self.write_slot(&key, &SaveFormat::seal(body, self.files.author())?, info)?;
+                self.write_slot(&key, &SaveFormat::encode(body, self.files.author())?, info)?;
                 Ok(StoreResult::Saved { left_out: snapshot.left_out() })
             }
             StoreWork::Import(text) => {
@@ -109,14 +112,15 @@ impl Store {
         }
     }
 
-    /// Lists the slot if it has any file, so that a load can say what is wrong with a bad one.
-    fn list_slot(&mut self, slot: &str) {
+    /// Refreshes this slot in the list. A slot with a bad file is still listed, so that a load can
+    /// say what is wrong with it.
+    fn refresh_slot(&mut self, slot: &str) {
         let mut has_file = false;
         let heading = |bytes: Vec<u8>| {
             has_file = true;
             self.format.read_heading(slot, &bytes)
         };
-        match keys::of(slot, SAVE).and_then(|key| self.files.read(&key, heading)) {
+        match keys::file_key(slot, SAVE).and_then(|key| self.files.read(&key, heading)) {
             Ok((info, _)) => self.slots.insert(slot.into(), info),
             Err(_) if has_file => {
                 self.slots.insert(slot.into(), slot_info(slot, 0, 0, String::new()))

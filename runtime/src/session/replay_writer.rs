@@ -5,28 +5,30 @@ use std::{io, path::PathBuf};
 use crate::{
     coordinator::Coordinator,
     error::Error,
-    format::FrameInput,
-    format::{ReplayHeader, Step, write_line},
+    format::{FrameInput, ReplayHeader, Step, write_line},
     platform::{self, File},
 };
 
-/// A small game is checked on every frame, and a larger one as often as this average allows.
+/// The average budget for hashing. A small game is hashed on every frame, and a larger one as often
+/// as this allows.
 const BYTES_HASHED_PER_FRAME: usize = 32 << 10;
 /// A background scene has to skip a frame for its state to be hashed, so that is done seldom.
 const FRAMES_PER_BACKGROUND_CHECK: u64 = 60;
 
-pub(super) struct Recorder {
+pub(super) struct ReplayWriter {
     path: PathBuf,
-    /// After a failed write it holds the error. The game goes on, and reports that at its end.
+    /// The file, or the error once a write has failed. The game goes on, and returns that error
+    /// when it ends.
     file: io::Result<File>,
     has_warned: bool,
     has_missed_a_check: bool,
-    /// The first frames in which the state may be hashed again.
+    /// The first frame after which the state may be hashed again.
     next_check: u64,
+    /// The first frame that background scenes may skip again, in order to be hashed.
     next_background_check: u64,
 }
 
-impl Recorder {
+impl ReplayWriter {
     pub(super) fn create(
         path: PathBuf,
         header: Result<ReplayHeader, String>,
@@ -72,13 +74,14 @@ impl Recorder {
         }
     }
 
-    /// The last frame is always checked.
+    /// Writes the hash of the last frame, and returns any error that the recording has had.
     pub(super) async fn finish(mut self, game: &mut Coordinator) -> Result<(), Error> {
         self.check(game).await;
         self.file.map(drop).map_err(|cause| Error::io("write the replay", &self.path, cause))
     }
 
-    /// A scene that cannot be written does not end the game that is being recorded.
+    /// Writes the state's hash. If the state cannot be serialised, it warns once and the game goes
+    /// on.
     async fn check(&mut self, game: &mut Coordinator) {
         match game.state().await {
             Ok(state) => {

@@ -1,6 +1,7 @@
-//! What saves and keyed data share: a format name, a version, a checksum, and limits.
+//! The container that both saves and keyed data are written in: a JSON object with a format name, a
+//! version and a checksum, within limits of size and depth.
 //!
-//! A failure is a clause about the file: "it is empty".
+//! An error from this module is a clause about the file, such as "it is empty".
 
 use std::fmt;
 
@@ -8,18 +9,20 @@ use greenroom_protocol::value::Json;
 use serde::Deserialize;
 use serde_json::{Map, error::Category};
 
-use super::{VERSION, checksum::checksum, layout};
+use super::{VERSION, checksum::checksum, pretty_json};
 use crate::platform::LARGEST_FILE;
 
-/// Below serde_json's own limit, with room for a replay's line around a save.
-const DEEPEST: usize = 100;
+/// The deepest nesting allowed. It is below serde_json's own limit, with room for the line of a
+/// replay that may hold a save.
+const MAX_DEPTH: usize = 100;
 
 /// Why a file cannot be used.
 #[derive(Debug)]
 pub(crate) enum Unreadable {
-    /// Its backup may be used in its place.
+    /// The file is damaged, so its backup may be used in its place.
     Damaged(String),
-    /// It is whole, and another build could read it. Its backup is older, and no substitute.
+    /// The file is intact, but only another build can read it. Its backup is older, and must not be
+    /// used in its place.
     Incompatible(String),
 }
 
@@ -48,8 +51,8 @@ pub(super) struct Versions {
 }
 
 impl Versions {
-    /// It builds no tree and checks no checksum, so it is quick on a large file. One that is not
-    /// JSON counts as the player's.
+    /// Reads only these keys, and checks no checksum, so it is quick on a large file. A file that
+    /// is not JSON counts as the player's.
     pub(super) fn of(bytes: &[u8]) -> Self {
         let text = crate::text::decode(bytes).unwrap_or_default();
         serde_json::from_str(&text).unwrap_or_default()
@@ -82,8 +85,9 @@ impl fmt::Display for Unreadable {
     }
 }
 
-/// Refuses what [`open`] would refuse, so that no file is written that cannot be read.
-pub(super) fn seal(kind: &str, author: Author, body: Json) -> Result<Vec<u8>, String> {
+/// Adds the header and the checksum to `body`, and returns the file. It refuses whatever [`decode`]
+/// would refuse, so that no file is written that cannot be read.
+pub(super) fn encode(kind: &str, author: Author, body: Json) -> Result<Vec<u8>, String> {
     let mut file = Map::new();
     file.insert("format".into(), format!("greenroom-{kind}").into());
     file.insert("format_version".into(), VERSION.into());
@@ -97,18 +101,18 @@ pub(super) fn seal(kind: &str, author: Author, body: Json) -> Result<Vec<u8>, St
     check_depth(file.values())?;
     file["checksum"] = checksum(&file).into();
     let mut bytes = Vec::new();
-    layout::write(&Json::Object(file), 0, &mut bytes).map_err(|cause| cause.to_string())?;
+    pretty_json::write(&Json::Object(file), 0, &mut bytes).map_err(|cause| cause.to_string())?;
     bytes.push(b'\n');
     check_size(bytes.len()).map(|()| bytes)
 }
 
-pub(super) fn open(kind: &str, bytes: &[u8]) -> Result<Json, Unreadable> {
+pub(super) fn decode(kind: &str, bytes: &[u8]) -> Result<Json, Unreadable> {
     let json = parse(bytes)?;
     check_format(kind, &json)?;
     let file = json.as_object().ok_or_else(|| "it is not an object".to_owned())?;
     check_depth(file.values())?;
     match file.get("checksum") {
-        // How a person says that they have edited it.
+        // A null checksum is how a person says that they have edited the file on purpose.
         Some(Json::Null) => Ok(json),
         Some(Json::String(given)) if given.eq_ignore_ascii_case(&checksum(file)) => Ok(json),
         _ => Err(Unreadable::Damaged(
@@ -161,9 +165,9 @@ fn check_depth<'a>(mut members: impl Iterator<Item = &'a Json>) -> Result<(), St
             _ => true,
         }
     }
-    if members.all(|member| fits(member, DEEPEST - 1)) { Ok(()) } else { Err(too_deep()) }
+    if members.all(|member| fits(member, MAX_DEPTH - 1)) { Ok(()) } else { Err(too_deep()) }
 }
 
 fn too_deep() -> String {
-    format!("its values nest deeper than the limit of {DEEPEST}")
+    format!("its values nest deeper than the limit of {MAX_DEPTH}")
 }
