@@ -46,19 +46,19 @@ impl Scene for Forest {
     }
 
     fn update(&mut self, cx: &mut Cx) {
-        // In place of a simulation that really takes this long.
+        // The sleep stands in for a simulation that really takes this long.
         std::thread::sleep(Duration::from_millis(100));
 
         let before = self.0.clone();
         for (index, plot) in self.0.iter_mut().enumerate() {
-            let around =
+            let neighbours =
                 [index.wrapping_sub(COLUMNS), index.wrapping_sub(1), index + 1, index + COLUMNS];
-            let is_near_fire = around.iter().any(|&it| before.get(it) == Some(&Plot::Fire));
-            let luck = cx.rng.range(0.0..1.0);
+            let is_near_fire = neighbours.iter().any(|&it| before.get(it) == Some(&Plot::Fire));
+            let roll = cx.rng.range(0.0..1.0);
             *plot = match *plot {
                 Plot::Fire => Plot::Bare,
-                Plot::Tree if is_near_fire && luck < 0.7 => Plot::Fire,
-                Plot::Bare if luck < 0.2 * cx.time.dt() => Plot::Tree,
+                Plot::Tree if is_near_fire && roll < 0.7 => Plot::Fire,
+                Plot::Bare if roll < 0.2 * cx.time.dt() => Plot::Tree,
                 same => same,
             };
         }

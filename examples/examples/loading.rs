@@ -5,7 +5,8 @@ use std::{io, path::Path, time::Duration};
 use greenroom::{AssetSource, JsonFile, prelude::*};
 use serde::{Deserialize, Serialize};
 
-/// Slow on purpose, so that there is something to see. A game would use the asset folder.
+/// An asset source that is slow on purpose, so that the loading screen can be seen. A real game
+/// would use the asset folder.
 struct SlowDisk;
 
 impl AssetSource for SlowDisk {

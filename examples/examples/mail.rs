@@ -1,4 +1,4 @@
-//! Mail: a mine tells the purse beside it of each find. They share nothing else. Space digs.
+//! Mail: one scene (a mine) sends messages to another (a purse). Space digs.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -1,9 +1,9 @@
-//! A plugin, written outside greenroom: in every scene, whatever has a `Lifespan` fades and goes.
+//! A plugin: in every scene, an entity with a `Lifespan` fades out and is then destroyed.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// Seconds left.
+/// The seconds until the entity is destroyed.
 #[derive(Serialize, Deserialize)]
 struct Lifespan(f32);
 

@@ -18,7 +18,7 @@ impl Scene for Launch {
         let sign = cx.world.spawn((Transform::at(240.0, 270.0),));
         cx.timers.script(async move |script| {
             let say =
-                |words| script.with(move |cx| cx.world.insert(sign, Text::new(words).size(48.0)));
+                |text| script.with(move |cx| cx.world.insert(sign, Text::new(text).size(48.0)));
             for count in ["3", "2", "1"] {
                 say(count).await;
                 script.wait(1.0).await;

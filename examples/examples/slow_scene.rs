@@ -32,7 +32,8 @@ impl Scene for Shoal {
     fn update(&mut self, cx: &mut Cx) {
         let all: Vec<_> = cx.world.iter::<&Transform>().map(|(_, fish)| fish.pos).collect();
         let mut crowded = 0;
-        // A span of the game's own. Every fish looks at every other.
+        // The game's own span gets its own row in the profile. The loop is slow because it compares
+        // every fish with every other.
         tracing::debug_span!("keep_apart").in_scope(|| {
             for (row, fish) in cx.world.each::<&mut Transform>() {
                 let gaps = all.iter().map(|&other| fish.pos - other);

@@ -1,9 +1,9 @@
-//! Transitions: each button goes to the next card in its own way.
+//! Transitions: each button goes to the next card with a different transition.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-const WAYS: [(&str, Transition); 5] = [
+const TRANSITIONS: [(&str, Transition); 5] = [
     ("Fade", Transition::fade(0.8)),
     ("Wipe", Transition::wipe(0.8).toward(Direction::Right).color(Color::hex(0x151930))),
     ("Iris", Transition::iris(0.8)),
@@ -22,8 +22,10 @@ impl Scene for Card {
         view.anchored(Anchor::Center, |view| {
             view.text(format!("Card {}", self.0)).size(96.0).bold();
             view.row(|view| {
-                for (label, way) in WAYS {
-                    view.button(label, move |card, cx| cx.stack.with(way).go(Card(card.0 + 1)));
+                for (label, transition) in TRANSITIONS {
+                    view.button(label, move |card, cx| {
+                        cx.stack.with(transition).go(Card(card.0 + 1))
+                    });
                 }
             });
         });

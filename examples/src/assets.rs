@@ -1,8 +1,9 @@
-//! The pictures and sounds. They are inside the program, so it runs from any folder.
+//! The arcade's images and sounds. They are embedded, so that the program runs from any folder.
 
 use greenroom::prelude::*;
 
-/// Names each file, and has `embed` put it into the game and load it before the first scene.
+/// Declares a constant for each file's path, and a function `embed` that embeds the files in the
+/// game and loads them before the first scene.
 macro_rules! files {
     ($($name:ident: $kind:ident = $path:literal;)*) => {
         $(pub(crate) const $name: &str = $path;)*
@@ -30,7 +31,7 @@ files! {
     WARBLE: Sound = "sounds/warble.ogg";
 }
 
-/// Plays a sound once. A pitch of 1 is as it was recorded.
+/// Plays a sound once. A pitch of 1 plays it as it was recorded.
 pub(crate) fn play(cx: &mut Cx, path: &str, pitch: f32) {
     let sound = cx.assets.sound(path);
     cx.audio.pitch(pitch).play(&sound);

@@ -8,7 +8,7 @@ pub(crate) const UP: &str = "up";
 pub(crate) const DOWN: &str = "down";
 pub(crate) const FIRE: &str = "fire";
 pub(crate) const PAUSE: &str = "pause";
-/// Leaves a menu.
+/// The action that closes a menu.
 pub(crate) const BACK: &str = "back";
 
 pub(crate) fn bind(game: Game) -> Game {
@@ -27,6 +27,6 @@ pub(crate) fn bind(game: Game) -> Game {
 }
 
 /// Whether fire is held, or was tapped too briefly to be seen held.
-pub(crate) fn fires(cx: &Cx) -> bool {
+pub(crate) fn is_firing(cx: &Cx) -> bool {
     cx.input.is_down(FIRE) || cx.input.just_pressed(FIRE)
 }

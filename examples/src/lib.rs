@@ -1,8 +1,9 @@
 //! The greenroom arcade: small games and the menus that they share.
 //!
-//! Every scene, component, timer and tween here is plain data.
+//! Every scene, component, timer and tween here is plain data, so any frame can be saved.
 
 mod assets;
+mod best_scores;
 mod controls;
 mod difficulty;
 mod invaders;
@@ -13,6 +14,7 @@ mod pop;
 mod quicksave;
 mod rally;
 mod rocks;
+mod screen;
 
 use greenroom::prelude::*;
 
@@ -26,9 +28,6 @@ pub use self::{
     rally::{Rally, RallyBall, Side},
     rocks::{Rock, Rocks, Ship},
 };
-
-const SCREEN: Vec2 = vec2(960.0, 540.0);
-const CENTER: Vec2 = vec2(SCREEN.x / 2.0, SCREEN.y / 2.0);
 
 /// The arcade, ready to start at [`Title`] or at one of its games.
 pub fn arcade() -> Game {

@@ -4,26 +4,28 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CENTER, Difficulty, GameOver, SCREEN, assets,
+    Difficulty, GameOver, assets,
     controls::{DOWN, FIRE, LEFT, RIGHT, UP},
     look::{self, CYAN, MIST, NEON, NIGHT, ROSE, SLATE, SNOW},
     menus::Pause,
+    screen::{CENTER, SCREEN},
 };
 
-const SECONDS: f32 = 30.0;
+const ROUND_SECONDS: f32 = 30.0;
 const SIGHT_SPEED: f32 = 520.0;
 const SIGHT_RADIUS: f32 = 20.0;
-const LONGEST_STREAK: u32 = 5;
+const MAX_STREAK: u32 = 5;
 
-/// Thirty seconds of popping. Each ball of the last one's colour is worth more.
+/// A round of thirty seconds. A ball is worth more if it has the colour of the one popped before
+/// it.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Pop {
-    /// Ten for a ball, times the streak.
+    /// The score so far. A ball is worth ten times the length of the streak.
     pub score: u32,
     /// Sets how fast the balls fall.
     pub difficulty: Difficulty,
-    /// What Space pops. It follows the arrows and the mouse.
+    /// The position of the crosshair, where Space pops a ball. It follows the arrows and the mouse.
     pub sight: Vec2,
     streak: u32,
     last_color: Option<Color>,
@@ -74,7 +76,7 @@ impl Scene for Pop {
     fn enter(&mut self, cx: &mut Cx) {
         self.set_difficulty(cx, Difficulty::chosen(cx));
         self.sight = CENTER;
-        self.clock = cx.timers.after(SECONDS, TimeUp);
+        self.clock = cx.timers.after(ROUND_SECONDS, TimeUp);
         cx.timers.timer().starting_now().every(0.33, DropBall);
         let score = Text::new("0").size(44.0).bold().color(SNOW);
         cx.world.spawn((Scoreboard, ScreenSpace, Transform::at(CENTER.x, 52.0), score));
@@ -107,9 +109,9 @@ impl Scene for Pop {
         }
 
         let left = cx.timers.time_left(self.clock).unwrap_or(0.0);
-        let urgency = if left < 5.0 { ROSE } else { CYAN };
-        look::meter(view, vec2(20.0, 12.0), SCREEN.x - 40.0, left / SECONDS, urgency);
-        view.text(format!("{} s", left.ceil())).bold().color(urgency).offset(2.0, 12.0);
+        let clock_color = if left < 5.0 { ROSE } else { CYAN };
+        look::meter(view, vec2(20.0, 12.0), SCREEN.x - 40.0, left / ROUND_SECONDS, clock_color);
+        view.text(format!("{} s", left.ceil())).bold().color(clock_color).offset(2.0, 12.0);
         view.anchored(Anchor::TopRight, |view| {
             view.text(format!("STREAK ×{}", self.streak.max(1))).bold().color(color);
             view.text(self.difficulty.label()).size(14.0).color(MIST).offset(0.0, -8.0);
@@ -122,7 +124,8 @@ impl Scene for Pop {
 impl Pop {
     fn set_difficulty(&mut self, cx: &mut Cx, difficulty: Difficulty) {
         self.difficulty = difficulty;
-        cx.physics.set_gravity(vec2(0.0, 130.0 * difficulty.pace() * difficulty.pace()));
+        cx.physics
+            .set_gravity(vec2(0.0, 130.0 * difficulty.speed_factor() * difficulty.speed_factor()));
     }
 
     fn pop_in_sight(&mut self, cx: &mut Cx) {
@@ -142,8 +145,8 @@ impl Pop {
         else {
             return;
         };
-        let goes_on = self.last_color.replace(color) == Some(color);
-        self.streak = if goes_on { LONGEST_STREAK.min(self.streak + 1) } else { 1 };
+        let is_same_color = self.last_color.replace(color) == Some(color);
+        self.streak = if is_same_color { MAX_STREAK.min(self.streak + 1) } else { 1 };
         self.score += 10 * self.streak;
         cx.world.destroy(ball);
         assets::play(cx, assets::POP, 0.8 + 0.2 * self.streak as f32);
@@ -151,7 +154,7 @@ impl Pop {
         look::burst(cx, at.pos, color, radius * 4.5);
         look::float_text(cx, at.pos, format!("+{}", 10 * self.streak), color);
         if let Some(scoreboard) = cx.world.single::<Scoreboard>() {
-            look::retell(cx, scoreboard, self.score);
+            look::set_number(cx, scoreboard, self.score);
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::{
 
 const SLOT: &str = "quick";
 
-/// F5 saves and F9 loads. As a global scene it hears them in every game, and under any menu.
+/// F5 saves and F9 loads. This is a global scene, so the keys work in every game and under any
+/// menu.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Quicksave {
     notice: Option<(String, Color)>,
@@ -23,16 +24,18 @@ impl Scene for Quicksave {
         wire.while_paused().on_press(Key::F5, Self::save);
         wire.while_paused().on_press(Key::F9, |quick, cx| match cx.saves.has(SLOT) {
             true => _ = cx.saves.load(SLOT),
-            false => quick.tell(cx, "Nothing to load yet: F5 saves", ROSE),
+            false => quick.show_notice(cx, "Nothing to load yet: F5 saves", ROSE),
         });
-        wire.on(|quick, cx, _: &Saved| quick.tell(cx, "Saved", CYAN));
+        wire.on(|quick, cx, _: &Saved| quick.show_notice(cx, "Saved", CYAN));
         wire.on(|quick, cx, loaded: &Loaded| match loaded.from_backup {
-            true => quick.tell(cx, "The last save cannot be read. Loaded the one before", ROSE),
-            false => quick.tell(cx, "Loaded", CYAN),
+            true => {
+                quick.show_notice(cx, "The last save cannot be read. Loaded the one before", ROSE)
+            }
+            false => quick.show_notice(cx, "Loaded", CYAN),
         });
         wire.on(|quick, cx, failure: &SaveFailed| {
             let cause = failure.message.split(['\n', '(', ',']).next().unwrap_or_default();
-            quick.tell(cx, cause.trim_end(), ROSE);
+            quick.show_notice(cx, cause.trim_end(), ROSE);
         });
     }
 
@@ -51,15 +54,15 @@ impl Scene for Quicksave {
 }
 
 impl Quicksave {
-    /// A menu must not take the place of a saved game.
+    /// Saves only during a game, so that a save of a menu never overwrites a saved game.
     fn save(&mut self, cx: &mut Cx) {
         match cx.stack.scenes()[0].name {
-            Title::NAME | GameOver::NAME => self.tell(cx, "F5 saves during a game", ROSE),
+            Title::NAME | GameOver::NAME => self.show_notice(cx, "F5 saves during a game", ROSE),
             game => _ = cx.saves.with_label(game).save(SLOT),
         }
     }
 
-    fn tell(&mut self, cx: &mut Cx, notice: &str, color: Color) {
+    fn show_notice(&mut self, cx: &mut Cx, notice: &str, color: Color) {
         self.notice = Some((notice.into(), color));
         self.showing = cx.timers.after(if color == ROSE { 4.0 } else { 1.5 }, ());
     }

@@ -1,4 +1,4 @@
-//! Effects on a scene, on what is below it, and on the whole screen.
+//! Visual effects on a scene, on the scenes below it, and on the whole screen.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};

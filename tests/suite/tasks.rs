@@ -10,7 +10,7 @@ use crate::support::{Blank, Outcome, assert_fails, game};
 #[derive(Serialize, Deserialize)]
 struct Answer(u64);
 
-/// Space asks for a number that no two runs agree on.
+/// On Space, spawns a task whose result differs in every run, and records the results.
 #[derive(Default, Serialize, Deserialize)]
 struct Asker(Vec<u64>);
 
@@ -34,7 +34,8 @@ async fn answers(game: &mut Headless) -> Result<Vec<u64>, Error> {
     game.with(|asker: &mut Asker, _| asker.0.clone()).await
 }
 
-/// Spawns a task that never ends. The count of what it returns falls to 1 when that is dropped.
+/// Spawns a task that never ends. The strong count of the returned `Arc` falls to 1 when the task
+/// is dropped.
 async fn spawn_endless(game: &mut Headless) -> Result<(greenroom::JobId, Arc<()>), Error> {
     let alive = Arc::new(());
     let held = alive.clone();

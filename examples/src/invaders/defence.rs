@@ -5,36 +5,37 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     art,
-    motion::{Flight, Hitbox, grid},
+    motion::{Flight, Hitbox, filled_cells},
 };
 use crate::{
-    CENTER, SCREEN, assets,
+    assets,
     controls::{self, LEFT, RIGHT},
     look::{self, AMBER, CYAN, MIST},
+    screen::{CENTER, SCREEN},
 };
 
-/// The height at which the cannon hovers.
-pub(super) const LINE: f32 = 482.0;
+/// The y coordinate along which the cannon moves.
+pub(super) const CANNON_Y: f32 = 482.0;
 const SPEED: f32 = 340.0;
 const RELOAD_SECONDS: f32 = 0.38;
 const SHOT_SPEED: f32 = 680.0;
 const BUNKER: &[&str] = &[".####.", "######", "##..##"];
-const BRICK_SIDE: f32 = 4.0 * art::PIXEL;
+const BRICK_SIDE: f32 = 4.0 * art::PIXEL_SCALE;
 
 /// The player's cannon.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Cannon {
     reload: TimerId,
-    /// Bombs pass through it while this runs.
+    /// Bombs pass through the cannon while this timer runs.
     pub(super) shield: TimerId,
-    /// It fires two shots at once while this runs.
+    /// The cannon fires two shots at once while this timer runs.
     pub(super) twin_shots: TimerId,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Shot;
 
-/// What the saucer drops, which gives twin shots.
+/// The power-up that the saucer drops. It gives the cannon twin shots.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Gift;
 
@@ -51,7 +52,7 @@ impl Behaviour for Cannon {
         let x = at.pos.x + cx.input.axis(LEFT, RIGHT) * SPEED * cx.time.dt();
         at.pos.x = x.clamp(30.0, SCREEN.x - 30.0);
         let muzzle = at.pos - vec2(0.0, 20.0);
-        if controls::fires(cx) && !cx.timers.is_running(self.reload) {
+        if controls::is_firing(cx) && !cx.timers.is_running(self.reload) {
             self.reload = cx.timers.timer().on(me).after(RELOAD_SECONDS, ());
             cx.timers.tween(0.18).scale(me, vec2(1.15, 0.8), Vec2::ONE);
             fire(cx, muzzle, cx.timers.is_running(self.twin_shots));
@@ -59,15 +60,15 @@ impl Behaviour for Cannon {
     }
 }
 
-pub(super) fn deploy_cannon(cx: &mut Cx) {
-    let at = Transform::at(CENTER.x, LINE).z(2.0);
+pub(super) fn spawn_cannon(cx: &mut Cx) {
+    let at = Transform::at(CENTER.x, CANNON_Y).z(2.0);
     let cannon = cx.world.spawn((Cannon::default(), at, Hitbox(vec2(32.0, 20.0))));
     art::animate(cx, cannon, art::CANNON, 14.0);
     look::glow(cx, cannon, Vec2::splat(16.0), CYAN, 24.0);
 }
 
-fn fire(cx: &mut Cx, muzzle: Vec2, twin: bool) {
-    let (barrels, cell, color, pitch) = match twin {
+fn fire(cx: &mut Cx, muzzle: Vec2, is_twin: bool) {
+    let (barrels, cell, color, pitch) = match is_twin {
         true => (&[-15.0, 15.0][..], art::TWIN_SHOT, AMBER, 0.8),
         false => (&[0.0][..], art::SHOT, CYAN, 1.0),
     };
@@ -90,21 +91,21 @@ pub(super) fn drop_gift(cx: &mut Cx, from: Vec2) {
 
 pub(super) fn build_bunkers(cx: &mut Cx) {
     for x in [-300.0, -100.0, 100.0, 300.0] {
-        for (place, _) in grid(BUNKER) {
-            let at = Transform::from(vec2(CENTER.x + x, LINE - 72.0) + place * BRICK_SIDE);
+        for (place, _) in filled_cells(BUNKER) {
+            let at = Transform::from(vec2(CENTER.x + x, CANNON_Y - 72.0) + place * BRICK_SIDE);
             let sprite = art::sprite(cx, art::BRICK.start);
             cx.world.spawn((Brick, at, sprite, Hitbox(Vec2::splat(BRICK_SIDE))));
         }
     }
 }
 
-/// The brick stops the missile, and crumbles a little.
-pub(super) fn chip(cx: &mut Cx, missile: Entity, brick: Entity, at: Vec2) {
+/// Destroys the shot or bomb that hit a brick, and moves the brick to its next stage of damage.
+pub(super) fn damage_brick(cx: &mut Cx, missile: Entity, brick: Entity, at: Vec2) {
     cx.world.destroy(missile);
     match cx.world.get_mut::<Sprite>(brick) {
         Some(sprite) if art::BRICK.contains(&(sprite.cell + 1)) => sprite.cell += 1,
         _ => cx.world.destroy(brick),
     }
-    art::debris(cx, at, MIST, 6);
+    art::spawn_debris(cx, at, MIST, 6);
     assets::play(cx, assets::BOUNCE, 0.4);
 }

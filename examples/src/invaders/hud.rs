@@ -1,10 +1,10 @@
 use greenroom::prelude::*;
 
-use super::{CANNONS, Cannon, Invaders, TWIN_SECONDS, WAVES};
+use super::{Cannon, Invaders, STARTING_CANNONS, TWIN_SECONDS, WAVES};
 use crate::{
-    CENTER,
+    best_scores::best_score,
     look::{self, AMBER, CYAN, MIST, SLATE},
-    menus::best_score,
+    screen::CENTER,
 };
 
 pub(super) fn show(game: &Invaders, cx: &Cx, view: &mut View<Invaders>) {
@@ -13,15 +13,16 @@ pub(super) fn show(game: &Invaders, cx: &Cx, view: &mut View<Invaders>) {
         let (wave, difficulty) = (game.waves_cleared + 1, game.difficulty.label());
         view.text(format!("Wave {wave} of {} · {difficulty}", WAVES.len())).size(14.0).color(MIST);
     });
-    // Only drawn, and never kept: a replay must not depend on the player's own data.
+    // The best score is drawn but never stored in the scene, because a replay must not depend on
+    // the player's own data.
     let best = best_score(cx, Invaders::NAME).unwrap_or(0);
     view.anchored(Anchor::TopRight, |view| {
         let color = if game.score > best { AMBER } else { MIST };
         view.text(format!("BEST {}", best.max(game.score))).bold().color(color);
     });
 
-    for index in 0..CANNONS {
-        let color = if index + game.cannons_lost < CANNONS { CYAN } else { SLATE };
+    for index in 0..STARTING_CANNONS {
+        let color = if index + game.cannons_lost < STARTING_CANNONS { CYAN } else { SLATE };
         for (width, height, y) in [(18.0, 6.0, 528.0), (6.0, 12.0, 525.0)] {
             let part = Transform::at(28.0 + 26.0 * f32::from(index), y);
             view.screen_shape(part, Shape::rect(width, height).color(color));

@@ -3,13 +3,13 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{CENTER, SCREEN};
+use crate::screen::{CENTER, SCREEN};
 
-/// The size of the part that can be hit.
+/// The size of the box, centred on the entity, in which it can be hit.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Hitbox(pub(super) Vec2);
 
-/// It flies at this velocity until it has left the screen.
+/// Moves its entity at this velocity, and destroys it once it has left the screen.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Flight(pub(super) Vec2);
 
@@ -23,28 +23,30 @@ impl Behaviour for Flight {
     }
 }
 
-/// The entities that have a `T`, and their boxes.
-pub(super) fn boxes<T: Data>(cx: &Cx) -> Vec<(Entity, Rect)> {
+/// The entities that have a `T`, each with its hitbox in world coordinates.
+pub(super) fn hitboxes<T: Data>(cx: &Cx) -> Vec<(Entity, Rect)> {
     let all = cx.world.iter::<(&T, &Transform, &Hitbox)>();
     all.map(|(id, (_, at, size))| (id, Rect::around(at.pos, size.0))).collect()
 }
 
-/// Calls `meet` with each `A` and the first `B` that it overlaps, and with where that `B` is.
-pub(super) fn meetings<A: Data, B: Data>(
+/// Calls `on_overlap` with each `A`, the first `B` that it overlaps, and the centre of that `B`.
+pub(super) fn for_each_overlap<A: Data, B: Data>(
     cx: &mut Cx,
-    mut meet: impl FnMut(&mut Cx, Entity, Entity, Vec2),
+    mut on_overlap: impl FnMut(&mut Cx, Entity, Entity, Vec2),
 ) {
-    let others = boxes::<B>(cx);
-    for (one, area) in boxes::<A>(cx) {
-        let met = others.iter().find(|(id, it)| it.overlaps(area) && cx.world.is_alive(*id));
-        if let Some(&(other, place)) = met {
-            meet(cx, one, other, place.center());
+    let others = hitboxes::<B>(cx);
+    for (one, area) in hitboxes::<A>(cx) {
+        let overlapping =
+            others.iter().find(|(id, it)| it.overlaps(area) && cx.world.is_alive(*id));
+        if let Some(&(other, place)) = overlapping {
+            on_overlap(cx, one, other, place.center());
         }
     }
 }
 
-/// The filled places of a picture in text, each with its column from the middle and its row.
-pub(super) fn grid(rows: &'static [&str]) -> impl Iterator<Item = (Vec2, char)> {
+/// The characters of a text grid that are not `.`, each with its position: the column counted from
+/// the middle, and the row counted from the top.
+pub(super) fn filled_cells(rows: &'static [&str]) -> impl Iterator<Item = (Vec2, char)> {
     (0_u8..).zip(rows).flat_map(|(row, line)| {
         let middle = (line.len() - 1) as f32 / 2.0;
         let filled = (0_u8..).zip(line.chars()).filter(|(_, mark)| *mark != '.');

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{SNOW, Trail};
 
-/// Wires the effects into every scene.
+/// The plugin that gives every scene the handlers that trails and fades need.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Effects;
 
@@ -19,30 +19,33 @@ impl Plugin for Effects {
 #[derive(Serialize, Deserialize)]
 struct Faded;
 
-/// A soft light around a circle or a capsule of this size.
+/// Adds a soft glow around a circle or a capsule of this size, which extends `reach` pixels.
 pub(crate) fn glow(cx: &mut Cx, entity: Entity, size: Vec2, color: Color, reach: f32) {
-    haze(cx, entity, |share, alpha| {
-        let size = size + 2.0 * reach * share;
+    add_glow_layers(cx, entity, |fraction, alpha| {
+        let size = size + 2.0 * reach * fraction;
         Shape::capsule(size.x, size.y).color(color.alpha(alpha))
     });
 }
 
-/// A soft light along a polygon's edge.
+/// Adds a soft glow along a polygon's edge.
 pub(crate) fn glow_edge(cx: &mut Cx, entity: Entity, polygon: &Shape, color: Color) {
     let hollow = polygon.clone().color(Color::TRANSPARENT);
-    haze(cx, entity, |share, alpha| hollow.clone().outline(26.0 * share, color.alpha(alpha)));
+    add_glow_layers(cx, entity, |fraction, alpha| {
+        hollow.clone().outline(26.0 * fraction, color.alpha(alpha))
+    });
 }
 
-/// Hangs faint layers from the entity. Each is given its share of the full reach, and its alpha.
-fn haze(cx: &mut Cx, entity: Entity, layer: impl Fn(f32, f32) -> Shape) {
-    for share in [1.0, 0.84, 0.69, 0.55, 0.42, 0.3, 0.19, 0.09] {
-        let layer = layer(share, 0.09 - 0.075 * share);
+/// Adds faint shapes as children of the entity. `layer` makes each one from its fraction of the
+/// glow's full reach, and its alpha.
+fn add_glow_layers(cx: &mut Cx, entity: Entity, layer: impl Fn(f32, f32) -> Shape) {
+    for fraction in [1.0, 0.84, 0.69, 0.55, 0.42, 0.3, 0.19, 0.09] {
+        let layer = layer(fraction, 0.09 - 0.075 * fraction);
         let layer = cx.world.spawn((Transform::default().z(-0.5), layer));
         cx.world.set_parent(layer, entity);
     }
 }
 
-/// A streak that flies this far and fades.
+/// Spawns a streak that moves by `flight` and fades out.
 pub(crate) fn spark(cx: &mut Cx, from: Vec2, flight: Vec2, color: Color) {
     let (seconds, hot) = (cx.rng.range(0.3..0.7), color.lerp(SNOW, cx.rng.range(0.0..0.5)));
     let streak = Shape::line(Vec2::ZERO, flight * 0.12, 2.5).color(hot);
@@ -51,7 +54,7 @@ pub(crate) fn spark(cx: &mut Cx, from: Vec2, flight: Vec2, color: Color) {
     fade(cx, spark, seconds);
 }
 
-/// A ring and a shower of sparks that spread to about this radius.
+/// Spawns a ring and a shower of sparks, which spread to about this radius.
 pub(crate) fn burst(cx: &mut Cx, at: Vec2, color: Color, radius: f32) {
     let ring = Shape::circle(radius * 0.6).color(color.alpha(0.1)).outline(2.5, color);
     let ring = cx.world.spawn((Transform::from(at).z(4.0), ring));
@@ -63,21 +66,21 @@ pub(crate) fn burst(cx: &mut Cx, at: Vec2, color: Color, radius: f32) {
     }
 }
 
-/// Words that rise and fade.
-pub(crate) fn float_text(cx: &mut Cx, at: Vec2, words: impl Into<String>, color: Color) {
-    let text = Text::new(words).size(20.0).bold().color(color);
+/// Spawns text that rises and fades out.
+pub(crate) fn float_text(cx: &mut Cx, at: Vec2, message: impl Into<String>, color: Color) {
+    let text = Text::new(message).size(20.0).bold().color(color);
     let text = cx.world.spawn((Transform::from(at).z(6.0), text));
     cx.timers.tween(0.9).ease(Ease::OutCubic).position(text, at, at - vec2(0.0, 44.0));
     fade(cx, text, 0.9);
 }
 
-/// Swells the entity, and lets it spring back.
+/// Enlarges the entity, and lets it spring back to its normal size.
 pub(crate) fn bounce(cx: &mut Cx, entity: Entity) {
     cx.timers.tween(0.6).ease(Ease::OutElastic).scale(entity, Vec2::splat(1.4), Vec2::ONE);
 }
 
 /// Gives the entity's [`Text`] a new number, with a bounce.
-pub(crate) fn retell(cx: &mut Cx, entity: Entity, number: u32) {
+pub(crate) fn set_number(cx: &mut Cx, entity: Entity, number: u32) {
     if let Some(text) = cx.world.get_mut::<Text>(entity) {
         text.text = number.to_string();
     }

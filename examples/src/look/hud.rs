@@ -2,7 +2,7 @@ use greenroom::prelude::*;
 
 use super::{AMBER, MIST, SLATE};
 
-/// The line at the bottom of every game: its controls, or PAUSED while the game is.
+/// Draws the line at the bottom of every game: its controls, or PAUSED while it is paused.
 pub(crate) fn footer<S: Scene>(cx: &Cx, view: &mut View<S>, game: &str, controls: &str) {
     if cx.stack.is_paused(game) {
         return paused(view);
@@ -13,7 +13,7 @@ pub(crate) fn footer<S: Scene>(cx: &Cx, view: &mut View<S>, game: &str, controls
     .offset(0.0, 6.0);
 }
 
-/// The word PAUSED, in the footer's place.
+/// Draws the word PAUSED where the footer would be.
 pub(crate) fn paused<S: Scene>(view: &mut View<S>) {
     view.anchored(Anchor::Bottom, |view| {
         view.text("PAUSED").size(22.0).bold().color(AMBER);
@@ -21,16 +21,16 @@ pub(crate) fn paused<S: Scene>(view: &mut View<S>) {
     .offset(0.0, 6.0);
 }
 
-/// A bar that is filled from the left by `share`, from 0 to 1.
+/// Draws a bar that is filled from the left. `fraction` goes from 0 (empty) to 1 (full).
 pub(crate) fn meter<S: Scene>(
     view: &mut View<S>,
     left: Vec2,
     width: f32,
-    share: f32,
+    fraction: f32,
     color: Color,
 ) {
-    for (share, color) in [(1.0, SLATE), (share, color)] {
-        let bar = Shape::line(Vec2::ZERO, vec2(width * share, 0.0), 6.0);
+    for (fraction, color) in [(1.0, SLATE), (fraction, color)] {
+        let bar = Shape::line(Vec2::ZERO, vec2(width * fraction, 0.0), 6.0);
         view.screen_shape(left.into(), bar.color(color));
     }
 }

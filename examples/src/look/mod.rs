@@ -1,4 +1,4 @@
-//! The arcade's palette, and the scenery and effects that its scenes share.
+//! The arcade's palette, and the scenery and visual effects that its scenes share.
 
 mod effects;
 mod hud;
@@ -8,7 +8,7 @@ mod trail;
 use greenroom::prelude::*;
 
 pub(crate) use self::{
-    effects::{Effects, bounce, burst, fade, float_text, glow, glow_edge, retell, spark},
+    effects::{Effects, bounce, burst, fade, float_text, glow, glow_edge, set_number, spark},
     hud::{footer, meter, paused},
     sky::sky,
     trail::{Trail, trails},

@@ -1,18 +1,19 @@
 use greenroom::prelude::*;
 
 use super::{DUSK, NIGHT, SNOW};
-use crate::{CENTER, SCREEN};
+use crate::screen::{CENTER, SCREEN};
 
 const BANDS: i8 = 45;
 const STARS: u8 = 70;
-/// Steps of these shares of the screen scatter points evenly, with no RNG and nothing to store.
+/// The offset from one star to the next, as a fraction of the screen. These numbers scatter the
+/// stars evenly, with no RNG and nothing to store.
 const SCATTER: Vec2 = vec2(0.754_877_7, 0.569_840_3);
 
-/// A gradient with drifting stars, behind everything else.
+/// Draws a gradient with drifting stars, behind everything else.
 #[expect(clippy::cast_possible_truncation, reason = "it only moves the stars")]
 pub(crate) fn sky<S: Scene>(cx: &Cx, view: &mut View<S>) {
     let height = SCREEN.y / f32::from(BANDS);
-    // The bands overlap and pass the screen's edges, so that a shake shows no gaps.
+    // The bands overlap and pass the screen's edges, so that a camera shake shows no gaps.
     for band in (-1..=BANDS + 1).map(f32::from) {
         let shape = Shape::rect(SCREEN.x + 64.0, height + 3.0);
         let color = NIGHT.lerp(DUSK, band / f32::from(BANDS));

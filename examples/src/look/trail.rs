@@ -7,7 +7,7 @@ use super::DUSK;
 
 const LENGTH: u8 = 20;
 
-/// A comet's tail through the places where its entity was in the last few steps.
+/// A fading tail through the positions that its entity had in the last few fixed steps.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Trail {
     pub(crate) color: Color,
@@ -30,15 +30,17 @@ impl Behaviour for Trail {
     }
 }
 
+/// Draws every [`Trail`] in the scene.
 pub(crate) fn trails<S: Scene>(cx: &Cx, view: &mut View<S>) {
     for (_, trail) in cx.world.iter::<&Trail>() {
         let segments = trail.newest_first.iter().zip(trail.newest_first.iter().skip(1));
         for (age, (&from, &to)) in (0..LENGTH).zip(segments) {
-            let fresh = 1.0 - f32::from(age) / f32::from(LENGTH);
-            // Solid, since translucent segments would show beads where they overlap.
-            let color = DUSK.lerp(trail.color, fresh * 0.9);
-            let line = Shape::line(from, to, trail.width * fresh).color(color);
-            view.shape(Transform::default().z(fresh - 3.0), line);
+            let freshness = 1.0 - f32::from(age) / f32::from(LENGTH);
+            // The colour is opaque, because translucent segments would show spots where they
+            // overlap.
+            let color = DUSK.lerp(trail.color, freshness * 0.9);
+            let line = Shape::line(from, to, trail.width * freshness).color(color);
+            view.shape(Transform::default().z(freshness - 3.0), line);
         }
     }
 }

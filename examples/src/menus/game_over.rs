@@ -1,23 +1,25 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{BUTTON_WIDTH, Title, best_score_label, play, record_score};
+use super::{BUTTON_WIDTH, Title, start_game};
 use crate::{
-    CENTER, SCREEN,
+    best_scores::{best_score_label, record_score},
     controls::BACK,
     look::{self, AMBER, MIST, NEON},
+    screen::{CENTER, SCREEN},
 };
 
-/// The end of any game.
+/// The screen that shows the result of any game.
 #[derive(Serialize, Deserialize)]
 pub struct GameOver {
     /// The name of the game's scene.
     pub game: String,
     /// What the player scored.
     pub score: u32,
-    /// How it ended, in a few words.
+    /// How the game ended, in a few words.
     pub verdict: String,
-    /// The buttons wait for it, or a player who is still hitting Space would never see the score.
+    /// The buttons appear only when this timer ends. Otherwise a player who is still pressing Space
+    /// would never see the score.
     grace: TimerId,
 }
 
@@ -25,7 +27,7 @@ pub struct GameOver {
 struct Firework;
 
 impl GameOver {
-    /// Ends the calling game.
+    /// Replaces the calling game with this screen.
     pub(crate) fn show(cx: &mut Cx, verdict: &str, score: u32) {
         let (game, verdict) = (cx.stack.name().into(), verdict.into());
         cx.stack.go(Self { game, score, verdict, grace: TimerId::default() });
@@ -68,7 +70,8 @@ impl Scene for GameOver {
         .offset(0.0, 30.0);
         if !cx.timers.is_running(self.grace) {
             view.panel(Anchor::Bottom, |view| {
-                view.button("Play again", |over, cx| play(cx, &over.game)).width(BUTTON_WIDTH);
+                view.button("Play again", |over, cx| start_game(cx, &over.game))
+                    .width(BUTTON_WIDTH);
                 view.button("Quit to title", |_, cx| cx.stack.go(Title));
             })
             .offset(0.0, -48.0);

@@ -7,7 +7,8 @@ use crate::{
     look::{CYAN, MIST, NIGHT, SNOW},
 };
 
-/// Sets the difficulty of a paused game, the volume, and whether games pause on blur.
+/// Sets the difficulty of the paused game, the volume, and whether games pause when the window
+/// loses the focus.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Options {
     pub(super) game: String,

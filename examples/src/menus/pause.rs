@@ -1,20 +1,20 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{BUTTON_WIDTH, Options, Title, play};
+use super::{BUTTON_WIDTH, Options, Title, start_game};
 use crate::{
     controls::{BACK, PAUSE},
     look::{self, NIGHT},
 };
 
-/// The menu over any paused game. Its policy does the pausing.
+/// The pause menu of every game. Its modal policy is what pauses the game below it.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Pause {
     game: String,
 }
 
 impl Pause {
-    /// Has Escape, or a gamepad's Start, open this menu over the game.
+    /// Makes Escape, or a gamepad's Start, open this menu over the game.
     pub(crate) fn on_escape<S: Scene>(wire: &mut Wire<S>) {
         wire.on_press(PAUSE, |_, cx| cx.stack.push(Self { game: S::NAME.into() }));
     }
@@ -34,7 +34,7 @@ impl Scene for Pause {
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
         view.backdrop(NIGHT.alpha(0.15));
-        // The game's own is blurred, and becomes a glow behind this one.
+        // The game's own PAUSED label is blurred, and looks like a glow behind this one.
         look::paused(view);
         if cx.stack.contains(Options::NAME) {
             return;
@@ -43,7 +43,7 @@ impl Scene for Pause {
             view.text(self.game.to_uppercase()).size(28.0).bold();
             view.button("Resume", |_, cx| cx.stack.close()).width(BUTTON_WIDTH);
             view.button("Options", |pause, cx| cx.stack.push(Options { game: pause.game.clone() }));
-            view.button("Restart", |pause, cx| play(cx, &pause.game));
+            view.button("Restart", |pause, cx| start_game(cx, &pause.game));
             view.button("Quit to title", |_, cx| cx.stack.go(Title));
         });
     }

@@ -1,10 +1,12 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{best_score_label, play};
+use super::start_game;
 use crate::{
-    CENTER, Invaders, Platformer, Pop, Rally, Rocks, SCREEN,
+    Invaders, Platformer, Pop, Rally, Rocks,
+    best_scores::best_score_label,
     look::{self, AMBER, CYAN, MIST, NEON, ROSE, SNOW, Trail},
+    screen::{CENTER, SCREEN},
 };
 
 const GAMES: [(&str, &str, &str); 5] = [
@@ -38,8 +40,8 @@ impl Scene for Title {
             let sway = cx.timers.tween(1.8).ease(Ease::InOutSine).yoyo().forever();
             sway.position(name, at, at + vec2(shift, 6.0));
         }
-        let maker = Text::new("g r e e n r o o m").size(18.0).color(CYAN);
-        cx.world.spawn((Transform::at(CENTER.x, 38.0), maker));
+        let engine_name = Text::new("g r e e n r o o m").size(18.0).color(CYAN);
+        cx.world.spawn((Transform::at(CENTER.x, 38.0), engine_name));
         cx.physics.set_gravity(vec2(0.0, 240.0));
         cx.timers.timer().starting_now().every(0.22, ThrowComet);
     }
@@ -50,7 +52,7 @@ impl Scene for Title {
         view.panel(Anchor::Center, |view| {
             for (game, label, blurb) in GAMES {
                 view.row(|view| {
-                    view.button(label, move |_, cx| play(cx, game)).width(160.0).bold();
+                    view.button(label, move |_, cx| start_game(cx, game)).width(160.0).bold();
                     view.text(blurb).size(16.0).color(MIST).width(290.0).align(Align::Left);
                     view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(100.0);
                 });

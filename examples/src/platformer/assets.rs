@@ -1,10 +1,10 @@
-//! The pictures and sounds, which are part of the program.
+//! The platformer's embedded images and sounds, and helpers that use them.
 
 use greenroom::prelude::*;
 
-/// One pixel of the art covers this many of the screen, each way.
+/// The width and height on the screen of one pixel of the art.
 pub(super) const ZOOM: f32 = 3.0;
-/// The side of a tile or a sprite in its sheet.
+/// The side of a tile or a sprite in its sheet, in pixels of the art.
 pub(super) const CELL: f32 = 16.0;
 pub(super) const TILE: f32 = CELL * ZOOM;
 pub(super) const CREAM: Color = Color::hex(0xfff4e0);
@@ -53,8 +53,8 @@ pub(super) mod cells {
     pub(crate) const LIFT: u32 = 32;
 }
 
-/// Where a cell is in `sprites.png`.
-pub(super) fn source(cell: u32) -> Rect {
+/// The rectangle that a cell covers in `sprites.png`.
+pub(super) fn cell_rect(cell: u32) -> Rect {
     Rect::new((cell % 8) as f32 * CELL, (cell / 8) as f32 * CELL, CELL, CELL)
 }
 
@@ -68,7 +68,7 @@ pub(super) fn sprite(cx: &mut Cx, cell: u32) -> Sprite {
 }
 
 pub(super) fn icon<S: Scene>(view: &mut View<S>, sprites: &Texture, cell: u32, zoom: f32) {
-    view.image(sprites).source(source(cell)).width(CELL * zoom).filter(Filter::Nearest);
+    view.image(sprites).source(cell_rect(cell)).width(CELL * zoom).filter(Filter::Nearest);
 }
 
 /// Plays a sound, each time at a slightly different pitch.
@@ -77,8 +77,8 @@ pub(super) fn play(cx: &mut Cx, name: &str) {
     cx.audio.pitch(cx.rng.range(0.96..1.04)).play(&sound);
 }
 
-/// Square sparks that fly up to this fast.
-pub(super) fn puff(cx: &mut Cx, at: Vec2, color: Color, count: u32, speed: f32) {
+/// Spawns a burst of square particles, of which the fastest move at `speed`.
+pub(super) fn spawn_puff(cx: &mut Cx, at: Vec2, color: Color, count: u32, speed: f32) {
     let sparks = Emitter::one_off(count).sprite(sprite(cx, cells::SQUARE)).colors(color, color);
     let sparks = sparks.speed(speed / 3.0, speed).lifetime(0.25, 0.55).size(9.0, 1.0);
     cx.world.spawn((Transform::from(at).z(5.0), sparks.gravity(0.0, speed)));

@@ -1,4 +1,4 @@
-//! What the player carries from level to level, and the two ways in which it is shown.
+//! What the player carries from level to level, and the HUD and inventory that show it.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,19 +8,19 @@ use crate::look::{AMBER, MIST};
 
 pub(super) const HEARTS: u8 = 4;
 
-/// The platformer's shared state.
+/// The platformer's shared state, which lasts from one level to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bag {
-    /// Not yet spent.
+    /// The coins that were collected and not yet spent.
     pub coins: u32,
-    /// Four end the game.
+    /// How many hearts were lost. The game ends at four.
     pub hearts_lost: u8,
-    /// It opens this level's door.
+    /// Whether the player has the key to this level's door.
     pub has_key: bool,
-    /// It gives a second jump in the air.
+    /// Whether the player has the feather, which gives a second jump in the air.
     pub has_feather: bool,
-    /// For coins, enemies and doors.
+    /// The score from coins, enemies and doors.
     pub score: u32,
 }
 

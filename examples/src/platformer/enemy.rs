@@ -1,4 +1,4 @@
-//! What hurts the hero.
+//! The enemies and spikes that hurt the hero.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -18,20 +18,20 @@ const REWARD: u32 = 50;
 #[derive(Serialize, Deserialize)]
 pub struct Hazard;
 
-/// Walks until it meets a wall or an edge, and turns.
+/// An enemy that walks until it meets a wall or an edge, and then turns around.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Slime {
     heading: f32,
 }
 
-/// Flies a figure of eight around its roost.
+/// An enemy that flies a figure of eight around its roost.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Bat {
     roost: Vec2,
     phase: f32,
 }
 
-/// Cannot be stomped.
+/// A hazard that does not move, and that the hero cannot destroy by landing on it.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Spikes;
 
@@ -46,12 +46,12 @@ impl Slime {
 impl Behaviour for Slime {
     fn update(&mut self, cx: &mut Cx, me: Entity) {
         let at = position(cx, me);
-        let nose = at + vec2(self.heading * 20.0, 0.0);
-        if Terrain::is_solid(cx, nose) || !Terrain::is_solid(cx, nose + vec2(0.0, TILE)) {
+        let ahead = at + vec2(self.heading * 20.0, 0.0);
+        if Terrain::is_solid(cx, ahead) || !Terrain::is_solid(cx, ahead + vec2(0.0, TILE)) {
             self.heading = -self.heading;
         }
-        go(cx, me, at + vec2(self.heading * 60.0 * cx.time.dt(), 0.0));
-        fight(cx, me, at + vec2(0.0, 10.0), ROSE);
+        move_to(cx, me, at + vec2(self.heading * 60.0 * cx.time.dt(), 0.0));
+        resolve_hero_contact(cx, me, at + vec2(0.0, 10.0), ROSE);
     }
 }
 
@@ -68,8 +68,8 @@ impl Behaviour for Bat {
         self.phase += 1.2 * cx.time.dt();
         let [x, y] = [self.phase, 2.0 * self.phase].map(|angle| Vec2::from_angle(angle).y);
         let at = self.roost + vec2(90.0 * x, 30.0 * y);
-        go(cx, me, at);
-        fight(cx, me, at, VIOLET);
+        move_to(cx, me, at);
+        resolve_hero_contact(cx, me, at, VIOLET);
     }
 }
 
@@ -77,19 +77,20 @@ impl Behaviour for Spikes {
     fn update(&mut self, cx: &mut Cx, me: Entity) {
         let at = position(cx, me) + vec2(0.0, 16.0);
         if hero::touches(cx, at, vec2(30.0, 16.0)) {
-            hero::strike(cx, at);
+            hero::hurt(cx, at);
         }
     }
 }
 
-/// Speeds up their clocks, and so their animations too.
-pub(super) fn set_pace(cx: &mut Cx, pace: f32) {
+/// Sets the time scale of every hazard, which changes the speed of its animation too.
+pub(super) fn set_speed_factor(cx: &mut Cx, speed_factor: f32) {
     for hazard in cx.world.ids::<Hazard>() {
-        cx.world.set_time_scale(hazard, pace);
+        cx.world.set_time_scale(hazard, speed_factor);
     }
 }
 
-fn go(cx: &mut Cx, me: Entity, to: Vec2) {
+/// Moves an enemy, and flips its sprite to face the way that it moved.
+fn move_to(cx: &mut Cx, me: Entity, to: Vec2) {
     let Some(at) = cx.world.get_mut::<Transform>(me) else { return };
     let step = to.x - std::mem::replace(&mut at.pos, to).x;
     if let Some(sprite) = cx.world.get_mut::<Sprite>(me).filter(|_| step != 0.0) {
@@ -97,20 +98,21 @@ fn go(cx: &mut Cx, me: Entity, to: Vec2) {
     }
 }
 
-/// A hero who comes from above wins, and any other loses.
-fn fight(cx: &mut Cx, me: Entity, at: Vec2, color: Color) {
+/// If the hero touches this enemy from above, destroys the enemy. If the hero touches it from any
+/// other side, hurts the hero.
+fn resolve_hero_contact(cx: &mut Cx, me: Entity, at: Vec2, color: Color) {
     if !hero::touches(cx, at, vec2(30.0, 24.0)) {
         return;
     }
-    if hero::stomps(cx, at) {
+    if hero::try_stomp(cx, at) {
         cx.world.destroy(me);
         cx.shared.update(|bag: &mut Bag| bag.score += REWARD);
         cx.time.freeze_for(0.05);
         cx.camera.shake(4.0, 0.15);
         assets::play(cx, "stomp");
-        assets::puff(cx, at, color, 20, 300.0);
+        assets::spawn_puff(cx, at, color, 20, 300.0);
         look::float_text(cx, at - vec2(0.0, 30.0), format!("+{REWARD}"), CREAM);
     } else {
-        hero::strike(cx, at);
+        hero::hurt(cx, at);
     }
 }

@@ -16,36 +16,37 @@ pub(super) const GRAVITY: f32 = 2300.0;
 const SIZE: Vec2 = vec2(26.0, 40.0);
 const FEET: Vec2 = vec2(0.0, SIZE.y / 2.0);
 const RUN_SPEED: f32 = 300.0;
-const GRIP_ON_GROUND: f32 = 3000.0;
-const GRIP_IN_AIR: f32 = 2000.0;
+const GROUND_ACCELERATION: f32 = 3000.0;
+const AIR_ACCELERATION: f32 = 2000.0;
 const JUMP_SPEED: f32 = 880.0;
-const FASTEST_FALL: f32 = 950.0;
+const MAX_FALL_SPEED: f32 = 950.0;
 /// A jump still works this long after running off an edge.
 const COYOTE_SECONDS: f32 = 0.1;
-/// A jump that is pressed this long before landing happens on landing.
+/// A jump that is pressed up to this long before landing happens on landing.
 const BUFFER_SECONDS: f32 = 0.12;
 
 /// The platformer's player.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Hero {
-    /// A child, so that it can squash and stretch while the collider keeps its size.
+    /// The sprite is a child entity, so that it can squash and stretch while the collider keeps its
+    /// size.
     picture: Entity,
     coyote_left: f32,
     buffer_left: f32,
     has_flapped: bool,
-    /// Nothing hurts while this runs.
+    /// The hero cannot be hurt while this timer runs.
     blinking: TimerId,
 }
 
-/// To the hero: it has come down on an enemy.
+/// Sent to the hero when it has landed on an enemy.
 #[derive(Serialize, Deserialize)]
 struct Stomped;
 
-/// To the hero: it has touched something harmful at this x.
+/// Sent to the hero when it has touched a hazard. It holds the hazard's x coordinate.
 #[derive(Serialize, Deserialize)]
 struct Struck(f32);
 
-/// To the scene.
+/// Sent to the scene when the hero must lose a heart.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Wounded;
 
@@ -62,35 +63,37 @@ impl Hero {
         ));
         cx.world.set_parent(picture, hero);
         cx.camera.follow(hero);
-        assets::puff(cx, at, CREAM, 14, 180.0);
+        assets::spawn_puff(cx, at, CREAM, 14, 180.0);
     }
 
-    /// Whether a jump starts in this step.
-    fn jumps(&mut self, cx: &mut Cx, me: Entity, stands: bool) -> bool {
+    /// Updates the coyote time and the jump buffer, and returns whether a jump starts in this step.
+    fn try_jump(&mut self, cx: &mut Cx, me: Entity, is_grounded: bool) -> bool {
         let (dt, pressed) = (cx.time.dt(), cx.input.just_pressed(FIRE));
-        self.coyote_left = if stands { COYOTE_SECONDS } else { (self.coyote_left - dt).max(0.0) };
+        self.coyote_left =
+            if is_grounded { COYOTE_SECONDS } else { (self.coyote_left - dt).max(0.0) };
         self.buffer_left = if pressed { BUFFER_SECONDS } else { (self.buffer_left - dt).max(0.0) };
-        self.has_flapped &= !stands;
-        let leaps = self.buffer_left > 0.0 && self.coyote_left > 0.0;
-        let flaps = !leaps && pressed && !self.has_flapped && Bag::of(cx).has_feather;
-        if leaps || flaps {
-            (self.coyote_left, self.buffer_left, self.has_flapped) = (0.0, 0.0, flaps);
+        self.has_flapped &= !is_grounded;
+        let is_ground_jump = self.buffer_left > 0.0 && self.coyote_left > 0.0;
+        let is_air_jump =
+            !is_ground_jump && pressed && !self.has_flapped && Bag::of(cx).has_feather;
+        if is_ground_jump || is_air_jump {
+            (self.coyote_left, self.buffer_left, self.has_flapped) = (0.0, 0.0, is_air_jump);
             assets::play(cx, "jump");
-            self.spring(cx, me, vec2(0.7, 1.3), if flaps { CYAN } else { CREAM });
+            self.squash_and_stretch(cx, me, vec2(0.7, 1.3), if is_air_jump { CYAN } else { CREAM });
         }
-        leaps || flaps
+        is_ground_jump || is_air_jump
     }
 
-    /// Deforms for a moment, and kicks up dust.
-    fn spring(&self, cx: &mut Cx, me: Entity, from: Vec2, dust: Color) {
+    /// Scales the sprite to `from`, lets it spring back, and kicks up dust.
+    fn squash_and_stretch(&self, cx: &mut Cx, me: Entity, from: Vec2, dust: Color) {
         cx.timers.tween(0.2).ease(Ease::OutCubic).scale(self.picture, from, Vec2::ONE);
-        assets::puff(cx, super::position(cx, me) + FEET, dust, 6, 90.0);
+        assets::spawn_puff(cx, super::position(cx, me) + FEET, dust, 6, 90.0);
     }
 }
 
 impl Behaviour for Hero {
     fn wire(wire: &mut BehaviourWire<Self>) {
-        wire.on(|hero, cx, me, _: &Landed| hero.spring(cx, me, vec2(1.3, 0.7), CREAM));
+        wire.on(|hero, cx, me, _: &Landed| hero.squash_and_stretch(cx, me, vec2(1.3, 0.7), CREAM));
         wire.on(|hero, cx, me, _: &Stomped| {
             hero.has_flapped = false;
             set_velocity(cx, me, velocity(cx, me).with_y(-JUMP_SPEED));
@@ -107,17 +110,17 @@ impl Behaviour for Hero {
 
     fn fixed_update(&mut self, cx: &mut Cx, me: Entity) {
         let (dt, mut velocity) = (cx.time.dt(), velocity(cx, me));
-        let stands = cx.physics.ground(me).is_some() && velocity.y >= 0.0;
-        let grip = dt * if stands { GRIP_ON_GROUND } else { GRIP_IN_AIR };
+        let is_grounded = cx.physics.ground(me).is_some() && velocity.y >= 0.0;
+        let max_change = dt * if is_grounded { GROUND_ACCELERATION } else { AIR_ACCELERATION };
         let wanted = cx.input.axis(LEFT, RIGHT) * RUN_SPEED;
-        velocity.x += (wanted - velocity.x).clamp(-grip, grip);
-        if self.jumps(cx, me, stands) {
+        velocity.x += (wanted - velocity.x).clamp(-max_change, max_change);
+        if self.try_jump(cx, me, is_grounded) {
             velocity.y = -JUMP_SPEED;
         } else if velocity.y < 0.0 && !cx.input.is_down(FIRE) {
-            // Letting go cuts a jump short.
+            // Releasing the button cuts a jump short.
             velocity.y += 2.0 * GRAVITY * dt;
         }
-        set_velocity(cx, me, velocity.with_y(velocity.y.min(FASTEST_FALL)));
+        set_velocity(cx, me, velocity.with_y(velocity.y.min(MAX_FALL_SPEED)));
     }
 
     fn update(&mut self, cx: &mut Cx, me: Entity) {
@@ -141,15 +144,15 @@ pub(super) fn touches(cx: &Cx, center: Vec2, size: Vec2) -> bool {
     hero.is_some_and(|at| Rect::around(at, SIZE).overlaps(Rect::around(center, size)))
 }
 
-/// Bounces the hero if it is falling onto this point from above, and says whether it was.
-pub(super) fn stomps(cx: &mut Cx, target: Vec2) -> bool {
+/// Bounces the hero if it is falling onto this point from above, and returns whether it did.
+pub(super) fn try_stomp(cx: &mut Cx, target: Vec2) -> bool {
     let from_above =
         |&it: &Entity| velocity(cx, it).y > 0.0 && super::position(cx, it).y < target.y;
     let hero = cx.world.single::<Hero>().filter(from_above);
     hero.inspect(|&hero| cx.events.emit_on(hero, Stomped)).is_some()
 }
 
-pub(super) fn strike(cx: &mut Cx, from: Vec2) {
+pub(super) fn hurt(cx: &mut Cx, from: Vec2) {
     if let Some(hero) = cx.world.single::<Hero>() {
         cx.events.emit_on(hero, Struck(from.x));
     }

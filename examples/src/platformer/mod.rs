@@ -4,10 +4,10 @@ mod assets;
 mod bag;
 mod enemy;
 mod hero;
+mod interactables;
 mod level;
 mod owl;
 mod scenery;
-mod things;
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -17,33 +17,34 @@ use self::{
     bag::Inventory,
     enemy::{Bat, Slime, Spikes},
     hero::Wounded,
+    interactables::{Door, DoorOpened, Lantern, LanternLit},
     level::{LEVELS, WATER_LINE},
     owl::{Dialog, Owl},
     scenery::{Layer, Motes},
-    things::{Door, DoorOpened, Lantern, LanternLit},
 };
 pub use self::{
     bag::Bag,
     enemy::Hazard,
     hero::Hero,
+    interactables::Pickup,
     level::{Lift, Terrain},
-    things::Pickup,
 };
 use crate::{
-    CENTER, Difficulty, GameOver, SCREEN,
+    Difficulty, GameOver,
     controls::DOWN,
     look::{self, CYAN, ROSE},
     menus::Pause,
+    screen::{CENTER, SCREEN},
 };
 
-/// For each heart that is left at a door.
+/// The score for each heart that is left when the hero reaches a door.
 const HEART_BONUS: u32 = 100;
 
-/// One level. What outlasts it is in the shared [`Bag`].
+/// One level of the platformer. State that outlasts a level is in the shared [`Bag`].
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Platformer {
-    /// From 0.
+    /// The index of the level, from 0.
     pub level: usize,
     /// Sets the enemies' speed.
     pub difficulty: Difficulty,
@@ -58,7 +59,7 @@ struct Respawn;
 #[derive(Serialize, Deserialize)]
 struct LevelDone;
 
-/// Adds the game, with its files and its other scenes.
+/// Adds the platformer to the arcade, with its files and its other scenes.
 pub(crate) fn add_to(game: Game) -> Game {
     let game = assets::embed(game).shared(Bag::default());
     game.entry_point(Platformer::default()).scene::<Inventory>().scene::<Dialog>()
@@ -99,7 +100,7 @@ impl Scene for Platformer {
             });
             remove_hero(cx, CREAM, LevelDone);
         });
-        wire.on(|game, cx, _: &LevelDone| game.go_on(cx));
+        wire.on(|game, cx, _: &LevelDone| game.advance_level(cx));
     }
 
     fn enter(&mut self, cx: &mut Cx) {
@@ -119,7 +120,7 @@ impl Scene for Platformer {
     }
 
     fn update(&mut self, cx: &mut Cx) {
-        enemy::set_pace(cx, self.difficulty.pace());
+        enemy::set_speed_factor(cx, self.difficulty.speed_factor());
         if cx.world.single::<Hero>().is_some_and(|hero| position(cx, hero).y > WATER_LINE) {
             lose_heart(cx);
             remove_hero(cx, CYAN, Respawn);
@@ -155,10 +156,11 @@ impl Scene for Platformer {
 }
 
 impl Platformer {
-    fn go_on(&self, cx: &mut Cx) {
+    fn advance_level(&self, cx: &mut Cx) {
         let next = Self { level: self.level + 1, ..Self::default() };
         if next.level < LEVELS.len() {
-            // Not `change`, which always cuts when a scene changes to its own name.
+            // This uses `go`, because `change` to a scene's own name is a restart, which has no
+            // transition.
             cx.stack.with(Transition::fade(0.9).color(INK)).go(next);
         } else {
             GameOver::show(cx, "Home at last", Bag::of(cx).score);
@@ -173,10 +175,10 @@ fn lose_heart(cx: &mut Cx) {
     assets::play(cx, "hurt");
 }
 
-/// The hero vanishes in a puff, and the event follows a moment later.
+/// Removes the hero in a puff of particles, and emits `then` a moment later.
 fn remove_hero(cx: &mut Cx, color: Color, then: impl Data) {
     if let Some(hero) = cx.world.single::<Hero>() {
-        assets::puff(cx, position(cx, hero), color, 36, 360.0);
+        assets::spawn_puff(cx, position(cx, hero), color, 36, 360.0);
         cx.world.destroy(hero);
         cx.timers.after(0.7, then);
     }

@@ -14,9 +14,10 @@ use crate::{
 };
 
 const PRICE: u32 = 8;
-const EARSHOT: Vec2 = vec2(180.0, 100.0);
+const TALK_RANGE: Vec2 = vec2(180.0, 100.0);
 
-/// Up talks to it. It shows its child, a hint, while the hero is near enough.
+/// The shopkeeper. While the hero is near, it shows a hint (its child entity), and Up opens the
+/// [`Dialog`].
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Owl {
     hint: Entity,
@@ -53,14 +54,14 @@ impl Behaviour for Owl {
                 });
                 let at = super::position(cx, me);
                 assets::play(cx, "chime");
-                assets::puff(cx, at, CYAN, 24, 260.0);
+                assets::spawn_puff(cx, at, CYAN, 24, 260.0);
                 look::float_text(cx, at - vec2(0.0, 90.0), "Double jump!", CREAM);
             }
         });
     }
 
     fn update(&mut self, cx: &mut Cx, me: Entity) {
-        let is_near = hero::touches(cx, super::position(cx, me), EARSHOT);
+        let is_near = hero::touches(cx, super::position(cx, me), TALK_RANGE);
         if let Some(opacity) = cx.world.get_mut::<Opacity>(self.hint) {
             opacity.0 = is_near.into();
         }
@@ -71,7 +72,7 @@ impl Behaviour for Owl {
     }
 }
 
-/// The owl's offer.
+/// The scene in which the owl offers the feather.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Dialog {
     sprites: Texture,

@@ -6,12 +6,13 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::court::Side;
-use self::court::{PADDLE, Tally};
+use self::court::{PADDLE_SIZE, Tally};
 use crate::{
-    CENTER, Difficulty, GameOver, SCREEN, assets,
+    Difficulty, GameOver, assets,
     controls::{DOWN, FIRE, UP},
     look::{self, AMBER, MIST, SNOW, Trail, VIOLET},
     menus::Pause,
+    screen::{CENTER, SCREEN},
 };
 
 const POINTS_TO_WIN: u32 = 5;
@@ -19,13 +20,13 @@ const BALL_RADIUS: f32 = 9.0;
 const SERVE_SPEED: f32 = 420.0;
 const SPEED_PER_RETURN: f32 = 26.0;
 const TOP_SPEED: f32 = 900.0;
-const SMASH: f32 = 1.4;
+const SMASH_FACTOR: f32 = 1.4;
 const PLAYER_SPEED: f32 = 520.0;
 const COMPUTER_SPEED: f32 = 290.0;
-/// It is blind to the ball left of here, which is what lets a fast one beat it.
-const COMPUTER_WAKES_AT: f32 = 380.0;
-/// Radians off the horizontal, for a ball that hits the very end of a paddle.
-const STEEPEST: f32 = 0.9;
+/// The computer ignores the ball until it has passed this x, which is why a fast ball can beat it.
+const COMPUTER_REACTS_AT_X: f32 = 380.0;
+/// The angle from the horizontal, in radians, of a ball that has hit the very end of a paddle.
+const MAX_BOUNCE_ANGLE: f32 = 0.9;
 
 /// A match to five points.
 #[derive(Default, Serialize, Deserialize)]
@@ -33,7 +34,7 @@ const STEEPEST: f32 = 0.9;
 pub struct Rally {
     /// The player's points, then the computer's.
     pub points: [u32; 2],
-    /// Earned by returns, smashes and points.
+    /// The score from returns, smashes and points.
     pub score: u32,
     /// Sets the computer's speed.
     pub difficulty: Difficulty,
@@ -45,7 +46,7 @@ pub struct Rally {
 /// The ball in play.
 #[derive(Serialize, Deserialize)]
 pub struct RallyBall {
-    /// Contacts change only its direction.
+    /// The ball keeps this speed. A contact with a wall changes only its direction.
     speed: f32,
 }
 
@@ -80,13 +81,15 @@ impl Scene for Rally {
     fn fixed_update(&mut self, cx: &mut Cx) {
         let mut ball = None;
         for (row, (it, at, body)) in cx.world.each::<(&RallyBall, &Transform, &mut Body)>() {
-            // A glancing contact must not leave it bouncing between the walls for ever.
+            // The ball always keeps some horizontal speed, or a glancing contact could leave it
+            // bouncing between the walls for ever.
             let heading = body.velocity.normalize_or(Vec2::X);
             let heading = heading.with_x(heading.x.abs().max(0.5).copysign(heading.x));
             body.velocity = heading.normalize() * it.speed;
             ball = Some((row.id(), at.pos, heading));
         }
-        let incoming = ball.filter(|(_, at, heading)| heading.x > 0.0 && at.x > COMPUTER_WAKES_AT);
+        let incoming =
+            ball.filter(|(_, at, heading)| heading.x > 0.0 && at.x > COMPUTER_REACTS_AT_X);
         self.move_paddles(cx, incoming.map(|(_, at, _)| at.y));
         if let Some((ball, at, _)) = ball.filter(|(_, at, _)| !(0.0..SCREEN.x).contains(&at.x)) {
             cx.world.destroy(ball);
@@ -96,7 +99,7 @@ impl Scene for Rally {
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
         look::sky(cx, view);
-        court::markings(view);
+        court::draw_markings(view);
         look::trails(cx, view);
         view.text(format!("SCORE {}", self.score)).size(16.0).bold().offset(8.0, -4.0);
         view.anchored(Anchor::TopRight, |view| {
@@ -109,16 +112,16 @@ impl Scene for Rally {
 
 impl Rally {
     fn move_paddles(&self, cx: &mut Cx, incoming_height: Option<f32>) {
-        // Winding up a smash costs speed.
+        // The paddle moves at half speed while the player holds the smash button.
         let speed = PLAYER_SPEED * if cx.input.is_down(FIRE) { 0.5 } else { 1.0 };
         let target = incoming_height.map_or(CENTER.y, |y| y + self.computers_aim);
         for (row, (side, at)) in cx.world.each::<(&Side, &mut Transform)>() {
-            let limit = COMPUTER_SPEED * self.difficulty.pace();
+            let limit = COMPUTER_SPEED * self.difficulty.speed_factor();
             let velocity = match side {
                 Side::Player => cx.input.axis(UP, DOWN) * speed,
                 Side::Computer => ((target - at.pos.y) * 10.0).clamp(-limit, limit),
             };
-            at.pos.y = court::within_reach(at.pos.y + velocity * row.dt());
+            at.pos.y = court::clamp_paddle_y(at.pos.y + velocity * row.dt());
         }
     }
 
@@ -132,13 +135,13 @@ impl Rally {
         if is_behind_the_paddle {
             return;
         }
-        let smashed = side == Side::Player && cx.input.is_down(FIRE);
-        let (color, force) = if smashed { (AMBER, SMASH) } else { (side.color(), 1.0) };
+        let is_smash = side == Side::Player && cx.input.is_down(FIRE);
+        let (color, force) = if is_smash { (AMBER, SMASH_FACTOR) } else { (side.color(), 1.0) };
         self.returns = self.returns.saturating_add(1);
-        self.computers_aim = cx.rng.range(-0.4..0.4) * PADDLE.y;
+        self.computers_aim = cx.rng.range(-0.4..0.4) * PADDLE_SIZE.y;
         let speed = (SERVE_SPEED + SPEED_PER_RETURN * f32::from(self.returns)).min(TOP_SPEED);
-        let off_center = ((at.y - paddle.pos.y) / (PADDLE.y / 2.0)).clamp(-1.0, 1.0);
-        let heading = Vec2::from_angle(off_center * STEEPEST) * vec2(side.facing(), 1.0);
+        let off_center = ((at.y - paddle.pos.y) / (PADDLE_SIZE.y / 2.0)).clamp(-1.0, 1.0);
+        let heading = Vec2::from_angle(off_center * MAX_BOUNCE_ANGLE) * vec2(side.facing(), 1.0);
         if let Some((it, body, trail)) =
             cx.world.one::<(&mut RallyBall, &mut Body, &mut Trail)>(ball)
         {
@@ -147,15 +150,15 @@ impl Rally {
             trail.color = color;
         }
 
-        assets::play(cx, if smashed { assets::HIT } else { assets::BOUNCE }, speed / SERVE_SPEED);
+        assets::play(cx, if is_smash { assets::HIT } else { assets::BOUNCE }, speed / SERVE_SPEED);
         look::bounce(cx, hit.other);
-        look::burst(cx, at, color, if smashed { 130.0 } else { 70.0 });
-        cx.camera.shake(if smashed { 7.0 } else { 2.5 }, 0.2);
-        if smashed {
+        look::burst(cx, at, color, if is_smash { 130.0 } else { 70.0 });
+        cx.camera.shake(if is_smash { 7.0 } else { 2.5 }, 0.2);
+        if is_smash {
             cx.time.freeze_for(0.06);
         }
         if side == Side::Player {
-            let reward = if smashed { 25 } else { 10 };
+            let reward = if is_smash { 25 } else { 10 };
             self.score += reward;
             look::float_text(cx, at + vec2(44.0, -24.0), format!("+{reward}"), color);
         }
@@ -172,7 +175,7 @@ impl Rally {
         let points = self.points[winner as usize];
         let tally = cx.world.iter::<&Tally>().find(|(_, it)| it.0 == winner).map(|(id, _)| id);
         if let Some(tally) = tally {
-            look::retell(cx, tally, points);
+            look::set_number(cx, tally, points);
         }
         look::burst(cx, out_at, winner.color(), 240.0);
         assets::play(cx, if winner == Side::Player { assets::REWARD } else { assets::LOSS }, 1.0);

@@ -3,18 +3,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{Rocks, WAVES, ship};
 use crate::{
-    Difficulty, SCREEN,
+    Difficulty,
     look::{self, CYAN, MIST, VIOLET},
+    screen::SCREEN,
 };
 
-/// A scene of its own beside the game, so that no hitstop or shake reaches it. The game mails it
-/// a new value when there is something else to show.
+/// The HUD is a separate scene, so that the game's hitstops and camera shakes do not affect it. The
+/// game mails it a new value whenever something changes.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hud {
     pub(super) score: u32,
     pub(super) lives: u8,
     pub(super) wave: u8,
-    /// How ready the slow motion is, from 0 to 1.
+    /// How far the slow motion has recharged, from 0 to 1.
     pub(super) charge: f32,
     pub(super) difficulty: Difficulty,
 }
@@ -24,7 +25,7 @@ impl Scene for Hud {
     const POLICY: Policy = Policy::ALONGSIDE;
 
     fn wire(wire: &mut Wire<Self>) {
-        wire.on(|hud, _, news: &Self| *hud = news.clone());
+        wire.on(|hud, _, latest: &Self| *hud = latest.clone());
     }
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {

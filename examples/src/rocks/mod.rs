@@ -11,10 +11,11 @@ pub(crate) use self::hud::Hud;
 use self::ship::Shot;
 pub use self::{rock::Rock, ship::Ship};
 use crate::{
-    CENTER, Difficulty, GameOver, SCREEN, assets,
+    Difficulty, GameOver, assets,
     controls::DOWN,
     look::{self, CYAN, SNOW, VIOLET},
     menus::Pause,
+    screen::{CENTER, SCREEN},
 };
 
 const WAVES: u8 = 3;
@@ -22,11 +23,11 @@ const LIVES: u8 = 3;
 const SLOW_MOTION_SECONDS: f32 = 3.0;
 const RECHARGE_SECONDS: f32 = 8.0;
 
-/// Three waves of rocks, and three lives.
+/// A game of three waves of rocks, with three lives.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rocks {
-    /// Smaller rocks are worth more.
+    /// The score so far. Smaller rocks are worth more.
     pub score: u32,
     /// Sets the rocks' speed.
     pub difficulty: Difficulty,
@@ -53,7 +54,7 @@ impl Scene for Rocks {
         wire.on_press(DOWN, Self::slow_down);
         wire.on(|rocks, cx, difficulty: &Difficulty| {
             rocks.difficulty = *difficulty;
-            rocks.tell_hud(cx);
+            rocks.update_hud(cx);
         });
         wire.tagged::<Shot>().on(|_, cx, shot, _: &LeftScreen| cx.world.destroy(shot));
         wire.tagged::<Shot>().on(|rocks, cx, shot, hit: &Collided| rocks.hit(cx, shot, hit.other));
@@ -63,14 +64,14 @@ impl Scene for Rocks {
         });
         wire.on(|rocks, cx, _: &ShipLost| match rocks.ships_lost {
             LIVES.. => GameOver::show(cx, "Out of ships", rocks.score),
-            _ => ship::launch(cx),
+            _ => ship::spawn(cx),
         });
     }
 
     fn enter(&mut self, cx: &mut Cx) {
         self.difficulty = Difficulty::chosen(cx);
         cx.physics.set_gravity(Vec2::ZERO);
-        ship::launch(cx);
+        ship::spawn(cx);
         self.next_wave(cx);
         self.on_hud = self.hud(cx);
         cx.stack.launch(self.on_hud.clone());
@@ -82,7 +83,7 @@ impl Scene for Rocks {
     }
 
     fn update(&mut self, cx: &mut Cx) {
-        self.tell_hud(cx);
+        self.update_hud(cx);
     }
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
@@ -109,7 +110,7 @@ impl Rocks {
         }
     }
 
-    /// Destroys `striker` and splits `target`, if that is a rock.
+    /// If `target` is a rock, splits it and destroys `striker`.
     fn hit(&mut self, cx: &mut Cx, striker: Entity, target: Entity) {
         let Some((&rock, &at)) = cx.world.one::<(&Rock, &Transform)>(target) else { return };
         self.score += rock.reward();
@@ -164,17 +165,11 @@ impl Rocks {
         }
     }
 
-    fn tell_hud(&mut self, cx: &mut Cx) {
-        let news = self.hud(cx);
-        if news != self.on_hud {
-            self.on_hud = news.clone();
-            cx.stack.send(Hud::NAME, news);
+    fn update_hud(&mut self, cx: &mut Cx) {
+        let latest = self.hud(cx);
+        if latest != self.on_hud {
+            self.on_hud = latest.clone();
+            cx.stack.send(Hud::NAME, latest);
         }
     }
-}
-
-/// What leaves the screen by more than `margin` comes back on the far side.
-fn wrapped(at: Vec2, margin: f32) -> Vec2 {
-    let space = Rect::around(CENTER, SCREEN + 2.0 * margin);
-    if space.contains(at) { at } else { (at - space.min).rem_euclid(space.size()) + space.min }
 }

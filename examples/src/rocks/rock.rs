@@ -3,10 +3,10 @@ use std::f32::consts::TAU;
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::wrapped;
 use crate::{
     Difficulty,
     look::{self, AMBER, NIGHT, ROSE, VIOLET},
+    screen::wrapped,
 };
 
 const CORNERS: u8 = 10;
@@ -58,10 +58,10 @@ impl Rock {
     }
 }
 
-/// Keeps each rock at its size's speed, and brings it back on the far side when it leaves.
+/// Keeps each rock at the speed for its size, and wraps it around the screen's edges.
 pub(super) fn drift(cx: &mut Cx, difficulty: Difficulty) {
     for (_, (rock, at, body)) in cx.world.each::<(&Rock, &mut Transform, &mut Body)>() {
-        let speed = [125.0, 90.0, 55.0][rock.splits_left] * difficulty.pace();
+        let speed = [125.0, 90.0, 55.0][rock.splits_left] * difficulty.speed_factor();
         body.velocity = body.velocity.normalize_or(Vec2::X) * speed;
         at.pos = wrapped(at.pos, rock.radius());
     }

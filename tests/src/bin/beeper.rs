@@ -1,5 +1,5 @@
-//! A game that binds a gamepad's button, beeps while it is held, and prints where the stick ended.
-//! L starts a loop.
+//! A game that binds a gamepad's button, beeps while it is held, and prints the stick's last
+//! position as it exits. L starts a looping sound.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,5 @@
-//! The arcade program again, since Cargo tells a test only where its own package's programs are.
+//! A copy of the arcade program, because Cargo tells a test only where its own package's programs
+//! are.
 
 fn main() -> std::process::ExitCode {
     greenroom_examples::arcade().run(greenroom_examples::Title)

@@ -1,12 +1,12 @@
-//! Every game and menu, with no keyboard.
+//! Every game and menu can be played with a gamepad alone.
 
 use greenroom::prelude::*;
 
 use super::{GAMES, start};
 use crate::support::Outcome;
 
-/// Where everything is drawn after these were held for a third of a second.
-async fn picture_after(name: &str, held: &[Button]) -> Result<Vec<Rect>, Error> {
+/// The bounds of everything that is drawn after these buttons were held for a third of a second.
+async fn bounds_after_holding(name: &str, held: &[Button]) -> Result<Vec<Rect>, Error> {
     let mut game = start(name).await?;
     held.iter().for_each(|button| game.press(button.clone()));
     game.step(20).await?;
@@ -16,13 +16,13 @@ async fn picture_after(name: &str, held: &[Button]) -> Result<Vec<Rect>, Error> 
 #[tokio::test]
 async fn a_gamepad_plays_each_game_as_the_keys_do() -> Outcome {
     for name in GAMES {
-        let idle = picture_after(name, &[]).await?;
+        let idle = bounds_after_holding(name, &[]).await?;
         for (keys, pad) in [
             ([Key::Left, Key::Up, Key::Space], [Pad::Left, Pad::Up, Pad::South]),
             ([Key::Right, Key::Down, Key::Space], [Pad::Right, Pad::Down, Pad::South]),
         ] {
-            let by_pad = picture_after(name, &pad.map(Button::from)).await?;
-            assert!(by_pad == picture_after(name, &keys.map(Button::from)).await?, "{name}");
+            let by_pad = bounds_after_holding(name, &pad.map(Button::from)).await?;
+            assert!(by_pad == bounds_after_holding(name, &keys.map(Button::from)).await?, "{name}");
             assert!(by_pad != idle, "{name}");
         }
     }
@@ -34,10 +34,10 @@ async fn start_opens_the_pause_menu_and_start_east_or_resume_closes_it() -> Outc
     for name in GAMES {
         let mut game = start(name).await?;
         let stack = game.stack();
-        for closer in [Pad::Start, Pad::East, Pad::South] {
+        for close_button in [Pad::Start, Pad::East, Pad::South] {
             game.tap(Pad::Start).await?;
             assert_eq!(game.stack().last(), Some(&"pause"), "{name}");
-            game.tap(closer).await?;
+            game.tap(close_button).await?;
             assert_eq!(game.stack(), stack);
         }
     }

@@ -67,7 +67,7 @@ async fn the_hud_reads_paused_only_under_the_pause_menu() -> Outcome {
     for name in GAMES {
         let mut game = start(name).await?;
         assert!(!shows(&game, "PAUSED"), "{name}");
-        // The menu repeats the word over its blur.
+        // While paused, the game and the menu each draw the word.
         for times in [2, 0] {
             game.tap(Key::Escape).await?;
             assert_eq!(game.texts().iter().filter(|it| *it == "PAUSED").count(), times, "{name}");

@@ -30,14 +30,14 @@ fn hold(game: &mut Headless, key: Key, is_down: bool) {
     if is_down { game.press(key) } else { game.release(key) }
 }
 
-/// Where the entities of scene `S` that have a `T` are.
-async fn places<S: Scene, T: Data>(game: &mut Headless) -> Result<Vec<Vec2>, Error> {
+/// The positions of the entities in scene `S` that have a `T`.
+async fn positions<S: Scene, T: Data>(game: &mut Headless) -> Result<Vec<Vec2>, Error> {
     game.with(|_: &mut S, cx| cx.world.iter::<(&T, &Transform)>().map(|(_, it)| it.1.pos).collect())
         .await
 }
 
-/// Lets the player act every few frames until the game ends, and gives the end scene's verdict and
-/// score.
+/// Calls `player` every few frames until the game ends, and returns the verdict and the score of
+/// the game-over screen.
 async fn play_to_the_end(
     game: &mut Headless,
     mut player: impl AsyncFnMut(&mut Headless) -> Outcome,
@@ -48,9 +48,9 @@ async fn play_to_the_end(
         player(game).await?;
         game.step(3).await?;
     }
-    let given =
+    let read_result =
         |over: &mut GameOver, _: &mut Cx| (over.game.clone(), over.verdict.clone(), over.score);
-    let (ended, verdict, score) = game.with(given).await?;
+    let (ended, verdict, score) = game.with(read_result).await?;
     assert_eq!(ended, name);
     assert!(shows(game, &score.to_string()));
     Ok((verdict, score))

@@ -1,16 +1,16 @@
-//! The platformer, played by its keys.
+//! The platformer, played with the keyboard.
 
 use greenroom::prelude::*;
 use greenroom_examples::{Bag, Hazard, Hero, Lift, Pickup, Platformer, Terrain, arcade};
 
-use super::{hold, places, play_to_the_end, shows, start};
+use super::{hold, play_to_the_end, positions, shows, start};
 use crate::support::{Outcome, assert_near};
 
 const BY_THE_OWL: Vec2 = vec2(1520.0, 410.0);
 const BEFORE_THE_FIRST_GAP: Vec2 = vec2(1190.0, 410.0);
 const OVER_THE_WATER: Vec2 = vec2(1250.0, 480.0);
 
-async fn settled() -> Result<Headless, Error> {
+async fn start_on_the_ground() -> Result<Headless, Error> {
     let mut game = start("platformer").await?;
     game.step(10).await?;
     Ok(game)
@@ -21,10 +21,10 @@ async fn bag(game: &mut Headless) -> Result<Bag, Error> {
 }
 
 async fn hero(game: &mut Headless) -> Result<Vec2, Error> {
-    Ok(places::<Platformer, Hero>(game).await?[0])
+    Ok(positions::<Platformer, Hero>(game).await?[0])
 }
 
-async fn put_hero(game: &mut Headless, at: Vec2) -> Outcome {
+async fn teleport_hero(game: &mut Headless, at: Vec2) -> Outcome {
     game.with(move |_: &mut Platformer, cx| {
         let hero = cx.world.single::<Hero>().unwrap();
         cx.world.get_mut::<Transform>(hero).unwrap().pos = at;
@@ -46,33 +46,34 @@ async fn jump_height(game: &mut Headless, presses: &[u32]) -> Result<f32, Error>
     Ok(height)
 }
 
-/// Which way a player who looks at the screen would run, and whether they would hold Space.
-fn decide(cx: &Cx) -> Option<(f32, bool)> {
+/// The bot's decision: the direction in which to run, and whether to hold Space.
+fn choose_input(cx: &Cx) -> Option<(f32, bool)> {
     let (me, (_, at, body)) = cx.world.iter::<(&Hero, &Transform, &Body)>().next()?;
     let mut pickups = cx.world.iter::<(&Pickup, &Transform)>().map(|(_, it)| it);
     let to_key = pickups.find(|it| *it.0 == Pickup::Key).map(|it| it.1.pos.x - at.pos.x);
-    let way = to_key.map_or(1.0, f32::signum);
+    let direction = to_key.map_or(1.0, f32::signum);
     if cx.physics.ground(me).is_none() {
-        return Some((way, body.velocity.y < 0.0));
+        return Some((direction, body.velocity.y < 0.0));
     }
-    let ahead = |pixels: f32| at.pos + vec2(way * pixels, 0.0);
+    let ahead = |pixels: f32| at.pos + vec2(direction * pixels, 0.0);
     let has_floor = |pixels| Terrain::is_solid(cx, ahead(pixels).with_y(560.0));
     let mut lifts = cx.world.iter::<(&Lift, &Transform)>();
     if !has_floor(36.0) && !lifts.any(|(_, (_, lift))| (lift.pos.x - ahead(36.0).x).abs() < 60.0) {
-        return Some(if has_floor(150.0) { (way, true) } else { (0.0, false) });
+        return Some(if has_floor(150.0) { (direction, true) } else { (0.0, false) });
     }
     let danger = Rect::around(ahead(50.0), vec2(100.0, 80.0));
     let mut hazards = cx.world.iter::<(&Hazard, &Transform)>();
     let jumps = hazards.any(|(_, (_, hazard))| danger.contains(hazard.pos))
         || Terrain::is_solid(cx, ahead(40.0))
         || to_key.is_some_and(|distance| distance.abs() < 70.0);
-    Some((way, jumps && !cx.input.is_down(Key::Space)))
+    Some((direction, jumps && !cx.input.is_down(Key::Space)))
 }
 
-async fn play(game: &mut Headless) -> Outcome {
-    let (way, jumps) = game.with(|_: &mut Platformer, cx| decide(cx)).await?.unwrap_or_default();
-    hold(game, Key::Left, way < 0.0);
-    hold(game, Key::Right, way > 0.0);
+async fn play_as_bot(game: &mut Headless) -> Outcome {
+    let (direction, jumps) =
+        game.with(|_: &mut Platformer, cx| choose_input(cx)).await?.unwrap_or_default();
+    hold(game, Key::Left, direction < 0.0);
+    hold(game, Key::Right, direction > 0.0);
     hold(game, Key::Space, jumps);
     Ok(())
 }
@@ -82,7 +83,7 @@ async fn keys_alone_lead_through_both_levels_to_the_end() -> Outcome {
     let (mut game, mut titles) = (start("platformer").await?, Vec::new());
     let (verdict, score) = play_to_the_end(&mut game, async |game| {
         titles.extend(["Sunny Meadow", "Moonlit Wood"].into_iter().filter(|it| shows(game, it)));
-        play(game).await
+        play_as_bot(game).await
     })
     .await?;
     titles.dedup();
@@ -94,7 +95,7 @@ async fn keys_alone_lead_through_both_levels_to_the_end() -> Outcome {
 
 #[tokio::test]
 async fn the_inventory_follows_the_bag_while_the_game_goes_on() -> Outcome {
-    let mut game = settled().await?;
+    let mut game = start_on_the_ground().await?;
     game.tap(Key::Down).await?;
     assert_eq!(game.stack(), ["platformer", "inventory"]);
     assert!(shows(&game, "Coins: 0"));
@@ -112,10 +113,10 @@ async fn the_inventory_follows_the_bag_while_the_game_goes_on() -> Outcome {
 
 #[tokio::test]
 async fn the_owl_sells_a_second_jump_to_a_player_who_has_the_coins_and_says_yes() -> Outcome {
-    let mut game = settled().await?;
+    let mut game = start_on_the_ground().await?;
     game.tap(Key::Up).await?;
     assert_eq!(game.stack(), ["platformer"]);
-    put_hero(&mut game, BY_THE_OWL).await?;
+    teleport_hero(&mut game, BY_THE_OWL).await?;
     game.tap(Key::Up).await?;
     assert_eq!(game.stack(), ["platformer", "dialog"]);
     assert!(!shows(&game, "Buy it"));
@@ -139,7 +140,7 @@ async fn the_owl_sells_a_second_jump_to_a_player_who_has_the_coins_and_says_yes(
 
 #[tokio::test]
 async fn a_jump_is_higher_the_longer_space_is_held() -> Outcome {
-    let mut game = settled().await?;
+    let mut game = start_on_the_ground().await?;
     let floor = hero(&mut game).await?.y;
     game.tap(Key::Space).await?;
     game.step(8).await?;
@@ -152,9 +153,9 @@ async fn a_jump_is_higher_the_longer_space_is_held() -> Outcome {
 #[tokio::test]
 async fn a_jump_may_be_a_little_early() -> Outcome {
     for (drop, jumps) in [(60.0, true), (180.0, false)] {
-        let mut game = settled().await?;
+        let mut game = start_on_the_ground().await?;
         let floor = hero(&mut game).await?;
-        put_hero(&mut game, floor - vec2(0.0, drop)).await?;
+        teleport_hero(&mut game, floor - vec2(0.0, drop)).await?;
         game.step(5).await?;
         game.press(Key::Space);
         game.step(30).await?;
@@ -166,8 +167,8 @@ async fn a_jump_may_be_a_little_early() -> Outcome {
 #[tokio::test]
 async fn a_jump_may_be_a_little_late() -> Outcome {
     for (fallen, jumps) in [(3.0, true), (25.0, false)] {
-        let mut game = settled().await?;
-        put_hero(&mut game, BEFORE_THE_FIRST_GAP).await?;
+        let mut game = start_on_the_ground().await?;
+        teleport_hero(&mut game, BEFORE_THE_FIRST_GAP).await?;
         let floor = hero(&mut game).await?.y;
         game.press(Key::Right);
         while hero(&mut game).await?.y < floor + fallen {
@@ -181,10 +182,10 @@ async fn a_jump_may_be_a_little_late() -> Outcome {
 #[tokio::test]
 async fn a_slime_is_squashed_from_above_and_hurts_from_the_side() -> Outcome {
     for (offset, score, hearts_lost) in [(vec2(0.0, -70.0), 50, 0), (vec2(-40.0, 0.0), 0, 1)] {
-        let mut game = settled().await?;
-        let hazards = places::<Platformer, Hazard>(&mut game).await?;
+        let mut game = start_on_the_ground().await?;
+        let hazards = positions::<Platformer, Hazard>(&mut game).await?;
         let slime = hazards.into_iter().min_by(|a, b| a.x.total_cmp(&b.x)).unwrap();
-        put_hero(&mut game, slime + offset).await?;
+        teleport_hero(&mut game, slime + offset).await?;
         game.step(20).await?;
         let bag = bag(&mut game).await?;
         assert_eq!((bag.score, bag.hearts_lost), (score, hearts_lost));
@@ -194,16 +195,16 @@ async fn a_slime_is_squashed_from_above_and_hurts_from_the_side() -> Outcome {
 
 #[tokio::test]
 async fn water_costs_a_heart_and_the_hero_returns_to_the_last_lantern() -> Outcome {
-    let mut game = settled().await?;
+    let mut game = start_on_the_ground().await?;
     let lantern = vec2(1416.0, 410.0);
-    put_hero(&mut game, lantern).await?;
+    teleport_hero(&mut game, lantern).await?;
     for hearts_lost in 1..4 {
-        put_hero(&mut game, OVER_THE_WATER).await?;
+        teleport_hero(&mut game, OVER_THE_WATER).await?;
         game.step(90).await?;
         assert_eq!(bag(&mut game).await?.hearts_lost, hearts_lost);
         assert_near(hero(&mut game).await?.distance(lantern), 0.0, 4.0);
     }
-    put_hero(&mut game, OVER_THE_WATER).await?;
+    teleport_hero(&mut game, OVER_THE_WATER).await?;
     game.step(90).await?;
     assert!(shows(&game, "Out of hearts"));
     Ok(())

@@ -1,12 +1,12 @@
 use greenroom::prelude::*;
 use greenroom_examples::{Pop, PopBall};
 
-use super::{hold, places, play_to_the_end, start};
+use super::{hold, play_to_the_end, positions, start};
 use crate::support::Outcome;
 
 async fn ball_in_view(game: &mut Headless) -> Result<Option<Vec2>, Error> {
     let view = Rect::new(0.0, 100.0, 960.0, 400.0);
-    Ok(places::<Pop, PopBall>(game).await?.into_iter().find(|&ball| view.contains(ball)))
+    Ok(positions::<Pop, PopBall>(game).await?.into_iter().find(|&ball| view.contains(ball)))
 }
 
 #[tokio::test]
@@ -41,8 +41,8 @@ async fn the_arrows_and_space_pop_a_ball_and_the_score_bounces() -> Outcome {
         }
         game.tap(Key::Space).await?;
     }
-    let swollen = score_height(&game);
+    let enlarged = score_height(&game);
     game.step(60).await?;
-    assert!(swollen > score_height(&game).map(|settled| settled * 1.1));
+    assert!(enlarged > score_height(&game).map(|settled| settled * 1.1));
     Ok(())
 }

@@ -1,13 +1,13 @@
 use greenroom::prelude::*;
 use greenroom_examples::{Difficulty, Rally, RallyBall, Side, arcade};
 
-use super::{hold, places, play_to_the_end, shows, start};
+use super::{hold, play_to_the_end, positions, shows, start};
 use crate::support::Outcome;
 
-/// Meets the ball near the paddle's end, for a steep return.
+/// A bot that meets the ball near the paddle's end, for a steep return.
 async fn chase_the_ball(game: &mut Headless) -> Outcome {
-    let Some(ball) = places::<Rally, RallyBall>(game).await?.pop() else { return Ok(()) };
-    let paddles = places::<Rally, Side>(game).await?;
+    let Some(ball) = positions::<Rally, RallyBall>(game).await?.pop() else { return Ok(()) };
+    let paddles = positions::<Rally, Side>(game).await?;
     let paddle = paddles.iter().find(|paddle| paddle.x < 480.0).unwrap();
     let gap = ball.y - paddle.y - 20.0_f32.copysign(ball.y - 270.0);
     hold(game, Key::Up, gap < -14.0);

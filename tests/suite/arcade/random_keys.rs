@@ -1,4 +1,5 @@
-//! `Headless` returns any fault as an error, so these only have to finish.
+//! Each game survives random key presses. `Headless` returns any fault as an error, so these tests
+//! only have to finish.
 
 use greenroom::prelude::*;
 use proptest::{prelude::*, sample::select, strategy::ValueTree};

@@ -1,7 +1,7 @@
 use greenroom::prelude::*;
 use greenroom_examples::{Difficulty, Rock, Rocks, Ship, arcade};
 
-use super::{hold, places, play_to_the_end, shows, start};
+use super::{hold, play_to_the_end, positions, shows, start};
 use crate::support::{Outcome, assert_near};
 
 async fn ship(game: &mut Headless) -> Result<Option<Transform>, Error> {
@@ -10,7 +10,7 @@ async fn ship(game: &mut Headless) -> Result<Option<Transform>, Error> {
 
 async fn shoot_the_nearest_rock(game: &mut Headless) -> Outcome {
     let Some(ship) = ship(game).await? else { return Ok(()) };
-    let rocks = places::<Rocks, Rock>(game).await?.into_iter().map(|rock| rock - ship.pos);
+    let rocks = positions::<Rocks, Rock>(game).await?.into_iter().map(|rock| rock - ship.pos);
     let nearest = rocks.min_by(|a, b| a.length().total_cmp(&b.length()));
     let turn = nearest.map_or(0.0, |rock| ship.forward().angle_to(rock));
     hold(game, Key::Left, turn < -0.1);
@@ -44,7 +44,7 @@ async fn a_hit_splits_the_rock_stops_time_and_reaches_the_hud() -> Outcome {
         shoot_the_nearest_rock(&mut game).await?;
         game.step(1).await?;
     }
-    assert_eq!(places::<Rocks, Rock>(&mut game).await?.len(), 5);
+    assert_eq!(positions::<Rocks, Rock>(&mut game).await?.len(), 5);
     assert!(game.with(|_: &mut Rocks, cx| cx.time.is_frozen()).await?);
     game.step(1).await?;
     assert!(shows(&game, "SCORE 20"));

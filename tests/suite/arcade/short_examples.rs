@@ -1,4 +1,4 @@
-//! Each short example shows what it says.
+//! Each short example does what its header says.
 #![expect(dead_code, reason = "the examples' `main` functions")]
 
 #[path = "../../../examples/examples/background.rs"]

@@ -5,13 +5,13 @@ use std::fs;
 use greenroom::{AssetState, prelude::*};
 
 use super::{
-    fake_source::{FOLDER, Shelf, png},
+    fake_source::{ASSET_DIR, FakeSource, png},
     loading::Gallery,
 };
 use crate::support::{Blank, Image, InScene, Outcome, assert_fails, game};
 
 fn sample(name: &str) -> Vec<u8> {
-    fs::read(format!("{FOLDER}/{name}")).unwrap()
+    fs::read(format!("{ASSET_DIR}/{name}")).unwrap()
 }
 
 #[tokio::test]
@@ -28,7 +28,7 @@ async fn a_bad_image_is_one_fault_with_its_path_and_cause_and_draws_a_placeholde
     ];
     for (path, bytes, cause) in cases {
         let mut game =
-            Shelf::default().with(path, bytes).game().headless(Gallery::of(&[path])).await?;
+            FakeSource::default().with(path, bytes).game().headless(Gallery::of(&[path])).await?;
         assert_fails(game.step(1).await, &["gallery", path, cause]);
         game.step(2).await?;
         assert!(game.drawn()[0].source.is_some());
@@ -38,17 +38,17 @@ async fn a_bad_image_is_one_fault_with_its_path_and_cause_and_draws_a_placeholde
 
 #[tokio::test]
 async fn a_missing_image_names_the_folder_and_its_placeholder_can_be_seen() -> Outcome {
-    let game = game().size(200, 100).asset_dir(FOLDER).patience(60.0);
+    let game = game().size(200, 100).asset_dir(ASSET_DIR).patience(60.0);
     let mut game = game.headless(Gallery::of(&["hero1.png", "hero2.png"])).await?;
-    assert_fails(game.step(1).await, &["hero1.png", "hero2.png", "no such file", FOLDER]);
+    assert_fails(game.step(1).await, &["hero1.png", "hero2.png", "no such file", ASSET_DIR]);
     assert!(Image::of(&mut game).await?.pixels.contains(&[255, 0, 255]));
     Ok(())
 }
 
 #[tokio::test]
 async fn bad_fonts_and_json_name_their_paths_and_causes() -> Outcome {
-    let shelf = Shelf::default().with("font.ttf", "words").with("cut.json", "{\n\"a\": [1,");
-    let mut game = shelf.with("typed.json", r#"{"a": [1, "x"]}"#).game().headless(Blank).await?;
+    let source = FakeSource::default().with("font.ttf", "words").with("cut.json", "{\n\"a\": [1,");
+    let mut game = source.with("typed.json", r#"{"a": [1, "x"]}"#).game().headless(Blank).await?;
     let font = game.cx(|cx| cx.assets.font("font.ttf")).await?;
     let [_, typed] = game.cx(|cx| ["cut.json", "typed.json"].map(|it| cx.assets.json(it))).await?;
     assert_fails(game.step(1).await, &["font.ttf", "TTF or OTF", "cut.json", "line 2"]);
@@ -72,20 +72,20 @@ async fn an_oversized_file_is_refused_before_it_is_read() -> Outcome {
 #[tokio::test]
 async fn no_path_reaches_the_source_that_could_leave_the_folder() -> Outcome {
     for path in ["../a.png", "x/../../a.png", "/a.png", "..\\a.png", "C:a.png", "", ".. /a.png"] {
-        let shelf = Shelf::default();
-        let mut game = shelf.game().headless(Gallery::of(&[path])).await?;
+        let source = FakeSource::default();
+        let mut game = source.game().headless(Gallery::of(&[path])).await?;
         assert_fails(game.step(1).await, &["must stay inside the asset folder"]);
-        assert!(shelf.reads.take().is_empty(), "{path}");
+        assert!(source.reads.take().is_empty(), "{path}");
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn a_path_in_a_save_cannot_leave_the_folder_either() -> Outcome {
-    let shelf =
-        Shelf::default().with("a.png", png(1, 1, [0; 3])).with("../a.png", png(1, 1, [0; 3]));
+    let source =
+        FakeSource::default().with("a.png", png(1, 1, [0; 3])).with("../a.png", png(1, 1, [0; 3]));
     let mut game =
-        shelf.game().scene::<Gallery>().collect_faults().headless(Gallery::of(&["a.png"])).await?;
+        source.game().scene::<Gallery>().collect_faults().headless(Gallery::of(&["a.png"])).await?;
     game.step(1).await?;
     game.save("slot").await?;
     let edited = game.export_save("slot").await?.replace("a.png", "../a.png");
@@ -94,7 +94,7 @@ async fn a_path_in_a_save_cannot_leave_the_folder_either() -> Outcome {
     game.import_save("slot", edited.to_string()).await?;
     game.load("slot").await?;
     game.step(1).await?;
-    assert_eq!(shelf.reads.take(), ["a.png"]);
+    assert_eq!(source.reads.take(), ["a.png"]);
     assert!(game.take_warnings().concat().contains("must stay inside the asset folder"));
     Ok(())
 }
@@ -103,7 +103,8 @@ async fn a_path_in_a_save_cannot_leave_the_folder_either() -> Outcome {
 #[tokio::test]
 async fn a_link_out_of_the_folder_is_refused() -> Outcome {
     let folder = tempfile::tempdir().unwrap();
-    std::os::unix::fs::symlink(format!("{FOLDER}/grey.png"), folder.path().join("a.png")).unwrap();
+    std::os::unix::fs::symlink(format!("{ASSET_DIR}/grey.png"), folder.path().join("a.png"))
+        .unwrap();
     let mut game =
         game().asset_dir(&folder).patience(60.0).headless(Gallery::of(&["a.png"])).await?;
     assert_fails(game.step(1).await, &["a.png", "link out of the asset folder"]);
@@ -113,7 +114,7 @@ async fn a_link_out_of_the_folder_is_refused() -> Outcome {
 #[tokio::test]
 async fn the_hash_does_not_depend_on_why_or_where_an_asset_is_missing() -> Outcome {
     let mut hashes = Vec::new();
-    for game in [Shelf::default().game(), game().asset_dir("nowhere").patience(60.0)] {
+    for game in [FakeSource::default().game(), game().asset_dir("nowhere").patience(60.0)] {
         let mut game = game.collect_faults().headless(Blank).await?;
         game.cx(|cx| cx.assets.texture("a.png")).await?;
         game.step(2).await?;

@@ -1,4 +1,4 @@
-//! An asset source that a test fills, holds back and watches.
+//! An in-memory asset source for tests, and helpers for tests that load assets.
 
 use std::{
     collections::BTreeMap,
@@ -10,16 +10,18 @@ use greenroom::{AssetSource, prelude::*};
 
 use crate::support::{Log, game};
 
-pub(crate) const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
+pub(crate) const ASSET_DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 
+/// An asset source that a test fills with files and can block. Clones share their state.
 #[derive(Clone, Default)]
-pub(crate) struct Shelf {
+pub(crate) struct FakeSource {
     files: Arc<Mutex<BTreeMap<String, Vec<u8>>>>,
-    closed: Arc<(Mutex<bool>, Condvar)>,
+    is_blocked: Arc<(Mutex<bool>, Condvar)>,
+    /// The path of each read so far.
     pub(crate) reads: Log,
 }
 
-impl Shelf {
+impl FakeSource {
     pub(crate) fn with(self, path: &str, bytes: impl Into<Vec<u8>>) -> Self {
         self.files.lock().unwrap().insert(path.into(), bytes.into());
         self
@@ -29,35 +31,40 @@ impl Shelf {
         game().asset_source(self.clone()).patience(60.0)
     }
 
-    /// Reads hang until [`Shelf::open`], and frames soon stop waiting for them.
-    pub(crate) fn closed_game(&self) -> Game {
-        *self.closed.0.lock().unwrap() = true;
+    /// A game whose reads block until [`FakeSource::unblock`], and whose frames soon stop waiting
+    /// for them.
+    pub(crate) fn blocked_game(&self) -> Game {
+        *self.is_blocked.0.lock().unwrap() = true;
         self.game().patience(0.001)
     }
 
-    pub(crate) fn open(&self) {
-        *self.closed.0.lock().unwrap() = false;
-        self.closed.1.notify_all();
+    pub(crate) fn unblock(&self) {
+        *self.is_blocked.0.lock().unwrap() = false;
+        self.is_blocked.1.notify_all();
     }
 }
 
-impl AssetSource for Shelf {
+impl AssetSource for FakeSource {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        drop(self.closed.1.wait_while(self.closed.0.lock().unwrap(), |closed| *closed));
+        drop(
+            self.is_blocked
+                .1
+                .wait_while(self.is_blocked.0.lock().unwrap(), |is_blocked| *is_blocked),
+        );
         self.reads.add(path);
         self.files.lock().unwrap().get(path).cloned().ok_or(io::ErrorKind::NotFound.into())
     }
 }
 
-/// Runs short frames until the condition holds, for work that ends in its own time.
+/// Runs frames of `seconds` each until the condition holds, for work that takes real time.
 pub(crate) async fn step_until(
     game: &mut Headless,
     seconds: f32,
-    holds: impl Fn(&Headless) -> bool,
+    condition: impl Fn(&Headless) -> bool,
 ) -> Result<(), Error> {
     for _ in 0..60_000 {
         game.step_by(seconds).await?;
-        if holds(game) {
+        if condition(game) {
             return Ok(());
         }
         tokio::time::sleep(std::time::Duration::from_millis(1)).await;

@@ -1,14 +1,15 @@
-//! Loading files, and what scenes see meanwhile.
+//! Loading files, and what scenes see while the files load.
 
 use std::{fs, time::SystemTime};
 
 use greenroom::{AssetState, MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::fake_source::{FOLDER, Shelf, png, step_until};
+use super::fake_source::{ASSET_DIR, FakeSource, png, step_until};
 use crate::support::{Blank, Image, InScene, Outcome, game};
 
-/// Shows its textures, and notes the frame in which it hears of each. Space asks for one more.
+/// Shows its textures, and records the frame in which each `AssetLoaded` arrives. Space requests
+/// one more texture.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Gallery {
     paths: Vec<String>,
@@ -50,65 +51,65 @@ async fn heard(game: &mut Headless) -> Result<Vec<(String, u32)>, Error> {
     game.with(|gallery: &mut Gallery, _| gallery.heard.clone()).await
 }
 
-fn shelf() -> Shelf {
+fn source_with_images() -> FakeSource {
     ["a.png", "b.png", "late.png"]
         .iter()
-        .fold(Shelf::default(), |it, path| it.with(path, png(6, 4, [200; 3])))
+        .fold(FakeSource::default(), |it, path| it.with(path, png(6, 4, [200; 3])))
 }
 
-fn sprites(game: &Headless) -> usize {
+fn sprite_count(game: &Headless) -> usize {
     game.drawn().iter().filter(|it| it.source.is_some()).count()
 }
 
 #[tokio::test]
 async fn a_handle_comes_at_once_and_its_state_size_and_progress_follow() -> Outcome {
-    let mut game = shelf().game().headless(Blank).await?;
+    let mut game = source_with_images().game().headless(Blank).await?;
     assert_eq!(game.cx(|cx| cx.assets.progress()).await?, 1.0);
-    let look = |cx: &mut Cx| {
+    let inspect = |cx: &mut Cx| {
         let texture = cx.assets.texture("a.png");
         (cx.assets.state(&texture), cx.assets.size(&texture), cx.assets.progress())
     };
-    assert_eq!(game.cx(look).await?, (AssetState::Loading, None, 0.0));
+    assert_eq!(game.cx(inspect).await?, (AssetState::Loading, None, 0.0));
     game.step(1).await?;
     game.cx(|cx| cx.assets.texture("b.png")).await?;
-    assert_eq!(game.cx(look).await?, (AssetState::Ready, Some(vec2(6.0, 4.0)), 0.5));
+    assert_eq!(game.cx(inspect).await?, (AssetState::Ready, Some(vec2(6.0, 4.0)), 0.5));
     Ok(())
 }
 
 #[tokio::test]
 async fn a_paused_scene_is_redrawn_in_the_frame_in_which_its_texture_lands() -> Outcome {
-    let mut game = shelf().game().headless(Gallery::of(&["a.png"])).await?;
+    let mut game = source_with_images().game().headless(Gallery::of(&["a.png"])).await?;
     game.with(|_: &mut Gallery, cx| cx.stack.with_policy(Policy::MODAL).push(Blank)).await?;
-    assert_eq!((sprites(&game), game.texts()), (0, vec!["0".into()]));
+    assert_eq!((sprite_count(&game), game.texts()), (0, vec!["0".into()]));
     game.step(1).await?;
-    assert_eq!((sprites(&game), game.texts()), (1, vec!["1".into()]));
+    assert_eq!((sprite_count(&game), game.texts()), (1, vec!["1".into()]));
     assert_eq!(heard(&mut game).await?, [("a.png".into(), 0)]);
     Ok(())
 }
 
 #[tokio::test]
 async fn only_the_second_run_of_a_restarted_scene_hears_and_the_file_is_read_once() -> Outcome {
-    let shelf = shelf();
-    let mut game = shelf.closed_game().headless(Gallery::of(&["a.png"])).await?;
+    let source = source_with_images();
+    let mut game = source.blocked_game().headless(Gallery::of(&["a.png"])).await?;
     let restart = |_: &mut Gallery, cx: &mut Cx| cx.stack.change(Gallery::of(&["a.png"]));
     game.step(2).await?;
     game.with(restart).await?;
-    shelf.open();
-    step_until(&mut game, 0.01, |game| sprites(game) == 1).await?;
+    source.unblock();
+    step_until(&mut game, 0.01, |game| sprite_count(game) == 1).await?;
     assert_eq!(heard(&mut game).await?.len(), 1);
 
     game.with(restart).await?;
-    assert_eq!(sprites(&game), 1);
+    assert_eq!(sprite_count(&game), 1);
     game.step(2).await?;
     assert_eq!(heard(&mut game).await?, [("a.png".into(), 0)]);
-    assert_eq!(shelf.reads.take(), ["a.png"]);
+    assert_eq!(source.reads.take(), ["a.png"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn bytes_and_json_are_read_also_with_a_byte_order_mark_and_embedded() -> Outcome {
-    let shelf = Shelf::default().with("raw.bin", [0, 255]).with("level.json", "[0]");
-    let game = shelf.game().embed("level.json", b"\xef\xbb\xbf[1,\r\n 2]");
+    let source = FakeSource::default().with("raw.bin", [0, 255]).with("level.json", "[0]");
+    let game = source.game().embed("level.json", b"\xef\xbb\xbf[1,\r\n 2]");
     let mut game = game.headless(Blank).await?;
     let read = |cx: &mut Cx| {
         let (raw, level) = (cx.assets.bytes("raw.bin"), cx.assets.json("./level.json"));
@@ -126,8 +127,12 @@ async fn ordinary_image_files_show_their_colours() -> Outcome {
     let files = ["palette.png", "deep.png", "interlaced.png", "progressive.jpg", "Año nuevo.JPEG"];
     let cases =
         files.map(|file| (file, two_colors)).into_iter().chain([("grey.png", [[128; 3]; 2])]);
-    let mut game =
-        game().size(200, 100).asset_dir(FOLDER).patience(60.0).headless(Gallery::default()).await?;
+    let mut game = game()
+        .size(200, 100)
+        .asset_dir(ASSET_DIR)
+        .patience(60.0)
+        .headless(Gallery::default())
+        .await?;
     for (file, expected) in cases {
         game.with(move |_: &mut Gallery, cx| cx.stack.change(Gallery::of(&[file]))).await?;
         game.step(1).await?;
@@ -143,7 +148,7 @@ async fn ordinary_image_files_show_their_colours() -> Outcome {
 async fn the_default_folder_is_the_packages_under_cargo() -> Outcome {
     let mut game = game().patience(60.0).headless(Gallery::of(&["palette.png"])).await?;
     game.step(1).await?;
-    assert_eq!(sprites(&game), 1);
+    assert_eq!(sprite_count(&game), 1);
     Ok(())
 }
 
@@ -173,22 +178,24 @@ async fn a_changed_image_reloads_in_a_debug_build_and_a_broken_one_keeps_the_old
 #[tokio::test]
 async fn a_load_brings_its_assets_and_later_ones_land_on_the_same_frames() -> Outcome {
     let store = MemoryStorage::new();
-    let start = |first| shelf().game().scene::<Gallery>().storage(store.clone()).headless(first);
-    let go_on = async |game: &mut Headless| {
+    let start = |first| {
+        source_with_images().game().scene::<Gallery>().storage(store.clone()).headless(first)
+    };
+    let play_on = async |game: &mut Headless| {
         game.tap(Key::Space).await?;
         game.step(3).await?;
         game.state_hash().await
     };
-    let mut straight = start(Gallery::of(&["a.png"])).await?;
-    straight.step(1).await?;
-    straight.with(|_: &mut Gallery, cx| cx.assets.texture("b.png")).await?;
-    straight.save("slot").await?;
-    let expected = go_on(&mut straight).await?;
+    let mut uninterrupted = start(Gallery::of(&["a.png"])).await?;
+    uninterrupted.step(1).await?;
+    uninterrupted.with(|_: &mut Gallery, cx| cx.assets.texture("b.png")).await?;
+    uninterrupted.save("slot").await?;
+    let expected = play_on(&mut uninterrupted).await?;
 
-    for mut game in [start(Gallery::default()).await?, straight] {
+    for mut game in [start(Gallery::default()).await?, uninterrupted] {
         game.load("slot").await?;
-        assert_eq!((sprites(&game), game.texts()), (1, vec!["0.5".into()]));
-        assert_eq!(go_on(&mut game).await?, expected);
+        assert_eq!((sprite_count(&game), game.texts()), (1, vec!["0.5".into()]));
+        assert_eq!(play_on(&mut game).await?, expected);
     }
     Ok(())
 }
@@ -198,10 +205,11 @@ struct Motto(String);
 
 #[tokio::test]
 async fn preloads_are_there_in_enter_and_a_failure_is_only_a_warning() -> Outcome {
-    let game = shelf().game().preload::<Texture>("a.png").preload::<Texture>("missing.png");
+    let game =
+        source_with_images().game().preload::<Texture>("a.png").preload::<Texture>("missing.png");
     let game = game.shared(Motto("none".into())).preload_with(async { Err::<Motto, _>("offline") });
     let mut game = game.headless(Gallery::of(&["a.png"])).await?;
-    assert_eq!(sprites(&game), 1);
+    assert_eq!(sprite_count(&game), 1);
     let warnings = game.take_warnings().concat();
     assert!(warnings.contains("missing.png") && warnings.contains("offline"), "{warnings}");
     let motto = game.with(|_: &mut Gallery, cx| cx.shared.get::<Motto>().cloned()).await?;
@@ -211,16 +219,16 @@ async fn preloads_are_there_in_enter_and_a_failure_is_only_a_warning() -> Outcom
 
 #[tokio::test]
 async fn a_replay_lands_slow_assets_on_their_frames_and_supplies_what_was_preloaded() -> Outcome {
-    let (folder, slow) = (tempfile::tempdir().unwrap(), shelf());
+    let (folder, slow) = (tempfile::tempdir().unwrap(), source_with_images());
     let file = folder.path().join("assets.replay");
     let motto = |words: &str| std::future::ready(Ok::<_, String>(Motto(words.into())));
-    let game = slow.closed_game().preload_with(motto("then")).record(&file);
+    let game = slow.blocked_game().preload_with(motto("then")).record(&file);
     let mut recorded = game.headless(Gallery::of(&["a.png"])).await?;
     recorded.step(5).await?;
-    slow.open();
-    step_until(&mut recorded, 0.01, |game| sprites(game) == 1).await?;
+    slow.unblock();
+    step_until(&mut recorded, 0.01, |game| sprite_count(game) == 1).await?;
 
-    let game = shelf().game().preload_with(motto("now")).replay(&file);
+    let game = source_with_images().game().preload_with(motto("now")).replay(&file);
     let mut replayed = game.headless(Gallery::default()).await?;
     replayed.finish_replay().await?;
     assert_eq!(replayed.state_hash().await?, recorded.state_hash().await?);

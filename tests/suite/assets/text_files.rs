@@ -1,4 +1,4 @@
-//! Text as editors save it.
+//! Text assets in the encodings that editors write.
 
 use greenroom::prelude::*;
 

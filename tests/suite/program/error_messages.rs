@@ -1,6 +1,8 @@
+//! The message and the exit code of a program that cannot run or that has a fault.
+
 use super::{ARCADE, PROBE, Run, without_display, x11::Desktop};
 
-/// Only Vulkan is allowed, and it has no driver.
+/// Environment variables that allow only Vulkan, and leave it without a driver.
 const NO_GPU: [(&str, &str); 3] = [
     ("WGPU_BACKEND", "vulkan"),
     ("VK_DRIVER_FILES", "none.json"),

@@ -1,3 +1,5 @@
+//! The standard command-line flags.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;

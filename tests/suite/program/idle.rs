@@ -1,4 +1,4 @@
-//! What a window presents, and what it does not, counted in its trace.
+//! A paused or minimised game does not render. The tests count the spans in its trace.
 
 use std::ops::Range;
 
@@ -8,11 +8,11 @@ use super::{
     x11::{Desktop, Window},
 };
 
-/// The numbers of some frames that have run from now on.
+/// Waits for `count` frames that all start after this call, and returns their numbers.
 fn next_frames(window: &Window<'_>, count: u64) -> Range<u64> {
-    let now = || window.sees_such("frames", |_| true).parse::<u64>().unwrap();
+    let now = || window.wait_until("frames", |_| true).parse::<u64>().unwrap();
     let first = now() + 1;
-    window.runs_frames(count + 1);
+    window.wait_frames(count + 1);
     first..first + count
 }
 
@@ -21,7 +21,7 @@ fn traced(play: impl FnOnce(&Window<'_>)) -> Trace {
     let file = folder.path().join("trace.json");
     let mut window = desktop.open(&["rally", "--trace", file.to_str().unwrap()], &[]);
     window.xdotool("mousemove 1399 899");
-    window.sees("pointer", "none");
+    window.wait_for("pointer", "none");
     play(&window);
     window.xdotool("key alt+F4");
     assert_eq!(window.exit_code(), Some(0));
@@ -33,17 +33,17 @@ fn a_paused_game_presents_nothing_until_a_key_which_the_very_next_frame_shows() 
     let mut still = 0..0;
     let trace = traced(|window| {
         window.xdotool("key Escape");
-        let before = window.shows(Picture::shows_a_paused_game);
+        let before = window.wait_for_picture(Picture::shows_a_paused_game);
         still = next_frames(window, 20);
         window.xdotool("key Down");
-        let after = window.shows(|picture| *picture != before);
-        window.runs_frames(2);
+        let after = window.wait_for_picture(|picture| *picture != before);
+        window.wait_frames(2);
 
         // The X server forgets the pixels of a window that is not mapped.
         window.xdotool("windowminimize --sync WINDOW");
-        window.sees("focused", "false");
+        window.wait_for("focused", "false");
         window.activate();
-        window.shows(|picture| *picture == after);
+        window.wait_for_picture(|picture| *picture == after);
     });
     assert_eq!(trace.count_during("render", still.clone()), 0);
 
@@ -55,7 +55,7 @@ fn a_paused_game_presents_nothing_until_a_key_which_the_very_next_frame_shows() 
     let render = trace.slices("render").find(|render| start(render) > end(frame)).unwrap();
     let inside =
         |name| trace.slices(name).filter(|it| (start(render)..end(render)).contains(&start(it)));
-    // The fill under the blur is a picture of one item.
+    // The colour fill under the blur is a batch of one item, which is not counted.
     let batched = inside("batch").filter(|batch| batch["args"]["items"] != "1").count();
     assert_eq!((batched, inside("present").count()), (1, 1), "the menu, and not the game under it");
 }
@@ -65,17 +65,19 @@ fn a_minimised_game_goes_on_without_drawing() {
     let (mut shown, mut hidden) = (0..0, 0..0);
     let trace = traced(|window| {
         window.xdotool("keydown Up");
-        // Frames do not wait for a slow renderer, so this goes by the pictures that it has drawn.
+        // Frames do not wait for a slow renderer, so this waits for new pictures instead of
+        // counting frames.
         shown = next_frames(window, 1);
-        let mut last = window.shows(|_| true);
+        let mut last = window.wait_for_picture(|_| true);
         for _ in 0..3 {
-            last = window.shows(|picture| *picture != last);
+            last = window.wait_for_picture(|picture| *picture != last);
         }
         shown.end = next_frames(window, 1).end;
         window.xdotool("keyup Up windowminimize --sync WINDOW");
-        window.sees("focused", "false");
-        // Frames come 60 to a second at most, and the window asks four times in one.
-        window.runs_frames(60);
+        window.wait_for("focused", "false");
+        // There are at most 60 frames a second, and the window checks whether it is minimised four
+        // times a second.
+        window.wait_frames(60);
         hidden = next_frames(window, 30);
         window.activate();
     });

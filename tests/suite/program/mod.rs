@@ -24,14 +24,14 @@ const PROBE: &str = env!("CARGO_BIN_EXE_probe");
 const BUTTON_BLUE: [u8; 3] = [42, 49, 88];
 const AMBER: [u8; 3] = [255, 200, 87];
 
-/// A program that cannot find the desktop of whoever runs the tests.
+/// A command that cannot reach the display of whoever runs the tests.
 fn without_display(program: &str) -> Command {
     let mut command = Command::new(program);
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
 }
 
-/// A program that has ended, and the fresh folder that it ran in.
+/// The result of running a program to its end, and the temporary folder that it ran in.
 struct Run {
     code: Option<i32>,
     stdout: String,
@@ -44,7 +44,7 @@ impl Run {
         Self::scripted(arguments, "")
     }
 
-    /// The script is the file `keys.txt`.
+    /// Runs the arcade, with `script` written to the file `keys.txt`.
     fn scripted(arguments: &str, script: impl AsRef<[u8]>) -> Self {
         Self::of(&mut without_display(ARCADE), arguments, script)
     }
@@ -52,7 +52,7 @@ impl Run {
     fn of(program: &mut Command, arguments: &str, script: impl AsRef<[u8]>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("keys.txt"), script).unwrap();
-        // Or a run would write to the saves of whoever runs the tests.
+        // Without this, a run would write to the saves of whoever runs the tests.
         program.env("XDG_DATA_HOME", folder.path().join("data"));
         let output =
             program.args(arguments.split_whitespace()).current_dir(&folder).output().unwrap();
@@ -61,14 +61,15 @@ impl Run {
         Self { code: output.status.code(), stdout, stderr, folder }
     }
 
-    /// A file that a successful run wrote.
+    /// Checks that the run succeeded, and parses a JSON file that it wrote.
     #[track_caller]
     fn json(&self, file: &str) -> Value {
         assert_eq!(self.code, Some(0), "{}", self.stderr);
         serde_json::from_slice(&fs::read(self.folder.path().join(file)).unwrap()).unwrap()
     }
 
-    /// It must have ended with this code and one message, which has each of these parts.
+    /// Checks that the run ended with this code and one error message, which has each of these
+    /// parts.
     #[track_caller]
     fn assert_failed(&self, code: i32, parts: &[&str]) {
         let Self { stderr, .. } = self;
@@ -81,6 +82,7 @@ impl Run {
     }
 }
 
+/// A decoded screenshot.
 #[derive(PartialEq)]
 struct Picture {
     size: (u32, u32),
@@ -97,7 +99,8 @@ impl Picture {
         Self { size: (info.width, info.height), rgb }
     }
 
-    /// Whether the amber of a sharp PAUSED is in the bottom third, and the menu's blue above it.
+    /// Whether the bottom third has the amber of an unblurred PAUSED label, and the rest has the
+    /// blue of the menu's buttons.
     fn shows_a_paused_game(&self) -> bool {
         let count = |pixels: &[[u8; 3]], color: [u8; 3]| {
             pixels

@@ -1,4 +1,4 @@
-//! Programs that run beside a test.
+//! Child processes that run during a test, and the output of the probe program.
 
 use std::{
     collections::BTreeMap,
@@ -9,17 +9,19 @@ use std::{
     time::Duration,
 };
 
-/// Asks until there is an answer. The limit only keeps a failure from hanging the suite.
-pub(super) fn eventually<T>(mut answer: impl FnMut() -> Option<T>) -> Option<T> {
+/// Calls `attempt` until it returns a value, for about a minute at most. The limit only keeps a
+/// failure from hanging the suite.
+pub(super) fn poll_until_some<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     (0..1_200).find_map(|_| {
-        answer().or_else(|| {
+        attempt().or_else(|| {
             thread::sleep(Duration::from_millis(50));
             None
         })
     })
 }
 
-/// Ends with the test, even one that fails. What it complains of is shown only if the test does.
+/// A child process that is killed on drop, even if the test fails. Its stderr is shown only if the
+/// test fails.
 pub(super) struct Process(pub(super) Child);
 
 impl Process {
@@ -27,8 +29,8 @@ impl Process {
         let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child =
             child.unwrap_or_else(|cause| panic!("cannot run {command:?}: {cause}. Use tests/run."));
-        let complaints = BufReader::new(child.stderr.take().unwrap()).lines();
-        thread::spawn(|| complaints.map_while(Result::ok).for_each(|line| eprintln!("{line}")));
+        let stderr = BufReader::new(child.stderr.take().unwrap()).lines();
+        thread::spawn(|| stderr.map_while(Result::ok).for_each(|line| eprintln!("{line}")));
         Self(child)
     }
 
@@ -37,7 +39,7 @@ impl Process {
     }
 
     pub(super) fn exit_code(&mut self) -> Option<i32> {
-        eventually(|| self.0.try_wait().unwrap()).expect("the program never ended").code()
+        poll_until_some(|| self.0.try_wait().unwrap()).expect("the program never ended").code()
     }
 }
 
@@ -47,45 +49,46 @@ impl Drop for Process {
     }
 }
 
-/// The last thing that the probe has printed on each topic.
-pub(super) struct Reports(Arc<Mutex<BTreeMap<String, String>>>);
+/// The latest value that the probe has printed for each topic.
+pub(super) struct ProbeOutput(Arc<Mutex<BTreeMap<String, String>>>);
 
-impl Reports {
+impl ProbeOutput {
     pub(super) fn of(probe: &mut Process) -> Self {
         let (lines, seen) = (probe.lines(), Arc::new(Mutex::new(BTreeMap::new())));
-        let news = seen.clone();
+        let shared = seen.clone();
         thread::spawn(move || {
             for line in lines {
                 let (topic, value) = line.split_once(' ').unwrap_or((&line, ""));
-                news.lock().unwrap().insert(topic.to_owned(), value.to_owned());
+                shared.lock().unwrap().insert(topic.to_owned(), value.to_owned());
             }
         });
         Self(seen)
     }
 
-    /// The probe's last word on the topic so far.
-    pub(super) fn has_said(&self, topic: &str) -> Option<String> {
+    /// The latest value of the topic, if the probe has printed one.
+    pub(super) fn latest(&self, topic: &str) -> Option<String> {
         self.0.lock().unwrap().get(topic).cloned()
     }
 
-    /// Waits until this is the probe's last word on the topic.
+    /// Waits until the latest value of the topic is `value`.
     #[track_caller]
-    pub(super) fn sees(&self, topic: &str, value: &str) {
-        self.sees_such(topic, |seen| seen == value);
+    pub(super) fn wait_for(&self, topic: &str, value: &str) {
+        self.wait_until(topic, |seen| seen == value);
     }
 
+    /// Waits until `is_wanted` accepts the latest value of the topic, and returns that value.
     #[track_caller]
-    pub(super) fn sees_such(&self, topic: &str, is_wanted: impl Fn(&str) -> bool) -> String {
-        let wanted = eventually(|| self.has_said(topic).filter(|it| is_wanted(it)));
+    pub(super) fn wait_until(&self, topic: &str, is_wanted: impl Fn(&str) -> bool) -> String {
+        let wanted = poll_until_some(|| self.latest(topic).filter(|it| is_wanted(it)));
         let Some(wanted) = wanted else { panic!("waited for {topic}, and saw {:?}", self.0) };
         wanted
     }
 
-    /// Waits until this many more have run, and gives their numbers.
+    /// Waits until `count` more frames have run, and returns their numbers.
     #[track_caller]
-    pub(super) fn runs_frames(&self, count: u64) -> std::ops::Range<u64> {
-        let first: u64 = self.sees_such("frames", |_| true).parse().unwrap();
-        self.sees_such("frames", |now| now.parse::<u64>().unwrap() >= first + count);
+    pub(super) fn wait_frames(&self, count: u64) -> std::ops::Range<u64> {
+        let first: u64 = self.wait_until("frames", |_| true).parse().unwrap();
+        self.wait_until("frames", |now| now.parse::<u64>().unwrap() >= first + count);
         first..first + count
     }
 }

@@ -16,7 +16,8 @@ fn traced() -> Trace {
     Trace(profiled("none", "--trace t.json").json("t.json"))
 }
 
-/// The figures of the first row of this name, indent and all, under a heading.
+/// The numbers in the first row of the profile table that is under `heading` and starts with
+/// `name`, which includes its indentation.
 #[track_caller]
 fn row(run: &Run, heading: &str, name: &str) -> Vec<f64> {
     let below = run.stdout.lines().skip_while(|line| *line != heading).skip(1);
@@ -57,8 +58,11 @@ fn a_games_span_nests_under_its_scene_and_one_in_a_task_does_not_stretch_the_tic
     let trace = traced();
     let paths = |name| trace.slices(name).map(|it| trace.path(it)).collect::<Vec<_>>();
     assert_eq!(paths("keep_apart"), ["shoal/tick/update/keep_apart"; 4]);
-    let errands = paths("errand");
-    assert!(!errands.is_empty() && errands.iter().all(|it| it == "errand/errand"), "{errands:?}");
+    let task_paths = paths("errand");
+    assert!(
+        !task_paths.is_empty() && task_paths.iter().all(|it| it == "errand/errand"),
+        "{task_paths:?}"
+    );
     let last_frame_end = trace.slices("frame").map(end).fold(0.0, f64::max);
     for tick in trace.slices("tick").filter(|tick| start(tick) < last_frame_end) {
         assert!(trace.slices("frame").any(|it| start(it) < start(tick) && end(tick) < end(it)));

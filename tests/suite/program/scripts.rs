@@ -1,9 +1,12 @@
+//! Input scripts, as `--script` reads them.
+
 use serde_json::Value;
 
 use super::Run;
 
 const COMMAND: &str = "rally --headless --script keys.txt --report r.json";
-const TIDY: &str = "5 press Up\n20 release Up\n30 tap Escape\n35 click Quit to title\n40 blur\n";
+const PLAIN_SCRIPT: &str =
+    "5 press Up\n20 release Up\n30 tap Escape\n35 click Quit to title\n40 blur\n";
 
 fn report(script: impl AsRef<[u8]>) -> Value {
     Run::scripted(COMMAND, script).json("r.json")
@@ -11,22 +14,24 @@ fn report(script: impl AsRef<[u8]>) -> Value {
 
 #[tokio::test]
 async fn a_script_reads_the_same_however_it_was_typed_or_saved() {
-    let expected = report(TIDY);
+    let expected = report(PLAIN_SCRIPT);
     assert_eq!(expected["frames"], 40);
     assert_eq!(expected["stack"][0]["name"], "title");
     for variant in [
-        TIDY.to_uppercase(),
-        TIDY.to_lowercase(),
-        TIDY.replace('\n', "\n\n  \n"),
-        TIDY.replace(' ', "\t"),
-        TIDY.replace('\n', "\r\n"),
-        TIDY.replace('\n', " # why\n# and a whole line\n"),
-        format!("\u{feff}{}", TIDY.trim_end()),
+        PLAIN_SCRIPT.to_uppercase(),
+        PLAIN_SCRIPT.to_lowercase(),
+        PLAIN_SCRIPT.replace('\n', "\n\n  \n"),
+        PLAIN_SCRIPT.replace(' ', "\t"),
+        PLAIN_SCRIPT.replace('\n', "\r\n"),
+        PLAIN_SCRIPT.replace('\n', " # why\n# and a whole line\n"),
+        format!("\u{feff}{}", PLAIN_SCRIPT.trim_end()),
     ] {
         assert_eq!(report(&variant), expected, "{variant:?}");
     }
-    let utf16 =
-        format!("\u{feff}{TIDY}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let utf16 = format!("\u{feff}{PLAIN_SCRIPT}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect::<Vec<_>>();
     assert_eq!(report(utf16), expected);
 }
 

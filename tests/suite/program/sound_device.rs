@@ -1,4 +1,5 @@
-//! A sound device that comes and goes. It is ALSA's `file` device, which writes to a named pipe.
+//! A sound device that is unplugged and comes back. It is ALSA's `file` device, which writes to a
+//! named pipe.
 
 use std::{
     fs::{self, File},
@@ -19,7 +20,8 @@ fn make_pipe(path: &Path) {
     assert!(Command::new("mkfifo").arg(path).status().unwrap().success());
 }
 
-/// Reads until there is a sound. Then it puts a new pipe in its place, which breaks the stream.
+/// Reads the pipe until there is a sound, and then replaces it with a new pipe, which breaks the
+/// game's audio stream.
 #[track_caller]
 fn unplug_once_heard(pipe: &Path) {
     let (path, (sender, heard)) = (pipe.to_owned(), mpsc::channel());

@@ -15,7 +15,8 @@ impl Trace {
         self.events("X").filter(move |slice| slice["name"] == name)
     }
 
-    /// How many spans of this name began after each of these frames, and before the next.
+    /// How many spans of this name began between the end of frame `frames.start` and the start of
+    /// frame `frames.end`.
     pub(super) fn count_during(&self, name: &str, frames: Range<u64>) -> usize {
         let frame = |number: u64| {
             self.slices("frame").find(|it| it["args"]["number"] == *number.to_string()).unwrap()
@@ -24,7 +25,8 @@ impl Trace {
         self.slices(name).filter(|span| time.contains(&start(span))).count()
     }
 
-    /// The first word of its track, and the slices around its start: `level/tick/update`.
+    /// The first word of the event's track, then the slices that enclose its start, as in
+    /// `level/tick/update`.
     pub(super) fn path(&self, event: &Value) -> String {
         let on_track = |other: &&Value| other["tid"] == event["tid"];
         let track = self.events("M").find(on_track).unwrap()["args"]["name"].as_str().unwrap();

@@ -1,4 +1,4 @@
-//! The probe's window under a Wayland compositor of the test's own.
+//! The probe's window under a private Wayland compositor.
 
 use std::{
     fs,
@@ -13,12 +13,12 @@ use tempfile::TempDir;
 
 use super::{
     ARCADE, PROBE, Picture, Run,
-    process::{Process, Reports, eventually},
+    process::{ProbeOutput, Process, poll_until_some},
     trace::{Trace, start},
     without_display,
 };
 
-/// The user and the group.
+/// The id of the user and of the group `nobody`.
 const NOBODY: u32 = 65_534;
 const CONFIG: &str = "xwayland disable
 swaybg_command -
@@ -29,7 +29,7 @@ workspace 1 output HEADLESS-1
 workspace 2 output HEADLESS-2
 ";
 
-/// Two monitors, of 144 and 50 Hz.
+/// A headless sway compositor with two monitors, of 144 and 50 Hz.
 struct Sway {
     _process: Process,
     home: TempDir,
@@ -42,14 +42,14 @@ impl Sway {
         let config = home.path().join("config");
         fs::write(&config, CONFIG).unwrap();
         let mut sway = without_display("sway");
-        // It refuses to run as root.
+        // sway refuses to run as root.
         if fs::metadata(&home).unwrap().uid() == 0 {
             for path in [home.path(), &config] {
                 chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
             }
             sway.uid(NOBODY).gid(NOBODY);
         }
-        // It would also refuse to run beside NVIDIA's driver, though it uses no GPU here.
+        // Without the flag, sway refuses to run beside NVIDIA's driver, though it uses no GPU here.
         sway.args(["--unsupported-gpu", "--config"]).arg(config).current_dir(&home);
         sway.envs([("WLR_BACKENDS", "headless"), ("WLR_HEADLESS_OUTPUTS", "2")]);
         sway.env("WLR_RENDERER", "pixman").env("SWAYSOCK", home.path().join("ipc"));
@@ -59,9 +59,9 @@ impl Sway {
             assert_eq!(process.0.try_wait().unwrap(), None, "sway ended");
             home.path().join("ipc").exists().then_some(())
         };
-        eventually(is_listening).expect("sway did not start");
+        poll_until_some(is_listening).expect("sway did not start");
         let sway = Self { _process: process, home };
-        sway.order("workspace 1");
+        sway.swaymsg("workspace 1");
         sway
     }
 
@@ -73,33 +73,33 @@ impl Sway {
     }
 
     #[track_caller]
-    fn order(&self, words: &str) {
-        let output = self.command("swaymsg").arg(words).output().unwrap();
-        assert!(output.status.success(), "{words}: {output:?}");
+    fn swaymsg(&self, message: &str) {
+        let output = self.command("swaymsg").arg(message).output().unwrap();
+        assert!(output.status.success(), "{message}: {output:?}");
     }
 
-    /// Waits until the first monitor shows such a picture.
+    /// Takes screenshots of the first monitor until `is_wanted` accepts one, and returns that one.
     #[track_caller]
-    fn shows(&self, is_wanted: impl Fn(&Picture) -> bool) -> Picture {
+    fn wait_for_picture(&self, is_wanted: impl Fn(&Picture) -> bool) -> Picture {
         let capture = || {
             let grim = self.command("grim").args(["-o", "HEADLESS-1", "shot.png"]).output();
             assert!(grim.expect("cannot run grim. Use tests/run").status.success());
             Some(Picture::read(&self.home.path().join("shot.png"))).filter(&is_wanted)
         };
-        eventually(capture).expect("the monitor never showed that")
+        poll_until_some(capture).expect("the monitor never showed that")
     }
 
-    /// Plays rally, and closes its window after `play`.
-    fn traced(&self, script: &str, play: impl FnOnce(&Reports)) -> Trace {
+    /// Runs rally with this input script, calls `play`, closes the window, and returns the trace.
+    fn traced(&self, script: &str, play: impl FnOnce(&ProbeOutput)) -> Trace {
         fs::write(self.home.path().join("keys.txt"), script).unwrap();
         let arguments = "rally --trace trace.json --script keys.txt --frames 1000000".split(' ');
         let mut probe = Process::start(self.command(PROBE).args(arguments));
-        let reports = Reports::of(&mut probe);
-        self.shows(has_a_window);
-        play(&reports);
-        self.order("[title=.] kill");
+        let probe_output = ProbeOutput::of(&mut probe);
+        self.wait_for_picture(has_a_window);
+        play(&probe_output);
+        self.swaymsg("[title=.] kill");
         assert_eq!(probe.exit_code(), Some(0));
-        reports.sees("exited", "true");
+        probe_output.wait_for("exited", "true");
         Trace(
             serde_json::from_slice(&fs::read(self.home.path().join("trace.json")).unwrap())
                 .unwrap(),
@@ -116,10 +116,10 @@ fn has_a_window(picture: &Picture) -> bool {
 fn a_paused_game_is_drawn_and_then_presents_nothing() {
     let (sway, mut still) = (Sway::start(), 0..0);
     let trace = sway.traced("5 tap Escape", |probe| {
-        sway.shows(Picture::shows_a_paused_game);
-        probe.runs_frames(30);
-        still = probe.runs_frames(20);
-        probe.runs_frames(1);
+        sway.wait_for_picture(Picture::shows_a_paused_game);
+        probe.wait_frames(30);
+        still = probe.wait_frames(20);
+        probe.wait_frames(1);
     });
     assert_eq!(trace.count_during("render", still), 0);
 }
@@ -128,10 +128,10 @@ fn a_paused_game_is_drawn_and_then_presents_nothing() {
 fn the_refresh_rate_follows_the_window_from_one_monitor_to_another() {
     let sway = Sway::start();
     let trace = sway.traced("", |probe| {
-        // The window asks four times in a second.
-        probe.runs_frames(144);
-        sway.order("move container to workspace 2");
-        probe.runs_frames(144);
+        // The window checks its refresh rate four times a second.
+        probe.wait_frames(144);
+        sway.swaymsg("move container to workspace 2");
+        probe.wait_frames(144);
     });
     let changes = trace.events("i").filter(|event| event["name"] == "the refresh rate changed");
     let rates: Vec<_> = changes.map(|event| &event["args"]["millihertz"]).collect();
@@ -142,14 +142,14 @@ fn the_refresh_rate_follows_the_window_from_one_monitor_to_another() {
 fn a_hidden_game_does_not_wait_for_its_window_is_drawn_on_its_return_and_closes_cleanly() {
     let (sway, mut hidden) = (Sway::start(), 0..0);
     let trace = sway.traced("", |probe| {
-        sway.order("workspace 3");
-        probe.runs_frames(20);
-        hidden = probe.runs_frames(30);
-        sway.order("workspace 1");
-        let first = sway.shows(has_a_window);
-        sway.shows(|picture| *picture != first);
-        sway.order("workspace 3");
-        probe.runs_frames(20);
+        sway.swaymsg("workspace 3");
+        probe.wait_frames(20);
+        hidden = probe.wait_frames(30);
+        sway.swaymsg("workspace 1");
+        let first = sway.wait_for_picture(has_a_window);
+        sway.wait_for_picture(|picture| *picture != first);
+        sway.swaymsg("workspace 3");
+        probe.wait_frames(20);
     });
     // On a busy machine, the last pictures from before it was hidden may still be under way.
     for span in ["render", "await_present"] {

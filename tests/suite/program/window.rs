@@ -5,28 +5,29 @@ use greenroom_examples::{Rally, arcade};
 
 use super::{
     ARCADE, Picture, Run, without_display,
-    x11::{Desktop, Window, eventually},
+    x11::{Desktop, Window, poll_until_some},
 };
 use crate::support::Outcome;
 
 const LOGICAL_SIZE: Vec2 = vec2(960.0, 540.0);
 
 fn pause(window: &Window<'_>) -> Picture {
-    window.sees("stack", "rally");
+    window.wait_for("stack", "rally");
     window.xdotool("key Escape");
-    window.sees("stack", "rally pause");
-    window.shows(Picture::shows_a_paused_game)
+    window.wait_for("stack", "rally pause");
+    window.wait_for_picture(Picture::shows_a_paused_game)
 }
 
 /// Clicks where Resume is drawn in a window of this size.
 async fn click_resume(window: &Window<'_>, size: Vec2) -> Outcome {
-    let mut twin = arcade().headless(Rally::default()).await?;
-    twin.tap(Key::Escape).await?;
-    let label = twin.drawn().into_iter().find(|it| it.text.as_deref() == Some("Resume")).unwrap();
+    let mut headless_copy = arcade().headless(Rally::default()).await?;
+    headless_copy.tap(Key::Escape).await?;
+    let label =
+        headless_copy.drawn().into_iter().find(|it| it.text.as_deref() == Some("Resume")).unwrap();
     let scale = (size / LOGICAL_SIZE).min_element();
     let pixel = (size / 2.0 + (label.bounds.center() - LOGICAL_SIZE / 2.0) * scale).round();
     window.xdotool(&format!("mousemove --window WINDOW {} {} click 1", pixel.x, pixel.y));
-    window.sees("stack", "rally");
+    window.wait_for("stack", "rally");
     Ok(())
 }
 
@@ -34,21 +35,21 @@ async fn click_resume(window: &Window<'_>, size: Vec2) -> Outcome {
 async fn a_player_moves_pauses_resumes_resizes_and_closes() -> Outcome {
     let desktop = Desktop::start();
     let mut window = desktop.open(&["rally"], &[]);
-    window.sees("paddle", "low");
+    window.wait_for("paddle", "low");
     window.xdotool("keydown Up");
-    window.sees("paddle", "high");
+    window.wait_for("paddle", "high");
     window.xdotool("keyup Up");
     pause(&window);
     click_resume(&window, LOGICAL_SIZE).await?;
 
     window.xdotool("windowsize WINDOW 720 800");
-    window.sees("window", "[720, 800]");
+    window.wait_for("window", "[720, 800]");
     let letterboxed = pause(&window);
     assert_eq!((letterboxed.size, letterboxed.rgb[0]), ((720, 800), [0; 3]));
     click_resume(&window, vec2(720.0, 800.0)).await?;
 
     window.xdotool("key alt+F4");
-    window.sees("exited", "true");
+    window.wait_for("exited", "true");
     assert_eq!(window.exit_code(), Some(0));
     Ok(())
 }
@@ -58,8 +59,8 @@ async fn a_minimised_game_goes_on_and_is_drawn_again_when_it_returns() {
     let desktop = Desktop::start();
     let window = desktop.open(&["rally"], &[]);
     window.xdotool("windowminimize WINDOW");
-    window.sees("focused", "false");
-    window.runs_frames(10);
+    window.wait_for("focused", "false");
+    window.wait_frames(10);
     window.activate();
     pause(&window);
 }
@@ -69,10 +70,10 @@ async fn a_held_key_is_released_when_another_window_takes_the_focus() {
     let desktop = Desktop::start();
     let window = desktop.open(&[], &[]);
     window.xdotool("keydown Up");
-    window.sees("up", "true");
+    window.wait_for("up", "true");
     let _other = desktop.open(&[], &[]);
-    window.sees("focused", "false");
-    window.sees("up", "false");
+    window.wait_for("focused", "false");
+    window.wait_for("up", "false");
 }
 
 #[tokio::test]
@@ -80,13 +81,13 @@ async fn the_pointer_and_each_notch_of_the_wheel_are_seen() {
     let desktop = Desktop::start();
     let window = desktop.open(&[], &[]);
     window.xdotool("mousemove --window WINDOW 100 50");
-    window.sees("pointer", "[100, 50]");
+    window.wait_for("pointer", "[100, 50]");
     window.xdotool("click 4");
-    window.sees("wheel", "[0, 1]");
+    window.wait_for("wheel", "[0, 1]");
     window.xdotool("click 5 click 5 click 5");
-    window.sees("wheel", "[0, -2]");
+    window.wait_for("wheel", "[0, -2]");
     window.xdotool("mousemove 1399 899");
-    window.sees("pointer", "none");
+    window.wait_for("pointer", "none");
 }
 
 #[tokio::test]
@@ -94,18 +95,18 @@ async fn a_locked_pointer_reports_motion_and_stays_in_the_window() {
     let desktop = Desktop::start();
     let window = desktop.open(&[], &[]);
     window.xdotool("mousemove --window WINDOW 100 50");
-    window.sees("pointer", "[100, 50]");
+    window.wait_for("pointer", "[100, 50]");
     window.xdotool("key l");
-    window.sees("pointer", "none");
+    window.wait_for("pointer", "none");
     let can_leave = || window.xdotool("mousemove 1399 899 getmouselocation").starts_with("x:1399 ");
-    eventually(|| (!can_leave()).then_some(())).expect("the pointer is not held");
+    poll_until_some(|| (!can_leave()).then_some(())).expect("the pointer is not held");
     window.xdotool("mousemove_relative -- -30 -20 mousemove_relative -- -30 -20 keydown Up");
-    window.sees("up", "true");
-    window.runs_frames(1);
-    window.sees("locked_motion", "[-60, -40]");
+    window.wait_for("up", "true");
+    window.wait_frames(1);
+    window.wait_for("locked_motion", "[-60, -40]");
 
     window.xdotool("key l");
-    eventually(|| can_leave().then_some(())).expect("the pointer is still held");
+    poll_until_some(|| can_leave().then_some(())).expect("the pointer is still held");
 }
 
 #[tokio::test]
@@ -134,23 +135,23 @@ fn drawing_on_the_cpu_is_one_warning_in_a_window_and_a_screenshot_says_nothing()
 fn the_first_window_fits_on_the_monitor() {
     // The monitor is then 700 by 450 logical pixels, and the game is 960 by 540.
     let desktop = Desktop::start();
-    desktop.open(&[], &[("WINIT_X11_SCALE_FACTOR", "2")]).sees("window", "[1316, 740]");
+    desktop.open(&[], &[("WINIT_X11_SCALE_FACTOR", "2")]).wait_for("window", "[1316, 740]");
 }
 
 #[tokio::test]
 async fn f1_opens_the_debug_overlay_where_f2_pauses_the_game() {
     let desktop = Desktop::start();
     let window = desktop.open(&["rally"], &[]);
-    // Away from the buttons, whose hover would change the picture.
+    // Move the pointer away from the buttons, because a hover would change the picture.
     window.xdotool("mousemove 1399 899");
-    window.sees("pointer", "none");
+    window.wait_for("pointer", "none");
     let still = pause(&window);
     window.xdotool("key F1");
-    window.shows(|picture| *picture != still);
+    window.wait_for_picture(|picture| *picture != still);
     window.xdotool("key F2");
-    window.sees("paused", "true");
+    window.wait_for("paused", "true");
     window.xdotool("key F1");
-    window.shows(|picture| *picture == still);
+    window.wait_for_picture(|picture| *picture == still);
 }
 
 fn shows_a_half_full_bar(picture: &Picture) -> bool {
@@ -163,16 +164,16 @@ fn the_first_scene_waits_behind_a_progress_bar_and_a_failed_load_does_not_block_
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
     let gate = folder.path().join("gate");
     let window = desktop.launch(&[], &[("PROBE_LOADS_UNTIL", gate.to_str().unwrap())]);
-    window.shows(shows_a_half_full_bar);
+    window.wait_for_picture(shows_a_half_full_bar);
     std::fs::write(gate, "").unwrap();
-    window.sees("stack", "probe");
+    window.wait_for("stack", "probe");
 }
 
 #[test]
 fn the_window_can_be_closed_while_the_game_loads() {
     let desktop = Desktop::start();
     let mut window = desktop.launch(&[], &[("PROBE_LOADS_UNTIL", "never")]);
-    window.shows(shows_a_half_full_bar);
+    window.wait_for_picture(shows_a_half_full_bar);
     window.xdotool("windowactivate --sync WINDOW key alt+F4");
     assert_eq!(window.exit_code(), Some(0));
 }

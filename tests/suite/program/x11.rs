@@ -1,13 +1,13 @@
-//! An X server and a window manager of the test's own, and the probe in a window there.
+//! Runs the probe program in a window, on a private X server with a window manager.
 
 use std::{ops::Deref, path::PathBuf, process::Command};
 
 use tempfile::TempDir;
 
-pub(super) use super::process::eventually;
+pub(super) use super::process::poll_until_some;
 use super::{
     PROBE, Picture,
-    process::{Process, Reports},
+    process::{ProbeOutput, Process},
     without_display,
 };
 
@@ -43,7 +43,7 @@ impl Desktop {
         command
     }
 
-    /// In the folder that the probe runs in.
+    /// The path of a file in the folder that the probe runs in.
     pub(super) fn path(&self, file: &str) -> PathBuf {
         self.home.path().join(file)
     }
@@ -55,28 +55,30 @@ impl Desktop {
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
     }
 
-    /// Starts the probe with these arguments and variables, and waits until it has the keyboard.
+    /// Starts the probe with these arguments and environment variables, and waits until it has the
+    /// keyboard focus.
     pub(super) fn open(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Window<'_> {
         let window = self.launch(arguments, variables);
         window.activate();
         window
     }
 
-    /// The same, but it waits only until there is a window.
+    /// Starts the probe like [`Desktop::open`], but waits only until its window exists.
     pub(super) fn launch(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Window<'_> {
-        // It would otherwise ignore the signals that the tests were started with ignored.
+        // `env` resets the signals. The probe would otherwise inherit those that the test process
+        // ignores.
         let mut probe = self.command("env");
         probe.arg("--default-signal");
         probe.args(self.ignored_signals.map(|signals| format!("--ignore-signal={signals}")));
         probe.arg(PROBE).args(arguments).envs(variables.to_vec()).current_dir(&self.home);
         let mut process = Process::start(&mut probe);
-        let reports = Reports::of(&mut process);
+        let probe_output = ProbeOutput::of(&mut process);
         let search = format!("search --onlyvisible --pid {}", process.0.id());
-        let id = eventually(|| {
+        let id = poll_until_some(|| {
             assert_eq!(process.0.try_wait().unwrap(), None, "the probe ended");
             self.try_run("xdotool", &search)
         });
-        Window { desktop: self, id: id.expect("no window opened"), process, reports }
+        Window { desktop: self, id: id.expect("no window opened"), process, probe_output }
     }
 }
 
@@ -84,19 +86,19 @@ pub(super) struct Window<'a> {
     desktop: &'a Desktop,
     id: String,
     process: Process,
-    reports: Reports,
+    probe_output: ProbeOutput,
 }
 
 impl Deref for Window<'_> {
-    type Target = Reports;
+    type Target = ProbeOutput;
 
-    fn deref(&self) -> &Reports {
-        &self.reports
+    fn deref(&self) -> &ProbeOutput {
+        &self.probe_output
     }
 }
 
 impl Window<'_> {
-    /// `WINDOW` stands for this window's id.
+    /// Runs xdotool and returns its output. `WINDOW` in the arguments stands for this window's id.
     #[track_caller]
     pub(super) fn xdotool(&self, arguments: &str) -> String {
         self.try_xdotool(arguments).unwrap_or_else(|| panic!("xdotool {arguments} failed"))
@@ -106,7 +108,7 @@ impl Window<'_> {
         self.desktop.try_run("xdotool", &arguments.replace("WINDOW", &self.id))
     }
 
-    /// `name` is as `kill` takes it: `INT`.
+    /// Sends the probe a signal, named as `kill` takes it, such as `INT`.
     pub(super) fn signal(&self, name: &str) {
         let command = format!("kill -{name} {}", self.process.0.id());
         assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
@@ -117,19 +119,19 @@ impl Window<'_> {
             self.xdotool("windowactivate WINDOW");
             self.desktop.try_run("xdotool", "getwindowfocus").filter(|id| *id == self.id)
         };
-        eventually(is_active).expect("the window never got the focus");
-        self.sees("focused", "true");
+        poll_until_some(is_active).expect("the window never got the focus");
+        self.wait_for("focused", "true");
     }
 
-    /// Waits until the X server shows such a picture in the window.
+    /// Takes screenshots of the window until `is_wanted` accepts one, and returns that one.
     #[track_caller]
-    pub(super) fn shows(&self, is_wanted: impl Fn(&Picture) -> bool) -> Picture {
+    pub(super) fn wait_for_picture(&self, is_wanted: impl Fn(&Picture) -> bool) -> Picture {
         let capture = || {
             self.desktop
                 .try_run("import", &format!("-silent -window {} PNG24:shot.png", self.id))?;
             Some(Picture::read(&self.desktop.home.path().join("shot.png"))).filter(&is_wanted)
         };
-        eventually(capture).expect("the window never showed that")
+        poll_until_some(capture).expect("the window never showed that")
     }
 
     pub(super) fn exit_code(&mut self) -> Option<i32> {

@@ -1,4 +1,4 @@
-//! Files that a load must refuse, and layouts that it must not mind.
+//! Files that a load must refuse, and JSON layouts that it must accept.
 
 use std::fs::File;
 
@@ -6,9 +6,9 @@ use greenroom::{FolderStorage, Json, MemoryStorage, Storage, prelude::*};
 use serde_json::json;
 
 use super::{
-    helpers::{InLevel, level, level_on, yard_after, yard_game},
-    json_editing::{file_of, save_edited, scene_in, sealed},
-    process::{Desk, YARD},
+    helpers::{InLevel, level, level_with_storage, yard_after, yard_game},
+    json_editing::{save_as_json, save_edited, scene_in, with_checksum},
+    process::{GameProgram, YARD},
 };
 use crate::support::{Outcome, assert_fails};
 
@@ -20,12 +20,12 @@ fn nested(levels: usize) -> Json {
 async fn a_bad_file_names_its_cause_and_changes_neither_the_game_nor_the_slot() -> Outcome {
     let storage = MemoryStorage::new();
     let mut game = yard_after(yard_game().storage(storage.clone()), 20).await?;
-    let file = file_of(&mut game).await?;
+    let file = save_as_json(&mut game).await?;
     let good = game.export_save("scratch").await?;
     let with = |key: &str, value: Json| {
         let mut file = file.clone();
         file[key] = value;
-        sealed(file)
+        with_checksum(file)
     };
     let cases = [
         (good[..good.len() / 2].to_owned(), "cut short"),
@@ -85,7 +85,7 @@ async fn a_save_that_does_not_fit_the_game_names_the_place_and_changes_nothing()
 async fn a_file_past_the_size_limit_is_refused_and_can_be_saved_over() -> Outcome {
     let folder = tempfile::tempdir().unwrap();
     File::create(folder.path().join("huge.json")).unwrap().set_len((256 << 20) + 1).unwrap();
-    let mut game = level_on(FolderStorage::new(&folder)).await?;
+    let mut game = level_with_storage(FolderStorage::new(&folder)).await?;
     assert_fails(game.load("huge").await, &["limit of 256 MiB"]);
     game.save_score("huge", 1).await?;
     assert_eq!(game.score_in("huge").await?, 1);
@@ -105,7 +105,7 @@ async fn a_value_too_deep_to_read_back_is_not_written() -> Outcome {
 async fn the_layout_of_the_json_does_not_matter() -> Outcome {
     let storage = MemoryStorage::new();
     let mut game = yard_after(yard_game().storage(storage.clone()), 20).await?;
-    let file = file_of(&mut game).await?;
+    let file = save_as_json(&mut game).await?;
     let (mut sorted, mut unchecked) = (file.clone(), file.clone());
     sorted.sort_all_objects();
     unchecked["checksum"] = Json::Null;
@@ -133,10 +133,10 @@ async fn the_layout_of_the_json_does_not_matter() -> Outcome {
 
 #[test]
 fn a_program_that_cannot_load_ends_with_one_message_and_saves_nothing() {
-    let desk = Desk::new(YARD);
-    File::create(desk.path("bad.json")).unwrap();
-    let (code, message) = desk.attempt("--frames 1 --save-dir . --load bad --save bad");
+    let program = GameProgram::new(YARD);
+    File::create(program.path("bad.json")).unwrap();
+    let (code, message) = program.try_run("--frames 1 --save-dir . --load bad --save bad");
     assert_eq!((code, message.lines().count()), (Some(1), 1), "{message}");
     assert!(message.contains("it is empty"), "{message}");
-    assert_eq!(desk.read("bad.json"), "");
+    assert_eq!(program.read("bad.json"), "");
 }

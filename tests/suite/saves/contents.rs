@@ -4,8 +4,8 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    helpers::{InLevel, Level, Points, assert_one, level, level_game, outcomes, value_of},
-    json_editing::{file_of, scene_in},
+    helpers::{InLevel, Level, Points, assert_one_line, level, level_game, outcomes, scene_value},
+    json_editing::{save_as_json, scene_in},
 };
 use crate::support::{Blank, Outcome, assert_fails};
 
@@ -37,8 +37,8 @@ async fn an_unknown_scene_refuses_the_save_with_a_fault_and_an_event() -> Outcom
     game.cx(|cx| cx.stack.push(Blank)).await?;
     game.cx(|cx| cx.saves.save("quick")).await?;
     let parts = ["scene \"blank\"", ".scene::<Blank>()"];
-    assert_one(&game.take_faults(), &parts);
-    assert_one(&outcomes(&mut game).await?, &parts);
+    assert_one_line(&game.take_faults(), &parts);
+    assert_one_line(&outcomes(&mut game).await?, &parts);
     assert!(!game.has_save("quick"));
     Ok(())
 }
@@ -59,8 +59,8 @@ async fn closures_and_scripts_are_left_out_and_named_by_their_lines() -> Outcome
     let (heard, warnings) = (outcomes(&mut game).await?, game.take_warnings());
     for (line, what) in (first_line..).zip(["timer", "script", "tween", "listener"]) {
         let place = format!("{what} at {}:{line}", file!());
-        assert_one(&heard, &["saved quick", &place]);
-        assert_one(&warnings, &[&place]);
+        assert_one_line(&heard, &["saved quick", &place]);
+        assert_one_line(&warnings, &[&place]);
     }
     game.load("quick").await?;
     game.step(10).await?;
@@ -68,7 +68,7 @@ async fn closures_and_scripts_are_left_out_and_named_by_their_lines() -> Outcome
     Ok(())
 }
 
-/// No `Game` registers it.
+/// A scene that is not saved, and that no `Game` registers.
 #[derive(Serialize, Deserialize)]
 struct SaveMenu;
 
@@ -94,7 +94,7 @@ async fn an_unsaved_scene_is_left_out_with_every_pause_that_it_caused() -> Outco
     game.load("quick").await?;
     assert_eq!(game.stack(), ["level"]);
     game.step(3).await?;
-    assert_eq!(value_of::<Level>(&mut game).await?.updates, 3);
+    assert_eq!(scene_value::<Level>(&mut game).await?.updates, 3);
     Ok(())
 }
 
@@ -105,7 +105,7 @@ async fn a_pause_that_a_saved_scene_caused_is_kept() -> Outcome {
     game.save("quick").await?;
     game.load("quick").await?;
     game.step(3).await?;
-    assert_eq!(value_of::<Level>(&mut game).await?.updates, 0);
+    assert_eq!(scene_value::<Level>(&mut game).await?.updates, 0);
     Ok(())
 }
 
@@ -114,7 +114,7 @@ async fn an_author_can_find_their_own_fields_in_the_file() -> Outcome {
     let mut game = level().await?;
     game.set_score(1234).await?;
     game.cx(|cx| cx.world.spawn((Points(7), Transform::at(0.1, 2.0)))).await?;
-    let mut file = file_of(&mut game).await?;
+    let mut file = save_as_json(&mut game).await?;
     assert_eq!((&file["format"], &file["format_version"]), (&"greenroom-save".into(), &1.into()));
     let components = &scene_in(&mut file, "level")["world"]["entities"][0]["components"];
     assert_eq!(components["Points"], 7);

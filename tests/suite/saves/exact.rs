@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     helpers::{yard_after, yard_game},
     json_editing::scene_in,
-    process::{Desk, YARD},
+    process::{GameProgram, YARD},
     yard::Yard,
 };
 use crate::support::{Blank, InScene, Outcome, game};
@@ -47,9 +47,10 @@ async fn a_save_of_any_frame_goes_on_with_the_same_hashes() -> Outcome {
     Ok(())
 }
 
-/// The hashes of the last frames of a small game's recording, which checks every frame.
-fn last_checks(desk: &Desk, frames: u32) -> Vec<String> {
-    let replay = desk.read("replay");
+/// The hash lines of the last `frames` frames of the recording, newest first. A small game's
+/// recording has one for every frame.
+fn last_checks(program: &GameProgram, frames: u32) -> Vec<String> {
+    let replay = program.read("replay");
     let lines: Vec<_> = replay.lines().collect();
     let checks = lines.windows(2).filter(|pair| pair[0].starts_with("{\"frame\""));
     let checks = checks.rev().take(frames as usize).map(|pair| pair[1].to_owned());
@@ -58,16 +59,16 @@ fn last_checks(desk: &Desk, frames: u32) -> Vec<String> {
 
 #[tokio::test]
 async fn a_new_process_goes_on_with_the_same_hash_on_every_frame() -> Outcome {
-    let mut scout = yard_after(yard_game().seed(3), 0).await?;
-    while !scout.with(|_: &mut Yard, cx| cx.time.is_frozen()).await? {
-        assert!(scout.frames() < 30, "no crate lands");
-        scout.step(1).await?;
+    let mut dry_run = yard_after(yard_game().seed(3), 0).await?;
+    while !dry_run.with(|_: &mut Yard, cx| cx.time.is_frozen()).await? {
+        assert!(dry_run.frames() < 30, "no crate lands");
+        dry_run.step(1).await?;
     }
-    let landing = u32::try_from(scout.frames()).unwrap();
-    let (desk, keys) = (Desk::new(YARD), [(35, "tap Escape"), (42, "tap Escape")]);
-    desk.script(&keys, 0);
-    desk.run("--seed 3 --script keys.txt --frames 90 --record replay");
-    let straight = last_checks(&desk, 90);
+    let landing = u32::try_from(dry_run.frames()).unwrap();
+    let (program, keys) = (GameProgram::new(YARD), [(35, "tap Escape"), (42, "tap Escape")]);
+    program.script(&keys, 0);
+    program.run("--seed 3 --script keys.txt --frames 90 --record replay");
+    let uninterrupted = last_checks(&program, 90);
 
     let moments = [
         ("mid-tween", 3, "yard", "/timers/entries/0/tween"),
@@ -77,16 +78,16 @@ async fn a_new_process_goes_on_with_the_same_hash_on_every_frame() -> Outcome {
         ("under a menu", 38, "rest", ""),
     ];
     for (moment, cut, scene, evidence) in moments {
-        desk.script(&keys, 0);
-        desk.run(&format!("--seed 3 --script keys.txt --frames {cut} --save-dir . --save cut"));
-        let mut file: Json = serde_json::from_str(&desk.read("cut.json")).unwrap();
+        program.script(&keys, 0);
+        program.run(&format!("--seed 3 --script keys.txt --frames {cut} --save-dir . --save cut"));
+        let mut file: Json = serde_json::from_str(&program.read("cut.json")).unwrap();
         assert!(scene_in(&mut file, scene).pointer(evidence).is_some(), "it is not {moment}");
 
-        desk.script(&keys, cut);
+        program.script(&keys, cut);
         let rest = 90 - cut;
         let load = "--seed 8 --workers 3 --save-dir . --load cut --record replay";
-        desk.run(&format!("{load} --script keys.txt --frames {rest}"));
-        assert_eq!(last_checks(&desk, rest), straight[..rest as usize], "{moment}");
+        program.run(&format!("{load} --script keys.txt --frames {rest}"));
+        assert_eq!(last_checks(&program, rest), uninterrupted[..rest as usize], "{moment}");
     }
     Ok(())
 }
@@ -94,7 +95,7 @@ async fn a_new_process_goes_on_with_the_same_hash_on_every_frame() -> Outcome {
 #[derive(Serialize, Deserialize)]
 struct Pointer(Entity);
 
-/// Gives the new ids, and the order of three queries.
+/// Spawns 50 entities, and returns their ids followed by the order of three queries.
 fn spawn_fifty(cx: &mut Cx) -> [Vec<Entity>; 4] {
     let spawn = |nth: u8| match nth % 3 {
         0 => cx.world.spawn((Transform::default(), Hidden)),
@@ -127,14 +128,14 @@ async fn ids_and_query_order_go_on_the_same_and_the_dead_stay_dead() -> Outcome 
         let mut all: Vec<_> = (0..100).map(|_| cx.world.spawn((Transform::default(),))).collect();
         cx.rng.shuffle(&mut all);
         let (dead, living) = all.split_at(40);
-        // This leaves a table empty, in front of one that is in use.
+        // This leaves an empty archetype in front of one that is in use.
         cx.world.insert(living[0], Hidden);
         cx.world.remove::<Hidden>(living[0]);
         living[10..30].iter().for_each(|&it| cx.world.insert(it, Name::new("old")));
         living[20..30].iter().for_each(|&it| cx.world.insert(it, Hidden));
-        for (&gone, &mourner) in dead.iter().zip(&living[20..]) {
+        for (&gone, &holder) in dead.iter().zip(&living[20..]) {
             cx.world.destroy(gone);
-            cx.world.insert(mourner, Pointer(gone));
+            cx.world.insert(holder, Pointer(gone));
         }
     };
     game.cx(churn).await?;
@@ -186,7 +187,7 @@ async fn a_save_made_while_blurred_does_not_stay_paused() -> Outcome {
     Ok(())
 }
 
-/// What it saw of Right in each frame: down, just pressed, just released.
+/// Records the state of the Right key in each frame: down, just pressed, just released.
 #[derive(Default, Serialize, Deserialize)]
 struct Walker(Vec<[bool; 3]>);
 
@@ -199,7 +200,9 @@ impl Scene for Walker {
     }
 }
 
-/// The first two frames after a load, which are the same whether the test or the scene asks for it.
+/// What the walker records in the first two frames after a load. The arguments say whether Right is
+/// held at the save and at the load. It also checks that the result is the same whether the test or
+/// the scene asks for the load.
 async fn after_a_load(at_save: bool, at_load: bool) -> Result<Vec<[bool; 3]>, Error> {
     let mut game = game().scene::<Walker>().headless(Walker::default()).await?;
     let hold = async |game: &mut Headless, is_down| {

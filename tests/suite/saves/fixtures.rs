@@ -4,7 +4,7 @@
 use greenroom::{MemoryStorage, Storage, prelude::*};
 
 use super::{
-    helpers::{assert_one, value_of, yard_after, yard_game},
+    helpers::{assert_one_line, scene_value, yard_after, yard_game},
     yard::{Crate, Ledger, Purse, Yard},
 };
 use crate::support::{Outcome, assert_near};
@@ -17,7 +17,7 @@ async fn yard_with(file: &str) -> Result<Headless, Error> {
     yard_after(yard_game().storage(storage), 0).await
 }
 
-/// The ledger's entries, and the purse.
+/// The number of entries in the ledger, and the amount in the purse.
 async fn accounts(game: &mut Headless) -> Result<(u32, u32), Error> {
     game.with(|ledger: &mut Ledger, cx| (ledger.entries, cx.shared.get::<Purse>().unwrap().0)).await
 }
@@ -29,7 +29,7 @@ async fn flag(game: &mut Headless) -> Result<Vec2, Error> {
 
 async fn assert_finished(game: &mut Headless, steps_walked: u32) -> Outcome {
     let finished = Yard { dropped: 4, landed: 4, receipts: 4, flag_is_up: true, steps_walked };
-    assert_eq!(value_of::<Yard>(game).await?, finished);
+    assert_eq!(scene_value::<Yard>(game).await?, finished);
     assert_eq!((accounts(game).await?, flag(game).await?), ((4, 10), vec2(815.0, 100.0)));
     let heights = |_: &mut Yard, cx: &mut Cx| {
         Vec::from_iter(cx.world.iter::<(&Crate, &Transform)>().map(|(_, (_, at))| at.pos.y))
@@ -45,7 +45,7 @@ async fn a_save_of_format_1_loads_and_plays_to_its_end() -> Outcome {
     game.load("quick").await?;
     assert_eq!(game.stack(), ["yard", "rest"]);
     let saved = Yard { dropped: 2, landed: 2, receipts: 1, flag_is_up: false, steps_walked: 5 };
-    assert_eq!(value_of::<Yard>(&mut game).await?, saved);
+    assert_eq!(scene_value::<Yard>(&mut game).await?, saved);
     assert_eq!(accounts(&mut game).await?, (1, 1));
     assert_near(flag(&mut game).await?.y, 220.0, 8.0);
 
@@ -68,7 +68,7 @@ async fn a_replay_of_format_1_plays_to_its_end() -> Outcome {
     let mut warnings = game.take_warnings();
     // A later build may have another rapier, and then rebuilds physics from the components.
     warnings.retain(|warning| !warning.contains("is from another version"));
-    assert_one(&warnings, &["unchecked"]);
+    assert_one_line(&warnings, &["unchecked"]);
     game.finish_replay().await?;
     assert_eq!((game.frames(), game.stack()), (180, vec!["yard"]));
     assert_eq!(game.data("best")?, Some((4, f32::INFINITY)));

@@ -4,7 +4,7 @@ use greenroom::{MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    helpers::{InLevel, Level, assert_one, level_game, level_on},
+    helpers::{InLevel, Level, assert_one_line, level_game, level_with_storage},
     json_editing::{save_edited, scene_in},
 };
 use crate::support::Outcome;
@@ -42,8 +42,9 @@ async fn tune(game: &mut Headless, station: u32) -> Outcome {
     game.with(move |radio: &mut Radio, _| radio.station = station).await
 }
 
-/// Its station, and whether it has started afresh. None if it is not running.
-async fn playing(game: &mut Headless) -> Option<(u32, bool)> {
+/// The radio's station, and whether it ran `enter` instead of being restored. `None` if it is not
+/// running.
+async fn radio_state(game: &mut Headless) -> Option<(u32, bool)> {
     assert!(game.scenes().iter().filter(|scene| scene.name == Radio::NAME).count() <= 1);
     game.with(|radio: &mut Radio, _| (radio.station, radio.has_entered)).await.ok()
 }
@@ -55,18 +56,18 @@ async fn a_global_scene_is_restored_from_its_entry() -> Outcome {
     game.save("quick").await?;
     tune(&mut game, 3).await?;
     game.load("quick").await?;
-    assert_eq!(playing(&mut game).await, Some((2, false)));
+    assert_eq!(radio_state(&mut game).await, Some((2, false)));
     Ok(())
 }
 
 #[tokio::test]
 async fn a_global_scene_with_no_entry_starts_afresh() -> Outcome {
     let storage = MemoryStorage::new();
-    level_on(storage.clone()).await?.save("quick").await?;
+    level_with_storage(storage.clone()).await?.save("quick").await?;
     let mut game = with_radio().storage(storage).headless(Level::default()).await?;
     tune(&mut game, 3).await?;
     game.load("quick").await?;
-    assert_eq!(playing(&mut game).await, Some((1, true)));
+    assert_eq!(radio_state(&mut game).await, Some((1, true)));
     Ok(())
 }
 
@@ -79,8 +80,8 @@ async fn a_global_scene_that_fails_is_reported_and_the_load_goes_on() -> Outcome
             .await?;
         game.set_score(6).await?;
         assert_eq!(game.score_in("edited").await?, 5);
-        assert_one(&game.take_faults(), &["\"radio\"", cause]);
-        assert_eq!(playing(&mut game).await, Some((1, true)));
+        assert_one_line(&game.take_faults(), &["\"radio\"", cause]);
+        assert_eq!(radio_state(&mut game).await, Some((1, true)));
     }
     Ok(())
 }
@@ -93,7 +94,7 @@ async fn a_global_scene_that_the_game_no_longer_has_is_reported_and_dropped() ->
     let mut game =
         level_game().collect_faults().storage(storage).headless(Level::default()).await?;
     assert_eq!(game.score_in("quick").await?, 5);
-    assert_one(&game.take_faults(), &["\"radio\""]);
+    assert_one_line(&game.take_faults(), &["\"radio\""]);
     Ok(())
 }
 
@@ -112,7 +113,7 @@ async fn global_scenes_are_added_replaced_and_removed_in_play() -> Outcome {
     let mut game = start().await?;
     for (slot, station) in [("removed", None), ("added", Some(7)), ("replaced", Some(8))] {
         game.load(slot).await?;
-        assert_eq!(playing(&mut game).await, station.map(|it| (it, false)), "{slot}");
+        assert_eq!(radio_state(&mut game).await, station.map(|it| (it, false)), "{slot}");
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::yard::{self, Yard};
 use crate::support::game;
 
-/// A number that shows which save is in play, and a count of its own updates.
+/// A scene with a score, which shows which save was loaded, and a count of its own updates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Level {
     pub(super) score: u32,
@@ -28,28 +28,28 @@ impl Scene for Level {
     }
 }
 
-/// A global scene that writes down each outcome. A load starts it afresh.
+/// A global scene that logs the outcome of each save operation. A load starts it afresh.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Ear {
-    heard: Vec<String>,
+pub(super) struct OutcomeLog {
+    lines: Vec<String>,
     pub(super) ids: Vec<JobId>,
     pub(super) exported: String,
 }
 
-impl Scene for Ear {
-    const NAME: &str = "ear";
+impl Scene for OutcomeLog {
+    const NAME: &str = "outcome_log";
     const SAVED: bool = false;
 
     fn wire(wire: &mut Wire<Self>) {
-        macro_rules! note {
+        macro_rules! log_events {
             ($($event:ty, |$it:ident| $($line:expr),+;)*) => {$(
-                wire.on(|ear, _, $it: &$event| {
-                    ear.ids.push($it.id);
-                    ear.heard.push(format!($($line),+));
+                wire.on(|log, _, $it: &$event| {
+                    log.ids.push($it.id);
+                    log.lines.push(format!($($line),+));
                 });
             )*};
         }
-        note! {
+        log_events! {
             Saved, |it| "saved {}{}", it.slot, it.left_out.join("; ");
             Loaded, |it| "loaded {}{}{}", it.slot,
                 if it.from_backup { " from backup" } else { "" },
@@ -60,25 +60,25 @@ impl Scene for Ear {
             DataWritten, |it| "wrote {}", it.key;
             SaveFailed, |it| "failed {}: {}", it.slot, it.message;
         }
-        wire.on(|ear, _, exported: &SaveExported| ear.exported = exported.json.clone());
+        wire.on(|log, _, exported: &SaveExported| log.exported = exported.json.clone());
     }
 }
 
-/// Runs the frames that an outcome needs to arrive, and gives those since the last call.
+/// Runs the frames that an outcome needs to arrive, and returns the outcomes since the last call.
 pub(super) async fn outcomes(game: &mut Headless) -> Result<Vec<String>, Error> {
     game.step(2).await?;
-    game.with(|ear: &mut Ear, _| std::mem::take(&mut ear.heard)).await
+    game.with(|log: &mut OutcomeLog, _| std::mem::take(&mut log.lines)).await
 }
 
 pub(super) fn level_game() -> Game {
-    game().scene::<Level>().global(Ear::default())
+    game().scene::<Level>().global(OutcomeLog::default())
 }
 
 pub(super) async fn level() -> Result<Headless, Error> {
     level_game().headless(Level::default()).await
 }
 
-pub(super) async fn level_on(storage: impl Storage) -> Result<Headless, Error> {
+pub(super) async fn level_with_storage(storage: impl Storage) -> Result<Headless, Error> {
     level_game().storage(storage).headless(Level::default()).await
 }
 
@@ -86,17 +86,18 @@ pub(super) fn yard_game() -> Game {
     yard::game().workers(1)
 }
 
-/// The yard after this many frames.
+/// Starts the yard game, and runs this many frames.
 pub(super) async fn yard_after(game: Game, frames: u32) -> Result<Headless, Error> {
     let mut game = game.headless(Yard::default()).await?;
     game.step(frames).await?;
     Ok(game)
 }
 
-pub(super) async fn value_of<S: Scene + Clone>(game: &mut Headless) -> Result<S, Error> {
+pub(super) async fn scene_value<S: Scene + Clone>(game: &mut Headless) -> Result<S, Error> {
     game.with(|scene: &mut S, _| scene.clone()).await
 }
 
+/// Shortcuts for a game whose scene is [`Level`].
 pub(super) trait InLevel {
     async fn cx<R: Send + 'static>(
         &mut self,
@@ -121,7 +122,7 @@ impl InLevel for Headless {
     }
 
     async fn score(&mut self) -> Result<u32, Error> {
-        Ok(value_of::<Level>(self).await?.score)
+        Ok(scene_value::<Level>(self).await?.score)
     }
 
     async fn set_score(&mut self, score: u32) -> Result<(), Error> {
@@ -139,9 +140,9 @@ impl InLevel for Headless {
     }
 }
 
-/// There must be one line, and it must have each of these parts.
+/// Checks that there is exactly one line, and that it has each of these parts.
 #[track_caller]
-pub(super) fn assert_one(lines: &[impl ToString], parts: &[&str]) {
+pub(super) fn assert_one_line(lines: &[impl ToString], parts: &[&str]) {
     let lines: Vec<_> = lines.iter().map(ToString::to_string).collect();
     let fits = lines.len() == 1 && parts.iter().all(|part| lines[0].contains(part));
     assert!(fits, "expected one line with {parts:?}, and got {lines:#?}");

@@ -1,4 +1,4 @@
-//! What is saved when a quit, a load or the end of a replay meets other work.
+//! What is saved when a quit, a load or the end of a replay interrupts other work.
 
 use greenroom::{DataWritten, MemoryStorage, Storage, prelude::*};
 

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::{
     helpers::{
-        Ear, InLevel, Level, Points, assert_one, level_game, outcomes, value_of, yard_after,
-        yard_game,
+        InLevel, Level, OutcomeLog, Points, assert_one_line, level_game, outcomes, scene_value,
+        yard_after, yard_game,
     },
     json_editing::{save_edited, scene_in},
     yard::{Crate, Purse, Yard},
@@ -54,7 +54,7 @@ async fn an_old_save_goes_through_each_later_migration_in_turn() -> Outcome {
     Ok(())
 }
 
-/// The same game after its types have moved here, and grown.
+/// A later version of the game, whose types are in another module and have a new field.
 mod moved {
     use super::*;
 
@@ -83,9 +83,9 @@ async fn a_moved_type_and_a_new_default_field_need_no_migration() -> Outcome {
     let game = game().shared(Purse(0)).scene::<moved::Level>().storage(old_save(1).await?);
     let mut game = game.headless(moved::Level::default()).await?;
     game.load("old").await?;
-    assert_eq!(value_of::<moved::Level>(&mut game).await?, moved::Level { score: 3, lives: 0 });
+    assert_eq!(scene_value::<moved::Level>(&mut game).await?, moved::Level { score: 3, lives: 0 });
     game.step(10).await?;
-    assert_eq!(value_of::<moved::Level>(&mut game).await?.lives, 5);
+    assert_eq!(scene_value::<moved::Level>(&mut game).await?.lives, 5);
     Ok(())
 }
 
@@ -135,11 +135,12 @@ async fn a_migration_that_panics_fails_the_load_and_nothing_else() -> Outcome {
     Ok(())
 }
 
-/// The slot must load with rebuilt physics, in which every crate lands once and rests on the floor.
+/// Checks that the slot loads with rebuilt physics, and that every crate then lands once and rests
+/// on the floor.
 async fn assert_rebuilt(game: &mut Headless, slot: &'static str, cause: &str) -> Outcome {
     game.with(move |_: &mut Yard, cx| cx.saves.load(slot)).await?;
     assert_eq!(outcomes(game).await?, [format!("loaded {slot} inexactly")]);
-    assert_one(&game.take_warnings(), &["\"yard\"", cause]);
+    assert_one_line(&game.take_warnings(), &["\"yard\"", cause]);
     game.step(100).await?;
     let resting = |yard: &mut Yard, cx: &mut Cx| {
         let crates = cx.world.iter::<(&Crate, &Transform)>();
@@ -162,7 +163,7 @@ async fn physics_is_rebuilt_when_its_exact_state_cannot_be_trusted() -> Outcome 
         ),
     ];
     for (edit, cause) in cases {
-        let mut game = yard_after(yard_game().global(Ear::default()), 22).await?;
+        let mut game = yard_after(yard_game().global(OutcomeLog::default()), 22).await?;
         save_edited(&mut game, |file| edit(&mut scene_in(file, "yard")["exact_physics"])).await?;
         assert_rebuilt(&mut game, "edited", cause).await?;
     }
@@ -173,7 +174,7 @@ async fn physics_is_rebuilt_when_its_exact_state_cannot_be_trusted() -> Outcome 
 async fn a_migration_makes_physics_inexact_only_if_it_touches_physics() -> Outcome {
     let storage = MemoryStorage::new();
     yard_after(yard_game().storage(storage.clone()), 22).await?.save("old").await?;
-    let newer = || yard_game().global(Ear::default()).storage(storage.clone()).version(2);
+    let newer = || yard_game().global(OutcomeLog::default()).storage(storage.clone()).version(2);
 
     let renumbers = |save: &mut OldSave<'_>| {
         save.components("Crate").for_each(|cargo| cargo["number"] = 9.into());

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::{
     helpers::{yard_after, yard_game},
-    json_editing::{file_of, sealed},
+    json_editing::{save_as_json, with_checksum},
     replays::Recording,
 };
 use crate::support::{Outcome, seeded};
@@ -24,7 +24,7 @@ enum Change {
     CopyFrom(Index),
     Remove,
     Repeat,
-    /// These two are made to the text, and leave the checksum wrong.
+    /// `FlipBit` and `Cut` change the file's text, and so leave the checksum wrong.
     FlipBit(u8),
     Cut,
 }
@@ -49,24 +49,24 @@ fn mutations(count: usize) -> Vec<(Index, Change)> {
     (0..count).map(|_| mutation.new_tree(&mut runner).unwrap().current()).collect()
 }
 
-/// The pointer to each value inside this one.
-fn places(json: &Json, path: &str) -> Vec<String> {
+/// The JSON pointer of every value nested in this one.
+fn json_pointers(json: &Json, path: &str) -> Vec<String> {
     let inside: Vec<(String, _)> = match json {
         Json::Array(items) => (0..).map(|at: u32| at.to_string()).zip(items).collect(),
         Json::Object(members) => members.keys().cloned().zip(members.values()).collect(),
         _ => Vec::new(),
     };
     let paths = inside.into_iter().map(|(step, value)| (format!("{path}/{step}"), value));
-    paths.flat_map(|(path, value)| [places(value, &path), vec![path]].concat()).collect()
+    paths.flat_map(|(path, value)| [json_pointers(value, &path), vec![path]].concat()).collect()
 }
 
-/// The mutated file as `write` lays it out, and what was done to it.
+/// The mutated file as `write` serialises it, and a description of the mutation.
 fn mutate(
     file: &Json,
     (at, change): (Index, Change),
     write: fn(Json) -> String,
 ) -> (Vec<u8>, String) {
-    let (mut mutant, all) = (file.clone(), places(file, ""));
+    let (mut mutant, all) = (file.clone(), json_pointers(file, ""));
     let fits = |place: &&String| match (&change, file.pointer(place).unwrap()) {
         (Change::Number(_), value) => value.is_number(),
         (Change::Remove | Change::Repeat, value) => value.get(0).is_some(),
@@ -92,7 +92,8 @@ fn mutate(
     (bytes, format!("{change:?} at {place}"))
 }
 
-/// Whether the file was accepted. The game must then play, and save a file that loads.
+/// Returns whether the file was accepted. If it was, checks that the game plays, and that it saves
+/// a file that loads.
 async fn is_playable(what: &str, opening: impl Future<Output = Result<Headless, Error>>) -> bool {
     let playing = async {
         let mut game = match opening.await {
@@ -103,7 +104,7 @@ async fn is_playable(what: &str, opening: impl Future<Output = Result<Headless, 
             Err(_) => return Ok(false),
         };
         let played = async {
-            // Long enough to end a hitstop, step physics and drop a crate.
+            // These frames are long enough to end a hitstop, step physics and drop a crate.
             for _ in 0..4 {
                 game.step_by(0.1).await?;
             }
@@ -122,9 +123,10 @@ async fn is_playable(what: &str, opening: impl Future<Output = Result<Headless, 
 #[tokio::test]
 async fn a_mutated_save_is_refused_or_plays() -> Outcome {
     let mut game = yard_after(yard_game(), 28).await?;
-    let (file, mut accepted) = (file_of(&mut game).await?, 0);
+    let (file, mut accepted) = (save_as_json(&mut game).await?, 0);
     for mutation in mutations(200) {
-        let ((bytes, what), storage) = (mutate(&file, mutation, sealed), MemoryStorage::new());
+        let ((bytes, what), storage) =
+            (mutate(&file, mutation, with_checksum), MemoryStorage::new());
         storage.save("mutant.json", &bytes).unwrap();
         let loading = async {
             let mut game = yard_after(yard_game().collect_faults().storage(storage), 0).await?;
@@ -139,7 +141,8 @@ async fn a_mutated_save_is_refused_or_plays() -> Outcome {
 #[tokio::test]
 async fn a_mutated_replay_is_refused_or_plays() -> Outcome {
     let recording = Recording::of(10).await?;
-    // Unchecked, or nearly every mutant would end at its first hash.
+    // Another engine version turns the hash checks off. Otherwise nearly every mutant would end at
+    // its first hash.
     let text = recording.text.replacen("\"engine\":\"", "\"engine\":\"old ", 1);
     let lines: Json =
         text.lines().map(|line| serde_json::from_str::<Json>(line).unwrap()).collect();

@@ -106,18 +106,18 @@ async fn pending_saves_and_data_are_written_before_the_game_ends() -> Outcome {
     Ok(())
 }
 
-/// Can be written only while another is being written.
+/// A component whose serialisation blocks until a second one is being serialised at the same time.
 #[derive(Deserialize)]
 struct Partner;
 
 impl Serialize for Partner {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         static ARRIVED: Mutex<u32> = Mutex::new(0);
-        static BELL: Condvar = Condvar::new();
+        static ARRIVAL: Condvar = Condvar::new();
         let mut arrived = ARRIVED.lock().unwrap();
         *arrived += 1;
-        BELL.notify_all();
-        let waited = BELL.wait_timeout_while(arrived, Duration::from_secs(20), |it| *it < 2);
+        ARRIVAL.notify_all();
+        let waited = ARRIVAL.wait_timeout_while(arrived, Duration::from_secs(20), |it| *it < 2);
         assert!(!waited.unwrap().1.timed_out(), "no other scene was being captured");
         serializer.serialize_unit_struct("Partner")
     }

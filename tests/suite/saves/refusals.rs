@@ -3,10 +3,10 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::helpers::{InLevel, Level, assert_one, level_game, outcomes};
+use super::helpers::{InLevel, Level, OutcomeLog, assert_one_line, level_game, outcomes};
 use crate::support::{Blank, InScene, Outcome, assert_fails, game};
 
-/// serde cannot read an empty one back.
+/// A value that serde cannot read back when it is empty, because the skipped field has no default.
 #[derive(Clone, Serialize, Deserialize)]
 struct Bag {
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -62,7 +62,7 @@ async fn a_value_that_could_not_be_read_back_fails_the_save_wherever_it_is() -> 
 
     let mut game = level_game().plugin(EMPTY).headless(Level::default()).await?;
     InLevel::cx(&mut game, |cx| cx.saves.save("auto")).await?;
-    assert_one(&outcomes(&mut game).await?, &["failed auto", "plugins.Bag"]);
+    assert_one_line(&outcomes(&mut game).await?, &["failed auto", "plugins.Bag"]);
     assert!(!game.has_save("auto"));
     Ok(())
 }
@@ -73,13 +73,13 @@ async fn data_that_could_not_be_read_back_leaves_the_old_value() -> Outcome {
     game.set_data("bag", &Bag { items: vec![1] }).await?;
     assert_fails(game.set_data("bag", &EMPTY).await, &["`items`", "needs `default`"]);
     InLevel::cx(&mut game, |cx| cx.saves.set_data("bag", &EMPTY)).await?;
-    assert_one(&outcomes(&mut game).await?, &["failed bag", "`items`"]);
-    assert_one(&game.take_faults(), &["`items`"]);
+    assert_one_line(&outcomes(&mut game).await?, &["failed bag", "`items`"]);
+    assert_one_line(&game.take_faults(), &["`items`"]);
     assert_eq!(game.data::<Bag>("bag")?.unwrap().items, [1]);
     Ok(())
 }
 
-/// Saves as it enters, and then panics or opens another of its kind.
+/// Saves as it enters. It also either panics or pushes another `Eager`, without end.
 #[derive(Serialize, Deserialize)]
 struct Eager {
     panics: bool,
@@ -97,7 +97,8 @@ impl Scene for Eager {
     }
 }
 
-/// How many of the outcomes that have arrived are good, and how many are failures with this cause.
+/// Counts the outcomes that have arrived: the saves that succeeded, and the failures with this
+/// cause.
 async fn count_outcomes(game: &mut Headless, cause: &str) -> Result<(usize, usize), Error> {
     let all = outcomes(game).await?;
     let failed = all.iter().filter(|it| it.starts_with("failed") && it.contains(cause)).count();
@@ -106,8 +107,10 @@ async fn count_outcomes(game: &mut Headless, cause: &str) -> Result<(usize, usiz
 
 #[tokio::test]
 async fn a_save_that_a_limit_drops_while_it_waits_fails() -> Outcome {
-    let waits: [fn(&mut Headless, &mut Option<Transition>); 2] =
-        [|_, fade| *fade = Some(Transition::fade(0.2)), |game, _| game.stall("ear", 0.2)];
+    let waits: [fn(&mut Headless, &mut Option<Transition>); 2] = [
+        |_, fade| *fade = Some(Transition::fade(0.2)),
+        |game, _| game.stall(OutcomeLog::NAME, 0.2),
+    ];
     for wait in waits {
         let game = level_game().collect_faults().limit(Limit::Requests, 2);
         let (mut game, mut fade) = (game.headless(Level::default()).await?, None);

@@ -3,7 +3,7 @@
 use greenroom::{MemoryStorage, OldSave, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::helpers::{Ear, Points, assert_one, outcomes};
+use super::helpers::{OutcomeLog, Points, assert_one_line, outcomes};
 use crate::support::{Outcome, assert_fails, game};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ impl Plugin for Cheats {
 #[derive(Clone, Serialize, Deserialize)]
 struct Purse(u32);
 
-/// A store whose slot "old" was saved just as the level had entered and done this.
+/// A storage whose slot "old" was saved just after the level had entered and `act` had run.
 async fn saved_after(game: Game, act: fn(&mut Cx)) -> Result<MemoryStorage, Error> {
     let storage = MemoryStorage::new();
     let mut game =
@@ -44,7 +44,8 @@ async fn version_2<const LISTENS: bool>(
     storage: &MemoryStorage,
     migration: fn(&mut OldSave<'_>),
 ) -> Result<Headless, Error> {
-    let game = game().scene::<Level<LISTENS>>().global(Ear::default()).storage(storage.clone());
+    let game =
+        game().scene::<Level<LISTENS>>().global(OutcomeLog::default()).storage(storage.clone());
     game.version(2).migration(1, migration).headless(Level::<LISTENS>(0)).await
 }
 
@@ -62,7 +63,7 @@ async fn mail_for_a_listener_that_is_gone_does_not_stop_a_load() -> Outcome {
     let mut without = version_2::<false>(&storage, |_| {}).await?;
     without.with(|_: &mut Level<false>, cx| cx.saves.load("old")).await?;
     assert_eq!(outcomes(&mut without).await?, ["loaded old"]);
-    assert_one(&without.take_warnings(), &["`Points`", "dropped", "`Game::migration`"]);
+    assert_one_line(&without.take_warnings(), &["`Points`", "dropped", "`Game::migration`"]);
     Ok(())
 }
 

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::{
-    helpers::{assert_one, yard_after, yard_game},
-    process::{Desk, YARD},
+    helpers::{assert_one_line, yard_after, yard_game},
+    process::{GameProgram, YARD},
     yard::Yard,
 };
 use crate::support::{Outcome, assert_fails, game};
@@ -22,7 +22,8 @@ pub(super) struct Recording {
 }
 
 impl Recording {
-    /// With uneven frames, a menu, a save, and loads of it and of one from an earlier run.
+    /// Records a run with uneven frame times, a menu, a save, and loads both of that save and of
+    /// one from an earlier run.
     pub(super) async fn of(frames: u32) -> Result<Self, Error> {
         let (folder, storage) = (tempfile::tempdir().unwrap(), MemoryStorage::new());
         let path = folder.path().join("replay");
@@ -48,7 +49,7 @@ impl Recording {
         Ok(Self { text: fs::read_to_string(&path).unwrap(), _folder: folder, path, hashes })
     }
 
-    /// Plays this text in its place, to the end.
+    /// Overwrites the recording's file with `text`, and replays it to the end.
     pub(super) async fn play(&self, game: Game, text: impl AsRef<[u8]>) -> Result<Headless, Error> {
         fs::write(&self.path, text).unwrap();
         let mut game = yard_after(game.replay(&self.path), 0).await?;
@@ -56,7 +57,7 @@ impl Recording {
         Ok(game)
     }
 
-    /// Where the line of this frame starts.
+    /// The byte offset at which this frame's line starts.
     fn start_of(&self, frame: usize) -> usize {
         self.text.match_indices("{\"frame\"").nth(frame - 1).unwrap().0
     }
@@ -90,7 +91,7 @@ async fn a_replay_that_is_cut_anywhere_plays_up_to_its_last_whole_frame() -> Out
     }
     let zero_filled = format!("{}{}", &recording.text[..eleventh + 5], "\0".repeat(4096));
     let mut game = recording.play(yard_game(), zero_filled).await?;
-    assert_one(&game.take_warnings(), &["cut short", "after frame 10"]);
+    assert_one_line(&game.take_warnings(), &["cut short", "after frame 10"]);
     Ok(())
 }
 
@@ -121,7 +122,7 @@ async fn a_replay_from_another_engine_plays_unchecked_with_a_warning() -> Outcom
     let text = text.replacen("\"engine\":\"", "\"engine\":\"old ", 1);
     let mut game = recording.play(yard_game(), text).await?;
     assert_eq!(game.frames(), 12);
-    assert_one(&game.take_warnings(), &["unchecked"]);
+    assert_one_line(&game.take_warnings(), &["unchecked"]);
     Ok(())
 }
 
@@ -145,7 +146,7 @@ async fn a_bad_replay_names_its_cause() -> Outcome {
     Ok(())
 }
 
-/// Large enough that a recording does not hash it on every frame.
+/// A scene that is so large that a recording does not hash it on every frame.
 #[derive(Serialize, Deserialize)]
 struct Archive(String);
 
@@ -171,11 +172,11 @@ async fn a_large_game_is_checked_less_often_but_always_at_its_end() -> Outcome {
 
 #[test]
 fn a_program_whose_replay_differs_fails_and_names_the_frame() {
-    let desk = Desk::new(YARD);
-    desk.script(&[(4, "press Right")], 0);
-    desk.run("--script keys.txt --frames 9 --record replay");
-    fs::write(desk.path("replay"), desk.read("replay").replace("Right", "Left")).unwrap();
-    let (code, message) = desk.attempt("--replay replay");
+    let program = GameProgram::new(YARD);
+    program.script(&[(4, "press Right")], 0);
+    program.run("--script keys.txt --frames 9 --record replay");
+    fs::write(program.path("replay"), program.read("replay").replace("Right", "Left")).unwrap();
+    let (code, message) = program.try_run("--replay replay");
     assert!(code == Some(1) && message.contains("differs at frame 4"), "{message}");
 }
 

@@ -3,10 +3,11 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::helpers::{InLevel, Level, Points, assert_one, level, level_game, outcomes};
+use super::helpers::{InLevel, Level, Points, assert_one_line, level, level_game, outcomes};
 use crate::support::{Outcome, assert_fails};
 
-/// Its `hooks` are skipped, so they show only what has run since it was made or loaded.
+/// Records the hooks that run. `hooks` is not saved, so it shows only what has run since the scene
+/// was made or loaded.
 #[derive(Default, Serialize, Deserialize)]
 struct Stage {
     #[serde(skip)]
@@ -57,7 +58,7 @@ impl Scene for Stage {
     }
 }
 
-async fn staged() -> Result<Headless, Error> {
+async fn level_with_stage() -> Result<Headless, Error> {
     let mut game = level_game().scene::<Stage>().headless(Level::default()).await?;
     game.cx(|cx| cx.stack.push(Stage::default())).await?;
     Ok(game)
@@ -65,7 +66,7 @@ async fn staged() -> Result<Headless, Error> {
 
 #[tokio::test]
 async fn restored_runs_in_place_of_enter_and_added() -> Outcome {
-    let mut game = staged().await?;
+    let mut game = level_with_stage().await?;
     game.save("quick").await?;
     game.load("quick").await?;
     game.step(2).await?;
@@ -78,7 +79,7 @@ async fn restored_runs_in_place_of_enter_and_added() -> Outcome {
 
 #[tokio::test]
 async fn a_panic_while_restoring_leaves_the_game_untouched_and_drops_every_request() -> Outcome {
-    let mut game = staged().await?;
+    let mut game = level_with_stage().await?;
     game.cx(|cx| cx.stack.push(Stage { collapses: true, ..Stage::default() })).await?;
     game.save("quick").await?;
     game.step(5).await?;
@@ -87,7 +88,7 @@ async fn a_panic_while_restoring_leaves_the_game_untouched_and_drops_every_reque
     assert_eq!(game.state_hash().await?, before);
 
     game.cx(|cx| cx.saves.load("quick")).await?;
-    assert_one(&outcomes(&mut game).await?, &["failed quick", "the stage collapses"]);
+    assert_one_line(&outcomes(&mut game).await?, &["failed quick", "the stage collapses"]);
     assert_eq!(game.stack(), ["level", "stage", "stage"]);
     assert_eq!(game.score().await?, 0);
     assert!(!game.has_data("restored") && !game.has_data("exit"));

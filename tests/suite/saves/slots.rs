@@ -5,8 +5,11 @@ use std::{fs, path::Path};
 use greenroom::{FolderStorage, MemoryStorage, Storage, prelude::*};
 
 use super::{
-    helpers::{Ear, InLevel, Level, assert_one, level, level_game, level_on, outcomes},
-    process::{Desk, YARD},
+    helpers::{
+        InLevel, Level, OutcomeLog, assert_one_line, level, level_game, level_with_storage,
+        outcomes,
+    },
+    process::{GameProgram, YARD},
 };
 use crate::support::{Outcome, assert_fails};
 
@@ -16,7 +19,7 @@ async fn each_call_of_a_scene_ends_in_one_event_with_its_id() -> Outcome {
     game.set_score(4).await?;
     let mut ids = game.cx(|cx| vec![cx.saves.save("a"), cx.saves.export("a")]).await?;
     assert_eq!(outcomes(&mut game).await?, ["saved a", "exported a"]);
-    let text = game.with(|ear: &mut Ear, _| ear.exported.clone()).await?;
+    let text = game.with(|log: &mut OutcomeLog, _| log.exported.clone()).await?;
     let more = |cx: &mut Cx| {
         let saves = &mut cx.saves;
         [
@@ -29,8 +32,8 @@ async fn each_call_of_a_scene_ends_in_one_event_with_its_id() -> Outcome {
     ids.extend(game.cx(more).await?);
     assert_eq!(outcomes(&mut game).await?, ["imported b", "deleted a", "wrote c", "wrote c"]);
     ids.push(game.cx(|cx| cx.saves.load("a")).await?);
-    assert_one(&outcomes(&mut game).await?, &["failed a", "no such save"]);
-    assert_eq!(game.with(|ear: &mut Ear, _| ear.ids.clone()).await?, ids);
+    assert_one_line(&outcomes(&mut game).await?, &["failed a", "no such save"]);
+    assert_eq!(game.with(|log: &mut OutcomeLog, _| log.ids.clone()).await?, ids);
     assert_eq!(game.cx(|cx| [cx.saves.has("a"), cx.saves.has("b")]).await?, [false, true]);
 
     game.set_score(5).await?;
@@ -92,7 +95,7 @@ async fn a_load_does_not_rewind_keyed_data() -> Outcome {
 #[tokio::test]
 async fn a_save_and_data_of_one_name_are_independent() -> Outcome {
     let storage = MemoryStorage::new();
-    let mut game = level_on(storage.clone()).await?;
+    let mut game = level_with_storage(storage.clone()).await?;
     for name in ["a", "b"] {
         game.save_score(name, 1).await?;
         game.set_data(name, &2).await?;
@@ -100,7 +103,7 @@ async fn a_save_and_data_of_one_name_are_independent() -> Outcome {
     game.delete_save("a").await?;
     game.delete_data("b").await?;
 
-    let mut game = level_on(storage).await?;
+    let mut game = level_with_storage(storage).await?;
     assert_eq!((game.has_save("a"), game.data("a")?), (false, Some(2)));
     assert_eq!((game.score_in("b").await?, game.has_data("b")), (1, false));
     Ok(())
@@ -118,7 +121,7 @@ async fn any_name_works_and_stays_inside_the_folder() -> Outcome {
     let plain = ["Slot 1", "Partida ñ", "quick", "quick.json", "quick.json.bak", "quick.data"];
     let odd = ["../x", "..", ".", "a/b", "a%2Fb", "a\\b", "C:x", "CON", "nul.txt", "x ", "\0\n"];
     let names = [&plain[..], &odd, &[outside.to_str().unwrap()]].concat();
-    let mut game = level_on(FolderStorage::new(&folder)).await?;
+    let mut game = level_with_storage(FolderStorage::new(&folder)).await?;
     for (score, name) in (0..).zip(&names) {
         game.save_score(name, score).await?;
         game.set_data(name, &score).await?;
@@ -130,7 +133,7 @@ async fn any_name_works_and_stays_inside_the_folder() -> Outcome {
         assert!(files.iter().any(|it| it == file), "{file} is not in {files:?}");
     }
 
-    let mut game = level_on(FolderStorage::new(&folder)).await?;
+    let mut game = level_with_storage(FolderStorage::new(&folder)).await?;
     assert_eq!(game.saves().len(), names.len());
     for (score, name) in (0..).zip(&names) {
         assert_eq!((game.score_in(name).await?, game.data(name)?), (score, Some(score)), "{name}");
@@ -141,7 +144,7 @@ async fn any_name_works_and_stays_inside_the_folder() -> Outcome {
 #[tokio::test]
 async fn an_empty_or_endless_name_is_an_error_and_writes_nothing() -> Outcome {
     let storage = MemoryStorage::new();
-    let mut game = level_on(storage.clone()).await?;
+    let mut game = level_with_storage(storage.clone()).await?;
     for (name, cause) in [("", "empty"), (&"x".repeat(201), "200 bytes")] {
         assert_fails(game.save(name).await, &[cause]);
         assert_fails(game.load(name).await, &[cause]);
@@ -164,10 +167,11 @@ fn a_folder_refuses_a_key_that_is_a_path() {
 
 #[test]
 fn a_program_saves_in_the_data_folder_under_the_games_name() {
-    let desk = Desk::new(YARD);
-    desk.script(&[(2, "tap F5"), (2, "tap B")], 0);
-    assert_eq!(desk.attempt("--script keys.txt --frames 2").0, Some(0));
+    let program = GameProgram::new(YARD);
+    program.script(&[(2, "tap F5"), (2, "tap B")], 0);
+    assert_eq!(program.try_run("--script keys.txt --frames 2").0, Some(0));
     assert!(
-        desk.path("data/yard/quick.json").exists() && desk.path("data/yard/best.data").exists()
+        program.path("data/yard/quick.json").exists()
+            && program.path("data/yard/best.data").exists()
     );
 }

@@ -1,4 +1,4 @@
-//! Any serde value comes back exactly.
+//! Any serde value comes back exactly from a save.
 
 use std::{cmp::Ordering, collections::BTreeMap, ffi::CString};
 
@@ -94,7 +94,7 @@ data! {
     }
 }
 
-/// A map that may have one key twice.
+/// Serialises a list of pairs as a map, so that the map can have one key twice.
 mod as_map {
     use serde::{Deserializer, Serializer, de};
 
@@ -134,7 +134,8 @@ fn double() -> impl Strategy<Value = Double> {
     prop_oneof![classes, any::<u64>().prop_map(f64::from_bits)].prop_map(Double)
 }
 
-/// serde itself cannot read a 128-bit number inside an untagged or flattened type, so none is here.
+/// Generates any value but a 128-bit number, which serde cannot read inside an untagged or
+/// flattened type.
 fn any_value() -> impl Strategy<Value = Value> {
     let leaf = prop_oneof![
         select(vec![Value::Nothing, Value::Unit((), Marker), Value::Bool(true)]),
@@ -182,7 +183,8 @@ impl Scene for Shelf {
     }
 }
 
-/// As a scene's value, as components and as keyed data, into a second game.
+/// Saves the values as a scene's state, as components and as keyed data, and checks that a second
+/// game reads them back unchanged.
 async fn assert_survive(values: Vec<Value>) -> Outcome {
     let storage = MemoryStorage::new();
     let start = |shelf| game().scene::<Shelf>().storage(storage.clone()).headless(shelf);

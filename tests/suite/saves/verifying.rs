@@ -1,4 +1,4 @@
-//! An author learns what a save would lose before a player does.
+//! `verify_saves` tells a game's author what a save would lose.
 #![expect(clippy::disallowed_types, reason = "a hash set is one of the mistakes to catch")]
 
 use std::collections::{HashMap, HashSet};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     helpers::{InLevel, Level, Points, level_game, yard_after, yard_game},
-    process::{Desk, YARD},
+    process::{GameProgram, YARD},
 };
 use crate::support::{Outcome, assert_fails, game};
 
@@ -92,8 +92,8 @@ async fn a_sound_game_passes_through_menus_saves_and_loads_and_is_not_changed() 
 
 #[test]
 fn a_replay_can_be_verified() {
-    let desk = Desk::new(YARD);
-    desk.script(&[(3, "tap F5"), (8, "tap F9")], 0);
-    let recorded = desk.run("--script keys.txt --frames 15 --record replay --save-dir saves");
-    assert_eq!(desk.run("--replay replay --verify-saves"), recorded);
+    let program = GameProgram::new(YARD);
+    program.script(&[(3, "tap F5"), (8, "tap F9")], 0);
+    let recorded = program.run("--script keys.txt --frames 15 --record replay --save-dir saves");
+    assert_eq!(program.run("--replay replay --verify-saves"), recorded);
 }

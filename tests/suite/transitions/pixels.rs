@@ -1,4 +1,4 @@
-//! Each transition on real pixels.
+//! What each transition looks like, checked on rendered pixels.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,8 +21,8 @@ impl Scene for Wall {
     }
 }
 
-/// The screen after this many tenths of a second, on the way from one wall to another.
-async fn between(
+/// A screenshot taken this many tenths of a second into a transition between two plain colours.
+async fn screenshot_during(
     from: Color,
     to: Color,
     transition: Transition,
@@ -36,9 +36,9 @@ async fn between(
     Image::of(&mut game).await
 }
 
-/// The left edge, the centre and the right edge, to within two levels.
+/// Checks the colours at the left edge, the centre and the right edge, to within 2 in each channel.
 async fn assert_shows(transition: Transition, tenths: u32, expected: [[u8; 3]; 3]) -> Outcome {
-    let image = between(Color::RED, Color::BLUE, transition, tenths).await?;
+    let image = screenshot_during(Color::RED, Color::BLUE, transition, tenths).await?;
     let found = [2, 100, 197].map(|x| image.at(x, 50));
     let near =
         found.as_flattened().iter().zip(expected.as_flattened()).all(|(a, b)| a.abs_diff(*b) <= 2);
@@ -78,7 +78,7 @@ async fn a_cross_fade_and_a_slide_show_both_scenes() -> Outcome {
 #[tokio::test]
 async fn white_text_on_white_has_no_rim_and_no_seam_through_a_transition() -> Outcome {
     for transition in [Transition::cross_fade(0.7), Transition::slide(0.7)] {
-        let image = between(Color::WHITE, Color::WHITE, transition, 1).await?;
+        let image = screenshot_during(Color::WHITE, Color::WHITE, transition, 1).await?;
         assert!(image.pixels.as_flattened().iter().all(|&level| level >= 254), "{transition:?}");
     }
     Ok(())

@@ -1,10 +1,10 @@
-//! When a transition swaps, and what waits for it.
+//! When a transition swaps the scenes, and which requests and mail wait for the swap.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    assets::fake_source::{Shelf, png, step_until},
+    assets::fake_source::{FakeSource, png, step_until},
     probes::*,
     support::{Outcome, assert_fails, game},
 };
@@ -12,8 +12,8 @@ use crate::{
 const FADE: Transition = Transition::fade(0.3);
 const QUARTER: f32 = 0.075;
 
-/// How much a fade hides.
-fn cover(game: &Headless) -> f32 {
+/// The opacity of the fade's cover, from 0 to 1.
+fn fade_alpha(game: &Headless) -> f32 {
     game.drawn().iter().find(|it| it.text.is_none()).map_or(0.0, |it| it.color.a)
 }
 
@@ -29,15 +29,15 @@ async fn finish(game: &mut ProbeGame) -> Outcome {
 
 #[tokio::test]
 async fn a_fade_swaps_half_way_on_real_time_whatever_the_pause_and_the_scale() -> Outcome {
-    let meddlings: [SceneFn; 3] =
+    let time_changes: [SceneFn; 3] =
         [|_| {}, |cx| cx.game.set_paused(true), |cx| cx.game.set_time_scale(0.1)];
-    for meddle in meddlings {
+    for change_time in time_changes {
         let mut game = fading_to_title(game()).await?;
-        game.in_level(meddle).await?;
+        game.in_level(change_time).await?;
         for expected in [(0.5, "level"), (1.0, "title"), (0.5, "title"), (0.0, "title")] {
             assert!(game.is_in_transition());
             game.step_by(QUARTER).await?;
-            assert_eq!((cover(&game), game.stack()[0]), expected);
+            assert_eq!((fade_alpha(&game), game.stack()[0]), expected);
         }
         assert!(!game.is_in_transition());
     }
@@ -105,8 +105,8 @@ async fn a_held_scenes_letters_and_broadcasts_stay_in_order() -> Outcome {
 
 #[tokio::test]
 async fn the_cover_stays_closed_until_the_loads_settle_and_then_opens_from_the_start() -> Outcome {
-    let shelf = Shelf::default().with("good.png", png(1, 1, [9; 3]));
-    let mut game = ProbeGame::stacked(shelf.closed_game().collect_faults(), &[]).await?;
+    let source = FakeSource::default().with("good.png", png(1, 1, [9; 3]));
+    let mut game = ProbeGame::stacked(source.blocked_game().collect_faults(), &[]).await?;
     game.once("title", Hook::Enter, |cx| {
         ["good.png", "missing.png"].map(|it| cx.assets.texture(it))
     });
@@ -114,13 +114,13 @@ async fn the_cover_stays_closed_until_the_loads_settle_and_then_opens_from_the_s
     for _ in 0..10 {
         game.step_by(0.1).await?;
     }
-    assert_eq!((cover(&game), game.stack()), (1.0, vec!["level"]));
+    assert_eq!((fade_alpha(&game), game.stack()), (1.0, vec!["level"]));
 
-    shelf.open();
+    source.unblock();
     step_until(&mut game, 0.1, |game| game.stack() == ["title"]).await?;
-    assert_eq!(cover(&game), 1.0);
+    assert_eq!(fade_alpha(&game), 1.0);
     game.step_by(QUARTER).await?;
-    assert_eq!(cover(&game), 0.5);
+    assert_eq!(fade_alpha(&game), 0.5);
     assert_eq!(game.take_faults().iter().map(|it| it.kind).collect::<Vec<_>>(), [FaultKind::Asset]);
     Ok(())
 }
@@ -286,7 +286,7 @@ async fn a_quit_or_a_load_in_a_transition_still_gives_each_scene_its_exit() -> O
     Ok(())
 }
 
-/// It brings its HUD.
+/// Launches a HUD as it enters.
 #[derive(Serialize, Deserialize)]
 struct Furnished;
 

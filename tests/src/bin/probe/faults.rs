@@ -1,4 +1,5 @@
-//! A scene that goes wrong on a key, beside one that saves on S and as the game ends.
+//! A game for testing faults. Keys make one scene fail in various ways, while another scene saves
+//! on S and as the game ends.
 
 use std::{io, path::Path, thread::sleep, time::Duration};
 
@@ -7,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use tracing::{Subscriber, span};
 use tracing_subscriber::{Layer, layer::Context, prelude::*};
 
-/// `PROBE_MISHAPS` is the seconds after which a late scene is removed.
+/// `PROBE_MISHAPS` holds the number of seconds after which a stalled scene is removed.
 pub(crate) fn game() -> Game {
-    tracing::subscriber::set_global_default(tracing_subscriber::registry().with(Saboteur)).unwrap();
+    tracing::subscriber::set_global_default(tracing_subscriber::registry().with(RenderPanicLayer))
+        .unwrap();
     let remove = std::env::var("PROBE_MISHAPS").unwrap().parse().unwrap();
     let game = Game::new("probe").scene::<Bystander>().scene::<Victim>().stall_limits(0.25, remove);
     game.storage(SlowDisk(FolderStorage::new("saves"))).standard_flags()
@@ -71,7 +73,8 @@ impl Scene for Stillborn {
     }
 }
 
-/// So that a save is still pending when the game ends.
+/// A storage whose writes block while the file `hold-the-disk` exists, so that a test can end the
+/// game while a save is pending.
 struct SlowDisk(FolderStorage);
 
 impl Storage for SlowDisk {
@@ -96,12 +99,13 @@ impl Storage for SlowDisk {
     }
 }
 
-/// Panics on the render thread once a file says so.
-struct Saboteur;
+/// Panics on the render thread once the file `kill-the-renderer` exists.
+struct RenderPanicLayer;
 
-impl<S: Subscriber> Layer<S> for Saboteur {
+impl<S: Subscriber> Layer<S> for RenderPanicLayer {
     fn on_new_span(&self, span: &span::Attributes<'_>, _: &span::Id, _: Context<'_, S>) {
-        let is_due = span.metadata().name() == "render" && Path::new("kill-the-renderer").exists();
-        assert!(!is_due, "the driver fell over");
+        let must_panic =
+            span.metadata().name() == "render" && Path::new("kill-the-renderer").exists();
+        assert!(!must_panic, "the driver fell over");
     }
 }

@@ -1,8 +1,10 @@
-//! The arcade, printing `TOPIC VALUE` whenever what it sees changes, so that a test can wait for
-//! a condition. L toggles the pointer lock, and holding M is a fault in every frame.
-//! With `PROBE_LOADS_UNTIL`, it is the probe alone, loading until that file exists.
-//! With `PROBE_MISHAPS`, it is the probe over the scenes of [`faults`].
-//! With `PROBE_PROFILED`, it is a game to profile.
+//! The probe: a game that prints `TOPIC VALUE` whenever an observed value changes, so that a test
+//! can wait for a condition. L toggles the pointer lock, and holding M causes a fault in every
+//! frame. It runs the arcade, unless one of these environment variables is set:
+//!
+//! - `PROBE_LOADS_UNTIL`: the probe scene alone, which preloads until the named file exists.
+//! - `PROBE_MISHAPS`: the probe scene over the scenes of [`faults`].
+//! - `PROBE_PROFILED`: the game of [`profiled`].
 
 mod faults;
 mod profiled;
@@ -69,7 +71,8 @@ impl Scene for Probe {
     }
 }
 
-/// Looks inside the game's own scene, which a global scene cannot.
+/// Prints the height of the player's paddle. It is a plugin, because a global scene cannot see
+/// another scene's entities.
 #[derive(Clone, Serialize, Deserialize)]
 struct PaddleProbe;
 
@@ -95,10 +98,10 @@ fn main() -> std::process::ExitCode {
         return arcade().global(Probe::default()).plugin(PaddleProbe).run(Title);
     };
     let game = Game::new("probe").preload::<Texture>("missing.png");
-    game.preload_with(until_it_exists(gate.into())).run(Probe::default())
+    game.preload_with(wait_for_file(gate.into())).run(Probe::default())
 }
 
-async fn until_it_exists(file: PathBuf) -> std::io::Result<()> {
+async fn wait_for_file(file: PathBuf) -> std::io::Result<()> {
     while !file.try_exists()? {
         tokio::time::sleep(Duration::from_millis(20)).await;
     }

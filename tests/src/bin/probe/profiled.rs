@@ -1,4 +1,5 @@
-//! The slow scene example, under a scene that uses mail and spans in every other way.
+//! The `slow_scene` example, plus a global scene that broadcasts on B and spawns a traced task on
+//! T.
 
 #[path = "../../../../examples/examples/slow_scene.rs"]
 #[expect(dead_code, reason = "its `main`")]
@@ -23,8 +24,8 @@ impl Scene for Crier {
     fn wire(wire: &mut Wire<Self>) {
         wire.on_press(Key::B, |_, cx| cx.stack.broadcast(News));
         wire.on_press(Key::T, |_, cx| {
-            let errand = async { tokio::time::sleep(std::time::Duration::from_millis(5)).await };
-            cx.tasks.spawn(errand.instrument(tracing::info_span!("errand")));
+            let task = async { tokio::time::sleep(std::time::Duration::from_millis(5)).await };
+            cx.tasks.spawn(task.instrument(tracing::info_span!("errand")));
         });
     }
 }
@@ -38,19 +39,20 @@ impl Plugin for Listener {
     }
 }
 
-struct Printer;
+struct SpanPrinter;
 
-impl<S: Subscriber> Layer<S> for Printer {
+impl<S: Subscriber> Layer<S> for SpanPrinter {
     fn on_new_span(&self, span: &Attributes<'_>, _: &Id, _: Context<'_, S>) {
         println!("own {}", span.metadata().name());
     }
 }
 
-/// `subscriber` is `none`, `own`, or `layered` for the game's own with greenroom's layer.
+/// `subscriber` is `none` for no tracing subscriber, `own` for the game's own, or `layered` for the
+/// game's own with greenroom's layer added.
 pub(crate) fn run(subscriber: &str) -> ExitCode {
     match subscriber {
-        "own" => registry().with(Printer).init(),
-        "layered" => registry().with(Printer).with(greenroom::profiling_layer()).init(),
+        "own" => registry().with(SpanPrinter).init(),
+        "layered" => registry().with(SpanPrinter).with(greenroom::profiling_layer()).init(),
         _ => {}
     }
     Game::new("profiled").standard_flags().global(Crier).plugin(Listener).run(slow_scene::Pond)

@@ -1,4 +1,5 @@
-//! The yard as a program, for tests that need a second process, and for making fixtures.
+//! The game in [`scenes`] as a program, for tests that need a second process, and for making
+//! fixtures.
 
 mod scenes;
 

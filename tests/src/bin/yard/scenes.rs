@@ -1,8 +1,8 @@
 //! A small game with one of everything that a save holds. The fixtures were made from it, so its
 //! names, its data and its rules must stay as they are.
 //!
-//! Right walks, Escape rests, B records the best, F5 saves, F9 loads, and holding S saves on every
-//! frame. Counts saturate, since tests load saves with any number in them.
+//! Right walks, Escape opens a menu, B writes the best score, F5 saves, F9 loads, and holding S
+//! saves on every frame. Counters saturate, because tests load saves with any number in them.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub(crate) fn game() -> Game {
 pub(crate) struct Yard {
     pub(crate) dropped: u32,
     pub(crate) landed: u32,
-    /// The ledger's answers to the news of a landing.
+    /// How many replies the ledger has sent, one for each `Landing`.
     pub(crate) receipts: u32,
     pub(crate) flag_is_up: bool,
     pub(crate) steps_walked: u32,
@@ -47,7 +47,7 @@ struct Landing(u32);
 #[derive(Serialize, Deserialize)]
 struct Receipt;
 
-fn count(number: &mut u32) {
+fn increment(number: &mut u32) {
     *number = number.saturating_add(1);
 }
 
@@ -58,7 +58,7 @@ impl Scene for Yard {
         wire.on_press(Key::Escape, |_, cx| cx.stack.push(Rest));
         wire.on_press(Key::B, |yard, cx| cx.saves.set_data("best", &(yard.landed, f32::INFINITY)));
         wire.on(|yard, cx, _: &DropCrate| {
-            count(&mut yard.dropped);
+            increment(&mut yard.dropped);
             let at = Transform::at(yard.dropped as f32 * 60.0 + cx.rng.range(0.0..10.0), 270.0);
             let body = Body::dynamic().moving(vec2(0.0, 100.0)).spinning(2.0);
             let cargo = Crate { number: yard.dropped, has_landed: false };
@@ -67,13 +67,13 @@ impl Scene for Yard {
         wire.tagged::<Crate>().on(|yard, cx, me, _: &Collided| {
             let Some(cargo) = cx.world.get_mut::<Crate>(me) else { return };
             if !std::mem::replace(&mut cargo.has_landed, true) {
-                count(&mut yard.landed);
+                increment(&mut yard.landed);
                 cx.stack.send(Ledger::NAME, Landing(cargo.number));
                 cx.time.freeze_for(0.06);
                 cx.camera.shake(4.0, 0.2);
             }
         });
-        wire.on(|yard, _, _: &Receipt| count(&mut yard.receipts));
+        wire.on(|yard, _, _: &Receipt| increment(&mut yard.receipts));
         wire.on_entity(|yard, _, _, _: &FlagRaised| yard.flag_is_up = true);
     }
 
@@ -90,7 +90,7 @@ impl Scene for Yard {
 
     fn fixed_update(&mut self, cx: &mut Cx) {
         if cx.input.is_down(Key::Right) {
-            count(&mut self.steps_walked);
+            increment(&mut self.steps_walked);
         }
     }
 
@@ -121,7 +121,7 @@ impl Scene for Ledger {
         wire.on_press(Key::F5, |_, cx| cx.saves.with_label("in the yard").save("quick"));
         wire.on_press(Key::F9, |_, cx| cx.saves.load("quick"));
         wire.on(|ledger, cx, &Landing(number)| {
-            count(&mut ledger.entries);
+            increment(&mut ledger.entries);
             cx.shared.update(move |purse: &mut Purse| purse.0 = purse.0.saturating_add(number));
             cx.stack.send(Yard::NAME, Receipt);
         });

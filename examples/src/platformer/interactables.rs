@@ -1,4 +1,4 @@
-//! What the hero picks up, lights and opens by touching it.
+//! The pickups, lanterns and doors that react to the hero's touch.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -10,14 +10,14 @@ use super::{
 };
 use crate::look::{self, AMBER, ROSE};
 
-const REACH: Vec2 = vec2(36.0, 40.0);
+const PICKUP_SIZE: Vec2 = vec2(36.0, 40.0);
 
-/// Something that goes into the [`Bag`].
+/// An item that the hero collects into the [`Bag`].
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Pickup {
-    /// The owl takes them.
+    /// Money, to spend on the owl's feather.
     Coin,
-    /// Gives a lost one back.
+    /// Restores one lost heart.
     Heart,
     /// Opens the door.
     Key,
@@ -41,7 +41,7 @@ impl Pickup {
 impl Behaviour for Pickup {
     fn update(&mut self, cx: &mut Cx, me: Entity) {
         let (pickup, at) = (*self, position(cx, me));
-        if !hero::touches(cx, at, REACH) {
+        if !hero::touches(cx, at, PICKUP_SIZE) {
             return;
         }
         cx.world.destroy(me);
@@ -51,7 +51,7 @@ impl Behaviour for Pickup {
             Self::Key => bag.has_key = true,
         });
         assets::play(cx, if pickup == Self::Coin { "coin" } else { "chime" });
-        assets::puff(cx, at, if pickup == Self::Heart { ROSE } else { AMBER }, 10, 170.0);
+        assets::spawn_puff(cx, at, if pickup == Self::Heart { ROSE } else { AMBER }, 10, 170.0);
     }
 }
 
@@ -61,33 +61,33 @@ pub(super) struct Lantern {
     is_lit: bool,
 }
 
-/// To the scene: the hero comes back here from now on.
+/// Sent to the scene with the position at which the hero respawns from now on.
 #[derive(Serialize, Deserialize)]
 pub(super) struct LanternLit(pub(super) Vec2);
 
 impl Behaviour for Lantern {
     fn update(&mut self, cx: &mut Cx, me: Entity) {
         let at = position(cx, me);
-        // Tall, so that jumping over it counts.
+        // The trigger area is tall, so that jumping over the lantern also lights it.
         if !self.is_lit && hero::touches(cx, at, vec2(TILE, 8.0 * TILE)) {
             self.is_lit = true;
             cx.animate(me, Animation::new(cells::LANTERN_LIT, 5.0));
             cx.events.emit(LanternLit(at));
             look::glow(cx, me, Vec2::splat(24.0), AMBER, 50.0);
             assets::play(cx, "chime");
-            assets::puff(cx, at, AMBER, 16, 200.0);
+            assets::spawn_puff(cx, at, AMBER, 16, 200.0);
         }
     }
 }
 
-/// The way out of a level. Its sheet has the open door in the next cell.
+/// The exit of a level. The sprite sheet has the open door in the cell after the closed one.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Door {
     is_open: bool,
     was_touched: bool,
 }
 
-/// To the scene.
+/// Sent to the scene when the hero reaches the door with the key.
 #[derive(Serialize, Deserialize)]
 pub(super) struct DoorOpened;
 
@@ -102,7 +102,7 @@ impl Behaviour for Door {
             }
             cx.events.emit(DoorOpened);
             assets::play(cx, "chime");
-            assets::puff(cx, at, AMBER, 40, 380.0);
+            assets::spawn_puff(cx, at, AMBER, 40, 380.0);
         } else if is_touched && !self.was_touched {
             look::float_text(cx, at - vec2(0.0, 64.0), "Find the key", CREAM);
         }
