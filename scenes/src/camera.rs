@@ -17,8 +17,9 @@ use crate::outbox::Outbox;
 pub struct Camera {
     pub(crate) state: CameraState,
     screen: Vec2,
-    /// `following` and `arrived` before the last `follow`, whose entity may prove to be dead.
-    before_follow: (Option<Entity>, bool),
+    /// `following` and `has_reached_target` from before the last `follow`, which is undone if its
+    /// entity turns out to be dead.
+    follow_before_last_call: (Option<Entity>, bool),
     outbox: Outbox,
 }
 
@@ -28,8 +29,9 @@ pub(crate) struct CameraState {
     zoom: f32,
     rotation: f32,
     following: Option<Entity>,
-    /// Whether it has reached a new target, which it jumps to.
-    arrived: bool,
+    /// False until the camera first moves to the followed entity. That move is a jump, with no lag.
+    #[serde(rename = "arrived")]
+    has_reached_target: bool,
     follow_lag: f32,
     bounds: Option<Rect>,
     shake: Option<Shake>,
@@ -49,7 +51,7 @@ impl Shake {
         self.pixels * self.left.share_of(self.length)
     }
 
-    /// Two unrelated frequencies look random and leave the scene's RNG alone.
+    /// Two unrelated frequencies look random, and do not use up the scene's random numbers.
     fn offset(self) -> Vec2 {
         let time = self.left.secs_f32();
         vec2(libm::sinf(time * 97.0), libm::cosf(time * 131.0)) * self.strength()
@@ -81,7 +83,7 @@ impl Camera {
         self.state.zoom
     }
 
-    /// 2 shows everything twice as large. It must be above zero.
+    /// Sets the zoom, which must be above zero. 2 shows everything twice as large.
     #[track_caller]
     pub fn set_zoom(&mut self, zoom: f32) {
         if zoom.is_normal() && zoom > 0.0 {
@@ -91,7 +93,7 @@ impl Camera {
         }
     }
 
-    /// In radians.
+    /// The camera's clockwise rotation, in radians.
     pub fn rotation(&self) -> f32 {
         self.state.rotation
     }
@@ -111,8 +113,8 @@ impl Camera {
     #[track_caller]
     pub fn follow(&mut self, entity: Entity) {
         self.outbox.require_alive(entity, "follow");
-        self.before_follow = (self.state.following, self.state.arrived);
-        self.state.arrived &= self.state.following == Some(entity);
+        self.follow_before_last_call = (self.state.following, self.state.has_reached_target);
+        self.state.has_reached_target &= self.state.following == Some(entity);
         self.state.following = Some(entity);
     }
 
@@ -144,7 +146,8 @@ impl Camera {
         self.state.viewport.unwrap_or(self.screen())
     }
 
-    /// For a split screen, together with `cx.effects.scene.clip`. The default is the whole screen.
+    /// Sets the viewport, which is the whole screen by default. For a split screen, use it together
+    /// with `cx.effects.scene.clip`.
     #[track_caller]
     pub fn set_viewport(&mut self, viewport: Rect) {
         if self.outbox.check_finite("the size of the camera's viewport", viewport.size()) {
@@ -183,13 +186,13 @@ impl Camera {
             zoom: 1.0,
             rotation: 0.0,
             following: None,
-            arrived: false,
+            has_reached_target: false,
             follow_lag: 0.0,
             bounds: None,
             shake: None,
             viewport: None,
         };
-        Self { state, screen, before_follow: (None, false), outbox }
+        Self { state, screen, follow_before_last_call: (None, false), outbox }
     }
 
     pub(crate) fn screen(&self) -> Rect {
@@ -208,28 +211,28 @@ impl Camera {
     }
 
     /// Moves toward where the followed entity is drawn, for `dt` seconds of the scene's time.
-    pub(crate) fn chase(&mut self, target: Vec2, dt: f32) {
+    pub(crate) fn move_toward(&mut self, target: Vec2, dt: f32) {
         let from = self.position();
         let state = &mut self.state;
-        let lags = state.arrived && state.follow_lag > 0.0;
+        let lags = state.has_reached_target && state.follow_lag > 0.0;
         let gap_left = if lags { libm::expf(-dt / state.follow_lag) } else { 0.0 };
         state.position = target + (from - target) * gap_left;
-        state.arrived = true;
+        state.has_reached_target = true;
     }
 
-    pub(crate) fn age(&mut self, real: Ticks) {
+    pub(crate) fn advance_shake(&mut self, real: Ticks) {
         let aged = self.state.shake.map(|shake| Shake { left: shake.left - real, ..shake });
         self.state.shake = aged.filter(|shake| shake.left > Ticks::ZERO);
     }
 
-    /// Takes back a `follow` of this entity, which was dead already.
-    pub(crate) fn refuse(&mut self, entity: Entity) {
+    /// Undoes the last `follow` if it named this entity, which turned out to be dead.
+    pub(crate) fn undo_follow(&mut self, entity: Entity) {
         if self.state.following == Some(entity) {
-            (self.state.following, self.state.arrived) = self.before_follow;
+            (self.state.following, self.state.has_reached_target) = self.follow_before_last_call;
         }
     }
 
-    pub(crate) fn forget(&mut self, entity: Entity) {
+    pub(crate) fn remove_entity(&mut self, entity: Entity) {
         self.state.following.take_if(|following| *following == entity);
     }
 }

@@ -266,7 +266,7 @@ impl Coordinator {
         visit: Visit,
     ) -> Result<Box<dyn Any + Send>, Error> {
         let stack = self.timeline.stack();
-        let Some(index) = stack.iter().rposition(|scene| scene.scene_type().kind == kind) else {
+        let Some(index) = stack.iter().rposition(|scene| scene.scene_type().type_id == kind) else {
             let running: Vec<_> = stack.iter().map(SceneEntry::name).collect();
             let message = format!("scene \"{name}\" is not running. These are: {running:?}.");
             return Err(Error::new(ErrorKind::NotFound, message));

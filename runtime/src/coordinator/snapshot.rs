@@ -37,8 +37,8 @@ pub(super) fn check_saveable(
         return Err(format!("scene \"{}\" has not returned.", message.scene.name));
     }
     saved_scenes(timeline).try_for_each(|(_, scene)| {
-        let SceneType { name, kind, rust_name, .. } = scene.scene_type();
-        if config.scene_types.get(name).is_ok_and(|registered| registered.kind == kind) {
+        let SceneType { name, type_id, rust_name, .. } = scene.scene_type();
+        if config.scene_types.get(name).is_ok_and(|registered| registered.type_id == type_id) {
             return Ok(());
         }
         Err(format!(

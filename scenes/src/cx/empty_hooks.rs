@@ -2,13 +2,13 @@ use std::any::TypeId;
 
 use crate::time::Clock;
 
-/// The update hooks that behaviours have left as they were. Each tells of itself when it first runs,
-/// and is then skipped, which changes nothing but the time.
+/// The `update` and `fixed_update` hooks that behaviours do not override. A default hook adds
+/// itself here when it first runs, and is skipped from then on. This only saves time.
 #[derive(Default)]
 pub(crate) struct EmptyHooks(Vec<(TypeId, Clock)>);
 
 impl EmptyHooks {
-    pub(crate) fn note(&mut self, kind: TypeId, clock: Clock) {
+    pub(crate) fn insert(&mut self, kind: TypeId, clock: Clock) {
         if !self.contains(kind, clock) {
             self.0.push((kind, clock));
         }

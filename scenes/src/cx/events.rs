@@ -40,7 +40,7 @@ pub struct HoverStarted;
 #[non_exhaustive]
 pub struct HoverEnded;
 
-/// A listener that was added in play.
+/// The id of a listener that was added with [`Events::listen`] or [`Events::listen_on`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ListenerId(u64);
 
@@ -60,24 +60,27 @@ crate::util::impl_ignored!(ListenerId);
 /// # });
 /// ```
 pub struct Events {
+    /// The events that are waiting for delivery, each with its entity, or None for the scene.
     pub(crate) queue: Vec<(Option<Entity>, AnyEvent)>,
     listeners: BTreeMap<ListenerId, Listener>,
-    by_address: BTreeSet<(Option<Entity>, TypeId, ListenerId)>,
-    /// How many listeners there are for each type.
-    kinds: BTreeMap<TypeId, usize>,
-    pub(crate) kinds_changed: bool,
+    /// An index of `listeners` by entity (None for the scene) and event type.
+    by_target: BTreeSet<(Option<Entity>, TypeId, ListenerId)>,
+    /// How many listeners there are for each event type.
+    counts_by_kind: BTreeMap<TypeId, usize>,
+    /// Whether the set of event types with listeners has changed since the runtime was told of it.
+    pub(crate) have_kinds_changed: bool,
     pub(crate) next_id: u64,
     outbox: Outbox,
 }
 
-pub(crate) type Closure = Box<dyn FnMut(&mut Cx, &dyn Any) + Send>;
+pub(crate) type ListenerClosure = Box<dyn FnMut(&mut Cx, &dyn Any) + Send>;
 
 struct Listener {
     entity: Option<Entity>,
     kind: TypeId,
     paused: bool,
-    /// None while it runs.
-    closure: Option<Closure>,
+    /// None while the closure is running.
+    closure: Option<ListenerClosure>,
     site: CallSite,
 }
 
@@ -112,14 +115,15 @@ impl Events {
         self.add(Some(entity), f)
     }
 
-    /// A paused listener misses the events that are delivered meanwhile.
+    /// Pauses or resumes a listener. A paused listener misses the events that are delivered
+    /// meanwhile.
     pub fn set_paused(&mut self, listener: ListenerId, paused: bool) {
         if let Some(listener) = self.listeners.get_mut(&listener) {
             listener.paused = paused;
         }
     }
 
-    /// Whether it has not ended and is not paused.
+    /// Whether the listener has not ended and is not paused.
     pub fn is_running(&self, listener: ListenerId) -> bool {
         self.listeners.get(&listener).is_some_and(|listener| !listener.paused)
     }
@@ -127,12 +131,12 @@ impl Events {
     /// Ends a listener, even in the middle of a delivery. One that has ended is ignored.
     pub fn cancel(&mut self, listener: ListenerId) {
         let Some(Listener { entity, kind, .. }) = self.listeners.remove(&listener) else { return };
-        self.by_address.remove(&(entity, kind, listener));
-        let count = self.kinds.entry(kind).or_insert(1);
+        self.by_target.remove(&(entity, kind, listener));
+        let count = self.counts_by_kind.entry(kind).or_insert(1);
         *count -= 1;
         if *count == 0 {
-            self.kinds.remove(&kind);
-            self.kinds_changed = true;
+            self.counts_by_kind.remove(&kind);
+            self.have_kinds_changed = true;
         }
     }
 
@@ -150,16 +154,16 @@ impl Events {
     ) -> ListenerId {
         let (id, kind) = (ListenerId(self.next_id), TypeId::of::<E>());
         self.next_id = self.next_id.wrapping_add(1);
-        let closure: Closure = Box::new(move |cx, event| {
+        let closure: ListenerClosure = Box::new(move |cx, event| {
             if let Some(event) = event.downcast_ref() {
                 f(cx, event);
             }
         });
         let (closure, site) = (Some(closure), Location::caller());
         self.listeners.insert(id, Listener { entity, kind, paused: false, closure, site });
-        self.by_address.insert((entity, kind, id));
-        let count = self.kinds.entry(kind).or_default();
-        self.kinds_changed |= *count == 0;
+        self.by_target.insert((entity, kind, id));
+        let count = self.counts_by_kind.entry(kind).or_default();
+        self.have_kinds_changed |= *count == 0;
         *count += 1;
         id
     }
@@ -168,16 +172,16 @@ impl Events {
         Self {
             queue: Vec::new(),
             listeners: BTreeMap::new(),
-            by_address: BTreeSet::new(),
-            kinds: BTreeMap::new(),
-            kinds_changed: true,
+            by_target: BTreeSet::new(),
+            counts_by_kind: BTreeMap::new(),
+            have_kinds_changed: true,
             next_id: 0,
             outbox,
         }
     }
 
     pub(crate) fn kinds(&self) -> impl Iterator<Item = TypeId> {
-        self.kinds.keys().copied()
+        self.counts_by_kind.keys().copied()
     }
 
     /// Where each listener was added.
@@ -185,30 +189,31 @@ impl Events {
         self.listeners.values().map(|listener| listener.site)
     }
 
-    pub(crate) fn hears(&self, kind: TypeId) -> bool {
-        self.kinds.contains_key(&kind)
+    pub(crate) fn has_listener(&self, kind: TypeId) -> bool {
+        self.counts_by_kind.contains_key(&kind)
     }
 
-    /// Oldest first.
-    pub(crate) fn listening_at(&self, entity: Option<Entity>, kind: TypeId) -> Vec<ListenerId> {
+    /// The listeners for one event type on an entity, or on the scene, oldest first.
+    pub(crate) fn listeners_on(&self, entity: Option<Entity>, kind: TypeId) -> Vec<ListenerId> {
         let ids = (entity, kind, ListenerId(0))..=(entity, kind, ListenerId(u64::MAX));
-        self.by_address.range(ids).map(|&(.., id)| id).collect()
+        self.by_target.range(ids).map(|&(.., id)| id).collect()
     }
 
-    /// Takes a closure out to run it, unless it was paused or cancelled.
-    pub(crate) fn lend(&mut self, listener: ListenerId) -> Option<Closure> {
+    /// Takes a listener's closure out, so that it can run with the whole `Cx`. Returns None if the
+    /// listener is paused or cancelled.
+    pub(crate) fn take_closure(&mut self, listener: ListenerId) -> Option<ListenerClosure> {
         self.listeners.get_mut(&listener).filter(|listener| !listener.paused)?.closure.take()
     }
 
-    pub(crate) fn give_back(&mut self, listener: ListenerId, closure: Closure) {
+    pub(crate) fn put_back_closure(&mut self, listener: ListenerId, closure: ListenerClosure) {
         if let Some(listener) = self.listeners.get_mut(&listener) {
             listener.closure = Some(closure);
         }
     }
 
-    pub(crate) fn forget(&mut self, entity: Entity) {
-        let kinds = self.kinds.keys();
-        let ended: Vec<_> = kinds.flat_map(|&kind| self.listening_at(Some(entity), kind)).collect();
+    pub(crate) fn remove_entity(&mut self, entity: Entity) {
+        let kinds = self.counts_by_kind.keys();
+        let ended: Vec<_> = kinds.flat_map(|&kind| self.listeners_on(Some(entity), kind)).collect();
         ended.into_iter().for_each(|listener| self.cancel(listener));
     }
 }

@@ -33,35 +33,38 @@ use crate::outbox::Outbox;
 /// # Ok::<_, Error>(()) }).unwrap();
 /// ```
 pub struct Input {
+    /// This frame's input, or None if the scene gets no input.
     frame: Option<Arc<InputState>>,
-    /// The edges that no fixed step has seen yet.
-    pub(crate) unstepped: Edges,
-    /// During a fixed step, the edges that it sees.
-    step: Option<Edges>,
+    /// The presses and releases that no fixed step has seen yet.
+    pub(crate) unstepped_edges: Edges,
+    /// During a fixed step, the presses and releases that the step sees.
+    step_edges: Option<Edges>,
     settings: Arc<Settings>,
     outbox: Outbox,
 }
 
 impl Input {
-    /// Whether it is held.
+    /// Whether the button is held.
     #[track_caller]
     pub fn is_down(&self, button: impl Into<Button>) -> bool {
-        self.among(button.into(), self.frame.as_ref().map(|frame| &frame.held))
+        self.is_in(button.into(), self.frame.as_ref().map(|frame| &frame.held))
     }
 
-    /// Whether it went down in this frame, or since the last fixed step inside one.
+    /// Whether the button went down in this frame. Inside `fixed_update`, whether it went down
+    /// since the last fixed step.
     #[track_caller]
     pub fn just_pressed(&self, button: impl Into<Button>) -> bool {
-        self.among(button.into(), self.edges().map(|edges| &edges.pressed))
+        self.is_in(button.into(), self.edges().map(|edges| &edges.pressed))
     }
 
-    /// Whether it came up in this frame, or since the last fixed step inside one.
+    /// Whether the button came up in this frame. Inside `fixed_update`, whether it came up since
+    /// the last fixed step.
     #[track_caller]
     pub fn just_released(&self, button: impl Into<Button>) -> bool {
-        self.among(button.into(), self.edges().map(|edges| &edges.released))
+        self.is_in(button.into(), self.edges().map(|edges| &edges.released))
     }
 
-    /// -1 or 1 if one of the two is held, and 0 for both or neither.
+    /// -1 if only `negative` is held, 1 if only `positive` is held, and 0 for both or neither.
     #[track_caller]
     pub fn axis(&self, negative: impl Into<Button>, positive: impl Into<Button>) -> f32 {
         f32::from(self.is_down(positive)) - f32::from(self.is_down(negative))
@@ -72,7 +75,7 @@ impl Input {
         Vec2::new(self.pad_axis(PadAxis::LeftX), self.pad_axis(PadAxis::LeftY))
     }
 
-    /// The same for the right stick.
+    /// The gamepad's right stick, outside its dead zone. Its length is at most 1, and y is down.
     pub fn right_stick(&self) -> Vec2 {
         Vec2::new(self.pad_axis(PadAxis::RightX), self.pad_axis(PadAxis::RightY))
     }
@@ -98,7 +101,7 @@ impl Input {
     }
 
     #[track_caller]
-    fn among(&self, button: Button, buttons: Option<&Vec<Button>>) -> bool {
+    fn is_in(&self, button: Button, buttons: Option<&Vec<Button>>) -> bool {
         if let Some(message) = self.settings.unknown_action(&button) {
             self.outbox.misuse(message);
         }
@@ -106,32 +109,33 @@ impl Input {
     }
 
     fn edges(&self) -> Option<&Edges> {
-        self.step.as_ref().or(self.frame.as_ref().map(|frame| &frame.edges))
+        self.step_edges.as_ref().or(self.frame.as_ref().map(|frame| &frame.edges))
     }
 
     pub(crate) fn new(settings: Arc<Settings>, outbox: Outbox) -> Self {
-        Self { frame: None, unstepped: Edges::default(), step: None, settings, outbox }
+        Self { frame: None, unstepped_edges: Edges::default(), step_edges: None, settings, outbox }
     }
 
-    /// Edges are kept for a fixed step only if the scene `plays`: a pause must not store them up.
-    pub(crate) fn begin_frame(&mut self, frame: Option<Arc<InputState>>, plays: bool) {
-        if let Some(frame) = frame.as_ref().filter(|_| plays) {
-            for (kept, new) in [
-                (&mut self.unstepped.pressed, &frame.edges.pressed),
-                (&mut self.unstepped.released, &frame.edges.released),
+    /// Presses and releases are kept for the next fixed step only if `is_playing`, so that they do
+    /// not pile up during a pause.
+    pub(crate) fn begin_frame(&mut self, frame: Option<Arc<InputState>>, is_playing: bool) {
+        if let Some(frame) = frame.as_ref().filter(|_| is_playing) {
+            for (pending, new) in [
+                (&mut self.unstepped_edges.pressed, &frame.edges.pressed),
+                (&mut self.unstepped_edges.released, &frame.edges.released),
             ] {
-                kept.retain(|button| !new.contains(button));
-                kept.extend_from_slice(new);
+                pending.retain(|button| !new.contains(button));
+                pending.extend_from_slice(new);
             }
         }
         self.frame = frame;
     }
 
     pub(crate) fn begin_step(&mut self) {
-        self.step = Some(std::mem::take(&mut self.unstepped));
+        self.step_edges = Some(std::mem::take(&mut self.unstepped_edges));
     }
 
     pub(crate) fn end_step(&mut self) {
-        self.step = None;
+        self.step_edges = None;
     }
 }

@@ -119,18 +119,20 @@ impl Cx {
         DrawContext { world, physics, camera, assets, outbox, draw_cache }
     }
 
-    /// Whether a callback has left anything for the stage to deliver.
+    /// Whether a callback has left anything to handle: events, spawned or destroyed entities,
+    /// timers to start, or entity checks.
     #[inline]
-    pub(crate) fn has_news(&self) -> bool {
+    pub(crate) fn has_pending_work(&self) -> bool {
         !self.events.queue.is_empty()
             || self.world.has_additions_or_deaths()
             || self.timers.table.has_starting()
             || self.outbox.has_entity_checks()
     }
 
-    pub(crate) fn learn(&mut self, facts: &Arc<Facts>) {
+    /// Gives the runtime's latest facts to every part that reads them.
+    pub(crate) fn set_facts(&mut self, facts: &Arc<Facts>) {
         self.time.set_game_scale(facts.time_scale);
-        // The links learn together, so one speaks for all.
+        // All the parts get their facts here, so comparing one part's is enough.
         if Arc::ptr_eq(&self.stack.runtime.facts, facts) {
             return;
         }

@@ -2,49 +2,50 @@
 
 use hecs::Entity;
 
-use super::dispatcher::{Dispatcher, phase};
+use super::dispatcher::{Dispatcher, phase_span};
 use crate::{scene::BehaviourType, time::Clock, world::RowHint};
 
 impl Dispatcher<'_> {
-    /// First the entities that stand alone, type by type; then each tree, branch by branch.
+    /// Runs the behaviours' update hooks for a clock. Entities with no parent or children go first,
+    /// one behaviour type at a time. Then each hierarchy runs, parents before children.
     pub(super) fn run_behaviours(&mut self, clock: Clock) {
-        let does_something = |it: &&BehaviourType| !self.cx.empty_hooks.contains(it.kind, clock);
-        let types: Vec<_> = self.wiring.behaviours.iter().filter(does_something).collect();
+        let has_hook = |it: &&BehaviourType| !self.cx.empty_hooks.contains(it.kind, clock);
+        let types: Vec<_> = self.wiring.behaviours.iter().filter(has_hook).collect();
         if types.is_empty() {
             return;
         }
-        phase!(self, "behaviours");
+        phase_span!(self, "behaviours");
         // Both lists are made first, so an entity that changes its parent still runs exactly once.
-        let families = self.cx.world.hierarchy_order();
-        let mut alone: Vec<_> =
-            types.iter().map(|behaviour| (behaviour.seats)(&self.cx.world)).collect();
-        if !families.is_empty() {
-            let is_alone = |seat: &RowHint| !self.cx.world.is_in_hierarchy(seat.entity);
-            alone.iter_mut().for_each(|seats| seats.retain(is_alone));
+        let in_hierarchy = self.cx.world.hierarchy_order();
+        let mut standalone: Vec<_> =
+            types.iter().map(|behaviour| (behaviour.rows)(&self.cx.world)).collect();
+        if !in_hierarchy.is_empty() {
+            let is_standalone = |row: &RowHint| !self.cx.world.is_in_hierarchy(row.entity);
+            standalone.iter_mut().for_each(|rows| rows.retain(is_standalone));
         }
-        for (behaviour, seats) in types.iter().zip(alone) {
-            self.run_behaviour(behaviour, clock, &seats);
+        for (behaviour, rows) in types.iter().zip(standalone) {
+            self.run_behaviour(behaviour, clock, &rows);
         }
-        for seat in families.into_iter().map(RowHint::unknown) {
-            types.iter().for_each(|behaviour| self.run_behaviour(behaviour, clock, &[seat]));
+        for row in in_hierarchy.into_iter().map(RowHint::unknown) {
+            types.iter().for_each(|behaviour| self.run_behaviour(behaviour, clock, &[row]));
         }
     }
 
     #[inline]
-    fn run_behaviour(&mut self, behaviour: &BehaviourType, clock: Clock, seats: &[RowHint]) {
+    fn run_behaviour(&mut self, behaviour: &BehaviourType, clock: Clock, rows: &[RowHint]) {
         let run = match clock {
             Clock::Fixed => behaviour.fixed_update,
             Clock::Frame => behaviour.update,
         };
-        let mut waiting = seats.iter();
-        while !self.panicked && waiting.len() > 0 {
-            self.call("a behaviour", |_, cx| run(cx, &mut waiting));
-            self.settle();
+        let mut remaining = rows.iter();
+        while !self.panicked && remaining.len() > 0 {
+            self.call("a behaviour", |_, cx| run(cx, &mut remaining));
+            self.deliver_pending();
         }
     }
 
-    /// Each `destroyed` hook of a dying entity. One that panics does not stop the rest.
-    pub(super) fn run_cleanups(&mut self, entity: Entity) {
+    /// Runs each `destroyed` hook of a dying entity. A hook that panics does not stop the rest.
+    pub(super) fn run_destroyed_hooks(&mut self, entity: Entity) {
         for behaviour in &self.wiring.behaviours {
             self.call("a behaviour's `destroyed`", |_, cx| (behaviour.destroyed)(cx, entity));
         }

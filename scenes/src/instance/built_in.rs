@@ -1,3 +1,5 @@
+//! The engine's own component and event types.
+
 use std::any::TypeId;
 
 use crate::{
@@ -12,13 +14,13 @@ use crate::{
 };
 
 /// Adds the components that a load knows with no wiring.
-pub(super) fn components(all: &mut RegisteredTypes) {
+pub(super) fn register_components(all: &mut RegisteredTypes) {
     all.add_all::<(Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace)>();
     all.add_all::<(Body, Collider, Health, WatchScreen, ())>();
     all.add_all::<(Sprite, Animation, Emitter, TileGrid)>();
 }
 
-/// Whether it is one that the engine emits on entities, and never on a scene.
+/// Whether the engine emits this type of event on entities, and never on a scene.
 pub(super) fn is_entity_event(kind: TypeId) -> bool {
     [
         TypeId::of::<Added>(),

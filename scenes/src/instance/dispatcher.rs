@@ -1,4 +1,5 @@
-//! The handling of one message, and how the game's code is called in it.
+//! Calls the game's hooks and handlers while a scene handles one message. The other files of this
+//! folder add the steps of a frame to `Dispatcher`.
 
 use greenroom_protocol::Ticks;
 use hecs::Entity;
@@ -7,25 +8,26 @@ use super::owners::HandlerOwners;
 use crate::{
     cx::Cx,
     kit,
-    scene::{Action, Hook, Owner, Wiring},
+    scene::{Hook, Owner, OwnerCallback, Wiring},
     time::Clock,
     ui::Ui,
     util::catch_panic,
 };
 
-/// A stage's parts, borrowed apart, so that the wiring can be read while its handlers run.
+/// The parts of a `SceneInstance`, borrowed separately, so that the wiring can be read while its
+/// handlers change the rest.
 pub(super) struct Dispatcher<'a> {
     pub(super) owners: &'a mut HandlerOwners,
     pub(super) wiring: &'a Wiring,
     pub(super) cx: &'a mut Cx,
     pub(super) ui: &'a mut Ui,
     pub(super) hovered: &'a mut Option<Entity>,
-    /// Whether something has panicked, which costs the scene the rest of this frame's updates.
+    /// Whether the game's code has panicked. The scene then skips the rest of this frame's updates.
     pub(super) panicked: bool,
 }
 
 /// Enters a span for one phase of a scene's frame, until the end of the block.
-macro_rules! phase {
+macro_rules! phase_span {
     ($dispatcher:expr, $name:literal) => {
         let _span = tracing::debug_span!(
             $name,
@@ -36,10 +38,10 @@ macro_rules! phase {
     };
 }
 
-pub(super) use phase;
+pub(super) use phase_span;
 
 impl Dispatcher<'_> {
-    /// Runs the game's code. False if it panicked, which is reported.
+    /// Runs the game's code. Returns false after a panic, which is reported as a fault.
     #[inline]
     pub(super) fn call(
         &mut self,
@@ -53,18 +55,19 @@ impl Dispatcher<'_> {
         false
     }
 
-    pub(super) fn hook(&mut self, hook: Hook) {
+    pub(super) fn run_hook(&mut self, hook: Hook) {
         self.call(hook.name(), |owners, cx| owners.scene.run(hook, cx));
-        self.settle();
+        self.deliver_pending();
     }
 
-    pub(super) fn act(&mut self, what: &str, owner: Owner, action: &Action) {
-        self.call(what, |owners, cx| action(owners.value(owner), cx));
-        self.settle();
+    pub(super) fn run_callback(&mut self, what: &str, owner: Owner, callback: &OwnerCallback) {
+        self.call(what, |owners, cx| callback(owners.value(owner), cx));
+        self.deliver_pending();
     }
 
-    /// Tells each part how long `real` is at the present scales. Returns the odd entities' scales.
-    pub(super) fn set_rates(&mut self, real: Ticks) -> Vec<(Entity, f32)> {
+    /// Sets the dt of the scene, of its entities and of physics to `real` at the current time
+    /// scales. Returns the scales of the entities that do not run at the scene's.
+    pub(super) fn set_delta_times(&mut self, real: Ticks) -> Vec<(Entity, f32)> {
         let cx = &mut *self.cx;
         let seconds = |scale: f32| real.secs_f32() * scale;
         let scales = cx.time.scale_overrides(cx.world.time_scales());
@@ -76,18 +79,19 @@ impl Dispatcher<'_> {
         scales
     }
 
-    /// Moves a clock and its timers on by `real`, and returns how far that is for the scene.
+    /// Advances a clock and its timers by `real`. Returns that time at the scene's time scale.
     pub(super) fn advance(&mut self, clock: Clock, real: Ticks) -> Ticks {
-        let (scales, world) = (self.set_rates(real), &self.cx.world);
+        let (scales, world) = (self.set_delta_times(real), &self.cx.world);
         let running = scales.into_iter().filter(|&(entity, _)| !world.is_paused(entity));
-        let odd = running.chain(world.all_paused().map(|entity| (entity, 0.0)));
+        let scale_overrides = running.chain(world.all_paused().map(|entity| (entity, 0.0)));
         let scaled = self.cx.time.advance(clock, real);
-        self.cx.timers.table.advance(clock, real, scaled, odd);
+        self.cx.timers.table.advance(clock, real, scaled, scale_overrides);
         scaled
     }
 
-    /// Ends a frame or a hook: what was spawned in it takes part from now on.
-    pub(super) fn finish(&mut self) {
+    /// Ends a frame or a hook. The entities that were spawned in it take part in updates and
+    /// physics from now on.
+    pub(super) fn commit_spawns(&mut self) {
         self.cx.world.activate_spawned();
         self.cx.physics.sync(&mut self.cx.world);
         kit::start_trails(self.cx);

@@ -2,109 +2,108 @@
 
 use greenroom_protocol::{AnyEvent, Facts, InputState, Report, Tick, Ticks, UiEvent};
 
-use super::dispatcher::{Dispatcher, phase};
+use super::dispatcher::{Dispatcher, phase_span};
 use crate::{
-    cx::timers::Pass,
+    cx::timers::TimerPass,
     kit,
-    outbox::AnyScene,
-    outbox::mail_trace,
+    outbox::{AnyScene, mail_trace},
     paint,
     scene::{Hook, Phase},
     time::Clock,
 };
 
 impl Dispatcher<'_> {
-    pub(super) fn play(&mut self, tick: Tick, facts: &Facts, report: &mut Report<AnyScene>) {
+    pub(super) fn run_frame(&mut self, tick: Tick, facts: &Facts, report: &mut Report<AnyScene>) {
         let Tick { updates, game_paused, dt, steps, leftover, .. } = tick;
         self.cx.time.begin_frame(dt);
-        self.set_rates(dt);
+        self.set_delta_times(dt);
         self.cx.input.begin_frame(tick.input.clone(), !game_paused);
-        self.at(Phase::FrameStart, updates);
+        self.run_phase(Phase::FrameStart, updates);
 
-        let landed = self.cx.assets.take_finished().into_iter().map(AnyEvent::new);
+        let finished_assets = self.cx.assets.take_finished().into_iter().map(AnyEvent::new);
         let results = tick.tasks.into_iter().filter_map(|(id, it)| self.cx.tasks.finish(id, it));
-        let mail = tick.mail.into_iter().chain(landed).chain(results).collect();
-        self.read_mail(mail);
-        self.read_input(tick.input.as_deref(), &tick.ui, updates);
+        let mail = tick.mail.into_iter().chain(finished_assets).chain(results).collect();
+        self.deliver_mail(mail);
+        self.handle_input(tick.input.as_deref(), &tick.ui, updates);
         if updates {
-            self.fixed_steps(steps);
-            self.update(dt, !game_paused);
-            self.at(Phase::AfterUpdate, true);
+            self.run_fixed_steps(steps);
+            self.run_update(dt, !game_paused);
+            self.run_phase(Phase::AfterUpdate, true);
             self.cx.physics.interpolate(self.scaled(leftover));
-            self.cx.camera.age(dt);
+            self.cx.camera.advance_shake(dt);
             self.move_camera();
         }
 
-        self.at(Phase::BeforeDraw, updates);
-        self.finish();
+        self.run_phase(Phase::BeforeDraw, updates);
+        self.commit_spawns();
         kit::place_particles(self.cx);
         if tick.draw {
             self.draw(facts, report);
         }
-        if self.at(Phase::FrameEnd, updates) {
-            self.finish();
+        if self.run_phase(Phase::FrameEnd, updates) {
+            self.commit_spawns();
         }
     }
 
-    fn read_mail(&mut self, mail: Vec<AnyEvent>) {
+    fn deliver_mail(&mut self, mail: Vec<AnyEvent>) {
         if !mail.is_empty() {
-            phase!(self, "mail");
-            for letter in mail {
-                mail_trace::note_arrival(&letter);
-                self.cx.events.queue.push((None, letter));
-                self.settle();
+            phase_span!(self, "mail");
+            for event in mail {
+                mail_trace::record_arrival(&event);
+                self.cx.events.queue.push((None, event));
+                self.deliver_pending();
             }
         }
     }
 
-    fn read_input(&mut self, input: Option<&InputState>, ui: &[UiEvent], updates: bool) {
-        phase!(self, "input");
-        self.operate_ui(ui, input.is_some());
+    fn handle_input(&mut self, input: Option<&InputState>, ui: &[UiEvent], updates: bool) {
+        phase_span!(self, "input");
+        self.handle_ui_events(ui, input.is_some());
         let (wiring, pressed) = (self.wiring, input.iter().flat_map(|input| &input.edges.pressed));
         for button in pressed {
-            for press in wiring.presses.iter().filter(|press| press.button == *button) {
+            for press in wiring.press_listeners.iter().filter(|press| press.button == *button) {
                 if updates || press.while_paused {
-                    self.act("an `on_press` listener", press.owner, &press.action);
+                    self.run_callback("an `on_press` listener", press.owner, &press.callback);
                 }
             }
         }
         if updates {
-            self.point(input);
+            self.update_pointer(input);
         }
     }
 
-    fn fixed_steps(&mut self, steps: u32) {
+    fn run_fixed_steps(&mut self, steps: u32) {
         let step = self.cx.time.step_ticks();
         if steps > 0 {
             self.cx.physics.spread_forces_and_moves(self.scaled(step * steps));
         }
         for _ in 0..steps {
-            phase!(self, "fixed_update");
+            phase_span!(self, "fixed_update");
             self.cx.input.begin_step();
             let scaled = self.advance(Clock::Fixed, step);
-            self.updates(Hook::FixedUpdate, Clock::Fixed);
+            self.run_update_hooks(Hook::FixedUpdate, Clock::Fixed);
             self.run_timers(Clock::Fixed, scaled);
             self.run_physics(scaled);
             self.cx.input.end_step();
         }
     }
 
-    fn update(&mut self, dt: Ticks, timers_run: bool) {
-        phase!(self, "update");
+    fn run_update(&mut self, dt: Ticks, timers_run: bool) {
+        phase_span!(self, "update");
         let scaled = self.advance(Clock::Frame, dt);
         kit::advance_animations(self.cx, dt);
         kit::advance_emitters(self.cx, dt);
-        self.settle();
-        self.updates(Hook::Update, Clock::Frame);
+        self.deliver_pending();
+        self.run_update_hooks(Hook::Update, Clock::Frame);
         if timers_run {
             self.run_timers(Clock::Frame, scaled);
         }
     }
 
-    /// The scene's hook, then its behaviours'.
-    fn updates(&mut self, hook: Hook, clock: Clock) {
+    /// Runs the scene's update hook, then those of its behaviours.
+    fn run_update_hooks(&mut self, hook: Hook, clock: Clock) {
         if !self.panicked {
-            self.hook(hook);
+            self.run_hook(hook);
         }
         self.run_behaviours(clock);
     }
@@ -113,13 +112,13 @@ impl Dispatcher<'_> {
         if self.panicked {
             return self.cx.timers.table.rewind(clock, scaled);
         }
-        let mut pass = Pass::begin(self.cx, clock);
+        let mut pass = TimerPass::begin(self.cx, clock);
         if !pass.is_over() {
-            phase!(self, "timers");
-            // To the end even after a panic, or one broken timer would starve all later ones.
+            phase_span!(self, "timers");
+            // The pass goes on after a panic, or one broken timer would starve all later ones.
             while !pass.is_over() {
                 self.panicked |= !pass.run_next(self.cx);
-                self.settle();
+                self.deliver_pending();
             }
         }
     }
@@ -131,18 +130,24 @@ impl Dispatcher<'_> {
             .following()
             .and_then(|it| paint::drawn_position(&self.cx.draw_context(), it));
         if let Some(target) = target.filter(|target| target.is_finite()) {
-            self.cx.camera.chase(target, self.cx.time.dt());
+            self.cx.camera.move_toward(target, self.cx.time.dt());
         }
         kit::watch_screen(self.cx);
-        self.settle();
+        self.deliver_pending();
     }
 
-    /// Runs what is wired to this point, if the scene `updates`. True if there was anything.
-    fn at(&mut self, phase: Phase, updates: bool) -> bool {
+    /// Runs the frame hooks of this phase, if the scene `updates`. Returns whether any ran.
+    fn run_phase(&mut self, phase: Phase, updates: bool) -> bool {
         let wired = self.wiring.phases.iter().filter(|(at, ..)| updates && *at == phase);
-        wired.map(|(_, owner, action)| self.act("a frame hook", *owner, action)).count() > 0
+        let mut has_run = false;
+        for (_, owner, callback) in wired {
+            self.run_callback("a frame hook", *owner, callback);
+            has_run = true;
+        }
+        has_run
     }
 
+    /// `real` at the scene's time scale.
     fn scaled(&self, real: Ticks) -> Ticks {
         real.scaled(self.cx.time.effective_scale(), &mut 0.0)
     }

@@ -1,4 +1,5 @@
-//! One running scene: a message goes in, and a report comes out.
+//! One running scene: a message goes in, and a report comes out. `frame` has the order of a frame,
+//! `delivery` has what follows each callback, and `state` lists what is saved and hashed.
 
 mod behaviours;
 mod built_in;
@@ -13,6 +14,7 @@ mod pointer;
 mod restart;
 mod restart_point;
 mod restore;
+mod state;
 
 use std::sync::Arc;
 
@@ -38,10 +40,11 @@ pub struct SceneInstance {
     wiring: Wiring,
     cx: Cx,
     ui: Ui,
+    /// The entity that got the last `HoverStarted`, until its hover ends.
     hovered: Option<Entity>,
-    /// What it goes back to after a panic.
+    /// What the scene goes back to after a panic, if its `ON_PANIC` restarts it.
     restart_point: Option<RestartPoint>,
-    /// The next save writes over it, if the store has done with it.
+    /// The last large save. The next save reuses its buffers, if the store no longer holds it.
     last_save: Option<Arc<Capture>>,
     /// How many of the world's component types have been checked against the wiring.
     checked_components: usize,
@@ -50,7 +53,8 @@ pub struct SceneInstance {
 }
 
 impl SceneInstance {
-    /// Runs none of the game's code: that begins with [`Message::Enter`].
+    /// Makes an instance without running any of the game's code. That begins with
+    /// [`Message::Enter`].
     pub fn new(id: SceneId, scene: ReadyScene, settings: Arc<Settings>, plugins: Plugins) -> Self {
         Self {
             scene_type: scene.scene_type,
@@ -67,29 +71,33 @@ impl SceneInstance {
         }
     }
 
-    /// Does what the message asks. Whatever panics on the way, there is a report.
+    /// Handles one message. It returns a report even if the game's code panics.
     pub fn handle(&mut self, envelope: Envelope) -> Report<AnyScene> {
-        // Of thousands of scenes none stays in the cache, and each part would be waited for in turn.
+        // With thousands of scenes, none stays in the processor's cache between frames. Prefetching
+        // lets the cache misses overlap.
         prefetch(self);
         self.cx.world.prefetch();
         self.cx.outbox.prefetch();
         let (Envelope { facts, game_time, message }, mut report) = (envelope, Report::default());
-        self.cx.learn(&facts);
+        self.cx.set_facts(&facts);
         self.cx.time.set_game_time(game_time);
-        let entering = matches!(message, Message::Enter);
-        if let Err(fault) = catch_panic("the scene", || self.answer(message, &facts, &mut report)) {
+        let is_entering = matches!(message, Message::Enter);
+        if let Err(fault) =
+            catch_panic("the scene", || self.handle_message(message, &facts, &mut report))
+        {
             self.cx.outbox.fault(*fault);
             report.answer = Answer::Failed;
         }
-        if let Some(site) = self.cx.saves.wants_checkpoint.take() {
+        if let Some(site) = self.cx.saves.checkpoint_request.take() {
             self.take_checkpoint(site);
         }
-        if entering {
-            // Each scene of a large batch enters with a list of scenes of its own. None may stay.
-            self.cx.learn(&NO_FACTS);
+        if is_entering {
+            // When many scenes start at once, each enters with its own copy of the list of scenes.
+            // Dropping the facts keeps those copies from piling up.
+            self.cx.set_facts(&NO_FACTS);
         }
         (report.requests, report.faults) = self.cx.outbox.take();
-        if std::mem::take(&mut self.cx.events.kinds_changed) {
+        if std::mem::take(&mut self.cx.events.have_kinds_changed) {
             let wired = self.wiring.kinds.iter().copied();
             report.listens = Some(wired.chain(self.cx.events.kinds()).collect());
         }
@@ -101,17 +109,22 @@ impl SceneInstance {
         report
     }
 
-    fn answer(&mut self, message: Message, facts: &Arc<Facts>, report: &mut Report<AnyScene>) {
+    fn handle_message(
+        &mut self,
+        message: Message,
+        facts: &Arc<Facts>,
+        report: &mut Report<AnyScene>,
+    ) {
         match message {
             Message::Enter => report.answer = self.enter(),
             Message::Restore(saved) => report.answer = Answer::Restored(self.restore(saved.json())),
-            Message::Tick(tick) => self.dispatcher().play(tick, facts, report),
+            Message::Tick(tick) => self.dispatcher().run_frame(tick, facts, report),
             Message::Pause => {
                 self.cx.input.begin_frame(None, false);
                 self.ui.let_go();
-                self.between_frames(|dispatcher| dispatcher.hook(Hook::Pause));
+                self.between_frames(|dispatcher| dispatcher.run_hook(Hook::Pause));
             }
-            Message::Resume => self.between_frames(|dispatcher| dispatcher.hook(Hook::Resume)),
+            Message::Resume => self.between_frames(|dispatcher| dispatcher.run_hook(Hook::Resume)),
             Message::SetTimeScale(scale) => self.cx.time.set_scale(scale),
             Message::Redraw => self.dispatcher_between_frames().draw(facts, report),
             Message::Capture { inbox, to_save } => {
@@ -128,7 +141,7 @@ impl SceneInstance {
             self.cx.outbox.fault(*fault);
             return Answer::Failed;
         }
-        if let Err(error) = self.keep_first_value() {
+        if let Err(error) = self.record_initial_value() {
             let message = format!("it could never restart: {error}. Fix its `Serialize`.");
             self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, None));
         }
@@ -136,35 +149,39 @@ impl SceneInstance {
         if !dispatcher.call(Hook::Enter.name(), |owners, cx| owners.scene.run(Hook::Enter, cx)) {
             return Answer::Failed;
         }
-        dispatcher.settle();
-        dispatcher.finish();
+        dispatcher.deliver_pending();
+        dispatcher.commit_spawns();
         dispatcher.move_camera();
-        dispatcher.finish();
+        dispatcher.commit_spawns();
         Answer::Done
     }
 
+    /// Runs the `wire` of the scene and of each plugin, and reports listeners that could never run.
     fn wire(&mut self) {
-        self.owners.plugins = self.plugins.copies();
+        self.owners.plugins = self.plugins.instantiate();
         self.owners.scene.wire(&mut self.wiring, Owner::Scene);
         for (index, plugin) in self.owners.plugins.iter().enumerate() {
             plugin.wire(&mut self.wiring, Owner::Plugin(index));
         }
-        for (kind, site) in std::mem::take(&mut self.wiring.scene_events) {
+        for (kind, site) in std::mem::take(&mut self.wiring.unchecked_scene_events) {
             if built_in::is_entity_event(kind) {
                 let message = "this event is emitted on an entity, where `wire.on` does not hear it. \
                                Use `wire.on_entity` or `wire.tagged`.";
                 self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(site)));
             }
         }
-        for press in &self.wiring.presses {
-            let is_deaf = self.scene_type.background && matches!(press.owner, Owner::Scene);
-            let deaf = is_deaf.then(|| "a background scene gets no input. Send it mail.".into());
-            if let Some(message) = deaf.or_else(|| self.settings.unknown_action(&press.button)) {
+        for press in &self.wiring.press_listeners {
+            let gets_no_input = self.scene_type.background && matches!(press.owner, Owner::Scene);
+            let no_input =
+                gets_no_input.then(|| "a background scene gets no input. Send it mail.".into());
+            if let Some(message) = no_input.or_else(|| self.settings.unknown_action(&press.button))
+            {
                 self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(press.site)));
             }
         }
     }
 
+    /// Runs a closure from outside, such as that of `Headless::with`, on the scene's value.
     fn visit(&mut self, visit: Visit) -> Answer {
         let mut answer = Answer::Failed;
         self.between_frames(|dispatcher| {
@@ -175,32 +192,34 @@ impl SceneInstance {
         answer
     }
 
-    /// First the hook; then listeners and timers end; then the entities are cleaned up.
+    /// Runs the `exit` hook and delivers its events. Then it runs the behaviours' `destroyed`
+    /// hooks, after which nothing is delivered.
     fn exit(&mut self, exit: &Exit) {
         let mut dispatcher = self.dispatcher_between_frames();
-        dispatcher.call("`exit`", |owners, cx| owners.scene.leave(cx, exit));
-        dispatcher.settle();
+        dispatcher.call("`exit`", |owners, cx| owners.scene.run_exit(cx, exit));
+        dispatcher.deliver_pending();
         if dispatcher.wiring.behaviours.is_empty() {
             return;
         }
         dispatcher.cx.world.destroy_all();
         dispatcher.cx.world.set_dying_readable(true);
         for entity in dispatcher.cx.world.take_dying() {
-            dispatcher.run_cleanups(entity);
+            dispatcher.run_destroyed_hooks(entity);
         }
     }
 
     fn between_frames(&mut self, code: impl FnOnce(&mut Dispatcher<'_>)) {
         let mut dispatcher = self.dispatcher_between_frames();
         code(&mut dispatcher);
-        dispatcher.settle();
-        dispatcher.finish();
+        dispatcher.deliver_pending();
+        dispatcher.commit_spawns();
     }
 
-    /// Its dt is the last frame's at the present scales, which is the same after a load.
+    /// A dispatcher for code that runs outside a frame. Its dt is the last frame's at the current
+    /// time scales, so that it is the same after a load.
     fn dispatcher_between_frames(&mut self) -> Dispatcher<'_> {
         let mut dispatcher = self.dispatcher();
-        dispatcher.set_rates(dispatcher.cx.time.real_dt_ticks());
+        dispatcher.set_delta_times(dispatcher.cx.time.real_dt_ticks());
         dispatcher
     }
 

@@ -1,11 +1,11 @@
 use std::any::Any;
 
-use crate::scene::{Owner, PluginObject, SceneObject};
+use crate::scene::{DynPlugin, DynScene, Owner};
 
-/// The values that handlers belong to.
+/// The values of the scene and of its plugins. A handler is given the value of whichever wired it.
 pub(super) struct HandlerOwners {
-    pub(super) scene: Box<dyn SceneObject>,
-    pub(super) plugins: Vec<Box<dyn PluginObject>>,
+    pub(super) scene: Box<dyn DynScene>,
+    pub(super) plugins: Vec<Box<dyn DynPlugin>>,
 }
 
 impl HandlerOwners {

@@ -2,15 +2,15 @@
 
 use greenroom_protocol::{Facts, Report};
 
-use super::dispatcher::{Dispatcher, phase};
+use super::dispatcher::{Dispatcher, phase_span};
 use crate::{outbox::AnyScene, paint, ui::Declared};
 
 impl Dispatcher<'_> {
     pub(super) fn draw(&mut self, facts: &Facts, report: &mut Report<AnyScene>) {
-        phase!(self, "view");
+        phase_span!(self, "view");
         let mut declared = Declared::default();
         self.cx.outbox.set_facts_read(false);
-        self.call("`view`", |owners, cx| declared = owners.scene.declare(cx));
+        self.call("`view`", |owners, cx| declared = owners.scene.run_view(cx));
         report.picture_reads_facts = self.cx.outbox.facts_read();
         if facts.debug_overlay {
             declared.extras.extend(self.cx.physics.debug_outlines());

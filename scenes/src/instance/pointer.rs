@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl Dispatcher<'_> {
-    pub(super) fn operate_ui(&mut self, events: &[UiEvent], has_input: bool) {
+    pub(super) fn handle_ui_events(&mut self, events: &[UiEvent], has_input: bool) {
         if !has_input {
             self.ui.let_go();
         }
@@ -24,36 +24,43 @@ impl Dispatcher<'_> {
                 self.cx.outbox.fault(*fault);
                 self.panicked = true;
             }
-            self.settle();
+            self.deliver_pending();
         }
     }
 
-    /// Hovers and clicks the topmost entity that listens, as it was last drawn.
-    pub(super) fn point(&mut self, input: Option<&InputState>) {
-        if self.hears::<HoverStarted>() || self.hears::<HoverEnded>() {
+    /// Emits hover and click events on the topmost entity under the pointer that listens for them.
+    /// Entities are tested where they were last drawn.
+    pub(super) fn update_pointer(&mut self, input: Option<&InputState>) {
+        if self.has_listener::<HoverStarted>() || self.has_listener::<HoverEnded>() {
             let pointer =
                 input.filter(|input| !input.pointer_on_ui).and_then(|input| input.pointer);
-            let under = self.topmost(pointer, |entity| {
-                self.hears_on::<HoverStarted>(entity)
-                    || self.hears_on::<HoverEnded>(entity)
-                    || self.hears_on::<Clicked>(entity)
+            let under = self.topmost_entity(pointer, |entity| {
+                self.has_listener_on::<HoverStarted>(entity)
+                    || self.has_listener_on::<HoverEnded>(entity)
+                    || self.has_listener_on::<Clicked>(entity)
             });
             let before = std::mem::replace(self.hovered, under);
             if before != under {
                 before.into_iter().for_each(|entity| self.cx.events.emit_on(entity, HoverEnded));
                 under.into_iter().for_each(|entity| self.cx.events.emit_on(entity, HoverStarted));
-                self.settle();
+                self.deliver_pending();
             }
         }
         for &click in input.iter().flat_map(|input| &input.clicks) {
-            if let Some(entity) = self.topmost(Some(click), |it| self.hears_on::<Clicked>(it)) {
+            if let Some(entity) =
+                self.topmost_entity(Some(click), |it| self.has_listener_on::<Clicked>(it))
+            {
                 self.cx.events.emit_on(entity, Clicked { point: self.cx.camera.to_world(click) });
-                self.settle();
+                self.deliver_pending();
             }
         }
     }
 
-    fn topmost(&self, pointer: Option<Vec2>, listens: impl Fn(Entity) -> bool) -> Option<Entity> {
+    fn topmost_entity(
+        &self,
+        pointer: Option<Vec2>,
+        listens: impl Fn(Entity) -> bool,
+    ) -> Option<Entity> {
         let shown = self
             .cx
             .camera

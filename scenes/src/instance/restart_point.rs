@@ -2,14 +2,15 @@ use std::sync::Arc;
 
 use greenroom_protocol::{Capture, RestartState};
 
-/// With its hash, which stands for it in the scene's state.
+/// What a scene goes back to after a panic: its initial value, or its last checkpoint.
 pub(super) struct RestartPoint {
-    pub(super) fallback: RestartState,
+    pub(super) state: RestartState,
+    /// The hash of `state`, which stands in for it in the scene's state hash.
     pub(super) hash: u64,
 }
 
 impl RestartPoint {
-    pub(super) fn of(capture: Arc<Capture>) -> Self {
-        Self { hash: capture.state.digest(), fallback: RestartState::Taken(capture) }
+    pub(super) fn new(capture: Arc<Capture>) -> Self {
+        Self { hash: capture.state.digest(), state: RestartState::Taken(capture) }
     }
 }

@@ -7,8 +7,10 @@ use serde::Serialize;
 pub struct AnyScene(pub(crate) Source);
 
 pub(crate) enum Source {
-    /// A name and a `ReadyScene`. That type needs the whole of `Cx`, whose parts carry this one.
+    /// A scene's name, and its `ReadyScene`. That is boxed as `Any` because it depends on `Cx`,
+    /// which depends on this type, and naming it here would make an import cycle.
     Ready(&'static str, Box<dyn Any + Send>),
+    /// The name of a registered scene, and its arguments.
     Named(String, Result<Json, ValueError>),
 }
 
@@ -22,7 +24,7 @@ impl AnyScene {
     }
 }
 
-/// The name of the scene that it would start.
+/// The name of the scene that `scene` would start.
 pub fn name_of_scene(scene: &AnyScene) -> &str {
     match &scene.0 {
         Source::Ready(name, _) => name,

@@ -1,4 +1,5 @@
-//! The two events that a trace draws an arrow for mail between.
+//! Emits `tracing` events when mail is sent and when it arrives, so that a trace viewer can draw an
+//! arrow between the two.
 
 use std::{
     num::NonZero,
@@ -8,25 +9,25 @@ use std::{
 use greenroom_protocol::{AnyEvent, Data};
 use tracing::Level;
 
-const MAIL: &str = "greenroom::mail";
+const TARGET: &str = "greenroom::mail";
 
 /// Wraps an event that is being sent to another scene.
-pub(crate) fn letter(event: impl Data) -> AnyEvent {
-    stamp(AnyEvent::new(event))
+pub(crate) fn new_mail(event: impl Data) -> AnyEvent {
+    record_send(AnyEvent::new(event))
 }
 
-fn stamp(letter: AnyEvent) -> AnyEvent {
+fn record_send(mail: AnyEvent) -> AnyEvent {
     static NEXT: AtomicU64 = AtomicU64::new(1);
-    if !tracing::event_enabled!(target: MAIL, Level::DEBUG) {
-        return letter;
+    if !tracing::event_enabled!(target: TARGET, Level::DEBUG) {
+        return mail;
     }
     let sent = NEXT.fetch_add(1, Relaxed);
-    tracing::debug!(target: MAIL, sent, "{}", letter.name());
-    letter.with_trace_id(NonZero::new(sent))
+    tracing::debug!(target: TARGET, sent, "{}", mail.name());
+    mail.with_trace_id(NonZero::new(sent))
 }
 
-pub(crate) fn note_arrival(letter: &AnyEvent) {
-    if let Some(arrived) = letter.trace_id() {
-        tracing::debug!(target: MAIL, arrived, "{}", letter.name());
+pub(crate) fn record_arrival(mail: &AnyEvent) {
+    if let Some(arrived) = mail.trace_id() {
+        tracing::debug!(target: TARGET, arrived, "{}", mail.name());
     }
 }

@@ -1,4 +1,4 @@
-//! The one way out of a scene: its requests and faults, in order.
+//! Collects a scene's requests and faults, in order, until they are reported to the runtime.
 
 use std::{
     collections::BTreeSet,
@@ -19,43 +19,51 @@ use hecs::Entity;
 use super::AnyScene;
 use crate::util::prefetch;
 
-/// A loop over entities can repeat one mistake without end.
-const MOST_FAULTS_PER_REPORT: usize = 256;
+/// Faults are capped, since a loop over entities can repeat one mistake very many times.
+const MAX_FAULTS_PER_REPORT: usize = 256;
 
-/// Every part of a `Cx` holds a clone. Only one actor ever uses it, so its lock is never waited for.
+/// A handle to the scene's one queue of requests and faults. Every part of a `Cx` holds a clone.
+/// Only the scene's own actor uses it, so its lock is never contended.
 #[derive(Clone)]
 pub(crate) struct Outbox(Arc<Inner>);
 
 #[derive(Default)]
 struct Inner {
     limits: Limits,
-    letters: Mutex<Letters>,
-    has_claims: AtomicBool,
+    pending: Mutex<Pending>,
+    /// Whether `Pending::entity_checks` is not empty. It is asked after every callback, so it can
+    /// be read without the lock.
+    has_entity_checks: AtomicBool,
+    /// Whether the scene has read the runtime's facts since its `view` began.
     facts_read: AtomicBool,
 }
 
+/// What has been collected since the scene's last report.
 #[derive(Default)]
-struct Letters {
+struct Pending {
     requests: Vec<Request<AnyScene>>,
-    /// How many of them count as mail, as sounds and as other requests.
+    /// How many requests count against the limits on mail, on sounds and on other requests.
     counts: [usize; 3],
-    /// How many of them are refusals, which have a quota of their own.
+    /// How many requests are refusals of `cx.saves` calls, which have a quota of their own.
     refusals: usize,
-    /// The limits that it has gone past since its last report, each of which is one fault.
+    /// The limits that the scene has exceeded. Each gives only one fault in a report.
     exceeded: Vec<Limit>,
     faults: Vec<Fault>,
-    claims: Vec<EntityCheck>,
+    entity_checks: Vec<EntityCheck>,
     assets: BTreeSet<AssetKey>,
 }
 
-/// A part other than the world was given an entity, and cannot tell whether it is alive.
+/// A deferred check that an entity is alive. A part such as the camera cannot see the world, so an
+/// entity that it is given is checked when the callback returns.
 pub(crate) struct EntityCheck {
     pub(crate) entity: Entity,
+    /// What the game tried to do, in words that fit "cannot {action} entity".
     pub(crate) action: &'static str,
     pub(crate) site: CallSite,
 }
 
-/// Locks without regard to poison: a contained panic leaves nothing half done behind these locks.
+/// Locks a mutex even if it is poisoned. A caught panic leaves nothing half done behind the locks
+/// that this is used for.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -69,36 +77,37 @@ impl Outbox {
         prefetch::<Inner>(&self.0);
     }
 
-    /// False if it is past its quota, and dropped.
+    /// Queues a request. Returns false if the request exceeds its limit, and was dropped.
     pub(crate) fn request(&self, request: Request<AnyScene>) -> bool {
-        let (limit, mut letters) = (request.limit(), lock(&self.0.letters));
+        let (limit, mut pending) = (request.limit(), lock(&self.0.pending));
         let count = match limit {
-            Limit::Mail => &mut letters.counts[0],
-            Limit::Sounds => &mut letters.counts[1],
-            _ => &mut letters.counts[2],
+            Limit::Mail => &mut pending.counts[0],
+            Limit::Sounds => &mut pending.counts[1],
+            _ => &mut pending.counts[2],
         };
         if *count >= self.limit_of(limit) {
-            drop(letters);
+            drop(pending);
             self.exceeded(limit);
             if let Request::Store(dropped, _) = request {
-                self.refuse(dropped.refused(&self.0.limits.fault(limit).message));
+                self.refuse_store_call(dropped.refused(&self.0.limits.fault(limit).message));
             }
             return false;
         }
         *count += 1;
-        letters.requests.push(request);
+        pending.requests.push(request);
         true
     }
 
-    /// Ends a call of `cx.saves` that goes no further than this scene.
-    pub(crate) fn refuse(&self, failure: SaveFailed) {
-        let mut letters = lock(&self.0.letters);
-        // Bounded too, or a flood of calls would become a flood of events for every scene.
-        if letters.refusals
+    /// Fails a call of `cx.saves` that will not reach the store, so that it still ends in an event.
+    pub(crate) fn refuse_store_call(&self, failure: SaveFailed) {
+        let mut pending = lock(&self.0.pending);
+        // Refusals are limited too, or a flood of calls would become a flood of events for every
+        // scene.
+        if pending.refusals
             < self.limit_of(Limit::Requests).max(Limits::default().of(Limit::Requests))
         {
-            letters.refusals += 1;
-            letters.requests.push(Request::StoreRefused(Box::new(failure)));
+            pending.refusals += 1;
+            pending.requests.push(Request::StoreRefused(Box::new(failure)));
         }
     }
 
@@ -107,7 +116,7 @@ impl Outbox {
         self.0.limits.of(limit)
     }
 
-    /// Whether one more may join `count`. If not, that is a fault.
+    /// Whether `count` is below the limit. If it is not, this reports a fault.
     #[inline]
     pub(crate) fn has_room(&self, limit: Limit, count: usize) -> bool {
         let has_room = count < self.limit_of(limit);
@@ -117,38 +126,40 @@ impl Outbox {
         has_room
     }
 
+    /// Reports that the limit was exceeded, unless that has been reported already.
     #[cold]
     pub(crate) fn exceeded(&self, limit: Limit) {
-        let mut letters = lock(&self.0.letters);
-        if !letters.exceeded.contains(&limit) {
-            letters.exceeded.push(limit);
-            letters.faults.push(self.0.limits.fault(limit));
+        let mut pending = lock(&self.0.pending);
+        if !pending.exceeded.contains(&limit) {
+            pending.exceeded.push(limit);
+            pending.faults.push(self.0.limits.fault(limit));
         }
     }
 
     pub(crate) fn first_panic(&self) -> Option<Fault> {
-        lock(&self.0.letters).faults.iter().find(|fault| fault.kind == FaultKind::Panic).cloned()
+        lock(&self.0.pending).faults.iter().find(|fault| fault.kind == FaultKind::Panic).cloned()
     }
 
     pub(crate) fn want_asset(&self, key: AssetKey) {
-        lock(&self.0.letters).assets.insert(key);
+        lock(&self.0.pending).assets.insert(key);
     }
 
     pub(crate) fn take_wanted_assets(&self) -> Vec<AssetKey> {
-        std::mem::take(&mut lock(&self.0.letters).assets).into_iter().collect()
+        std::mem::take(&mut lock(&self.0.pending).assets).into_iter().collect()
     }
 
     pub(crate) fn fault(&self, fault: Fault) {
-        let faults = &mut lock(&self.0.letters).faults;
+        let faults = &mut lock(&self.0.pending).faults;
         let repeats = faults.last().is_some_and(|last| last.message == fault.message);
-        // Supervision must hear of a panic, however many faults came before it.
+        // The runtime applies `ON_PANIC`, so it must get a panic however many faults came first.
         let is_panic = |fault: &Fault| fault.kind == FaultKind::Panic;
         let is_first_panic = || is_panic(&fault) && !faults.iter().any(is_panic);
-        if !repeats && (faults.len() < MOST_FAULTS_PER_REPORT || is_first_panic()) {
+        if !repeats && (faults.len() < MAX_FAULTS_PER_REPORT || is_first_panic()) {
             faults.push(fault);
         }
     }
 
+    /// Reports a mistake in the use of the API, at the line of the game's code that made the call.
     #[track_caller]
     pub(crate) fn misuse(&self, message: impl Into<String>) {
         self.fault(fault::new(FaultKind::Misuse, message, Some(Location::caller())));
@@ -162,7 +173,7 @@ impl Outbox {
         self.fault(fault::new(FaultKind::Limit, message, None));
     }
 
-    /// A component holds a bad value. No call is to blame, so the fault names the entity.
+    /// Reports a bad value in a component. No call is to blame, so the fault names the entity.
     pub(crate) fn bad_component(&self, entity: Entity, message: String) {
         let mut fault = fault::new(FaultKind::Misuse, message, None);
         fault::details_mut(&mut fault).subject = entity.to_bits().get();
@@ -176,7 +187,7 @@ impl Outbox {
         self.fault(fault::new(FaultKind::Misuse, message, Some(site)));
     }
 
-    /// A scale or a size: finite and not negative. Anything else is a fault.
+    /// Returns `amount` if it is finite and not negative. Otherwise, this reports a fault.
     #[track_caller]
     pub(crate) fn check_amount(&self, what: &str, amount: f32) -> Option<f32> {
         match check_amount(what, amount) {
@@ -188,12 +199,13 @@ impl Outbox {
         }
     }
 
+    /// Like `check_amount`, for seconds.
     #[track_caller]
     pub(crate) fn check_duration(&self, what: &str, seconds: f32) -> Option<Ticks> {
         self.check_amount(what, seconds).map(Ticks::from_secs)
     }
 
-    /// Whether the vector is finite. If not, that is a fault.
+    /// Whether the vector is finite. If it is not, this reports a fault.
     #[track_caller]
     pub(crate) fn check_finite(&self, what: &str, vector: Vec2) -> bool {
         if !vector.is_finite() {
@@ -202,21 +214,25 @@ impl Outbox {
         vector.is_finite()
     }
 
-    /// Has the stage check, when the callback returns, that the entity is alive.
+    /// Queues a check that the entity is alive. The check runs when the current callback returns.
     #[track_caller]
     pub(crate) fn require_alive(&self, entity: Entity, action: &'static str) {
-        lock(&self.0.letters).claims.push(EntityCheck { entity, action, site: Location::caller() });
-        self.0.has_claims.store(true, Relaxed);
+        lock(&self.0.pending).entity_checks.push(EntityCheck {
+            entity,
+            action,
+            site: Location::caller(),
+        });
+        self.0.has_entity_checks.store(true, Relaxed);
     }
 
     #[inline]
     pub(crate) fn has_entity_checks(&self) -> bool {
-        self.0.has_claims.load(Relaxed)
+        self.0.has_entity_checks.load(Relaxed)
     }
 
     pub(crate) fn take_entity_checks(&self) -> Vec<EntityCheck> {
-        self.0.has_claims.store(false, Relaxed);
-        std::mem::take(&mut lock(&self.0.letters).claims)
+        self.0.has_entity_checks.store(false, Relaxed);
+        std::mem::take(&mut lock(&self.0.pending).entity_checks)
     }
 
     pub(crate) fn set_facts_read(&self, read: bool) {
@@ -227,17 +243,18 @@ impl Outbox {
         self.0.facts_read.load(Relaxed)
     }
 
+    /// Takes the requests and faults for a report, and resets the counts against the limits.
     pub(crate) fn take(&self) -> (Vec<Request<AnyScene>>, Vec<Fault>) {
-        let mut letters = lock(&self.0.letters);
-        (letters.counts, letters.refusals) = Default::default();
-        letters.exceeded.clear();
-        (std::mem::take(&mut letters.requests), std::mem::take(&mut letters.faults))
+        let mut pending = lock(&self.0.pending);
+        (pending.counts, pending.refusals) = Default::default();
+        pending.exceeded.clear();
+        (std::mem::take(&mut pending.requests), std::mem::take(&mut pending.faults))
     }
 
-    /// Puts what was taken before all that has come since.
-    pub(crate) fn put_first(&self, requests: Vec<Request<AnyScene>>, faults: Vec<Fault>) {
-        let mut letters = lock(&self.0.letters);
-        letters.requests.splice(..0, requests);
-        letters.faults.splice(..0, faults);
+    /// Puts requests and faults from `take` back, ahead of those that were queued since.
+    pub(crate) fn prepend(&self, requests: Vec<Request<AnyScene>>, faults: Vec<Fault>) {
+        let mut pending = lock(&self.0.pending);
+        pending.requests.splice(..0, requests);
+        pending.faults.splice(..0, faults);
     }
 }

@@ -4,10 +4,11 @@ use greenroom_protocol::Facts;
 
 use super::Outbox;
 
-/// What a scene holds before its first message.
+/// The empty facts that a scene holds until the runtime gives it real ones.
 pub(crate) static NO_FACTS: LazyLock<Arc<Facts>> = LazyLock::new(Arc::default);
 
-/// Facts in, requests out.
+/// What a part of `Cx` needs in order to reach beyond its scene: the runtime's facts about the game
+/// at the start of the frame, and the outbox for requests.
 pub(crate) struct RuntimeAccess {
     pub(crate) facts: Arc<Facts>,
     pub(crate) outbox: Outbox,
@@ -18,7 +19,8 @@ impl RuntimeAccess {
         Self { facts: NO_FACTS.clone(), outbox }
     }
 
-    /// Notes the read, so that a `view` that made it is run again when the facts change.
+    /// Returns the facts, and records that they were read, so that a `view` that reads them is run
+    /// again when they change.
     pub(crate) fn facts(&self) -> &Facts {
         self.outbox.set_facts_read(true);
         &self.facts

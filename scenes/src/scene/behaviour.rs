@@ -52,7 +52,7 @@ use crate::{
 /// ```
 #[expect(unused_variables, reason = "the names document the hooks")]
 pub trait Behaviour: Data + Clone {
-    /// Declares its listeners.
+    /// Declares the behaviour's listeners.
     fn wire(wire: &mut BehaviourWire<Self>) {}
 
     /// Runs when an entity is spawned with it, or is given it later.
@@ -63,12 +63,12 @@ pub trait Behaviour: Data + Clone {
 
     /// Runs once for each fixed step, after the scene's `fixed_update`.
     fn fixed_update(&mut self, cx: &mut Cx, me: Entity) {
-        cx.empty_hooks.note(TypeId::of::<Self>(), Clock::Fixed);
+        cx.empty_hooks.insert(TypeId::of::<Self>(), Clock::Fixed);
     }
 
     /// Runs once a frame, after the scene's `update`.
     fn update(&mut self, cx: &mut Cx, me: Entity) {
-        cx.empty_hooks.note(TypeId::of::<Self>(), Clock::Frame);
+        cx.empty_hooks.insert(TypeId::of::<Self>(), Clock::Frame);
     }
 
     /// Runs when its entity is destroyed or its scene stops, children first.
@@ -95,7 +95,7 @@ impl<B: Behaviour> BehaviourWire<B> {
         &mut self,
         f: impl Fn(&mut B, &mut Cx, Entity, &E) -> R + Send + 'static,
     ) {
-        self.listen(Scope::SceneForEach(all::<B>), f);
+        self.listen(Scope::SceneForEach(entities_with::<B>), f);
     }
 
     fn listen<E: Data, R>(
@@ -104,67 +104,77 @@ impl<B: Behaviour> BehaviourWire<B> {
         f: impl Fn(&mut B, &mut Cx, Entity, &E) -> R + Send + 'static,
     ) {
         self.wiring.listen(Owner::Scene, scope, move |_, cx, me, event| {
-            on_copy(cx, me, |behaviour, cx, me| drop(f(behaviour, cx, me, event)));
+            run_on_copy(cx, me, |behaviour, cx, me| drop(f(behaviour, cx, me, event)));
         });
     }
 }
 
+/// Adds the hooks and listeners of `B` to the wiring, unless they are there already.
 pub(crate) fn add<B: Behaviour>(wiring: &mut Wiring) {
     if wiring.behaviours.iter().any(|known| known.kind == TypeId::of::<B>()) {
         return;
     }
-    wiring.mentioned.add::<B>();
+    wiring.registered_types.add::<B>();
     wiring.behaviours.push(BehaviourType {
         kind: TypeId::of::<B>(),
-        seats: World::row_hints::<B>,
-        all: all::<B>,
-        added: |cx, me| on_copy(cx, me, B::added),
-        restored: |cx, me| on_copy(cx, me, B::restored),
-        fixed_update: |cx, waiting| until_news(cx, waiting, B::fixed_update),
-        update: |cx, waiting| until_news(cx, waiting, B::update),
-        destroyed: |cx, me| on_copy(cx, me, B::destroyed),
+        rows: World::row_hints::<B>,
+        entities: entities_with::<B>,
+        added: |cx, me| run_on_copy(cx, me, B::added),
+        restored: |cx, me| run_on_copy(cx, me, B::restored),
+        fixed_update: |cx, remaining| run_until_pending_work(cx, remaining, B::fixed_update),
+        update: |cx, remaining| run_until_pending_work(cx, remaining, B::update),
+        destroyed: |cx, me| run_on_copy(cx, me, B::destroyed),
     });
     let mut wire = BehaviourWire { wiring: std::mem::take(wiring), behaviour: PhantomData };
     B::wire(&mut wire);
     *wiring = wire.wiring;
 }
 
-fn all<B: Behaviour>(world: &World) -> Vec<Entity> {
+fn entities_with<B: Behaviour>(world: &World) -> Vec<Entity> {
     world.iter::<&B>().map(|(entity, _)| entity).collect()
 }
 
-fn until_news<B: Behaviour>(
+/// Runs `hook` for the remaining active entities. It returns early when a hook leaves something to
+/// deliver, so that the caller can deliver it before the next entity runs.
+fn run_until_pending_work<B: Behaviour>(
     cx: &mut Cx,
-    waiting: &mut slice::Iter<'_, RowHint>,
+    remaining: &mut slice::Iter<'_, RowHint>,
     hook: impl Fn(&mut B, &mut Cx, Entity),
 ) {
     let mut column = ColumnCache::default();
-    for &seat in waiting {
-        if cx.world.is_active(seat.entity)
-            && let Some(copy) = cx.world.get_hinted_mut::<B>(seat, &mut column).cloned()
+    for &row in remaining {
+        if cx.world.is_active(row.entity)
+            && let Some(copy) = cx.world.get_hinted_mut::<B>(row, &mut column).cloned()
         {
-            let copy = run(cx, seat.entity, copy, &hook);
-            if let Some(stored) = cx.world.get_hinted_mut(seat, &mut column) {
+            let copy = run_with_entity_dt(cx, row.entity, copy, &hook);
+            if let Some(stored) = cx.world.get_hinted_mut(row, &mut column) {
                 *stored = copy;
             }
-            if cx.has_news() {
+            if cx.has_pending_work() {
                 return;
             }
         }
     }
 }
 
-fn on_copy<B: Behaviour>(cx: &mut Cx, me: Entity, hook: impl FnOnce(&mut B, &mut Cx, Entity)) {
+/// Runs `hook` on a copy of the entity's behaviour, and writes the copy back.
+fn run_on_copy<B: Behaviour>(cx: &mut Cx, me: Entity, hook: impl FnOnce(&mut B, &mut Cx, Entity)) {
     let Some(copy) = cx.world.get::<B>(me).cloned() else { return };
-    let copy = run(cx, me, copy, hook);
-    // Even if the hook destroyed the entity, so that `destroyed` sees what it left.
+    let copy = run_with_entity_dt(cx, me, copy, hook);
+    // The copy is written back even if the hook destroyed the entity, so that `destroyed` sees the
+    // changes.
     if let Some(stored) = cx.world.get_mut_even_if_dying::<B>(me) {
         *stored = copy;
     }
 }
 
 #[inline(always)]
-fn run<B>(cx: &mut Cx, me: Entity, mut copy: B, hook: impl FnOnce(&mut B, &mut Cx, Entity)) -> B {
+fn run_with_entity_dt<B>(
+    cx: &mut Cx,
+    me: Entity,
+    mut copy: B,
+    hook: impl FnOnce(&mut B, &mut Cx, Entity),
+) -> B {
     cx.time.set_dt(cx.world.delta_times().of(me));
     hook(&mut copy, cx, me);
     cx.time.set_dt(cx.world.delta_times().scene);

@@ -1,3 +1,5 @@
+//! The `Scene` trait, and the type-erased form through which the engine calls its hooks.
+
 use std::any::Any;
 
 use greenroom_protocol::{
@@ -51,13 +53,14 @@ use crate::{
 pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     /// How other scenes, faults and traces refer to it.
     const NAME: &'static str;
-    /// What it does to the scenes below it.
+    /// What the scene does to the scenes below it.
     const POLICY: Policy = Policy::SCREEN;
     /// Used when a request that gives none starts this scene, or stops it and starts no other.
     const TRANSITION: Transition = Transition::CUT;
     /// False for a scene that saves and the state hash leave out, such as the save menu itself.
     const SAVED: bool = true;
-    /// What follows its panic: it goes on, restarts, goes back to a checkpoint or stops.
+    /// What happens after the scene panics: it goes on, restarts, goes back to a checkpoint or
+    /// stops.
     const ON_PANIC: OnPanic = OnPanic::GO_ON;
     /// True for a scene that frames never wait for, such as a world simulation. It runs at its own
     /// pace on a thread of its own, each `update` gets all the time since the last, and it has mail
@@ -94,8 +97,8 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     fn exit(&mut self, cx: &mut Cx, exit: &Exit) {}
 }
 
-/// A scene's value or a plugin's, with its type forgotten.
-pub(crate) trait Wired: Any + Send {
+/// A type-erased scene or plugin: a value that wires handlers, and is passed to them.
+pub(crate) trait HandlerOwner: Any + Send {
     fn wire(&self, wiring: &mut Wiring, owner: Owner);
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
 }
@@ -124,15 +127,15 @@ impl Hook {
     }
 }
 
-/// A scene with its type forgotten, so that the stage is compiled once.
-pub(crate) trait SceneObject: Wired {
+/// A type-erased scene, so that the code that runs scenes is compiled only once.
+pub(crate) trait DynScene: HandlerOwner {
     fn run(&mut self, hook: Hook, cx: &mut Cx);
-    fn declare(&self, cx: &Cx) -> Declared;
-    fn leave(&mut self, cx: &mut Cx, exit: &Exit);
+    fn run_view(&self, cx: &Cx) -> Declared;
+    fn run_exit(&mut self, cx: &mut Cx, exit: &Exit);
     fn rust_name(&self) -> &'static str;
 }
 
-impl<S: Scene> Wired for S {
+impl<S: Scene> HandlerOwner for S {
     fn wire(&self, wiring: &mut Wiring, owner: Owner) {
         Wire::collect(wiring, owner, S::wire);
     }
@@ -142,7 +145,7 @@ impl<S: Scene> Wired for S {
     }
 }
 
-impl<S: Scene> SceneObject for S {
+impl<S: Scene> DynScene for S {
     fn run(&mut self, hook: Hook, cx: &mut Cx) {
         match hook {
             Hook::Enter => self.enter(cx),
@@ -154,11 +157,11 @@ impl<S: Scene> SceneObject for S {
         }
     }
 
-    fn declare(&self, cx: &Cx) -> Declared {
+    fn run_view(&self, cx: &Cx) -> Declared {
         View::collect(cx, |view| self.view(cx, view))
     }
 
-    fn leave(&mut self, cx: &mut Cx, exit: &Exit) {
+    fn run_exit(&mut self, cx: &mut Cx, exit: &Exit) {
         self.exit(cx, exit);
     }
 

@@ -11,11 +11,11 @@ mod wiring;
 
 pub use behaviour::{Behaviour, BehaviourWire};
 pub use hooks::Scene;
-pub(crate) use hooks::{Hook, SceneObject};
+pub(crate) use hooks::{DynScene, Hook};
 pub use on_panic::{OnPanic, PanicAction, PanicRule};
-pub(crate) use plugin::PluginObject;
+pub(crate) use plugin::DynPlugin;
 pub use plugin::{Plugin, Plugins};
 pub use registry::{ReadyScene, SceneType, SceneTypes, SerializedScene};
 pub use wire::{Tagged, WhilePaused, Wire};
 pub use wiring::Phase;
-pub(crate) use wiring::{Action, BehaviourType, Listener, Owner, Scope, Wiring};
+pub(crate) use wiring::{BehaviourType, Listener, Owner, OwnerCallback, Scope, Wiring};

@@ -1,7 +1,8 @@
 //! What follows a panic in a scene.
 
-/// So that a scene that panics as soon as it is drawn cannot keep one frame going for long.
-const MOST_RESTARTS: u32 = 50;
+/// The largest restart budget. It keeps a scene that panics as soon as it is drawn from prolonging
+/// one frame for long.
+const MAX_RESTARTS: u32 = 50;
 
 /// What follows a scene's panic, at the end of that frame: the value of `Scene::ON_PANIC`.
 ///
@@ -40,7 +41,7 @@ pub struct PanicRule {
     pub action: PanicAction,
     /// The scene stops in place of restarting more than this often within `seconds`.
     pub most_restarts: u32,
-    /// Of game time.
+    /// The period in which restarts are counted, in seconds of game time.
     pub seconds: f32,
 }
 
@@ -55,24 +56,25 @@ pub enum PanicAction {
 }
 
 impl OnPanic {
-    /// It loses the rest of that frame's updates, and goes on.
-    pub const GO_ON: Self = Self::by(PanicAction::GoOn);
-    /// It enters again with the value that it started with, and keeps its id, place and mail.
-    pub const RESTART: Self = Self::by(PanicAction::Restart);
-    /// It is restored from its last `cx.saves.checkpoint()`, or restarted if there was none.
-    pub const CHECKPOINT: Self = Self::by(PanicAction::Checkpoint);
-    /// It stops, and the other scenes get `SceneFailed`.
-    pub const STOP: Self = Self::by(PanicAction::Stop);
+    /// The scene loses the rest of that frame's updates, and goes on.
+    pub const GO_ON: Self = Self::with_action(PanicAction::GoOn);
+    /// The scene enters again with the value that it started with, and keeps its id, place and
+    /// mail.
+    pub const RESTART: Self = Self::with_action(PanicAction::Restart);
+    /// The scene is restored from its last `cx.saves.checkpoint()`, or restarted if there was none.
+    pub const CHECKPOINT: Self = Self::with_action(PanicAction::Checkpoint);
+    /// The scene stops, and the other scenes get `SceneFailed`.
+    pub const STOP: Self = Self::with_action(PanicAction::Stop);
 
     /// The scene stops in place of restarting more than this often within these seconds of game
     /// time. The default is 3 times in 10 s, and the most is 50 times.
     pub const fn at_most(self, restarts: u32, seconds: f32) -> Self {
-        assert!(restarts <= MOST_RESTARTS, "a budget has at most 50 restarts");
+        assert!(restarts <= MAX_RESTARTS, "a budget has at most 50 restarts");
         assert!(seconds >= 0.0, "a budget's seconds must be 0 or more");
         Self(PanicRule { most_restarts: restarts, seconds, ..self.0 })
     }
 
-    const fn by(action: PanicAction) -> Self {
+    const fn with_action(action: PanicAction) -> Self {
         Self(PanicRule { action, most_restarts: 3, seconds: 10.0 })
     }
 }

@@ -6,7 +6,7 @@ use greenroom_protocol::{
 };
 
 use super::{
-    hooks::Wired,
+    hooks::HandlerOwner,
     wire::Wire,
     wiring::{Owner, Wiring},
 };
@@ -41,16 +41,18 @@ pub trait Plugin: Data + Clone {
     fn wire(wire: &mut Wire<Self>);
 }
 
-/// One scene's copy of a plugin.
-pub(crate) struct PluginCopy<P>(pub(crate) P);
+/// One scene's copy of a plugin. The wrapper keeps its `HandlerOwner` impl from overlapping with
+/// that of scenes.
+pub(crate) struct PluginInstance<P>(pub(crate) P);
 
-pub(crate) trait PluginObject: Wired {
+/// A type-erased `PluginInstance`.
+pub(crate) trait DynPlugin: HandlerOwner {
     fn name(&self) -> String;
     fn value(&mut self) -> &mut dyn std::any::Any;
     fn read(&mut self, json: &Json) -> Result<(), ValueError>;
 }
 
-impl<P: Plugin> Wired for PluginCopy<P> {
+impl<P: Plugin> HandlerOwner for PluginInstance<P> {
     fn wire(&self, wiring: &mut Wiring, owner: Owner) {
         Wire::collect(wiring, owner, P::wire);
     }
@@ -60,7 +62,7 @@ impl<P: Plugin> Wired for PluginCopy<P> {
     }
 }
 
-impl<P: Plugin> PluginObject for PluginCopy<P> {
+impl<P: Plugin> DynPlugin for PluginInstance<P> {
     fn name(&self) -> String {
         value::name_of::<P>()
     }
@@ -76,17 +78,17 @@ impl<P: Plugin> PluginObject for PluginCopy<P> {
 
 /// A game's plugins.
 #[derive(Clone, Default)]
-pub struct Plugins(Vec<Arc<MakeCopy>>);
+pub struct Plugins(Vec<Arc<PluginFactory>>);
 
-type MakeCopy = dyn Fn() -> Box<dyn PluginObject> + Send + Sync;
+type PluginFactory = dyn Fn() -> Box<dyn DynPlugin> + Send + Sync;
 
 impl Plugins {
-    /// Adds one. Scenes start with copies of this value.
+    /// Adds a plugin. Each scene starts with a copy of this value.
     pub fn add(&mut self, plugin: impl Plugin) {
-        self.0.push(Arc::new(move || Box::new(PluginCopy(plugin.clone()))));
+        self.0.push(Arc::new(move || Box::new(PluginInstance(plugin.clone()))));
     }
 
-    pub(crate) fn copies(&self) -> Vec<Box<dyn PluginObject>> {
+    pub(crate) fn instantiate(&self) -> Vec<Box<dyn DynPlugin>> {
         self.0.iter().map(|make| make()).collect()
     }
 }

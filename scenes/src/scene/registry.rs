@@ -1,4 +1,4 @@
-//! What is known of each type of scene, and the values that start them.
+//! The registered types of scene, and the values that scenes start from.
 
 use std::{any::TypeId, collections::BTreeMap, sync::Arc};
 
@@ -8,7 +8,7 @@ use greenroom_protocol::{
 };
 
 use super::{
-    hooks::{Scene, SceneObject},
+    hooks::{DynScene, Scene},
     on_panic::PanicRule,
 };
 use crate::{
@@ -22,7 +22,7 @@ impl<S: Scene> From<S> for AnyScene {
     }
 }
 
-/// What is known of a type of scene.
+/// The constants of one `Scene` type, and a way to read its value.
 #[derive(Clone, Copy)]
 pub struct SceneType {
     /// [`Scene::NAME`].
@@ -37,9 +37,9 @@ pub struct SceneType {
     pub on_panic: PanicRule,
     /// [`Scene::BACKGROUND`].
     pub background: bool,
-    /// The type.
-    pub kind: TypeId,
-    /// Its path in the code.
+    /// The scene's Rust type.
+    pub type_id: TypeId,
+    /// The path of the scene's Rust type, for error messages.
     pub rust_name: &'static str,
     read: fn(&Json) -> Result<ReadyScene, ValueError>,
 }
@@ -53,13 +53,13 @@ impl SceneType {
             saved: S::SAVED,
             on_panic: S::ON_PANIC.0,
             background: S::BACKGROUND,
-            kind: TypeId::of::<S>(),
+            type_id: TypeId::of::<S>(),
             rust_name: std::any::type_name::<S>(),
             read: |json| value::from_json::<S>(json).map(ReadyScene::new),
         }
     }
 
-    /// A scene of this type, or why the JSON is not one.
+    /// Reads a scene of this type from JSON. The error says why the JSON is not such a scene.
     pub fn read(&self, json: &Json) -> Result<ReadyScene, String> {
         let read =
             catch_panic("reading it", || (self.read)(json)).map_err(|fault| fault.message)?;
@@ -69,18 +69,18 @@ impl SceneType {
 
 /// A scene's value, which has not entered yet.
 pub struct ReadyScene {
-    /// Its type.
+    /// The scene's type.
     pub scene_type: SceneType,
-    pub(crate) value: Box<dyn SceneObject>,
+    pub(crate) value: Box<dyn DynScene>,
 }
 
 impl ReadyScene {
-    /// Forgets a scene's type.
+    /// Erases a scene's type.
     pub fn new<S: Scene>(scene: S) -> Self {
         Self { scene_type: SceneType::of::<S>(), value: Box::new(scene) }
     }
 
-    /// Writes the value down, so that the scene can be started afresh later.
+    /// Serialises the value, so that the scene can be started afresh later.
     pub fn serialize(&self) -> Result<SerializedScene, String> {
         let mut tape = Tape::default();
         let written = catch_panic("writing it", || self.value.write(&mut tape));
@@ -89,12 +89,12 @@ impl ReadyScene {
     }
 }
 
-/// The value that a scene started with.
+/// The value that a scene started with, as JSON.
 #[derive(Clone)]
 pub struct SerializedScene {
-    /// Its type.
+    /// The scene's type.
     pub scene_type: SceneType,
-    /// The value.
+    /// The scene's value.
     pub value: Arc<Json>,
 }
 
@@ -107,7 +107,7 @@ impl SceneTypes {
     pub fn add<S: Scene>(&mut self) -> Result<(), String> {
         let new = SceneType::of::<S>();
         match self.0.entry(S::NAME).or_insert(new) {
-            first if first.kind == new.kind => Ok(()),
+            first if first.type_id == new.type_id => Ok(()),
             first => Err(format!(
                 "`{}` and `{}` are both named \"{}\". Give one of them another `NAME`.",
                 first.rust_name, new.rust_name, new.name
@@ -123,7 +123,8 @@ impl SceneTypes {
         })
     }
 
-    /// The scene's value, or why there is none.
+    /// Makes the value for a scene that was requested. It fails for an unknown name, or for
+    /// arguments that do not fit.
     pub fn resolve(&self, scene: AnyScene) -> Result<ReadyScene, String> {
         let (name, arguments) = match scene.0 {
             Source::Ready(_, scene) => return Ok(*scene.downcast().expect("only `from` makes it")),

@@ -5,7 +5,7 @@ use hecs::Entity;
 
 use super::{
     behaviour::{self, Behaviour},
-    wiring::{self, Owner, Phase, Press, Scope, Wiring},
+    wiring::{self, Owner, Phase, PressListener, Scope, Wiring},
 };
 use crate::{
     cx::Cx,
@@ -56,7 +56,7 @@ impl<S: 'static> Wire<S> {
     /// Built-in types, and every type that a listener or a behaviour mentions, are known already.
     /// A save that would hold any other type is refused.
     pub fn saves<B: Bundle>(&mut self) {
-        B::mention(&mut self.wiring.mentioned);
+        B::mention(&mut self.wiring.registered_types);
     }
 
     /// Runs the hooks and listeners of `B` for every entity that has one.
@@ -70,7 +70,7 @@ impl<S: 'static> Wire<S> {
         &mut self,
         f: impl Fn(&mut S, &mut Cx, &E) -> R + Send + 'static,
     ) {
-        self.wiring.scene_events.push((TypeId::of::<E>(), Location::caller()));
+        self.wiring.unchecked_scene_events.push((TypeId::of::<E>(), Location::caller()));
         self.listen(Scope::Scene, move |owner, cx, _, event| f(owner, cx, event));
     }
 
@@ -84,7 +84,7 @@ impl<S: 'static> Wire<S> {
 
     /// The listener that follows hears every entity, present or future, that has this component.
     pub fn tagged<Tag: Data>(&mut self) -> Tagged<'_, S> {
-        self.wiring.mentioned.add::<Tag>();
+        self.wiring.registered_types.add::<Tag>();
         Tagged { wire: self, has_tag: World::has::<Tag> }
     }
 
@@ -95,7 +95,7 @@ impl<S: 'static> Wire<S> {
         button: impl Into<Button>,
         f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
     ) {
-        self.press(button.into(), false, wiring::action(f));
+        self.press(button.into(), false, wiring::owner_callback(f));
     }
 
     /// The listener that follows also runs while the whole game is paused.
@@ -109,7 +109,7 @@ impl<S: 'static> Wire<S> {
         phase: Phase,
         f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
     ) {
-        self.wiring.phases.push((phase, self.owner, wiring::action(f)));
+        self.wiring.phases.push((phase, self.owner, wiring::owner_callback(f)));
     }
 
     fn listen<E: Data, R>(
@@ -125,13 +125,19 @@ impl<S: 'static> Wire<S> {
     }
 
     #[track_caller]
-    fn press(&mut self, button: Button, while_paused: bool, action: wiring::Action) {
+    fn press(&mut self, button: Button, while_paused: bool, callback: wiring::OwnerCallback) {
         let (owner, site) = (self.owner, Location::caller());
-        self.wiring.presses.push(Press { button, while_paused, owner, action, site });
+        self.wiring.press_listeners.push(PressListener {
+            button,
+            while_paused,
+            owner,
+            callback,
+            site,
+        });
     }
 }
 
-/// From [`Wire::while_paused`].
+/// Declares a listener that also runs while the game is paused. See [`Wire::while_paused`].
 #[must_use = "end it with `on_press`"]
 pub struct WhilePaused<'a, S>(&'a mut Wire<S>);
 
@@ -143,11 +149,11 @@ impl<S: 'static> WhilePaused<'_, S> {
         button: impl Into<Button>,
         f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
     ) {
-        self.0.press(button.into(), true, wiring::action(f));
+        self.0.press(button.into(), true, wiring::owner_callback(f));
     }
 }
 
-/// From [`Wire::tagged`].
+/// Declares a listener for the entities that have a component. See [`Wire::tagged`].
 #[must_use = "end it with `on`"]
 pub struct Tagged<'a, S> {
     wire: &'a mut Wire<S>,

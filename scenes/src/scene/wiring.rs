@@ -1,4 +1,4 @@
-//! Everything that a scene and its plugins wired, with the types forgotten.
+//! The listeners, frame hooks and behaviours that a scene and its plugins declared, type-erased.
 
 use std::{
     any::{Any, TypeId},
@@ -33,16 +33,17 @@ pub(crate) struct Wiring {
     listeners: FxHashMap<TypeId, Vec<Listener>>,
     /// The keys of `listeners`, in a stable order.
     pub(crate) kinds: Vec<TypeId>,
-    pub(crate) presses: Vec<Press>,
-    pub(crate) phases: Vec<(Phase, Owner, Action)>,
+    pub(crate) press_listeners: Vec<PressListener>,
+    pub(crate) phases: Vec<(Phase, Owner, OwnerCallback)>,
     pub(crate) behaviours: Vec<BehaviourType>,
-    /// Every type that was mentioned, which a load can therefore read.
-    pub(crate) mentioned: RegisteredTypes,
-    /// What `Wire::on` was asked for, until the stage has checked it.
-    pub(crate) scene_events: Vec<(TypeId, CallSite)>,
+    /// Every component and event type that the wiring names, and that a load can therefore read.
+    pub(crate) registered_types: RegisteredTypes,
+    /// The event type and call site of each `Wire::on`, until the scene instance has checked that
+    /// the event is not one for entities.
+    pub(crate) unchecked_scene_events: Vec<(TypeId, CallSite)>,
 }
 
-/// Whose value a handler is given.
+/// The scene or plugin that wired a handler, and whose value the handler is given.
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Owner {
     #[default]
@@ -50,9 +51,10 @@ pub(crate) enum Owner {
     Plugin(usize),
 }
 
-/// Takes its owner's value.
-pub(crate) type Action = Box<dyn Fn(&mut dyn Any, &mut Cx) + Send>;
-/// Takes its owner's value, the entity if its scope has one, and the event.
+/// A frame hook or a press listener. Its first argument is its owner's value.
+pub(crate) type OwnerCallback = Box<dyn Fn(&mut dyn Any, &mut Cx) + Send>;
+/// An event handler. It takes its owner's value, the entity (`Entity::DANGLING` for `Scope::Scene`)
+/// and the event.
 type Handler = Box<dyn Fn(&mut dyn Any, &mut Cx, Entity, &dyn Any) + Send>;
 
 pub(crate) struct Listener {
@@ -61,37 +63,39 @@ pub(crate) struct Listener {
     pub(crate) handler: Handler,
 }
 
+/// Which events of its type a listener gets.
 #[derive(Clone, Copy)]
 pub(crate) enum Scope {
-    /// Hears the scene's events.
+    /// The listener gets the events on the scene.
     Scene,
-    /// Hears the events of each entity that passes.
+    /// The listener gets the events on each entity for which the function returns true.
     Entity(fn(&World, Entity) -> bool),
-    /// Hears the scene's events once for each of these entities.
+    /// The listener gets each event on the scene once for every entity that the function returns.
     SceneForEach(fn(&World) -> Vec<Entity>),
 }
 
-pub(crate) struct Press {
+pub(crate) struct PressListener {
     pub(crate) button: Button,
     pub(crate) while_paused: bool,
     pub(crate) owner: Owner,
-    pub(crate) action: Action,
+    pub(crate) callback: OwnerCallback,
     pub(crate) site: CallSite,
 }
 
-/// Does nothing for an entity that lacks the behaviour.
+/// Runs one hook of a behaviour. It does nothing for an entity that lacks the behaviour.
 pub(crate) type BehaviourHook = fn(&mut Cx, Entity);
 
-/// Runs a hook for the next active entities, and stops after one that leaves something to deliver.
+/// Runs an update hook for the remaining active entities, and returns early after a call that
+/// leaves something to deliver.
 pub(crate) type BehaviourLoop = fn(&mut Cx, &mut slice::Iter<'_, RowHint>);
 
-/// A behaviour's hooks, with its type forgotten.
+/// The type-erased hooks of one behaviour.
 pub(crate) struct BehaviourType {
     pub(crate) kind: TypeId,
-    /// The entities that are updated.
-    pub(crate) seats: fn(&World) -> Vec<RowHint>,
-    /// Paused and newborn ones too.
-    pub(crate) all: fn(&World) -> Vec<Entity>,
+    /// Lists the entities whose update hooks run.
+    pub(crate) rows: fn(&World) -> Vec<RowHint>,
+    /// Lists all the entities with this behaviour, including paused and newly spawned ones.
+    pub(crate) entities: fn(&World) -> Vec<Entity>,
     pub(crate) added: BehaviourHook,
     pub(crate) restored: BehaviourHook,
     pub(crate) fixed_update: BehaviourLoop,
@@ -99,8 +103,10 @@ pub(crate) struct BehaviourType {
     pub(crate) destroyed: BehaviourHook,
 }
 
-/// Forgets the type of the value that `f` is given.
-pub(crate) fn action<S: 'static, R>(f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static) -> Action {
+/// Erases the type of the owner's value that `f` takes.
+pub(crate) fn owner_callback<S: 'static, R>(
+    f: impl Fn(&mut S, &mut Cx) -> R + Send + 'static,
+) -> OwnerCallback {
     Box::new(move |owner, cx| {
         if let Some(owner) = owner.downcast_mut() {
             f(owner, cx);
@@ -120,7 +126,7 @@ impl Wiring {
                 f(owner, cx, entity, event);
             }
         });
-        self.mentioned.add::<E>();
+        self.registered_types.add::<E>();
         let listeners = self.listeners.entry(TypeId::of::<E>()).or_default();
         if listeners.is_empty() {
             self.kinds.push(TypeId::of::<E>());

@@ -10,43 +10,47 @@ use std::{
 use greenroom_protocol::{Fault, FaultKind, fault};
 
 thread_local! {
-    static CONTAINED: Cell<bool> = const { Cell::new(false) };
+    /// Whether this thread is inside `catch_panic`.
+    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
+    /// The location and backtrace that the panic hook saw, for `catch_panic` to pick up.
     static LAST_PANIC: Cell<Option<(Option<String>, Backtrace)>> = const { Cell::new(None) };
 }
 
-/// Runs `code`. If it panics, the fault says that `what` did, with the message and the place.
+/// Runs `code`, and returns a panic in it as a fault that says "`what` panicked", with the panic's
+/// message and location.
 #[inline]
 pub fn catch_panic<R>(what: &str, code: impl FnOnce() -> R) -> Result<R, Box<Fault>> {
     static HOOK: Once = Once::new();
     HOOK.call_once(install_hook);
-    let outer = CONTAINED.replace(true);
+    let was_catching = IS_CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(code));
-    CONTAINED.set(outer);
+    IS_CATCHING.set(was_catching);
     result.map_err(|payload| {
         let text = payload.downcast_ref::<&str>().copied();
         let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
-        fault(what, text.unwrap_or("no message"))
+        panic_fault(what, text.unwrap_or("no message"))
     })
 }
 
-/// Only a hook learns where a panic began. It also keeps a scene that panics on every frame from
-/// flooding the terminal; every other panic goes to the hook that was there before.
+/// Installs a panic hook, since only a hook can see where a panic began. The hook prints nothing
+/// for a caught panic, so a scene that panics on every frame does not flood the terminal. Every
+/// other panic goes to the previous hook.
 fn install_hook() {
-    let before = panic::take_hook();
+    let previous_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        // With `panic = "abort"` nothing is contained, and the message must not be lost.
-        if cfg!(panic = "unwind") && CONTAINED.get() {
+        // With `panic = "abort"` nothing is caught, and the message must not be lost.
+        if cfg!(panic = "unwind") && IS_CATCHING.get() {
             LAST_PANIC
                 .set(Some((info.location().map(fault::format_location), Backtrace::capture())));
         } else {
-            before(info);
+            previous_hook(info);
         }
     }));
 }
 
 #[cold]
-fn fault(what: &str, text: &str) -> Box<Fault> {
-    // hecs says no more than this, and names a line of its own.
+fn panic_fault(what: &str, text: &str) -> Box<Fault> {
+    // hecs's message gives no remedy, and its location is inside hecs, so add a remedy.
     let remedy = match text {
         "query violates a unique borrow" => ". Name a `&mut` component only once in a query.",
         _ => "",

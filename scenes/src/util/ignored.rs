@@ -8,6 +8,7 @@ pub trait Ignored: Sealed {}
 #[expect(unnameable_types, reason = "it seals `Ignored`")]
 pub trait Sealed {}
 
+/// Lets handlers return these types.
 macro_rules! impl_ignored {
     ($($kind:ty),*) => {$(
         impl $crate::util::Sealed for $kind {}

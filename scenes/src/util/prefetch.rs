@@ -1,4 +1,4 @@
-//! Asking for memory ahead of its use.
+//! Loads memory into the processor's cache ahead of its use.
 
 const CACHE_LINE: usize = 64;
 

@@ -22,9 +22,9 @@ use crate::{
 /// # });
 /// ```
 pub struct Audio {
-    me: SceneId,
-    /// How many this scene has started, which their ids derive from.
-    pub(crate) started: u64,
+    scene_id: SceneId,
+    /// How many sounds this scene has started. Their ids are derived from this count.
+    pub(crate) sounds_started: u64,
     pub(crate) runtime: RuntimeAccess,
 }
 
@@ -39,22 +39,22 @@ pub struct NewSound<'a> {
 }
 
 impl NewSound<'_> {
-    /// From 0 to 1. The default is 1.
+    /// Sets the sound's volume, from 0 to 1. The default is 1.
     pub fn volume(self, volume: f32) -> Self {
         Self { volume, ..self }
     }
 
-    /// Multiplies its speed, from 0.01 to 16: 2 is an octave higher and half as long.
+    /// Multiplies the sound's speed, from 0.01 to 16: 2 is an octave higher and half as long.
     pub fn pitch(self, pitch: f32) -> Self {
         Self { pitch, ..self }
     }
 
-    /// It rises from silence over this many seconds.
+    /// Makes the sound rise from silence over this many seconds.
     pub fn fade_in(self, seconds: f32) -> Self {
         Self { fade: seconds, ..self }
     }
 
-    /// It repeats until it is stopped. A save holds it, and a load starts it again.
+    /// Makes the sound repeat until it is stopped. A save holds it, and a load starts it again.
     pub fn looping(self) -> Self {
         Self { looping: true, ..self }
     }
@@ -83,19 +83,21 @@ impl NewSound<'_> {
     fn start(self, id: SoundId, source: Source) -> SoundId {
         let Self { audio, volume, pitch, fade, looping } = self;
         let RuntimeAccess { outbox, facts } = &audio.runtime;
-        let (Some(volume), Some(fade)) = (audio.level(volume), outbox.check_amount("a fade", fade))
+        let (Some(volume), Some(fade)) =
+            (audio.checked_volume(volume), outbox.check_amount("a fade", fade))
         else {
             return id;
         };
         let voice = Voice { source, volume, pitch, looping };
-        // The handle may be from another scene, so that this one has not heard of the failure.
+        // The handle may come from another scene, in which case this scene has not yet reported
+        // that the file failed to load.
         if let Some(key) = voice.asset()
             && let Some(Some(Err(message))) = facts.assets.get(&key)
         {
             assets::report(&audio.runtime, &key, message);
         }
         match voice.check() {
-            Ok(()) => audio.ask(SoundRequest::Play(id, voice, fade)),
+            Ok(()) => audio.send_request(SoundRequest::Play(id, voice, fade)),
             Err(message) => outbox.misuse(message),
         }
         id
@@ -104,57 +106,58 @@ impl NewSound<'_> {
 
 /// Starting sounds.
 impl Audio {
-    /// Plays it once. One that is still loading plays if it lands within a quarter of a second.
+    /// Plays a sound once. A sound that is still loading plays if it loads within a quarter of a
+    /// second.
     #[track_caller]
     pub fn play(&mut self, sound: &Sound) -> SoundId {
-        self.plain().play(sound)
+        self.new_sound().play(sound)
     }
 
     /// Plays a sine tone of 1 to 20,000 Hz for up to 60 seconds. It needs no file.
     #[track_caller]
     pub fn beep(&mut self, hz: f32, seconds: f32) -> SoundId {
-        self.plain().beep(hz, seconds)
+        self.new_sound().beep(hz, seconds)
     }
 
     /// Loops this track in place of the last. Asking for the one that is playing changes nothing.
     #[track_caller]
     pub fn music(&mut self, track: &Sound) {
-        self.plain().music(track);
+        self.new_sound().music(track);
     }
 
     /// See [`NewSound::volume`].
     pub fn volume(&mut self, volume: f32) -> NewSound<'_> {
-        self.plain().volume(volume)
+        self.new_sound().volume(volume)
     }
 
     /// See [`NewSound::pitch`].
     pub fn pitch(&mut self, pitch: f32) -> NewSound<'_> {
-        self.plain().pitch(pitch)
+        self.new_sound().pitch(pitch)
     }
 
     /// See [`NewSound::fade_in`].
     pub fn fade_in(&mut self, seconds: f32) -> NewSound<'_> {
-        self.plain().fade_in(seconds)
+        self.new_sound().fade_in(seconds)
     }
 
     /// See [`NewSound::looping`].
     pub fn looping(&mut self) -> NewSound<'_> {
-        self.plain().looping()
+        self.new_sound().looping()
     }
 }
 
-/// Stopping them. One that has ended is ignored.
+/// Stopping sounds. A sound that has ended is ignored.
 impl Audio {
-    /// Stops it at once.
+    /// Stops a sound at once.
     pub fn stop(&mut self, sound: SoundId) {
         self.fade_out(sound, 0.0);
     }
 
-    /// Stops it over this many seconds.
+    /// Fades a sound out over this many seconds, and stops it.
     #[track_caller]
     pub fn fade_out(&mut self, sound: SoundId, seconds: f32) {
         if let Some(seconds) = self.runtime.outbox.check_amount("a fade", seconds) {
-            self.ask(SoundRequest::Stop(Some(sound), seconds));
+            self.send_request(SoundRequest::Stop(Some(sound), seconds));
         }
     }
 
@@ -171,7 +174,7 @@ impl Audio {
 
     /// Stops every scene's sounds, and the music.
     pub fn stop_all(&mut self) {
-        self.ask(SoundRequest::Stop(None, 0.0));
+        self.send_request(SoundRequest::Stop(None, 0.0));
     }
 }
 
@@ -180,68 +183,68 @@ impl Audio {
     /// Changes the volume of one sound while it plays.
     #[track_caller]
     pub fn set_volume(&mut self, sound: SoundId, volume: f32) {
-        if let Some(volume) = self.level(volume) {
-            self.ask(SoundRequest::SetVolume(sound, volume));
+        if let Some(volume) = self.checked_volume(volume) {
+            self.send_request(SoundRequest::SetVolume(sound, volume));
         }
     }
 
-    /// Multiplies every sound, and the music.
+    /// Sets the master volume, which multiplies every sound and the music.
     #[track_caller]
     pub fn set_master_volume(&mut self, volume: f32) {
-        if let Some(volume) = self.level(volume) {
-            self.ask(SoundRequest::SetMasterVolume(volume));
+        if let Some(volume) = self.checked_volume(volume) {
+            self.send_request(SoundRequest::SetMasterVolume(volume));
         }
     }
 
-    /// What multiplies every sound. It starts at 1.
+    /// The master volume, which starts at 1.
     pub fn master_volume(&self) -> f32 {
         self.runtime.facts().sound.master_volume
     }
 
-    /// Multiplies the music: this track, and those that follow.
+    /// Sets the volume that multiplies the music: this track, and those that follow.
     #[track_caller]
     pub fn set_music_volume(&mut self, volume: f32) {
-        if let Some(volume) = self.level(volume) {
-            self.ask(SoundRequest::SetMusicVolume(volume));
+        if let Some(volume) = self.checked_volume(volume) {
+            self.send_request(SoundRequest::SetMusicVolume(volume));
         }
     }
 
-    /// What multiplies the music. It starts at 1.
+    /// The music's volume, which starts at 1.
     pub fn music_volume(&self) -> f32 {
         self.runtime.facts().sound.music_volume
     }
 
-    /// Whether the game is silent while the window is not focused. Sounds run on unheard.
+    /// Sets whether the game is silent while the window is not focused. Sounds run on unheard.
     pub fn set_mute_on_blur(&mut self, mute: bool) {
-        self.ask(SoundRequest::SetMuteOnBlur(mute));
+        self.send_request(SoundRequest::SetMuteOnBlur(mute));
     }
 
-    /// Whether the game is muted on blur. It starts so.
+    /// Whether the game is silent while the window is not focused, which it is by default.
     pub fn mutes_on_blur(&self) -> bool {
         self.runtime.facts().sound.mute_on_blur
     }
 }
 
 impl Audio {
-    pub(crate) fn new(me: SceneId, runtime: RuntimeAccess) -> Self {
-        Self { me, started: 0, runtime }
+    pub(crate) fn new(scene_id: SceneId, runtime: RuntimeAccess) -> Self {
+        Self { scene_id, sounds_started: 0, runtime }
     }
 
-    fn plain(&mut self) -> NewSound<'_> {
+    fn new_sound(&mut self) -> NewSound<'_> {
         NewSound { audio: self, volume: 1.0, pitch: 1.0, fade: 0.0, looping: false }
     }
 
     fn next_id(&mut self) -> SoundId {
-        self.started = self.started.wrapping_add(1);
-        sound::id(self.me, self.started)
+        self.sounds_started = self.sounds_started.wrapping_add(1);
+        sound::id(self.scene_id, self.sounds_started)
     }
 
     #[track_caller]
-    fn level(&self, volume: f32) -> Option<f32> {
+    fn checked_volume(&self, volume: f32) -> Option<f32> {
         self.runtime.outbox.check_amount("a volume", volume).map(|volume| volume.min(1.0))
     }
 
-    fn ask(&self, request: SoundRequest) {
+    fn send_request(&self, request: SoundRequest) {
         self.runtime.outbox.request(Request::Sound(request));
     }
 }

@@ -29,7 +29,7 @@ impl GameControl {
     ///
     /// Drawing, mail, UI, `while_paused` listeners and global scenes (with dt 0) go on.
     pub fn set_paused(&mut self, paused: bool) {
-        self.ask(GameRequest::SetPaused(paused));
+        self.send_request(GameRequest::SetPaused(paused));
     }
 
     /// Whether the whole game is paused.
@@ -41,7 +41,7 @@ impl GameControl {
     #[track_caller]
     pub fn set_time_scale(&mut self, scale: f32) {
         if let Some(scale) = self.runtime.outbox.check_amount("the game's time scale", scale) {
-            self.ask(GameRequest::SetTimeScale(scale));
+            self.send_request(GameRequest::SetTimeScale(scale));
         }
     }
 
@@ -50,12 +50,12 @@ impl GameControl {
         self.runtime.facts().time_scale
     }
 
-    /// Whether the stack's scenes pause while the window is not focused.
+    /// Sets whether the stack's scenes pause while the window is not focused.
     pub fn set_pause_on_blur(&mut self, pause: bool) {
-        self.ask(GameRequest::SetPauseOnBlur(pause));
+        self.send_request(GameRequest::SetPauseOnBlur(pause));
     }
 
-    /// Whether scenes pause on blur.
+    /// Whether the stack's scenes pause while the window is not focused.
     pub fn pauses_on_blur(&self) -> bool {
         self.runtime.facts().pause_on_blur
     }
@@ -69,7 +69,7 @@ impl GameControl {
     ///
     /// Meanwhile there is no pointer position, so UI and entities are not hovered or clicked.
     pub fn set_pointer_lock(&mut self, locked: bool) {
-        self.ask(GameRequest::SetPointerLock(locked));
+        self.send_request(GameRequest::SetPointerLock(locked));
     }
 
     /// Whether the game has asked for pointer lock.
@@ -77,16 +77,16 @@ impl GameControl {
         self.runtime.facts().pointer_locked
     }
 
-    /// Applies these to the whole screen, until they are set again. The debug overlay is spared.
+    /// Applies effects to the whole screen, but for the debug overlay, until they are set again.
     #[track_caller]
     pub fn set_effects(&mut self, effects: Effects) {
         match checked_effects(effects) {
-            Ok(effects) => self.ask(GameRequest::SetEffects(effects)),
+            Ok(effects) => self.send_request(GameRequest::SetEffects(effects)),
             Err(message) => self.runtime.outbox.misuse(message),
         }
     }
 
-    /// What is applied to the whole screen.
+    /// The effects that are applied to the whole screen.
     pub fn effects(&self) -> Effects {
         self.runtime.facts().effects
     }
@@ -108,20 +108,20 @@ impl GameControl {
 
     /// Opens or closes the debug overlay, as F1 does. A game that has turned it off ignores this.
     pub fn show_debug_overlay(&mut self, shown: bool) {
-        self.ask(GameRequest::ShowDebugOverlay(shown));
+        self.send_request(GameRequest::ShowDebugOverlay(shown));
     }
 
     /// Shows a line on the debug overlay, and sends it to `tracing`.
     pub fn log(&mut self, line: impl Display) {
-        self.ask(GameRequest::Log(line.to_string()));
+        self.send_request(GameRequest::Log(line.to_string()));
     }
 
     /// Ends the game. Every scene exits first, from the top down.
     pub fn quit(&mut self) {
-        self.ask(GameRequest::Quit);
+        self.send_request(GameRequest::Quit);
     }
 
-    fn ask(&self, request: GameRequest) {
+    fn send_request(&self, request: GameRequest) {
         self.runtime.outbox.request(Request::Game(request));
     }
 

@@ -1,4 +1,5 @@
-//! What lies beyond the scene. Reads see the start of the frame, and writes apply at its end.
+//! The parts of a `Cx` that reach outside the scene, by way of the runtime. Their reads see the
+//! start of the frame, and their changes apply at its end.
 
 mod audio;
 mod game;

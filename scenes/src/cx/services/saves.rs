@@ -31,11 +31,11 @@ use crate::outbox::RuntimeAccess;
 /// # Ok::<_, Error>(()) }).unwrap();
 /// ```
 pub struct Saves {
-    me: SceneId,
-    /// How many jobs this scene has asked for, which their ids derive from.
-    pub(crate) asked: u64,
-    /// The call that has asked for a checkpoint, until it is taken.
-    pub(crate) wants_checkpoint: Option<CallSite>,
+    scene_id: SceneId,
+    /// How many store jobs this scene has requested. Their ids are derived from this count.
+    pub(crate) jobs_requested: u64,
+    /// Where `checkpoint` was called, until the checkpoint is taken.
+    pub(crate) checkpoint_request: Option<CallSite>,
     pub(crate) runtime: RuntimeAccess,
 }
 
@@ -55,7 +55,7 @@ impl Saves {
     /// Replaces the whole game with a save, at the start of a later frame. It ends in `Loaded`.
     #[track_caller]
     pub fn load(&mut self, slot: &str) -> JobId {
-        self.ask(slot, StoreAction::Load)
+        self.send_request(slot, StoreAction::Load)
     }
 
     /// Remembers this scene as this frame leaves it, unless it panics first. With
@@ -64,7 +64,7 @@ impl Saves {
     /// No file is written and no event comes. Saves hold the checkpoint too.
     #[track_caller]
     pub fn checkpoint(&mut self) {
-        self.wants_checkpoint = Some(Location::caller());
+        self.checkpoint_request = Some(Location::caller());
     }
 
     /// Whether the store has this slot.
@@ -80,19 +80,19 @@ impl Saves {
     /// Deletes a slot and its backup. It ends in `SaveDeleted`.
     #[track_caller]
     pub fn delete(&mut self, slot: &str) -> JobId {
-        self.ask(slot, StoreAction::Delete)
+        self.send_request(slot, StoreAction::Delete)
     }
 
     /// Reads a slot as text, to upload or to share. It ends in `SaveExported`.
     #[track_caller]
     pub fn export(&mut self, slot: &str) -> JobId {
-        self.ask(slot, StoreAction::Export)
+        self.send_request(slot, StoreAction::Export)
     }
 
     /// Writes exported text to a slot, if it is a good save of this game. It ends in `SaveImported`.
     #[track_caller]
     pub fn import(&mut self, slot: &str, json: impl Into<String>) -> JobId {
-        self.ask(slot, StoreAction::Import(json.into()))
+        self.send_request(slot, StoreAction::Import(json.into()))
     }
 
     /// The data under this key. Data that is not a `T` is a fault.
@@ -121,12 +121,12 @@ impl Saves {
     #[track_caller]
     pub fn set_data<T: Data>(&mut self, key: &str, value: &T) -> JobId {
         match value::to_readable_json(value) {
-            Ok(json) => self.ask(key, StoreAction::SetData(Some(Arc::new(json)))),
+            Ok(json) => self.send_request(key, StoreAction::SetData(Some(Arc::new(json)))),
             Err(why) => {
                 let (id, message) =
                     (self.next_id(), format!("cannot set the data \"{key}\": {why}"));
                 self.runtime.outbox.misuse(message.clone());
-                self.runtime.outbox.refuse(store::save_failed(id, key.into(), message));
+                self.runtime.outbox.refuse_store_call(store::save_failed(id, key.into(), message));
                 id
             }
         }
@@ -135,11 +135,11 @@ impl Saves {
     /// Deletes the data under this key. It ends in `DataWritten`.
     #[track_caller]
     pub fn delete_data(&mut self, key: &str) -> JobId {
-        self.ask(key, StoreAction::SetData(None))
+        self.send_request(key, StoreAction::SetData(None))
     }
 
     #[track_caller]
-    fn ask(&mut self, name: &str, action: StoreAction) -> JobId {
+    fn send_request(&mut self, name: &str, action: StoreAction) -> JobId {
         let id = self.next_id();
         let request = Box::new(StoreRequest { id, name: name.into(), action });
         self.runtime.outbox.request(Request::Store(request, Location::caller()));
@@ -147,12 +147,12 @@ impl Saves {
     }
 
     fn next_id(&mut self) -> JobId {
-        self.asked = self.asked.wrapping_add(1);
-        ids::job(self.me, self.asked)
+        self.jobs_requested = self.jobs_requested.wrapping_add(1);
+        ids::job(self.scene_id, self.jobs_requested)
     }
 
-    pub(crate) fn new(me: SceneId, runtime: RuntimeAccess) -> Self {
-        Self { me, asked: 0, wants_checkpoint: None, runtime }
+    pub(crate) fn new(scene_id: SceneId, runtime: RuntimeAccess) -> Self {
+        Self { scene_id, jobs_requested: 0, checkpoint_request: None, runtime }
     }
 }
 
@@ -167,6 +167,6 @@ impl NewSave<'_> {
     /// As [`Saves::save`].
     #[track_caller]
     pub fn save(self, slot: &str) -> JobId {
-        self.saves.ask(slot, StoreAction::Save(self.label))
+        self.saves.send_request(slot, StoreAction::Save(self.label))
     }
 }

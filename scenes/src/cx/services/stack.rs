@@ -30,8 +30,8 @@ use crate::outbox::{RuntimeAccess, mail_trace};
 pub struct Stack {
     me: SceneId,
     name: &'static str,
-    /// How many scenes this one has asked for, which their ids derive from.
-    pub(crate) started: u64,
+    /// How many scenes this scene has asked to start. Their ids are derived from this count.
+    pub(crate) scenes_started: u64,
     pub(crate) runtime: RuntimeAccess,
 }
 
@@ -39,32 +39,32 @@ impl Stack {
     /// Pauses a scene by hand. It is still drawn and still gets mail.
     #[track_caller]
     pub fn pause(&mut self, scene: impl Into<Target>) {
-        self.ask(scene.into(), SceneRequest::SetPaused(true));
+        self.send_request(scene.into(), SceneRequest::SetPaused(true));
     }
 
     /// Ends a pause by hand. The scene stays paused while the stack or blur pauses it too.
     #[track_caller]
     pub fn resume(&mut self, scene: impl Into<Target>) {
-        self.ask(scene.into(), SceneRequest::SetPaused(false));
+        self.send_request(scene.into(), SceneRequest::SetPaused(false));
     }
 
     /// Sets a scene's own time scale, as its `cx.time.set_scale` would.
     #[track_caller]
     pub fn set_time_scale(&mut self, scene: impl Into<Target>, scale: f32) {
         if let Some(scale) = self.runtime.outbox.check_amount("a scene's time scale", scale) {
-            self.ask(scene.into(), SceneRequest::SetTimeScale(scale));
+            self.send_request(scene.into(), SceneRequest::SetTimeScale(scale));
         }
     }
 
     /// Mails an event to a scene. It arrives at the start of the next frame, paused or not.
     #[track_caller]
     pub fn send<E: Data>(&mut self, scene: impl Into<Target>, event: E) {
-        self.ask(scene.into(), SceneRequest::Mail(mail_trace::letter(event)));
+        self.send_request(scene.into(), SceneRequest::Mail(mail_trace::new_mail(event)));
     }
 
     /// Mails an event to every other scene, global ones too.
     pub fn broadcast<E: Data>(&mut self, event: E) {
-        self.runtime.outbox.request(protocol::Request::Broadcast(mail_trace::letter(event)));
+        self.runtime.outbox.request(protocol::Request::Broadcast(mail_trace::new_mail(event)));
     }
 
     /// Whether such a scene is running.
@@ -99,16 +99,16 @@ impl Stack {
     }
 
     #[track_caller]
-    fn ask(&self, scene: Target, request: SceneRequest) {
+    fn send_request(&self, scene: Target, request: SceneRequest) {
         self.runtime.outbox.request(protocol::Request::Scene(scene, request, Location::caller()));
     }
 
     pub(crate) fn new(me: SceneId, name: &'static str, runtime: RuntimeAccess) -> Self {
-        Self { me, name, started: 0, runtime }
+        Self { me, name, scenes_started: 0, runtime }
     }
 
-    pub(super) fn next_child(&mut self) -> SceneId {
-        self.started = self.started.wrapping_add(1);
-        ids::child(self.me, self.started)
+    pub(super) fn next_child_id(&mut self) -> SceneId {
+        self.scenes_started = self.scenes_started.wrapping_add(1);
+        ids::child(self.me, self.scenes_started)
     }
 }

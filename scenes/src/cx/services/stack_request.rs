@@ -1,3 +1,5 @@
+//! The methods that start and stop scenes, on `Stack` and on its builder, `Request`.
+
 use std::panic::Location;
 
 use greenroom_protocol::{
@@ -45,7 +47,7 @@ impl<'a> Request<'a> {
 
     #[track_caller]
     fn start(self, remove: Removal, role: Role, scene: impl Into<AnyScene>) -> SceneId {
-        let id = self.stack.next_child();
+        let id = self.stack.next_child_id();
         let add = NewScene { id, start: scene.into(), policy: self.policy, role };
         self.send(remove, Some(add), None);
         id
@@ -71,7 +73,7 @@ impl<'a> Request<'a> {
     }
 }
 
-/// Gives `Request` each verb, and `Stack` the same verb with no options.
+/// Defines each method on `Request`, and the same method with default options on `Stack`.
 macro_rules! verbs {
     ($(
         $(#[$doc:meta])*
@@ -145,7 +147,7 @@ verbs! {
 
     /// Stops the calling scene, and mails this to the scene that opened it.
     fn close_with<E>(request, answer: E) {
-        request.end(Removal::Sender, Some(mail_trace::letter(answer)));
+        request.end(Removal::Sender, Some(mail_trace::new_mail(answer)));
     }
 
     /// Stops a scene, wherever it is.

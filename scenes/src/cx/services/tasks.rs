@@ -39,14 +39,14 @@ use crate::{outbox::Outbox, util::catch_panic};
 /// # Ok::<_, Error>(()) }).unwrap();
 /// ```
 pub struct Tasks {
-    me: SceneId,
-    running: BTreeMap<JobId, Running>,
-    /// How many this scene has spawned, which their ids derive from.
-    pub(crate) spawned: u64,
+    scene_id: SceneId,
+    running: BTreeMap<JobId, RunningTask>,
+    /// How many tasks this scene has spawned. Their ids are derived from this count.
+    pub(crate) tasks_spawned: u64,
     outbox: Outbox,
 }
 
-struct Running {
+struct RunningTask {
     read: fn(&Json) -> Result<AnyEvent, ValueError>,
     site: CallSite,
 }
@@ -56,49 +56,49 @@ impl Tasks {
     /// a panic in it as a fault. All tasks share a few threads, so put long sums in `spawn_blocking`.
     #[track_caller]
     pub fn spawn<E: Data>(&mut self, work: impl Future<Output = E> + Send + 'static) -> JobId {
-        self.spawned = self.spawned.wrapping_add(1);
-        // Counted down, so that it differs from the ids of the scene's saves.
-        let id = ids::job(self.me, !self.spawned);
+        self.tasks_spawned = self.tasks_spawned.wrapping_add(1);
+        // The count is inverted, so that task ids differ from the ids of the scene's store jobs.
+        let id = ids::job(self.scene_id, !self.tasks_spawned);
         let read = |json: &Json| value::from_json::<E>(json).map(AnyEvent::new);
         if self.outbox.has_room(Limit::Tasks, self.running.len())
-            && self.outbox.request(Request::Task(id, Some(Box::pin(run(work)))))
+            && self.outbox.request(Request::Task(id, Some(Box::pin(run_and_serialize(work)))))
         {
-            self.running.insert(id, Running { read, site: Location::caller() });
+            self.running.insert(id, RunningTask { read, site: Location::caller() });
         }
         id
     }
 
-    /// Aborts it, and no event comes. One that has ended is ignored.
+    /// Aborts a task, so that its event never comes. A task that has ended is ignored.
     pub fn cancel(&mut self, task: JobId) {
         if self.running.remove(&task).is_some() {
             self.outbox.request(Request::Task(task, None));
         }
     }
 
-    /// Whether its event is still to come.
+    /// Whether the task's event is still to come.
     pub fn is_running(&self, task: JobId) -> bool {
         self.running.contains_key(&task)
     }
 
-    pub(crate) fn new(me: SceneId, outbox: Outbox) -> Self {
-        Self { me, running: BTreeMap::new(), spawned: 0, outbox }
+    pub(crate) fn new(scene_id: SceneId, outbox: Outbox) -> Self {
+        Self { scene_id, running: BTreeMap::new(), tasks_spawned: 0, outbox }
     }
 
-    /// The task's event, unless it failed or was cancelled.
+    /// Ends a task, and returns its event. Returns None if the task failed or was cancelled.
     pub(crate) fn finish(&mut self, task: JobId, result: TaskResult) -> Option<AnyEvent> {
-        let Running { read, site } = self.running.remove(&task)?;
+        let RunningTask { read, site } = self.running.remove(&task)?;
         let event =
             result.and_then(|json| read(&json).map_err(|it| format!("a task's result has {it}")));
         event.map_err(|why| self.outbox.fault(fault::new(FaultKind::Panic, why, Some(site)))).ok()
     }
 
-    /// Where each was spawned.
+    /// Where each running task was spawned.
     pub(crate) fn sites(&self) -> impl Iterator<Item = CallSite> {
         self.running.values().map(|task| task.site)
     }
 }
 
-async fn run<E: Data>(work: impl Future<Output = E>) -> TaskResult {
+async fn run_and_serialize<E: Data>(work: impl Future<Output = E>) -> TaskResult {
     let mut work = pin!(work);
     let unwritable = |error| format!("a task's result cannot be written: {error}");
     poll_fn(|context| {

@@ -8,12 +8,13 @@ use greenroom_protocol::{
 use super::{
     TimerId,
     motion::Motion,
-    table::{Entry, Job, Schedule, Table, Tween},
+    table::{Entry, Job, Schedule, TimerTable, Tween},
 };
 use crate::world::{TypesByName, World};
 
 impl Entry {
-    /// Its tween and its event, or None if it is code.
+    /// The entry's motion and event, which are what a save holds. Returns None for a closure or a
+    /// script, which cannot be saved.
     fn data(&self) -> Option<(Option<&Motion>, Option<&AnyEvent>)> {
         match &self.job {
             Job::Emit(event) => Some((None, Some(event))),
@@ -24,8 +25,8 @@ impl Entry {
         }
     }
 
-    fn read(json: &Json, known: &TypesByName) -> Result<(TimerId, Self), ValueError> {
-        let event = json.get("event").map(|event| known.read_event(event));
+    fn read(json: &Json, types: &TypesByName) -> Result<(TimerId, Self), ValueError> {
+        let event = json.get("event").map(|event| types.read_event(event));
         let then = event.transpose().map_err(|error| error.inside("event"))?;
         let job = match (json.get("tween"), then) {
             (None, Some(event)) => Job::Emit(event),
@@ -39,7 +40,7 @@ impl Entry {
     }
 }
 
-impl Table {
+impl TimerTable {
     pub(crate) fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
         let mut data =
             self.entries.iter().filter_map(|(id, it)| Some((id, &it.schedule, it.data()?)));
@@ -59,15 +60,15 @@ impl Table {
         })
     }
 
-    /// The timers of an entity that a migration has removed go with it.
+    /// Reads what `write` wrote, but for the timers of entities that a migration has removed.
     pub(crate) fn read(
         json: &Json,
-        known: &TypesByName,
+        types: &TypesByName,
         world: &World,
     ) -> Result<Self, ValueError> {
         let mut table = Self::default();
         (table.now, table.last_id) = (value::field(json, "now")?, value::field(json, "last_id")?);
-        for (id, entry) in value::items(json, "entries", |entry| Entry::read(entry, known))? {
+        for (id, entry) in value::items(json, "entries", |entry| Entry::read(entry, types))? {
             if table.entries.contains_key(&id) || id > table.last_id {
                 return Err(ValueError::new(format!("{id:?} is used twice, or is past `last_id`")));
             }
@@ -78,12 +79,12 @@ impl Table {
         Ok(table)
     }
 
-    /// The events that a save holds.
+    /// The events that timers and tweens will emit, and that a save therefore holds.
     pub(crate) fn events(&self) -> impl Iterator<Item = &AnyEvent> {
         self.entries.values().filter_map(|entry| entry.data()?.1)
     }
 
-    /// What a save leaves out, and where each was made.
+    /// Describes each entry that a save leaves out, with the place in the code that made it.
     pub(crate) fn left_out(&self) -> impl Iterator<Item = (&'static str, CallSite)> {
         self.entries.values().filter(|entry| entry.data().is_none()).filter_map(|entry| {
             let what = match entry.job {

@@ -5,8 +5,8 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-/// How many straight pieces stand for a custom curve.
-const PIECES: u16 = 256;
+/// How many straight segments approximate a custom curve.
+const CUSTOM_SEGMENTS: u16 = 256;
 
 /// How a tween's progress is bent. `In` starts slowly, and `Out` ends slowly.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,11 @@ pub enum Ease {
 impl Ease {
     /// Any curve from 0 to 1. It is sampled at 257 points, so the tween is still data.
     pub fn custom(curve: impl Fn(f32) -> f32) -> Self {
-        Self::Custom((0..=PIECES).map(|at| curve(f32::from(at) / f32::from(PIECES))).collect())
+        Self::Custom(
+            (0..=CUSTOM_SEGMENTS)
+                .map(|at| curve(f32::from(at) / f32::from(CUSTOM_SEGMENTS)))
+                .collect(),
+        )
     }
 
     /// The eased value for a progress from 0 to 1.
@@ -72,9 +76,9 @@ fn cubic(t: f32) -> f32 {
 }
 
 fn back(t: f32) -> f32 {
-    /// Overshoots by a tenth.
-    const PULL: f32 = 1.70158;
-    t * t * ((PULL + 1.0) * t - PULL)
+    /// The usual constant, which makes the curve overshoot by a tenth.
+    const OVERSHOOT: f32 = 1.70158;
+    t * t * ((OVERSHOOT + 1.0) * t - OVERSHOOT)
 }
 
 /// A fall and three bounces, each a quarter as high as the last.

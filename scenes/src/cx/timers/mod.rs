@@ -1,4 +1,5 @@
-//! Timers, tweens and scripts: one table, and one kind of id.
+//! Timers, tweens and scripts, which share one table and one type of id. `new_timer` and
+//! `new_tween` create them, `table` stores them, `run` runs them and `capture` saves them.
 
 mod capture;
 mod ease;
@@ -12,14 +13,14 @@ mod table;
 pub use ease::Ease;
 pub use new_timer::NewTimer;
 pub use new_tween::NewTween;
-pub(crate) use run::{Pass, start};
+pub(crate) use run::{TimerPass, start};
 pub use script::Script;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::table::Table;
+pub(crate) use self::table::TimerTable;
 use crate::outbox::Outbox;
 
-/// A timer, a tween or a script. The default is one that never ran.
+/// The id of a timer, a tween or a script. The default id refers to none.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -42,27 +43,28 @@ crate::util::impl_ignored!(TimerId);
 /// # });
 /// ```
 pub struct Timers {
-    pub(crate) table: Table,
+    pub(crate) table: TimerTable,
     outbox: Outbox,
 }
 
 impl Timers {
-    /// Ends it where it is. One that has ended is ignored.
+    /// Ends a timer, a tween or a script where it is. One that has ended is ignored.
     pub fn cancel(&mut self, timer: TimerId) {
         self.table.remove(timer);
     }
 
-    /// Holds it, or lets it go on.
+    /// Pauses or resumes a timer, a tween or a script.
     pub fn set_paused(&mut self, timer: TimerId, paused: bool) {
         self.table.edit(timer, |schedule, now| schedule.set_paused(paused, now));
     }
 
-    /// Whether [`Timers::set_paused`] holds it.
+    /// Whether it is paused by [`Timers::set_paused`].
     pub fn is_paused(&self, timer: TimerId) -> bool {
         self.table.schedule(timer).is_some_and(|schedule| schedule.is_paused())
     }
 
-    /// Whether it has neither finished nor been cancelled. A paused one has not.
+    /// Whether a timer, a tween or a script has neither finished nor been cancelled. A paused one
+    /// counts as running.
     pub fn is_running(&self, timer: TimerId) -> bool {
         self.table.schedule(timer).is_some()
     }
@@ -73,6 +75,6 @@ impl Timers {
     }
 
     pub(crate) fn new(outbox: Outbox) -> Self {
-        Self { table: Table::default(), outbox }
+        Self { table: TimerTable::default(), outbox }
     }
 }

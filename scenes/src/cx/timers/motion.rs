@@ -16,10 +16,11 @@ use crate::{
 pub(super) struct Motion {
     pub(super) property: Option<Property>,
     pub(super) ease: Ease,
+    /// Whether each round goes to the end and back, as `NewTween::yoyo` asks.
     pub(super) reverse: bool,
 }
 
-/// What moves, from where to where.
+/// The property that a tween changes, with its first and last values.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Property {
@@ -32,14 +33,15 @@ pub(super) enum Property {
 }
 
 impl Motion {
-    /// How far toward its far end the value is, this far through a round.
+    /// How far the value is from its start (0) to its end (1), at this `progress` through a round.
     pub(super) fn amount(&self, progress: f32) -> f32 {
         self.ease.at(if self.reverse { 1.0 - (2.0 * progress - 1.0).abs() } else { progress })
     }
 }
 
 impl Property {
-    /// Sets the value, or names the component that the entity lacks.
+    /// Sets the property to the value that is `at` of the way along. The error names the component
+    /// that the entity lacks.
     pub(super) fn set(
         self,
         world: &mut World,

@@ -1,9 +1,11 @@
+//! The methods that start timers and scripts, on `Timers` and on its builder, `NewTimer`.
+
 use greenroom_protocol::{AnyEvent, Data, Ticks};
 use hecs::Entity;
 
 use super::{
     TimerId, Timers,
-    script::{Running, Script},
+    script::{RunningScript, Script},
     table::{Job, Schedule},
 };
 use crate::{cx::Cx, time::Clock, util::Ignored};
@@ -157,7 +159,7 @@ impl<'a> NewTimer<'a> {
         self,
         f: impl FnOnce(Script) -> F,
     ) -> TimerId {
-        let script = Job::Script(Some(Running::new(self.timers.outbox.clone(), f)));
+        let script = Job::Script(Some(RunningScript::new(self.timers.outbox.clone(), f)));
         let Timers { table, outbox } = self.timers;
         let id = table.add(self.schedule.lasting(Ticks::NEVER), script, outbox);
         table.start_soon(id);

@@ -1,3 +1,5 @@
+//! The methods that start tweens.
+
 use glam::Vec2;
 use greenroom_protocol::{AnyEvent, Color, Data, Ticks};
 use hecs::Entity;
@@ -51,7 +53,7 @@ impl<'a> NewTween<'a> {
         Self { timers, seconds, schedule, tween }
     }
 
-    /// Bends its progress. The default is linear.
+    /// Sets the easing curve. The default is linear.
     pub fn ease(mut self, ease: Ease) -> Self {
         self.tween.motion.ease = ease;
         self

@@ -10,19 +10,22 @@ use super::{
 };
 use crate::{cx::Cx, time::Clock, util::catch_panic};
 
-/// A tiny interval under a huge scale must not stall the frame.
-const MOST_ROUNDS_PER_PASS: u32 = 10_000;
+/// How often one timer may fire in a pass, so that a tiny interval under a huge time scale cannot
+/// stall the frame.
+const MAX_ROUNDS_PER_PASS: u32 = 10_000;
 
-/// One look at everything on one clock. What is added meanwhile waits for the next.
-pub(crate) struct Pass {
+/// One run through the timers, tweens and scripts of one clock. Those that are added during a pass
+/// wait for the next pass.
+pub(crate) struct TimerPass {
     clock: Clock,
-    /// Each with how often it has fired in this pass.
+    /// The entries that are due, earliest first, each with how often it has fired in this pass.
     due: BinaryHeap<Reverse<(Ticks, TimerId, u32)>>,
-    /// Last first: the tweens, then the scripts that may be waiting for them.
+    /// The entries to poll, which are popped from the end: first the tweens, then the scripts that
+    /// may be waiting for them.
     polled: Vec<TimerId>,
 }
 
-impl Pass {
+impl TimerPass {
     pub(crate) fn begin(cx: &mut Cx, clock: Clock) -> Self {
         let table = &mut cx.timers.table;
         let due = table.due(clock).map(|(due, id)| Reverse((due, id, 0))).collect();
@@ -35,7 +38,7 @@ impl Pass {
         self.due.is_empty() && self.polled.is_empty()
     }
 
-    /// Runs the next timer, tween or script. False if its code panicked.
+    /// Runs the next timer, tween or script. Returns false if the game's code panicked.
     pub(crate) fn run_next(&mut self, cx: &mut Cx) -> bool {
         let Some(Reverse((_, id, rounds))) = self.due.pop() else {
             let next = self.polled.pop().and_then(|id| Some((id, self.runnable(cx, id)?)));
@@ -45,32 +48,34 @@ impl Pass {
         let Some(schedule) = self.runnable(cx, id).filter(|it| it.due() <= now) else {
             return true;
         };
-        let survived = fire(cx, id, schedule);
+        let succeeded = fire(cx, id, schedule);
         let again = cx.timers.table.schedule(id).filter(|next| next.due() <= now);
         match again.filter(|next| next.due() > schedule.due() && !waits_for_next_pass(cx, id)) {
-            Some(next) if rounds + 1 < MOST_ROUNDS_PER_PASS => {
+            Some(next) if rounds + 1 < MAX_ROUNDS_PER_PASS => {
                 self.due.push(Reverse((next.due(), id, rounds + 1)));
             }
             Some(_) => {
                 cx.timers.table.edit(id, |schedule, now| schedule.start = now);
                 cx.outbox.limit_fault(format!(
-                    "a timer was due more than {MOST_ROUNDS_PER_PASS} times in one frame, and the \
+                    "a timer was due more than {MAX_ROUNDS_PER_PASS} times in one frame, and the \
                      rest were dropped. Give it a longer interval or a smaller time scale."
                 ));
             }
             None => {}
         }
-        survived
+        succeeded
     }
 
     fn runnable(&self, cx: &Cx, id: TimerId) -> Option<Schedule> {
         let schedule = cx.timers.table.schedule(id)?;
-        let held = schedule.entity.is_some_and(|entity| cx.world.is_paused(entity));
-        (schedule.clock == self.clock && !schedule.is_paused() && !held).then_some(schedule)
+        let is_entity_paused = schedule.entity.is_some_and(|entity| cx.world.is_paused(entity));
+        (schedule.clock == self.clock && !schedule.is_paused() && !is_entity_paused)
+            .then_some(schedule)
     }
 }
 
-/// Does what a new tween, script or `starting_now` timer does at once. False if that panicked.
+/// Runs a new tween, script or `starting_now` timer for the first time. Returns false if the game's
+/// code panicked.
 pub(crate) fn start(cx: &mut Cx, id: TimerId) -> bool {
     let schedule = cx.timers.table.schedule(id);
     let Some(schedule) = schedule.filter(|it| it.entity.is_none_or(|e| cx.world.is_alive(e)))
@@ -84,12 +89,14 @@ pub(crate) fn start(cx: &mut Cx, id: TimerId) -> bool {
     }
 }
 
-/// Whether it is a script in a wait of 0.
+/// Whether the entry is a script that is waiting for 0 seconds, which lasts until the next pass.
 fn waits_for_next_pass(cx: &mut Cx, id: TimerId) -> bool {
     let length = cx.timers.table.schedule(id).map(|schedule| schedule.length);
     matches!(cx.timers.table.job(id), Some(Job::Script(Some(script))) if Some(script.now()) == length)
 }
 
+/// Emits a due timer's event, calls its closure or resumes its script. Returns false if the game's
+/// code panicked.
 fn fire(cx: &mut Cx, id: TimerId, schedule: Schedule) -> bool {
     let at_once = waits_for_next_pass(cx, id);
     let age = schedule.age(cx.timers.table.now(schedule.clock));
@@ -106,14 +113,15 @@ fn fire(cx: &mut Cx, id: TimerId, schedule: Schedule) -> bool {
     };
     end_rounds(cx, id, schedule, 1);
     let Some(mut call) = call else { return true };
-    let survived = guarded(cx, "a timer", schedule, |cx| call(cx)).is_some();
+    let succeeded = run_guarded(cx, "a timer", schedule, |cx| call(cx)).is_some();
     if let Some(Job::Call(slot)) = cx.timers.table.job(id) {
         *slot = Some(call);
     }
-    survived
+    succeeded
 }
 
-/// Begins a later round, or removes the entry and returns its job if it has no more.
+/// Moves an entry on by `count` rounds. If it has no rounds left, this removes it and returns its
+/// job.
 fn end_rounds(cx: &mut Cx, id: TimerId, schedule: Schedule, count: u32) -> Option<Job> {
     if schedule.rounds.is_some_and(|rounds| rounds <= count) {
         return cx.timers.table.remove(id);
@@ -125,6 +133,8 @@ fn end_rounds(cx: &mut Cx, id: TimerId, schedule: Schedule, count: u32) -> Optio
     None
 }
 
+/// Moves a tween, or resumes a script if a timer that it awaits has ended. Returns false if the
+/// game's code panicked.
 fn poll(cx: &mut Cx, id: TimerId, schedule: Schedule) -> bool {
     let watched = match cx.timers.table.job(id) {
         Some(Job::Script(Some(script))) => script.watched(),
@@ -152,7 +162,7 @@ fn move_tween(cx: &mut Cx, id: TimerId, schedule: Schedule) -> bool {
         cx.timers.cancel(id);
     }
     let set = |cx: &mut Cx| closure.iter_mut().for_each(|set| set(cx, amount));
-    let survived = property.is_some() || guarded(cx, "a tween", schedule, set).is_some();
+    let succeeded = property.is_some() || run_guarded(cx, "a tween", schedule, set).is_some();
     if let Some(Job::Tween(tween)) = cx.timers.table.job(id) {
         tween.closure = closure;
     }
@@ -161,19 +171,19 @@ fn move_tween(cx: &mut Cx, id: TimerId, schedule: Schedule) -> bool {
     {
         cx.events.queue.extend(tween.then.map(|event| (schedule.entity, event)));
     }
-    survived
+    succeeded
 }
 
 fn resume_script(cx: &mut Cx, id: TimerId, schedule: Schedule, now: Ticks) -> bool {
     let Some(Job::Script(slot)) = cx.timers.table.job(id) else { return true };
     let Some(mut script) = slot.take() else { return true };
-    let outcome = guarded(cx, "a script", schedule, |cx| script.resume(cx, id, now));
+    let outcome = run_guarded(cx, "a script", schedule, |cx| script.resume(cx, id, now));
     let table = &mut cx.timers.table;
     match (&outcome, table.job(id)) {
         (Some(Some(waiting)), Some(Job::Script(slot))) => {
             *slot = Some(script);
             table.edit(id, |schedule, _| schedule.length = waiting.until.unwrap_or(Ticks::NEVER));
-            if waiting.watches {
+            if waiting.awaits_timers {
                 table.polled.insert(id)
             } else {
                 table.polled.remove(&id)
@@ -184,8 +194,9 @@ fn resume_script(cx: &mut Cx, id: TimerId, schedule: Schedule, now: Ticks) -> bo
     outcome.is_some()
 }
 
-/// Runs the game's code with its entity's dt, and reports a panic.
-fn guarded<R>(
+/// Runs the game's code with the dt of the schedule's entity. Returns None after a panic, which is
+/// reported.
+fn run_guarded<R>(
     cx: &mut Cx,
     what: &str,
     schedule: Schedule,

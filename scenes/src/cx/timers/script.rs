@@ -14,10 +14,12 @@ use crate::{
     outbox::{Outbox, lock},
 };
 
-/// How often a script may go on without waiting for time to pass.
-const MOST_TURNS_AT_ONCE: usize = 100_000;
+/// How often a script may be polled without waiting for time to pass, before it is stopped as an
+/// endless loop.
+const MAX_POLLS_WITHOUT_WAITING: usize = 100_000;
 
-/// A script's way to its scene. The scene polls the script, on game time.
+/// The handle through which a script waits and reaches its scene. The scene polls the script, on
+/// game time.
 ///
 /// A script may await only these methods. If its scene ends first, it is dropped and never resumes.
 ///
@@ -32,20 +34,25 @@ const MOST_TURNS_AT_ONCE: usize = 100_000;
 /// # });
 /// ```
 pub struct Script {
-    wishes: Arc<Mutex<Wishes>>,
+    state: Arc<Mutex<ScriptState>>,
     outbox: Outbox,
 }
 
-/// What the futures of one script are waiting for.
+/// What a script's futures share with the scene that polls them.
 #[derive(Default)]
-struct Wishes {
+struct ScriptState {
     /// The script's own clock.
     now: Ticks,
-    /// Counts resumptions, so that even a wait of 0 lets a frame pass.
-    wakings: u64,
+    /// How often the script has been resumed. A wait ends only in a later resumption, so that even
+    /// a wait of 0 lets a frame pass.
+    resume_count: u64,
+    /// When the earliest `wait` ends, on the script's own clock.
     wake_at: Option<Ticks>,
+    /// The timers that `finished` is waiting for.
     watching: Vec<TimerId>,
+    /// The watched timers that have ended since the last poll.
     ended: Vec<TimerId>,
+    /// The closures from `with`, which the scene has yet to run.
     calls: Vec<Call>,
 }
 
@@ -58,12 +65,13 @@ impl Script {
         let length = self.outbox.check_duration("a script's wait", seconds).unwrap_or_default();
         let mut began = None;
         poll_fn(move |_| {
-            let mut wishes = lock(&self.wishes);
-            let (end, wakings) = *began.get_or_insert((wishes.now + length, wishes.wakings));
-            if wishes.now >= end && wishes.wakings > wakings {
+            let mut state = lock(&self.state);
+            let (end, resume_count) =
+                *began.get_or_insert((state.now + length, state.resume_count));
+            if state.now >= end && state.resume_count > resume_count {
                 return Poll::Ready(());
             }
-            wishes.wake_at = Some(wishes.wake_at.map_or(end, |other| other.min(end)));
+            state.wake_at = Some(state.wake_at.map_or(end, |other| other.min(end)));
             Poll::Pending
         })
     }
@@ -71,13 +79,14 @@ impl Script {
     /// Waits until a timer, a tween or another script has finished or been cancelled.
     pub async fn finished(&self, timer: TimerId) {
         poll_fn(|_| {
-            let mut wishes = lock(&self.wishes);
-            // Used up, so that a loop over an ended timer still yields and meets the limit.
-            if let Some(index) = wishes.ended.iter().position(|&ended| ended == timer) {
-                wishes.ended.swap_remove(index);
+            let mut state = lock(&self.state);
+            // The entry is removed, so that a loop over an ended timer still yields, and is stopped
+            // by `MAX_POLLS_WITHOUT_WAITING`.
+            if let Some(index) = state.ended.iter().position(|&ended| ended == timer) {
+                state.ended.swap_remove(index);
                 return Poll::Ready(());
             }
-            wishes.watching.push(timer);
+            state.watching.push(timer);
             Poll::Pending
         })
         .await;
@@ -90,73 +99,75 @@ impl Script {
     ) -> R {
         let result = Arc::new(Mutex::new(None));
         let slot = result.clone();
-        lock(&self.wishes).calls.push(Box::new(move |cx| *lock(&slot) = Some(f(cx))));
+        lock(&self.state).calls.push(Box::new(move |cx| *lock(&slot) = Some(f(cx))));
         poll_fn(|_| lock(&result).take().map_or(Poll::Pending, Poll::Ready)).await
     }
 }
 
 /// A script that has started.
-pub(super) struct Running {
+pub(super) struct RunningScript {
     future: Pin<Box<dyn Future<Output = ()> + Send>>,
-    wishes: Arc<Mutex<Wishes>>,
+    state: Arc<Mutex<ScriptState>>,
     site: CallSite,
 }
 
-/// What a script that stopped is waiting for.
-pub(super) struct Waiting {
-    /// On the script's own clock.
+/// What a suspended script is waiting for.
+pub(super) struct WaitCondition {
+    /// When its wait ends, on the script's own clock.
     pub(super) until: Option<Ticks>,
-    pub(super) watches: bool,
+    pub(super) awaits_timers: bool,
 }
 
-impl Running {
+impl RunningScript {
     #[track_caller]
     pub(super) fn new<F: Future<Output = ()> + Send + 'static>(
         outbox: Outbox,
         f: impl FnOnce(Script) -> F,
     ) -> Self {
-        let wishes = Arc::<Mutex<Wishes>>::default();
-        let future = Box::pin(f(Script { wishes: wishes.clone(), outbox }));
-        Self { future, wishes, site: Location::caller() }
+        let state = Arc::<Mutex<ScriptState>>::default();
+        let future = Box::pin(f(Script { state: state.clone(), outbox }));
+        Self { future, state, site: Location::caller() }
     }
 
     pub(super) fn now(&self) -> Ticks {
-        lock(&self.wishes).now
+        lock(&self.state).now
     }
 
     pub(super) fn watched(&self) -> Vec<TimerId> {
-        lock(&self.wishes).watching.clone()
+        lock(&self.state).watching.clone()
     }
 
-    /// Runs the script, with its clock at `now`, until it has to wait. None if it has ended.
-    pub(super) fn resume(&mut self, cx: &mut Cx, id: TimerId, now: Ticks) -> Option<Waiting> {
+    /// Runs the script, with its clock at `now`, until it has to wait. Returns None if it has
+    /// ended.
+    pub(super) fn resume(&mut self, cx: &mut Cx, id: TimerId, now: Ticks) -> Option<WaitCondition> {
         {
-            let mut wishes = lock(&self.wishes);
-            wishes.now = now;
-            wishes.wakings += 1;
+            let mut state = lock(&self.state);
+            state.now = now;
+            state.resume_count += 1;
         }
-        for _ in 0..MOST_TURNS_AT_ONCE {
+        for _ in 0..MAX_POLLS_WITHOUT_WAITING {
             {
-                let mut wishes = lock(&self.wishes);
-                wishes.ended = std::mem::take(&mut wishes.watching);
-                wishes.ended.retain(|&timer| !cx.timers.is_running(timer));
-                wishes.wake_at = None;
+                let mut state = lock(&self.state);
+                state.ended = std::mem::take(&mut state.watching);
+                state.ended.retain(|&timer| !cx.timers.is_running(timer));
+                state.wake_at = None;
             }
             if self.future.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready() {
                 return None;
             }
-            let calls = std::mem::take(&mut lock(&self.wishes).calls);
+            let calls = std::mem::take(&mut lock(&self.state).calls);
             let called = !calls.is_empty();
             calls.into_iter().for_each(|call| call(cx));
-            let its_entity = cx.timers.table.schedule(id)?.entity;
-            its_entity.is_none_or(|entity| cx.world.is_alive(entity)).then_some(())?;
+            let entity = cx.timers.table.schedule(id)?.entity;
+            entity.is_none_or(|entity| cx.world.is_alive(entity)).then_some(())?;
 
-            let wishes = lock(&self.wishes);
-            if called || wishes.watching.iter().any(|&timer| !cx.timers.is_running(timer)) {
+            let state = lock(&self.state);
+            if called || state.watching.iter().any(|&timer| !cx.timers.is_running(timer)) {
                 continue;
             }
-            let waiting = Waiting { until: wishes.wake_at, watches: !wishes.watching.is_empty() };
-            if waiting.until.is_some() || waiting.watches {
+            let waiting =
+                WaitCondition { until: state.wake_at, awaits_timers: !state.watching.is_empty() };
+            if waiting.until.is_some() || waiting.awaits_timers {
                 return Some(waiting);
             }
             let message = "a script awaits something that its scene cannot wake, and was stopped. \
@@ -165,7 +176,7 @@ impl Running {
             return None;
         }
         let message = format!(
-            "a script went on {MOST_TURNS_AT_ONCE} times without waiting, and was stopped. \
+            "a script went on {MAX_POLLS_WITHOUT_WAITING} times without waiting, and was stopped. \
              Put a `wait` in its loop."
         );
         cx.outbox.fault(fault::new(FaultKind::Limit, message, Some(self.site)));

@@ -1,7 +1,7 @@
-//! When each timer, tween and script is due.
+//! Stores the timers, tweens and scripts, and knows when each is due.
 //!
-//! All are ordered by the scene's clocks, so an idle one costs nothing. One whose entity runs at
-//! another rate has its start moved by the difference.
+//! Entries are sorted by their due time on the scene's clocks, so an idle entry costs nothing. If
+//! an entry's entity has a time scale of its own, the entry's start is shifted by the difference.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -12,18 +12,20 @@ use greenroom_protocol::{AnyEvent, CallSite, Limit, Ticks};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::{TimerId, motion::Motion, script::Running};
+use super::{TimerId, motion::Motion, script::RunningScript};
 use crate::{cx::Cx, outbox::Outbox, time::Clock};
 
 #[derive(Default)]
-pub(crate) struct Table {
+pub(crate) struct TimerTable {
     pub(super) entries: BTreeMap<TimerId, Entry>,
+    /// The timers and scripts that are not paused, sorted by clock and due time.
     queue: BTreeSet<(Clock, Ticks, TimerId)>,
     by_entity: BTreeSet<(Entity, TimerId)>,
-    /// Tweens, and scripts that await another entry: each pass looks at all of them.
+    /// The entries that every pass polls: tweens, and scripts that await another entry.
     pub(super) polled: BTreeSet<TimerId>,
-    /// Those that act as soon as the callback that made them returns.
+    /// The entries that first run as soon as the callback that made them returns.
     pub(super) starting: Vec<TimerId>,
+    /// The time on each clock, indexed by `Clock`.
     pub(super) now: [Ticks; 2],
     pub(super) last_id: TimerId,
 }
@@ -31,24 +33,27 @@ pub(crate) struct Table {
 pub(super) struct Entry {
     pub(super) schedule: Schedule,
     pub(super) job: Job,
-    /// The call that made it, unless a load did.
+    /// The call that made the entry, or None if it was loaded from a save.
     pub(super) site: Option<CallSite>,
 }
 
 type Callback = Box<dyn FnMut(&mut Cx) + Send>;
 
-/// Closures are taken out while they run, so that they can have the whole `Cx`.
+/// What an entry does. A closure or a script is taken out of its `Option` while it runs, so that it
+/// can have the whole `Cx`.
 pub(super) enum Job {
     Emit(AnyEvent),
     Call(Option<Callback>),
     Tween(Box<Tween>),
-    Script(Option<Running>),
+    Script(Option<RunningScript>),
 }
 
 pub(super) struct Tween {
     pub(super) motion: Motion,
-    /// For a tween with no property. It takes the eased progress, and is None while it runs.
+    /// The closure of a tween that has no property. It takes the eased progress, and is None while
+    /// it runs.
     pub(super) closure: Option<Setter>,
+    /// The event to emit when the tween ends.
     pub(super) then: Option<AnyEvent>,
 }
 
@@ -60,18 +65,19 @@ impl Tween {
     }
 }
 
+/// When an entry runs. A round is one interval of a timer, or one play of a tween.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Schedule {
     pub(super) clock: Clock,
     pub(super) entity: Option<Entity>,
-    /// The clock's reading when this round began.
+    /// The clock's time when the current round began.
     pub(super) start: Ticks,
     pub(super) length: Ticks,
-    /// With this one. None is without end.
+    /// How many rounds are left, counting the current one. None means without end.
     pub(super) rounds: Option<u32>,
-    /// How far into the round it was paused.
+    /// If the entry is paused, how far into the round it is.
     paused_at: Option<Ticks>,
-    /// What scaling by its entity's rate has rounded away.
+    /// The fraction of a tick that was rounded away in applying the entity's time scale.
     carry: f64,
 }
 
@@ -89,6 +95,7 @@ impl Schedule {
         self.start + self.length
     }
 
+    /// How far into the current round the entry is.
     pub(super) fn age(&self, now: Ticks) -> Ticks {
         self.paused_at.unwrap_or(now - self.start)
     }
@@ -104,7 +111,7 @@ impl Schedule {
     }
 }
 
-impl Table {
+impl TimerTable {
     pub(super) fn now(&self, clock: Clock) -> Ticks {
         self.now[clock as usize]
     }
@@ -114,7 +121,8 @@ impl Table {
         self.last_id
     }
 
-    /// Its first round begins now. Past the quota, the id is of one that never ran.
+    /// Adds an entry whose first round begins now. Past the limit on timers, nothing is added and
+    /// the returned id refers to nothing.
     #[track_caller]
     pub(super) fn add(&mut self, schedule: Schedule, job: Job, outbox: &Outbox) -> TimerId {
         let id = self.new_id();
@@ -153,7 +161,8 @@ impl Table {
         self.entries.get_mut(&id).map(|entry| &mut entry.job)
     }
 
-    /// Changes a schedule, given its clock's reading, and keeps the queue in order.
+    /// Changes an entry's schedule, and keeps the queue sorted. `change` also gets the clock's
+    /// time.
     pub(super) fn edit(&mut self, id: TimerId, change: impl FnOnce(&mut Schedule, Ticks)) {
         let Some(Entry { schedule, job, .. }) = self.entries.get_mut(&id) else { return };
         self.queue.remove(&(schedule.clock, schedule.due(), id));
@@ -168,26 +177,27 @@ impl Table {
         Some((schedule.length - schedule.age(self.now(schedule.clock))).max(Ticks::ZERO))
     }
 
-    /// Those that are due on this clock, with when.
+    /// The entries that are due on this clock, each with its due time.
     pub(super) fn due(&self, clock: Clock) -> impl Iterator<Item = (Ticks, TimerId)> {
         let first = (clock, Ticks(i64::MIN), TimerId(0));
         let last = (clock, self.now(clock), TimerId(u64::MAX));
         self.queue.range(first..=last).map(|&(_, due, id)| (due, id))
     }
 
-    /// Moves a clock on by `scaled`. The entities in `odd` get `real` × their own scale instead.
+    /// Advances a clock by `scaled`. The entries of the entities in `scale_overrides` advance by
+    /// `real` × the entity's scale instead.
     pub(crate) fn advance(
         &mut self,
         clock: Clock,
         real: Ticks,
         scaled: Ticks,
-        odd: impl Iterator<Item = (Entity, f32)>,
+        scale_overrides: impl Iterator<Item = (Entity, f32)>,
     ) {
         self.now[clock as usize] += scaled;
         if self.by_entity.is_empty() {
             return;
         }
-        for (entity, scale) in odd {
+        for (entity, scale) in scale_overrides {
             for id in self.on_entity(entity) {
                 self.edit(id, |schedule, _| {
                     if schedule.clock == clock && !schedule.is_paused() {
@@ -198,12 +208,12 @@ impl Table {
         }
     }
 
-    /// Takes back time that no pass will use, so that missed rounds do not pile up.
+    /// Undoes an `advance` for which no pass will run, so that missed rounds do not pile up.
     pub(crate) fn rewind(&mut self, clock: Clock, scaled: Ticks) {
         self.now[clock as usize] -= scaled;
     }
 
-    /// Has it act when the present callback returns.
+    /// Makes the entry run as soon as the current callback returns.
     pub(super) fn start_soon(&mut self, id: TimerId) {
         self.starting.extend(self.entries.contains_key(&id).then_some(id));
     }
@@ -217,7 +227,7 @@ impl Table {
         std::mem::take(&mut self.starting)
     }
 
-    pub(crate) fn forget(&mut self, entity: Entity) {
+    pub(crate) fn remove_entity(&mut self, entity: Entity) {
         self.on_entity(entity).into_iter().for_each(|id| drop(self.remove(id)));
     }
 

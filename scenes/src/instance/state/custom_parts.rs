@@ -1,0 +1,163 @@
+//! The parts of a scene's state that are more than one serde value.
+
+use std::collections::BTreeSet;
+
+use greenroom_protocol::{
+    RestartState,
+    value::{self, ValueError},
+};
+
+use super::part::{ReadOrder, StatePart, StateReader, StateWriter};
+use crate::{
+    cx::timers::TimerTable,
+    instance::restart_point::RestartPoint,
+    physics::Physics,
+    scene::{DynPlugin, DynScene},
+    world::{RegisteredTypes, World},
+};
+
+/// The value of the game's `Scene` type.
+pub(super) struct SceneValue<'a>(pub(super) &'a dyn DynScene);
+
+impl StatePart for SceneValue<'_> {
+    fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
+        self.0.write(writer.tape.key(key)).map_err(|error| error.inside(key))
+    }
+
+    /// `SceneType::read` has read the value already, since an instance cannot be made without it.
+    fn read_state(&mut self, _: &str, _: &mut StateReader<'_>) -> Result<(), ValueError> {
+        Ok(())
+    }
+}
+
+/// The scene's copy of each plugin, by the plugin's name.
+pub(super) struct PluginValues<'a>(pub(super) &'a mut [Box<dyn DynPlugin>]);
+
+impl StatePart for PluginValues<'_> {
+    fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
+        writer.tape.key(key).record(|tape| {
+            self.0.iter().try_for_each(|plugin| plugin.write(tape.key(&plugin.name())))
+        })
+    }
+
+    fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
+        value::members(reader.entry, key, |name, saved| {
+            let plugin = self.0.iter_mut().find(|plugin| plugin.name() == name);
+            plugin.ok_or_else(|| ValueError::unknown_type(name))?.read(saved)
+        })
+    }
+}
+
+impl StatePart for World {
+    fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
+        self.write(writer.tape.key(key))
+    }
+
+    fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
+        self.read(&reader.entry[key], reader.types).map_err(|error| error.inside(key))
+    }
+}
+
+/// The timers and tweens. They are read after the world, which says whose entities are alive.
+pub(super) struct TimersPart<'a> {
+    pub(super) table: &'a mut TimerTable,
+    pub(super) world: &'a World,
+}
+
+impl StatePart for TimersPart<'_> {
+    fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
+        self.table.write(writer.tape.key(key))
+    }
+
+    fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
+        let table = TimerTable::read(&reader.entry[key], reader.types, self.world);
+        *self.table = table.map_err(|error| error.inside(key))?;
+        Ok(())
+    }
+}
+
+/// The mail that is on its way to the scene. The runtime holds it, and a load hands it back.
+pub(super) struct Inbox<'a> {
+    pub(super) registered_types: &'a RegisteredTypes,
+}
+
+impl StatePart for Inbox<'_> {
+    /// Leaves out mail of unregistered types, which would have no listener after a load.
+    fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
+        let mut mail =
+            writer.inbox.iter().filter(|event| self.registered_types.contains(event.kind()));
+        writer.tape.key(key).list(|tape| mail.try_for_each(|event| event.write(tape)))
+    }
+
+    /// Drops mail for which the game no longer has a listener, as delivery would. The game's own
+    /// types among that mail are reported, since they may only have been renamed.
+    fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
+        let mut unknown = BTreeSet::new();
+        let mail = value::items(reader.entry, key, |event| {
+            let name: String = value::field(event, "type")?;
+            if reader.types.get(&name).is_ok() {
+                return reader.types.read_event(event).map(Some);
+            }
+            unknown.extend((!name.starts_with("greenroom::")).then_some(name));
+            Ok(None)
+        })?;
+        reader.restored.inbox = mail.into_iter().flatten().collect();
+        reader.restored.unknown_letters = unknown.into_iter().collect();
+        Ok(())
+    }
+
+    fn read_order(&self) -> ReadOrder {
+        ReadOrder::Last
+    }
+}
+
+/// The engine's own physics state. rapier's state is not hashed: `SceneInstance::capture` adds it
+/// to a save, and `Physics::load` finds it there, or rebuilds it from the world.
+pub(super) struct PhysicsPart<'a> {
+    pub(super) physics: &'a mut Physics,
+    pub(super) world: &'a mut World,
+}
+
+impl StatePart for PhysicsPart<'_> {
+    fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
+        writer.tape.field(key, &self.physics.state)
+    }
+
+    fn read_state(&mut self, _: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
+        reader.restored.inexact = self.physics.load(reader.entry, self.world)?;
+        Ok(())
+    }
+
+    fn read_order(&self) -> ReadOrder {
+        ReadOrder::Last
+    }
+}
+
+/// What the scene goes back to after a panic. Only its hash is written here:
+/// `SceneInstance::capture` adds the rest to a save, under "fallback".
+pub(super) struct RestartPointPart<'a> {
+    pub(super) restart_point: &'a mut Option<RestartPoint>,
+    pub(super) can_restart: bool,
+}
+
+impl StatePart for RestartPointPart<'_> {
+    fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
+        self.restart_point.as_ref().map_or(Ok(()), |point| writer.tape.field(key, &point.hash))
+    }
+
+    /// A scene that is going back to a checkpoint has its restart point already, and keeps it.
+    fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
+        if self.can_restart && self.restart_point.is_none() {
+            // A save that was made when the scene did not restart is itself the restart point.
+            let saved = reader.entry.get("fallback").unwrap_or(reader.entry);
+            let state = RestartState::Loaded(saved.clone().into());
+            let hash = value::field_or_default(reader.entry, key)?;
+            *self.restart_point = Some(RestartPoint { state, hash });
+        }
+        Ok(())
+    }
+
+    fn read_order(&self) -> ReadOrder {
+        ReadOrder::First
+    }
+}
