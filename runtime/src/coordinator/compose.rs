@@ -1,4 +1,4 @@
-//! Putting the scenes' pictures together with their effects and any transition.
+//! Composing a frame from the scenes' pictures, their effects and any transition.
 
 use std::sync::Arc;
 
@@ -15,7 +15,8 @@ struct Screen {
     background: Color,
 }
 
-/// Global scenes are drawn over a transition, and the debug overlay over all.
+/// Composes what is on screen. Global scenes are drawn over a transition, and the debug overlay
+/// over everything.
 pub(super) fn frame(
     timeline: &Timeline,
     background: Color,
@@ -44,7 +45,8 @@ impl Screen {
         })
     }
 
-    /// The effects apply to the background too.
+    /// Groups the layers under these effects. The group includes the background, so that the
+    /// effects apply to it too.
     fn with_effects(&self, mut layers: Vec<Layer>, effects: Effects) -> Vec<Layer> {
         if effects == Effects::NONE {
             return layers;
@@ -125,7 +127,8 @@ impl Screen {
         }
     }
 
-    /// Twice the screen, so that no softened edge of a fill shows.
+    /// A rectangle twice the size of the screen, so that the antialiased edge of a fill never
+    /// shows.
     fn with_margin(&self) -> Rect {
         Rect::around(self.size / 2.0, self.size * 2.0)
     }

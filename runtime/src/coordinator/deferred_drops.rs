@@ -1,4 +1,5 @@
-//! Values that several scenes may hold at once: letters, and shared values that have been replaced.
+//! Dropping the values that several scenes may hold at once: letters, and shared values that have
+//! been replaced.
 //!
 //! Each is kept here until no one else has it. So its `Drop`, which is the game's code and may panic,
 //! runs at the same point of every run, and not in whichever scene happens to finish last.
@@ -12,7 +13,7 @@ use crate::executor::SceneRef;
 
 type Value = Arc<dyn Any + Send + Sync>;
 
-/// Each with the scene whose fault a panic would be.
+/// Each value, with the scene that is blamed if dropping it panics.
 #[derive(Default)]
 pub(super) struct DeferredDrops(Vec<(SceneRef, Value)>);
 

@@ -1,4 +1,5 @@
-//! The game's start and end, the return of stalled scenes, and visits between frames.
+//! Starting and ending the game, applying the late replies of stalled scenes, and running a test's
+//! closure inside a scene.
 
 use std::{
     any::{Any, TypeId},
@@ -29,7 +30,7 @@ pub(crate) struct GameStart {
     pub(crate) first: ReadyScene,
 }
 
-/// The start.
+/// Starting the game.
 impl Coordinator {
     /// Starts the global scenes and the first scene, and draws frame 0.
     pub(crate) async fn open(
@@ -69,7 +70,8 @@ impl Coordinator {
         Ok(game)
     }
 
-    /// A second game with no scenes, on a copy of this machine's state, that logs nothing.
+    /// Makes a second game for verifying saves. It has no scenes, has a copy of this machine's
+    /// state, and logs nothing.
     pub(crate) fn silent_copy(&self) -> Self {
         let executor = self.executor.sibling(&self.config);
         Self::new(self.config.clone(), executor, self.local.copy(), Outputs::silent())
@@ -92,11 +94,11 @@ impl Coordinator {
     async fn start_initial(&mut self, nth: u64, start: ReadyScene, role: Role) -> Option<Replies> {
         let index = if role == Role::Global { self.timeline.stack().len() } else { 0 };
         let new = NewScene { id: ids::child(ids::ROOT, nth), start, policy: None, role };
-        self.start(index, new, ids::ROOT).await
+        self.start_scene(index, new, ids::ROOT).await
     }
 }
 
-/// The end.
+/// Ending the game.
 impl Coordinator {
     pub(crate) fn wants_to_quit(&self) -> bool {
         self.quit.is_requested
@@ -110,7 +112,8 @@ impl Coordinator {
         self.quit.is_closing
     }
 
-    /// From now on, the failure of a scene that saves hold refuses every later save.
+    /// Notes that the game is about to end. If a scene that saves include fails from now on, every
+    /// later save is refused.
     pub(crate) fn begin_closing(&mut self) {
         self.quit.is_closing = true;
     }
@@ -119,8 +122,8 @@ impl Coordinator {
         self.quit.has_ended
     }
 
-    /// Delivers the last mail and [`Quitting`]. Then the stack exits from the top down, and the
-    /// global scenes last.
+    /// Ends the game. It delivers the last mail and [`Quitting`]. Then the stack exits from the top
+    /// down, and the global scenes exit last.
     pub(crate) async fn close(&mut self) {
         if self.quit.has_ended {
             return;
@@ -129,7 +132,8 @@ impl Coordinator {
         if self.executor.tracker().has_stalled() {
             self.await_stalled().await.ok();
         }
-        // So that a save on `Quitting` holds the stack that the transitions were leading to.
+        // Finish the transitions first, so that a save on `Quitting` holds the stack that they were
+        // leading to.
         for _ in 0..self.timeline.limit(Limit::StackChain) {
             let Some(released) = self.skip_transition().await else { break };
             self.finish_step(released).await;
@@ -151,13 +155,14 @@ impl Coordinator {
         requests.extend(self.remove_given_up().into_iter().flatten());
         self.apply_while_ending(requests, true).await;
         while let Some(index) = self.timeline.stack().next_to_exit() {
-            let requests = self.stop(index, exit(ExitReason::Quit, None)).await;
+            let requests = self.stop_scene(index, exit(ExitReason::Quit, None)).await;
             self.apply_while_ending(requests, false).await;
         }
         self.run_deferred_drops();
     }
 
-    /// This loop ends, since no hook runs any more that could ask for something else.
+    /// Applies requests while the game ends. The loop needs no bound, since no hook runs here that
+    /// could ask for more.
     async fn apply_while_ending(&mut self, mut requests: Vec<PendingRequest>, can_save: bool) {
         while !requests.is_empty() {
             self.apply(requests).await;
@@ -166,40 +171,44 @@ impl Coordinator {
     }
 }
 
-/// Stalled scenes that come back.
+/// Stalled scenes that reply at last, or are given up on.
 impl Coordinator {
-    /// At the start of a frame, whose input says which are `back` and which are `lost`.
-    pub(super) async fn apply_late_reports(&mut self, back: &[SceneId], lost: &[SceneId]) {
-        if back.is_empty() && lost.is_empty() {
+    /// At the start of a frame, applies the reports of the stalled scenes that have `replied`, and
+    /// removes those that are `given_up`. Both lists come from the frame's input.
+    pub(super) async fn apply_late_reports(&mut self, replied: &[SceneId], given_up: &[SceneId]) {
+        if replied.is_empty() && given_up.is_empty() {
             return;
         }
-        // A scene in a planned stall is not really stuck, so it is let finish before it is removed.
+        // A scene in a planned stall is not really stuck, so it is allowed to finish before it is
+        // removed.
         let is_planned = |it: &InFlight| matches!(it.stall, Some(StallReason::Planned { .. }));
-        self.executor.await_stalled(|it| is_planned(it) && lost.contains(&it.scene.id)).await;
-        let released = lost.iter().flat_map(|&id| self.remove_lost(id)).collect();
-        let recalled = self.executor.recall(|it| back.contains(&it.scene.id)).await;
-        self.apply_recalled(recalled, released).await;
+        self.executor.await_stalled(|it| is_planned(it) && given_up.contains(&it.scene.id)).await;
+        let released = given_up.iter().flat_map(|&id| self.remove_overdue(id)).collect();
+        let resolved = self.executor.collect_stalled(|it| replied.contains(&it.scene.id)).await;
+        self.apply_resolved(resolved, released).await;
     }
 
-    /// Between frames: waits until every stalled scene is back or removed. An error names a removed
-    /// one that a save would have held.
+    /// Between frames, waits until every stalled scene has replied or been removed. Fails if a
+    /// removed scene is one that saves include.
     pub(crate) async fn await_stalled(&mut self) -> Result<(), String> {
-        let (recalled, stack) = (self.executor.recall(|_| true).await, self.timeline.stack());
+        let (resolved, stack) =
+            (self.executor.collect_stalled(|_| true).await, self.timeline.stack());
         let is_saved = |it: &InFlight| {
             let index = stack.index_of_stalled(it.scene.id, it.ticket);
             index.is_some_and(|index| stack[index].scene_type().saved)
         };
-        let lost =
-            recalled.iter().find(|it| it.is_given_up() && is_saved(it)).map(|it| it.scene.name);
-        self.apply_recalled(recalled, Vec::new()).await;
+        let removed =
+            resolved.iter().find(|it| it.is_given_up() && is_saved(it)).map(|it| it.scene.name);
+        self.apply_resolved(resolved, Vec::new()).await;
         self.finish_step(Vec::new()).await;
-        lost.map_or(Ok(()), |name| Err(format!("scene \"{name}\" did not return")))
+        removed.map_or(Ok(()), |name| Err(format!("scene \"{name}\" did not return")))
     }
 
-    fn remove_lost(&mut self, id: SceneId) -> Vec<PendingRequest> {
+    fn remove_overdue(&mut self, id: SceneId) -> Vec<PendingRequest> {
         let (tracker, stack) = (self.executor.tracker_mut(), self.timeline.stack_mut());
         let stalled = tracker.stalled().iter().find(|it| it.scene.id == id).map(|it| it.ticket);
-        // In a replay it has not stalled if, when recorded, it did so as its state was being hashed.
+        // A replay may have no stalled message for this scene. That happens if, in the recording,
+        // it stalled between frames while its state was being hashed.
         let ticket = stalled.or_else(|| {
             let index = stack.index_of(id)?;
             let ticket = tracker.add_unsent_stall(stack[index].scene_ref());
@@ -209,20 +218,23 @@ impl Coordinator {
         ticket.map(|ticket| self.remove_stalled_on(ticket)).unwrap_or_default()
     }
 
-    /// Takes in their reports in stack order, and applies them after the requests that waited.
-    async fn apply_recalled(
+    /// Takes in these messages' reports in stack order, and applies their requests after the ones
+    /// that were waiting for a stalled scene.
+    async fn apply_resolved(
         &mut self,
-        mut recalled: Vec<InFlight>,
+        mut resolved: Vec<InFlight>,
         mut requests: Vec<PendingRequest>,
     ) {
-        recalled.sort_by_cached_key(|message| self.timeline.stack().index_of(message.scene.id));
-        for message in recalled {
+        resolved.sort_by_cached_key(|message| self.timeline.stack().index_of(message.scene.id));
+        for message in resolved {
             requests.extend(self.take_late_report(message));
         }
         requests.splice(..0, self.timeline.deferred_mut().release(Blocker::StalledScene));
         self.apply_until_stable(requests).await;
     }
 
+    /// Finishes what the message began, now that its report has come, or removes the scene if it
+    /// never came. Returns the requests to apply.
     fn take_late_report(&mut self, mut message: InFlight) -> Vec<PendingRequest> {
         let Some(mut report) = message.take_report() else { return self.remove_stalled(&message) };
         let (scene, mut replies) = (message.scene, Replies::default());
@@ -256,7 +268,7 @@ impl Coordinator {
     }
 }
 
-/// Visits.
+/// Running a closure inside a scene, for `Headless::with`.
 impl Coordinator {
     /// Runs `visit` in the topmost scene of this type, and applies what it asks for.
     pub(crate) async fn visit(

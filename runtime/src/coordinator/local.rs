@@ -1,4 +1,4 @@
-//! What belongs to this machine and its player, and so outlasts a load.
+//! The state that belongs to this machine and its player, which a load does not replace.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -22,8 +22,8 @@ pub(crate) struct Local {
     facts: MachineFacts,
     devices: Devices,
     overlay: DebugOverlay,
-    /// The store's results that the game has not taken in: a load that waits for stalled scenes,
-    /// and all that came after it.
+    /// The store's outcomes that the game has not applied yet: a load that waits for stalled
+    /// scenes, and every outcome after it.
     store_outcomes: VecDeque<StoreOutcome>,
 }
 
@@ -36,7 +36,7 @@ impl Local {
         Self { facts, ..Self::default() }
     }
 
-    /// The same machine, for a second game.
+    /// Copies the window, the store's contents and the devices, for a second game.
     pub(super) fn copy(&self) -> Self {
         Self { facts: self.facts.clone(), devices: self.devices.clone(), ..Self::default() }
     }
@@ -58,7 +58,7 @@ impl Local {
         input.slots.iter().for_each(|slots| self.set_slots(slots.clone()));
     }
 
-    /// Returns each change of the focus.
+    /// Applies the events that resize or focus the window. Returns each change of the focus.
     pub(super) fn read_window_events(&mut self, events: &[InputEvent]) -> Vec<bool> {
         let mut changes = Vec::new();
         for event in events {
@@ -108,7 +108,7 @@ impl Local {
 
 /// The debug overlay.
 impl Local {
-    /// Returns whether that is a change.
+    /// Returns whether the overlay's visibility has changed.
     pub(super) fn show_debug_overlay(&mut self, is_shown: bool) -> bool {
         std::mem::replace(&mut self.facts.shows_debug_overlay, is_shown) != is_shown
     }
@@ -134,7 +134,7 @@ impl Local {
         }
     }
 
-    /// None deletes it.
+    /// Sets a key's data, or with None, deletes it.
     pub(crate) fn set_data(&mut self, key: &str, value: Option<Arc<Json>>) {
         let mut stored = Stored::clone(&self.facts.stored);
         match value {
@@ -152,7 +152,7 @@ impl Local {
         self.store_outcomes.extend(outcomes.iter().cloned());
     }
 
-    /// The oldest, unless that is a save to load and the game cannot load now.
+    /// Takes the oldest outcome. Returns None if that is a save to load and `can_load` is false.
     pub(super) fn next_store_outcome(&mut self, can_load: bool) -> Option<StoreOutcome> {
         let loads = |it: &StoreOutcome| {
             it.id.is_some() && matches!(it.result, Ok(StoreResult::Read { .. }))
@@ -160,7 +160,8 @@ impl Local {
         self.store_outcomes.pop_front_if(|outcome| can_load || !loads(outcome))
     }
 
-    /// After a load, the scenes that asked for these are gone.
+    /// Keeps the waiting outcomes from being announced, since a load has replaced the scenes that
+    /// asked for them.
     pub(super) fn abandon_store_outcomes(&mut self) {
         self.store_outcomes.iter_mut().for_each(|outcome| outcome.id = None);
     }

@@ -12,7 +12,7 @@ use crate::{
     timeline::PendingRequest,
 };
 
-/// What came of one or more messages, in stack order.
+/// The combined replies to one or more messages, in stack order.
 #[derive(Default)]
 pub(super) struct Replies {
     pub(super) requests: Vec<PendingRequest>,
@@ -23,8 +23,9 @@ pub(super) struct Replies {
 
 /// Messages.
 impl Coordinator {
-    /// Has the scenes at these indices handle their messages, all at once. The indices must rise,
-    /// and none may be of a stalled scene. A scene whose report does not come is stalled afterwards.
+    /// Sends each message to the scene at its index, and waits for the replies. The indices must
+    /// rise, and none may be that of a stalled scene. A scene that does not reply in time is marked
+    /// as stalled.
     pub(super) async fn send_all(&mut self, messages: Vec<(usize, Message)>) -> Replies {
         let mut replies = Replies::default();
         if messages.is_empty() {
@@ -63,7 +64,7 @@ impl Coordinator {
         self.send_all(vec![(index, message)]).await
     }
 
-    /// Has each visible scene whose picture is out of date draw again, without an update.
+    /// Asks each visible scene whose picture is out of date to draw again, without an update.
     pub(crate) async fn redraw(&mut self) {
         let skips_slow = self.needs_all_scenes() && !self.executor.tracker().waits_for_all();
         let (_, facts_version) = self.timeline.facts(self.local.facts());
@@ -76,7 +77,8 @@ impl Coordinator {
         }
     }
 
-    /// Takes what a report holds for the game, once its scene's entry has taken its own part.
+    /// Takes a report's requests, assets and faults, and returns its answer. Call
+    /// `SceneEntry::note_report` first, for the part that is about the scene itself.
     pub(super) fn take_report(
         &mut self,
         sender: SceneRef,
@@ -99,7 +101,7 @@ impl Coordinator {
         report.answer
     }
 
-    /// Starts loading those that are new.
+    /// Starts loading those of the assets that the game has not asked for before.
     pub(super) fn load_assets(&mut self, keys: &[AssetKey]) {
         for key in keys.iter().filter(|key| self.timeline.state_mut().add_asset(key)) {
             self.outputs.add_job(Job::LoadAsset(key.clone()));
@@ -112,7 +114,8 @@ impl Coordinator {
             self.executor.abandon(&message);
             return Answer::Restored(Err("did not return from being restored.".into()));
         }
-        // A background scene is expected to be slow, and one that is given up has a fault of its own.
+        // A background scene is expected to be slow, and a scene that is given up on gets a
+        // different fault when it is removed.
         let is_late = !message.scene.is_background && !message.is_given_up();
         self.timeline.stack_mut().update(index, |scene| scene.begin_stall(message.ticket, is_late));
         if is_late {
@@ -126,7 +129,7 @@ impl Coordinator {
 
 /// Faults.
 impl Coordinator {
-    /// Publishes it, unless the scene has reported it before.
+    /// Publishes the fault, unless this scene has reported it before.
     pub(super) fn report_fault(&mut self, sender: SceneRef, mut fault: Fault) {
         let stack = self.timeline.stack_mut();
         let index = stack.index_of(sender.id);
@@ -136,7 +139,7 @@ impl Coordinator {
         }
     }
 
-    /// Tells the driver, the log and every scene that listens.
+    /// Passes the fault to the session, the log and every scene that listens.
     pub(super) fn publish_fault(&mut self, fault: Fault) {
         let fault = self.outputs.add_fault(fault);
         self.timeline.announce(fault);
@@ -146,13 +149,14 @@ impl Coordinator {
         self.report_fault(sender, fault::new(FaultKind::Misuse, message, Some(site)));
     }
 
-    pub(super) fn report_excess(&mut self, sender: SceneRef, limit: Limit) {
-        if self.outputs.is_first_excess(sender.id, limit) {
+    pub(super) fn report_over_limit(&mut self, sender: SceneRef, limit: Limit) {
+        if self.outputs.is_first_over_limit(sender.id, limit) {
             self.report_fault(sender, self.config.settings.limits.fault(limit));
         }
     }
 
-    /// Drops something of the game's own, whose `Drop` may panic.
+    /// Drops a value of one of the game's own types. A panic in its `Drop` becomes a fault of
+    /// `owner`.
     pub(super) fn drop_value<T>(&mut self, owner: SceneRef, what: &str, value: T) {
         if let Err(fault) = catch_panic(what, || drop(value)) {
             self.report_fault(owner, *fault);
@@ -165,8 +169,9 @@ impl Coordinator {
         }
     }
 
-    /// Drops requests that will never be applied. A save or the like still ends in `SaveFailed`,
-    /// which names `limit` or, with None, says that its scene has failed to start.
+    /// Drops requests that will never be applied. A request to the store still ends in
+    /// `SaveFailed`, whose message names `limit` or, if that is None, says that the scene has
+    /// failed to start.
     pub(super) fn discard(
         &mut self,
         requests: impl IntoIterator<Item = PendingRequest>,

@@ -1,7 +1,12 @@
-//! The one task that drives all scenes. It does no I/O, and applies reports in stack order.
+//! The coordinator drives all scenes. It sends each one its messages, and applies their reports in
+//! stack order. It does no I/O itself, but leaves jobs for its `Session` to run.
 //!
-//! The state and its rules are in four parts, which never wait. The coordinator adds the order in
-//! which things happen, and the waiting for scenes.
+//! Its state is in four parts: the [`Timeline`], the [`Executor`], [`Local`] and [`Outputs`]. The
+//! coordinator decides the order in which things happen, and when to wait for scenes.
+//!
+//! A *step* is a frame, or anything else in which scenes run, such as a load. A scene is *stalled*
+//! while the game goes on without its reply. It is *given up* on, and removed, if it stays so for
+//! too long.
 
 mod compose;
 mod deferred_drops;
@@ -38,26 +43,26 @@ pub(crate) struct Coordinator {
     executor: Executor,
     local: Local,
     outputs: Outputs,
-    /// Not counting frame 0, which only draws.
+    /// How many frames have run, not counting frame 0, which only draws.
     frames: u64,
-    /// What the input of the frame that is running says under the same name.
+    /// [`FrameInput::skips_slow_scenes`] of the frame that is running. False between frames.
     skips_slow_scenes: bool,
     quit: QuitProgress,
-    /// Last, so that it is dropped after all else that holds its values.
+    /// This field is last, so that it is dropped after everything else that holds its values.
     deferred_drops: DeferredDrops,
 }
 
-/// How far the game has come with ending.
+/// The stages of ending the game.
 #[derive(Default)]
 struct QuitProgress {
     is_requested: bool,
     is_closing: bool,
-    /// Whether a scene that saves hold has failed since the game began to close.
-    has_lost_a_scene: bool,
+    /// Whether a scene that saves include has failed since the game began to close.
+    has_saved_scene_failed: bool,
     has_ended: bool,
 }
 
-/// One frame.
+/// Running one frame.
 impl Coordinator {
     pub(crate) async fn frame(&mut self, input: &FrameInput) {
         self.frames += 1;
@@ -81,8 +86,8 @@ impl Coordinator {
 
     fn begin_frame(&mut self, input: &FrameInput) {
         // A game can go on after a replay that ended with its closing.
-        (self.quit.is_closing, self.quit.has_lost_a_scene) = (false, false);
-        if self.is_at_rest() {
+        (self.quit.is_closing, self.quit.has_saved_scene_failed) = (false, false);
+        if self.is_quiescent() {
             self.timeline.stack_mut().forget_lateness();
         }
         self.executor.tracker_mut().set_waits_for_all(false);
@@ -105,7 +110,7 @@ impl Coordinator {
         }
     }
 
-    /// By real time: neither a pause nor a time scale stretches a transition.
+    /// A transition runs by real time, so neither a pause nor a time scale stretches it.
     async fn advance_transition(&mut self, real: Ticks) {
         let Some(transition) = self.timeline.transition_mut() else { return };
         transition.advance(real.clamp(Ticks::ZERO, self.config.frame_limits.max_dt));
@@ -135,7 +140,7 @@ impl Coordinator {
         }
     }
 
-    /// Returns whether a paused game is to run for this one frame.
+    /// Handles F1, F2 and F3. Returns whether a paused game is to run for this one frame.
     fn read_debug_keys(&mut self, input: &RoutedInput) -> bool {
         let pressed = |key: Key| input.state.edges.pressed.contains(&key.into());
         if pressed(Key::F1) {
@@ -153,13 +158,14 @@ impl Coordinator {
     fn show_debug_overlay(&mut self, is_shown: bool) {
         if self.config.debug_overlay && self.local.show_debug_overlay(is_shown) {
             self.timeline.stack_mut().invalidate_pictures();
-            // Once it is closed, nothing on screen would say why the game stands still.
+            // End the overlay's pause, since without the overlay nothing would say why the game
+            // stands still.
             self.timeline.state_mut().end_debug_pause();
         }
     }
 
-    /// Whether something waits until no scene is stalled. Slow scenes that are back then get no new
-    /// tick, or two that are busy in turn would keep it waiting for ever.
+    /// Whether something is waiting for a moment when no scene is stalled. Slow scenes that have
+    /// replied then get no new tick, or two that are busy in turn would keep it waiting for ever.
     fn needs_all_scenes(&self) -> bool {
         let swap = self.timeline.transition().and_then(ActiveTransition::pending_swap);
         self.skips_slow_scenes
@@ -169,7 +175,7 @@ impl Coordinator {
     }
 }
 
-/// What drivers read and reach.
+/// Access for the session, the window and `Headless`.
 impl Coordinator {
     pub(crate) fn config(&self) -> &Config {
         &self.config
@@ -215,20 +221,21 @@ impl Coordinator {
         self.timeline.facts(self.local.facts()).0
     }
 
-    /// Whether a save could be taken now, and nothing waits that it would lack.
-    pub(crate) fn is_at_rest(&self) -> bool {
+    /// Whether a save could be taken now and would miss nothing: no scene is stalled, no transition
+    /// runs, and no request or load is waiting.
+    pub(crate) fn is_quiescent(&self) -> bool {
         !self.executor.tracker().has_stalled()
             && !self.needs_all_scenes()
             && self.timeline.transition().is_none()
             && !self.quit.has_ended
     }
 
-    /// What is on screen.
+    /// Composes what is on screen.
     pub(crate) fn compose(&self) -> Frame {
         compose::frame(&self.timeline, self.config.background, self.local.overlay_picture())
     }
 
-    /// The stack from bottom to top, then the global scenes.
+    /// The status of each scene: the stack from bottom to top, then the global scenes.
     pub(crate) fn statuses(&self) -> Vec<SceneStatus> {
         self.timeline.stack().iter().map(|scene| scene.status()).collect()
     }

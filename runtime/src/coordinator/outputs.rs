@@ -1,4 +1,4 @@
-//! What the game hands to its driver and its log: jobs, faults and warnings.
+//! What the coordinator hands to its session and to the log: jobs, faults and warnings.
 
 use std::collections::BTreeSet;
 
@@ -16,39 +16,40 @@ use tracing::Level;
 
 use crate::{overlay::OverlayLog, platform, store::StoreJob};
 
-/// A window's driver never takes them, so the list must not grow for ever.
+/// The most warnings that are kept. Only `Headless` takes them, so in a window the list would grow
+/// for ever.
 const MOST_WARNINGS: usize = 256;
 
-/// Work for the driver, since the coordinator does no I/O itself.
+/// Work for the session, since the coordinator does no I/O itself.
 pub(crate) enum Job {
     Store(StoreJob),
     LoadAsset(AssetKey),
-    /// A cue for the mixer.
+    /// A request to the mixer.
     Sound(SoundRequest),
     SpawnTask(SceneId, JobId, TaskFuture),
-    /// One task of this scene, or all of them.
+    /// Aborts one task of this scene or, with None, all of them.
     AbortTasks(SceneId, Option<JobId>),
-    /// A save has been loaded, so no scene is to hear of the store's jobs before this one.
+    /// A save has been loaded, so no scene is to be told the outcome of any earlier store job.
     AbandonStoreJobs,
 }
 
 #[derive(Default)]
 pub(crate) struct Outputs {
-    /// These three are what the driver has not taken yet.
+    /// The jobs, faults and warnings that have not been taken yet.
     jobs: Vec<Job>,
     faults: Vec<Fault>,
     warnings: Vec<String>,
-    /// Of the whole run.
+    /// How many faults the whole run has had, including those that have been taken.
     fault_count: u64,
     overlay_log: OverlayLog,
-    /// Whether what no tracing subscriber takes goes to standard error.
+    /// Whether faults and warnings that no tracing subscriber takes go to standard error.
     prints: bool,
     holds_back_printing: bool,
     /// Whether this is the copy that verifies saves, which only repeats what the real game says.
     is_silent: bool,
-    /// Which scene has gone past which limit in this step.
-    excesses: BTreeSet<(SceneId, Limit)>,
-    /// The names of each scene and unwired component that have had their warning.
+    /// The limits that each scene has exceeded in this step.
+    exceeded_limits: BTreeSet<(SceneId, Limit)>,
+    /// The pairs of scene name and unwired component that have been warned of.
     unwired: BTreeSet<(&'static str, &'static str)>,
     was_stack_empty: bool,
 }
@@ -60,7 +61,7 @@ pub(super) struct Mark {
     faults: usize,
 }
 
-/// For the driver.
+/// For the session.
 impl Outputs {
     pub(crate) fn take_jobs(&mut self) -> Vec<Job> {
         std::mem::take(&mut self.jobs)
@@ -74,7 +75,7 @@ impl Outputs {
         &self.faults
     }
 
-    /// Leaves the first `start`.
+    /// Takes the faults from index `start` on, and leaves the earlier ones.
     pub(crate) fn take_faults_from(&mut self, start: usize) -> Vec<Fault> {
         self.faults.split_off(start.min(self.faults.len()))
     }
@@ -87,7 +88,7 @@ impl Outputs {
         std::mem::take(&mut self.warnings)
     }
 
-    /// For what is allowed, but seldom meant.
+    /// Reports something that is allowed, but seldom intended.
     pub(crate) fn warn(&mut self, message: &str) {
         if self.is_silent {
             return;
@@ -102,8 +103,12 @@ impl Outputs {
         self.overlay_log.add_line(format!("warning: {message}"));
     }
 
-    /// So that the game's author hears of a job that went wrong, even if no scene listens.
-    pub(crate) fn warn_of(&mut self, StoreOutcome { name, result, warnings, .. }: &StoreOutcome) {
+    /// Warns of anything that went wrong in a store job, so that the game's author sees it even if
+    /// no scene listens.
+    pub(crate) fn warn_of_store_outcome(
+        &mut self,
+        StoreOutcome { name, result, warnings, .. }: &StoreOutcome,
+    ) {
         warnings.iter().for_each(|warning| self.warn(warning));
         match result {
             Err(message) => self.warn(message),
@@ -134,7 +139,7 @@ impl Outputs {
         self.jobs.push(job);
     }
 
-    /// Gives it back without its backtrace, which only the log shows.
+    /// Records and logs a fault. Returns it without its backtrace, which only the log shows.
     pub(super) fn add_fault(&mut self, mut fault: Fault) -> Fault {
         let backtrace = fault::details_mut(&mut fault).backtrace.take();
         let backtrace = backtrace.map(|it| format!("\n{it}")).unwrap_or_default();
@@ -159,13 +164,14 @@ impl Outputs {
         &self.overlay_log
     }
 
-    /// A flood goes past its limit thousands of times in a step, and only the first is a fault.
-    pub(super) fn is_first_excess(&mut self, scene: SceneId, limit: Limit) -> bool {
-        self.excesses.insert((scene, limit))
+    /// Whether this is the first time in this step that the scene has exceeded this limit. A flood
+    /// exceeds it thousands of times, and only the first is a fault.
+    pub(super) fn is_first_over_limit(&mut self, scene: SceneId, limit: Limit) -> bool {
+        self.exceeded_limits.insert((scene, limit))
     }
 
     pub(super) fn end_step(&mut self) {
-        self.excesses.clear();
+        self.exceeded_limits.clear();
     }
 
     /// Warns when the stack becomes empty, unless the game is about to quit.
@@ -176,7 +182,8 @@ impl Outputs {
         }
     }
 
-    /// Warns when it is first spawned, which is long before a player would find it by saving.
+    /// Warns when an unwired component is first spawned, which is long before a player would find
+    /// the problem by saving.
     pub(super) fn warn_of_unwired(&mut self, scene: &SceneType, component: &'static str) {
         if scene.saved && self.unwired.insert((scene.name, component)) {
             let [component, owner] = [component, scene.rust_name].map(without_modules);
@@ -193,8 +200,8 @@ impl Outputs {
         Mark { jobs: self.jobs.len(), faults: self.faults.len() }
     }
 
-    /// Drops the jobs and faults since then, as for a load that has failed.
-    pub(super) fn go_back_to(&mut self, mark: Mark) {
+    /// Drops the jobs and faults that were added after the mark, as when a load has failed.
+    pub(super) fn truncate_to(&mut self, mark: Mark) {
         self.jobs.truncate(mark.jobs);
         self.faults.truncate(mark.faults);
     }
@@ -205,7 +212,8 @@ impl Outputs {
         self.faults.len()
     }
 
-    /// First prints the faults from this one on, if one is given.
+    /// Prints faults again, beginning with those that were held back from index `from` on, if it is
+    /// given.
     pub(super) fn resume_printing(&mut self, from: Option<usize>) {
         self.holds_back_printing = false;
         let held_back = &self.faults[from.unwrap_or(self.faults.len())..];
@@ -239,7 +247,7 @@ mod tests {
         add(&mut outputs, "before");
         let mark = outputs.mark();
         add(&mut outputs, "after");
-        outputs.go_back_to(mark);
+        outputs.truncate_to(mark);
         assert_eq!((outputs.take_jobs().len(), outputs.fault_count()), (1, 2));
         assert!(outputs.take_faults_from(0).iter().map(|it| &it.message).eq(["before"]));
         assert!(outputs.faults().is_empty() && outputs.take_jobs().is_empty());
@@ -258,10 +266,10 @@ mod tests {
     #[test]
     fn a_limit_is_one_fault_in_each_step() {
         let mut outputs = Outputs::new(false);
-        let mut exceed = |limit| outputs.is_first_excess(ids::ROOT, limit);
+        let mut exceed = |limit| outputs.is_first_over_limit(ids::ROOT, limit);
         assert_eq!([Limit::Mail, Limit::Mail, Limit::Saves].map(&mut exceed), [true, false, true]);
         outputs.end_step();
-        assert!(outputs.is_first_excess(ids::ROOT, Limit::Mail));
+        assert!(outputs.is_first_over_limit(ids::ROOT, Limit::Mail));
     }
 
     #[test]

@@ -12,18 +12,18 @@ use tracing::Instrument;
 use super::{Coordinator, outputs::Job};
 use crate::{
     executor::{InFlight, MessageKind, SceneRef},
-    timeline::{Blocker, PendingRequest, SceneEntry, Verdict},
+    timeline::{Blocker, Disposition, PendingRequest, SceneEntry},
 };
 
-/// The loops.
+/// The loops that apply requests, from the outermost to the innermost.
 impl Coordinator {
-    /// Ends a frame, or anything else that scenes have run in: applies their requests, and brings
-    /// the pictures up to date.
+    /// Ends a step: applies the scenes' requests, and brings their pictures up to date.
     pub(super) async fn finish_step(&mut self, mut requests: Vec<PendingRequest>) {
         // A `view` may panic or stall too, which calls for another round.
         for round in 0.. {
             self.apply_until_stable(std::mem::take(&mut requests)).await;
-            // The pictures can wait for the next frame, but a panicked scene must not run in it.
+            // At the limit, stop after applying and not after redrawing. The pictures can wait for
+            // the next frame, but a scene that has panicked must not run in it.
             if round == self.timeline.limit(Limit::StackChain) {
                 break;
             }
@@ -33,7 +33,8 @@ impl Coordinator {
                 break;
             }
         }
-        // A request that still waits was made before it could know of the scenes that have stopped.
+        // A request that is still waiting may name a scene that has stopped since, which is not its
+        // sender's fault. So stopped scenes are remembered until it has been applied.
         if !self.timeline.deferred().has(Blocker::StalledScene) {
             self.executor.forget_stopped();
         }
@@ -47,7 +48,8 @@ impl Coordinator {
         for round in 0.. {
             self.apply_with_pause_hooks(requests).await;
             let Some(next) = self.follow_up().await else { break };
-            requests = self.cut_if_endless(next, round >= self.timeline.limit(Limit::StackChain));
+            requests =
+                self.discard_if_endless(next, round >= self.timeline.limit(Limit::StackChain));
         }
         self.timeline.deferred_mut().end_round();
     }
@@ -65,8 +67,8 @@ impl Coordinator {
         if released.is_empty() { self.swap_or_end_transition().await } else { Some(released) }
     }
 
-    /// Scenes are told of their pauses only after all the requests, so that one that is uncovered
-    /// and covered again in one frame hears nothing.
+    /// Applies the requests, and then runs the `pause` and `resume` hooks that are due. The hooks
+    /// come last, so that a scene that is uncovered and covered again in one frame gets neither.
     async fn apply_with_pause_hooks(&mut self, mut requests: Vec<PendingRequest>) {
         for round in 1.. {
             if !requests.is_empty() {
@@ -76,11 +78,13 @@ impl Coordinator {
             let is_blurred =
                 self.timeline.state().pauses_on_blur() && !self.local.facts().is_focused;
             let mut asked = Vec::new();
-            // One at a time, from the bottom up, so that what they do outside the game has an order too.
+            // The hooks run one at a time, from the bottom up, so that their effects outside the
+            // game have a fixed order too.
             for (index, hook) in self.timeline.stack_mut().take_pause_hooks(is_blurred) {
                 asked.extend(self.send(index, hook).await.requests);
             }
-            requests = self.cut_if_endless(asked, round > self.timeline.limit(Limit::StackChain));
+            requests =
+                self.discard_if_endless(asked, round > self.timeline.limit(Limit::StackChain));
             if requests.is_empty() {
                 break;
             }
@@ -88,23 +92,24 @@ impl Coordinator {
         self.outputs.note_stack_size(self.timeline.stack().stacked_len(), self.quit.is_requested);
     }
 
-    fn cut_if_endless(
+    fn discard_if_endless(
         &mut self,
         requests: Vec<PendingRequest>,
         is_endless: bool,
     ) -> Vec<PendingRequest> {
         let Some(first) = requests.first().filter(|_| is_endless) else { return requests };
-        self.report_excess(first.sender, Limit::StackChain);
+        self.report_over_limit(first.sender, Limit::StackChain);
         self.discard(requests, Some(Limit::StackChain));
         Vec::new()
     }
 
-    /// What the hooks of one request ask for is applied before the next request, as if it were
-    /// part of it.
+    /// Applies requests depth first: what the hooks of one request ask for is applied before the
+    /// next request.
     pub(super) async fn apply(&mut self, requests: Vec<PendingRequest>) {
         let mut chain = vec![self.without_superseded(requests)];
         let longest = self.timeline.limit(Limit::StackChain);
-        // Hooks that each ask for two edits could stay under that and still take for ever.
+        // Hooks that each ask for two edits could stay within that depth and still run almost for
+        // ever, so the total is bounded too.
         let mut edits_left = longest.saturating_mul(self.timeline.limit(Limit::Requests));
         while let Some(level) = chain.last_mut() {
             let Some(pending) = level.next() else {
@@ -115,7 +120,7 @@ impl Coordinator {
                 edits_left.saturating_sub(usize::from(chain.len() > 1 && pending.is_edit()));
             if chain.len() > longest || chain.len() > 1 && edits_left == 0 {
                 let rest = chain.drain(1..).rev().flatten();
-                self.cut_if_endless([pending].into_iter().chain(rest).collect(), true);
+                self.discard_if_endless([pending].into_iter().chain(rest).collect(), true);
                 continue;
             }
             let Some(pending) = self.defer_if_blocked(pending) else { continue };
@@ -141,23 +146,24 @@ impl Coordinator {
         requests.into_iter()
     }
 
-    /// Gives the request back if it can be applied now.
+    /// Returns the request if it can be applied now. Otherwise it is deferred, redirected or
+    /// dropped.
     fn defer_if_blocked(&mut self, pending: PendingRequest) -> Option<PendingRequest> {
         let sender = pending.sender;
-        match self.timeline.judge(&pending, self.executor.tracker().has_stalled()) {
+        match self.timeline.disposition(&pending, self.executor.tracker().has_stalled()) {
             None => return Some(pending),
-            Some(Verdict::Wait(blocker)) => {
+            Some(Disposition::Wait(blocker)) => {
                 let (limits, limit) = (&self.config.settings.limits, pending.request.limit());
                 let refused = self.timeline.deferred_mut().push(blocker, pending, limits)?;
-                self.report_excess(sender, limit);
+                self.report_over_limit(sender, limit);
                 self.discard([refused], Some(limit));
             }
-            Some(Verdict::PostToIncoming) => {
+            Some(Disposition::PostToIncoming) => {
                 let had_room = self.timeline.post_to_incoming(sender, pending.request.letter()?);
                 self.check_mail_quota(sender, had_room);
             }
-            Some(Verdict::DropRepeat) => self.discard([pending], None),
-            Some(Verdict::DropChange) => {
+            Some(Disposition::DropRepeat) => self.discard([pending], None),
+            Some(Disposition::DropChange) => {
                 let name = sender.name;
                 self.warn(&format!(
                     "scene \"{name}\" asked to change during a transition, which is ignored."
@@ -169,13 +175,13 @@ impl Coordinator {
     }
 }
 
-/// Each kind of request.
+/// Applying each kind of request.
 impl Coordinator {
-    /// Returns what the hooks that it ran asked for.
+    /// Applies one request. Returns the requests of the hooks that it ran.
     async fn apply_one(&mut self, pending: PendingRequest) -> Vec<PendingRequest> {
         let sender = pending.sender;
         match pending.request {
-            // Once scenes have begun to exit for good, none may come or go out of turn.
+            // Once the scenes have begun their final exit, the stack can no longer be edited.
             Request::Edit(..) if self.quit.has_ended => self.discard([pending], None),
             Request::Edit(edit, site) => return self.edit_stack(sender, *edit, site).await,
             Request::Scene(target, request, site) => {
@@ -251,7 +257,7 @@ impl Coordinator {
 
     fn check_mail_quota(&mut self, sender: SceneRef, had_room: bool) {
         if !had_room {
-            self.report_excess(sender, Limit::Mail);
+            self.report_over_limit(sender, Limit::Mail);
         }
     }
 
@@ -264,7 +270,7 @@ impl Coordinator {
             self.report_misuse(sender, message, site);
             return self.drop_value(sender, "dropping a request", update);
         };
-        // On a copy, so that an update that panics or never returns changes nothing.
+        // The update runs on a copy, so that one that panics or never returns changes nothing.
         let original = old.clone();
         let change = move || {
             let mut copy = original.copy();
@@ -292,12 +298,12 @@ impl Coordinator {
 
     fn apply_to_sound(&mut self, sender: SceneRef, request: SoundRequest) {
         match self.timeline.state_mut().apply_sound(request) {
-            Ok(cues) => {
-                for cue in cues {
-                    if let SoundRequest::Play(_, voice, _) = &cue {
+            Ok(mixer_requests) => {
+                for mixer_request in mixer_requests {
+                    if let SoundRequest::Play(_, voice, _) = &mixer_request {
                         self.load_assets(voice.asset().as_slice());
                     }
-                    self.outputs.add_job(Job::Sound(cue));
+                    self.outputs.add_job(Job::Sound(mixer_request));
                 }
             }
             Err(fault) => self.report_fault(sender, *fault),

@@ -23,11 +23,11 @@ use crate::{
 
 const REMEDY: &str = "If the game has changed, add a `Game::migration`, or make the type known.";
 
-/// What came of restoring a save's scenes.
+/// The result of restoring a save's scenes.
 #[derive(Default)]
 struct RestoredScenes {
     requests: Vec<PendingRequest>,
-    /// The name of each, and why.
+    /// The name of each global scene that could not be restored, and why.
     failed_globals: Vec<(String, String)>,
     warnings: Vec<String>,
     is_inexact: bool,
@@ -35,18 +35,20 @@ struct RestoredScenes {
 
 /// Saving.
 impl Coordinator {
-    /// All that the state hash covers. Of a stalled scene, that is only its entry.
+    /// Takes a snapshot of all that the state hash covers. For a stalled scene, that is only its
+    /// entry.
     pub(crate) async fn state(&mut self) -> Result<Snapshot, Error> {
         let refused = |why| Error::new(ErrorKind::Save, format!("cannot hash the game: {why}"));
         self.snapshot(false).await.map_err(refused)
     }
 
-    /// The same with rapier's state, if a load would know every type in it.
+    /// Takes a snapshot for a save, which also has rapier's state. Fails if the game cannot be
+    /// saved now, or holds a type that a load would not know.
     pub(crate) async fn snapshot_to_save(&mut self, slot: &str) -> Result<Snapshot, String> {
         let refused = |why| format!("cannot save \"{slot}\": {why}");
-        let (stalled, has_lost_a_scene) =
-            (self.executor.tracker().stalled(), self.quit.has_lost_a_scene);
-        snapshot::check_saveable(&self.timeline, &self.config, stalled, has_lost_a_scene)
+        let (stalled, has_saved_scene_failed) =
+            (self.executor.tracker().stalled(), self.quit.has_saved_scene_failed);
+        snapshot::check_saveable(&self.timeline, &self.config, stalled, has_saved_scene_failed)
             .map_err(refused)?;
         self.snapshot(true).await.map_err(refused)
     }
@@ -82,7 +84,7 @@ impl Coordinator {
     ) {
         let limits = self.config.settings.limits;
         if let Err(limit) = self.timeline.store_queue_mut().admit(sender, &request, &limits) {
-            self.report_excess(sender, limit);
+            self.report_over_limit(sender, limit);
             return self.timeline.announce(request.refused(&limits.fault(limit).message));
         }
         if let StoreAction::SetData(value) = &request.action {
@@ -91,8 +93,9 @@ impl Coordinator {
         self.timeline.store_queue_mut().push(sender, request, site);
     }
 
-    /// Takes the saves, turns the queue into jobs, and returns the requests that waited for that.
-    /// Once scenes have begun to exit for good, the game `can_save` no longer.
+    /// Turns the queued store requests into jobs, and takes a snapshot for each save. Returns the
+    /// requests that were waiting for those saves. `can_save` is false once the scenes have begun
+    /// their final exit.
     pub(super) async fn submit_store_jobs(&mut self, can_save: bool) -> Vec<PendingRequest> {
         let (queue, released) =
             self.timeline.take_store_requests(self.executor.tracker().has_stalled());
@@ -121,13 +124,13 @@ impl Coordinator {
         released
     }
 
-    /// Tells the scenes, and loads a save that one of them asked for.
+    /// Announces each finished store job to the scenes, and loads any save that a scene asked for.
     pub(super) async fn apply_store_outcomes(&mut self, outcomes: &[StoreOutcome]) {
         self.local.add_store_outcomes(outcomes);
         while let Some(outcome) =
             self.local.next_store_outcome(!self.executor.tracker().has_stalled())
         {
-            self.outputs.warn_of(&outcome);
+            self.outputs.warn_of_store_outcome(&outcome);
             let StoreOutcome { id: Some(id), name, result, .. } = outcome else { continue };
             let timeline = &mut self.timeline;
             timeline.store_queue_mut().end_job(id);
@@ -159,9 +162,11 @@ impl Coordinator {
     }
 }
 
-/// Loading. The new timeline is built whole before the old one goes, so a failure changes nothing.
+/// Loading. The new timeline is built completely before the old one is dropped, so a failure
+/// changes nothing.
 impl Coordinator {
-    /// For a test or a script. Its pointer is no real one, so that goes back to where it was too.
+    /// Loads a save for a test or a script. Their pointer is not a real one, so it is also put back
+    /// where it was in the save.
     pub(crate) async fn load_between_frames(
         &mut self,
         slot: &str,
@@ -182,7 +187,8 @@ impl Coordinator {
             .state(self.frames, globals.map(|it| (it.scene_type.name.into(), it.value)).collect())
     }
 
-    /// Becomes the game that had this save on this machine.
+    /// Jumps to the recorded start of a crash report: loads its save, and adopts the state of the
+    /// machine that recorded it.
     pub(crate) async fn skip_to(
         &mut self,
         machine: MachineState,
@@ -192,7 +198,8 @@ impl Coordinator {
         self.local.set_facts(&machine);
         // The save has every global scene that there was, so none may start afresh.
         self.load_with_globals(Vec::new(), "the recorded save", save, assets).await?;
-        // Again, since the scenes that made way for it may have set data as they exited.
+        // The store's contents are set again, since the old scenes may have set data as they
+        // exited.
         self.local.set_stored(machine.stored);
         (self.frames, *self.local.devices_mut()) = (machine.frame, machine.devices);
         let stack = self.timeline.stack_mut();
@@ -208,7 +215,8 @@ impl Coordinator {
         Ok(())
     }
 
-    /// For those that are loading as far as the game knows, when a save or a replay has said so.
+    /// Starts a job for each asset that the game lists as loading. After a load or a replay, no job
+    /// is running for them.
     pub(crate) fn request_loading_assets(&mut self) {
         let loading = self.timeline.state().assets().iter().filter(|(_, result)| result.is_none());
         loading.for_each(|(key, _)| self.outputs.add_job(Job::LoadAsset(key.clone())));
@@ -227,7 +235,8 @@ impl Coordinator {
         loaded
     }
 
-    /// Each of `globals` that the save cannot restore starts afresh. Returns whether it is exact.
+    /// Replaces the game with a save. Each of `globals` that the save cannot restore starts afresh.
+    /// Returns whether the physics was restored exactly.
     pub(crate) async fn load_with_globals(
         &mut self,
         globals: Vec<SerializedScene>,
@@ -245,7 +254,7 @@ impl Coordinator {
         let new = mem::replace(&mut self.timeline, old);
         let restored = restored.map_err(|why| {
             new.stack().iter().for_each(|scene| self.executor.discard(scene.actor()));
-            self.outputs.go_back_to(outputs_before);
+            self.outputs.truncate_to(outputs_before);
             refused(why)
         })?;
 
@@ -259,7 +268,8 @@ impl Coordinator {
         }
         let mut requests = restored.requests;
         requests.extend(self.start_missing_globals(globals, &removed_globals).await);
-        // Nobody has entered or exited, as far as the loaded game knows.
+        // Only faults are announced. As far as the loaded game knows, no scene has entered or
+        // exited.
         self.timeline.announcements_mut().retain(|event| event.kind() == TypeId::of::<Fault>());
         restored
             .warnings
@@ -269,7 +279,7 @@ impl Coordinator {
         Ok(!restored.is_inexact)
     }
 
-    /// Starts the scenes in the present timeline, which is the save's.
+    /// Starts a save's scenes. The caller has put the save's timeline in `self.timeline`.
     async fn restore_scenes(
         &mut self,
         scenes: Vec<UnstartedScene>,
@@ -313,17 +323,18 @@ impl Coordinator {
         Ok(all)
     }
 
-    /// The old scenes exit. Of all that they have asked for, only keyed data outlasts them.
+    /// Has the old scenes exit, and switches to the new timeline. Their last requests are dropped,
+    /// except those that set keyed data.
     async fn replace_timeline(&mut self, new: Timeline) {
         self.timeline.announcements_mut().clear();
         let mut requests = self.cancel_transition(ExitReason::Load).await;
         while let Some(index) = self.timeline.stack().next_to_exit() {
-            requests.extend(self.stop(index, exit(ExitReason::Load, None)).await);
+            requests.extend(self.stop_scene(index, exit(ExitReason::Load, None)).await);
         }
         let data = requests.extract_if(.., |pending| pending.is_for_keyed_data()).collect();
         let mut old = mem::replace(&mut self.timeline, new);
         self.timeline.announcements_mut().append(old.announcements_mut());
-        // Their scenes are gone, so a panic in a `Drop` is nobody's fault.
+        // The old scenes are gone, so there is no scene to blame for a panic in a `Drop`.
         catch_panic("dropping the old game", || drop((old, requests))).ok();
 
         self.apply(data).await;
@@ -334,9 +345,9 @@ impl Coordinator {
         self.request_loading_assets();
         let state = self.timeline.state();
         state
-            .cues_to_restart_sound()
+            .requests_to_restart_sound()
             .into_iter()
-            .for_each(|cue| self.outputs.add_job(Job::Sound(cue)));
+            .for_each(|mixer_request| self.outputs.add_job(Job::Sound(mixer_request)));
         let failures = state.assets().values().flatten().filter_map(|result| result.as_ref().err());
         failures.for_each(|message| self.outputs.warn(message));
     }
@@ -347,8 +358,8 @@ impl Coordinator {
         removed: &[String],
     ) -> Vec<PendingRequest> {
         let mut requests = Vec::new();
-        // Each gets a new id, since a loaded scene may be a child of the old one, whose count of
-        // children starts again.
+        // A global scene that starts afresh gets a new id. With its old id it would number its
+        // children from the start again, and could repeat the id of a loaded scene.
         let loaded: Vec<_> = self.timeline.stack().iter().map(|scene| scene.id()).collect();
         for (nth, recipe) in globals.into_iter().enumerate() {
             let (name, stack) = (recipe.scene_type.name, self.timeline.stack_mut());
@@ -363,7 +374,10 @@ impl Coordinator {
                     Ok(start) => {
                         let new = NewScene { id, start, policy: None, role: Role::Global };
                         requests.extend(
-                            self.start(index, new, ids::ROOT).await.unwrap_or_default().requests,
+                            self.start_scene(index, new, ids::ROOT)
+                                .await
+                                .unwrap_or_default()
+                                .requests,
                         );
                     }
                     Err(why) => self.warn(&format!("scene \"{name}\" cannot start afresh: {why}.")),

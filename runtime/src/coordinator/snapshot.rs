@@ -1,6 +1,6 @@
 //! The steps of taking the whole game's state, for a save or for a hash.
 //!
-//! A failure is a sentence that follows "cannot save".
+//! An error from this module is a sentence that can follow "cannot save".
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -21,12 +21,12 @@ pub(super) fn check_saveable(
     timeline: &Timeline,
     config: &Config,
     stalled: &[InFlight],
-    has_lost_a_scene: bool,
+    has_saved_scene_failed: bool,
 ) -> Result<(), String> {
     if timeline.transition().is_some() {
         return Err("a transition is under way. Save when it has ended.".into());
     }
-    if has_lost_a_scene {
+    if has_saved_scene_failed {
         return Err(
             "a scene failed as the game was ending, and the save would lack it. The slot is \
                     as it was."
@@ -54,7 +54,8 @@ pub(super) fn capture_messages(timeline: &Timeline, to_save: bool) -> Vec<(usize
     present.map(|(index, scene)| (index, message(scene))).collect()
 }
 
-/// `asked` has the indices of the scenes that were sent a message, in order.
+/// Pairs each saved scene's entry with the state that it answered. `asked` has the indices of the
+/// scenes that were sent a message, in order.
 pub(super) fn scenes(
     timeline: &Timeline,
     asked: &[usize],
@@ -77,7 +78,7 @@ pub(super) fn scenes(
     saved_scenes(timeline).map(snapshot).collect()
 }
 
-/// All that belongs to no scene.
+/// Writes the state that belongs to no scene.
 pub(super) fn game(
     timeline: &Timeline,
     config: &Config,
@@ -89,7 +90,7 @@ pub(super) fn game(
     })
 }
 
-/// What a scene could not bring back as it was saved.
+/// Describes what a scene could not restore as it was saved.
 pub(super) fn restore_warnings(scene: &str, restored: &Restored) -> Vec<String> {
     let letters = restored.unknown_letters.iter().map(|kind| {
         format!(

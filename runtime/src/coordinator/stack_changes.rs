@@ -16,9 +16,9 @@ use crate::{
     },
 };
 
-/// On request.
+/// Starting and stopping scenes on request.
 impl Coordinator {
-    /// Returns what the hooks that it ran asked for.
+    /// Applies an edit, or begins its transition. Returns the requests of the hooks that it ran.
     pub(super) async fn edit_stack(
         &mut self,
         sender: SceneRef,
@@ -34,20 +34,23 @@ impl Coordinator {
         let mut caused = self.stop_scenes(change.leaving, &change.exit, change.answer).await;
         if let Some(new_scene) = new_scene {
             caused.extend(
-                self.start(index, new_scene, change.opener).await.unwrap_or_default().requests,
+                self.start_scene(index, new_scene, change.opener)
+                    .await
+                    .unwrap_or_default()
+                    .requests,
             );
         }
         caused
     }
 
-    /// Reports what is wrong with the edit, if anything is.
+    /// Checks the edit. If it is not valid, reports why and returns None.
     fn plan_change(
         &mut self,
         sender: SceneRef,
         edit: Edit<AnyScene>,
         site: CallSite,
     ) -> Option<StackChange> {
-        // A refused edit is dropped in there, and with it a value of the game's.
+        // Planning drops an edit that it refuses, and with it a scene value whose `Drop` may panic.
         let plan = || StackChange::plan(self.timeline.stack(), &self.config, sender, edit);
         match catch_panic("dropping a request", plan) {
             Ok(Ok(change)) => {
@@ -64,15 +67,16 @@ impl Coordinator {
             Ok(Err(EditError::NotRunning(target))) => {
                 self.report_not_running(sender, &target, "stop", site)
             }
-            Ok(Err(EditError::TooManyScenes)) => self.report_excess(sender, Limit::Scenes),
+            Ok(Err(EditError::TooManyScenes)) => self.report_over_limit(sender, Limit::Scenes),
             Ok(Err(EditError::SenderGone)) => {}
             Err(panic) => self.report_fault(sender, *panic),
         }
         None
     }
 
-    /// Returns what its `enter` asked for, or None if that panicked and it has not started.
-    pub(super) async fn start(
+    /// Inserts a scene at `index`, and runs its `enter`. Returns None if that panicked, and the
+    /// scene has not started.
+    pub(super) async fn start_scene(
         &mut self,
         index: usize,
         new: NewScene<ReadyScene>,
@@ -89,7 +93,7 @@ impl Coordinator {
             return Some(replies);
         }
         self.discard(replies.requests, None);
-        let failed = self.remove(index);
+        let failed = self.remove_scene(index);
         self.timeline.note_failed_start(failed);
         None
     }
@@ -99,7 +103,8 @@ impl Coordinator {
         self.executor.spawn(scene, SceneInstance::new(scene.id, value, settings, plugins))
     }
 
-    /// From the top down, and then delivers the answer. Returns what their `exit` hooks asked for.
+    /// Stops these scenes from the top down, and then delivers the answer of a `close_with`.
+    /// Returns the requests of their `exit` hooks.
     async fn stop_scenes(
         &mut self,
         indices: Range<usize>,
@@ -108,7 +113,7 @@ impl Coordinator {
     ) -> Vec<PendingRequest> {
         let mut caused = Vec::new();
         for index in indices.rev() {
-            caused.extend(self.stop(index, exit.clone()).await);
+            caused.extend(self.stop_scene(index, exit.clone()).await);
         }
         let stack = self.timeline.stack_mut();
         if let Some((opener, letter)) = answer
@@ -119,14 +124,16 @@ impl Coordinator {
         caused
     }
 
-    /// Returns what its `exit` asked for. If that is late, the scene leaves the stack all the same.
-    pub(super) async fn stop(&mut self, index: usize, exit: Exit) -> Vec<PendingRequest> {
-        // Requests wait for a stalled scene, so one that is stopped while stalled has been given up.
+    /// Runs a scene's `exit`, and returns that hook's requests. The scene leaves the stack even if
+    /// the hook is late.
+    pub(super) async fn stop_scene(&mut self, index: usize, exit: Exit) -> Vec<PendingRequest> {
+        // Requests wait for a stalled scene, so one that is stopped while stalled has been given up
+        // on.
         if let Some(ticket) = self.timeline.stack()[index].stalled_on() {
             return self.remove_stalled_on(ticket);
         }
         let replies = self.send(index, Message::Exit(exit)).await;
-        let scene = self.remove(index);
+        let scene = self.remove_scene(index);
         match scene.stalled_on() {
             None => self.timeline.announce(announcement::exited(scene.id(), scene.name())),
             Some(ticket) if self.executor.tracker().waits_for_all() => {
@@ -138,7 +145,7 @@ impl Coordinator {
     }
 
     /// Takes a scene out of the stack, and ends its actor and its tasks. No hook runs.
-    fn remove(&mut self, index: usize) -> SceneEntry {
+    fn remove_scene(&mut self, index: usize) -> SceneEntry {
         let scene = self.timeline.remove_scene(index);
         self.abort_tasks(scene.id(), scene.has_spawned_tasks());
         self.executor.stop(scene.actor(), scene.scene_ref());
@@ -152,9 +159,10 @@ impl Coordinator {
     }
 }
 
-/// Through a transition.
+/// Changing the stack through a transition.
 impl Coordinator {
-    /// Has the new scene enter, and keeps it aside until the swap. If it panics, nothing else happens.
+    /// Runs the new scene's `enter`, and keeps that scene outside the stack until the swap. If
+    /// `enter` panics, no transition begins.
     async fn begin_transition(
         &mut self,
         mut change: StackChange,
@@ -164,7 +172,9 @@ impl Coordinator {
         let (mut incoming, mut entered) = (None, Replies::default());
         if let Some(new_scene) = change.new_scene.take() {
             let index = change.leaving.end;
-            let Some(replies) = self.start(index, new_scene, change.opener).await else { return };
+            let Some(replies) = self.start_scene(index, new_scene, change.opener).await else {
+                return;
+            };
             (incoming, entered) = (Some(self.timeline.remove_scene(index)), replies);
         }
         let swap = PendingSwap { change, incoming, assets: entered.assets, awaits_scenes: false };
@@ -172,7 +182,8 @@ impl Coordinator {
         self.timeline.deferred_mut().push_front(Blocker::Swap, entered.requests);
     }
 
-    /// Does either if it is time, and returns the requests that were waiting for that.
+    /// Swaps the scenes or ends the transition, if either is due. Returns the requests that were
+    /// waiting for that.
     pub(super) async fn swap_or_end_transition(&mut self) -> Option<Vec<PendingRequest>> {
         let transition = self.timeline.transition()?;
         if transition.is_over() {
@@ -199,26 +210,28 @@ impl Coordinator {
         Some(caused)
     }
 
-    /// Completes it at once, since the game is ending. Returns all that was waiting.
+    /// Completes the transition at once, because the game is ending. Returns the requests that were
+    /// waiting for it, or None if there is no transition.
     pub(super) async fn skip_transition(&mut self) -> Option<Vec<PendingRequest>> {
         let mut requests = self.swap().await.unwrap_or_default();
         requests.extend(self.timeline.end_transition()?.0);
         Some(requests)
     }
 
-    /// The incoming scene exits. Returns all that was waiting, and what that `exit` asked for.
+    /// Ends the transition without its swap, so the incoming scene exits. Returns the requests that
+    /// were waiting, and those of that `exit`.
     pub(super) async fn cancel_transition(&mut self, reason: ExitReason) -> Vec<PendingRequest> {
         let Some((mut requests, swap)) = self.timeline.end_transition() else { return Vec::new() };
         requests.extend(self.timeline.deferred_mut().release(Blocker::Swap));
         if let Some(PendingSwap { incoming: Some(scene), change, .. }) = swap {
             self.timeline.stack_mut().insert(change.leaving.end, scene);
-            requests.extend(self.stop(change.leaving.end, exit(reason, None)).await);
+            requests.extend(self.stop_scene(change.leaving.end, exit(reason, None)).await);
         }
         requests
     }
 }
 
-/// After a panic, as the scene's `ON_PANIC` says.
+/// Restarting or stopping a scene after a panic, as its `ON_PANIC` says.
 impl Coordinator {
     /// Restarts or stops the scenes that have panicked. Returns what their hooks asked for.
     pub(super) async fn supervise(&mut self) -> Vec<PendingRequest> {
@@ -238,7 +251,7 @@ impl Coordinator {
         let (id, scene_type) = (stack[index].id(), stack[index].scene_type());
         if !stack.update(index, |scene| scene.begin_restart(now)) {
             let panic = stack.update(index, SceneEntry::take_panic);
-            let requests = self.stop(index, exit(ExitReason::Panicked, None)).await;
+            let requests = self.stop_scene(index, exit(ExitReason::Panicked, None)).await;
             panic.into_iter().for_each(|panic| self.announce_failure(id, scene_type, panic));
             return requests;
         }
@@ -257,12 +270,13 @@ impl Coordinator {
             stack.note_panics(has_panicked);
             return self.timeline.announce(announcement::restarted(id, *from_checkpoint, panic));
         }
-        let scene = self.remove(index);
+        let scene = self.remove_scene(index);
         self.timeline.announce(announcement::exited(id, scene.name()));
         self.announce_failure(id, scene.scene_type(), panic);
     }
 
-    /// A save that was asked for with the scene in the game must not replace a good one without it.
+    /// Announces that a scene has failed, and refuses the saves that are waiting. They were asked
+    /// for while the scene was running, and must not replace a good save with one that lacks it.
     fn announce_failure(&mut self, id: SceneId, scene_type: SceneType, fault: Fault) {
         if scene_type.saved {
             let name = scene_type.name;
@@ -273,15 +287,17 @@ impl Coordinator {
                 self.warn(&failure.message);
                 self.timeline.announce(failure);
             }
-            self.quit.has_lost_a_scene = self.quit.is_closing;
+            self.quit.has_saved_scene_failed = self.quit.is_closing;
         }
         self.timeline.announce(announcement::failed(id, fault));
     }
 }
 
-/// After a stall that has gone on too long. Each returns the requests that no longer have to wait.
+/// Removing scenes that have been stalled for too long. Each method returns the requests that no
+/// longer have to wait.
 impl Coordinator {
-    /// Removes the scenes that had all their time within one wait. None if there are none.
+    /// Removes the scenes that used up their whole stall limit within one wait. Returns None if
+    /// there are none.
     pub(super) fn remove_given_up(&mut self) -> Option<Vec<PendingRequest>> {
         let given_up = self.executor.tracker_mut().take_stalled(InFlight::is_given_up);
         given_up.first()?;
@@ -310,8 +326,9 @@ impl Coordinator {
         released
     }
 
-    /// From the stack, or from its transition, which then ends with the old scenes in place. None
-    /// if it stalled in its `exit`, and has left both already.
+    /// Removes this message's scene from the stack, or from its transition, which then ends with
+    /// the old scenes in place. Returns None if the scene stalled in its `exit`, and so has left
+    /// already.
     pub(super) fn remove_scene_of(
         &mut self,
         message: &InFlight,
@@ -319,7 +336,7 @@ impl Coordinator {
         if let Some(index) =
             self.timeline.stack().index_of_stalled(message.scene.id, message.ticket)
         {
-            return Some((self.remove(index), Vec::new()));
+            return Some((self.remove_scene(index), Vec::new()));
         }
         self.timeline.incoming().filter(|scene| scene.stalled_on() == Some(message.ticket))?;
         let (released, swap) = self.timeline.end_transition()?;

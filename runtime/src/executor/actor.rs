@@ -6,11 +6,11 @@ use greenroom_scenes::{SceneInstance, api::AnyScene, catch_panic};
 use super::signal::ActorIdentity;
 use crate::platform;
 
-/// Names an actor until it is stopped or discarded. Then it may be given to another.
+/// Identifies an actor until it is stopped or discarded. After that the id may be reused.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct ActorId(pub(super) usize);
 
-/// Also gives the scene back, unless that was its last message.
+/// Handles one message. Returns the report, and the scene unless that was its last message.
 pub(super) fn handle_message(
     mut instance: Box<SceneInstance>,
     identity: &ActorIdentity,
@@ -22,7 +22,8 @@ pub(super) fn handle_message(
     let mut report = span_of(&envelope.message, identity).in_scope(|| instance.handle(envelope));
     report.took = began.map(|began| platform::now() - began).unwrap_or_default();
     if exits || starts && matches!(report.answer, Answer::Failed) {
-        // Before the reply, so that nothing of a stopped scene outlives its frame.
+        // The scene is dropped before the reply is sent, so that nothing of a stopped scene
+        // outlives its frame.
         let dropped = catch_panic("dropping the scene", || drop(instance));
         report.faults.extend(dropped.err().map(|fault| *fault));
         return (report, None);
@@ -30,7 +31,8 @@ pub(super) fn handle_message(
     (report, Some(instance))
 }
 
-/// For a scene that was removed without its hooks. Nobody is left to hear of a panic in its `Drop`.
+/// Drops a scene that was removed without its hooks. A panic in its `Drop` is ignored, since there
+/// is no report to carry it.
 pub(super) fn drop_quietly<T>(scene: T) {
     catch_panic("dropping the scene", || drop(scene)).ok();
 }

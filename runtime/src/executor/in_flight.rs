@@ -24,16 +24,19 @@ pub(crate) struct InFlight {
     pub(crate) kind: MessageKind,
     /// The version of the facts that the scene was sent.
     pub(crate) facts_version: u64,
-    /// Why the game goes on without the report, even if that has come since.
+    /// Why the game goes on without the report, even if the report has arrived since. None if the
+    /// message has not stalled.
     pub(crate) stall: Option<StallReason>,
     pub(super) placement: Placement,
-    /// Copies of the letters that it carried, so that a slow scene does not decide when they drop.
+    /// Copies of the letters that the message carried, so that a slow scene does not decide when
+    /// they are dropped.
     pub(super) mail: Vec<AnyEvent>,
     pub(super) report: Option<Report<AnyScene>>,
-    /// Whether `stall` was set as it was sent. Such a stall holds however quick the scene is.
-    pub(super) is_stall_foreseen: bool,
-    /// Whether the watchdog has said so. That takes effect only through a frame's input, so that a
-    /// replay has it too.
+    /// Whether `stall` was set when the message was sent. Such a stall holds however quickly the
+    /// scene replies.
+    pub(super) was_stalled_at_send: bool,
+    /// Whether the watchdog has found the message overdue. That takes effect only through a frame's
+    /// input, so that a replay records it.
     pub(super) is_overdue: bool,
 }
 
@@ -56,9 +59,10 @@ pub(crate) enum MessageKind {
 pub(crate) enum StallReason {
     /// The scene is slow, or is a background scene. Its report is applied in a later frame.
     Late,
-    /// `Headless::stall` asked for it. It lasts for this much of the frames' time.
+    /// `Headless::stall` asked for the stall. It lasts until the frames' time that has `passed`
+    /// reaches `length`.
     Planned { length: Ticks, passed: Ticks },
-    /// The scene has had all its time, and is to be removed.
+    /// The scene has used up its stall limit, and is to be removed.
     GivenUp,
 }
 
@@ -71,7 +75,7 @@ pub(super) enum Placement {
 }
 
 impl InFlight {
-    /// None if the game has gone on without it.
+    /// Takes the report. Returns None if the message has stalled.
     pub(crate) fn take_report(&mut self) -> Option<Report<AnyScene>> {
         self.report.take_if(|_| self.stall.is_none())
     }
@@ -101,7 +105,8 @@ impl MessageKind {
         }
     }
 
-    /// False for those whose result is needed at once, which are waited for until they are overdue.
+    /// False for the messages whose result is needed at once. The game waits for those until they
+    /// are overdue.
     pub(super) fn can_be_late(self) -> bool {
         !matches!(self, Self::Restore | Self::Capture | Self::Visit | Self::SharedUpdate)
     }

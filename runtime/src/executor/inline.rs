@@ -23,10 +23,11 @@ pub(super) struct InlineActors {
 
 struct InlineActor {
     identity: Arc<ActorIdentity>,
-    /// None once it has had its last message.
+    /// None once the scene has had its last message.
     instance: Option<Box<SceneInstance>>,
     has_postponed: bool,
-    /// Whether it is kept only for that message, as when its `exit` is late.
+    /// Whether the actor has been removed, and is kept only for its postponed message, as when its
+    /// `exit` is late.
     is_removed: bool,
 }
 

@@ -47,7 +47,7 @@ enum Actors {
 }
 
 impl Executor {
-    /// With no `workers`, it is the inline executor. In `real_time`, frames go on without late and
+    /// With no `workers`, scenes run inline. In `real_time`, frames go on without late and
     /// background scenes.
     pub(crate) fn new(config: &Config, workers: Option<Spawner>, real_time: bool) -> Self {
         let spare_workers = config.workers.is_none().then_some(Workers::SPARE);
@@ -62,7 +62,7 @@ impl Executor {
         }
     }
 
-    /// An empty executor on the same threads, which waits for every scene.
+    /// Makes an empty executor on the same threads, which waits for every scene.
     pub(crate) fn sibling(&self, config: &Config) -> Self {
         let workers = match &self.actors {
             Actors::Tasks(actors) => Some(actors.workers().clone()),
@@ -83,7 +83,7 @@ impl Executor {
         &self.stopped
     }
 
-    /// The new actor waits for `Enter` or `Restore`.
+    /// Starts a scene's actor. Its first message must be `Enter` or `Restore`.
     pub(crate) fn spawn(&mut self, scene: SceneRef, instance: SceneInstance) -> ActorId {
         let identity = self.signals.identity(scene.id, scene.name);
         match &mut self.actors {
@@ -92,13 +92,13 @@ impl Executor {
         }
     }
 
-    /// Ends the actor of a scene that the game has seen running.
+    /// Ends an actor, and remembers that its scene has stopped, for requests that still name it.
     pub(crate) fn stop(&mut self, actor: ActorId, scene: SceneRef) {
         self.stopped.add(scene, self.tracker.next_ticket());
         self.discard(actor);
     }
 
-    /// Ends an actor once it has handled any message that it has.
+    /// Ends an actor once it has handled any message that it has, without remembering its scene.
     pub(crate) fn discard(&mut self, actor: ActorId) {
         match &mut self.actors {
             Actors::Tasks(actors) => actors.remove(actor),
@@ -111,7 +111,7 @@ impl Executor {
         self.stopped.forget_up_to(self.tracker.stalled().first().map(|oldest| oldest.ticket));
     }
 
-    /// The report comes with the next [`Executor::wait`].
+    /// Sends a message. Its report comes with the next [`Executor::wait`].
     pub(crate) fn send(
         &mut self,
         actor: ActorId,
@@ -120,14 +120,14 @@ impl Executor {
         envelope: Envelope,
     ) {
         let is_replaying = self.tracker.is_replaying();
-        let sent = self.tracker.open(scene, MessageKind::of(&envelope.message));
+        let sent = self.tracker.add_message(scene, MessageKind::of(&envelope.message));
         sent.facts_version = facts_version;
         if let Message::Tick(tick) = &envelope.message {
             sent.mail.clone_from(&tick.mail);
         }
         match &mut self.actors {
             Actors::Tasks(actors) => actors.send(actor, sent.ticket, sent.placement, envelope),
-            // It may be stuck for ever, as it was when the replay was recorded.
+            // This message stalled in the recording, and running it here might never return.
             Actors::Inline(actors) if is_replaying && sent.stall.is_some() => {
                 actors.postpone(actor, sent.ticket, envelope);
             }
@@ -135,7 +135,8 @@ impl Executor {
         }
     }
 
-    /// The messages sent since the last wait, in order, once each has its report or has stalled.
+    /// Waits until each message sent since the last wait has its report or has stalled. Returns
+    /// them in the order that they were sent.
     pub(crate) async fn wait(&mut self) -> Vec<InFlight> {
         while self.tracker.is_waiting() {
             self.tracker.receive(self.signals.next().await);
@@ -150,7 +151,7 @@ impl Executor {
         kind: MessageKind,
         code: impl FnOnce() -> Answer + Send + 'static,
     ) -> InFlight {
-        let sent = self.tracker.open(SceneRef { is_background: false, ..scene }, kind);
+        let sent = self.tracker.add_message(SceneRef { is_background: false, ..scene }, kind);
         let identity = self.signals.identity(scene.id, scene.name);
         let report = || Report { answer: code(), ..Report::default() };
         match &self.actors {
@@ -161,7 +162,7 @@ impl Executor {
         self.wait().await.pop().expect("one message was sent")
     }
 
-    /// Adds to a frame's input which stalled scenes are back, and which have had all their time.
+    /// Adds to a frame's input which stalled scenes have replied, and which are to be given up on.
     pub(crate) fn describe_stalled(&mut self, input: &mut FrameInput) {
         while self.tracker.has_stalled()
             && let Some(signal) = self.signals.try_next()
@@ -171,7 +172,7 @@ impl Executor {
         self.tracker.describe_stalled(input);
     }
 
-    /// Until each of these stalled messages has its report, or has had all its time.
+    /// Waits until each matching stalled message has its report, or is overdue.
     pub(crate) async fn await_stalled(&mut self, is_wanted: impl Fn(&InFlight) -> bool) {
         while let Some(ticket) = self.tracker.first_awaited(&is_wanted) {
             if let Actors::Inline(actors) = &mut self.actors {
@@ -181,13 +182,17 @@ impl Executor {
         }
     }
 
-    /// The same, and then they no longer count as stalled. Those given up have no report.
-    pub(crate) async fn recall(&mut self, is_wanted: impl Fn(&InFlight) -> bool) -> Vec<InFlight> {
+    /// Waits as `await_stalled` does, and then takes those messages out of the stalled list. Those
+    /// that were given up on have no report.
+    pub(crate) async fn collect_stalled(
+        &mut self,
+        is_wanted: impl Fn(&InFlight) -> bool,
+    ) -> Vec<InFlight> {
         self.await_stalled(&is_wanted).await;
-        self.tracker.end_recall(is_wanted)
+        self.tracker.take_resolved(is_wanted)
     }
 
-    /// Nobody waits for this report any more.
+    /// Stops waiting for this message's report for good.
     pub(crate) fn abandon(&mut self, message: &InFlight) {
         self.tracker.abandon(message);
         if let Actors::Inline(actors) = &mut self.actors {

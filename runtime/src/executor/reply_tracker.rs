@@ -1,4 +1,7 @@
-//! Which reports the game waits for, and which it goes on without. It reads no clock and no channel.
+//! The state machine that decides which replies the game waits for, and which it goes on without.
+//! It reads no clock and no channel.
+//!
+//! A *wait* is one batch of messages: they are all sent, and then the game waits for their replies.
 //!
 //! Which scene will be late is the one unpredictable thing that a frame's input cannot say
 //! beforehand. So the waits of each step are numbered, and the stalls in each are recorded. A replay
@@ -11,16 +14,16 @@ use std::{collections::BTreeMap, time::Duration};
 
 use greenroom_protocol::{SceneId, Target, TargetKind, Ticks};
 
-use crate::{format::FrameInput, format::Stall};
-
 use super::{
     in_flight::{InFlight, MessageKind, Placement, SceneRef, StallReason},
     signal::{Signal, Ticket},
 };
+use crate::format::{FrameInput, Stall};
 
 pub(crate) struct ReplyTracker {
-    /// The messages of the wait that is under way, and how many of them it still waits for.
+    /// The messages of the wait that is under way.
     current: Vec<InFlight>,
+    /// How many of the messages in `current` have neither been answered nor stalled.
     awaited: usize,
     /// The messages that frames have gone on without, oldest first.
     stalled: Vec<InFlight>,
@@ -34,21 +37,22 @@ pub(crate) struct ReplyTracker {
     spare_workers: Option<usize>,
     /// How many workers are held by scenes that have been removed.
     lost_workers: usize,
+    /// The stalls that `Headless::stall` has asked for, and that have not begun.
     planned: Vec<(Target, Ticks)>,
     log: StallLog,
 }
 
-/// The stalls of one step of the game: a frame, or something that the driver does between two.
+/// The stalls of one step of the game: a frame, or something that the session does between two.
 #[derive(Default)]
 struct StallLog {
     /// How many waits the step has had so far.
     waits: u32,
     recorded: Vec<Stall>,
-    /// In a replay, what stalls in which wait.
+    /// In a replay, the recorded stalls, by the number of their wait and by scene.
     replayed: Option<BTreeMap<(u32, SceneId), StallReason>>,
 }
 
-/// For the driver.
+/// For the session.
 impl ReplyTracker {
     /// Begins a step of the game. `replayed` is what stalled in it when it was recorded.
     pub(crate) fn begin_step(&mut self, replayed: Option<Vec<Stall>>) {
@@ -59,21 +63,21 @@ impl ReplyTracker {
         self.log = StallLog { replayed, ..StallLog::default() };
     }
 
-    /// Returns what stalled in it.
+    /// Ends the step, and returns its stalls.
     pub(crate) fn end_step(&mut self) -> Vec<Stall> {
         self.log.replayed = None;
         std::mem::take(&mut self.log.recorded)
     }
 
-    /// The scene's next message will count as taking this long.
+    /// Makes the scene's next message count as taking this long.
     pub(crate) fn plan_stall(&mut self, scene: Target, length: Ticks) {
         self.planned.push((scene, length));
     }
 
-    /// Adds to a frame's input which stalled scenes are back, and which have had all their time.
+    /// Adds to a frame's input which stalled scenes have replied, and which are to be given up on.
     pub(super) fn describe_stalled(&mut self, input: &mut FrameInput) {
         for message in &mut self.stalled {
-            let (is_back, is_lost) = match &mut message.stall {
+            let (has_replied, is_given_up) = match &mut message.stall {
                 Some(StallReason::Planned { length, passed }) => {
                     *passed += input.dt;
                     let ends_in_time = *length <= self.remove_after;
@@ -82,15 +86,15 @@ impl ReplyTracker {
                 Some(StallReason::GivenUp) => (false, true),
                 _ => (message.report.is_some() || !self.real_time, message.is_overdue),
             };
-            let list = if is_back { &mut input.replied } else { &mut input.given_up };
-            list.extend((is_back || is_lost).then_some(message.scene.id));
+            let list = if has_replied { &mut input.replied } else { &mut input.given_up };
+            list.extend((has_replied || is_given_up).then_some(message.scene.id));
         }
     }
 }
 
 /// For the coordinator.
 impl ReplyTracker {
-    /// Oldest first.
+    /// The stalled messages, oldest first.
     pub(crate) fn stalled(&self) -> &[InFlight] {
         &self.stalled
     }
@@ -108,7 +112,7 @@ impl ReplyTracker {
         std::mem::replace(&mut self.waits_for_all, waits)
     }
 
-    /// For a message that came out of a wait without its report.
+    /// Keeps a message that came out of a wait without its report.
     pub(crate) fn add_stalled(&mut self, message: InFlight) {
         self.stalled.push(message);
     }
@@ -117,8 +121,8 @@ impl ReplyTracker {
         self.stalled.extract_if(.., |message| is_wanted(message)).collect()
     }
 
-    /// Stands for a message that stalled between the frames of a recording, and that a replay of
-    /// it never sends.
+    /// Adds a placeholder for a message that stalled between the frames of a recording, and that
+    /// the replay never sends.
     pub(crate) fn add_unsent_stall(&mut self, scene: SceneRef) -> Ticket {
         let message = self.new_message(scene, MessageKind::Capture);
         self.stalled.push(message);
@@ -156,8 +160,8 @@ impl ReplyTracker {
         self.log.replayed.is_some()
     }
 
-    /// Adds a message to the current wait. It has a `stall` already if the wait will skip it.
-    pub(super) fn open(&mut self, scene: SceneRef, kind: MessageKind) -> &mut InFlight {
+    /// Adds a message to the current wait. Its `stall` is already set if the wait will skip it.
+    pub(super) fn add_message(&mut self, scene: SceneRef, kind: MessageKind) -> &mut InFlight {
         let message = self.new_message(scene, kind);
         self.awaited += usize::from(message.stall.is_none());
         self.current.push_mut(message)
@@ -177,8 +181,9 @@ impl ReplyTracker {
         let was_awaited = message.report.is_none() && message.stall.is_none();
         match signal {
             Signal::Reply(_, report) => {
-                // While the wait lasts for other scenes, a late one can still make it.
-                message.stall.take_if(|_| !message.is_stall_foreseen);
+                // A late reply still counts if the wait has not ended, because other scenes are
+                // keeping it open.
+                message.stall.take_if(|_| !message.was_stalled_at_send);
                 message.report = Some(report);
             }
             Signal::Late(_) if was_awaited && may_skip && message.kind.can_be_late() => {
@@ -196,7 +201,7 @@ impl ReplyTracker {
         std::mem::take(&mut self.current)
     }
 
-    /// The oldest of these stalled messages whose report may still come.
+    /// The oldest matching stalled message whose report may still come.
     pub(super) fn first_awaited(&self, is_wanted: impl Fn(&InFlight) -> bool) -> Option<Ticket> {
         let is_awaited = |it: &&InFlight| {
             let is_decided = it.report.is_some() || it.is_overdue || it.is_given_up();
@@ -205,25 +210,28 @@ impl ReplyTracker {
         self.stalled.iter().find(is_awaited).map(|message| message.ticket)
     }
 
-    /// Takes these stalled messages out. Each has either its report, or the stall `GivenUp`.
-    pub(super) fn end_recall(&mut self, is_wanted: impl Fn(&InFlight) -> bool) -> Vec<InFlight> {
-        let mut recalled = self.take_stalled(is_wanted);
-        for message in &mut recalled {
-            let is_lost = message.report.is_none()
+    /// Takes out the matching stalled messages. Each then has either its report, or the stall
+    /// `GivenUp`.
+    pub(super) fn take_resolved(&mut self, is_wanted: impl Fn(&InFlight) -> bool) -> Vec<InFlight> {
+        let mut resolved = self.take_stalled(is_wanted);
+        for message in &mut resolved {
+            let is_given_up = message.report.is_none()
                 || message.is_given_up()
                 || self.log.replayed_stall(message.scene.id).is_some();
-            message.stall = is_lost.then_some(StallReason::GivenUp);
+            message.stall = is_given_up.then_some(StallReason::GivenUp);
         }
-        self.log.end_wait(&recalled);
-        recalled
+        self.log.end_wait(&resolved);
+        resolved
     }
 
+    /// Notes that the game will never take this message's report. If it is running on a worker,
+    /// that worker counts as lost.
     pub(super) fn abandon(&mut self, message: &InFlight) {
         self.lost_workers += usize::from(message.holds_a_worker());
     }
 
     fn new_message(&mut self, scene: SceneRef, kind: MessageKind) -> InFlight {
-        let stall = self.foresee_stall(scene, kind);
+        let stall = self.stall_at_send(scene, kind);
         let held = || self.stalled.iter().filter(|it| it.holds_a_worker()).count();
         let lacks_workers = self.spare_workers.is_some_and(|it| self.lost_workers + held() >= it);
         let may_take_long = scene.is_background || stall.is_some() || lacks_workers;
@@ -237,21 +245,23 @@ impl ReplyTracker {
             placement: if may_take_long { Placement::BlockingThread } else { Placement::Worker },
             mail: Vec::new(),
             report: None,
-            is_stall_foreseen: stall.is_some(),
+            was_stalled_at_send: stall.is_some(),
             is_overdue: false,
         }
     }
 
-    fn foresee_stall(&mut self, scene: SceneRef, kind: MessageKind) -> Option<StallReason> {
+    /// The stall that a message has from the moment that it is sent: a recorded one, a planned one,
+    /// or that of a background scene in real time.
+    fn stall_at_send(&mut self, scene: SceneRef, kind: MessageKind) -> Option<StallReason> {
         if self.is_replaying() {
             return self.log.replayed_stall(scene.id);
         }
         if self.waits_for_all || !kind.can_be_late() {
             return None;
         }
-        let is_meant =
+        let is_target =
             |(target, _): &(Target, _)| TargetKind::of(target).matches(scene.id, scene.name);
-        match self.planned.iter().position(is_meant).map(|index| self.planned.remove(index)) {
+        match self.planned.iter().position(is_target).map(|index| self.planned.remove(index)) {
             Some((_, length)) => Some(StallReason::Planned { length, passed: Ticks::ZERO }),
             None => (self.real_time && scene.is_background).then_some(StallReason::Late),
         }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use greenroom_protocol::{Report, SceneId};
 use greenroom_scenes::api::AnyScene;
 
-/// The number of one message. They rise, so replies can be put back in order.
+/// The sequence number of one message, by which replies are put back in order.
 pub(crate) type Ticket = usize;
 
 #[expect(clippy::large_enum_variant, reason = "nearly all are replies")]
 pub(super) enum Signal {
     Reply(Ticket, Report<AnyScene>),
-    /// The scene has been at this message for longer than a frame should wait.
+    /// The scene has spent longer on this message than a frame should wait.
     Late(Ticket),
-    /// It has been at it for so long that it is to be removed.
+    /// The scene has spent so long on this message that it is to be removed.
     Overdue(Ticket),
 }
 
@@ -38,7 +38,7 @@ pub(super) struct ActorIdentity {
 
 impl Signals {
     pub(super) fn new() -> Self {
-        // It needs no bound, since an actor never has two messages outstanding.
+        // The channel needs no bound, since an actor never has two messages outstanding.
         let (sender, receiver) = flume::unbounded();
         Self { sender, receiver }
     }
@@ -59,7 +59,7 @@ impl Signals {
 
 impl ActorIdentity {
     pub(super) fn send(&self, signal: Signal) {
-        // It fails only once the game has been dropped.
+        // Sending fails only once the game has been dropped.
         self.signals.send(signal).ok();
     }
 }

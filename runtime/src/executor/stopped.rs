@@ -1,4 +1,4 @@
-//! Scenes that have stopped so lately that another scene may not know it yet.
+//! Scenes that have stopped so recently that another scene may not know it yet.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +6,8 @@ use greenroom_protocol::{SceneId, Target, TargetKind};
 
 use super::{in_flight::SceneRef, signal::Ticket};
 
-/// A request for one of these is dropped without a fault, since its sender did nothing wrong.
-/// Each has the first ticket that was sent after it stopped.
+/// A request aimed at one of these scenes is dropped without a fault, since its sender did nothing
+/// wrong. Each is stored with the first ticket that was issued after it stopped.
 #[derive(Default)]
 pub(crate) struct StoppedScenes {
     by_id: BTreeMap<SceneId, Ticket>,
@@ -29,8 +29,8 @@ impl StoppedScenes {
 
     /// Keeps only those that stopped after the oldest unanswered message was sent, if there is one.
     pub(super) fn forget_up_to(&mut self, oldest_unanswered: Option<Ticket>) {
-        let is_news = |since: &Ticket| oldest_unanswered.is_some_and(|oldest| *since > oldest);
-        self.by_id.retain(|_, since| is_news(since));
-        self.by_name.retain(|_, since| is_news(since));
+        let is_recent = |since: &Ticket| oldest_unanswered.is_some_and(|oldest| *since > oldest);
+        self.by_id.retain(|_, since| is_recent(since));
+        self.by_name.retain(|_, since| is_recent(since));
     }
 }

@@ -1,4 +1,4 @@
-//! Each scene as a tokio task with a mailbox.
+//! Running each scene as a tokio task with a mailbox.
 
 use std::sync::Arc;
 
@@ -52,7 +52,7 @@ impl TaskActors {
         placement: Placement,
         envelope: Envelope,
     ) {
-        // It fails only once the runtime is shutting down, when no reply is wanted.
+        // Sending fails only once the runtime is shutting down, when no reply is wanted.
         self.mailboxes[to.0].send((ticket, placement, envelope)).ok();
     }
 
@@ -93,7 +93,8 @@ async fn serve(
         let Some(kept) = kept else { return };
         instance = kept;
     }
-    // No watchdog looks after this `Drop`, so it must not be able to hold a worker.
+    // The watchdog does not see this `Drop`, so it runs on a blocking thread, where it cannot hold
+    // a worker.
     workers.spawn_blocking(|| drop_quietly(instance));
 }
 

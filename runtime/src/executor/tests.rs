@@ -1,4 +1,4 @@
-//! The executor with its inline actors, whose futures are ready on their first poll.
+//! Tests of the executor with inline actors, whose futures are ready on their first poll.
 
 use std::{
     pin::pin,
@@ -19,7 +19,8 @@ use serde::{Deserialize, Serialize};
 use super::{ActorId, Executor, SceneRef};
 use crate::{config::Config, format::Stall};
 
-/// Counts its `enter`. The count has one owner fewer once the scene is dropped.
+/// A scene that counts its `enter` calls. The `Arc`'s strong count shows whether it has been
+/// dropped.
 #[derive(Serialize, Deserialize)]
 struct Counter {
     #[serde(skip)]
@@ -88,7 +89,7 @@ fn a_message_that_stalled_in_a_recording_runs_when_it_is_back_even_if_its_scene_
     executor.stop(actor, SCENE);
     executor.forget_stopped();
     assert!(executor.stopped().contains(&SCENE.id.into()), "the stalled message is older");
-    assert!(now(executor.recall(|_| true))[0].take_report().is_some());
+    assert!(now(executor.collect_stalled(|_| true))[0].take_report().is_some());
     assert_eq!((count.load(Relaxed), Arc::strong_count(&count)), (1, 1));
 }
 

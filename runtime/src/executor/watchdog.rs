@@ -15,18 +15,20 @@ use crate::{
     shutdown::Shutdown,
 };
 
+/// How many times the watchdog looks at a scene within the time that makes it late.
 const CHECKS_UNTIL_LATE: u32 = 10;
-/// How long a game may take to end once the player has closed it, and then its store to write.
+/// How long a game may take to end once the player has closed it. The store then gets as long again
+/// to finish writing.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(10);
 
-/// The thread ends when this is dropped.
+/// The handle to the watchdog's thread, which ends when this is dropped.
 pub(super) struct Watchdog {
     stop: Option<(flume::Sender<()>, Thread<()>)>,
     fatal_error: watch::Receiver<Option<Error>>,
 }
 
 /// What the watchdog's thread looks at.
-pub(super) struct Watched {
+pub(super) struct WatchdogThread {
     pub(super) slots: WorkerSlots,
     pub(super) workers: usize,
     pub(super) limits: StallLimits,
@@ -34,14 +36,15 @@ pub(super) struct Watched {
 }
 
 impl Watchdog {
-    pub(super) fn start(watched: Watched) -> io::Result<Self> {
+    pub(super) fn start(watcher: WatchdogThread) -> io::Result<Self> {
         let ((stop, stopped), (publish, fatal_error)) = (flume::bounded(0), watch::channel(None));
-        let run = move || drop(publish.send(watched.run(&stopped)));
+        let run = move || drop(publish.send(watcher.run(&stopped)));
         let thread = platform::spawn_thread("greenroom-watchdog", run)?;
         Ok(Self { stop: Some((stop, thread)), fatal_error })
     }
 
-    /// Why the game cannot go on, once that is so and its store has written what it had.
+    /// Waits until the game cannot go on and its store has finished writing, and returns the
+    /// reason.
     pub(super) async fn fatal_error(&self) -> Error {
         let mut receiver = self.fatal_error.clone();
         let error = receiver.wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
@@ -58,7 +61,7 @@ impl Drop for Watchdog {
     }
 }
 
-impl Watched {
+impl WatchdogThread {
     /// Returns why the game cannot go on, or None if the watchdog is stopped first.
     fn run(&self, stopped: &flume::Receiver<()>) -> Option<Error> {
         let mut since_request = Duration::ZERO;
@@ -81,14 +84,15 @@ impl Watched {
         Some(Error::new(ErrorKind::Ended, cause))
     }
 
-    /// Returns how long the sleep counts for. A debugger stops this thread along with the scenes,
-    /// so a sleep that took far longer than it should counts for little.
+    /// Sleeps until the next check, and returns how much time to count, or None if the watchdog is
+    /// stopped. A debugger stops this thread along with the scenes, so a sleep that took far longer
+    /// than it should counts for little.
     fn sleep(&self, stopped: &flume::Receiver<()>) -> Option<Duration> {
         let interval = self.limits.late / CHECKS_UNTIL_LATE;
         let interval = interval.clamp(Duration::from_millis(1), Duration::from_millis(100));
         let began = platform::now();
-        let goes_on = stopped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout);
-        goes_on.then(|| (platform::now() - began).min(interval * 2))
+        let is_running = stopped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout);
+        is_running.then(|| (platform::now() - began).min(interval * 2))
     }
 
     /// Signals each new stall. If the coordinator has no worker left to run on, returns that as the

@@ -1,7 +1,7 @@
 //! What each worker thread is busy with, where the watchdog can see it.
 //!
-//! It is kept by thread and not by scene, so that a check costs the same with any number of scenes,
-//! and a scene that only waits for a free thread is never blamed.
+//! This is tracked for each thread and not for each scene, so that a check costs the same with any
+//! number of scenes, and a scene that only waits for a free thread is never blamed.
 
 use std::{
     cell::OnceCell,
@@ -24,7 +24,7 @@ pub(super) struct RunningMessage {
     pub(super) actor: Arc<ActorIdentity>,
     pub(super) ticket: Ticket,
     pub(super) placement: Placement,
-    /// The time since the watchdog first saw it.
+    /// The time since the watchdog first saw this message.
     pub(super) age: Option<Duration>,
     pub(super) is_late: bool,
     pub(super) is_overdue: bool,

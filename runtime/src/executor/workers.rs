@@ -1,7 +1,7 @@
 //! The threads that the actors and the coordinator run on, and their watchdog.
 
 use super::{
-    watchdog::{Watchdog, Watched},
+    watchdog::{Watchdog, WatchdogThread},
     worker_slot::WorkerSlots,
 };
 use crate::{
@@ -17,8 +17,8 @@ pub(crate) struct Workers {
 }
 
 impl Workers {
-    /// How many there are by default beside one for each core, so that a stuck scene does not take
-    /// the last.
+    /// How many workers there are by default beyond one for each core, so that a stuck scene does
+    /// not take the last one.
     pub(super) const SPARE: usize = 2;
 
     pub(crate) fn start(
@@ -28,10 +28,10 @@ impl Workers {
     ) -> Result<Self, Error> {
         let workers = count.unwrap_or_else(|| platform::cores() + Self::SPARE);
         let slots = WorkerSlots::default();
-        let watched = Watched { slots: slots.clone(), workers, limits, shutdown };
+        let watcher = WatchdogThread { slots: slots.clone(), workers, limits, shutdown };
         let started =
             ThreadPool::start("greenroom-worker", workers, move || slots.register_thread())
-                .and_then(|pool| Ok(Self { pool, watchdog: Watchdog::start(watched)? }));
+                .and_then(|pool| Ok(Self { pool, watchdog: Watchdog::start(watcher)? }));
         started.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("cannot start the workers: {cause}. Ask for fewer."))
         })
@@ -41,7 +41,7 @@ impl Workers {
         self.pool.spawner()
     }
 
-    /// It is ready only if the game cannot go on.
+    /// Completes only if the watchdog finds that the game cannot go on.
     pub(crate) async fn fatal_error(&self) -> Error {
         self.watchdog.fatal_error().await
     }

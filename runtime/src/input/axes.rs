@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 /// How far an axis goes before it presses its button, unless the dead zone is wider.
 const PRESS_AT: f32 = 0.5;
-/// It lets go at this share of that, so that a trembling thumb does not press again and again.
+/// The button is released below this share of the press threshold, so that a trembling thumb does
+/// not press it again and again.
 const RELEASE_SHARE: f32 = 0.8;
 
 /// Where each [`PadAxis`] is, before the dead zone.
@@ -19,8 +20,9 @@ impl Axes {
         self.0[axis as usize] = value.clamp(lowest, 1.0);
     }
 
-    /// A stick's dead zone is round, and what lies outside it is stretched to start at 0.
-    pub(super) fn outside(&self, dead_zone: f32) -> [f32; PadAxis::ALL.len()] {
+    /// The axes with the dead zone applied. A stick's dead zone is round, and the range outside it
+    /// is stretched to start at 0.
+    pub(super) fn with_dead_zone(&self, dead_zone: f32) -> [f32; PadAxis::ALL.len()] {
         let stretched = |length: f32| ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
         let stick = |x, y| vec2(x, y).normalize_or_zero() * stretched(vec2(x, y).length());
         let [left_x, left_y, right_x, right_y, left_trigger, right_trigger] = self.0;
@@ -29,7 +31,7 @@ impl Axes {
     }
 }
 
-/// The events, with each move of an axis followed by what it does to its buttons.
+/// Copies the events, and follows each move of an axis with the press or release of its buttons.
 pub(super) fn with_axis_buttons(events: &[InputEvent], dead_zone: f32) -> Vec<InputEvent> {
     let (mut all, press_at) = (Vec::new(), PRESS_AT.max(dead_zone));
     for event in events {
@@ -48,7 +50,7 @@ pub(super) fn with_axis_buttons(events: &[InputEvent], dead_zone: f32) -> Vec<In
     all
 }
 
-/// The buttons at an axis's two ends.
+/// The buttons at an axis's negative and positive ends. A trigger has only the positive one.
 fn buttons(axis: PadAxis) -> (Option<Pad>, Pad) {
     match axis {
         PadAxis::LeftX => (Some(Pad::LeftStickLeft), Pad::LeftStickRight),

@@ -1,4 +1,5 @@
-//! From what the player did to what scenes see: held buttons, edges and actions.
+//! Turning input events into what scenes see: held buttons, actions, and edges (presses and
+//! releases).
 
 use std::collections::BTreeSet;
 
@@ -15,13 +16,15 @@ use super::{
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Devices {
-    /// What is down, less the clicks that UI took. Drivers may repeat events; this set does not.
+    /// The buttons that are down, except for clicks that UI took. The system may repeat an event,
+    /// and this set filters the repeats out.
     held: BTreeSet<Button>,
-    /// In the window's physical pixels.
+    /// The pointer's position, in the window's physical pixels.
     pointer: Option<Vec2>,
     axes: Axes,
     /// Whether the main mouse button is really down, whoever took its press.
-    main_is_down: bool,
+    #[serde(rename = "main_is_down")]
+    is_main_button_down: bool,
     /// From a load until the next frame, `held` is the save's, and this is what the player holds.
     #[serde(rename = "really_held")]
     held_before_load: Option<BTreeSet<Button>>,
@@ -57,14 +60,15 @@ impl Devices {
         let logical = |pointer: Option<Vec2>| Some(letterbox?.to_logical(pointer?));
         let mut frame = InputState::default();
         let events = &with_axis_buttons(events, settings.dead_zone);
-        // After a load, what the player holds has no edge, and what they have let go is released.
+        // After a load, a button that the player is holding gets no press, and one that is down
+        // only in the save is released.
         let mut released = Vec::new();
         if let Some(mut held_now) = self.held_before_load.take() {
             released.extend(self.held.difference(&held_now).cloned());
             released.retain(|button| !events.contains(&InputEvent::Down(button.clone())));
             self.held.append(&mut held_now);
             let edges = [InputEvent::Down, InputEvent::Up].map(|edge| edge(Mouse::Left.into()));
-            if !self.main_is_down && !edges.iter().any(|edge| events.contains(edge)) {
+            if !self.is_main_button_down && !edges.iter().any(|edge| events.contains(edge)) {
                 ui.release(None);
             }
         }
@@ -75,7 +79,7 @@ impl Devices {
                 InputEvent::Down(button) => self.press(button, pointer, settings, ui, &mut frame),
                 InputEvent::Up(button) => {
                     if *button == Mouse::Left.into() {
-                        self.main_is_down = false;
+                        self.is_main_button_down = false;
                         ui.release(pointer);
                     }
                     self.set(button, false, settings, &mut frame);
@@ -90,7 +94,7 @@ impl Devices {
                 InputEvent::Axis(axis, value) => self.axes.set(*axis, *value),
                 // The releases will go to another window, so they are made up here.
                 InputEvent::Focus(false) => {
-                    self.main_is_down = false;
+                    self.is_main_button_down = false;
                     ui.release(None);
                     self.axes = Axes::default();
                     self.held
@@ -101,7 +105,7 @@ impl Devices {
                 _ => {}
             }
         }
-        frame.axes = self.axes.outside(settings.dead_zone);
+        frame.axes = self.axes.with_dead_zone(settings.dead_zone);
         frame.pointer = logical(self.pointer);
         frame.pointer_on_ui = ui.hover(frame.pointer, false);
         let actions = settings.actions.keys().filter(|action| self.is_active(action, settings));
@@ -117,7 +121,7 @@ impl Devices {
         ui: &mut UiRouter<'_>,
         frame: &mut InputState,
     ) {
-        self.main_is_down |= *button == Mouse::Left.into();
+        self.is_main_button_down |= *button == Mouse::Left.into();
         if self.held.contains(button) {
             return;
         }
@@ -145,7 +149,8 @@ impl Devices {
         }
     }
 
-    /// An action has an edge only when its first button goes down or its last comes up.
+    /// Sets a button's state, and records the edges. An action has an edge only when its first
+    /// button goes down or its last comes up.
     fn set(&mut self, button: &Button, down: bool, settings: &Settings, frame: &mut InputState) {
         let bound = settings.actions.iter().filter(|(_, buttons)| buttons.contains(button));
         let affected = [button].into_iter().chain(bound.map(|(action, _)| action));

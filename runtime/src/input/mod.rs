@@ -1,4 +1,4 @@
-//! From what the player did to what each scene sees.
+//! Turning the player's input events into the input that each scene gets.
 
 mod axes;
 mod devices;
@@ -16,10 +16,10 @@ pub(crate) use self::{
 /// What the player did in one frame.
 #[derive(Default)]
 pub(crate) struct RoutedInput {
-    /// For every scene that gets input.
+    /// The state that every scene with input gets.
     pub(crate) state: Arc<InputState>,
-    /// For the UI of one scene each.
+    /// The UI events, each with the scene that it is for.
     pub(crate) ui: Vec<(SceneId, UiEvent)>,
-    /// If not, a scene that does not update needs no tick.
+    /// Whether anything happened. If not, a scene that does not update needs no tick.
     pub(crate) has_events: bool,
 }

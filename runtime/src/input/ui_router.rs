@@ -1,4 +1,4 @@
-//! Which scene's UI a click or a key is for, judged by the rectangles that were last drawn.
+//! Deciding which scene's UI gets a click or a key, from the regions that the scenes last drew.
 
 use glam::Vec2;
 use greenroom_protocol::{Mouse, Rect, SceneId, UiEvent, draw::HitRegion};
@@ -79,7 +79,7 @@ impl<'a> UiRouter<'a> {
         }
     }
 
-    /// Keys go to the topmost scene that has a button for them.
+    /// Sends a navigation key to the topmost scene that has a control which takes keys.
     pub(super) fn key(&mut self, event: UiEvent) {
         let has_buttons = |target: &&UiTarget<'_>| target.regions.iter().any(|it| it.takes_keys);
         self.events.extend(self.top_down.iter().find(has_buttons).map(|target| (target.id, event)));

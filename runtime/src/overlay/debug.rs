@@ -1,4 +1,4 @@
-//! What the debug overlay collects.
+//! The frame times and log lines that the debug overlay collects.
 //!
 //! It shows wall-clock times, so it stays outside the stack, the state hash and the game's input.
 

@@ -23,7 +23,7 @@ pub(super) struct DebugPanel {
     pub(super) frame_times: Vec<f32>,
     /// How long the scenes took in this frame, drawing aside.
     pub(super) work: Duration,
-    /// From the top down.
+    /// The scenes, from the top down.
     pub(super) scenes: Vec<SceneLine>,
     pub(super) faults: Vec<String>,
     pub(super) lines: Vec<String>,

@@ -1,4 +1,4 @@
-//! Any number of times in bounded memory.
+//! A histogram that holds any number of durations in bounded memory.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -22,7 +22,7 @@ impl Histogram {
         self.longest = self.longest.max(time);
     }
 
-    /// The least time that this many percent of them do not exceed.
+    /// The least duration that this percentage of the samples do not exceed.
     pub(super) fn percentile(&self, percent: u64) -> Duration {
         let (wanted, mut passed) = ((self.count * percent).div_ceil(100), 0);
         let reached = self.buckets.iter().find(|&(_, count)| {

@@ -26,7 +26,7 @@ use crate::platform::{Instant, now};
 
 thread_local! {
     /// The spans that this thread is in, the innermost last.
-    static ENTERED: RefCell<Vec<(Id, Entry)>> = const { RefCell::new(Vec::new()) };
+    static ENTERED: RefCell<Vec<(Id, SpanEntry)>> = const { RefCell::new(Vec::new()) };
 }
 
 #[derive(Clone, Default)]
@@ -41,19 +41,20 @@ pub(super) struct Outputs {
     pub(super) table: Option<Table>,
 }
 
-/// What is kept with a span.
+/// The data that the profiler keeps with each span.
 struct SpanData {
-    /// Only those that an output needs.
+    /// The span's fields, recorded only if the trace or the table needs them.
     fields: Fields,
     is_root: bool,
-    /// For a span of the coordinator's, which counts as one entry although it is left at each `await`.
-    open_entry: Option<Entry>,
+    /// Set for a span of the coordinator's, which counts as one entry although it is left at each
+    /// `await`.
+    open_entry: Option<SpanEntry>,
 }
 
 /// The time from entering a span until leaving it. A game's span may outlive the tick that made it,
 /// as in a task, so each entry is placed by where it runs and not by the span's parent.
 #[derive(Clone, Copy)]
-struct Entry {
+struct SpanEntry {
     began: Instant,
     track: usize,
     owns_track: bool,
@@ -78,7 +79,7 @@ impl Profiler {
 }
 
 impl Outputs {
-    fn begin(&mut self, span: &Metadata<'static>, data: &SpanData) -> Entry {
+    fn begin(&mut self, span: &Metadata<'static>, data: &SpanData) -> SpanEntry {
         let text = |key| data.fields.get(key).and_then(Value::as_str);
         let scene = text("scene").zip(text("id")).filter(|_| data.is_root);
         let outer = innermost().filter(|_| scene.is_none());
@@ -97,10 +98,10 @@ impl Outputs {
             };
             table.row(parent, span.name())
         });
-        Entry { began: now(), track, owns_track: scene.is_none() && outer.is_none(), row }
+        SpanEntry { began: now(), track, owns_track: scene.is_none() && outer.is_none(), row }
     }
 
-    fn end(&mut self, entry: Entry, ended: Instant, name: &str, data: &SpanData) {
+    fn end(&mut self, entry: SpanEntry, ended: Instant, name: &str, data: &SpanData) {
         if let Some((table, row)) = self.table.as_mut().zip(entry.row) {
             table.add(row, ended - entry.began);
         }
@@ -163,7 +164,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Profiler {
         if !self.is_on() || self.outputs().trace.is_none() {
             return;
         }
-        // Outside the lock, since a game's `Debug` may do anything.
+        // The fields are recorded outside the lock, since a game's `Debug` may do anything.
         let mut fields = Fields::new();
         record_fields(&mut fields, |visitor| event.record(visitor));
         let Some(trace) = &mut self.outputs().trace else { return };
@@ -178,7 +179,7 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Profiler {
     }
 }
 
-fn innermost() -> Option<Entry> {
+fn innermost() -> Option<SpanEntry> {
     ENTERED.with_borrow(|entered| entered.last().map(|&(_, entry)| entry))
 }
 

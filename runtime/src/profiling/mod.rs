@@ -37,7 +37,7 @@ where
     with_tracy(profiler.clone()).with_filter(filter_fn(move |it| is_wanted(&profiler, it)))
 }
 
-/// The recording of one run.
+/// The profiling of one run.
 pub(crate) struct Profiling(Option<Profiler>);
 
 impl Profiling {
@@ -71,8 +71,8 @@ impl Profiling {
     }
 }
 
-/// The metadata of `tracing::enabled!` is neither a span's nor an event's. It gets a no, so that the
-/// game still prints its faults while it is profiled.
+/// Whether the profiler wants this span or event. The metadata of `tracing::enabled!` is neither,
+/// and is refused, so that the game still prints its faults while it is profiled.
 fn is_wanted(profiler: &Profiler, metadata: &Metadata<'_>) -> bool {
     (cfg!(feature = "tracy") || profiler.is_on())
         && (metadata.is_span() || metadata.is_event())

@@ -12,14 +12,14 @@ use std::{
 use super::histogram::Histogram;
 use crate::Error;
 
-/// Spans that a game opens recursively would make rows without end.
+/// The limits on the table, since spans that a game opens recursively would make rows without end.
 const MOST_ROWS: usize = 4096;
 const DEEPEST: usize = 12;
 
 /// What a row is listed under.
 #[derive(Clone, Copy)]
 pub(super) enum Parent<'a> {
-    /// Every scene of this name, or with None, all that no scene does.
+    /// The heading for every scene of this name or, with None, the heading for work outside scenes.
     Scene(Option<&'a str>),
     Row(usize),
 }
@@ -40,14 +40,14 @@ struct Row {
     name: &'static str,
     depth: usize,
     children: Vec<usize>,
-    /// A frame, and the time in it so far.
+    /// The number of the frame that is being summed, and this row's time in it so far.
     open: Option<(u64, Duration)>,
     times: Histogram,
     worst_frame: u64,
 }
 
 impl Table {
-    /// None once the table is full.
+    /// Finds or adds the row of this name under `parent`. Returns None once the table is full.
     pub(super) fn row(&mut self, parent: Parent<'_>, name: &'static str) -> Option<usize> {
         let parent = match parent {
             Parent::Row(parent) => parent,
@@ -96,7 +96,7 @@ impl Table {
         Some(self.rows.len() - 1)
     }
 
-    /// The scenes that took longest in all come first.
+    /// Formats the table. The scenes that took longest in total come first.
     fn text(mut self) -> String {
         self.rows.iter_mut().for_each(Row::close);
         let total = |heading: usize| -> Duration {

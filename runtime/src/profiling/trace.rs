@@ -1,7 +1,7 @@
 //! The file that `--trace` writes, in Chrome's trace format.
 //!
-//! tracing-chrome gives each thread a track, and a scene moves between threads, so this gives each
-//! scene one.
+//! The tracing-chrome crate gives each thread a track. A scene moves between threads, so this
+//! writer gives each scene a track instead.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -29,7 +29,8 @@ pub(super) struct Trace {
     began: Instant,
     tracks: BTreeMap<String, usize>,
     taken: BTreeSet<usize>,
-    /// Where and when each was sent, by its trace id. A broadcast arrives many times.
+    /// The track and time at which each letter was sent, by its trace id. It is kept after it
+    /// arrives, since a broadcast arrives many times.
     letters: BTreeMap<u64, (usize, Instant)>,
     arrows: u64,
 }
@@ -67,7 +68,8 @@ impl Trace {
         track
     }
 
-    /// A track of this name that nothing else is using, since the slices of one must not cross.
+    /// Claims a track of this name that nothing else is using, since the slices on one track must
+    /// not overlap.
     pub(super) fn take_track(&mut self, name: &str) -> usize {
         let (mut track, mut number) = (self.track(name.into()), 1);
         while !self.taken.insert(track) {
@@ -98,7 +100,8 @@ impl Trace {
         self.letters.insert(trace_id, (track, now()));
     }
 
-    /// Each end of an arrow binds to the innermost slice around it.
+    /// Draws an arrow from where a letter was sent to here. Each end binds to the innermost slice
+    /// around it.
     pub(super) fn arrived(&mut self, track: usize, trace_id: u64, name: &Value) {
         let Some(&sent) = self.letters.get(&trace_id) else { return };
         self.arrows += 1;

@@ -1,4 +1,4 @@
-//! Spans as Tracy's zones, and frames as its frames.
+//! Sending spans to Tracy as zones, and marking its frames.
 
 use tracing::{Id, Subscriber};
 use tracing_subscriber::{Layer, fmt::format::DefaultFields, layer::Context, registry::LookupSpan};
@@ -13,7 +13,8 @@ where
     profiler.and_then(TracyLayer::new(PlainNames::default())).and_then(FrameMarks)
 }
 
-/// Tracy has room for only so many names, and each frame's number would make a new one.
+/// Keeps fields out of zone names. Tracy has room for only so many names, and each frame's number
+/// would make a new one.
 #[derive(Default)]
 struct PlainNames(DefaultFields);
 

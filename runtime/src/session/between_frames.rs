@@ -87,7 +87,7 @@ impl Session {
             self.record_stored().await;
         }
         match outcome.result {
-            Ok(_) => self.game.outputs_mut().warn_of(&outcome),
+            Ok(_) => self.game.outputs_mut().warn_of_store_outcome(&outcome),
             Err(_) => outcome.warnings.iter().for_each(|warning| self.game.warn(warning)),
         }
         outcome.result.map_err(failed)

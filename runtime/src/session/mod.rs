@@ -169,7 +169,10 @@ impl Session {
         self.dispatch_jobs().await;
         self.store.finish_all().await;
         self.recording.check_and_report(&mut self.game, earlier_faults).await;
-        self.store.finished.drain(..).for_each(|outcome| self.game.outputs_mut().warn_of(&outcome));
+        self.store
+            .finished
+            .drain(..)
+            .for_each(|outcome| self.game.outputs_mut().warn_of_store_outcome(&outcome));
         recorded
     }
 
@@ -210,7 +213,7 @@ impl Session {
             self.game.warn(&warning);
         }
         self.recording.check_and_report(&mut self.game, earlier_faults).await;
-        if self.recording.needs_new_segment() && self.game.is_at_rest() {
+        if self.recording.needs_new_segment() && self.game.is_quiescent() {
             // No scene is stalled, but one that skipped a frame may still need to be redrawn.
             self.record_await_stalled().await.ok();
             self.recording.begin_crash_segment(&mut self.game).await;

@@ -23,7 +23,7 @@ impl Verifier {
     /// Makes the copy. Returns None during a transition, while a scene is stalled, and while the
     /// game holds something that saves leave out on purpose.
     pub(super) async fn fork(game: &mut Coordinator) -> Result<Option<Self>, Error> {
-        if !game.is_at_rest() {
+        if !game.is_quiescent() {
             return Ok(None);
         }
         let frame = game.frames();

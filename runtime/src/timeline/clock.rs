@@ -1,4 +1,4 @@
-//! From a frame's real time to fixed steps.
+//! Turning each frame's real time into fixed steps.
 
 use greenroom_protocol::Ticks;
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,8 @@ pub(super) struct MissedTime {
 }
 
 impl MissedTime {
-    /// Without a bound, a slow `fixed_update` would fall further behind with each tick.
+    /// The most steps that are caught up. Without a bound, a slow `fixed_update` would fall further
+    /// behind with each tick.
     const MOST_STEPS: u32 = 30;
 
     pub(super) fn add(&mut self, frame: FrameTime) {
@@ -40,7 +41,7 @@ impl MissedTime {
         self.steps = self.steps.saturating_add(frame.steps).min(Self::MOST_STEPS);
     }
 
-    /// Moves all of it into `frame`.
+    /// Returns `frame` with the missed time added, and resets the missed time.
     pub(super) fn catch_up(&mut self, frame: FrameTime) -> FrameTime {
         let Self { dt, steps } = std::mem::take(self);
         let steps = frame.steps.saturating_add(steps.min(Self::MOST_STEPS));

@@ -6,19 +6,18 @@ use greenroom_protocol::{
     AnyEvent, Effects, Fault, FaultKind, JobId, Limit, Limits, Message, NewScene, Policy, Report,
     Role, SceneId, SceneInfo, Tick, Ticks, draw::Picture, fault, scene_info, task::TaskResult,
 };
-use greenroom_scenes::PanicAction;
-use greenroom_scenes::{ReadyScene, SceneType, SerializedScene, api::AnyScene};
+use greenroom_scenes::{PanicAction, ReadyScene, SceneType, SerializedScene, api::AnyScene};
 
 use super::{
     clock::{FrameTime, MissedTime},
     permissions::{Permissions, policy_in},
     quota::Quotas,
+    restarts::Restarts,
     seen_faults::SeenFaults,
 };
 use crate::{
     executor::{ActorId, MessageKind, SceneRef, Ticket},
     input::{RoutedInput, UiTarget},
-    timeline::restarts::Restarts,
 };
 
 pub(crate) struct SceneEntry {
@@ -32,51 +31,53 @@ pub(crate) struct SceneEntry {
     /// The scene that gets its `close_with`.
     pub(super) opener: SceneId,
     pub(super) permissions: Permissions,
-    /// The scene that paused it by hand.
+    /// The scene that has paused this one with an explicit request.
     pub(super) paused_by: Option<SceneId>,
-    /// Whether `pause` has run more lately than `resume`.
+    /// Whether `pause` has run more recently than `resume`.
     pub(super) is_paused: bool,
     inbox: Vec<AnyEvent>,
-    /// How much of the inbox each scene has sent, where mail may wait for more than a frame.
-    unread: Quotas,
+    /// How many letters in the inbox are from each sender. They are counted only while mail may
+    /// wait for more than a frame.
+    mail_quotas: Quotas,
     has_spawned_tasks: bool,
     task_results: Vec<(JobId, TaskResult)>,
     pub(super) seen_faults: SeenFaults,
-    /// The message whose report frames have gone on without.
+    /// The message whose reply the game has gone on without, if the scene is stalled.
     stalled_on: Option<Ticket>,
-    /// Whether it has been late since its last tick, and since the game was last at rest.
+    /// Whether the scene has been late since its last tick. It is also cleared whenever the game is
+    /// quiescent.
     was_late: bool,
     pub(super) missed_time: MissedTime,
-    /// The panic that it is to be restarted or stopped for.
+    /// The panic that the scene is about to be restarted or stopped for.
     panic: Option<Box<Fault>>,
     pub(super) restarts: Restarts,
-    last: LastReport,
+    last_report: LastReport,
 }
 
-/// What the scene's reports have said of it.
+/// What the scene's latest reports have said about it.
 #[derive(Default)]
 struct LastReport {
-    /// The types of event that it listens for. None until its first report.
+    /// The types of event that the scene listens for. None until its first report.
     listens: Option<Vec<TypeId>>,
     picture: Arc<Picture>,
-    /// On the picture, and on all below it.
+    /// The effects on the scene's own picture, and those on everything below it.
     effects: [Effects; 2],
     awaits_assets: bool,
     freshness: Freshness,
-    /// Whether it has been hidden since that picture. After a load a hidden scene has no picture, so
-    /// this one may be shown, but must not take clicks.
+    /// Whether the scene has been hidden since it drew `picture`. Such a picture may be shown, but
+    /// must not take clicks, since after a load a hidden scene has no picture at all.
     was_hidden: bool,
     entities: usize,
     elapsed: Ticks,
     tick_time: Duration,
 }
 
-/// How long a picture is good for.
+/// How long a picture stays up to date.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Freshness {
     #[default]
     Stale,
-    /// Its `view` read this version of the facts.
+    /// The scene's `view` read this version of the facts.
     UntilFactsChange(u64),
     UntilItRuns,
 }
@@ -108,12 +109,12 @@ pub(crate) struct FramePlan {
     pub(crate) input: RoutedInput,
     /// Whether a transition holds the stack still.
     pub(crate) is_frozen: bool,
-    /// Whether background scenes and lately late ones sit this frame out, so that all can be back
-    /// at once.
+    /// Whether background scenes and recently late ones skip this frame, so that there is a moment
+    /// when none is stalled.
     pub(crate) skips_slow_scenes: bool,
 }
 
-/// Reading it.
+/// Reading an entry.
 impl SceneEntry {
     pub(crate) fn id(&self) -> SceneId {
         self.id
@@ -161,7 +162,7 @@ impl SceneEntry {
     }
 
     pub(crate) fn status(&self) -> SceneStatus {
-        let LastReport { entities, elapsed, tick_time, .. } = self.last;
+        let LastReport { entities, elapsed, tick_time, .. } = self.last_report;
         let (gets_input, is_background) = (self.gets_input(), self.scene_type.background);
         SceneStatus { info: self.info(), gets_input, is_background, entities, elapsed, tick_time }
     }
@@ -178,46 +179,52 @@ impl SceneEntry {
         [self.is_paused, self.permissions.draw, self.is_stalled() && self.was_late]
     }
 
-    /// None if it is hidden.
+    /// What the scene adds to the screen, or None if it is hidden.
     pub(super) fn image(&self) -> Option<SceneImage> {
-        let (id, [own_effects, effects_below]) = (self.id, self.last.effects);
-        let image =
-            || SceneImage { id, picture: self.last.picture.clone(), own_effects, effects_below };
+        let (id, [own_effects, effects_below]) = (self.id, self.last_report.effects);
+        let image = || SceneImage {
+            id,
+            picture: self.last_report.picture.clone(),
+            own_effects,
+            effects_below,
+        };
         self.permissions.draw.then(image)
     }
 
-    /// None if it has no UI that the player can reach.
+    /// The scene's clickable regions, or None if it has no UI that the player can reach.
     pub(super) fn ui_target(&self) -> Option<UiTarget<'_>> {
-        let is_reached = self.gets_input() && self.permissions.draw && !self.last.was_hidden;
-        let target =
-            is_reached.then(|| UiTarget { id: self.id, regions: &self.last.picture.hit_regions });
+        let is_reached = self.gets_input() && self.permissions.draw && !self.last_report.was_hidden;
+        let target = is_reached
+            .then(|| UiTarget { id: self.id, regions: &self.last_report.picture.hit_regions });
         target.filter(|target| !target.regions.is_empty())
     }
 
     /// A scene that has not reported yet may listen for anything.
     pub(super) fn listens_for(&self, kind: TypeId) -> bool {
-        self.last.listens.as_ref().is_none_or(|kinds| kinds.contains(&kind))
+        self.last_report.listens.as_ref().is_none_or(|kinds| kinds.contains(&kind))
     }
 
     pub(super) fn needs_redraw(&self, facts_version: u64) -> bool {
         let fresh = [Freshness::UntilItRuns, Freshness::UntilFactsChange(facts_version)];
-        let is_stale = self.last.was_hidden || !fresh.contains(&self.last.freshness);
+        let is_stale = self.last_report.was_hidden || !fresh.contains(&self.last_report.freshness);
         self.permissions.draw && !self.is_stalled() && is_stale
     }
 
     pub(super) fn picture_reads_facts(&self) -> bool {
-        self.permissions.draw && matches!(self.last.freshness, Freshness::UntilFactsChange(_))
+        self.permissions.draw
+            && matches!(self.last_report.freshness, Freshness::UntilFactsChange(_))
     }
 
-    /// Whether it is a background scene, or has lately been late.
+    /// Whether this is a background scene, or one that has recently been late.
     pub(super) fn is_slow(&self) -> bool {
         self.scene_type.background || self.was_late
     }
 
-    /// Whether frames have nothing to do for it, but perhaps to redraw it, until its entry changes.
-    pub(super) fn is_dormant(&self, is_blurred: bool) -> bool {
+    /// Whether frames can pass over this scene until its entry changes, except perhaps to redraw
+    /// it.
+    pub(super) fn can_be_idle(&self, is_blurred: bool) -> bool {
         let stays_paused = self.is_paused && self.should_be_paused(is_blurred);
-        stays_paused && !self.is_stalled() && !self.has_panicked() && !self.has_news()
+        stays_paused && !self.is_stalled() && !self.has_panicked() && !self.has_pending_events()
     }
 
     fn should_be_paused(&self, is_blurred: bool) -> bool {
@@ -228,15 +235,15 @@ impl SceneEntry {
         self.permissions.input && self.policy.receives_input && !self.is_paused
     }
 
-    /// Whether it needs a tick even if it is paused.
-    fn has_news(&self) -> bool {
-        !self.inbox.is_empty() || !self.task_results.is_empty() || self.last.awaits_assets
+    /// Whether the scene needs a tick even if it is paused.
+    fn has_pending_events(&self) -> bool {
+        !self.inbox.is_empty() || !self.task_results.is_empty() || self.last_report.awaits_assets
     }
 }
 
-/// Changing it.
+/// Changing an entry.
 impl SceneEntry {
-    /// `spawn` takes the scene's value, and gives its actor.
+    /// `spawn` is given the scene's value, and returns its actor.
     pub(crate) fn new(
         NewScene { id, start, policy, role }: NewScene<ReadyScene>,
         opener: SceneId,
@@ -257,7 +264,7 @@ impl SceneEntry {
             paused_by: None,
             is_paused: false,
             inbox: Vec::new(),
-            unread: Quotas::default(),
+            mail_quotas: Quotas::default(),
             has_spawned_tasks: false,
             task_results: Vec::new(),
             seen_faults: SeenFaults::default(),
@@ -266,7 +273,7 @@ impl SceneEntry {
             missed_time: MissedTime::default(),
             panic: None,
             restarts: Restarts::default(),
-            last: LastReport::default(),
+            last_report: LastReport::default(),
         }
     }
 
@@ -304,15 +311,15 @@ impl SceneEntry {
         self.stalled_on = None;
     }
 
-    /// Takes what a report says of the scene itself. `kind` and `facts_version` are its message's.
-    /// Returns whether the scene has a panic to deal with.
+    /// Records what a report says about the scene itself. `kind` and `facts_version` are those of
+    /// the message that it answers. Returns whether the scene has a panic to deal with.
     pub(crate) fn note_report(
         &mut self,
         kind: MessageKind,
         facts_version: u64,
         report: &mut Report<AnyScene>,
     ) -> bool {
-        let last = &mut self.last;
+        let last = &mut self.last_report;
         (last.entities, last.elapsed) = (report.entities, report.elapsed);
         last.awaits_assets = report.awaits_assets;
         if kind == MessageKind::Tick {
@@ -334,7 +341,8 @@ impl SceneEntry {
         self.note_panic(report.faults.iter().find(|fault| fault.kind == FaultKind::Panic))
     }
 
-    /// Returns whether it is to be restarted or stopped, for this panic or for an earlier one.
+    /// Records a panic, unless `ON_PANIC` says to go on. Returns whether the scene is to be
+    /// restarted or stopped, for this panic or an earlier one.
     pub(crate) fn note_panic(&mut self, panic: Option<&Fault>) -> bool {
         if let Some(panic) = panic
             && self.panic.is_none()
@@ -352,9 +360,10 @@ impl SceneEntry {
         self.panic.take().map(|panic| *panic)
     }
 
-    /// False if its `ON_PANIC` does not restart it, or not this often.
+    /// Prepares the entry for a restart. Returns false if the scene's `ON_PANIC` does not restart
+    /// it, or not this often.
     pub(crate) fn begin_restart(&mut self, game_time: Ticks) -> bool {
-        let restarts = self.restarts.spend(self.scene_type.on_panic, game_time);
+        let restarts = self.restarts.try_add(self.scene_type.on_panic, game_time);
         if restarts {
             self.task_results.clear();
             // The new instance has not had `pause`, so it gets that if it should be paused.
@@ -363,7 +372,8 @@ impl SceneEntry {
         restarts
     }
 
-    /// False if the sender has too much waiting here already, and the letter is dropped.
+    /// Adds a letter to the inbox. Returns false, and drops the letter, if the sender has too many
+    /// waiting there.
     pub(super) fn post(&mut self, sender: SceneId, letter: AnyEvent, limits: &Limits) -> bool {
         if self.is_stalled() || self.is_slow() {
             return self.post_counted(sender, letter, limits);
@@ -378,12 +388,12 @@ impl SceneEntry {
         letter: AnyEvent,
         limits: &Limits,
     ) -> bool {
-        let has_room = self.unread.try_add(sender, Limit::Mail, limits);
+        let has_room = self.mail_quotas.try_add(sender, Limit::Mail, limits);
         self.inbox.extend(has_room.then_some(letter));
         has_room
     }
 
-    pub(super) fn hear(&mut self, announcements: &[AnyEvent]) {
+    pub(super) fn receive_announcements(&mut self, announcements: &[AnyEvent]) {
         for event in announcements {
             if self.listens_for(event.kind()) {
                 self.inbox.push(event.clone());
@@ -393,19 +403,19 @@ impl SceneEntry {
 
     pub(super) fn set_permissions(&mut self, permissions: Permissions) {
         self.permissions = permissions;
-        self.last.was_hidden |= !permissions.draw;
+        self.last_report.was_hidden |= !permissions.draw;
     }
 
     pub(super) fn invalidate_picture(&mut self) {
-        self.last.freshness = Freshness::Stale;
+        self.last_report.freshness = Freshness::Stale;
     }
 
     pub(super) fn forget_lateness(&mut self) {
-        (self.was_late, self.unread) = Default::default();
+        (self.was_late, self.mail_quotas) = Default::default();
     }
 
-    /// The hook that it is due, if its pause has begun or ended. A stalled or panicked scene gets
-    /// that later.
+    /// Returns `Pause` or `Resume` if the scene's pause has begun or ended. A stalled or panicked
+    /// scene gets its hook later.
     pub(super) fn take_pause_hook(&mut self, is_blurred: bool) -> Option<Message> {
         let pauses = self.should_be_paused(is_blurred);
         let is_due = !self.is_stalled() && !self.has_panicked() && self.is_paused != pauses;
@@ -415,7 +425,8 @@ impl SceneEntry {
         })
     }
 
-    /// None if it has nothing to do in this frame.
+    /// Builds the scene's tick for this frame, and moves its mail into it. Returns None if the
+    /// scene has nothing to do.
     pub(super) fn take_tick(&mut self, frame: &FramePlan) -> Option<Tick> {
         let updates =
             !self.is_paused && (frame.time.is_some() && !frame.is_frozen || self.is_global());
@@ -428,7 +439,7 @@ impl SceneEntry {
             return None;
         }
         let gets_input = self.gets_input();
-        if !(updates || gets_input && frame.input.has_events || self.has_news()) {
+        if !(updates || gets_input && frame.input.has_events || self.has_pending_events()) {
             return None;
         }
         if updates && frame.time.is_some() {

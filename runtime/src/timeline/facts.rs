@@ -1,4 +1,4 @@
-//! Putting together what scenes can know of the game around them.
+//! Building the [`Facts`]: the read-only view of the game that is sent to scenes with each message.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -35,7 +35,8 @@ impl FactsCache {
         machine: &MachineFacts,
     ) -> (&Arc<Facts>, u64) {
         let (has_changed, edits) = (state.take_has_changed(), stack.take_list_edits());
-        // First, so that the list of scenes is copied only if some scene still holds the old one.
+        // Drop the old facts before editing the list of scenes, so that the list is copied only if
+        // a scene still holds it.
         self.facts.take_if(|facts| has_changed || !edits.is_empty() || !machine.matches(facts));
         if !edits.is_empty() {
             edit_list(Arc::make_mut(&mut self.scenes), edits);

@@ -55,7 +55,8 @@ impl GameState {
         self.clock.game_time
     }
 
-    /// None while the game is paused. A `single_step` is one fixed step long, even then.
+    /// Advances the clock, and returns the frame's time. Returns None while the game is paused,
+    /// unless this is a `single_step`, which is one fixed step long.
     pub(crate) fn advance(
         &mut self,
         config: &Config,
@@ -75,7 +76,7 @@ impl GameState {
     /// `by` is None for the debug overlay.
     pub(crate) fn set_paused(&mut self, is_paused: bool, by: Option<SceneId>) {
         self.paused_by = by;
-        self.has_changed |= change(&mut self.is_paused, is_paused);
+        self.has_changed |= set_if_changed(&mut self.is_paused, is_paused);
     }
 
     pub(crate) fn end_debug_pause(&mut self) {
@@ -89,7 +90,7 @@ impl GameState {
     }
 
     pub(crate) fn set_pauses_on_blur(&mut self, pauses: bool) {
-        self.has_changed |= change(&mut self.pauses_on_blur, pauses);
+        self.has_changed |= set_if_changed(&mut self.pauses_on_blur, pauses);
     }
 
     pub(crate) fn is_pointer_locked(&self) -> bool {
@@ -97,11 +98,11 @@ impl GameState {
     }
 
     pub(crate) fn set_pointer_locked(&mut self, is_locked: bool) {
-        self.has_changed |= change(&mut self.is_pointer_locked, is_locked);
+        self.has_changed |= set_if_changed(&mut self.is_pointer_locked, is_locked);
     }
 
     pub(crate) fn set_time_scale(&mut self, scale: f32) {
-        self.has_changed |= change(&mut self.time_scale, scale);
+        self.has_changed |= set_if_changed(&mut self.time_scale, scale);
     }
 
     pub(crate) fn effects(&self) -> Effects {
@@ -109,7 +110,7 @@ impl GameState {
     }
 
     pub(crate) fn set_effects(&mut self, effects: Effects) {
-        self.has_changed |= change(&mut self.effects, effects);
+        self.has_changed |= set_if_changed(&mut self.effects, effects);
     }
 
     pub(crate) fn shared(&self, kind: TypeId) -> Option<Arc<dyn SharedValue>> {
@@ -129,7 +130,7 @@ impl GameState {
         (self.assets, self.has_changed) = (assets, true);
     }
 
-    /// Marks it as loading. False if the game has asked for it before.
+    /// Marks an asset as loading. Returns false if the game has asked for it before.
     pub(crate) fn add_asset(&mut self, key: &AssetKey) -> bool {
         let is_new = !self.assets.contains_key(key);
         if is_new {
@@ -143,52 +144,54 @@ impl GameState {
         matches!(self.assets.get(key), Some(None))
     }
 
-    /// Returns a warning if a file that had loaded has changed, and no longer does.
+    /// Stores an asset that has loaded or failed. Returns a warning if a file that had loaded was
+    /// changed, and no longer loads.
     pub(crate) fn finish_asset(
         &mut self,
-        LoadedAsset { key, result: settled }: &LoadedAsset,
+        LoadedAsset { key, result }: &LoadedAsset,
     ) -> Option<Arc<str>> {
         self.has_changed = true;
-        match (Arc::make_mut(&mut self.assets).get_mut(key), settled) {
-            // An editor may be half way through writing it, so the old picture stays.
+        match (Arc::make_mut(&mut self.assets).get_mut(key), result) {
+            // An editor may be half way through writing the file, so the old picture stays.
             (Some(Some(Ok(_))), Some(Err(message))) => return Some(message.clone()),
-            (Some(entry), Some(_)) => entry.clone_from(settled),
-            // A load has gone back to before it was asked for.
+            (Some(entry), Some(_)) => entry.clone_from(result),
+            // A load has gone back to a time before this asset was asked for.
             _ => {}
         }
         None
     }
 
-    /// Returns the cues for the mixer.
+    /// Applies a request to the sound state, and returns the requests to pass on to the mixer.
     pub(crate) fn apply_sound(
         &mut self,
         request: SoundRequest,
     ) -> Result<Vec<SoundRequest>, Box<Fault>> {
-        let mut cues = Vec::new();
+        let mut mixer_requests = Vec::new();
         if let SoundRequest::Play(id, voice, fade) = &request {
             match sounds::check_start(&self.sound, *id, voice)? {
-                Start::AlreadyPlaying => return Ok(cues),
-                Start::ReplacesMusic => cues.push(SoundRequest::Stop(Some(*id), *fade)),
+                Start::AlreadyPlaying => return Ok(mixer_requests),
+                Start::ReplacesMusic => mixer_requests.push(SoundRequest::Stop(Some(*id), *fade)),
                 Start::Effect => {}
             }
         }
         if let Some(changed) = sounds::after(&self.sound, &request) {
-            self.has_changed |= change(&mut self.sound, Arc::new(changed));
+            self.has_changed |= set_if_changed(&mut self.sound, Arc::new(changed));
         }
-        cues.push(request);
-        Ok(cues)
+        mixer_requests.push(request);
+        Ok(mixer_requests)
     }
 
-    /// The cues after a load: all that was playing stops, and this timeline's loops start again.
-    pub(crate) fn cues_to_restart_sound(&self) -> Vec<SoundRequest> {
+    /// The requests to the mixer after a load: all that was playing stops, and this timeline's
+    /// loops start again.
+    pub(crate) fn requests_to_restart_sound(&self) -> Vec<SoundRequest> {
         let loops =
             self.sound.loops.iter().map(|(&id, it)| SoundRequest::Play(id, it.clone(), 0.0));
         [SoundRequest::Stop(None, 0.0)].into_iter().chain(loops).collect()
     }
 }
 
-/// Returns whether the value differs from what the field had.
-fn change<T: PartialEq>(field: &mut T, value: T) -> bool {
+/// Sets the field, and returns whether that changed it.
+fn set_if_changed<T: PartialEq>(field: &mut T, value: T) -> bool {
     let differs = *field != value;
     if differs {
         *field = value;

@@ -1,10 +1,11 @@
-//! All of a running game that is outside its scenes, and that a load replaces as one value.
+//! The timeline: the state of a running game that lies outside its scenes' actors. A load replaces
+//! it as one value.
 //!
 //! Nothing here waits, or runs a scene. The coordinator does that, and records the results here.
 
 mod clock;
-mod deferral;
-mod deferred;
+mod deferral_rules;
+mod deferred_queue;
 mod entry;
 mod facts;
 mod game_state;
@@ -29,8 +30,8 @@ use std::{collections::BTreeMap, sync::Arc};
 use greenroom_protocol::{AnyEvent, Data, Facts, Limit, SceneId, Settings, asset::AssetKey};
 
 pub(crate) use self::{
-    deferral::Verdict,
-    deferred::Blocker,
+    deferral_rules::Disposition,
+    deferred_queue::Blocker,
     entry::{FramePlan, SceneEntry, SceneImage, SceneStatus},
     facts::MachineFacts,
     request::PendingRequest,
@@ -39,8 +40,8 @@ pub(crate) use self::{
     transition::{ActiveTransition, PendingSwap},
 };
 use self::{
-    deferred::DeferredRequests, facts::FactsCache, game_state::GameState, seen_faults::SeenFaults,
-    stack::SceneStack, store_queue::StoreQueue,
+    deferred_queue::DeferredRequests, facts::FactsCache, game_state::GameState,
+    seen_faults::SeenFaults, stack::SceneStack, store_queue::StoreQueue,
 };
 use crate::{
     config::Config,
@@ -59,14 +60,15 @@ pub(crate) struct Timeline {
     ui: UiCapture,
     /// The engine's events that are not yet in the inboxes.
     announcements: Vec<AnyEvent>,
-    /// By name, so that a scene that is asked for on every frame and never enters is reported once.
+    /// The faults of scenes that failed to enter, by scene name. A scene that is asked for on every
+    /// frame, and always fails, is thus reported only once.
     failed_starts: BTreeMap<String, SeenFaults>,
     facts: FactsCache,
 }
 
-/// Its parts.
+/// Access to its parts.
 impl Timeline {
-    /// With no scenes.
+    /// Makes a timeline with no scenes.
     pub(crate) fn new(config: &Config) -> Self {
         Self {
             settings: Arc::new(config.settings.clone()),
@@ -134,7 +136,8 @@ impl Timeline {
 
 /// Scenes that come and go, in the stack or in a transition.
 impl Timeline {
-    /// For a scene that is about to enter.
+    /// Inserts a scene that is about to enter. It inherits the faults of any failed start under its
+    /// name.
     pub(crate) fn insert_scene(&mut self, index: usize, mut scene: SceneEntry) {
         scene.seen_faults = self.failed_starts.remove(scene.name()).unwrap_or_default();
         self.stack.insert(index, scene);
@@ -172,7 +175,8 @@ impl Timeline {
         self.stack.set_input_blocked(true);
     }
 
-    /// For what a late `enter` has asked for. Gives the requests back unless the scene is incoming.
+    /// If this is the incoming scene, holds what its late `enter` asked for until the swap.
+    /// Otherwise returns the requests, to be applied now.
     pub(crate) fn keep_until_swap_if_incoming(
         &mut self,
         scene: SceneId,
@@ -180,15 +184,16 @@ impl Timeline {
         assets: Vec<AssetKey>,
     ) -> Vec<PendingRequest> {
         let swap = self.transition.as_mut().and_then(ActiveTransition::pending_swap_mut);
-        let is_its = |swap: &&mut PendingSwap| swap.incoming.iter().any(|it| it.id() == scene);
-        let Some(swap) = swap.filter(is_its) else { return requests };
+        let is_for_scene =
+            |swap: &&mut PendingSwap| swap.incoming.iter().any(|it| it.id() == scene);
+        let Some(swap) = swap.filter(is_for_scene) else { return requests };
         swap.assets.extend(assets);
         self.deferred.push_front(Blocker::Swap, requests);
         Vec::new()
     }
 
-    /// Whether a swap that is due has its assets, and none of its scenes is stalled. If not, the
-    /// transition holds still.
+    /// Returns whether a swap that is due can happen: its assets have loaded, and none of its
+    /// scenes is stalled. If not, the transition is held at that moment.
     pub(crate) fn try_reach_swap(&mut self) -> bool {
         let Some(transition) = &mut self.transition else { return false };
         let Some(swap) = transition.pending_swap_mut() else { return false };
@@ -203,7 +208,8 @@ impl Timeline {
         is_ready
     }
 
-    /// From now on the transition shows the stack's new scenes, and a picture of the old ones.
+    /// Takes the swap, for the caller to carry out. From now on the transition shows the stack's
+    /// new scenes, and a picture of the old ones.
     pub(crate) fn take_swap(&mut self) -> Option<PendingSwap> {
         let outgoing = || self.stack.images(0..self.stack.stacked_len());
         let swap = self.transition.as_mut()?.take_swap(outgoing)?;
@@ -211,7 +217,8 @@ impl Timeline {
         Some(swap)
     }
 
-    /// Returns the requests that waited for its end, and its swap if that has not happened.
+    /// Ends the transition. Returns the requests that waited for its end, and its swap if that has
+    /// not happened.
     pub(crate) fn end_transition(&mut self) -> Option<(Vec<PendingRequest>, Option<PendingSwap>)> {
         let swap = self.transition.take()?.take_swap(Vec::new);
         self.stack.set_input_blocked(false);
@@ -221,18 +228,21 @@ impl Timeline {
 
 /// Mail.
 impl Timeline {
-    /// False if the sender has too much waiting for that scene, and the letter is dropped.
+    /// Posts a letter to the scene at `index`. Returns false, and drops the letter, if the sender
+    /// has too many waiting for that scene.
     pub(crate) fn post(&mut self, sender: SceneRef, index: usize, letter: AnyEvent) -> bool {
         self.stack.update(index, |scene| scene.post(sender.id, letter, &self.settings.limits))
     }
 
-    /// The same for the incoming scene, which reads nothing until the swap.
+    /// Posts a letter to the incoming scene, which reads no mail until the swap. Returns false if
+    /// there was no room.
     pub(crate) fn post_to_incoming(&mut self, sender: SceneRef, letter: &AnyEvent) -> bool {
         let limits = self.settings.limits;
         self.incoming().is_none_or(|it| it.post_counted(sender.id, letter.clone(), &limits))
     }
 
-    /// To every other scene that listens for it. False if any had no room.
+    /// Posts a letter to every other scene that listens for it. Returns false if any of them had no
+    /// room.
     pub(crate) fn broadcast(&mut self, sender: SceneRef, letter: &AnyEvent) -> bool {
         let mut all_had_room = true;
         for index in 0..self.stack.len() {
@@ -255,7 +265,8 @@ impl Timeline {
         &mut self.announcements
     }
 
-    /// All at once, so that starting many scenes does not visit each of them for each of the others.
+    /// Moves the queued announcements into the inboxes. They go in one batch, so that starting many
+    /// scenes does not take quadratic time.
     pub(crate) fn post_announcements(&mut self) {
         if self.announcements.is_empty() {
             return;
@@ -265,7 +276,7 @@ impl Timeline {
         kinds.dedup();
         for index in 0..self.stack.len() {
             if kinds.iter().any(|&kind| self.stack[index].listens_for(kind)) {
-                self.stack.update(index, |scene| scene.hear(&self.announcements));
+                self.stack.update(index, |scene| scene.receive_announcements(&self.announcements));
             }
         }
         self.announcements.clear();

@@ -12,7 +12,7 @@ pub(super) struct Permissions {
 impl Permissions {
     pub(super) const ALL: Self = Self { update: true, draw: true, input: true };
 
-    /// The permissions of the scene below one that has these and this policy.
+    /// Given one scene's permissions and its policy, returns the permissions of the scene below it.
     pub(super) fn below(self, policy: Policy) -> Self {
         Self {
             update: self.update && !policy.blocks_update,

@@ -8,7 +8,8 @@ use crate::executor::SceneRef;
 pub(crate) struct PendingRequest {
     pub(crate) sender: SceneRef,
     pub(crate) request: Request<AnyScene>,
-    /// Whether it has waited for a transition's swap, as those of the incoming scene's `enter` do.
+    /// Whether the request has waited for a transition's swap, as those from the incoming scene's
+    /// `enter` do.
     pub(super) waited_for_swap: bool,
 }
 
@@ -25,7 +26,7 @@ impl PendingRequest {
         matches!(&self.request, Request::Edit(edit, _) if edit.remove == Removal::All && edit.add.is_some())
     }
 
-    /// The id of the scene that it starts.
+    /// The id of the scene that the request starts, if it starts one.
     pub(crate) fn new_scene(&self) -> Option<SceneId> {
         let Request::Edit(edit, _) = &self.request else { return None };
         edit.add.as_ref().map(|new| new.id)

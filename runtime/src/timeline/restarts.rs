@@ -8,8 +8,9 @@ use greenroom_scenes::PanicRule;
 pub(super) struct Restarts(Vec<Ticks>);
 
 impl Restarts {
-    /// Counts one more restart. False if the scene does not restart, or its budget is spent.
-    pub(super) fn spend(&mut self, rule: PanicRule, now: Ticks) -> bool {
+    /// Counts one more restart. Returns false if the scene does not restart, or has used up its
+    /// budget.
+    pub(super) fn try_add(&mut self, rule: PanicRule, now: Ticks) -> bool {
         self.0.retain(|&then| now - then <= Ticks::from_secs(rule.seconds));
         let allowed = rule.restarts() && self.0.len() < rule.most_restarts as usize;
         self.0.extend(allowed.then_some(now));

@@ -19,17 +19,17 @@ use super::{
     clock::{FrameClock, MissedTime},
     entry::SceneEntry,
     game_state::GameState,
+    restarts::Restarts,
     seen_faults::SeenFaults,
 };
 use crate::{
     config::Config,
     executor::{ActorId, SceneRef},
     input::UiCapture,
-    timeline::restarts::Restarts,
 };
 
-/// Each scene of a save costs an actor, however little the file says of it. A game whose
-/// `Limit::Scenes` is higher may have that many.
+/// The most scenes that a save may hold, unless the game's `Limit::Scenes` is higher. Each scene
+/// costs an actor, however few bytes it takes in the file.
 const MOST_SCENES: usize = 65_536;
 
 /// What a save holds of the game itself, shared values and assets aside.
@@ -61,7 +61,8 @@ struct SavedEntry {
     policy: Policy,
     opener: SceneId,
     paused_by_hand: bool,
-    /// If the reason for it is not saved, `resume` runs after the load.
+    /// Whether the scene has had its `pause` hook. If the cause of the pause is not saved, `resume`
+    /// runs after the load.
     paused: bool,
     seen_faults: SeenFaults,
     #[serde(rename = "owed", default, skip_serializing_if = "MissedTime::is_zero")]
@@ -70,9 +71,9 @@ struct SavedEntry {
     restarts: Restarts,
 }
 
-/// A save that has been read, but for what each scene reads itself.
+/// A save that has been read, except for the parts that each scene reads itself.
 pub(crate) struct SaveContents {
-    /// Its stack is still empty.
+    /// The save's timeline, whose stack is still empty.
     pub(crate) timeline: Timeline,
     pub(crate) scenes: Vec<UnstartedScene>,
     /// The buttons that were down.
@@ -83,14 +84,14 @@ pub(crate) struct SaveContents {
 }
 
 pub(crate) struct UnstartedScene {
-    /// Its index among the save's scenes.
+    /// The scene's index among the save's scenes.
     pub(crate) index: usize,
     entry: SavedEntry,
     value: ReadyScene,
 }
 
 impl Timeline {
-    /// Writes all that belongs to no scene.
+    /// Writes the state that belongs to no scene.
     pub(crate) fn write(
         &self,
         config: &Config,
@@ -156,7 +157,8 @@ impl Timeline {
             || self.state.is_paused && !self.is_pause_saved(self.state.paused_by)
     }
 
-    /// A pause is left out with the scene that asked for it, and so is the debug overlay's.
+    /// Whether a save keeps a pause. It drops one that an unsaved scene or the debug overlay asked
+    /// for.
     fn is_pause_saved(&self, paused_by: Option<SceneId>) -> bool {
         let is_saved = |index: usize| self.stack[index].scene_type.saved;
         paused_by.is_some_and(|id| self.stack.index_of(id).is_none_or(is_saved))
@@ -164,7 +166,7 @@ impl Timeline {
 }
 
 impl SaveContents {
-    /// A failure is a sentence about the save.
+    /// Reads a save. An error is a sentence about the save.
     pub(crate) fn read(config: &Config, save: &Json) -> Result<Self, String> {
         let (json, has) = (&save["state"], |error| format!("it has {error}."));
         let game: SavedGame = value::field(json, "game").map_err(has)?;
@@ -194,7 +196,7 @@ impl SaveContents {
 }
 
 impl UnstartedScene {
-    /// `spawn` takes the scene's value, and gives its actor.
+    /// `spawn` is given the scene's value, and returns its actor.
     pub(crate) fn into_entry(
         self,
         spawn: impl FnOnce(SceneRef, ReadyScene) -> ActorId,
@@ -231,7 +233,8 @@ pub(crate) fn check_loadable(config: &Config, save: &Json) -> Result<(), String>
     })
 }
 
-/// A shared value that the save lacks goes back to what the game starts with.
+/// Reads the game's own state. A shared value that the save lacks goes back to what the game starts
+/// with.
 fn read_state(config: &Config, json: &Json, game: &SavedGame) -> Result<GameState, ValueError> {
     let mut state = GameState::new(config);
     value::members(json, "shared", |name, json| {

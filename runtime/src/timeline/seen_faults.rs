@@ -16,14 +16,16 @@ const MOST_REMEMBERED: usize = 256;
 pub(super) struct SeenFaults(BTreeMap<u64, BTreeSet<u64>>);
 
 impl Serialize for SeenFaults {
-    /// A kind depends on a line of source code, so the hash counts the kinds without reading them.
+    /// A kind is derived from a line of source code, so the state hash counts the kinds and ignores
+    /// their values.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(kind, subjects)| (Unhashed(kind), subjects)))
     }
 }
 
 impl SeenFaults {
-    /// Returns whether it is new. Faults that differ only in their numbers are the same fault.
+    /// Records a fault, and returns whether it is new. Faults that differ only in their numbers
+    /// count as the same.
     pub(super) fn insert(&mut self, fault: &Fault) -> bool {
         // An asset's message names a folder, which differs between machines. Its subject is enough.
         let message = if fault.kind == FaultKind::Asset { "" } else { &fault.message };

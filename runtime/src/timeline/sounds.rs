@@ -5,11 +5,11 @@ use greenroom_protocol::{
     sound::{MUSIC, SoundId, SoundRequest, SoundState, Voice},
 };
 
-/// What playing a sound comes to.
+/// What a request to play a sound amounts to.
 pub(super) enum Start {
     Effect,
     ReplacesMusic,
-    /// It is the music that is playing, which goes on undisturbed.
+    /// The request is for the music that is already playing, which goes on undisturbed.
     AlreadyPlaying,
 }
 
@@ -33,7 +33,8 @@ pub(super) fn check_start(
     Ok(Start::Effect)
 }
 
-/// The state after the request. None if that is about a sound that plays once, which is not state.
+/// Returns the state after the request, or None if the request is about a sound that plays only
+/// once, which is not game state.
 pub(super) fn after(now: &SoundState, request: &SoundRequest) -> Option<SoundState> {
     let is_state = match request {
         SoundRequest::Play(_, voice, _) => voice.looping,

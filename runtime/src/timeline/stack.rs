@@ -29,9 +29,11 @@ pub(crate) struct SceneStack {
     entries: Slab<SceneEntry>,
     /// For each index, the scene's rank and its key in `entries`.
     order: VecDeque<(Rank, usize)>,
+    /// For each index, whether frames have to look at that scene.
     activity: VecDeque<Activity>,
     by_id: BTreeSet<(SceneId, Rank)>,
     by_name: BTreeSet<(&'static str, Rank)>,
+    /// How many of the scenes, at the end of `order`, are global.
     globals: usize,
     /// Whether a transition keeps input from all but the global scenes.
     is_input_blocked: bool,
@@ -39,11 +41,11 @@ pub(crate) struct SceneStack {
     is_blurred: bool,
     /// The version of the facts that idle scenes have drawn with.
     idle_facts_version: u64,
-    /// What the scenes' own list of scenes has not been told yet.
+    /// The changes that have not yet been made to the list of scenes in the facts.
     list_edits: Vec<ListEdit>,
     /// Whether some entry may have a panic that has not been dealt with.
     may_have_panics: bool,
-    /// Whether a scene has stalled since the game was last at rest.
+    /// Whether a scene has stalled since the game was last quiescent.
     has_had_stalls: bool,
 }
 
@@ -52,7 +54,7 @@ pub(crate) struct SceneStack {
 enum Activity {
     Active,
     Idle,
-    /// Its picture has to be drawn again when the facts change.
+    /// The scene is idle, but its picture has to be drawn again when the facts change.
     IdleUntilFactsChange,
 }
 
@@ -118,7 +120,8 @@ impl SceneStack {
         }
     }
 
-    /// When all exit, the stack goes from the top down, and then the global scenes do.
+    /// The scene to exit next when all of them exit: the stack goes from the top down, and then the
+    /// global scenes do.
     pub(crate) fn next_to_exit(&self) -> Option<usize> {
         self.stacked_len().checked_sub(1).or(self.len().checked_sub(1))
     }
@@ -128,18 +131,19 @@ impl SceneStack {
         self.globals().filter_map(|scene| scene.initial_value.clone()).collect()
     }
 
-    /// Of the visible scenes among these.
+    /// The images of the visible scenes among these.
     pub(crate) fn images(&self, indices: Range<usize>) -> Vec<SceneImage> {
         self.range(indices).filter_map(SceneEntry::image).collect()
     }
 
-    /// From the top down.
+    /// The scenes whose UI the player can reach, from the top down.
     pub(crate) fn ui_targets(&self) -> Vec<UiTarget<'_>> {
         let active = self.indices_with(|it| it == Activity::Active);
         active.into_iter().rev().filter_map(|index| self[index].ui_target()).collect()
     }
 
-    /// An edited save can lead to two scenes with one id.
+    /// The indices of the scenes with this id. There is normally one, but an edited save can lead
+    /// to two.
     fn indices_of(&self, id: SceneId) -> impl DoubleEndedIterator<Item = usize> {
         self.by_id.range((id, 0)..=(id, Rank::MAX)).map(|&(_, rank)| self.index_of_rank(rank))
     }
@@ -159,7 +163,7 @@ impl SceneStack {
     }
 }
 
-/// Changing them.
+/// Changing the stack and its entries.
 impl SceneStack {
     pub(crate) fn insert(&mut self, index: usize, scene: SceneEntry) {
         let rank = self.free_rank(index);
@@ -213,7 +217,8 @@ impl SceneStack {
         std::mem::take(&mut self.may_have_panics)
     }
 
-    /// A save does not say which scenes were late before it, so a game at rest must forget that too.
+    /// Forgets which scenes have been late. A save does not record that, so a game that could be
+    /// saved now must not depend on it.
     pub(crate) fn forget_lateness(&mut self) {
         if std::mem::take(&mut self.has_had_stalls) {
             (0..self.len()).for_each(|index| self.update(index, SceneEntry::forget_lateness));
@@ -229,7 +234,8 @@ impl SceneStack {
         std::mem::take(&mut self.list_edits)
     }
 
-    /// Works out the permissions of these scenes, and of those below them as far as any changes.
+    /// Recomputes the permissions of these scenes, and of those below them down to the first that
+    /// is unaffected.
     fn refresh_permissions(&mut self, changed: Range<usize>) {
         let above = (changed.end < self.len()).then(|| &self[changed.end]);
         let mut allowed = above.map_or(Permissions::ALL, |it| it.permissions.below(it.policy));
@@ -278,7 +284,8 @@ impl SceneStack {
         self.take_messages(|scene| scene.take_pause_hook(is_blurred))
     }
 
-    /// A frame ends with this, so here the scenes that need nothing become idle.
+    /// Returns a `Redraw` for each scene whose picture is out of date. Every frame ends with this,
+    /// so it also marks the scenes that need nothing as idle.
     pub(crate) fn take_redraws(
         &mut self,
         facts_version: u64,
@@ -294,7 +301,7 @@ impl SceneStack {
             if scene.needs_redraw(facts_version) {
                 redraws
                     .extend((!(skips_slow && scene.is_slow())).then_some((index, Message::Redraw)));
-            } else if scene.is_dormant(self.is_blurred) {
+            } else if scene.can_be_idle(self.is_blurred) {
                 let reads_facts = scene.picture_reads_facts();
                 activity =
                     if reads_facts { Activity::IdleUntilFactsChange } else { Activity::Idle };

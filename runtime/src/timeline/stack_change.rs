@@ -24,21 +24,24 @@ pub(crate) struct StackChange {
     pub(crate) answer: Option<(SceneId, AnyEvent)>,
     /// None for a cut.
     pub(crate) transition: Option<TransitionPlan>,
-    /// Whether it was given a transition that it does not show, since it only restarts its sender.
+    /// Whether the edit was given a transition that is not shown, since the edit only restarts its
+    /// sender.
     pub(crate) ignores_transition: bool,
 }
 
 pub(crate) enum EditError {
-    /// With the message.
+    /// The edit is not valid, for the reason in this message.
     Misuse(String),
     NotRunning(Target),
     TooManyScenes,
-    /// A second `close` or `change` in one frame finds its sender gone. That is no mistake.
+    /// The sender has already left, as with a second `close` or `change` in one frame. That is not
+    /// a fault.
     SenderGone,
 }
 
 impl StackChange {
-    /// Changes nothing, so a bad edit leaves the stack as it was.
+    /// Works out what an edit will do. It changes nothing, so a bad edit leaves the stack as it
+    /// was.
     pub(crate) fn plan(
         stack: &SceneStack,
         config: &Config,
@@ -60,7 +63,7 @@ impl StackChange {
         let default = next.or(stack.range(leaving.clone()).next_back().map(|it| it.scene_type()));
         let is_shown = |transition: &TransitionPlan| transition.style != TransitionStyle::Cut;
         let transition = edit.transition.or(default.map(|scene_type| scene_type.transition));
-        // A scene's successor answers to the scene that opened it.
+        // A scene that replaces the sender inherits the sender's opener.
         let sender_leaves = stack.range(leaving.clone()).any(|scene| scene.id() == sender.id);
         Ok(Self {
             leaving,
@@ -95,8 +98,8 @@ fn leaving(
     }
 }
 
-/// Finds the new scene's value and role. A global one goes among the global scenes, in place of any
-/// of its name, so it changes `leaving`.
+/// Finds the new scene's value and role. A new global scene goes among the global scenes, in place
+/// of any with its name, so for one this also changes `leaving`.
 fn resolve(
     stack: &SceneStack,
     config: &Config,

@@ -10,22 +10,24 @@ use greenroom_protocol::{
 use super::request::PendingRequest;
 use crate::executor::SceneRef;
 
-/// By the scene's name, since a scene that is started again has a new id.
+/// Quotas go by the scene's name, since a scene that is started again has a new id.
 type QuotaKey = (&'static str, Limit);
 
 #[derive(Default)]
 pub(crate) struct StoreQueue {
-    /// They wait until the rest of the frame has been applied, so that a save holds all of it.
+    /// Requests wait here until the rest of the frame has been applied, so that a save holds all of
+    /// it.
     queue: Vec<(SceneRef, StoreRequest, CallSite)>,
     /// The scenes that have asked for a save since the queue was last taken.
     savers: BTreeSet<SceneId>,
-    /// The jobs that have not ended, and how many of them count against each quota.
+    /// The jobs that have not ended, each with the quota that it counts against.
     jobs: BTreeMap<JobId, QuotaKey>,
     counts: BTreeMap<QuotaKey, usize>,
 }
 
 impl StoreQueue {
-    /// Counts the job until it ends, or names the limit that it would go past.
+    /// Counts the job against its sender's quota until it ends. Fails with the limit that it would
+    /// exceed.
     pub(crate) fn admit(
         &mut self,
         sender: SceneRef,
@@ -54,7 +56,7 @@ impl StoreQueue {
         }
     }
 
-    /// For jobs whose ends nobody will hear of.
+    /// Forgets every unfinished job. After a load, their outcomes are never announced.
     pub(crate) fn forget_jobs(&mut self) {
         (self.jobs, self.counts) = Default::default();
     }
@@ -72,7 +74,8 @@ impl StoreQueue {
         std::mem::take(&mut self.queue)
     }
 
-    /// Turns these back into requests. Each is counted afresh if it is applied again.
+    /// Takes the matching requests out of the queue, so that they can be deferred or refused. Each
+    /// counts against its quota afresh if it is applied again.
     pub(super) fn withdraw(
         &mut self,
         is_wanted: impl Fn(&StoreRequest) -> bool,

@@ -1,4 +1,4 @@
-//! Entries and requests for unit tests. No actor stands behind them.
+//! Entries and requests for unit tests. The entries have no actors.
 
 use std::panic::Location;
 

@@ -10,8 +10,8 @@ use greenroom_protocol::{
 use serde_json::json;
 
 use super::{
-    ActiveTransition, Blocker, FramePlan, MachineFacts, PendingRequest, PendingSwap, SaveContents,
-    StackChange, Timeline, Verdict,
+    ActiveTransition, Blocker, Disposition, FramePlan, MachineFacts, PendingRequest, PendingSwap,
+    SaveContents, StackChange, Timeline,
     test_scenes::{Level, edit, entry, id, sender},
 };
 use crate::{config::Config, executor::MessageKind};
@@ -148,16 +148,19 @@ fn only_the_savers_own_later_edits_wait_for_its_save() {
     let mut timeline = stack_of(&[Policy::SCREEN, Policy::OVERLAY]);
     let save = store_request(0, StoreAction::Save(String::new()));
     timeline.store_queue.push(sender(0), save, Location::caller());
-    assert_eq!(timeline.judge(&edit(1, Removal::Sender, false), false), None);
-    assert_eq!(timeline.judge(&mail(0, 99), false), None);
+    assert_eq!(timeline.disposition(&edit(1, Removal::Sender, false), false), None);
+    assert_eq!(timeline.disposition(&mail(0, 99), false), None);
 
     let push = edit(0, Removal::Nobody, true);
-    assert_eq!(timeline.judge(&push, false), Some(Verdict::Wait(Blocker::Save)));
+    assert_eq!(timeline.disposition(&push, false), Some(Disposition::Wait(Blocker::Save)));
     timeline.deferred.push(Blocker::Save, push, &config().settings.limits);
-    assert_eq!(timeline.judge(&mail(0, 99), false), Some(Verdict::Wait(Blocker::Save)));
+    assert_eq!(timeline.disposition(&mail(0, 99), false), Some(Disposition::Wait(Blocker::Save)));
 
     let (jobs, released) = timeline.take_store_requests(false);
-    assert_eq!((jobs.len(), released.len(), timeline.judge(&released[0], false)), (1, 1, None));
+    assert_eq!(
+        (jobs.len(), released.len(), timeline.disposition(&released[0], false)),
+        (1, 1, None)
+    );
 }
 
 #[test]
@@ -180,9 +183,9 @@ fn an_edit_waits_for_the_stalled_scene_that_it_stops_and_its_repeats_are_dropped
     limits.set(Limit::Requests, 1);
     timeline.stack.update(1, |scene| scene.begin_stall(0, true));
     let (pop, waits) =
-        (|| edit(0, Removal::Top, false), Some(Verdict::Wait(Blocker::StalledScene)));
-    assert_eq!(timeline.judge(&edit(0, Removal::Sender, false), true), None);
-    assert_eq!(timeline.judge(&pop(), true), waits);
+        (|| edit(0, Removal::Top, false), Some(Disposition::Wait(Blocker::StalledScene)));
+    assert_eq!(timeline.disposition(&edit(0, Removal::Sender, false), true), None);
+    assert_eq!(timeline.disposition(&pop(), true), waits);
 
     assert!(timeline.deferred.push(Blocker::StalledScene, pop(), &limits).is_none());
     assert!(
@@ -190,9 +193,9 @@ fn an_edit_waits_for_the_stalled_scene_that_it_stops_and_its_repeats_are_dropped
         "past its quota"
     );
     timeline.deferred.end_round();
-    assert_eq!(timeline.judge(&pop(), true), Some(Verdict::DropRepeat));
+    assert_eq!(timeline.disposition(&pop(), true), Some(Disposition::DropRepeat));
     assert_eq!(
-        timeline.judge(&edit(0, Removal::Sender, false), true),
+        timeline.disposition(&edit(0, Removal::Sender, false), true),
         waits,
         "edits keep their order"
     );
@@ -203,13 +206,13 @@ fn a_transition_holds_edits_and_input_back_and_waits_at_its_swap_for_a_stalled_s
     let (mut timeline, go) = (stack_of(&[Policy::SCREEN]), || edit(0, Removal::All, true));
     begin_fade(&mut timeline, go());
     assert!(!timeline.stack[0].status().gets_input);
-    for (request, verdict) in [
-        (go(), Verdict::DropRepeat),
-        (edit(0, Removal::Sender, true), Verdict::DropChange),
-        (edit(0, Removal::Top, false), Verdict::Wait(Blocker::TransitionEnd)),
-        (mail(0, 99), Verdict::PostToIncoming),
+    for (request, disposition) in [
+        (go(), Disposition::DropRepeat),
+        (edit(0, Removal::Sender, true), Disposition::DropChange),
+        (edit(0, Removal::Top, false), Disposition::Wait(Blocker::TransitionEnd)),
+        (mail(0, 99), Disposition::PostToIncoming),
     ] {
-        assert_eq!(timeline.judge(&request, false), Some(verdict));
+        assert_eq!(timeline.disposition(&request, false), Some(disposition));
     }
 
     timeline.stack.update(0, |scene| scene.begin_stall(0, true));

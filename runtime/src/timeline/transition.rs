@@ -13,11 +13,11 @@ pub(crate) struct ActiveTransition {
     plan: TransitionPlan,
     length: Ticks,
     elapsed: Ticks,
-    /// None once it has happened.
+    /// None once the swap has happened.
     swap: Option<PendingSwap>,
     /// What was on screen just before the swap.
     outgoing: Vec<SceneImage>,
-    /// The scene that asked for it, and where in the code.
+    /// The scene that asked for the transition, and where in the code.
     origin: (SceneId, CallSite),
 }
 
@@ -26,9 +26,9 @@ pub(crate) struct PendingSwap {
     pub(crate) change: StackChange,
     /// The new scene, which has entered.
     pub(crate) incoming: Option<SceneEntry>,
-    /// The assets that its `enter` asked for.
+    /// The assets that the new scene's `enter` asked for. The swap waits until they have loaded.
     pub(crate) assets: Vec<AssetKey>,
-    /// Whether it is due, and waits only for stalled scenes.
+    /// Whether the swap is due, and waits only for stalled scenes.
     pub(crate) awaits_scenes: bool,
 }
 
@@ -58,7 +58,7 @@ impl ActiveTransition {
         &self.outgoing
     }
 
-    /// From 0 to 1.
+    /// How much of the transition has passed, from 0 to 1.
     pub(crate) fn progress(&self) -> f32 {
         self.elapsed.share_of(self.length)
     }
@@ -67,7 +67,7 @@ impl ActiveTransition {
         self.length == Ticks::ZERO
     }
 
-    /// It stands still while its swap is due.
+    /// Advances the transition, unless it is waiting for its swap.
     pub(crate) fn advance(&mut self, dt: Ticks) {
         if !self.is_swap_due() {
             self.elapsed += dt;
@@ -102,7 +102,8 @@ impl ActiveTransition {
         self.swap.take().inspect(|_| self.outgoing = outgoing())
     }
 
-    /// A scene has been removed meanwhile, as for a panic, and those above it have moved down.
+    /// Adjusts the swap's indices after the scene at `index` has been removed, as for a panic, and
+    /// those above it have moved down.
     pub(super) fn scene_removed(&mut self, index: usize) {
         if let Some(PendingSwap { change: StackChange { leaving, .. }, .. }) = &mut self.swap {
             let moved = |old: usize| old - usize::from(index < old);

@@ -17,7 +17,7 @@ fn scene(nth: u64) -> SceneRef {
     }
 }
 
-/// In the middle of a frame, with one spare worker. A scene is removed after 10 s.
+/// A tracker in the middle of a frame, with one spare worker, that gives up on a scene after 10 s.
 fn tracker(real_time: bool) -> ReplyTracker {
     let mut tracker = ReplyTracker::new(real_time, Duration::from_secs(10), Some(1));
     tracker.set_waits_for_all(false);
@@ -39,13 +39,13 @@ fn finish(tracker: &mut ReplyTracker) -> Vec<Option<StallReason>> {
 
 fn with_a_late_scene() -> ReplyTracker {
     let mut tracker = tracker(true);
-    tracker.open(scene(0), MessageKind::Tick);
+    tracker.add_message(scene(0), MessageKind::Tick);
     tracker.receive(Signal::Late(0));
     assert_eq!(finish(&mut tracker), [Some(StallReason::Late)]);
     tracker
 }
 
-/// Who is back and who is lost, after a frame of this many seconds.
+/// The scenes that have replied and those that are given up on, after a frame of this many seconds.
 fn after(tracker: &mut ReplyTracker, seconds: f32) -> (Vec<SceneId>, Vec<SceneId>) {
     let mut input = FrameInput { dt: Ticks::from_secs(seconds), ..FrameInput::default() };
     tracker.describe_stalled(&mut input);
@@ -55,7 +55,7 @@ fn after(tracker: &mut ReplyTracker, seconds: f32) -> (Vec<SceneId>, Vec<SceneId
 #[test]
 fn a_wait_ends_when_all_have_replied_and_keeps_the_order_of_sending() {
     let mut tracker = tracker(true);
-    (0..3).for_each(|nth| _ = tracker.open(scene(nth), MessageKind::Tick));
+    (0..3).for_each(|nth| _ = tracker.add_message(scene(nth), MessageKind::Tick));
     for ticket in [2, 0, 1] {
         assert!(tracker.is_waiting());
         tracker.receive(reply(ticket));
@@ -80,9 +80,9 @@ fn a_late_scene_is_back_once_it_replies_and_lost_once_it_is_overdue() {
             (after(&mut tracker, 0.0), tracker.first_awaited(|_| true)),
             (expected.clone(), None)
         );
-        let recalled = tracker.end_recall(|_| true);
+        let resolved = tracker.take_resolved(|_| true);
         assert_eq!(
-            (recalled[0].is_given_up(), tracker.has_stalled()),
+            (resolved[0].is_given_up(), tracker.has_stalled()),
             (expected.0.is_empty(), false)
         );
     }
@@ -91,7 +91,7 @@ fn a_late_scene_is_back_once_it_replies_and_lost_once_it_is_overdue() {
 #[test]
 fn a_late_scene_that_replies_before_the_wait_ends_has_not_stalled() {
     let mut tracker = tracker(true);
-    (0..2).for_each(|nth| _ = tracker.open(scene(nth), MessageKind::Tick));
+    (0..2).for_each(|nth| _ = tracker.add_message(scene(nth), MessageKind::Tick));
     [Signal::Late(0), reply(0), reply(1)].into_iter().for_each(|signal| tracker.receive(signal));
     assert_eq!(finish(&mut tracker), [None, None]);
 }
@@ -105,7 +105,7 @@ fn where_a_scene_cannot_be_skipped_only_being_overdue_ends_the_wait() {
     ] {
         let mut tracker = tracker(real_time);
         tracker.set_waits_for_all(waits_for_all);
-        tracker.open(scene(0), kind);
+        tracker.add_message(scene(0), kind);
         tracker.receive(Signal::Late(0));
         assert!(tracker.is_waiting());
         tracker.receive(Signal::Overdue(0));
@@ -117,7 +117,8 @@ fn where_a_scene_cannot_be_skipped_only_being_overdue_ends_the_wait() {
 fn a_background_scene_is_skipped_only_in_real_time() {
     for real_time in [true, false] {
         let mut tracker = tracker(real_time);
-        let sent = tracker.open(SceneRef { is_background: true, ..scene(0) }, MessageKind::Tick);
+        let sent =
+            tracker.add_message(SceneRef { is_background: true, ..scene(0) }, MessageKind::Tick);
         assert_eq!(sent.placement, Placement::BlockingThread);
         tracker.receive(reply(0));
         assert_eq!(finish(&mut tracker), [real_time.then_some(StallReason::Late)]);
@@ -130,12 +131,16 @@ fn a_planned_stall_lasts_for_the_time_of_the_frames_however_quick_the_reply() {
     for (seconds, expected) in [(8.0, (vec![id], vec![])), (11.0, (vec![], vec![id]))] {
         let mut tracker = tracker(false);
         tracker.plan_stall("level".into(), Ticks::from_secs(seconds));
-        tracker.open(scene(0), MessageKind::Tick);
+        tracker.add_message(scene(0), MessageKind::Tick);
         finish(&mut tracker);
         tracker.receive(reply(0));
         assert_eq!(after(&mut tracker, 7.0), (vec![], vec![]));
         assert_eq!(after(&mut tracker, 7.0), expected);
-        assert_eq!(tracker.open(scene(1), MessageKind::Tick).stall, None, "a plan is used once");
+        assert_eq!(
+            tracker.add_message(scene(1), MessageKind::Tick).stall,
+            None,
+            "a plan is used once"
+        );
     }
 }
 
@@ -143,7 +148,7 @@ fn a_planned_stall_lasts_for_the_time_of_the_frames_however_quick_the_reply() {
 fn a_replay_stalls_in_the_recorded_wait_and_ignores_the_watchdog() {
     let play = |tracker: &mut ReplyTracker, signals: [Vec<Signal>; 2]| {
         signals.map(|signals| {
-            tracker.open(scene(0), MessageKind::Tick);
+            tracker.add_message(scene(0), MessageKind::Tick);
             signals.into_iter().for_each(|signal| tracker.receive(signal));
             finish(tracker)
         })
@@ -153,12 +158,12 @@ fn a_replay_stalls_in_the_recorded_wait_and_ignores_the_watchdog() {
 
     let mut replay = tracker(true);
     replay.begin_step(Some(recording.end_step()));
-    replay.open(scene(0), MessageKind::Tick);
+    replay.add_message(scene(0), MessageKind::Tick);
     replay.receive(Signal::Late(0));
     assert!(replay.is_waiting());
     replay.receive(reply(0));
     assert_eq!(finish(&mut replay), recorded[0]);
-    replay.open(scene(0), MessageKind::Tick);
+    replay.add_message(scene(0), MessageKind::Tick);
     replay.receive(reply(1));
     assert_eq!(finish(&mut replay), recorded[1]);
 }
@@ -166,7 +171,7 @@ fn a_replay_stalls_in_the_recorded_wait_and_ignores_the_watchdog() {
 #[test]
 fn messages_avoid_the_workers_while_stalled_scenes_hold_the_spare_ones() {
     let placement = |tracker: &mut ReplyTracker| {
-        let InFlight { ticket, placement, .. } = *tracker.open(scene(1), MessageKind::Tick);
+        let InFlight { ticket, placement, .. } = *tracker.add_message(scene(1), MessageKind::Tick);
         tracker.receive(reply(ticket));
         finish(tracker);
         placement

@@ -9,9 +9,10 @@ use super::{quota::Quotas, request::PendingRequest};
 /// What a request waits for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Blocker {
-    /// The taking of a save that its sender asked for earlier in the frame, and that must not show it.
+    /// A save that the request's sender asked for earlier in the frame, and that must be taken
+    /// before the request is applied.
     Save,
-    /// The return or the removal of a stalled scene.
+    /// A stalled scene, which must reply or be removed.
     StalledScene,
     /// A transition's swap, when its incoming scene joins the stack.
     Swap,
@@ -21,9 +22,9 @@ pub(crate) enum Blocker {
 #[derive(Default)]
 pub(crate) struct DeferredRequests {
     queue: Vec<(Blocker, PendingRequest)>,
-    /// How many wait for each [`Blocker`].
+    /// How many requests wait for each [`Blocker`].
     counts: [usize; 4],
-    /// The scenes that have a request behind a save.
+    /// The scenes that have a request waiting for a save.
     behind_save: BTreeSet<SceneId>,
     behind_stall: StallSummary,
     transition_quotas: Quotas,
@@ -34,10 +35,11 @@ pub(crate) struct DeferredRequests {
 pub(super) struct StallSummary {
     quotas: Quotas,
     pub(super) has_edits: bool,
-    /// The scenes that have a save, a load or the like among them.
+    /// The scenes that have a store request among those that wait.
     pub(super) store_users: BTreeSet<SceneId>,
-    /// Where in the code the edits among them were asked for: in this frame, and in earlier ones.
+    /// The sender and source line of each waiting edit that was asked for in this round.
     new_edit_sites: Vec<(SceneId, CallSite)>,
+    /// The sender and source line of each waiting edit from an earlier round.
     pub(super) old_edit_sites: BTreeSet<(SceneId, CallSite)>,
 }
 
@@ -46,7 +48,7 @@ impl DeferredRequests {
         self.counts[blocker as usize] > 0
     }
 
-    /// Gives the request back if its sender has too many waiting.
+    /// Queues a request. Returns it instead if its sender has too many waiting.
     pub(crate) fn push(
         &mut self,
         blocker: Blocker,
@@ -68,13 +70,14 @@ impl DeferredRequests {
         None
     }
 
-    /// For requests that were made before all those that wait. They count against no quota.
+    /// Queues requests that were made before all those that wait. They count against no quota.
     pub(crate) fn push_front(&mut self, blocker: Blocker, requests: Vec<PendingRequest>) {
         requests.iter().for_each(|pending| self.note(blocker, pending));
         self.queue.splice(..0, requests.into_iter().map(|pending| (blocker, pending)));
     }
 
-    /// Takes out all that wait for this. Those that still cannot be applied will come back.
+    /// Takes out every request that waits for `blocker`. Any that still cannot be applied will be
+    /// deferred again.
     pub(crate) fn release(&mut self, blocker: Blocker) -> Vec<PendingRequest> {
         let mut released = self.extract(blocker, |_| true);
         match blocker {

@@ -6,35 +6,40 @@ use greenroom_protocol::{
 };
 use greenroom_scenes::{api::AnyScene, name_of_scene};
 
-use super::{Timeline, deferred::Blocker, entry::SceneEntry, request::PendingRequest};
+use super::{Timeline, deferred_queue::Blocker, entry::SceneEntry, request::PendingRequest};
 use crate::executor::SceneRef;
 
 /// What is to become of a request that cannot simply be applied.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Verdict {
+pub(crate) enum Disposition {
     Wait(Blocker),
-    /// It is mail for a transition's incoming scene. It goes straight to that inbox, as a broadcast
-    /// does, so that the two stay in order.
+    /// The request is mail for a transition's incoming scene. It goes straight to that scene's
+    /// inbox, as a broadcast does, so that the two stay in order.
     PostToIncoming,
-    /// It repeats an edit that is under way or waiting, as an `if` in `update` does in every frame.
+    /// The request repeats an edit that is under way or waiting, as happens when `update` asks for
+    /// it on every frame.
     DropRepeat,
-    /// It is a `change` during a transition.
+    /// The request is a `change` during a transition, which is ignored with a warning.
     DropChange,
 }
 
 impl Timeline {
-    /// None if the request can be applied now.
-    pub(crate) fn judge(&self, pending: &PendingRequest, has_stalled: bool) -> Option<Verdict> {
+    /// Decides what to do with a request. Returns None if it can be applied now.
+    pub(crate) fn disposition(
+        &self,
+        pending: &PendingRequest,
+        has_stalled: bool,
+    ) -> Option<Disposition> {
         if self.follows_a_save(pending) {
-            return Some(Verdict::Wait(Blocker::Save));
+            return Some(Disposition::Wait(Blocker::Save));
         }
         let may_wait_for_stall = has_stalled || self.deferred.has(Blocker::StalledScene);
-        self.judge_in_transition(pending)
-            .or_else(|| may_wait_for_stall.then(|| self.judge_in_stall(pending)).flatten())
+        self.disposition_in_transition(pending)
+            .or_else(|| may_wait_for_stall.then(|| self.disposition_in_stall(pending)).flatten())
     }
 
-    /// The mail that waits for the transition's end, and is for this scene, which has just started.
-    /// Left until then, later mail would overtake it.
+    /// Releases the mail for this scene, which has just started, from waiting for the transition's
+    /// end. Left until then, it would be overtaken by later mail.
     pub(crate) fn release_mail_for(&mut self, scene: SceneId) -> Vec<PendingRequest> {
         let Some(index) = self.stack.index_of(scene) else { return Vec::new() };
         let name = self.stack[index].name();
@@ -44,8 +49,9 @@ impl Timeline {
         })
     }
 
-    /// Takes the frame's requests to the store, but for those that need the whole game while it is
-    /// in a transition or has a stalled scene. Also returns the requests that waited for its saves.
+    /// Takes the queued store requests, and the requests that waited for their saves. During a
+    /// transition, or if a save is queued while a scene is stalled, only those for keyed data are
+    /// returned, and the rest are deferred.
     pub(crate) fn take_store_requests(
         &mut self,
         has_stalled: bool,
@@ -63,7 +69,7 @@ impl Timeline {
         (self.store_queue.take(), released)
     }
 
-    /// Ends each save that has been asked for and not taken. `why` is whole sentences.
+    /// Refuses each save that has been asked for and not yet taken. `why` is whole sentences.
     pub(crate) fn refuse_waiting_saves(&mut self, why: &str) -> Vec<SaveFailed> {
         let mut saves = self.store_queue.withdraw(StoreRequest::is_save);
         for blocker in [Blocker::StalledScene, Blocker::Save, Blocker::TransitionEnd] {
@@ -72,13 +78,14 @@ impl Timeline {
         saves.iter().filter_map(|pending| Some(pending.as_save()?.refused(why))).collect()
     }
 
-    /// A save holds the whole frame, but for its sender's later edits and all that depends on them.
+    /// Whether the request must wait until its sender's save has been taken. A save includes
+    /// everything else in its frame, but not its sender's later edits or what depends on them.
     fn follows_a_save(&self, PendingRequest { sender, request, .. }: &PendingRequest) -> bool {
         self.store_queue.has_save_from(sender.id)
             && match request {
                 Request::Edit(..) => true,
                 Request::Store(..) => self.deferred.has_behind_save(sender.id),
-                // It may be for the scene that a waiting edit starts.
+                // The target may be the scene that a waiting edit will start.
                 Request::Scene(target, ..) => {
                     self.deferred.has_behind_save(sender.id) && self.stack.find(target).is_none()
                 }
@@ -86,15 +93,16 @@ impl Timeline {
             }
     }
 
-    fn judge_in_transition(&self, pending: &PendingRequest) -> Option<Verdict> {
-        let (transition, wait) = (self.transition.as_ref()?, Verdict::Wait(Blocker::TransitionEnd));
+    fn disposition_in_transition(&self, pending: &PendingRequest) -> Option<Disposition> {
+        let (transition, wait) =
+            (self.transition.as_ref()?, Disposition::Wait(Blocker::TransitionEnd));
         match &pending.request {
             // What the new scene sets up in `enter`, such as its HUD, is revealed with it.
             Request::Edit(edit, _) if pending.waited_for_swap => edit.transition.and(Some(wait)),
             Request::Edit(edit, site) if edit.add.is_some() => Some(match edit.remove {
-                Removal::Sender => Verdict::DropChange,
+                Removal::Sender => Disposition::DropChange,
                 Removal::All if transition.origin() == (pending.sender.id, site) => {
-                    Verdict::DropRepeat
+                    Disposition::DropRepeat
                 }
                 _ => wait,
             }),
@@ -103,14 +111,14 @@ impl Timeline {
             Request::Scene(target, request, _) if self.stack.find(target).is_none() => {
                 let incoming = transition.pending_swap().and_then(|swap| swap.incoming.as_ref());
                 match request {
-                    // It may be for a scene that a waiting edit starts.
+                    // The target may be a scene that a waiting edit will start.
                     _ if !incoming
                         .is_some_and(|it| TargetKind::of(target).matches(it.id(), it.name())) =>
                     {
                         self.deferred.has(Blocker::TransitionEnd).then_some(wait)
                     }
-                    SceneRequest::Mail(_) => Some(Verdict::PostToIncoming),
-                    _ => Some(Verdict::Wait(Blocker::Swap)),
+                    SceneRequest::Mail(_) => Some(Disposition::PostToIncoming),
+                    _ => Some(Disposition::Wait(Blocker::Swap)),
                 }
             }
             _ => None,
@@ -118,14 +126,14 @@ impl Timeline {
     }
 
     /// A request waits if it needs a stalled scene, or must stay behind one that does.
-    fn judge_in_stall(
+    fn disposition_in_stall(
         &self,
         PendingRequest { sender, request, .. }: &PendingRequest,
-    ) -> Option<Verdict> {
+    ) -> Option<Disposition> {
         let waiting = self.deferred.behind_stall();
         let waits = match request {
             Request::Edit(_, site) if waiting.old_edit_sites.contains(&(sender.id, site)) => {
-                return Some(Verdict::DropRepeat);
+                return Some(Disposition::DropRepeat);
             }
             Request::Edit(edit, _) => {
                 waiting.has_edits
@@ -140,12 +148,12 @@ impl Timeline {
                     self.stack[index].is_stalled()
                         && matches!(request, SceneRequest::SetTimeScale(_))
                 }
-                // It may be for a scene that a waiting edit starts.
+                // The target may be a scene that a waiting edit will start.
                 None => waiting.has_edits,
             },
             _ => false,
         };
-        waits.then_some(Verdict::Wait(Blocker::StalledScene))
+        waits.then_some(Disposition::Wait(Blocker::StalledScene))
     }
 
     fn stops_a_stalled_scene(&self, sender: SceneId, edit: &Edit<AnyScene>) -> bool {
