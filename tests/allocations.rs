@@ -1,4 +1,6 @@
-//! A steady frame allocates nothing per entity. It has a process of its own, and so only one test.
+//! Checks that a steady frame allocates nothing per entity.
+//!
+//! The counter covers the whole process, so this file is a test program of its own, with one test.
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
@@ -10,22 +12,23 @@ use serde::{Deserialize, Serialize};
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
-struct Counting;
+struct CountingAllocator;
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
-// SAFETY: it passes every call on. The default `realloc` and `alloc_zeroed` go through `alloc`.
+// SAFETY: every call is forwarded to `System`. The default `realloc` and `alloc_zeroed` go through
+// `alloc`.
 #[expect(unsafe_code, reason = "an allocator is an unsafe trait")]
-unsafe impl GlobalAlloc for Counting {
+unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.fetch_add(1, Relaxed);
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller upholds the contract of `GlobalAlloc`, which is also `System`'s.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller upholds the contract of `GlobalAlloc`, which is also `System`'s.
         unsafe { System.dealloc(memory, layout) }
     }
 }
@@ -36,6 +39,7 @@ struct Crowd;
 #[derive(Clone, Serialize, Deserialize)]
 struct Spinner;
 
+/// Allocates in every update, to prove that the counter notices.
 #[derive(Clone, Serialize, Deserialize)]
 struct Spendthrift;
 
@@ -69,55 +73,55 @@ impl Scene for Crowd {
     }
 }
 
-/// Makes one kind of entity out of a moving circle.
-type Dress = fn(&mut Cx, Entity);
+/// Adds the components of one kind of entity to an entity that is a moving circle.
+type Setup = fn(&mut Cx, Entity);
 
-const KINDS: &[(&str, Dress)] = &[
+const KINDS: &[(&str, Setup)] = &[
     ("shapes", |_, _| ()),
-    ("behaviours", |cx, it| cx.world.insert(it, Spinner)),
-    ("texts", |cx, it| cx.world.insert(it, Text::new("hello"))),
-    ("animated sprites", |cx, it| {
-        cx.world.insert(it, Sprite::new(cx.assets.texture("dot.png")).sheet(1.0, 1.0));
-        cx.world.insert(it, Animation::new([0, 1], 30.0));
+    ("behaviours", |cx, entity| cx.world.insert(entity, Spinner)),
+    ("texts", |cx, entity| cx.world.insert(entity, Text::new("hello"))),
+    ("animated sprites", |cx, entity| {
+        cx.world.insert(entity, Sprite::new(cx.assets.texture("dot.png")).sheet(1.0, 1.0));
+        cx.world.insert(entity, Animation::new([0, 1], 30.0));
     }),
-    ("emitters", |cx, it| cx.world.insert(it, Emitter::new(60.0).lifetime(0.05, 0.05))),
-    ("screen watchers", |cx, it| cx.world.insert(it, WatchScreen::default())),
-    ("paused entities", |cx, it| cx.world.set_paused(it, true)),
-    ("slowed entities", |cx, it| cx.world.set_time_scale(it, 0.5)),
-    ("waiting timers", |cx, it| _ = cx.timers.timer().on(it).after(100.0, Ring)),
-    ("tweens", |cx, it| _ = cx.timers.tween(100.0).opacity(it, 1.0, 0.5)),
-    ("families", |cx, it| {
+    ("emitters", |cx, entity| cx.world.insert(entity, Emitter::new(60.0).lifetime(0.05, 0.05))),
+    ("screen watchers", |cx, entity| cx.world.insert(entity, WatchScreen::default())),
+    ("paused entities", |cx, entity| cx.world.set_paused(entity, true)),
+    ("slowed entities", |cx, entity| cx.world.set_time_scale(entity, 0.5)),
+    ("waiting timers", |cx, entity| _ = cx.timers.timer().on(entity).after(100.0, Ring)),
+    ("tweens", |cx, entity| _ = cx.timers.tween(100.0).opacity(entity, 1.0, 0.5)),
+    ("families", |cx, entity| {
         let child = cx.world.spawn((Transform::default(), Shape::circle(1.0), Spinner));
-        cx.world.set_parent(child, it);
+        cx.world.set_parent(child, entity);
     }),
-    ("dynamic bodies", |cx, it| glide(cx, it, Body::dynamic())),
-    ("kinematic bodies", |cx, it| glide(cx, it, Body::kinematic())),
-    ("bodies with parts", |cx, it| {
-        glide(cx, it, Body::dynamic());
+    ("dynamic bodies", |cx, entity| add_moving_body(cx, entity, Body::dynamic())),
+    ("kinematic bodies", |cx, entity| add_moving_body(cx, entity, Body::kinematic())),
+    ("bodies with parts", |cx, entity| {
+        add_moving_body(cx, entity, Body::dynamic());
         let part = cx.world.spawn((Transform::at(0.0, 6.0), Collider::circle(1.0)));
-        cx.world.set_parent(part, it);
+        cx.world.set_parent(part, entity);
     }),
 ];
 
-fn glide(cx: &mut Cx, entity: Entity, body: Body) {
+fn add_moving_body(cx: &mut Cx, entity: Entity, body: Body) {
     cx.world.insert(entity, body.gravity_scale(0.0).moving(vec2(5.0, 0.0)));
     cx.world.insert(entity, Collider::circle(1.0));
 }
 
-fn two_pixels() -> &'static [u8] {
+fn two_pixel_png() -> &'static [u8] {
     let mut file = Vec::new();
     png::Encoder::new(&mut file, 2, 1).write_header().unwrap().write_image_data(&[0, 255]).unwrap();
     file.leak()
 }
 
-async fn per_frame(count: u16, dress: Dress) -> Result<usize, Error> {
-    let game = Game::new("crowd").workers(1).embed("dot.png", two_pixels());
+async fn allocations_per_frame(count: u16, setup: Setup) -> Result<usize, Error> {
+    let game = Game::new("crowd").workers(1).embed("dot.png", two_pixel_png());
     let mut game = game.preload::<Texture>("dot.png").headless(Crowd).await?;
     game.with(move |_: &mut Crowd, cx| {
         for index in 0..count {
             let at = Transform::at(f32::from(index % 40) * 20.0, f32::from(index / 40) * 20.0);
             let entity = cx.world.spawn((at, Shape::circle(2.0)));
-            dress(cx, entity);
+            setup(cx, entity);
         }
     })
     .await?;
@@ -127,20 +131,24 @@ async fn per_frame(count: u16, dress: Dress) -> Result<usize, Error> {
     Ok((ALLOCATIONS.load(Relaxed) - before) / 4)
 }
 
-/// How many more allocations a frame makes for a thousand entities than for half as many.
-async fn growth(dress: Dress) -> Result<usize, Error> {
-    Ok(per_frame(1_000, dress).await?.saturating_sub(per_frame(500, dress).await?))
+/// Returns how many more allocations a frame makes with 1,000 entities than with 500.
+async fn extra_allocations(setup: Setup) -> Result<usize, Error> {
+    Ok(allocations_per_frame(1_000, setup)
+        .await?
+        .saturating_sub(allocations_per_frame(500, setup).await?))
 }
 
 #[tokio::test]
 async fn a_steady_frame_allocates_nothing_per_entity() -> Result<(), Error> {
-    let wasted = growth(|cx, it| cx.world.insert(it, Spendthrift)).await?;
+    let wasted = extra_allocations(|cx, entity| cx.world.insert(entity, Spendthrift)).await?;
     assert!(wasted >= 490, "the counter saw only {wasted} of 500 boxes");
 
     let mut wasteful = Vec::new();
-    for &(kind, dress) in KINDS {
-        // Each of a frame's lists may double once more. A tree would take a node for every eleven.
-        let more = growth(dress).await?;
+    for &(kind, setup) in KINDS {
+        // Each `Vec` that a frame fills may double its capacity once more, so a few more
+        // allocations are allowed. A `BTreeMap`, with a node for every eleven entities, would
+        // exceed the allowance.
+        let more = extra_allocations(setup).await?;
         wasteful.extend((more > 25).then_some((kind, more)));
     }
     assert!(wasteful.is_empty(), "500 more of these cost more allocations a frame: {wasteful:?}");

@@ -45,7 +45,8 @@ fn peak_memory() -> String {
     kibibytes.map_or("unknown".into(), |it| format!("{} MiB", it >> 10))
 }
 
-/// The median in milliseconds, and the peak memory after the first run.
+/// Runs `work` several times. Returns the median time in milliseconds, and the peak memory after
+/// the first run.
 async fn time(mut work: impl AsyncFnMut() -> Result<(), Error>) -> Result<(f64, String), Error> {
     let (mut times, mut peak) = (Vec::new(), None);
     for _ in 0..REPEATS {
@@ -58,12 +59,12 @@ async fn time(mut work: impl AsyncFnMut() -> Result<(), Error>) -> Result<(f64, 
     Ok((times[REPEATS / 2].as_secs_f64() * 1e3, peak.unwrap_or_default()))
 }
 
-async fn measure(what: &str, entities: u32, folder: &Path) -> Result<String, Error> {
+async fn measure(operation: &str, entities: u32, folder: &Path) -> Result<String, Error> {
     let game = Game::new("crowd").scene::<Crowd>().save_dir(folder);
-    let game = if what == "record" { game.record(folder.join("replay")) } else { game };
-    let mut game = game.headless(Crowd(if what == "load" { 0 } else { entities })).await?;
+    let game = if operation == "record" { game.record(folder.join("replay")) } else { game };
+    let mut game = game.headless(Crowd(if operation == "load" { 0 } else { entities })).await?;
     let size = |file| fs::metadata(folder.join(file)).map_or(0, |it| it.len() >> 10);
-    Ok(match what {
+    Ok(match operation {
         "save" => {
             let (ms, peak) = time(async || game.save("slot").await).await?;
             format!("{ms:.0} ms, peak {peak}, file {} KiB", size("slot.json"))
@@ -84,23 +85,24 @@ async fn measure(what: &str, entities: u32, folder: &Path) -> Result<String, Err
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<_> = env::args().collect();
-    if let [_, flag, what, entities, folder] = &arguments[..]
+    if let [_, flag, operation, entities, folder] = &arguments[..]
         && flag == "--measure"
     {
-        let figures = measure(what, entities.parse()?, Path::new(folder)).await?;
-        println!("{entities:>6} entities, {what:<6} {figures}");
+        let figures = measure(operation, entities.parse()?, Path::new(folder)).await?;
+        println!("{entities:>6} entities, {operation:<6} {figures}");
         return Ok(());
     }
-    // `cargo test --all-targets` runs this too, without the flag and unoptimised.
+    // `cargo test --all-targets` also runs this program, unoptimised and without `--bench`.
     if !arguments.iter().any(|it| it == "--bench") {
         return Ok(());
     }
     for entities in ["100", "10000", "100000"] {
         let folder = tempfile::tempdir()?;
-        for what in ["play", "record", "hash", "save", "load"] {
+        for operation in ["play", "record", "hash", "save", "load"] {
             let mut child = Command::new(env::current_exe()?);
-            let status = child.args(["--measure", what, entities]).arg(folder.path()).status()?;
-            assert!(status.success(), "measuring `{what}` failed");
+            let status =
+                child.args(["--measure", operation, entities]).arg(folder.path()).status()?;
+            assert!(status.success(), "measuring `{operation}` failed");
         }
     }
     Ok(())

@@ -1,4 +1,5 @@
-//! The floor under scenes: a task and a flume mailbox each, and a coordinator task beside them.
+//! The least that scenes as actors could cost: a bare tokio task and a flume mailbox for each, and
+//! a coordinator task that sends them their frames.
 
 use std::{num::NonZero, thread};
 
@@ -6,12 +7,14 @@ use tokio::runtime::{Builder, Runtime};
 
 pub(crate) struct Actors {
     runtime: Runtime,
-    /// None while the coordinator has them.
-    ends: Option<(Vec<flume::Sender<()>>, flume::Receiver<()>)>,
+    /// Each actor's mailbox, and the channel of their replies. `None` while the coordinator task
+    /// has them.
+    channels: Option<(Vec<flume::Sender<()>>, flume::Receiver<()>)>,
 }
 
 impl Actors {
-    /// Each of `ticks` is one actor's frame. The default number of workers is greenroom's.
+    /// Starts one actor for each closure in `ticks`, which does that actor's work for a frame.
+    /// Without `workers`, the runtime has as many threads as greenroom's has by default.
     pub(crate) fn start(
         workers: Option<usize>,
         ticks: impl Iterator<Item = impl FnMut() + Send + 'static>,
@@ -21,21 +24,21 @@ impl Actors {
         let runtime = Builder::new_multi_thread().worker_threads(workers).build().unwrap();
         let (reply, replies) = flume::unbounded();
         let mailboxes = ticks.map(|mut tick| {
-            let ((mailbox, letters), reply) = (flume::unbounded(), reply.clone());
+            let ((mailbox, messages), reply) = (flume::unbounded(), reply.clone());
             runtime.spawn(async move {
-                while let Ok(()) = letters.recv_async().await {
+                while let Ok(()) = messages.recv_async().await {
                     tick();
                     reply.send(()).unwrap();
                 }
             });
             mailbox
         });
-        let ends = Some((mailboxes.collect(), replies));
-        Self { runtime, ends }
+        let channels = Some((mailboxes.collect(), replies));
+        Self { runtime, channels }
     }
 
     pub(crate) fn step(&mut self, frames: u32) {
-        let (mailboxes, replies) = self.ends.take().unwrap();
+        let (mailboxes, replies) = self.channels.take().unwrap();
         let coordinator = self.runtime.spawn(async move {
             for _ in 0..frames {
                 mailboxes.iter().for_each(|mailbox| mailbox.send(()).unwrap());
@@ -45,6 +48,6 @@ impl Actors {
             }
             (mailboxes, replies)
         });
-        self.ends = Some(self.runtime.block_on(coordinator).unwrap());
+        self.channels = Some(self.runtime.block_on(coordinator).unwrap());
     }
 }

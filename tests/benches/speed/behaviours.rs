@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     each,
-    job::{Job, Reach, Rival},
-    play::{self, Play},
+    harness::{self, BlockingGame},
+    job::{Baseline, Goal, Job},
 };
 
 pub(crate) const JOB: Job = Job {
-    rivals: &[Rival::here("each", each::ours, Reach::Within(10.0))],
+    baselines: &[Baseline::in_process("each", each::ours, Goal::Within(10.0))],
     ..Job::new("behaviours", 10_000, ours)
 };
 
@@ -36,12 +36,12 @@ impl Scene for Flock {
     }
 
     fn enter(&mut self, cx: &mut Cx) {
-        for (transform, velocity) in play::drifters(self.0) {
+        for (transform, velocity) in harness::drifters(self.0) {
             cx.world.spawn((transform, Drifter(velocity.0)));
         }
     }
 }
 
 fn ours(entities: usize) -> f64 {
-    Play::start(play::game(), Flock(entities)).time_frames()
+    BlockingGame::start(harness::game(), Flock(entities)).time_frames()
 }

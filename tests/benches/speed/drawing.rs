@@ -1,11 +1,11 @@
-//! Frames in which what is drawn has to be matched with the frame before.
+//! Jobs in which the engine has to match what a frame draws with what the frame before drew.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    harness::{self, BlockingGame},
     job::Job,
-    play::{self, Play},
 };
 
 pub(crate) const CHANGING_CONTROLS: Job = Job::new("changing-controls", 200, changing_controls);
@@ -34,10 +34,10 @@ impl Scene for Carousel {
 }
 
 fn changing_controls(buttons: usize) -> f64 {
-    Play::start(play::game(), Carousel { buttons, first: 0 }).time_frames()
+    BlockingGame::start(harness::game(), Carousel { buttons, first: 0 }).time_frames()
 }
 
-/// Each emitter hangs from the one before, and all are teleported in every frame.
+/// Each emitter is a child of the one before it, and all are teleported in every frame.
 #[derive(Serialize, Deserialize)]
 struct Chain(Vec<Entity>);
 
@@ -50,13 +50,13 @@ impl Scene for Chain {
 }
 
 fn teleported_emitters(count: usize) -> f64 {
-    let mut play = Play::start(play::game(), Chain(Vec::new()));
-    play.with(move |chain: &mut Chain, cx| {
+    let mut game = BlockingGame::start(harness::game(), Chain(Vec::new()));
+    game.with(move |chain: &mut Chain, cx| {
         for _ in 0..count {
             let link = cx.world.spawn((Emitter::new(60.0).lifetime(0.05, 0.05),));
             chain.0.last().into_iter().for_each(|&parent| cx.world.set_parent(link, parent));
             chain.0.push(link);
         }
     });
-    play.time_frames()
+    game.time_frames()
 }

@@ -6,21 +6,21 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    job::{Job, Reach, Rival},
+    harness::{self, BlockingGame, Velocity},
+    job::{Baseline, Goal, Job},
     layout::STEP,
     method,
-    play::{self, Play, Velocity},
 };
 
 pub(crate) const JOB: Job = Job {
-    rivals: &[
-        Rival::peer("bevy", Reach::TimesFaster(8.0)),
-        Rival::here("floor", floor, Reach::None),
+    baselines: &[
+        Baseline::peer("bevy", Goal::TimesFaster(8.0)),
+        Baseline::in_process("floor", floor, Goal::None),
     ],
     ..Job::new("each", 100_000, ours)
 };
 
-/// This many moving entities.
+/// A scene with the given number of moving entities.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Drift(pub(crate) usize);
 
@@ -29,7 +29,7 @@ impl Scene for Drift {
     const POLICY: Policy = Policy::OVERLAY;
 
     fn enter(&mut self, cx: &mut Cx) {
-        play::spawn_drifters(cx, self.0);
+        harness::spawn_drifters(cx, self.0);
     }
 
     fn update(&mut self, cx: &mut Cx) {
@@ -40,11 +40,11 @@ impl Scene for Drift {
 }
 
 pub(crate) fn ours(entities: usize) -> f64 {
-    Play::start(play::game(), Drift(entities)).time_frames()
+    BlockingGame::start(harness::game(), Drift(entities)).time_frames()
 }
 
 fn floor(entities: usize) -> f64 {
-    let mut world = play::bare_drifters(entities);
+    let mut world = harness::bare_drifters(entities);
     method::per_repeat(|frames| (0..frames).for_each(|_| bare_frame(&mut world)))
 }
 

@@ -1,12 +1,12 @@
-//! One time effect for each of many entities: starting them all, a few frames, and ending them all.
+//! Jobs that start a time effect for each of many entities, run a few frames, and end them all.
 
 use greenroom::prelude::*;
 
 use crate::{
     empty::Empty,
+    harness::{self, BlockingGame},
     job::Job,
     method,
-    play::{self, Play},
 };
 
 /// Each effect has a key of its own.
@@ -16,7 +16,7 @@ pub(crate) const EXCEPT: Job = Job::new("except-effects", 1_000, |count| {
     })
 });
 
-/// All share a key, so each masks the one before it.
+/// All the effects share a key, so each masks the one before it.
 pub(crate) const MASKED: Job = Job::new("masked-effects", 1_000, |count| {
     time_effects(count, |cx, entity| cx.time.effect().key("slow").except(entity).scale_by(0.5))
 });
@@ -28,14 +28,14 @@ pub(crate) const ONLY: Job = Job::new("only-effects", 1_000, |count| {
 /// Half of the effects are released before their entities die, and half after.
 fn time_effects(count: usize, start: fn(&mut Cx, Entity) -> EffectId) -> f64 {
     method::median_of(|| {
-        let mut play = Play::start(play::game(), Empty);
+        let mut game = BlockingGame::start(harness::game(), Empty);
         method::seconds(|| {
-            let all = play.with(move |_: &mut Empty, cx| {
+            let all = game.with(move |_: &mut Empty, cx| {
                 let entities = Vec::from_iter((0..count).map(|_| cx.world.spawn(())));
                 Vec::from_iter(entities.into_iter().map(|entity| (entity, start(cx, entity))))
             });
-            play.step(4);
-            let all = play.with(move |_: &mut Empty, cx| {
+            game.step(4);
+            let all = game.with(move |_: &mut Empty, cx| {
                 for &(_, effect) in all.iter().step_by(2) {
                     assert!(cx.time.is_running(effect) && !cx.time.is_frozen());
                     cx.time.release(effect);
@@ -43,7 +43,7 @@ fn time_effects(count: usize, start: fn(&mut Cx, Entity) -> EffectId) -> f64 {
                 all.iter().for_each(|&(entity, _)| cx.world.destroy(entity));
                 all
             });
-            play.with(move |_: &mut Empty, cx| all.iter().for_each(|it| cx.time.release(it.1)));
+            game.with(move |_: &mut Empty, cx| all.iter().for_each(|it| cx.time.release(it.1)));
         })
     })
 }

@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     actors::Actors,
-    job::{Job, Reach, Rival},
+    harness::{self, BlockingGame},
+    job::{Baseline, Goal, Job},
     method,
-    play::{self, Play},
 };
 
 pub(crate) const JOB: Job = Job {
-    rivals: &[
-        Rival::peer("bevy", Reach::TimesFaster(10.0)),
-        Rival::here("floor", floor, Reach::None),
+    baselines: &[
+        Baseline::peer("bevy", Goal::TimesFaster(10.0)),
+        Baseline::in_process("floor", floor, Goal::None),
     ],
     ..Job::new("empty", 1, ours)
 };
@@ -28,7 +28,7 @@ impl Scene for Empty {
 }
 
 pub(crate) fn ours(_: usize) -> f64 {
-    Play::start(play::game(), Empty).time_frames()
+    BlockingGame::start(harness::game(), Empty).time_frames()
 }
 
 fn floor(_: usize) -> f64 {

@@ -1,4 +1,5 @@
-//! Times greenroom beside the bare libraries and its peers. `tests/bench` builds and runs it.
+//! Times greenroom against the bare libraries and against other engines. The script `tests/bench`
+//! builds and runs this program.
 #![expect(clippy::disallowed_methods, reason = "it measures the wall clock")]
 
 mod actors;
@@ -8,14 +9,14 @@ mod drawing;
 mod each;
 mod effects;
 mod empty;
-mod family;
 mod ground;
+mod harness;
+mod hierarchy;
 mod job;
 mod keyed_data;
 mod layout;
 mod method;
 mod pile;
-mod play;
 mod push_pop;
 mod quicksave;
 mod report;
@@ -30,8 +31,8 @@ use crate::job::Job;
 const JOBS: &[Job] = &[
     empty::JOB,
     each::JOB,
-    pile::ONE,
-    pile::EIGHT,
+    pile::ONE_PILE,
+    pile::EIGHT_PILES,
     bodies::CHAIN,
     bodies::SPOKES,
     bodies::DEEP_TREE,
@@ -51,10 +52,10 @@ const JOBS: &[Job] = &[
     quicksave::JOB,
     push_pop::JOB,
     spans::JOB,
-    family::DESTROY,
-    family::CLEAR,
-    family::MOVE,
-    family::CHAIN,
+    hierarchy::DESTROY,
+    hierarchy::CLEAR,
+    hierarchy::MOVE,
+    hierarchy::CHAIN,
     effects::EXCEPT,
     effects::MASKED,
     effects::ONLY,
@@ -69,7 +70,7 @@ const USAGE: &str = "usage: tests/bench [--no-peers] [--tenfold] [--rounds N] [J
 
 fn main() -> ExitCode {
     let find = |job: &str, side: &str| JOBS.iter().find(|it| it.name == job)?.side(side);
-    // `cargo test --all-targets` runs this too, without `--bench` and unoptimised.
+    // `cargo test --all-targets` also runs this program, unoptimised and without `--bench`.
     if method::answer(find) || !env::args().any(|it| it == "--bench") {
         return ExitCode::SUCCESS;
     }
@@ -83,16 +84,17 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<(), String> {
-    let (mut plan, mut tenfold, mut jobs) = (report::Plan::default(), false, Vec::new());
+    let (mut options, mut tenfold, mut jobs) = (report::Options::default(), false, Vec::new());
     let mut arguments = env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--bench" => {}
-            "--no-peers" => plan.peers = None,
+            "--no-peers" => options.peers = None,
             "--tenfold" => tenfold = true,
             "--rounds" => {
                 let rounds = arguments.next().and_then(|it| it.parse().ok());
-                plan.rounds = rounds.filter(|&it| it > 0).ok_or("`--rounds` takes 1 or more.")?;
+                options.rounds =
+                    rounds.filter(|&it| it > 0).ok_or("`--rounds` takes 1 or more.")?;
             }
             name => jobs.push(JOBS.iter().find(|job| job.name == name).ok_or_else(|| {
                 let names: Vec<_> = JOBS.iter().map(|job| job.name).collect();
@@ -103,5 +105,5 @@ fn run() -> Result<(), String> {
     if jobs.is_empty() {
         jobs.extend(JOBS);
     }
-    if tenfold { plan.print_growth(&jobs) } else { plan.print_comparison(&jobs) }
+    if tenfold { options.print_growth(&jobs) } else { options.print_comparison(&jobs) }
 }

@@ -1,4 +1,6 @@
-//! How a figure is taken and handed over. The peers include this file, so all are timed alike.
+//! How a measurement is taken, and reported to the process that asked for it.
+//!
+//! The programs in `tests/peers` include this file, so that every engine is timed alike.
 #![allow(dead_code, reason = "each program uses a part")]
 
 use std::{
@@ -6,35 +8,39 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Long enough that starting a batch costs nothing, and short enough that few are interrupted.
-const BATCH: Duration = Duration::from_millis(4);
-const WHOLE: Duration = Duration::from_millis(300);
-const FEWEST_BATCHES: usize = 7;
+/// A batch of repeats is long enough that starting it costs nothing, and short enough that few
+/// batches are interrupted.
+const MIN_BATCH_TIME: Duration = Duration::from_millis(4);
+const MIN_TOTAL_TIME: Duration = Duration::from_millis(300);
+const MIN_SAMPLES: usize = 7;
 
-/// Does one side of a job at a size, and returns its seconds.
+/// Runs one side of a job at the given size, and returns the seconds that it measured.
 pub(crate) type Run = fn(usize) -> f64;
 
-/// The median seconds of one repeat. `run` is told how many repeats to do.
+/// Returns the median seconds of one repeat. The argument of `run` is how many repeats to do.
 pub(crate) fn per_repeat(mut run: impl FnMut(u32)) -> f64 {
     run(3);
     let mut repeats = 1;
-    while seconds(|| run(repeats)) < BATCH.as_secs_f64() {
+    while seconds(|| run(repeats)) < MIN_BATCH_TIME.as_secs_f64() {
         repeats *= 2;
     }
     median_of(|| seconds(|| run(repeats)) / f64::from(repeats))
 }
 
-/// The median seconds of a frame over exactly these frames, for work that changes as it goes on.
+/// Returns the median seconds of a frame over exactly `frames` frames, for work that changes as it
+/// goes on.
 pub(crate) fn per_frame(frames: u32, mut step: impl FnMut(u32)) -> f64 {
-    const AT_ONCE: u32 = 4;
-    let batches = (0..frames / AT_ONCE).map(|_| seconds(|| step(AT_ONCE)) / f64::from(AT_ONCE));
+    const FRAMES_PER_BATCH: u32 = 4;
+    let batches = (0..frames / FRAMES_PER_BATCH)
+        .map(|_| seconds(|| step(FRAMES_PER_BATCH)) / f64::from(FRAMES_PER_BATCH));
     median(batches.collect())
 }
 
-/// The median of many samples, for work that times a part of itself.
+/// Returns the median of many calls of `sample`, which times a part of its own work and returns the
+/// seconds.
 pub(crate) fn median_of(mut sample: impl FnMut() -> f64) -> f64 {
     let (start, mut samples) = (Instant::now(), Vec::new());
-    while samples.len() < FEWEST_BATCHES || start.elapsed() < WHOLE {
+    while samples.len() < MIN_SAMPLES || start.elapsed() < MIN_TOTAL_TIME {
         samples.push(sample());
     }
     median(samples)
@@ -51,9 +57,10 @@ pub(crate) fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
-/// Answers `--measure JOB SIDE SIZE` with a last line of seconds and bytes. False without that flag.
+/// If the arguments are `--measure JOB SIDE SIZE`, runs that side and prints its seconds and bytes
+/// as the last line. Otherwise returns false.
 ///
-/// Each figure has a process of its own, since peak memory only grows.
+/// Each measurement has a process of its own, since peak memory only grows.
 pub(crate) fn answer(find: impl FnOnce(&str, &str) -> Option<Run>) -> bool {
     let arguments: Vec<_> = env::args().skip(1).collect();
     let [flag, job, side, size] = &arguments[..] else { return false };
@@ -67,7 +74,7 @@ pub(crate) fn answer(find: impl FnOnce(&str, &str) -> Option<Run>) -> bool {
     true
 }
 
-/// In bytes. Only Linux reports it; elsewhere it is NaN.
+/// Returns the peak resident size in bytes. Only Linux reports it; elsewhere it is NaN.
 fn peak_memory() -> f64 {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));

@@ -7,26 +7,29 @@ use serde::{Deserialize, Serialize};
 use crate::{
     actors::Actors,
     empty::Empty,
-    job::{Job, Reach, Rival},
+    harness::{self, BlockingGame},
+    job::{Baseline, Goal, Job},
     layout::{STEP, pile::*},
     method,
-    play::{self, Play},
 };
 
-pub(crate) const ONE: Job = Job {
-    rivals: &[Rival::peer("bevy", Reach::None), Rival::here("floor", floor, Reach::Within(1.15))],
-    linear: false,
+pub(crate) const ONE_PILE: Job = Job {
+    baselines: &[
+        Baseline::peer("bevy", Goal::None),
+        Baseline::in_process("floor", floor, Goal::Within(1.15)),
+    ],
+    must_scale_linearly: false,
     ..Job::new("pile", 1_000, ours)
 };
 
-pub(crate) const EIGHT: Job = Job {
-    rivals: &[
-        Rival::here("one worker", eight::<1>, Reach::TimesFaster(1.75)),
-        Rival::here("floor on two", bare_eight::<2>, Reach::None),
-        Rival::here("floor on one", bare_eight::<1>, Reach::None),
+pub(crate) const EIGHT_PILES: Job = Job {
+    baselines: &[
+        Baseline::in_process("one worker", eight_piles::<1>, Goal::TimesFaster(1.75)),
+        Baseline::in_process("floor on two", bare_eight_piles::<2>, Goal::None),
+        Baseline::in_process("floor on one", bare_eight_piles::<1>, Goal::None),
     ],
-    linear: false,
-    ..Job::new("eight-piles", 1_000, eight::<2>)
+    must_scale_linearly: false,
+    ..Job::new("eight-piles", 1_000, eight_piles::<2>)
 };
 
 #[derive(Serialize, Deserialize)]
@@ -37,13 +40,13 @@ impl Scene for Pile {
     const POLICY: Policy = Policy::OVERLAY;
 
     fn enter(&mut self, cx: &mut Cx) {
-        for part in parts(self.0) {
-            cx.world.spawn(part);
+        for bundle in pile_bundles(self.0) {
+            cx.world.spawn(bundle);
         }
     }
 }
 
-pub(crate) fn parts(count: usize) -> impl Iterator<Item = (Transform, Body, Collider)> {
+pub(crate) fn pile_bundles(count: usize) -> impl Iterator<Item = (Transform, Body, Collider)> {
     let wall = |([x, y], [width, height]): ([f32; 2], [f32; 2])| {
         (Transform::at(x, y), Body::fixed(), Collider::rect(width, height))
     };
@@ -51,7 +54,8 @@ pub(crate) fn parts(count: usize) -> impl Iterator<Item = (Transform, Body, Coll
     walls(count).into_iter().map(wall).chain(balls(count).map(ball))
 }
 
-/// With greenroom's settings, so that rapier has the same work to do. It reports no contacts.
+/// Builds the pile in bare rapier, with greenroom's settings so that rapier has the same work to
+/// do. Unlike greenroom's, this pile reports no contacts.
 pub(crate) fn bare_pile(count: usize) -> PhysicsWorld {
     let mut world = PhysicsWorld::new();
     world.gravity = vec2(0.0, GRAVITY);
@@ -74,8 +78,8 @@ pub(crate) fn bare_pile(count: usize) -> PhysicsWorld {
 }
 
 fn ours(count: usize) -> f64 {
-    let mut play = Play::start(play::game(), Pile(count));
-    time_settling(|frames| play.step(frames))
+    let mut game = BlockingGame::start(harness::game(), Pile(count));
+    time_settling(|frames| game.step(frames))
 }
 
 fn floor(count: usize) -> f64 {
@@ -87,13 +91,13 @@ fn floor(count: usize) -> f64 {
     seconds
 }
 
-fn eight<const WORKERS: usize>(count: usize) -> f64 {
-    let mut play = Play::start(play::game().workers(WORKERS), Empty);
-    play.with(move |_: &mut Empty, cx| [count; 8].map(|count| cx.stack.push(Pile(count))));
-    time_settling(|frames| play.step(frames))
+fn eight_piles<const WORKERS: usize>(count: usize) -> f64 {
+    let mut game = BlockingGame::start(harness::game().workers(WORKERS), Empty);
+    game.with(move |_: &mut Empty, cx| [count; 8].map(|count| cx.stack.push(Pile(count))));
+    time_settling(|frames| game.step(frames))
 }
 
-fn bare_eight<const WORKERS: usize>(count: usize) -> f64 {
+fn bare_eight_piles<const WORKERS: usize>(count: usize) -> f64 {
     let piles = [count; 8].into_iter().map(bare_pile);
     let mut actors = Actors::start(Some(WORKERS), piles.map(|mut world| move || world.step()));
     time_settling(|frames| actors.step(frames))

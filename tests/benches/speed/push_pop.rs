@@ -6,17 +6,18 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    job::{Job, Reach, Rival},
+    harness::{self, BlockingGame},
+    job::{Baseline, Goal, Job},
     method,
-    play::{self, Play},
 };
 
 pub(crate) const JOB: Job = Job {
-    rivals: &[Rival::here("floor", floor, Reach::Within(3.0))],
+    baselines: &[Baseline::in_process("floor", floor, Goal::Within(3.0))],
     ..Job::new("push-pop", 10_000, ours)
 };
 
-/// It is paused while its level runs, so it pushes one on every other frame.
+/// Pushes a [`Level`] on every other frame, since this scene is paused for the one frame that the
+/// level runs.
 #[derive(Serialize, Deserialize)]
 struct Opener(usize);
 
@@ -35,7 +36,7 @@ impl Scene for Level {
     const NAME: &str = "level";
 
     fn enter(&mut self, cx: &mut Cx) {
-        play::spawn_drifters(cx, self.0);
+        harness::spawn_drifters(cx, self.0);
     }
 
     fn update(&mut self, cx: &mut Cx) {
@@ -44,13 +45,13 @@ impl Scene for Level {
 }
 
 fn ours(entities: usize) -> f64 {
-    let mut play = Play::start(play::game(), Opener(entities));
-    let seconds = method::per_repeat(|repeats| play.step(repeats * 2));
-    assert_eq!(play.game().stack(), ["opener"]);
+    let mut game = BlockingGame::start(harness::game(), Opener(entities));
+    let seconds = method::per_repeat(|repeats| game.step(repeats * 2));
+    assert_eq!(game.headless().stack(), ["opener"]);
     seconds
 }
 
 fn floor(entities: usize) -> f64 {
-    let once = |_| drop(black_box(play::bare_drifters(entities)));
+    let once = |_| drop(black_box(harness::bare_drifters(entities)));
     method::per_repeat(|repeats| (0..repeats).for_each(once))
 }

@@ -1,7 +1,8 @@
 //! How long a frame waits for a save of many entities and a pile of a tenth as many bodies.
 //!
-//! A headless call also waits for the file, which a window does not. But a scene that is pushed after
-//! a save enters as soon as that save has been taken, so the time is read there.
+//! A `Headless` call also waits for the file to be written, which a game in a window does not. So
+//! the clock is stopped by a scene that is pushed after the save: it enters as soon as the state
+//! has been captured.
 
 use std::{hint::black_box, sync::Mutex, time::Instant};
 
@@ -9,18 +10,18 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    job::{Job, Reach, Rival},
+    harness::{self, BlockingGame, Velocity},
+    job::{Baseline, Goal, Job},
     layout::pile::FALLING_FRAMES,
     method, pile,
-    play::{self, Play, Velocity},
 };
 
 pub(crate) const JOB: Job = Job {
-    rivals: &[Rival::here("floor", floor, Reach::Within(2.0))],
+    baselines: &[Baseline::in_process("floor", floor, Goal::Within(2.0))],
     ..Job::new("quicksave", 10_000, ours)
 };
 
-static TAKEN: Mutex<Option<Instant>> = Mutex::new(None);
+static CAPTURED_AT: Mutex<Option<Instant>> = Mutex::new(None);
 
 #[derive(Serialize, Deserialize)]
 struct Yard(usize);
@@ -33,9 +34,9 @@ impl Scene for Yard {
     }
 
     fn enter(&mut self, cx: &mut Cx) {
-        play::spawn_drifters(cx, self.0);
-        for part in pile::parts(self.0 / 10) {
-            cx.world.spawn(part);
+        harness::spawn_drifters(cx, self.0);
+        for bundle in pile::pile_bundles(self.0 / 10) {
+            cx.world.spawn(bundle);
         }
     }
 }
@@ -48,33 +49,34 @@ impl Scene for Stopwatch {
     const POLICY: Policy = Policy::OVERLAY;
 
     fn enter(&mut self, cx: &mut Cx) {
-        *TAKEN.lock().unwrap() = Some(Instant::now());
+        *CAPTURED_AT.lock().unwrap() = Some(Instant::now());
         cx.stack.close();
     }
 }
 
 fn ours(entities: usize) -> f64 {
-    let mut play = Play::start(play::game().scene::<Yard>(), Yard(entities));
-    play.step(FALLING_FRAMES);
+    let mut game = BlockingGame::start(harness::game().scene::<Yard>(), Yard(entities));
+    game.step(FALLING_FRAMES);
     let seconds = method::median_of(|| {
-        let asked = play.with(|_: &mut Yard, cx| {
+        let requested_at = game.with(|_: &mut Yard, cx| {
             cx.saves.save("quick");
             cx.stack.push(Stopwatch);
             Instant::now()
         });
-        play.step(1);
-        (TAKEN.lock().unwrap().take().unwrap() - asked).as_secs_f64()
+        game.step(1);
+        (CAPTURED_AT.lock().unwrap().take().unwrap() - requested_at).as_secs_f64()
     });
-    assert!(play.game().has_save("quick"));
+    assert!(game.headless().has_save("quick"));
     seconds
 }
 
 fn floor(entities: usize) -> f64 {
-    let (mut world, mut physics) = (play::bare_drifters(entities), pile::bare_pile(entities / 10));
-    world.spawn_batch(pile::parts(entities / 10)).for_each(drop);
+    let (mut world, mut physics) =
+        (harness::bare_drifters(entities), pile::bare_pile(entities / 10));
+    world.spawn_batch(pile::pile_bundles(entities / 10)).for_each(drop);
     (0..FALLING_FRAMES).for_each(|_| physics.step());
     method::median_of(|| {
-        // A frame comes between two saves here too.
+        // Step between two saves, as greenroom's side does.
         physics.step();
         method::seconds(|| {
             let mut bytes = postcard::to_stdvec(&physics).unwrap();

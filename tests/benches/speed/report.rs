@@ -1,4 +1,4 @@
-//! Running each side in turn, and printing how they compare.
+//! Runs the sides of each job in turn, and prints how they compare.
 
 use std::{
     env,
@@ -7,111 +7,132 @@ use std::{
 };
 
 use crate::{
-    job::{Job, OURS, Reach},
+    job::{Goal, Job, OURS},
     method::median,
 };
 
-const MOST_GROWTH: f64 = 12.0;
+const MAX_GROWTH: f64 = 12.0;
 
-pub(crate) struct Plan {
+pub(crate) struct Options {
     pub(crate) rounds: usize,
-    /// The folder that holds each peer's target folder. Without it, their rows say "not run".
+    /// The folder that holds each peer's target folder. Without it, the peers' rows say "not run".
     pub(crate) peers: Option<PathBuf>,
 }
 
-struct Figures {
+struct Measurement {
     seconds: f64,
     bytes: f64,
 }
 
-/// A program, the side that it is asked for, and the size.
+/// The program to run, the name of the side that it is asked to measure, and the size.
 type Side = (PathBuf, &'static str, usize);
 
-impl Default for Plan {
+impl Default for Options {
     fn default() -> Self {
         Self { rounds: 5, peers: env::var_os("PEERS_TARGET_DIR").map(Into::into) }
     }
 }
 
-impl Plan {
+impl Options {
     pub(crate) fn print_comparison(&self, jobs: &[&Job]) -> Result<(), String> {
-        row(["job", "size", OURS, "against", "its time", "greenroom is", "reach", ""]);
+        print_row(["job", "size", OURS, "against", "its time", "greenroom is", "reach", ""]);
         jobs.iter().try_for_each(|job| self.compare(job))
     }
 
     fn compare(&self, job: &Job) -> Result<(), String> {
         let mut sides = vec![(this_program(), OURS, job.size)];
-        for rival in job.rivals {
-            let peer = self.peers.as_ref().map(|it| it.join(rival.name).join("release/speed"));
-            let program = rival.run.map(|_| this_program()).or(peer);
-            sides.extend(program.map(|program| (program, rival.name, job.size)));
+        for baseline in job.baselines {
+            let peer = self.peers.as_ref().map(|it| it.join(baseline.name).join("release/speed"));
+            let program = baseline.run.map(|_| this_program()).or(peer);
+            sides.extend(program.map(|program| (program, baseline.name, job.size)));
         }
-        let figures = self.take_turns(job, &sides)?;
+        let figures = self.measure_alternately(job, &sides)?;
         let (ours, size) = (&figures[0], job.size.to_string());
-        let our_time = time(ours.seconds);
-        let print = |[a, b, c, d, e]: [&str; 5]| row([job.name, &size, &our_time, a, b, c, d, e]);
-        if job.rivals.is_empty() {
+        let our_time = format_time(ours.seconds);
+        let print =
+            |[a, b, c, d, e]: [&str; 5]| print_row([job.name, &size, &our_time, a, b, c, d, e]);
+        if job.baselines.is_empty() {
             print([""; 5]);
         }
-        for rival in job.rivals {
-            let Some(place) = sides.iter().position(|side| side.1 == rival.name) else {
-                print([rival.name, "not run", "", "", ""]);
+        for baseline in job.baselines {
+            let Some(index) = sides.iter().position(|side| side.1 == baseline.name) else {
+                print([baseline.name, "not run", "", "", ""]);
                 continue;
             };
-            let ratio = ours.seconds / figures[place].seconds;
-            let (reach, verdict) = match rival.reach {
-                Reach::None => (String::new(), ""),
-                Reach::TimesFaster(least) => {
-                    (format!("{least}x faster"), met(ratio * least <= 1.0))
+            let ratio = ours.seconds / figures[index].seconds;
+            let (goal, verdict) = match baseline.goal {
+                Goal::None => (String::new(), ""),
+                Goal::TimesFaster(least) => {
+                    (format!("{least}x faster"), verdict_text(ratio * least <= 1.0))
                 }
-                Reach::Within(most) => (format!("within {most}x"), met(ratio <= most)),
+                Goal::Within(most) => (format!("within {most}x"), verdict_text(ratio <= most)),
             };
-            let compared = match rival.reach {
-                Reach::Within(_) => format!("{ratio:.2}x"),
+            let compared = match baseline.goal {
+                Goal::Within(_) => format!("{ratio:.2}x"),
                 _ if ratio > 1.0 => format!("{ratio:.2}x"),
                 _ => format!("{:.2}x faster", 1.0 / ratio),
             };
-            print([rival.name, &time(figures[place].seconds), &compared, &reach, verdict]);
+            print([baseline.name, &format_time(figures[index].seconds), &compared, &goal, verdict]);
         }
-        if let Some(most) = job.most_bytes_each {
+        if let Some(most) = job.max_bytes_each {
             let each = ours.bytes / job.size as f64;
-            let reach = format!("under {}", memory(most));
-            row([job.name, &size, &memory(each), "memory each", "", "", &reach, met(each < most)]);
+            let goal = format!("under {}", format_memory(most));
+            print_row([
+                job.name,
+                &size,
+                &format_memory(each),
+                "memory each",
+                "",
+                "",
+                &goal,
+                verdict_text(each < most),
+            ]);
         }
         Ok(())
     }
 
     pub(crate) fn print_growth(&self, jobs: &[&Job]) -> Result<(), String> {
-        row(["job", "size", "at that", "", "at tenfold", "growth", "reach", ""]);
+        print_row(["job", "size", "at that", "", "at tenfold", "growth", "reach", ""]);
         for job in jobs.iter().filter(|job| job.size > 1) {
             let sides = [job.size, job.size * 10].map(|size| (this_program(), OURS, size));
-            let figures = self.take_turns(job, &sides)?;
+            let figures = self.measure_alternately(job, &sides)?;
             let print = |what, show: fn(f64) -> String, small: f64, large: f64| {
                 let (size, growth) = (job.size.to_string(), format!("{:.1}x", large / small));
-                let reach = format!("within {MOST_GROWTH}x");
-                let verdict = met(large / small <= MOST_GROWTH);
-                let (reach, verdict) = if job.linear { (&*reach, verdict) } else { ("", "") };
-                row([job.name, &size, &show(small), what, &show(large), &growth, reach, verdict]);
+                let goal = format!("within {MAX_GROWTH}x");
+                let verdict = verdict_text(large / small <= MAX_GROWTH);
+                let (goal, verdict) =
+                    if job.must_scale_linearly { (&*goal, verdict) } else { ("", "") };
+                print_row([
+                    job.name,
+                    &size,
+                    &show(small),
+                    what,
+                    &show(large),
+                    &growth,
+                    goal,
+                    verdict,
+                ]);
             };
-            print("time", time, figures[0].seconds, figures[1].seconds);
-            print("peak memory", memory, figures[0].bytes, figures[1].bytes);
+            print("time", format_time, figures[0].seconds, figures[1].seconds);
+            print("peak memory", format_memory, figures[0].bytes, figures[1].bytes);
         }
         Ok(())
     }
 
-    /// The median of each side. They alternate, so a busy spell of the machine falls on them all.
-    fn take_turns(&self, job: &Job, sides: &[Side]) -> Result<Vec<Figures>, String> {
+    /// Returns the median measurement of each side. The sides alternate, so that a period in which
+    /// the machine is busy slows them all.
+    fn measure_alternately(&self, job: &Job, sides: &[Side]) -> Result<Vec<Measurement>, String> {
         let round = |_| sides.iter().map(|side| measure(job, side)).collect();
         let rounds: Vec<Vec<_>> = (0..self.rounds).map(round).collect::<Result<_, _>>()?;
-        let of = |place: usize| Figures {
-            seconds: median(rounds.iter().map(|round| round[place].seconds).collect()),
-            bytes: median(rounds.iter().map(|round| round[place].bytes).collect()),
+        let median_at = |index: usize| Measurement {
+            seconds: median(rounds.iter().map(|round| round[index].seconds).collect()),
+            bytes: median(rounds.iter().map(|round| round[index].bytes).collect()),
         };
-        Ok((0..sides.len()).map(of).collect())
+        Ok((0..sides.len()).map(median_at).collect())
     }
 }
 
-fn measure(job: &Job, (program, side, size): &Side) -> Result<Figures, String> {
+fn measure(job: &Job, (program, side, size): &Side) -> Result<Measurement, String> {
     let failed = |why: String| format!("cannot measure `{}` of {side}: {why}", job.name);
     let mut command = Command::new(program);
     command.args(["--measure", job.name, side, &size.to_string()]).stderr(Stdio::inherit());
@@ -121,7 +142,7 @@ fn measure(job: &Job, (program, side, size): &Side) -> Result<Figures, String> {
     let printed = String::from_utf8_lossy(&output.stdout);
     let figures = printed.lines().last().and_then(|line| {
         let (seconds, bytes) = line.split_once(' ')?;
-        Some(Figures { seconds: seconds.parse().ok()?, bytes: bytes.parse().ok()? })
+        Some(Measurement { seconds: seconds.parse().ok()?, bytes: bytes.parse().ok()? })
     });
     let figures = figures.filter(|_| output.status.success());
     figures.ok_or_else(|| failed(format!("it gave no figures ({}).", output.status)))
@@ -131,17 +152,17 @@ fn this_program() -> PathBuf {
     env::current_exe().expect("a running program has a path")
 }
 
-fn row([job, size, ours, rival, theirs, ratio, reach, verdict]: [&str; 8]) {
+fn print_row([job, size, ours, baseline, theirs, ratio, goal, verdict]: [&str; 8]) {
     let ours = format!("{job:<11} {size:>6} {ours:>10}");
-    let line = format!("{ours}  {rival:<13} {theirs:>10} {ratio:>14}  {reach:<14} {verdict}");
+    let line = format!("{ours}  {baseline:<13} {theirs:>10} {ratio:>14}  {goal:<14} {verdict}");
     println!("{}", line.trim_end());
 }
 
-fn met(is_met: bool) -> &'static str {
+fn verdict_text(is_met: bool) -> &'static str {
     if is_met { "met" } else { "SHORT" }
 }
 
-fn time(seconds: f64) -> String {
+fn format_time(seconds: f64) -> String {
     match seconds {
         ..1e-6 => format!("{:.0} ns", seconds * 1e9),
         1e-6..1e-3 => format!("{:.1} µs", seconds * 1e6),
@@ -149,7 +170,7 @@ fn time(seconds: f64) -> String {
     }
 }
 
-fn memory(bytes: f64) -> String {
+fn format_memory(bytes: f64) -> String {
     match bytes / 1024.0 {
         kibibytes @ ..1024.0 => format!("{kibibytes:.1} KiB"),
         kibibytes => format!("{:.1} MiB", kibibytes / 1024.0),

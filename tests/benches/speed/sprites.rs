@@ -1,7 +1,7 @@
-//! Moving sprites, from the start of a frame until its commands are submitted.
+//! Times moving sprites, from the start of a frame until its GPU commands are submitted.
 //!
-//! A screenshot does the drawing. Its spans say when batching began and when submitting ended, which
-//! leaves the wait for the GPU off the clock.
+//! A screenshot does the drawing. The renderer's spans say when batching began and when submitting
+//! ended, so the wait for the GPU is not counted.
 
 use std::{sync::Mutex, time::Instant};
 
@@ -13,16 +13,16 @@ use tracing_subscriber::{
 };
 
 use crate::{
-    job::{Job, Reach, Rival},
+    harness::{self, BlockingGame, Velocity},
+    job::{Baseline, Goal, Job},
     layout::sprites::{SIDE, TEXTURES, look, rgba},
     method,
-    play::{self, Play, Velocity},
 };
 
 pub(crate) const JOB: Job = Job {
-    rivals: &[
-        Rival::peer("bevy", Reach::TimesFaster(3.0)),
-        Rival::peer("macroquad", Reach::TimesFaster(3.0)),
+    baselines: &[
+        Baseline::peer("bevy", Goal::TimesFaster(3.0)),
+        Baseline::peer("macroquad", Goal::TimesFaster(3.0)),
     ],
     ..Job::new("sprites", 100_000, ours)
 };
@@ -35,7 +35,7 @@ impl Scene for Swarm {
 
     fn enter(&mut self, cx: &mut Cx) {
         let textures: Vec<_> = (0..TEXTURES).map(|index| cx.assets.texture(&path(index))).collect();
-        for (index, (transform, velocity)) in play::drifters(self.0).enumerate() {
+        for (index, (transform, velocity)) in harness::drifters(self.0).enumerate() {
             let (texture, z) = look(index);
             cx.world.spawn((transform.z(z), velocity, Sprite::new(textures[texture].clone())));
         }
@@ -48,53 +48,54 @@ impl Scene for Swarm {
     }
 }
 
-/// What the renderer's spans said of one screenshot.
+/// The time and the counts that the renderer's spans reported for one screenshot.
 #[derive(Default)]
-struct Drawing {
+struct RenderStats {
     began: Option<Instant>,
     seconds: f64,
     items: usize,
     draws: usize,
 }
 
-static DRAWING: Mutex<Option<Drawing>> = Mutex::new(None);
+static RENDER_STATS: Mutex<Option<RenderStats>> = Mutex::new(None);
 
-struct Stopwatch;
+struct RenderStatsLayer;
 
-impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Stopwatch {
+impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for RenderStatsLayer {
     fn on_new_span(&self, span: &span::Attributes<'_>, _: &span::Id, _: Context<'_, S>) {
-        let mut drawing = DRAWING.lock().unwrap();
-        let drawing = drawing.get_or_insert_default();
-        drawing.began.get_or_insert_with(Instant::now);
+        let mut stats = RENDER_STATS.lock().unwrap();
+        let stats = stats.get_or_insert_default();
+        stats.began.get_or_insert_with(Instant::now);
         span.record(&mut |field: &Field, value: &dyn std::fmt::Debug| {
-            let count =
-                if field.name() == "items" { &mut drawing.items } else { &mut drawing.draws };
+            let count = if field.name() == "items" { &mut stats.items } else { &mut stats.draws };
             *count += format!("{value:?}").parse::<usize>().unwrap();
         });
     }
 
     fn on_close(&self, _: span::Id, _: Context<'_, S>) {
-        if let Some(drawing) = &mut *DRAWING.lock().unwrap() {
-            drawing.seconds = drawing.began.unwrap().elapsed().as_secs_f64();
+        if let Some(stats) = &mut *RENDER_STATS.lock().unwrap() {
+            stats.seconds = stats.began.unwrap().elapsed().as_secs_f64();
         }
     }
 }
 
 fn ours(count: usize) -> f64 {
     let timed = filter_fn(|span| ["batch", "submit"].contains(&span.name()));
-    tracing_subscriber::registry().with(Stopwatch).with(timed).init();
-    let game = (0..TEXTURES).fold(play::game(), |game, index| {
+    tracing_subscriber::registry().with(RenderStatsLayer).with(timed).init();
+    let setup = (0..TEXTURES).fold(harness::game(), |game, index| {
         game.embed(&path(index), png(index)).preload::<Texture>(&path(index))
     });
-    let (mut play, folder) = (Play::start(game, Swarm(count)), tempfile::tempdir().unwrap());
-    play.resize(96, 54);
+    let (mut game, folder) =
+        (BlockingGame::start(setup, Swarm(count)), tempfile::tempdir().unwrap());
+    game.resize(96, 54);
     let mut frame = || {
-        let playing = method::seconds(|| play.step(1));
-        play.screenshot(&folder.path().join("frame.png"));
-        let Drawing { seconds, items, draws, .. } = DRAWING.lock().unwrap().take().unwrap();
+        let update_seconds = method::seconds(|| game.step(1));
+        game.screenshot(&folder.path().join("frame.png"));
+        let RenderStats { seconds, items, draws, .. } =
+            RENDER_STATS.lock().unwrap().take().unwrap();
         assert!(items > count * 99 / 100, "only {items} sprites reached the renderer");
         assert!(draws <= count.div_ceil(250_000), "they took {draws} draw calls");
-        playing + seconds
+        update_seconds + seconds
     };
     (0..3).for_each(|_| _ = frame());
     method::median_of(frame)

@@ -2,10 +2,12 @@
 
 use greenroom::prelude::*;
 
-use super::lab::{Heard, InLab, assert_at, block, moving, space};
+use super::harness::{
+    ContactEvent, PhysicsHarness, assert_at, block, game_without_gravity, moving,
+};
 use crate::support::{Outcome, assert_near};
 
-/// Where in a step the meeting falls, as a share of one step's move.
+/// How far into a step two bodies meet, as a fraction of the distance that they close in one step.
 const PHASES: [f32; 5] = [0.0, 0.2, 0.4, 0.6, 0.8];
 
 fn at(x: f32, body: Body, collider: Collider) -> (Transform, Body, Collider) {
@@ -26,7 +28,7 @@ async fn a_paddle_returns_a_ball_if_either_has_ccd() -> Outcome {
     for (ball, paddle) in [(ball.ccd(), paddle), (ball, paddle.ccd())] {
         for (speed, swing) in [(200.0, 900.0), (0.0, 3000.0), (4000.0, 4000.0), (3000.0, -1000.0)] {
             for phase in PHASES {
-                let mut game = space().await?;
+                let mut game = game_without_gravity().await?;
                 let ball = at(0.0, ball.moving(vec2(speed, 0.0)), pellet().bounce(1.0));
                 let ball = game.spawn(ball).await?;
                 let start = 200.0 + phase * (speed + swing) / 60.0;
@@ -41,21 +43,21 @@ async fn a_paddle_returns_a_ball_if_either_has_ccd() -> Outcome {
 
 #[tokio::test]
 async fn a_paddle_that_is_moved_through_its_transform_pushes_a_sleeping_ball() -> Outcome {
-    let mut game = space().await?;
+    let mut game = game_without_gravity().await?;
     let ball = game.spawn(at(0.0, Body::dynamic().ccd(), pellet())).await?;
     let paddle = game.spawn(at(-50.0, Body::kinematic(), sheet())).await?;
     game.step(60).await?;
     game.edit(paddle, |it: &mut Transform| it.pos.x = 50.0).await?;
     game.step(3).await?;
     assert!(game.pos(ball).await?.x > 52.0);
-    assert_eq!(game.heard(ball).await?[0], Heard::Collided(paddle));
+    assert_eq!(game.take_events(ball).await?[0], ContactEvent::Collided(paddle));
     Ok(())
 }
 
 #[tokio::test]
 async fn a_flipper_strikes_a_ball_at_its_tip() -> Outcome {
     for phase in PHASES {
-        let mut game = space().await?;
+        let mut game = game_without_gravity().await?;
         let ball = game.spawn(at(95.0, Body::dynamic().ccd(), pellet())).await?;
         let (start, arm) = (-1.0 - phase / 2.0, Collider::rect(100.0, 4.0).offset(50.0, 0.0));
         game.spawn((Transform::default().rotated(start), Body::kinematic().spinning(30.0), arm))
@@ -68,7 +70,7 @@ async fn a_flipper_strikes_a_ball_at_its_tip() -> Outcome {
 
 #[tokio::test]
 async fn a_ball_that_a_paddle_squeezes_stays_out_of_the_wall() -> Outcome {
-    let mut game = space().await?;
+    let mut game = game_without_gravity().await?;
     game.spawn(block(20.0, -50.0, 2.0, 100.0)).await?;
     let ball = game.spawn(at(0.0, Body::dynamic().ccd(), pellet())).await?;
     game.spawn(at(-30.0, Body::kinematic().moving(vec2(6000.0, 0.0)), sheet())).await?;
@@ -81,15 +83,15 @@ async fn a_ball_that_a_paddle_squeezes_stays_out_of_the_wall() -> Outcome {
 async fn two_fast_bodies_meet_head_on_or_in_a_chase_and_share_their_momentum() -> Outcome {
     for (first, second) in [(1500.0, -1500.0), (6000.0, 2000.0), (0.0, -5000.0)] {
         for (phase, both) in PHASES.into_iter().zip([true, false].into_iter().cycle()) {
-            let mut game = space().await?;
+            let mut game = game_without_gravity().await?;
             let a = game.spawn(at(0.0, moving(first, 0.0).ccd(), pellet())).await?;
             let other = if both { moving(second, 0.0).ccd() } else { moving(second, 0.0) };
             let start = 300.0 + phase * (first - second) / 60.0;
             let b = game.spawn(at(start, other, pellet())).await?;
             game.step(12).await?;
-            assert_eq!(game.heard(a).await?[0], Heard::Collided(b));
-            for it in [a, b] {
-                assert_near(game.velocity(it).await?.x, (first + second) / 2.0, 10.0);
+            assert_eq!(game.take_events(a).await?[0], ContactEvent::Collided(b));
+            for entity in [a, b] {
+                assert_near(game.velocity(entity).await?.x, (first + second) / 2.0, 10.0);
             }
         }
     }
@@ -98,12 +100,12 @@ async fn two_fast_bodies_meet_head_on_or_in_a_chase_and_share_their_momentum() -
 
 #[tokio::test]
 async fn two_bodies_whose_paths_cross_at_different_times_do_not_meet() -> Outcome {
-    let mut game = space().await?;
+    let mut game = game_without_gravity().await?;
     let a = game.spawn(at(-20.0, moving(6000.0, 0.0).ccd(), pellet())).await?;
     game.spawn((Transform::at(0.0, -80.0), moving(0.0, 6000.0).ccd(), pellet())).await?;
     game.step(3).await?;
     assert_at(game.pos(a).await?, vec2(280.0, 0.0), 0.01);
-    assert_eq!(game.heard(a).await?, []);
+    assert_eq!(game.take_events(a).await?, []);
     Ok(())
 }
 
@@ -124,14 +126,14 @@ async fn what_stops_nothing_is_heard_once_and_not_slowed() -> Outcome {
         (dynamic, pellet(), Body::fixed(), sheet().sensor()),
         (Body::character().ccd(), Collider::rect(12.0, 16.0), Body::fixed(), sheet().sensor()),
     ];
-    for (case, (body, collider, target, its_collider)) in cases.into_iter().enumerate() {
+    for (case, (body, collider, target, target_collider)) in cases.into_iter().enumerate() {
         for phase in PHASES {
-            let (mut game, start) = (space().await?, -40.0 * phase);
-            let target = game.spawn(at(200.0, target, its_collider.clone())).await?;
+            let (mut game, start) = (game_without_gravity().await?, -40.0 * phase);
+            let target = game.spawn(at(200.0, target, target_collider.clone())).await?;
             let shot = game.spawn(at(start, fast(body), collider.clone())).await?;
             game.step(10).await?;
-            let heard = [Heard::Collided(target), Heard::Separated(target)];
-            assert_eq!(game.heard(shot).await?, heard, "case {case} at {phase}");
+            let heard = [ContactEvent::Collided(target), ContactEvent::Separated(target)];
+            assert_eq!(game.take_events(shot).await?, heard, "case {case} at {phase}");
             assert_near(game.pos(shot).await?.x, start + 400.0, 0.01);
         }
     }
@@ -141,25 +143,28 @@ async fn what_stops_nothing_is_heard_once_and_not_slowed() -> Outcome {
 #[tokio::test]
 async fn a_kinematic_bullet_hears_of_the_nearer_wall_first_and_of_none_on_other_layers() -> Outcome
 {
-    let mut game = space().await?;
+    let mut game = game_without_gravity().await?;
     let far = game.spawn(at(60.0, Body::fixed(), sheet())).await?;
     game.spawn(at(40.0, Body::fixed(), sheet().hits(2))).await?;
     let near = game.spawn(at(20.0, Body::fixed(), sheet())).await?;
     let bullet = Body::kinematic().ccd().moving(vec2(6000.0, 0.0));
     let bullet = game.spawn(at(0.0, bullet, pellet())).await?;
     game.step(1).await?;
-    assert_eq!(game.heard(bullet).await?, [Heard::Collided(near), Heard::Collided(far)]);
-    assert_at(game.normal(bullet).await?, Vec2::NEG_X, 0.01);
+    assert_eq!(
+        game.take_events(bullet).await?,
+        [ContactEvent::Collided(near), ContactEvent::Collided(far)]
+    );
+    assert_at(game.last_normal(bullet).await?, Vec2::NEG_X, 0.01);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_sensor_behind_the_wall_that_stops_a_bullet_hears_nothing() -> Outcome {
-    let mut game = space().await?;
+    let mut game = game_without_gravity().await?;
     let sensor = game.spawn(at(60.0, Body::fixed(), sheet().sensor())).await?;
     game.spawn(at(40.0, Body::kinematic(), sheet())).await?;
     game.spawn(at(0.0, moving(6000.0, 0.0).ccd(), pellet())).await?;
     game.step(5).await?;
-    assert_eq!(game.heard(sensor).await?, []);
+    assert_eq!(game.take_events(sensor).await?, []);
     Ok(())
 }

@@ -1,8 +1,8 @@
-//! One collider of several shapes, and the warning that points to it.
+//! Colliders made of several shapes, and the warning that suggests one.
 
 use greenroom::prelude::*;
 
-use super::lab::{FLOOR, Heard, InLab, assert_at, floor, lab};
+use super::harness::{ContactEvent, FLOOR, PhysicsHarness, assert_at, floor, game_with_gravity};
 use crate::support::{Outcome, assert_fails};
 
 #[tokio::test]
@@ -11,14 +11,20 @@ async fn a_table_stands_on_its_legs_as_one_entity() -> Outcome {
     let legs =
         Collider::compound([leg.offset(-30.0, 0.0), Collider::circle(15.0).offset(30.0, 15.0)]);
     let table = Collider::compound([Collider::rect(80.0, 10.0), legs.offset(0.0, 5.0)]);
-    let mut game = lab().await?;
+    let mut game = game_with_gravity().await?;
     let floor = game.spawn(floor()).await?;
     let table = game.spawn((Transform::at(0.0, 300.0), Body::dynamic(), table)).await?;
     game.step(120).await?;
     assert_at(game.pos(table).await?, vec2(0.0, FLOOR - 35.0), 0.6);
-    assert_eq!(game.heard(table).await?, [Heard::Collided(floor), Heard::Landed(floor)]);
+    assert_eq!(
+        game.take_events(table).await?,
+        [ContactEvent::Collided(floor), ContactEvent::Landed(floor)]
+    );
     let found = |x: f32| move |cx: &mut Cx| cx.physics.probe().at(vec2(x, FLOOR - 15.0));
-    assert_eq!((game.act(found(0.0)).await?, game.act(found(30.0)).await?), (vec![], vec![table]));
+    assert_eq!(
+        (game.with_cx(found(0.0)).await?, game.with_cx(found(30.0)).await?),
+        (vec![], vec![table])
+    );
     Ok(())
 }
 
@@ -30,7 +36,10 @@ async fn a_compound_with_no_parts_a_bad_part_or_a_part_with_settings_is_a_fault(
         (vec![Collider::circle(5.0).sensor()], "other settings on the whole"),
     ];
     for (parts, words) in cases {
-        assert_fails(lab().await?.spawn((Collider::compound(parts),)).await, &[words]);
+        assert_fails(
+            game_with_gravity().await?.spawn((Collider::compound(parts),)).await,
+            &[words],
+        );
     }
     Ok(())
 }
@@ -45,12 +54,12 @@ async fn a_falling_body_whose_only_colliders_are_on_its_children_is_warned_of_on
         (Body::dynamic(), None, solid.clone().sensor(), 0),
         (Body::kinematic(), None, solid, 0),
     ];
-    for (body, own, childs, count) in cases {
-        let mut game = lab().await?;
-        game.act(move |cx| {
+    for (body, cart_collider, wheel_collider, count) in cases {
+        let mut game = game_with_gravity().await?;
+        game.with_cx(move |cx| {
             let cart = cx.world.spawn((Name::new("cart"), body));
-            own.into_iter().for_each(|it| cx.world.insert(cart, it));
-            let (axle, wheel) = (cx.world.spawn(()), cx.world.spawn((childs,)));
+            cart_collider.into_iter().for_each(|it| cx.world.insert(cart, it));
+            let (axle, wheel) = (cx.world.spawn(()), cx.world.spawn((wheel_collider,)));
             cx.world.set_parent(axle, cart);
             cx.world.set_parent(wheel, axle);
         })

@@ -2,10 +2,11 @@
 
 use greenroom::prelude::*;
 
-use super::lab::{FLOOR, InLab, block, cube, floor, lab};
+use super::harness::{FLOOR, PhysicsHarness, block, cube, floor, game_with_gravity};
 use crate::support::{Outcome, assert_near};
 
-/// The lowest that the entity's centre gets in a second and a half.
+/// Runs a second and a half, and returns the y of the lowest point that the entity's centre
+/// reached.
 async fn lowest(game: &mut Headless, entity: Entity) -> Result<f32, Error> {
     let mut lowest = f32::MIN;
     for _ in 0..90 {
@@ -38,12 +39,12 @@ async fn no_shape_sinks_into_any_floor() -> Outcome {
     let mut height = 100.0;
     for shape in shapes {
         for (kind, ground) in floors.clone() {
-            let mut game = lab().await?;
+            let mut game = game_with_gravity().await?;
             game.spawn(block(-200.0, 50.0, 400.0, 50.0)).await?;
             game.spawn((top, kind, ground)).await?;
             let body = Body::dynamic().lock_rotation();
-            let it = game.spawn((Transform::at(0.0, -height), body, shape.clone())).await?;
-            assert_near(lowest(&mut game, it).await?, -24.0, 0.8);
+            let entity = game.spawn((Transform::at(0.0, -height), body, shape.clone())).await?;
+            assert_near(lowest(&mut game, entity).await?, -24.0, 0.8);
             height += 17.0;
         }
     }
@@ -53,7 +54,7 @@ async fn no_shape_sinks_into_any_floor() -> Outcome {
 #[tokio::test]
 async fn a_stack_that_falls_together_is_not_squashed() -> Outcome {
     for height in [100.0, 230.0, 370.0] {
-        let mut game = lab().await?;
+        let mut game = game_with_gravity().await?;
         game.spawn(floor()).await?;
         let mut top = None;
         for above in [10.0, 30.0, 50.0] {
@@ -66,7 +67,7 @@ async fn a_stack_that_falls_together_is_not_squashed() -> Outcome {
 
 #[tokio::test]
 async fn a_perfect_ball_never_bounces_higher_than_it_started() -> Outcome {
-    let mut game = lab().await?;
+    let mut game = game_with_gravity().await?;
     game.spawn(floor()).await?;
     let ball = Collider::circle(10.0).bounce(1.0);
     let ball = game.spawn((Transform::at(0.0, 200.0), Body::dynamic(), ball)).await?;
@@ -76,7 +77,8 @@ async fn a_perfect_ball_never_bounces_higher_than_it_started() -> Outcome {
         game.step(1).await?;
         highest = highest.min(game.pos(ball).await?.y);
     }
-    // Each of its sixteen flights loses two or three pixels to the length of a step.
+    // In each of its sixteen flights, the ball loses two or three pixels of height because time
+    // moves in whole steps.
     assert_near(highest, 225.0, 25.0);
     Ok(())
 }
@@ -84,11 +86,11 @@ async fn a_perfect_ball_never_bounces_higher_than_it_started() -> Outcome {
 #[tokio::test]
 async fn welded_bodies_land_as_one() -> Outcome {
     for height in [100.0, 230.0, 370.0] {
-        let mut game = lab().await?;
+        let mut game = game_with_gravity().await?;
         game.spawn(floor()).await?;
         let foot = game.spawn(cube(0.0, FLOOR - height, Body::dynamic())).await?;
         let head = game.spawn((Transform::at(0.0, FLOOR - height - 50.0), Body::dynamic())).await?;
-        game.act(move |cx| cx.physics.join(foot, head, Joint::fixed())).await?;
+        game.with_cx(move |cx| cx.physics.join(foot, head, Joint::fixed())).await?;
         assert_near(lowest(&mut game, head).await?, FLOOR - 60.0, 0.8);
     }
     Ok(())

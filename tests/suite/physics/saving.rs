@@ -3,10 +3,10 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::lab::block;
+use super::harness::block;
 use crate::support::{Outcome, game};
 
-/// Bodies of every sort come and go, over a row of blocks with a bat and a sensor.
+/// Spawns and destroys bodies of every kind, over a row of blocks with a spinning bat and a sensor.
 #[derive(Default, Serialize, Deserialize)]
 struct Churn(Vec<Entity>);
 

@@ -1,15 +1,15 @@
-//! Components with code.
+//! Behaviours: components that have hooks and listeners of their own.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::rig::*;
+use super::harness::*;
 use crate::support::{Outcome, game};
 
 #[derive(Serialize, Deserialize)]
 struct Wind(i32);
 
-/// Runs down by one in each update, and then destroys its entity.
+/// Lowers `spring` by one in each update, and destroys its entity at zero.
 #[derive(Clone, Serialize, Deserialize)]
 struct Toy {
     spring: i32,
@@ -37,7 +37,7 @@ impl Behaviour for Toy {
     }
 }
 
-/// Destroys another entity, and takes itself off its own.
+/// Destroys another entity, and removes itself from its own entity.
 #[derive(Clone, Serialize, Deserialize)]
 struct Trap(Entity);
 
@@ -48,7 +48,8 @@ impl Behaviour for Trap {
     }
 }
 
-/// Counts its updates, and in each one moves an entity to another table, or back.
+/// Counts its updates. In each one it adds or removes a component of the entity `moves`, which
+/// moves that entity to another archetype table.
 #[derive(Clone, Serialize, Deserialize)]
 struct Shuffler {
     moves: Entity,
@@ -64,7 +65,7 @@ impl Behaviour for Shuffler {
     }
 }
 
-/// Notes the dt that it is added with.
+/// Logs the dt that its `added` hook sees.
 #[derive(Clone, Serialize, Deserialize)]
 struct Heir;
 
@@ -86,73 +87,77 @@ impl Plugin for Toys {
     }
 }
 
-async fn playroom() -> Result<Rig, Error> {
-    Rig::start(game().plugin(Toys)).await
+async fn game_with_toys() -> Result<Harness, Error> {
+    Harness::start(game().plugin(Toys)).await
 }
 
 #[tokio::test]
 async fn a_behaviour_keeps_its_state_from_added_to_destroyed() -> Outcome {
-    let mut rig = playroom().await?;
-    rig.spawn("toy", (Toy { spring: 2 },)).await?;
-    assert_eq!(rig.heard(), ["added with 2"]);
-    assert_eq!(rig.tenths(3).await?, ["", "destroyed with 0", ""]);
+    let mut game = game_with_toys().await?;
+    game.spawn("toy", (Toy { spring: 2 },)).await?;
+    assert_eq!(game.take_log(), ["added with 2"]);
+    assert_eq!(game.run_tenths(3).await?, ["", "destroyed with 0", ""]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_behaviour_given_later_is_added_once() -> Outcome {
-    let mut rig = playroom().await?;
-    let old = rig.spawn("old", ()).await?;
-    rig.cx(move |cx| {
+    let mut game = game_with_toys().await?;
+    let old = game.spawn("old", ()).await?;
+    game.cx(move |cx| {
         let new = cx.world.spawn(());
         cx.world.insert(new, Toy { spring: 1 });
         cx.world.insert(old, Toy { spring: 2 });
     })
     .await?;
-    rig.cx(move |cx| cx.world.insert(old, Toy { spring: 3 })).await?;
-    assert_eq!(rig.heard(), ["added with 1", "added with 2"]);
+    game.cx(move |cx| cx.world.insert(old, Toy { spring: 3 })).await?;
+    assert_eq!(game.take_log(), ["added with 1", "added with 2"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_behaviour_hears_its_own_entity_its_scene_and_mail() -> Outcome {
-    let mut rig = playroom().await?;
-    let one = rig.spawn("one", (Toy { spring: 0 },)).await?;
-    let two = rig.spawn("two", (Toy { spring: 0 },)).await?;
-    rig.cx(move |cx| {
+    let mut game = game_with_toys().await?;
+    let one = game.spawn("one", (Toy { spring: 0 },)).await?;
+    let two = game.spawn("two", (Toy { spring: 0 },)).await?;
+    game.cx(move |cx| {
         cx.events.emit_on(one, Wind(1));
         cx.events.emit(Wind(2));
         cx.stack.push(Menu);
     })
     .await?;
-    rig.with(|_: &mut Menu, cx| cx.stack.send("lab", Wind(30))).await?;
-    rig.step(1).await?;
-    assert_eq!((rig.get::<Toy>(one).await?.spring, rig.get::<Toy>(two).await?.spring), (321, 320));
+    game.with(|_: &mut Menu, cx| cx.stack.send("lab", Wind(30))).await?;
+    game.step(1).await?;
+    assert_eq!(
+        (game.get::<Toy>(one).await?.spring, game.get::<Toy>(two).await?.spring),
+        (321, 320)
+    );
     Ok(())
 }
 
 #[tokio::test]
 async fn a_behaviour_can_remove_itself_and_stop_a_later_entitys_update() -> Outcome {
-    let mut rig = playroom().await?;
-    let mouse = rig.spawn("mouse", (Toy { spring: 5 },)).await?;
-    let trap = rig.spawn("trap", (Trap(mouse),)).await?;
-    rig.cx(move |cx| cx.world.set_parent(mouse, trap)).await?;
-    assert_eq!(rig.frame(0.1).await?, ["added with 5", "destroyed with 5"]);
-    rig.cx(move |cx| assert!(cx.world.is_alive(trap) && !cx.world.has::<Trap>(trap))).await
+    let mut game = game_with_toys().await?;
+    let mouse = game.spawn("mouse", (Toy { spring: 5 },)).await?;
+    let trap = game.spawn("trap", (Trap(mouse),)).await?;
+    game.cx(move |cx| cx.world.set_parent(mouse, trap)).await?;
+    assert_eq!(game.run_frame(0.1).await?, ["added with 5", "destroyed with 5"]);
+    game.cx(move |cx| assert!(cx.world.is_alive(trap) && !cx.world.has::<Trap>(trap))).await
 }
 
 #[tokio::test]
 async fn behaviours_keep_their_own_state_while_hooks_move_them_between_tables() -> Outcome {
-    let mut rig = playroom().await?;
-    let all: Vec<_> = rig.cx(|cx| (0..7).map(|_| cx.world.spawn(())).collect()).await?;
-    // Themselves, one that has had its turn, and one that has not.
+    let mut game = game_with_toys().await?;
+    let all: Vec<_> = game.cx(|cx| (0..7).map(|_| cx.world.spawn(())).collect()).await?;
+    // Some shufflers move their own entity, some one that has already been updated, and some one
+    // that has not.
     let moved = [0, 4, 0, 3, 6, 1, 2].map(|index| all[index]);
     for ((&entity, moves), updates) in all.iter().zip(moved).zip((0..).step_by(100)) {
-        rig.cx(move |cx| cx.world.insert(entity, Shuffler { moves, updates })).await?;
+        game.cx(move |cx| cx.world.insert(entity, Shuffler { moves, updates })).await?;
     }
-    rig.step(5).await?;
+    game.step(5).await?;
     for ((&entity, moves), updates) in all.iter().zip(moved).zip((5..).step_by(100)) {
-        let shuffler = rig.get::<Shuffler>(entity).await?;
+        let shuffler = game.get::<Shuffler>(entity).await?;
         assert_eq!((shuffler.moves, shuffler.updates), (moves, updates));
     }
     Ok(())
@@ -160,15 +165,15 @@ async fn behaviours_keep_their_own_state_while_hooks_move_them_between_tables() 
 
 #[tokio::test]
 async fn one_born_in_a_slot_that_was_freed_in_this_frame_has_the_scenes_dt() -> Outcome {
-    let mut rig = playroom().await?;
-    let old = rig.spawn("old", ()).await?;
-    rig.cx(move |cx| {
+    let mut game = game_with_toys().await?;
+    let old = game.spawn("old", ()).await?;
+    game.cx(move |cx| {
         cx.world.set_time_scale(old, 3.0);
         cx.timers.call_after(0.01, move |cx| cx.world.destroy(old));
         cx.timers.call_after(0.02, |cx| cx.world.spawn((Heir,)));
     })
     .await?;
-    assert_eq!(rig.frame(0.1).await?, [format!("slot {} has 0.10", old.id())]);
+    assert_eq!(game.run_frame(0.1).await?, [format!("slot {} has 0.10", old.id())]);
     Ok(())
 }
 

@@ -2,68 +2,69 @@
 
 use greenroom::prelude::*;
 
-use super::rig::*;
+use super::harness::*;
 use crate::support::{Blank, InScene, Outcome, assert_fails, game};
 
-async fn scale(rig: &mut Rig) -> Result<f32, Error> {
-    rig.cx(|cx| cx.time.effective_scale()).await
+async fn scale(game: &mut Harness) -> Result<f32, Error> {
+    game.cx(|cx| cx.time.effective_scale()).await
 }
 
-fn keyed(cx: &mut Cx, key: &str, factor: f32) -> EffectId {
+fn start_keyed_effect(cx: &mut Cx, key: &str, factor: f32) -> EffectId {
     cx.time.effect().key(key).scale_by(factor)
 }
 
 #[tokio::test]
 async fn effects_on_different_keys_multiply_and_leave_the_scenes_own_scale() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| [keyed(cx, "a", 0.5), keyed(cx, "b", 0.5)]).await?;
-    rig.cx(|cx| assert_eq!((cx.time.effective_scale(), cx.time.scale()), (0.25, 1.0))).await
+    let mut game = Harness::new().await?;
+    game.cx(|cx| [start_keyed_effect(cx, "a", 0.5), start_keyed_effect(cx, "b", 0.5)]).await?;
+    game.cx(|cx| assert_eq!((cx.time.effective_scale(), cx.time.scale()), (0.25, 1.0))).await
 }
 
 #[tokio::test]
 async fn effects_without_a_key_multiply() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| [cx.time.scale_by(0.5), cx.time.scale_by(0.5)]).await?;
-    assert_eq!(scale(&mut rig).await?, 0.25);
+    let mut game = Harness::new().await?;
+    game.cx(|cx| [cx.time.scale_by(0.5), cx.time.scale_by(0.5)]).await?;
+    assert_eq!(scale(&mut game).await?, 0.25);
     Ok(())
 }
 
 #[tokio::test]
 async fn the_latest_effect_on_a_key_wins_until_it_is_released() -> Outcome {
-    let mut rig = rig().await?;
-    let [older, newer] = rig.cx(|cx| [keyed(cx, "a", 0.25), keyed(cx, "a", 0.4)]).await?;
-    assert_eq!(scale(&mut rig).await?, 0.4);
-    rig.cx(move |cx| {
+    let mut game = Harness::new().await?;
+    let [older, newer] =
+        game.cx(|cx| [start_keyed_effect(cx, "a", 0.25), start_keyed_effect(cx, "a", 0.4)]).await?;
+    assert_eq!(scale(&mut game).await?, 0.4);
+    game.cx(move |cx| {
         assert!(cx.time.is_running(older));
         cx.time.release(newer);
         assert!(!cx.time.is_running(newer));
     })
     .await?;
-    assert_eq!(scale(&mut rig).await?, 0.25);
+    assert_eq!(scale(&mut game).await?, 0.25);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_freeze_yields_on_its_own_key_and_beats_every_other() -> Outcome {
     for (key, factor, expected) in [("hit", 0.4, 0.4), ("haste", 2.0, 0.0)] {
-        let mut rig = rig().await?;
-        rig.cx(|cx| cx.time.effect().key("hit").freeze_for(1.0)).await?;
-        rig.cx(move |cx| keyed(cx, key, factor)).await?;
-        assert_eq!(scale(&mut rig).await?, expected);
-        assert_eq!(rig.cx(|cx| cx.time.is_frozen()).await?, expected == 0.0);
+        let mut game = Harness::new().await?;
+        game.cx(|cx| cx.time.effect().key("hit").freeze_for(1.0)).await?;
+        game.cx(move |cx| start_keyed_effect(cx, key, factor)).await?;
+        assert_eq!(scale(&mut game).await?, expected);
+        assert_eq!(game.cx(|cx| cx.time.is_frozen()).await?, expected == 0.0);
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn a_masked_effect_keeps_ageing() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| cx.time.effect().key("a").lasting(1.0).scale_by(0.25)).await?;
-    rig.step(15).await?;
-    rig.cx(|cx| cx.time.effect().key("a").lasting(0.5).scale_by(0.4)).await?;
+    let mut game = Harness::new().await?;
+    game.cx(|cx| cx.time.effect().key("a").lasting(1.0).scale_by(0.25)).await?;
+    game.step(15).await?;
+    game.cx(|cx| cx.time.effect().key("a").lasting(0.5).scale_by(0.4)).await?;
     for (frames, expected) in [(29, 0.4), (1, 0.25), (14, 0.25), (1, 1.0)] {
-        rig.step(frames).await?;
-        assert_eq!(scale(&mut rig).await?, expected, "after frame {}", rig.frames());
+        game.step(frames).await?;
+        assert_eq!(scale(&mut game).await?, expected, "after frame {}", game.frames());
     }
     Ok(())
 }
@@ -77,17 +78,17 @@ async fn a_freeze_counts_real_time_and_any_pause_holds_it() -> Outcome {
         [|cx| cx.game.set_paused(true), |cx| cx.game.set_paused(false)],
     ];
     for (index, [pause, resume]) in pauses.into_iter().enumerate() {
-        let mut rig = rig().await?;
-        let runner = rig.spawn("runner", (Stopwatch { frame: -1.0, step: -1.0 },)).await?;
-        rig.cx(|cx| cx.time.freeze_for(0.15)).await?;
+        let mut game = Harness::new().await?;
+        let runner = game.spawn("runner", (Stopwatch { frame: -1.0, step: -1.0 },)).await?;
+        game.cx(|cx| cx.time.freeze_for(0.15)).await?;
         for expected in [0.0, 0.1] {
-            rig.cx(pause).await?;
+            game.cx(pause).await?;
             // Mail wakes a paused scene, which must not age its effects either.
-            rig.cx(|cx| cx.stack.send("lab", note("wake"))).await?;
-            rig.step(if index == 0 { 0 } else { 30 }).await?;
-            rig.cx(resume).await?;
-            rig.frame(0.1).await?;
-            assert_eq!(rig.get::<Stopwatch>(runner).await?.frame, expected, "pause {index}");
+            game.cx(|cx| cx.stack.send("lab", note("wake"))).await?;
+            game.step(if index == 0 { 0 } else { 30 }).await?;
+            game.cx(resume).await?;
+            game.run_frame(0.1).await?;
+            assert_eq!(game.get::<Stopwatch>(runner).await?.frame, expected, "pause {index}");
         }
     }
     Ok(())
@@ -95,25 +96,25 @@ async fn a_freeze_counts_real_time_and_any_pause_holds_it() -> Outcome {
 
 #[tokio::test]
 async fn losing_focus_holds_a_freeze() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| cx.game.set_pause_on_blur(true)).await?;
-    rig.cx(|cx| cx.time.freeze_for(0.15)).await?;
-    rig.set_focus(false);
-    rig.step(60).await?;
-    assert_eq!(scale(&mut rig).await?, 0.0);
+    let mut game = Harness::new().await?;
+    game.cx(|cx| cx.game.set_pause_on_blur(true)).await?;
+    game.cx(|cx| cx.time.freeze_for(0.15)).await?;
+    game.set_focus(false);
+    game.step(60).await?;
+    assert_eq!(scale(&mut game).await?, 0.0);
     Ok(())
 }
 
 #[tokio::test]
 async fn only_a_winning_effects_exceptions_count() -> Outcome {
-    let mut rig = rig().await?;
-    let hero = rig.spawn("hero", ()).await?;
-    rig.cx(move |cx| {
+    let mut game = Harness::new().await?;
+    let hero = game.spawn("hero", ()).await?;
+    game.cx(move |cx| {
         cx.time.effect().key("a").except(hero).scale_by(0.25);
-        keyed(cx, "b", 0.5);
+        start_keyed_effect(cx, "b", 0.5);
         assert_eq!((cx.time.effective_scale(), cx.effective_scale(hero)), (0.125, Some(0.5)));
 
-        let masking = keyed(cx, "a", 0.5);
+        let masking = start_keyed_effect(cx, "a", 0.5);
         assert_eq!(cx.effective_scale(hero), Some(0.25));
         cx.time.release(masking);
         assert_eq!(cx.effective_scale(hero), Some(0.5));
@@ -123,9 +124,9 @@ async fn only_a_winning_effects_exceptions_count() -> Outcome {
 
 #[tokio::test]
 async fn a_spared_entitys_rows_timers_and_tweens_run_at_its_own_scale() -> Outcome {
-    let mut rig = rig().await?;
-    let hero = rig.spawn("hero", (Transform::default(), Stopwatch::default())).await?;
-    let extra = rig.spawn("extra", (Transform::default(), Stopwatch::default())).await?;
+    let mut game = Harness::new().await?;
+    let hero = game.spawn("hero", (Transform::default(), Stopwatch::default())).await?;
+    let extra = game.spawn("extra", (Transform::default(), Stopwatch::default())).await?;
     let start = move |cx: &mut Cx| {
         cx.time.effect().except(hero).scale_by(0.5);
         cx.world.set_time_scale(hero, 2.0);
@@ -134,9 +135,9 @@ async fn a_spared_entitys_rows_timers_and_tweens_run_at_its_own_scale() -> Outco
             cx.timers.timer().on(entity).after(1.0, ())
         })
     };
-    let timers = rig.cx(start).await?;
-    rig.frame(0.1).await?;
-    rig.cx(move |cx| {
+    let timers = game.cx(start).await?;
+    game.run_frame(0.1).await?;
+    game.cx(move |cx| {
         for ((entity, dt), timer) in [(hero, 0.2), (extra, 0.05)].into_iter().zip(timers) {
             assert_close(cx.world.get::<Stopwatch>(entity).unwrap().frame, dt);
             assert_close(cx.world.get::<Transform>(entity).unwrap().pos.x, dt);
@@ -150,41 +151,41 @@ async fn a_spared_entitys_rows_timers_and_tweens_run_at_its_own_scale() -> Outco
 
 #[tokio::test]
 async fn a_spared_entitys_timer_fires_in_a_hitstop() -> Outcome {
-    let mut rig = rig().await?;
-    let flash = rig.spawn("flash", ()).await?;
-    rig.cx(move |cx| {
+    let mut game = Harness::new().await?;
+    let flash = game.spawn("flash", ()).await?;
+    game.cx(move |cx| {
         cx.time.effect().except(flash).freeze_for(1.0);
         cx.timers.timer().on(flash).every(0.2, note("blink"));
         cx.timers.after(0.1, note("frozen"));
     })
     .await?;
-    assert_eq!(rig.tenths(4).await?, ["", "flash: blink", "", "flash: blink"]);
+    assert_eq!(game.run_tenths(4).await?, ["", "flash: blink", "", "flash: blink"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn an_effect_on_one_entity_has_its_own_keys_and_leaves_the_scene_alone() -> Outcome {
-    let mut rig = rig().await?;
-    let enemy = rig.spawn("enemy", (Stopwatch::default(),)).await?;
-    rig.cx(move |cx| {
-        keyed(cx, "stagger", 0.5);
+    let mut game = Harness::new().await?;
+    let enemy = game.spawn("enemy", (Stopwatch::default(),)).await?;
+    game.cx(move |cx| {
+        start_keyed_effect(cx, "stagger", 0.5);
         cx.time.effect().only(enemy).key("stagger").lasting(0.25).scale_by(0.25);
         cx.time.effect().only(enemy).key("stagger").freeze_for(0.15);
     })
     .await?;
     for expected in [0.0, 0.0125, 0.05] {
-        rig.frame(0.1).await?;
-        assert_close(rig.get::<Stopwatch>(enemy).await?.frame, expected);
-        assert_eq!(scale(&mut rig).await?, 0.5);
+        game.run_frame(0.1).await?;
+        assert_close(game.get::<Stopwatch>(enemy).await?.frame, expected);
+        assert_eq!(scale(&mut game).await?, 0.5);
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn the_next_life_of_a_slot_starts_clean() -> Outcome {
-    let mut rig = rig().await?;
-    let old = rig.spawn("old", ()).await?;
-    let stagger = rig
+    let mut game = Harness::new().await?;
+    let old = game.spawn("old", ()).await?;
+    let stagger = game
         .cx(move |cx| {
             cx.time.effect().except(old).scale_by(0.5);
             cx.world.set_time_scale(old, 3.0);
@@ -192,13 +193,13 @@ async fn the_next_life_of_a_slot_starts_clean() -> Outcome {
             cx.time.effect().only(old).scale_by(0.1)
         })
         .await?;
-    rig.cx(move |cx| cx.world.destroy(old)).await?;
-    let new = rig.spawn("new", (Stopwatch::default(),)).await?;
+    game.cx(move |cx| cx.world.destroy(old)).await?;
+    let new = game.spawn("new", (Stopwatch::default(),)).await?;
     assert_eq!(new.id(), old.id(), "the slot is used again");
 
-    rig.frame(0.1).await?;
-    assert_close(rig.get::<Stopwatch>(new).await?.frame, 0.05);
-    rig.cx(move |cx| {
+    game.run_frame(0.1).await?;
+    assert_close(game.get::<Stopwatch>(new).await?.frame, 0.05);
+    game.cx(move |cx| {
         assert!(!cx.time.is_running(stagger) && !cx.world.is_alive(old));
         assert_eq!((cx.effective_scale(old), cx.effective_scale(new)), (None, Some(0.5)));
     })
@@ -215,12 +216,12 @@ async fn a_bad_scale_or_duration_is_a_fault_and_no_effect() -> Outcome {
         |cx, bad| _ = cx.time.freeze_for(bad),
         |cx, bad| _ = cx.time.effect().lasting(bad).scale_by(0.5),
     ];
-    let mut rig = rig().await?;
+    let mut game = Harness::new().await?;
     for call in calls {
         for bad in [-1.0, f32::NAN, f32::INFINITY] {
-            let result = rig.cx(move |cx| call(cx, bad)).await;
+            let result = game.cx(move |cx| call(cx, bad)).await;
             assert_fails(result, &["lab", &bad.to_string(), "0 or more", file!()]);
-            assert_eq!(scale(&mut rig).await?, 1.0);
+            assert_eq!(scale(&mut game).await?, 1.0);
         }
     }
     Ok(())
@@ -228,8 +229,8 @@ async fn a_bad_scale_or_duration_is_a_fault_and_no_effect() -> Outcome {
 
 #[tokio::test]
 async fn releasing_an_effect_twice_leaves_later_ones_alone() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| {
+    let mut game = Harness::new().await?;
+    game.cx(|cx| {
         let slow = cx.time.scale_by(0.5);
         cx.time.release(slow);
         cx.time.scale_by(0.25);
@@ -250,7 +251,7 @@ async fn hundreds_of_effects_multiply_alike_before_and_after_a_load() -> Outcome
                 let key = index.to_string();
                 cx.time.effect().key(&key).except(spared[0]).scale_by(7.0);
                 cx.time.effect().key(&key).except(entity).scale_by(factor(index));
-                let passing = keyed(cx, &key, 0.3);
+                let passing = start_keyed_effect(cx, &key, 0.3);
                 cx.time.release(passing);
             }
             let freeze = cx.time.effect().except(spared[5]).scale_by(0.0);

@@ -3,7 +3,7 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::rig::*;
+use super::harness::*;
 use crate::support::{Outcome, assert_fails, game};
 
 #[derive(Serialize, Deserialize)]
@@ -12,41 +12,41 @@ struct Ping;
 #[derive(Serialize, Deserialize)]
 struct Pong;
 
-fn answer(cx: &mut Cx, line: &'static str) -> ListenerId {
+fn log_on_ping(cx: &mut Cx, line: &'static str) -> ListenerId {
     cx.events.listen(move |cx, Ping| cx.events.emit(note(line)))
 }
 
-async fn ping(rig: &mut Rig) -> Result<Vec<String>, Error> {
-    rig.cx(|cx| cx.events.emit(Ping)).await?;
-    Ok(rig.heard())
+async fn ping(game: &mut Harness) -> Result<Vec<String>, Error> {
+    game.cx(|cx| cx.events.emit(Ping)).await?;
+    Ok(game.take_log())
 }
 
 #[tokio::test]
 async fn events_are_delivered_in_order_as_soon_as_their_callback_returns() -> Outcome {
-    let mut rig = rig().await?;
-    rig.spawn("next", (rig.tracer(),)).await?;
-    let log = rig.log();
-    rig.in_update(move |cx| {
+    let mut game = Harness::new().await?;
+    game.spawn("next", (game.tracer(),)).await?;
+    let log = game.log();
+    game.in_update(move |cx| {
         cx.events.emit(note("first"));
         cx.events.emit(note("second"));
         log.add("returning");
     })
     .await?;
-    assert_eq!(rig.heard(), ["returning", "first", "second", "update next"]);
+    assert_eq!(game.take_log(), ["returning", "first", "second", "update next"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_listener_can_be_paused_alone_and_cancelled() -> Outcome {
-    let mut rig = rig().await?;
-    let [one, _] = rig.cx(|cx| [answer(cx, "one"), answer(cx, "two")]).await?;
+    let mut game = Harness::new().await?;
+    let [one, _] = game.cx(|cx| [log_on_ping(cx, "one"), log_on_ping(cx, "two")]).await?;
     for (paused, heard) in [(true, &["two"][..]), (false, &["one", "two"])] {
-        rig.cx(move |cx| cx.events.set_paused(one, paused)).await?;
-        assert_eq!(rig.cx(move |cx| cx.events.is_running(one)).await?, !paused);
-        assert_eq!(ping(&mut rig).await?, heard);
+        game.cx(move |cx| cx.events.set_paused(one, paused)).await?;
+        assert_eq!(game.cx(move |cx| cx.events.is_running(one)).await?, !paused);
+        assert_eq!(ping(&mut game).await?, heard);
     }
-    rig.cx(move |cx| cx.events.cancel(one)).await?;
-    assert_eq!(ping(&mut rig).await?, ["two"]);
+    game.cx(move |cx| cx.events.cancel(one)).await?;
+    assert_eq!(ping(&mut game).await?, ["two"]);
     Ok(())
 }
 
@@ -54,70 +54,70 @@ async fn a_listener_can_be_paused_alone_and_cancelled() -> Outcome {
 async fn a_listener_cancelled_during_a_delivery_does_not_run() -> Outcome {
     #[derive(Serialize, Deserialize)]
     struct Victim(ListenerId);
-    let mut rig = rig().await?;
-    rig.cx(|cx| {
+    let mut game = Harness::new().await?;
+    game.cx(|cx| {
         let holder = cx.world.spawn(());
         cx.events
             .listen(move |cx, Ping| cx.events.cancel(cx.world.get::<Victim>(holder).unwrap().0));
-        let victim = Victim(answer(cx, "victim"));
+        let victim = Victim(log_on_ping(cx, "victim"));
         cx.world.insert(holder, victim);
-        answer(cx, "bystander");
+        log_on_ping(cx, "bystander");
     })
     .await?;
-    assert_eq!(ping(&mut rig).await?, ["bystander"]);
+    assert_eq!(ping(&mut game).await?, ["bystander"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_listener_added_during_a_delivery_waits_for_the_next() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| cx.events.listen(|cx, Ping| answer(cx, "late"))).await?;
-    assert_eq!(ping(&mut rig).await?, NOTHING);
-    assert_eq!(ping(&mut rig).await?, ["late"]);
+    let mut game = Harness::new().await?;
+    game.cx(|cx| cx.events.listen(|cx, Ping| log_on_ping(cx, "late"))).await?;
+    assert_eq!(ping(&mut game).await?, NOTHING);
+    assert_eq!(ping(&mut game).await?, ["late"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_listener_added_in_play_hears_mail() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| answer(cx, "heard")).await?;
-    rig.cx(|cx| cx.stack.push(Menu)).await?;
-    rig.with(|_: &mut Menu, cx| cx.stack.broadcast(Ping)).await?;
-    assert_eq!(rig.frame(0.1).await?, ["heard"]);
+    let mut game = Harness::new().await?;
+    game.cx(|cx| log_on_ping(cx, "heard")).await?;
+    game.cx(|cx| cx.stack.push(Menu)).await?;
+    game.with(|_: &mut Menu, cx| cx.stack.broadcast(Ping)).await?;
+    assert_eq!(game.run_frame(0.1).await?, ["heard"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_listener_on_an_entity_hears_only_it_and_ends_with_it() -> Outcome {
-    let mut rig = rig().await?;
-    let (bell, other) = (rig.spawn("bell", ()).await?, rig.spawn("other", ()).await?);
+    let mut game = Harness::new().await?;
+    let (bell, other) = (game.spawn("bell", ()).await?, game.spawn("other", ()).await?);
     let listen = move |cx: &mut Cx| {
-        answer(cx, "scene");
+        log_on_ping(cx, "scene");
         cx.events.listen_on(bell, |cx, _: &Destroyed| cx.events.emit(note("cracked")));
         cx.events.listen_on(bell, |cx, Ping| cx.events.emit(note("ding")))
     };
-    let listener = rig.cx(listen).await?;
-    rig.cx(move |cx| [other, bell].map(|entity| cx.events.emit_on(entity, Ping))).await?;
-    assert_eq!(rig.heard(), ["ding"]);
-    assert_eq!(ping(&mut rig).await?, ["scene"]);
+    let listener = game.cx(listen).await?;
+    game.cx(move |cx| [other, bell].map(|entity| cx.events.emit_on(entity, Ping))).await?;
+    assert_eq!(game.take_log(), ["ding"]);
+    assert_eq!(ping(&mut game).await?, ["scene"]);
 
-    rig.cx(move |cx| cx.world.destroy(bell)).await?;
-    assert_eq!(rig.heard(), ["cracked"]);
-    rig.cx(move |cx| assert!(!cx.events.is_running(listener))).await
+    game.cx(move |cx| cx.world.destroy(bell)).await?;
+    assert_eq!(game.take_log(), ["cracked"]);
+    game.cx(move |cx| assert!(!cx.events.is_running(listener))).await
 }
 
 #[tokio::test]
 async fn a_destroyed_entity_hears_nothing_but_destroyed() -> Outcome {
-    let mut rig = rig().await?;
-    let bullet = rig.spawn("bullet", (Watched,)).await?;
-    rig.cx(move |cx| {
+    let mut game = Harness::new().await?;
+    let bullet = game.spawn("bullet", (Watched,)).await?;
+    game.cx(move |cx| {
         cx.events.listen_on(bullet, move |cx, _: &Note| cx.world.destroy(bullet));
         cx.events.listen_on(bullet, |cx, _: &Note| cx.events.emit(note("later listener")));
         cx.events.emit_on(bullet, note("first hit"));
         cx.events.emit_on(bullet, note("second hit"));
     })
     .await?;
-    assert_eq!(rig.heard(), ["bullet: first hit", "bullet destroyed"]);
+    assert_eq!(game.take_log(), ["bullet: first hit", "bullet destroyed"]);
     Ok(())
 }
 
@@ -187,10 +187,10 @@ async fn an_entity_destroyed_as_it_is_spawned_is_never_added() -> Outcome {
 
 #[tokio::test]
 async fn no_listener_hears_the_entities_of_a_stopping_scene_go() -> Outcome {
-    let mut rig = rig().await?;
-    rig.spawn("prop", (Watched,)).await?;
-    rig.cx(|cx| cx.stack.go(Menu)).await?;
-    assert_eq!(rig.frame(0.1).await?, NOTHING);
+    let mut game = Harness::new().await?;
+    game.spawn("prop", (Watched,)).await?;
+    game.cx(|cx| cx.stack.go(Menu)).await?;
+    assert_eq!(game.run_frame(0.1).await?, NOTHING);
     Ok(())
 }
 
@@ -236,18 +236,18 @@ async fn handlers_that_set_each_other_off_for_ever_are_a_fault() -> Outcome {
     ];
     let limits = ["1000 handlers", "1000000 events", "1000 handlers", "1000 handlers"];
     for (endless, limit) in loops.into_iter().zip(limits) {
-        let mut rig = rig().await?;
-        assert_fails(rig.cx(endless).await, &[limit]);
-        rig.cx(|cx| cx.events.emit(note("still here"))).await?;
-        assert_eq!(rig.frame(0.1).await?, ["still here"]);
+        let mut game = Harness::new().await?;
+        assert_fails(game.cx(endless).await, &[limit]);
+        game.cx(|cx| cx.events.emit(note("still here"))).await?;
+        assert_eq!(game.run_frame(0.1).await?, ["still here"]);
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn a_long_chain_of_events_that_ends_is_no_fault() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| {
+    let mut game = Harness::new().await?;
+    game.cx(|cx| {
         cx.events.listen(|cx, &left: &u32| match left {
             0 => cx.events.emit(note("done")),
             _ => cx.events.emit(left - 1),
@@ -255,6 +255,6 @@ async fn a_long_chain_of_events_that_ends_is_no_fault() -> Outcome {
         cx.events.emit(990_u32);
     })
     .await?;
-    assert_eq!(rig.heard(), ["done"]);
+    assert_eq!(game.take_log(), ["done"]);
     Ok(())
 }

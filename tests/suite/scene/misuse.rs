@@ -2,10 +2,10 @@
 
 use greenroom::prelude::*;
 
-use super::rig::*;
+use super::harness::*;
 use crate::support::{Outcome, game};
 
-/// A call with its source text. It is given an entity and a number.
+/// The source text of a call, and a function that makes the call with an entity and a number.
 type Call = (&'static str, fn(&mut Cx, Entity, f32));
 
 macro_rules! calls {
@@ -17,7 +17,7 @@ macro_rules! calls {
     };
 }
 
-/// These take a scale, a duration or an amount, which may not be negative.
+/// Calls that take a scale, a duration or an amount, which may not be negative.
 const AMOUNTS: &[Call] = calls! { |cx, it, x|
     cx.time.set_scale(x);
     cx.time.scale_by(x);
@@ -49,7 +49,7 @@ const AMOUNTS: &[Call] = calls! { |cx, it, x|
     cx.rng.range(0.0..x);
 };
 
-/// These take any finite number.
+/// Calls that take any finite number.
 const NUMBERS: &[Call] = calls! { |cx, it, x|
     cx.timers.tween(0.1).position(it, Vec2::ZERO, vec2(x, 0.0));
     cx.timers.tween(0.1).rotation(it, x, 0.0);
@@ -82,7 +82,7 @@ const NUMBERS: &[Call] = calls! { |cx, it, x|
     cx.rng.chance(x);
 };
 
-/// These only work a value out, or pass it to the game's own code.
+/// Calls that only calculate a value, or pass it to the game's own code, and so accept any number.
 const PURE: &[Call] = calls! { |cx, it, x|
     cx.camera.to_world(Vec2::splat(x));
     cx.camera.to_screen(Vec2::splat(x));
@@ -91,7 +91,7 @@ const PURE: &[Call] = calls! { |cx, it, x|
     cx.world.insert(it, Shape::polygon([]));
 };
 
-/// These change an entity, or start something on it.
+/// Calls that change an entity, or start something on it.
 const WRITES: &[Call] = calls! { |cx, it, x|
     cx.world.insert(it, Hidden);
     cx.world.teleport(it, Vec2::ONE);
@@ -113,12 +113,13 @@ const WRITES: &[Call] = calls! { |cx, it, x|
     cx.heal(it, x);
 };
 
-/// A scene with a bit of everything for a bad value to spread to, all on the entity returned.
-async fn busy_scene() -> Result<(Rig, Entity), Error> {
-    let mut rig = Rig::start(game().collect_faults()).await?;
+/// Returns a game, and an entity in it that uses many features, so that a bad value has much to
+/// spread to.
+async fn busy_scene() -> Result<(Harness, Entity), Error> {
+    let mut game = Harness::start(game().collect_faults()).await?;
     let parts = (Transform::at(9.0, 9.0), square(), Text::new("a"), Health::new(3.0));
-    let busy = rig.spawn("busy", parts).await?;
-    rig.cx(move |cx| {
+    let busy = game.spawn("busy", parts).await?;
+    game.cx(move |cx| {
         cx.world.insert(busy, Watched);
         cx.world.insert(busy, WatchScreen::default());
         cx.world.insert(busy, Stopwatch::default());
@@ -130,65 +131,69 @@ async fn busy_scene() -> Result<(Rig, Entity), Error> {
         cx.timers.script(async move |s| s.finished(pulse).await);
     })
     .await?;
-    Ok((rig, busy))
+    Ok((game, busy))
 }
 
-/// Makes the call, plays on, and returns the kinds of the faults. None is a panic.
-async fn faults_of(rig: &mut Rig, (text, call): Call, it: Entity, x: f32) -> Vec<FaultKind> {
-    rig.cx(move |cx| call(cx, it, x)).await.ok();
-    rig.click_at(CENTER).await.unwrap();
-    rig.step(2).await.unwrap();
-    rig.state_hash().await.unwrap();
-    let faults = rig.take_faults();
+/// Makes the call, runs a few more frames, and returns the kinds of the faults. Asserts that none
+/// of them is a panic.
+async fn faults_of(game: &mut Harness, (text, call): Call, it: Entity, x: f32) -> Vec<FaultKind> {
+    game.cx(move |cx| call(cx, it, x)).await.ok();
+    game.click_at(CENTER).await.unwrap();
+    game.step(2).await.unwrap();
+    game.state_hash().await.unwrap();
+    let faults = game.take_faults();
     assert!(faults.iter().all(|it| it.kind != FaultKind::Panic), "{text} with {x}: {faults:?}");
     faults.iter().map(|fault| fault.kind).collect()
 }
 
-/// The calls that gave no misuse fault for one of these numbers.
-async fn accepted(calls: &[&[Call]], numbers: &[f32]) -> Result<Vec<String>, Error> {
-    let mut accepted = Vec::new();
+/// Tries each call with each number, and describes the pairs that caused no misuse fault.
+async fn accepted_calls(calls: &[&[Call]], numbers: &[f32]) -> Result<Vec<String>, Error> {
+    let mut accepted_calls = Vec::new();
     for call in calls.concat() {
         for &x in numbers {
-            let (mut rig, busy) = busy_scene().await?;
-            if !faults_of(&mut rig, call, busy, x).await.contains(&FaultKind::Misuse) {
-                accepted.push(format!("{} with {x}", call.0));
+            let (mut game, busy) = busy_scene().await?;
+            if !faults_of(&mut game, call, busy, x).await.contains(&FaultKind::Misuse) {
+                accepted_calls.push(format!("{} with {x}", call.0));
             }
         }
     }
-    Ok(accepted)
+    Ok(accepted_calls)
 }
 
 #[tokio::test]
 async fn a_number_that_is_not_finite_is_a_fault() -> Outcome {
     let numbers = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY];
-    assert_eq!(accepted(&[AMOUNTS, NUMBERS], &numbers).await?.join("\n"), "");
-    assert_eq!(accepted(&[PURE], &numbers).await?.len(), PURE.len() * numbers.len());
+    assert_eq!(accepted_calls(&[AMOUNTS, NUMBERS], &numbers).await?.join("\n"), "");
+    assert_eq!(accepted_calls(&[PURE], &numbers).await?.len(), PURE.len() * numbers.len());
     Ok(())
 }
 
 #[tokio::test]
 async fn a_negative_amount_is_a_fault() -> Outcome {
-    assert_eq!(accepted(&[AMOUNTS], &[-1.0]).await?, NOTHING);
+    assert_eq!(accepted_calls(&[AMOUNTS], &[-1.0]).await?, NOTHING);
     Ok(())
 }
 
 #[tokio::test]
 async fn an_ordinary_number_is_no_fault() -> Outcome {
     let calls = [AMOUNTS, NUMBERS, PURE];
-    assert_eq!(accepted(&calls, &[0.5]).await?.len(), calls.concat().len());
+    assert_eq!(accepted_calls(&calls, &[0.5]).await?.len(), calls.concat().len());
     Ok(())
 }
 
 #[tokio::test]
 async fn an_extreme_number_never_panics_or_hangs() -> Outcome {
-    accepted(&[AMOUNTS, NUMBERS, PURE], &[f32::MAX, f32::MIN, -1.0, 0.0, 1e-40]).await.map(drop)
+    accepted_calls(&[AMOUNTS, NUMBERS, PURE], &[f32::MAX, f32::MIN, -1.0, 0.0, 1e-40])
+        .await
+        .map(drop)
 }
 
-/// One whose slot is in use again, one whose slot is free, and one that never lived.
-async fn dead_entities(rig: &mut Rig) -> Result<[Entity; 3], Error> {
-    let (freed, reused) = (rig.spawn("freed", ()).await?, rig.spawn("reused", ()).await?);
-    rig.cx(move |cx| [freed, reused].map(|entity| cx.world.destroy(entity))).await?;
-    let heir = rig.spawn("heir", (Transform::default(), Health::new(1.0))).await?;
+/// Returns three dead entities: one whose slot is in use again, one whose slot is free, and one
+/// that never lived.
+async fn dead_entities(game: &mut Harness) -> Result<[Entity; 3], Error> {
+    let (freed, reused) = (game.spawn("freed", ()).await?, game.spawn("reused", ()).await?);
+    game.cx(move |cx| [freed, reused].map(|entity| cx.world.destroy(entity))).await?;
+    let heir = game.spawn("heir", (Transform::default(), Health::new(1.0))).await?;
     assert_eq!(heir.id(), reused.id());
     Ok([reused, freed, Entity::DANGLING])
 }
@@ -197,10 +202,10 @@ async fn dead_entities(rig: &mut Rig) -> Result<[Entity; 3], Error> {
 async fn writing_to_a_dead_entity_is_one_fault() -> Outcome {
     for &call in WRITES {
         for index in 0..3 {
-            let (mut rig, _) = busy_scene().await?;
-            let dead = dead_entities(&mut rig).await?[index];
+            let (mut game, _) = busy_scene().await?;
+            let dead = dead_entities(&mut game).await?[index];
             assert_eq!(
-                faults_of(&mut rig, call, dead, 0.5).await,
+                faults_of(&mut game, call, dead, 0.5).await,
                 [FaultKind::Misuse],
                 "{}",
                 call.0
@@ -212,9 +217,9 @@ async fn writing_to_a_dead_entity_is_one_fault() -> Outcome {
 
 #[tokio::test]
 async fn reading_a_dead_entity_finds_nothing() -> Outcome {
-    let mut rig = rig().await?;
-    for dead in dead_entities(&mut rig).await? {
-        rig.cx(move |cx| {
+    let mut game = Harness::new().await?;
+    for dead in dead_entities(&mut game).await? {
+        game.cx(move |cx| {
             cx.events.emit_on(dead, note("unheard"));
             assert_eq!(cx.effective_scale(dead), None);
             let world = &mut cx.world;
@@ -228,22 +233,22 @@ async fn reading_a_dead_entity_finds_nothing() -> Outcome {
         })
         .await?;
     }
-    assert_eq!(rig.heard(), NOTHING);
+    assert_eq!(game.take_log(), NOTHING);
     Ok(())
 }
 
 #[tokio::test]
 async fn ids_of_what_has_ended_touch_nothing_that_came_later() -> Outcome {
-    let mut rig = rig().await?;
+    let mut game = Harness::new().await?;
     let start = |cx: &mut Cx| {
         let listener = cx.events.listen(|cx, &()| cx.events.emit(note("heard")));
         (cx.timers.after(0.1, ()), cx.time.effect().lasting(0.1).scale_by(1.0), listener)
     };
-    let (timer, effect, listener) = rig.cx(start).await?;
-    rig.frame(0.1).await?;
-    rig.cx(move |cx| cx.events.cancel(listener)).await?;
-    let (_, later_effect, _) = rig.cx(start).await?;
-    rig.cx(move |cx| {
+    let (timer, effect, listener) = game.cx(start).await?;
+    game.run_frame(0.1).await?;
+    game.cx(move |cx| cx.events.cancel(listener)).await?;
+    let (_, later_effect, _) = game.cx(start).await?;
+    game.cx(move |cx| {
         for timer in [timer, TimerId::default()] {
             cx.timers.set_paused(timer, true);
             assert!(!cx.timers.is_running(timer) && !cx.timers.is_paused(timer));
@@ -257,6 +262,6 @@ async fn ids_of_what_has_ended_touch_nothing_that_came_later() -> Outcome {
         assert!(cx.time.is_running(later_effect));
     })
     .await?;
-    assert_eq!(rig.frame(0.1).await?, ["heard"]);
+    assert_eq!(game.run_frame(0.1).await?, ["heard"]);
     Ok(())
 }

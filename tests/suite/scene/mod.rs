@@ -1,18 +1,18 @@
 //! The inside of one scene: time, timers, entities and events.
 
+mod appearance;
 mod behaviours;
 mod camera;
 mod clocks;
 mod effects;
 mod effects_model;
 mod events;
+mod harness;
 mod health;
-mod looks;
 mod misuse;
 mod offscreen;
 mod plugins;
 mod pointer;
-mod rig;
 mod rng;
 mod scripts;
 mod timers;

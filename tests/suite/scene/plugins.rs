@@ -3,7 +3,7 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::rig::*;
+use super::harness::*;
 use crate::support::{Log, Outcome, game};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,13 +89,13 @@ async fn a_frame_runs_in_its_stated_order() -> Outcome {
 #[tokio::test]
 async fn a_paused_scene_runs_no_phase_even_when_mail_wakes_it() -> Outcome {
     let log = Log::default();
-    let mut rig = Rig::start(game().plugin(Narrator { log: log.clone() })).await?;
-    rig.cx(|cx| {
+    let mut game = Harness::start(game().plugin(Narrator { log: log.clone() })).await?;
+    game.cx(|cx| {
         cx.stack.pause("lab");
         cx.stack.send("lab", note("mail"));
     })
     .await?;
-    assert_eq!(rig.frame(0.1).await?, ["mail"]);
+    assert_eq!(game.run_frame(0.1).await?, ["mail"]);
     assert_eq!(log.take(), NOTHING);
     Ok(())
 }
@@ -119,17 +119,18 @@ impl Plugin for Census {
 #[tokio::test]
 async fn each_scene_has_its_own_copy_of_a_plugin() -> Outcome {
     let log = Log::default();
-    let mut rig = Rig::start(game().plugin(Census { births: 10, log: log.clone() })).await?;
-    rig.spawn("one", ()).await?;
-    rig.cx(|cx| cx.stack.launch(Menu)).await?;
-    rig.tap(Key::Space).await?;
+    let mut game = Harness::start(game().plugin(Census { births: 10, log: log.clone() })).await?;
+    game.spawn("one", ()).await?;
+    game.cx(|cx| cx.stack.launch(Menu)).await?;
+    game.tap(Key::Space).await?;
     let mut lines = log.take();
     lines.sort();
     assert_eq!(lines, ["lab 11", "menu 10"]);
     Ok(())
 }
 
-/// Moves every entity at each phase, by an amount that tells them apart.
+/// Moves every entity in three phases, by a different amount in each, so that a position shows
+/// which phases have run.
 #[derive(Clone, Serialize, Deserialize)]
 struct Nudge;
 
@@ -147,12 +148,12 @@ impl Plugin for Nudge {
 
 #[tokio::test]
 async fn the_camera_moves_between_the_updates_and_the_drawing() -> Outcome {
-    let mut rig = Rig::start(game().plugin(Nudge)).await?;
-    let hero = rig.spawn("hero", (Transform::default(), square())).await?;
-    rig.cx(move |cx| cx.camera.follow(hero)).await?;
-    rig.step(1).await?;
-    assert_at(rig.bounds()[0].center(), CENTER + vec2(10.0, 0.0));
-    assert_eq!(rig.cx(|cx| cx.camera.position().x).await?, 1.0);
-    assert_eq!(rig.get::<Transform>(hero).await?.pos.x, 111.0);
+    let mut game = Harness::start(game().plugin(Nudge)).await?;
+    let hero = game.spawn("hero", (Transform::default(), square())).await?;
+    game.cx(move |cx| cx.camera.follow(hero)).await?;
+    game.step(1).await?;
+    assert_at(game.bounds()[0].center(), CENTER + vec2(10.0, 0.0));
+    assert_eq!(game.cx(|cx| cx.camera.position().x).await?, 1.0);
+    assert_eq!(game.get::<Transform>(hero).await?.pos.x, 111.0);
     Ok(())
 }

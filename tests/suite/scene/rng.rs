@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use greenroom::prelude::*;
 
-use super::rig::*;
+use super::harness::*;
 use crate::support::{Outcome, assert_near, game};
 
 fn rolls(cx: &mut Cx) -> [u64; 4] {
@@ -15,7 +15,7 @@ fn rolls(cx: &mut Cx) -> [u64; 4] {
 async fn a_seed_repeats_its_numbers_and_another_does_not() -> Outcome {
     let mut seen = Vec::new();
     for seed in [7, 7, 8] {
-        seen.push(Rig::start(game().seed(seed)).await?.cx(rolls).await?);
+        seen.push(Harness::start(game().seed(seed)).await?.cx(rolls).await?);
     }
     assert_eq!(seen[0], seen[1]);
     assert_ne!(seen[0], seen[2]);
@@ -26,10 +26,11 @@ async fn a_seed_repeats_its_numbers_and_another_does_not() -> Outcome {
 async fn each_scene_has_numbers_of_its_own_that_no_other_uses_up() -> Outcome {
     let mut seen = Vec::new();
     for lab_rolls in [1, 5] {
-        let mut rig = rig().await?;
-        let first = rig.cx(move |cx| (0..lab_rolls).map(|_| rolls(cx)).collect::<Vec<_>>()).await?;
-        rig.cx(|cx| cx.stack.push(Lab::default())).await?;
-        seen.push(rig.cx(rolls).await?);
+        let mut game = Harness::new().await?;
+        let first =
+            game.cx(move |cx| (0..lab_rolls).map(|_| rolls(cx)).collect::<Vec<_>>()).await?;
+        game.cx(|cx| cx.stack.push(Lab::default())).await?;
+        seen.push(game.cx(rolls).await?);
         assert!(!first.contains(&seen[0]));
     }
     assert_eq!(seen[0], seen[1]);
@@ -38,8 +39,8 @@ async fn each_scene_has_numbers_of_its_own_that_no_other_uses_up() -> Outcome {
 
 #[tokio::test]
 async fn a_range_gives_all_of_its_numbers_and_no_others() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| {
+    let mut game = Harness::new().await?;
+    game.cx(|cx| {
         let open: BTreeSet<i32> = (0..200).map(|_| cx.rng.range(-2..2)).collect();
         let closed: BTreeSet<u8> = (0..200).map(|_| cx.rng.range(253..=255)).collect();
         assert_eq!((open, closed), ([-2, -1, 0, 1].into(), [253, 254, 255].into()));
@@ -55,8 +56,8 @@ async fn a_range_gives_all_of_its_numbers_and_no_others() -> Outcome {
 
 #[tokio::test]
 async fn chances_choices_shuffles_and_directions_cover_their_cases() -> Outcome {
-    let mut rig = rig().await?;
-    rig.cx(|cx| {
+    let mut game = Harness::new().await?;
+    game.cx(|cx| {
         let mut hits = |odds| (0..1000).filter(|_| cx.rng.chance(odds)).count();
         assert_eq!((hits(0.0), hits(1.0)), (0, 1000));
         assert_near(hits(0.2) as f64, 200, 50.0);

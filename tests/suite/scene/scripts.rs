@@ -2,19 +2,19 @@
 
 use greenroom::prelude::*;
 
-use super::rig::*;
+use super::harness::*;
 use crate::support::{Log, Outcome, assert_fails};
 
 /// Starts a script that is also given the log.
-async fn run<F: Future<Output = ()> + Send + 'static>(
-    rig: &mut Rig,
+async fn start_script<F: Future<Output = ()> + Send + 'static>(
+    game: &mut Harness,
     script: impl FnOnce(Script, Log) -> F + Send + 'static,
 ) -> Result<TimerId, Error> {
-    let log = rig.log();
-    rig.cx(|cx| cx.timers.script(|s| script(s, log))).await
+    let log = game.log();
+    game.cx(|cx| cx.timers.script(|s| script(s, log))).await
 }
 
-async fn beat(s: Script, log: Log, seconds: f32) {
+async fn log_beats(s: Script, log: Log, seconds: f32) {
     loop {
         s.wait(seconds).await;
         log.add("beat");
@@ -23,9 +23,9 @@ async fn beat(s: Script, log: Log, seconds: f32) {
 
 #[tokio::test]
 async fn an_intro_awaits_waits_and_tweens_and_then_changes_scene() -> Outcome {
-    let mut rig = rig().await?;
-    let title = rig.spawn("title", ()).await?;
-    run(&mut rig, async move |s, log| {
+    let mut game = Harness::new().await?;
+    let title = game.spawn("title", ()).await?;
+    start_script(&mut game, async move |s, log| {
         log.add("begun");
         s.wait(0.2).await;
         let fade = s.with(move |cx| cx.timers.tween(0.2).opacity(title, 0.0, 1.0)).await;
@@ -36,49 +36,49 @@ async fn an_intro_awaits_waits_and_tweens_and_then_changes_scene() -> Outcome {
         s.with(|cx| cx.stack.go(Menu)).await;
     })
     .await?;
-    assert_eq!(rig.heard(), ["begun"]);
-    assert_eq!(rig.tenths(4).await?, ["", "fading", "", "1"]);
-    assert_eq!(rig.stack(), ["lab"]);
-    rig.frame(0.1).await?;
-    assert_eq!(rig.stack(), ["menu"]);
+    assert_eq!(game.take_log(), ["begun"]);
+    assert_eq!(game.run_tenths(4).await?, ["", "fading", "", "1"]);
+    assert_eq!(game.stack(), ["lab"]);
+    game.run_frame(0.1).await?;
+    assert_eq!(game.stack(), ["menu"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn waits_in_a_row_do_not_drift() -> Outcome {
-    let mut rig = rig().await?;
-    run(&mut rig, |s, log| beat(s, log, 0.04)).await?;
-    assert_eq!(rig.tenths(2).await?, ["beat beat", "beat beat beat"]);
+    let mut game = Harness::new().await?;
+    start_script(&mut game, |s, log| log_beats(s, log, 0.04)).await?;
+    assert_eq!(game.run_tenths(2).await?, ["beat beat", "beat beat beat"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_wait_of_zero_in_a_loop_runs_once_a_frame() -> Outcome {
-    let mut rig = rig().await?;
-    run(&mut rig, |s, log| beat(s, log, 0.0)).await?;
-    assert_eq!(rig.heard(), NOTHING);
-    assert_eq!(rig.tenths(3).await?, ["beat"; 3]);
-    rig.cx(|cx| cx.time.freeze_for(1.0)).await?;
-    assert_eq!(rig.tenths(3).await?, ["beat"; 3]);
+    let mut game = Harness::new().await?;
+    start_script(&mut game, |s, log| log_beats(s, log, 0.0)).await?;
+    assert_eq!(game.take_log(), NOTHING);
+    assert_eq!(game.run_tenths(3).await?, ["beat"; 3]);
+    game.cx(|cx| cx.time.freeze_for(1.0)).await?;
+    assert_eq!(game.run_tenths(3).await?, ["beat"; 3]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_wait_after_a_wait_of_zero_has_its_full_length() -> Outcome {
-    let mut rig = rig().await?;
-    run(&mut rig, async |s, log| {
+    let mut game = Harness::new().await?;
+    start_script(&mut game, async |s, log| {
         s.wait(0.0).await;
-        beat(s, log, 0.2).await;
+        log_beats(s, log, 0.2).await;
     })
     .await?;
-    assert_eq!(rig.tenths(3).await?, ["", "", "beat"]);
+    assert_eq!(game.run_tenths(3).await?, ["", "", "beat"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn two_joined_waits_run_side_by_side() -> Outcome {
-    let mut rig = rig().await?;
-    run(&mut rig, async |s, log| {
+    let mut game = Harness::new().await?;
+    start_script(&mut game, async |s, log| {
         let after = async |seconds, line| {
             s.wait(seconds).await;
             log.add(line);
@@ -87,15 +87,15 @@ async fn two_joined_waits_run_side_by_side() -> Outcome {
         after(0.1, "both").await;
     })
     .await?;
-    assert_eq!(rig.tenths(4).await?, ["short", "", "long", "both"]);
+    assert_eq!(game.run_tenths(4).await?, ["short", "", "long", "both"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_wait_can_be_the_timeout_of_a_timer() -> Outcome {
-    let mut rig = rig().await?;
-    let slow = rig.cx(|cx| cx.timers.after(0.3, ())).await?;
-    run(&mut rig, async move |s, log| {
+    let mut game = Harness::new().await?;
+    let slow = game.cx(|cx| cx.timers.after(0.3, ())).await?;
+    start_script(&mut game, async move |s, log| {
         for _ in 0..2 {
             tokio::select! {
                 biased;
@@ -105,45 +105,45 @@ async fn a_wait_can_be_the_timeout_of_a_timer() -> Outcome {
         }
     })
     .await?;
-    assert_eq!(rig.tenths(4).await?, ["", "timeout", "finished", ""]);
+    assert_eq!(game.run_tenths(4).await?, ["", "timeout", "finished", ""]);
     Ok(())
 }
 
 #[tokio::test]
 async fn awaiting_a_script_ends_when_it_is_cancelled_or_is_over_already() -> Outcome {
-    let mut rig = rig().await?;
-    let other = run(&mut rig, |s, log| beat(s, log, 9.0)).await?;
-    let waiter = run(&mut rig, async move |s, log| {
+    let mut game = Harness::new().await?;
+    let other = start_script(&mut game, |s, log| log_beats(s, log, 9.0)).await?;
+    let waiter = start_script(&mut game, async move |s, log| {
         s.finished(other).await;
         s.finished(other).await;
         log.add("free");
     });
     let waiter = waiter.await?;
-    assert_eq!(rig.frame(0.1).await?, NOTHING);
-    rig.cx(move |cx| cx.timers.cancel(other)).await?;
-    assert_eq!(rig.frame(0.1).await?, ["free"]);
-    rig.cx(move |cx| assert!(!cx.timers.is_running(waiter))).await
+    assert_eq!(game.run_frame(0.1).await?, NOTHING);
+    game.cx(move |cx| cx.timers.cancel(other)).await?;
+    assert_eq!(game.run_frame(0.1).await?, ["free"]);
+    game.cx(move |cx| assert!(!cx.timers.is_running(waiter))).await
 }
 
 #[tokio::test]
 async fn a_script_follows_the_time_scale_and_can_be_paused() -> Outcome {
-    let mut rig = rig().await?;
-    let script = run(&mut rig, |s, log| beat(s, log, 0.1)).await?;
-    rig.cx(|cx| cx.time.set_scale(0.5)).await?;
-    assert_eq!(rig.tenths(3).await?, ["", "beat", ""]);
-    rig.cx(move |cx| cx.timers.set_paused(script, true)).await?;
-    assert_eq!(rig.tenths(3).await?, [""; 3]);
-    assert_eq!(rig.cx(move |cx| cx.timers.time_left(script)).await?, Some(0.05));
-    rig.cx(move |cx| cx.timers.set_paused(script, false)).await?;
-    assert_eq!(rig.tenths(2).await?, ["beat", ""]);
+    let mut game = Harness::new().await?;
+    let script = start_script(&mut game, |s, log| log_beats(s, log, 0.1)).await?;
+    game.cx(|cx| cx.time.set_scale(0.5)).await?;
+    assert_eq!(game.run_tenths(3).await?, ["", "beat", ""]);
+    game.cx(move |cx| cx.timers.set_paused(script, true)).await?;
+    assert_eq!(game.run_tenths(3).await?, [""; 3]);
+    assert_eq!(game.cx(move |cx| cx.timers.time_left(script)).await?, Some(0.05));
+    game.cx(move |cx| cx.timers.set_paused(script, false)).await?;
+    assert_eq!(game.run_tenths(2).await?, ["beat", ""]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_script_on_an_entity_has_its_clock_and_stops_when_it_destroys_it() -> Outcome {
-    let mut rig = rig().await?;
-    let (boss, log) = (rig.spawn("boss", ()).await?, rig.log());
-    rig.cx(move |cx| {
+    let mut game = Harness::new().await?;
+    let (boss, log) = (game.spawn("boss", ()).await?, game.log());
+    game.cx(move |cx| {
         cx.world.set_time_scale(boss, 2.0);
         cx.timers.timer().on(boss).script(async move |s| {
             s.wait(0.4).await;
@@ -153,7 +153,7 @@ async fn a_script_on_an_entity_has_its_clock_and_stops_when_it_destroys_it() -> 
         });
     })
     .await?;
-    assert_eq!(rig.tenths(3).await?, ["", "0.2", ""]);
+    assert_eq!(game.run_tenths(3).await?, ["", "0.2", ""]);
     Ok(())
 }
 
@@ -165,69 +165,69 @@ async fn a_script_is_dropped_with_its_scene_and_never_resumes() -> Outcome {
             self.0.add("dropped");
         }
     }
-    let mut rig = rig().await?;
-    run(&mut rig, async |s, log| {
+    let mut game = Harness::new().await?;
+    start_script(&mut game, async |s, log| {
         let _guard = Guard(log.clone());
-        beat(s, log, 0.1).await;
+        log_beats(s, log, 0.1).await;
     })
     .await?;
-    rig.cx(|cx| cx.stack.go(Lab::default())).await?;
-    rig.step(30).await?;
-    assert_eq!(rig.heard(), ["dropped"]);
+    game.cx(|cx| cx.stack.go(Lab::default())).await?;
+    game.step(30).await?;
+    assert_eq!(game.take_log(), ["dropped"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn awaiting_a_foreign_future_is_a_fault_that_ends_the_script() -> Outcome {
-    let mut rig = rig().await?;
-    let script = run(&mut rig, async |s, log| {
+    let mut game = Harness::new().await?;
+    let script = start_script(&mut game, async |s, log| {
         s.wait(0.1).await;
         tokio::task::yield_now().await;
         log.add("resumed");
     });
     let script = script.await?;
-    assert_fails(rig.step_by(0.1).await, &["cannot wake", "`wait`", file!()]);
-    assert_eq!(rig.frame(0.1).await?, NOTHING);
-    rig.cx(move |cx| assert!(!cx.timers.is_running(script))).await
+    assert_fails(game.step_by(0.1).await, &["cannot wake", "`wait`", file!()]);
+    assert_eq!(game.run_frame(0.1).await?, NOTHING);
+    game.cx(move |cx| assert!(!cx.timers.is_running(script))).await
 }
 
 #[tokio::test]
 async fn a_loop_that_never_waits_is_a_fault_and_not_a_hang() -> Outcome {
-    let mut rig = rig().await?;
-    let spin = run(&mut rig, async |s, _| {
+    let mut game = Harness::new().await?;
+    let spin = start_script(&mut game, async |s, _| {
         loop {
             s.with(|_| ()).await;
         }
     });
     assert_fails(spin.await, &["100000 times"]);
-    rig.step(1).await
+    game.step(1).await
 }
 
 #[tokio::test]
 async fn a_loop_that_awaits_what_is_already_over_is_a_fault_and_not_a_hang() -> Outcome {
-    let mut rig = rig().await?;
-    let spin = run(&mut rig, async |s, log| {
+    let mut game = Harness::new().await?;
+    let spin = start_script(&mut game, async |s, log| {
         for _ in 0..200_000 {
             s.finished(TimerId::default()).await;
         }
         log.add("never stopped");
     });
     assert_fails(spin.await, &["100000 times"]);
-    assert_eq!(rig.heard(), NOTHING);
+    assert_eq!(game.take_log(), NOTHING);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_script_that_panics_ends_alone() -> Outcome {
-    let mut rig = rig().await?;
-    run(&mut rig, async |s, _| {
+    let mut game = Harness::new().await?;
+    start_script(&mut game, async |s, _| {
         s.wait(0.05).await;
         panic!("lost the plot");
     })
     .await?;
-    run(&mut rig, |s, log| beat(s, log, 0.1)).await?;
-    assert_fails(rig.step_by(0.1).await, &["script", "lost the plot"]);
-    rig.heard();
-    assert_eq!(rig.tenths(2).await?, ["beat"; 2]);
+    start_script(&mut game, |s, log| log_beats(s, log, 0.1)).await?;
+    assert_fails(game.step_by(0.1).await, &["script", "lost the plot"]);
+    game.take_log();
+    assert_eq!(game.run_tenths(2).await?, ["beat"; 2]);
     Ok(())
 }

@@ -3,16 +3,16 @@
 use greenroom::prelude::*;
 
 use super::{
-    hearing::{Heard, hear},
-    tones::{FLAC, MP3, OGG, Wav, game_with, music},
+    capture::{Samples, capture},
+    test_files::{FLAC, MP3, OGG, Wav, game_with, play_music},
 };
 use crate::support::{Blank, InScene, Outcome, assert_near};
 
 const HALF_SECOND: usize = Headless::SAMPLE_RATE as usize / 2;
 const TWO_TONES: Wav = Wav { rate: 22_050, tones: &[440.0, 660.0], seconds: 0.5, ..Wav::PLAIN };
 
-/// A game that has loaded this file, and has played nothing yet.
-async fn loaded(path: &'static str, file: Vec<u8>) -> Result<Headless, Error> {
+/// Returns a game that has loaded this file, and has played nothing yet.
+async fn game_with_loaded(path: &'static str, file: Vec<u8>) -> Result<Headless, Error> {
     let mut game = game_with([(path, file)]).patience(60.0).capture_sound().headless(Blank).await?;
     game.cx(move |cx| cx.assets.sound(path)).await?;
     game.step(2).await?;
@@ -21,7 +21,7 @@ async fn loaded(path: &'static str, file: Vec<u8>) -> Result<Headless, Error> {
 
 #[track_caller]
 fn assert_has_two_tones(samples: &[[f32; 2]]) {
-    let heard = Heard(samples.into());
+    let heard = Samples(samples.into());
     let levels = [heard.levels(440.0), heard.levels(660.0)];
     let expected = [0.5, 0.0, 0.0, 0.5];
     levels
@@ -31,17 +31,18 @@ fn assert_has_two_tones(samples: &[[f32; 2]]) {
         .for_each(|(&level, it)| assert_near(level, it, 0.04));
 }
 
-/// It must be half a second of the two tones, to the sample.
+/// Asserts that the file plays as the two tones for half a second, to the sample, both once and in
+/// a loop.
 async fn assert_plays(path: &'static str, file: impl Into<Vec<u8>>) -> Outcome {
     println!("playing {path}");
-    let mut game = loaded(path, file.into()).await?;
+    let mut game = game_with_loaded(path, file.into()).await?;
     game.cx(move |cx| cx.audio.play(&cx.assets.sound(path))).await?;
-    let Heard(once) = hear(&mut game, 36).await?;
+    let Samples(once) = capture(&mut game, 36).await?;
     assert_has_two_tones(&once[..HALF_SECOND]);
-    assert!(Heard(once[HALF_SECOND + 1..].into()).is_silent());
+    assert!(Samples(once[HALF_SECOND + 1..].into()).is_silent());
 
-    game.cx(move |cx| music(cx, path, 0.0)).await?;
-    let Heard(twice) = hear(&mut game, 60).await?;
+    game.cx(move |cx| play_music(cx, path, 0.0)).await?;
+    let Samples(twice) = capture(&mut game, 60).await?;
     let (first, second) = twice.split_at(HALF_SECOND);
     first.iter().zip(second).for_each(|(a, b)| assert_near(a[0], b[0], 0.002));
     Ok(())
@@ -68,7 +69,7 @@ async fn wide_samples_keep_their_level() -> Outcome {
     assert_plays("32.wav", Wav { bits: 32, ..TWO_TONES }.bytes()).await?;
     assert_plays("double.wav", Wav { bits: 64, is_float: true, ..TWO_TONES }.bytes()).await?;
 
-    // ALSA's kind says 24 bits in a frame of 32, and has them at the low end.
+    // A WAV from ALSA declares 24 bits for a sample that takes 32, and keeps them at the low end.
     let mut low = Wav { bits: 32, ..TWO_TONES }.bytes();
     let start = Wav::length_field(&low).end;
     low[34] = 24;
@@ -104,10 +105,12 @@ async fn a_wav_plays_despite_a_broken_tag_and_a_wrong_total_length() -> Outcome 
 
 #[tokio::test]
 async fn an_mp3_that_declares_no_length_plays_to_its_end() -> Outcome {
-    let mut game = loaded("a.mp3", include_bytes!("samples/no-length.mp3").into()).await?;
+    let mut game =
+        game_with_loaded("a.mp3", include_bytes!("samples/no-length.mp3").into()).await?;
     game.cx(|cx| cx.audio.play(&cx.assets.sound("a.mp3"))).await?;
-    let Heard(samples) = hear(&mut game, 36).await?;
-    // Nor does it declare the 1,105 frames by which the codec delays it.
+    let Samples(samples) = capture(&mut game, 36).await?;
+    // The file also does not declare the codec's delay of 1,105 frames, so the tones start that
+    // late.
     let delay = 1_105 * Headless::SAMPLE_RATE as usize / 22_050;
     assert_has_two_tones(&samples[delay..][..HALF_SECOND]);
     Ok(())

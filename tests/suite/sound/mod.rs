@@ -1,15 +1,15 @@
 //! Sound and gamepads.
 
-mod files;
+mod bad_files;
+#[cfg(feature = "sound")]
+mod capture;
 #[cfg(feature = "sound")]
 mod formats;
 mod gamepad;
 #[cfg(feature = "sound")]
-mod hearing;
-#[cfg(feature = "sound")]
 mod mixing;
 mod program;
 mod state;
+mod test_files;
 #[cfg(feature = "sound")]
-mod timelines;
-mod tones;
+mod timing;

@@ -2,22 +2,22 @@
 
 use greenroom::prelude::*;
 
-use super::tones::{game_with, music};
+use super::test_files::{game_with, play_music};
 use crate::support::{Blank, InScene, Outcome, assert_fails, blank};
 
-async fn hash_after(setup: Game, act: fn(&mut Cx)) -> Result<u64, Error> {
+async fn hash_after(setup: Game, action: fn(&mut Cx)) -> Result<u64, Error> {
     let mut game = setup.scene::<Blank>().verify_saves().headless(Blank).await?;
     game.cx(|cx| cx.assets.sound("low.wav")).await?;
-    game.cx(act).await?;
+    game.cx(action).await?;
     game.step(3).await?;
     game.state_hash().await
 }
 
 #[tokio::test]
 async fn loops_and_volumes_are_in_the_hash_and_a_mixer_is_not() -> Outcome {
-    let acts: [fn(&mut Cx); 7] = [
+    let actions: [fn(&mut Cx); 7] = [
         |_| {},
-        |cx| music(cx, "low.wav", 0.0),
+        |cx| play_music(cx, "low.wav", 0.0),
         |cx| _ = cx.audio.looping().beep(440.0, 1.0),
         |cx| _ = cx.audio.looping().volume(0.5).beep(440.0, 1.0),
         |cx| cx.audio.set_master_volume(0.5),
@@ -25,10 +25,10 @@ async fn loops_and_volumes_are_in_the_hash_and_a_mixer_is_not() -> Outcome {
         |cx| cx.audio.set_mute_on_blur(false),
     ];
     let mut hashes = Vec::new();
-    for act in acts {
-        let hash = hash_after(game_with([]), act).await?;
+    for action in actions {
+        let hash = hash_after(game_with([]), action).await?;
         #[cfg(feature = "sound")]
-        assert_eq!(hash_after(game_with([]).capture_sound(), act).await?, hash);
+        assert_eq!(hash_after(game_with([]).capture_sound(), action).await?, hash);
         assert!(!hashes.contains(&hash));
         hashes.push(hash);
     }

@@ -1,6 +1,8 @@
+//! Which sprites count as on screen, for drawing and for `WatchScreen`.
+
 use greenroom::prelude::*;
 
-use super::art::*;
+use super::harness::*;
 use crate::support::{InScene, Log, Outcome};
 
 #[tokio::test]
@@ -28,7 +30,7 @@ async fn a_screen_watcher_measures_sprites_and_grids_that_are_not_drawn() -> Out
     let sprite = game.spawn(move |cx| (MIDDLE, cell(cx, 0).size(40.0, 8.0), watch)).await?;
     let tiles = game.spawn(move |cx| (MIDDLE, grid(cx, ["*"]), watch)).await?;
     for (entity, name) in [(sprite, "sprite"), (tiles, "tiles")] {
-        hear(&mut game, entity, &log, move |_: &LeftScreen| name.into()).await?;
+        log_events(&mut game, entity, &log, move |_: &LeftScreen| name.into()).await?;
         game.step(1).await?;
         for (x, heard) in [(-69.0, vec![]), (-71.0, vec![name])] {
             game.edit(entity, move |it: &mut Transform| it.pos.x = x).await?;

@@ -1,10 +1,10 @@
 //! Sprites, animation, tile grids, particles and culling.
 
 mod animation;
-mod art;
+mod appearance;
 mod bad_numbers;
 mod culling;
-mod looks;
+mod harness;
 mod order;
 mod particles;
 mod pixels;

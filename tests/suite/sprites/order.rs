@@ -3,7 +3,7 @@
 use greenroom::prelude::*;
 use proptest::prelude::*;
 
-use super::art::*;
+use super::harness::*;
 use crate::support::{InScene, Outcome, block_on, seeded};
 
 #[test]

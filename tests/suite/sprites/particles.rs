@@ -1,8 +1,10 @@
+//! Particles from an emitter that stands still.
+
 use std::f32::consts::FRAC_PI_2;
 
 use greenroom::prelude::*;
 
-use super::art::*;
+use super::harness::*;
 use crate::support::{Blank, InScene, Outcome, assert_near};
 
 #[tokio::test]
@@ -13,7 +15,7 @@ async fn a_particle_flies_falls_grows_and_changes_colour() -> Outcome {
     let gun = game.spawn(|_| (MIDDLE, shot)).await?;
     game.step(29).await?;
     game.edit(gun, |it: &mut Transform| it.pos = Vec2::ZERO).await?;
-    let drawn = game.next_picture().await?;
+    let drawn = game.next_draw_list().await?;
     assert_eq!(drawn[0].bounds, Rect::around(vec2(120.0, 60.0), Vec2::splat(6.0)));
     assert_eq!((drawn[0].color, drawn[0].source), (Color::rgb(0.5, 0.0, 0.5), None));
     Ok(())
@@ -24,7 +26,7 @@ async fn a_one_off_shows_in_the_frame_of_its_spawn_and_then_removes_itself() -> 
     let mut game = start().await?;
     let puff = |cx: &mut Cx| cx.world.spawn((MIDDLE, Emitter::one_off(20).lifetime(0.1, 0.2)));
     game.cx(move |cx| cx.timers.call_after(0.0, puff)).await?;
-    assert_eq!(game.next_picture().await?.len(), 20);
+    assert_eq!(game.next_draw_list().await?.len(), 20);
     game.step(9).await?;
     assert!((1..20).contains(&game.drawn().len()));
     game.step(3).await?;
@@ -58,7 +60,7 @@ async fn a_burst_fills_a_fan_that_turns_with_the_entity_and_may_be_textured() ->
 async fn a_stream_is_the_same_at_any_frame_rate_and_leaves_the_games_numbers_alone() -> Outcome {
     let mut results = Vec::new();
     for (seed, rate, frames) in [(1, 50.0, 4), (1, 50.0, 40), (2, 50.0, 4), (1, 0.0, 4)] {
-        let mut game = studio().seed(seed).headless(Blank).await?;
+        let mut game = game_with_textures().seed(seed).headless(Blank).await?;
         game.spawn(move |_| (MIDDLE, Emitter::new(rate).speed(0.0, 50.0).area(20.0, 9.0))).await?;
         for _ in 0..frames {
             game.step_by(0.4 / frames as f32).await?;
@@ -75,7 +77,7 @@ async fn a_stream_is_the_same_at_any_frame_rate_and_leaves_the_games_numbers_alo
 #[tokio::test]
 async fn an_emitter_stops_at_its_cap_and_says_so() -> Outcome {
     for flood in [Emitter::one_off(u32::MAX), Emitter::new(f32::MAX)] {
-        let mut game = studio().collect_faults().headless(Blank).await?;
+        let mut game = game_with_textures().collect_faults().headless(Blank).await?;
         let flood = game.spawn(|_| (MIDDLE, flood)).await?;
         game.step(2).await?;
         assert_eq!(game.read::<Emitter>(flood).await?.count(), 10_000);

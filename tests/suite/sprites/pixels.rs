@@ -1,10 +1,12 @@
+//! The rendered pixels of sprites and tiles: order, colour, filtering and flips.
+
 use greenroom::prelude::*;
 
-use super::art::*;
+use super::harness::*;
 use crate::support::{Blank, Image, InScene, Outcome};
 
-/// The next frame's pixels, row by row.
-async fn photograph(game: &mut Headless) -> Result<Vec<[u8; 3]>, Error> {
+/// Runs one frame, and returns its pixels row by row.
+async fn next_pixels(game: &mut Headless) -> Result<Vec<[u8; 3]>, Error> {
     game.step(1).await?;
     Ok(Image::of(game).await?.pixels)
 }
@@ -23,7 +25,7 @@ async fn textures_shapes_and_text_stack_by_z_and_then_by_birth_also_after_a_load
     game.spawn(move |cx| (at(110.0, 0.0), blue(cx))).await?;
     game.save("slot").await?;
     for _ in 0..2 {
-        let pixels = photograph(&mut game).await?;
+        let pixels = next_pixels(&mut game).await?;
         let seen = [30, 50, 78, 95, 110].map(|x| pixels[MIDDLE_ROW + x]);
         assert_eq!(seen, [RED, MAGENTA, WHITE, BLUE, LIME]);
         game.load("slot").await?;
@@ -33,12 +35,12 @@ async fn textures_shapes_and_text_stack_by_z_and_then_by_birth_also_after_a_load
 
 #[tokio::test]
 async fn one_grey_is_the_same_as_background_shape_tint_and_texture() -> Outcome {
-    let mut game = studio().backdrop(Color::GRAY).headless(Blank).await?;
+    let mut game = game_with_textures().backdrop(Color::GRAY).headless(Blank).await?;
     let at = |x| Transform::at(x, 50.3).scaled(3.0).rotated(0.3);
     game.spawn(move |_| (at(40.0), Shape::rect(8.0, 8.0).color(Color::GRAY))).await?;
     game.spawn(move |cx| (at(80.0), cell(cx, 3).color(Color::GRAY))).await?;
     game.spawn(move |cx| (at(120.0), cell(cx, 4))).await?;
-    let pixels = photograph(&mut game).await?;
+    let pixels = next_pixels(&mut game).await?;
     assert_eq!(game.drawn().len(), 3);
     assert_eq!(pixels.as_flattened().iter().find(|level| level.abs_diff(128) > 1), None);
     Ok(())
@@ -66,7 +68,7 @@ async fn tiles_show_no_neighbour_and_no_gap_under_any_camera() -> Outcome {
                 cx.camera.set_rotation(turn);
             })
             .await?;
-            let stray = photograph(&mut game).await?.into_iter().find(|&pixel| pixel != LIME);
+            let stray = next_pixels(&mut game).await?.into_iter().find(|&pixel| pixel != LIME);
             assert_eq!(stray, None, "{filter:?} at {x} and zoom {zoom}");
         }
         game.cx(move |cx| cx.world.destroy(lawn)).await?;
@@ -85,7 +87,7 @@ async fn flipping_mirrors_the_picture_and_only_the_linear_filter_blends() -> Out
     ];
     for (sprite, top_left, blends) in cases {
         game.spawn(|_| (MIDDLE, sprite)).await?;
-        let pixels = photograph(&mut game).await?;
+        let pixels = next_pixels(&mut game).await?;
         let [corner, border] = [10, 67].map(|x| pixels[10 * 200 + x]);
         assert_eq!((corner, border != corner), (top_left, blends));
     }

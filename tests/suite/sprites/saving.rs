@@ -1,10 +1,13 @@
+//! Saving and loading sprites, animations, emitters and tile grids.
+
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::art::*;
+use super::harness::*;
 use crate::support::Outcome;
 
-/// Everything at once, over a floor that crumbles.
+/// Uses sprites, animation, particles, bodies and tiles at once. Two diggers remove the tiles under
+/// them.
 #[derive(Serialize, Deserialize)]
 struct Quarry;
 
@@ -39,13 +42,13 @@ impl Scene for Quarry {
 
 #[tokio::test]
 async fn every_frame_survives_a_save_and_a_load() -> Outcome {
-    let mut game = studio().scene::<Quarry>().verify_saves().headless(Quarry).await?;
+    let mut game = game_with_textures().scene::<Quarry>().verify_saves().headless(Quarry).await?;
     game.step(90).await
 }
 
 #[tokio::test]
 async fn a_load_goes_on_exactly_as_the_game_did() -> Outcome {
-    let mut game = studio().scene::<Quarry>().headless(Quarry).await?;
+    let mut game = game_with_textures().scene::<Quarry>().headless(Quarry).await?;
     game.step(35).await?;
     game.save("slot").await?;
     game.step(40).await?;

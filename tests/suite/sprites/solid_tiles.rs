@@ -1,6 +1,8 @@
+//! Tile grids as colliders.
+
 use greenroom::prelude::*;
 
-use super::art::*;
+use super::harness::*;
 use crate::support::{InScene, Log, Outcome, assert_fails, assert_near};
 
 async fn level(rows: &'static [&str]) -> Result<(Headless, Entity), Error> {
@@ -17,8 +19,8 @@ async fn position(game: &mut Headless, entity: Entity) -> Result<Vec2, Error> {
     Ok(game.read::<Transform>(entity).await?.pos)
 }
 
-/// Holds the velocity across the screen, as a player who keeps a key down.
-async fn push(game: &mut Headless, entity: Entity, speed: f32, frames: u32) -> Outcome {
+/// Sets the horizontal velocity in every frame, as a game does while the player holds a key.
+async fn hold_speed(game: &mut Headless, entity: Entity, speed: f32, frames: u32) -> Outcome {
     for _ in 0..frames {
         game.edit(entity, move |body: &mut Body| body.velocity.x = speed).await?;
         game.step(1).await?;
@@ -33,12 +35,12 @@ async fn a_body_crosses_a_floor_of_many_kinds_to_the_wall_in_one_contact() -> Ou
     for body in BODIES {
         let (mut game, level) = level(&["            #", "###==##=#####", "#     ###  ##"]).await?;
         let (walker, log) = (crate_at(&mut game, 10.0, 5.0, body).await?, Log::default());
-        hear(&mut game, walker, &log, |hit: &Collided| format!("{:?}", hit.other)).await?;
-        hear(&mut game, walker, &log, |_: &Separated| "apart".into()).await?;
+        log_events(&mut game, walker, &log, |hit: &Collided| format!("{:?}", hit.other)).await?;
+        log_events(&mut game, walker, &log, |_: &Separated| "apart".into()).await?;
         game.step(30).await?;
-        push(&mut game, walker, 120.0, 100).await?;
+        hold_speed(&mut game, walker, 120.0, 100).await?;
         assert_near(position(&mut game, walker).await?.x, 210.0, 0.1);
-        push(&mut game, walker, 120.0, 30).await?;
+        hold_speed(&mut game, walker, 120.0, 30).await?;
         assert!(position(&mut game, walker).await?.abs_diff_eq(vec2(232.0, 12.0), 0.5));
         assert_eq!(log.take(), [format!("{level:?}")], "{body:?}");
         assert_eq!(game.cx(move |cx| cx.physics.ground(walker)).await?, Some(level));
@@ -53,7 +55,7 @@ async fn a_body_that_is_pressed_to_a_wall_of_many_boxes_slides_down_it_freely() 
         let (mut game, _) = level(WALL).await?;
         let slider = crate_at(&mut game, -9.0, 10.0, body).await?;
         let free = crate_at(&mut game, -90.0, 10.0, body).await?;
-        push(&mut game, slider, speed, 38).await?;
+        hold_speed(&mut game, slider, speed, 38).await?;
         let (slid, fell) = (position(&mut game, slider).await?, position(&mut game, free).await?);
         assert!(slid.abs_diff_eq(vec2(-8.0, fell.y), 1.0), "{slid} beside {fell}");
     }
@@ -79,13 +81,13 @@ async fn a_resting_body_falls_when_its_tile_or_its_grid_goes_and_not_before() ->
     for body in BODIES {
         let (mut game, level) = level(&["", "###", "", "###"]).await?;
         let (rester, log) = (crate_at(&mut game, 30.0, 10.0, body).await?, Log::default());
-        hear(&mut game, rester, &log, |_: &Separated| "apart".into()).await?;
+        log_events(&mut game, rester, &log, |_: &Separated| "apart".into()).await?;
         game.step(200).await?;
-        for (cell, y, partings) in [((0, 1), 12.0, 0), ((1, 1), 52.0, 1)] {
+        for (cell, y, separations) in [((0, 1), 12.0, 0), ((1, 1), 52.0, 1)] {
             game.edit(level, move |it: &mut TileGrid| it.set(cell, '*')).await?;
             game.step(200).await?;
             assert_near(position(&mut game, rester).await?.y, y, 0.5);
-            assert_eq!(log.take().len(), partings);
+            assert_eq!(log.take().len(), separations);
         }
         game.cx(move |cx| cx.world.remove::<TileGrid>(level)).await?;
         game.step(30).await?;
@@ -126,7 +128,7 @@ async fn a_body_slides_along_a_long_floor_without_slowing() -> Outcome {
     for (body, speed) in BODIES.into_iter().flat_map(|it| [(it, 480.0), (it, 1300.0)]) {
         let slider = crate_at(&mut game, 16.0, -8.2, body).await?;
         game.step(10).await?;
-        push(&mut game, slider, speed, 60).await?;
+        hold_speed(&mut game, slider, speed, 60).await?;
         let end = position(&mut game, slider).await?;
         assert!(end.abs_diff_eq(vec2(16.0 + speed, -8.0), 0.4), "{end}");
         game.cx(move |cx| cx.world.destroy(slider)).await?;
@@ -140,7 +142,7 @@ async fn after_any_changes_the_solid_cells_are_those_that_queries_find() -> Outc
     let level = game.spawn(|cx| (grid(cx, (0..50).map(|row| "#= *".repeat(row % 13))),)).await?;
     for round in 0..12 {
         game.cx(move |cx| {
-            // A changed copy counts as much as a change in place.
+            // Inserting a changed copy must update the colliders, just as a change in place does.
             let mut grid = cx.world.get::<TileGrid>(level).unwrap().clone();
             for _ in 0..[1, 20, 2000][round % 3] {
                 let cell = (cx.rng.range(0..48), cx.rng.range(0..50));
@@ -179,15 +181,16 @@ async fn a_body_that_is_hinged_to_a_grid_passes_through_its_tiles() -> Outcome {
     Ok(())
 }
 
-/// Ten billion cells, nearly all of them past the end of a short row.
-fn ragged() -> impl Iterator<Item = String> {
+/// Returns rows that make a grid of ten billion cells, nearly all of them past the end of a short
+/// row.
+fn ragged_rows() -> impl Iterator<Item = String> {
     std::iter::once("#".repeat(200_000)).chain(std::iter::repeat_n(String::new(), 50_000))
 }
 
 #[tokio::test]
 async fn one_long_row_among_many_empty_ones_costs_only_what_is_written() -> Outcome {
     let mut game = start().await?;
-    let level = game.spawn(|cx| (grid(cx, ragged()),)).await?;
+    let level = game.spawn(|cx| (grid(cx, ragged_rows()),)).await?;
     let rester = crate_at(&mut game, 900.0, -20.0, Body::dynamic()).await?;
     game.save("slot").await?;
     game.load("slot").await?;
@@ -201,7 +204,7 @@ async fn one_long_row_among_many_empty_ones_costs_only_what_is_written() -> Outc
 async fn such_rows_are_refused_if_the_spaces_after_them_are_tiles() -> Outcome {
     for space in [Tile::INVISIBLE.solid(), Tile::new(0)] {
         let mut game = start().await?;
-        let spawned = game.spawn(move |cx| (grid(cx, ragged()).tile(' ', space),)).await;
+        let spawned = game.spawn(move |cx| (grid(cx, ragged_rows()).tile(' ', space),)).await;
         assert_fails(spawned, &["a space is a tile", "another character"]);
     }
     Ok(())

@@ -1,6 +1,8 @@
+//! Drawing and editing a tile grid, and converting between points and cells.
+
 use greenroom::prelude::*;
 
-use super::art::*;
+use super::harness::*;
 use crate::support::{InScene, Outcome};
 
 #[tokio::test]
@@ -43,6 +45,6 @@ async fn a_huge_grid_draws_the_tiles_in_view() -> Outcome {
     let mut game = start().await?;
     game.spawn(|cx| (grid(cx, vec!["*".repeat(1000); 1000]),)).await?;
     game.cx(|cx| cx.camera.set_position(vec2(9005.0, 9005.0))).await?;
-    assert_eq!(game.next_picture().await?.len(), 11 * 6);
+    assert_eq!(game.next_draw_list().await?.len(), 11 * 6);
     Ok(())
 }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::{Outcome, assert_near, game};
 
-/// In pixels a second.
+/// The ship's speed, in pixels a second.
 const SPEED: f32 = 900.0;
-/// Between two particles of an [`exhaust`] at that speed.
+/// The distance between two particles of an [`exhaust`] that moves at [`SPEED`].
 const SPACING: f32 = 2.0;
 const START: Transform = Transform::at(20.0, 100.0);
 
@@ -17,10 +17,10 @@ const START: Transform = Transform::at(20.0, 100.0);
 #[derive(Default, Serialize, Deserialize)]
 struct Sky {
     flying: Option<Entity>,
-    /// Radians a second.
+    /// An entity to rotate, and its speed in radians a second.
     turning: Option<(Entity, f32)>,
-    /// Teleports in the next `update`.
-    warp: Option<(Entity, Vec2)>,
+    /// An entity to teleport in the next `update`, and its destination.
+    teleport: Option<(Entity, Vec2)>,
 }
 
 impl Scene for Sky {
@@ -34,34 +34,39 @@ impl Scene for Sky {
         if let Some((ship, spin)) = self.turning {
             cx.world.get_mut::<Transform>(ship).unwrap().rotation += spin * dt;
         }
-        self.warp.take().into_iter().for_each(|(ship, to)| cx.world.teleport(ship, to));
+        self.teleport.take().into_iter().for_each(|(ship, to)| cx.world.teleport(ship, to));
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Engine {
+enum MovedBy {
     Update,
     Kinematic,
     Dynamic,
 }
 
-const ENGINES: [Engine; 3] = [Engine::Update, Engine::Kinematic, Engine::Dynamic];
+const MOVERS: [MovedBy; 3] = [MovedBy::Update, MovedBy::Kinematic, MovedBy::Dynamic];
 
 fn exhaust() -> Emitter {
     let still = Emitter::new(SPEED / SPACING).speed(0.0, 0.0).lifetime(9.0, 9.0);
     still.colors(Color::RED, Color::RED)
 }
 
-/// A white ship that flies to the right, with an emitter on itself or on a child.
-async fn launch(game: Game, engine: Engine, on_child: bool) -> Result<(Headless, Entity), Error> {
+/// Starts a game with a white ship that flies to the right, with an emitter on itself or on a
+/// child. Returns the game and the ship.
+async fn launch(
+    game: Game,
+    moved_by: MovedBy,
+    on_child: bool,
+) -> Result<(Headless, Entity), Error> {
     let mut game = game.scene::<Sky>().headless(Sky::default()).await?;
     let spawn = move |sky: &mut Sky, cx: &mut Cx| {
         let ship = cx.world.spawn((START, Shape::circle(4.0), Collider::circle(4.0)));
         let fly = |body: Body| body.gravity_scale(0.0).moving(vec2(SPEED, 0.0));
-        match engine {
-            Engine::Update => sky.flying = Some(ship),
-            Engine::Kinematic => cx.world.insert(ship, fly(Body::kinematic())),
-            Engine::Dynamic => cx.world.insert(ship, fly(Body::dynamic())),
+        match moved_by {
+            MovedBy::Update => sky.flying = Some(ship),
+            MovedBy::Kinematic => cx.world.insert(ship, fly(Body::kinematic())),
+            MovedBy::Dynamic => cx.world.insert(ship, fly(Body::dynamic())),
         }
         if on_child {
             let nozzle = cx.world.spawn((Transform::at(0.0, 5.0), exhaust()));
@@ -79,7 +84,8 @@ fn drawn_at(game: &Headless, color: Color) -> Vec<Vec2> {
     game.drawn().iter().filter(|it| it.color == color).map(|it| it.bounds.center()).collect()
 }
 
-/// Past the first frame, in which a body is drawn standing for one step.
+/// Asserts that the particles are evenly spaced, and end at the ship. Those of the first frame are
+/// left out, since a body is then drawn standing still for one step.
 #[track_caller]
 fn assert_even_up_to_the_ship(game: &Headless, case: &str) {
     let along = drawn_at(game, Color::RED).into_iter().map(|at| at.x);
@@ -93,14 +99,14 @@ fn assert_even_up_to_the_ship(game: &Headless, case: &str) {
 
 #[tokio::test]
 async fn a_trail_is_even_and_ends_at_the_drawn_ship_at_any_frame_rate_and_time_scale() -> Outcome {
-    for (engine, on_child) in ENGINES.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+    for (moved_by, on_child) in MOVERS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
         for (rate, scale) in [(60.0, 1.0), (144.0, 1.0), (25.0, 1.0), (60.0, 0.3), (60.0, 2.0)] {
-            let (mut game, _) = launch(game(), engine, on_child).await?;
+            let (mut game, _) = launch(game(), moved_by, on_child).await?;
             game.with(move |_: &mut Sky, cx| cx.time.set_scale(scale)).await?;
             for _ in 0..24 {
                 game.step_by(1.0 / rate).await?;
             }
-            assert_even_up_to_the_ship(&game, &format!("{engine:?} at {rate} Hz and {scale}"));
+            assert_even_up_to_the_ship(&game, &format!("{moved_by:?} at {rate} Hz and {scale}"));
         }
     }
     Ok(())
@@ -108,7 +114,7 @@ async fn a_trail_is_even_and_ends_at_the_drawn_ship_at_any_frame_rate_and_time_s
 
 #[tokio::test]
 async fn the_first_frame_starts_the_trail_where_the_ship_was_spawned() -> Outcome {
-    let (mut game, _) = launch(game(), Engine::Update, false).await?;
+    let (mut game, _) = launch(game(), MovedBy::Update, false).await?;
     game.step(1).await?;
     let dots = drawn_at(&game, Color::RED);
     assert_eq!(dots.len(), 7);
@@ -121,12 +127,12 @@ async fn the_first_frame_starts_the_trail_where_the_ship_was_spawned() -> Outcom
 #[tokio::test]
 async fn a_teleport_leaves_no_particles_on_the_way() -> Outcome {
     let target = vec2(150.0, 160.0);
-    for (engine, on_child) in ENGINES.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+    for (moved_by, on_child) in MOVERS.into_iter().flat_map(|it| [(it, false), (it, true)]) {
         for in_update in [false, true] {
-            let (mut game, ship) = launch(game(), engine, on_child).await?;
+            let (mut game, ship) = launch(game(), moved_by, on_child).await?;
             game.step(5).await?;
             game.with(move |sky: &mut Sky, cx| match in_update {
-                true => sky.warp = Some((ship, target)),
+                true => sky.teleport = Some((ship, target)),
                 false => cx.world.teleport(ship, target),
             })
             .await?;
@@ -135,7 +141,7 @@ async fn a_teleport_leaves_no_particles_on_the_way() -> Outcome {
             let heights = drawn_at(&game, Color::RED).into_iter().map(|at| (at.y - drop).round());
             let mut heights = Vec::from_iter(heights);
             heights.dedup();
-            assert_eq!(heights, [START.pos.y, target.y], "{engine:?}");
+            assert_eq!(heights, [START.pos.y, target.y], "{moved_by:?}");
         }
     }
     Ok(())
@@ -143,7 +149,7 @@ async fn a_teleport_leaves_no_particles_on_the_way() -> Outcome {
 
 #[tokio::test]
 async fn wrapping_around_the_screen_leaves_no_particles_on_the_way() -> Outcome {
-    let (mut game, ship) = launch(game(), Engine::Update, false).await?;
+    let (mut game, ship) = launch(game(), MovedBy::Update, false).await?;
     game.step(5).await?;
     let wrap = move |_: &mut Sky, cx: &mut Cx| {
         cx.world.get_mut::<Transform>(ship).unwrap().pos.x = 900.0;
@@ -158,7 +164,7 @@ async fn wrapping_around_the_screen_leaves_no_particles_on_the_way() -> Outcome 
 
 #[tokio::test]
 async fn a_stream_that_is_turned_on_and_a_burst_start_at_the_drawn_ship() -> Outcome {
-    let (mut game, ship) = launch(game(), Engine::Dynamic, false).await?;
+    let (mut game, ship) = launch(game(), MovedBy::Dynamic, false).await?;
     let edit = move |change: fn(&mut Emitter)| {
         move |_: &mut Sky, cx: &mut Cx| change(cx.world.get_mut(ship).unwrap())
     };
@@ -195,22 +201,22 @@ async fn a_spinning_emitter_sweeps_evenly_but_one_that_faces_about_does_not_swee
 
 #[tokio::test]
 async fn a_trail_goes_on_unbroken_after_a_load() -> Outcome {
-    for engine in ENGINES {
-        let (mut game, ship) = launch(game().verify_saves(), engine, true).await?;
+    for moved_by in MOVERS {
+        let (mut game, ship) = launch(game().verify_saves(), moved_by, true).await?;
         game.step(4).await?;
         game.save("flight").await?;
         game.with(move |_: &mut Sky, cx| cx.world.teleport(ship, vec2(50.0, 150.0))).await?;
         game.step(2).await?;
         game.load("flight").await?;
         game.step(4).await?;
-        assert_even_up_to_the_ship(&game, &format!("{engine:?}"));
+        assert_even_up_to_the_ship(&game, &format!("{moved_by:?}"));
     }
     Ok(())
 }
 
 #[tokio::test]
 async fn a_trail_goes_on_from_a_save_that_does_not_say_where_the_emitter_was_drawn() -> Outcome {
-    let (mut game, _) = launch(game(), Engine::Dynamic, false).await?;
+    let (mut game, _) = launch(game(), MovedBy::Dynamic, false).await?;
     game.step(4).await?;
     game.save("flight").await?;
     let mut file: Json = serde_json::from_str(&game.export_save("flight").await?).unwrap();

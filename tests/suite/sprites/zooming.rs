@@ -2,10 +2,10 @@
 
 use greenroom::prelude::*;
 
-use super::art::*;
+use super::harness::*;
 use crate::support::{Blank, Image, InScene, Outcome};
 
-/// Two cells of 24 by 24: thin black and white stripes, and plain red.
+/// Returns a PNG with two cells of 24 by 24: thin black and white stripes, and plain red.
 fn stripes_beside_red() -> &'static [u8] {
     let row = (0..48).flat_map(|x| if x >= 24 { RED } else { [[0; 3], WHITE][x % 2] });
     let mut file = Vec::new();
@@ -15,7 +15,7 @@ fn stripes_beside_red() -> &'static [u8] {
     file.leak()
 }
 
-async fn seen_from(game: &mut Headless, position: Vec2, zoom: f32) -> Result<Image, Error> {
+async fn render_from(game: &mut Headless, position: Vec2, zoom: f32) -> Result<Image, Error> {
     game.cx(move |cx| {
         cx.camera.set_position(position);
         cx.camera.set_zoom(zoom);
@@ -28,7 +28,7 @@ async fn seen_from(game: &mut Headless, position: Vec2, zoom: f32) -> Result<Ima
 #[tokio::test]
 async fn shrunk_tiles_hold_still_as_the_camera_moves_and_show_no_other_cell() -> Outcome {
     for filter in [Filter::Linear, Filter::Nearest] {
-        let game = studio().embed("stripes.png", stripes_beside_red());
+        let game = game_with_textures().embed("stripes.png", stripes_beside_red());
         let mut game = game.preload::<Texture>("stripes.png").headless(Blank).await?;
         game.spawn(move |cx| {
             let grid = TileGrid::new(cx.assets.texture("stripes.png"), 24.0, 24.0).filter(filter);
@@ -36,7 +36,7 @@ async fn shrunk_tiles_hold_still_as_the_camera_moves_and_show_no_other_cell() ->
         })
         .await?;
         for (x, zoom) in [(1000.0, 0.37), (1001.3, 0.37), (1000.0, 0.25), (1002.0, 0.11)] {
-            let image = seen_from(&mut game, vec2(x, 600.0), zoom).await?;
+            let image = render_from(&mut game, vec2(x, 600.0), zoom).await?;
             let is_grey = |[r, g, b]: &[u8; 3]| r == g && g == b && r.abs_diff(128) <= 1;
             let flaw = image.pixels.iter().find(|pixel| !is_grey(pixel));
             assert_eq!(flaw, None, "{filter:?} at {x} and zoom {zoom}");
@@ -60,7 +60,7 @@ async fn rectangles_side_by_side_show_no_line_once_their_edges_are_hard() -> Out
         game.save("wall").await?;
         game.load("wall").await?;
         for (x, zoom) in [(150.0, 1.3), (150.37, 1.3), (151.0, 0.77)] {
-            let image = seen_from(&mut game, vec2(x, 90.0), zoom).await?;
+            let image = render_from(&mut game, vec2(x, 90.0), zoom).await?;
             assert_eq!(image.pixels.iter().any(|&pixel| pixel != WHITE), has_lines, "zoom {zoom}");
         }
     }

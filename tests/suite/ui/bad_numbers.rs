@@ -2,7 +2,7 @@
 
 use greenroom::{Theme, prelude::*};
 
-use super::page::*;
+use super::harness::*;
 use crate::support::{Blank, InScene, Outcome, assert_fails, game};
 
 async fn fault_of(declare: fn(&mut View<Page>), parts: &[&str]) -> Result<Fault, Error> {
@@ -11,7 +11,7 @@ async fn fault_of(declare: fn(&mut View<Page>), parts: &[&str]) -> Result<Fault,
         view.text("still here");
     })
     .await?;
-    game.keys(&[Key::Right, Key::Enter, Key::Left]).await?;
+    game.tap_keys(&[Key::Right, Key::Enter, Key::Left]).await?;
     game.text("still here");
     Ok(assert_one_fault(&mut game, parts))
 }
@@ -35,7 +35,7 @@ async fn the_widest_and_the_narrowest_sliders_work() -> Outcome {
     for (from, to, step) in [(f32::MIN, f32::MAX, 1e-40), (3.0, 3.0, 1.0), (0.0, 1e-40, 1e38)] {
         let mut game = page(move |view| _ = slider(view, 0.0, from, to).step(step)).await?;
         game.click("Speed").await?;
-        game.keys(&[Key::Left, Key::Right]).await?;
+        game.tap_keys(&[Key::Left, Key::Right]).await?;
         assert!(game.drawn().iter().all(|it| it.bounds.size().is_finite()));
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use greenroom::prelude::*;
 
-use super::page::*;
+use super::harness::*;
 use crate::support::{Outcome, assert_fails, assert_near, game};
 
 #[tokio::test]
@@ -22,7 +22,7 @@ async fn a_toggle_is_switched_by_a_click_by_enter_and_by_the_gamepad() -> Outcom
 async fn two_presses_in_one_frame_both_count() -> Outcome {
     let mut game = options().await?;
     game.press(Key::Space);
-    game.keys(&[Key::Enter, Key::Down]).await?;
+    game.tap_keys(&[Key::Enter, Key::Down]).await?;
     game.press(Pad::Right);
     game.tap(Key::Right).await?;
     let options = game.options().await?;
@@ -45,7 +45,7 @@ async fn clicking_a_slider_by_name_sets_its_middle_and_its_label_only_takes_the_
 #[tokio::test]
 async fn a_drag_goes_on_off_the_slider_until_the_button_comes_up() -> Outcome {
     let mut game = options().await?;
-    let middle = game.grab("Volume").await?;
+    let middle = game.grab_slider("Volume").await?;
     game.move_to(vec2(middle.x + 34.0, 5.0)).await?;
     assert_near(game.options().await?.volume, 0.75, 0.01);
     game.move_to(vec2(5000.0, -80.0)).await?;
@@ -60,7 +60,7 @@ async fn a_drag_goes_on_off_the_slider_until_the_button_comes_up() -> Outcome {
 #[tokio::test]
 async fn a_drag_over_other_controls_neither_focuses_nor_clicks_them() -> Outcome {
     let mut game = options().await?;
-    game.grab("Volume").await?;
+    game.grab_slider("Volume").await?;
     game.move_to(game.text("Done").bounds.center()).await?;
     game.release(Mouse::Left);
     game.tap(Key::Enter).await?;
@@ -72,7 +72,7 @@ async fn a_drag_over_other_controls_neither_focuses_nor_clicks_them() -> Outcome
 async fn a_drag_ends_when_the_window_loses_focus_or_a_menu_opens() -> Outcome {
     for by_blur in [true, false] {
         let mut game = options().await?;
-        let middle = game.grab("Volume").await?;
+        let middle = game.grab_slider("Volume").await?;
         if by_blur {
             game.set_focus(false);
         } else {
@@ -89,7 +89,7 @@ async fn a_drag_ends_when_the_window_loses_focus_or_a_menu_opens() -> Outcome {
 #[tokio::test]
 async fn left_and_right_move_a_slider_by_exact_tenths_and_only_changes_are_told() -> Outcome {
     let mut game = options().await?;
-    game.keys(&[Key::Right, Key::Left]).await?;
+    game.tap_keys(&[Key::Right, Key::Left]).await?;
     for tenth in [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.0] {
         game.tap(Key::Right).await?;
         assert_eq!(game.options().await?.volume, tenth);
@@ -103,14 +103,14 @@ async fn left_and_right_move_a_slider_by_exact_tenths_and_only_changes_are_told(
 #[tokio::test]
 async fn a_stepped_slider_stops_at_its_steps_and_at_its_end() -> Outcome {
     let mut game = options().await?;
-    game.keys(&[Key::Down, Key::Down]).await?;
+    game.tap_keys(&[Key::Down, Key::Down]).await?;
     for (key, lives) in
         [3.0, 5.0, 7.0, 8.0].map(|it| (Key::Right, it)).into_iter().chain([(Key::Left, 7.0)])
     {
         game.tap(key).await?;
         assert_eq!(game.options().await?.lives, lives);
     }
-    let (middle, mut stops) = (game.grab("Lives").await?, Vec::new());
+    let (middle, mut stops) = (game.grab_slider("Lives").await?, Vec::new());
     for x in -10..=10 {
         game.move_to(middle + vec2(x as f32 * 9.0, 0.0)).await?;
         stops.push(game.options().await?.lives);
@@ -123,7 +123,7 @@ async fn a_stepped_slider_stops_at_its_steps_and_at_its_end() -> Outcome {
 #[tokio::test]
 async fn a_menu_says_where_the_focus_starts_and_the_player_moves_it_from_there() -> Outcome {
     let mut game = game().headless(Options { starts_on_done: true, ..Options::default() }).await?;
-    game.keys(&[Key::Enter, Key::Down, Key::Enter]).await?;
+    game.tap_keys(&[Key::Enter, Key::Down, Key::Enter]).await?;
     let options = game.options().await?;
     assert_eq!((options.done, options.music), (1, true));
     Ok(())
@@ -132,13 +132,13 @@ async fn a_menu_says_where_the_focus_starts_and_the_player_moves_it_from_there()
 #[tokio::test]
 async fn what_is_disabled_takes_no_focus_and_no_click_even_in_the_middle_of_a_drag() -> Outcome {
     let mut game = options().await?;
-    let middle = game.grab("Volume").await?;
+    let middle = game.grab_slider("Volume").await?;
     game.with(|options: &mut Options, _| options.locked = true).await?;
     game.move_to(middle + 30.0).await?;
     game.release(Mouse::Left);
     game.click("Music").await?;
     game.click("Lives").await?;
-    game.keys(&[Key::Up, Key::Enter]).await?;
+    game.tap_keys(&[Key::Up, Key::Enter]).await?;
     let Options { music, volume, lives, done, .. } = game.options().await?;
     assert_eq!((music, volume, lives, done), (false, 0.5, 0.0, 1));
     Ok(())

@@ -1,13 +1,13 @@
-//! The focus, a press and a drag, while the list of controls changes.
+//! The focus, a press and a drag stay with their control while the list of controls changes.
 
 use greenroom::{Json, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::page::*;
+use super::harness::*;
 use crate::support::{Blank, Outcome, game};
 
-/// Each row is a label and then, after spaces, any of `#key`, `slider`, `toggle` and `disabled`.
-/// The rows are as wide and as high as each other.
+/// Shows one control for each row, all of the same size. A row is a label and then, after spaces,
+/// any of `#key`, `slider`, `toggle` and `disabled`.
 #[derive(Default, Serialize, Deserialize)]
 struct Menu {
     rows: Vec<String>,
@@ -40,8 +40,8 @@ fn rows(list: &str) -> Vec<String> {
     list.split_terminator(", ").map(str::to_owned).collect()
 }
 
-/// On a slider, this is on its track.
-fn on_row(index: u8) -> Vec2 {
+/// Returns a point on the control in this row. On a slider, the point is on the track.
+fn point_on_row(index: u8) -> Vec2 {
     vec2(300.0, 36.0 + 50.0 * f32::from(index))
 }
 
@@ -50,45 +50,47 @@ async fn menu(list: &str) -> Result<Headless, Error> {
     game.headless(Menu { rows: rows(list), used: Vec::new() }).await
 }
 
-async fn change(game: &mut Headless, list: &str) -> Outcome {
+async fn set_rows(game: &mut Headless, list: &str) -> Outcome {
     let rows = rows(list);
     game.with(|menu: &mut Menu, _| menu.rows = rows).await?;
     game.step(1).await
 }
 
-async fn used(game: &mut Headless) -> Result<Vec<usize>, Error> {
+async fn take_used_rows(game: &mut Headless) -> Result<Vec<usize>, Error> {
     game.with(|menu: &mut Menu, _| std::mem::take(&mut menu.used)).await
 }
 
-async fn entered(game: &mut Headless) -> Result<Vec<usize>, Error> {
+async fn rows_used_by_enter(game: &mut Headless) -> Result<Vec<usize>, Error> {
     game.tap(Key::Enter).await?;
-    used(game).await
+    take_used_rows(game).await
 }
 
-/// What Enter presses, after Down was tapped so often and the menu has gone through these lists.
+/// Taps Down `downs` times in the first list, shows the other lists in turn, and returns the rows
+/// that Enter then operates.
 async fn focus_after(downs: usize, lists: &[&str]) -> Result<Vec<usize>, Error> {
     let mut game = menu(lists[0]).await?;
-    game.keys(&vec![Key::Down; downs]).await?;
+    game.tap_keys(&vec![Key::Down; downs]).await?;
     for list in &lists[1..] {
-        change(&mut game, list).await?;
+        set_rows(&mut game, list).await?;
     }
-    entered(&mut game).await
+    rows_used_by_enter(&mut game).await
 }
 
-/// What is operated after the list changes under a press on one row, which is let go on another.
+/// Presses the mouse on the row `down` of the first list, shows the other lists in turn, and
+/// releases it on the row `up`. Returns the rows that were operated after the press.
 async fn press_across(lists: &[&str], [down, up]: [u8; 2]) -> Result<Vec<usize>, Error> {
     let mut game = menu(lists[0]).await?;
-    game.point_at(on_row(down));
+    game.point_at(point_on_row(down));
     game.press(Mouse::Left);
     game.step(1).await?;
-    used(&mut game).await?;
+    take_used_rows(&mut game).await?;
     for list in &lists[1..] {
-        change(&mut game, list).await?;
+        set_rows(&mut game, list).await?;
     }
-    game.move_to(on_row(up) + vec2(10.0, 0.0)).await?;
+    game.move_to(point_on_row(up) + vec2(10.0, 0.0)).await?;
     game.release(Mouse::Left);
     game.step(1).await?;
-    used(&mut game).await
+    take_used_rows(&mut game).await
 }
 
 #[tokio::test]
@@ -183,13 +185,13 @@ async fn a_drag_stays_with_its_slider() -> Outcome {
 async fn the_focus_follows_a_menu_that_changed_while_hidden_also_through_a_load() -> Outcome {
     let mut game = menu("Play, Quit").await?;
     game.with(|_: &mut Menu, cx| cx.stack.push(Blank)).await?;
-    change(&mut game, "Delete, Play, Quit").await?;
+    set_rows(&mut game, "Delete, Play, Quit").await?;
     assert_eq!(game.texts(), [""; 0]);
     game.save("hidden").await?;
     game.load("hidden").await?;
     game.with(|_: &mut Blank, cx| cx.stack.close()).await?;
     game.step(1).await?;
-    assert_eq!(entered(&mut game).await?, [1]);
+    assert_eq!(rows_used_by_enter(&mut game).await?, [1]);
     Ok(())
 }
 
@@ -203,8 +205,8 @@ async fn a_save_that_has_only_the_place_of_the_focus_keeps_it() -> Outcome {
     file["checksum"] = Json::Null;
     game.import_save("old", file.to_string()).await?;
     game.load("old").await?;
-    assert_eq!(entered(&mut game).await?, [1]);
-    change(&mut game, "Delete, Play, Help, Quit").await?;
-    assert_eq!(entered(&mut game).await?, [2]);
+    assert_eq!(rows_used_by_enter(&mut game).await?, [1]);
+    set_rows(&mut game, "Delete, Play, Help, Quit").await?;
+    assert_eq!(rows_used_by_enter(&mut game).await?, [2]);
     Ok(())
 }

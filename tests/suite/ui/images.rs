@@ -2,11 +2,11 @@
 
 use greenroom::{Drawn, Widget, prelude::*};
 
-use super::page::*;
+use super::harness::*;
 use crate::support::{Outcome, game};
 
-/// A game that has just asked for the texture, and shows it over a label.
-async fn showing(game: Game, style: fn(Widget<'_>) -> Widget<'_>) -> Result<Headless, Error> {
+/// Starts a game that shows the texture above a label, and has only just asked for it.
+async fn show_image(game: Game, style: fn(Widget<'_>) -> Widget<'_>) -> Result<Headless, Error> {
     let mut game = page_in(game, move |page, view| {
         page.texture.iter().for_each(|texture| _ = style(view.image(texture)));
         view.text("below");
@@ -16,7 +16,7 @@ async fn showing(game: Game, style: fn(Widget<'_>) -> Widget<'_>) -> Result<Head
     Ok(game)
 }
 
-async fn loaded(game: &mut Headless) -> Result<Drawn, Error> {
+async fn wait_for_image(game: &mut Headless) -> Result<Drawn, Error> {
     game.step(2).await?;
     Ok(game.drawn().into_iter().find(|it| it.source.is_some()).unwrap())
 }
@@ -24,7 +24,11 @@ async fn loaded(game: &mut Headless) -> Result<Drawn, Error> {
 #[tokio::test]
 async fn an_image_has_its_own_size_or_keeps_its_proportions() -> Outcome {
     async fn size(style: fn(Widget<'_>) -> Widget<'_>) -> Result<(f32, f32), Error> {
-        Ok(loaded(&mut showing(game_with_sheet(), style).await?).await?.bounds.size().into())
+        Ok(wait_for_image(&mut show_image(game_with_sheet(), style).await?)
+            .await?
+            .bounds
+            .size()
+            .into())
     }
     assert_eq!(size(|it| it).await?, (4.0, 2.0));
     assert_eq!(size(|it| it.width(40.0)).await?, (40.0, 20.0));
@@ -36,9 +40,9 @@ async fn an_image_has_its_own_size_or_keeps_its_proportions() -> Outcome {
 
 #[tokio::test]
 async fn a_sized_image_holds_its_place_while_it_loads() -> Outcome {
-    let mut game = showing(game_with_sheet(), |it| it.width(40.0).height(40.0)).await?;
+    let mut game = show_image(game_with_sheet(), |it| it.width(40.0).height(40.0)).await?;
     let before = game.drawn();
-    loaded(&mut game).await?;
+    wait_for_image(&mut game).await?;
     assert_eq!(before, [game.text("below")]);
     Ok(())
 }
@@ -46,8 +50,8 @@ async fn a_sized_image_holds_its_place_while_it_loads() -> Outcome {
 #[tokio::test]
 async fn a_missing_image_is_a_fault_and_the_whole_placeholder() -> Outcome {
     let cell: fn(Widget<'_>) -> Widget<'_> = |it| it.source(Rect::new(64.0, 0.0, 16.0, 16.0));
-    let mut game = showing(game().collect_faults(), cell).await?;
-    let image = loaded(&mut game).await?;
+    let mut game = show_image(game().collect_faults(), cell).await?;
+    let image = wait_for_image(&mut game).await?;
     assert_eq!(image.source, Some(Rect::new(0.0, 0.0, 32.0, 32.0)));
     assert_eq!(image.bounds.size(), vec2(16.0, 16.0));
     assert_one_fault(&mut game, &[SHEET]);
@@ -57,8 +61,8 @@ async fn a_missing_image_is_a_fault_and_the_whole_placeholder() -> Outcome {
 #[tokio::test]
 async fn the_source_the_filter_and_the_tint_show_in_the_pixels() -> Outcome {
     async fn colors(style: fn(Widget<'_>) -> Widget<'_>) -> Result<Vec<[u8; 3]>, Error> {
-        let mut game = showing(game_with_sheet().size(99, 99), style).await?;
-        let bounds = loaded(&mut game).await?.bounds;
+        let mut game = show_image(game_with_sheet().size(99, 99), style).await?;
+        let bounds = wait_for_image(&mut game).await?.bounds;
         let line = Rect::around(bounds.center(), vec2(bounds.size().x - 4.0, 0.0));
         let mut colors = game.pixels().await?;
         colors.retain(|(at, _)| line.contains(*at));

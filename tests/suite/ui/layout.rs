@@ -2,7 +2,7 @@
 
 use greenroom::{Align, prelude::*};
 
-use super::page::*;
+use super::harness::*;
 use crate::support::{Outcome, assert_near};
 
 fn block(view: &mut View<Page>, width: f32, height: f32) {
@@ -10,7 +10,7 @@ fn block(view: &mut View<Page>, width: f32, height: f32) {
 }
 
 fn corners(game: &Headless) -> Vec<(f32, f32)> {
-    game.colored(Color::RED).iter().map(|it| it.min.into()).collect()
+    game.bounds_with_color(Color::RED).iter().map(|it| it.min.into()).collect()
 }
 
 #[tokio::test]
@@ -93,7 +93,7 @@ async fn the_tracks_of_a_menu_line_up_and_clear_their_labels() -> Outcome {
         }
     })
     .await?;
-    let tracks = game.colored(Color::RED);
+    let tracks = game.bounds_with_color(Color::RED);
     assert_eq!((tracks[0].min.x, tracks[0].max.x), (tracks[1].min.x, tracks[1].max.x));
     assert!(tracks[1].min.x > game.text("Volume of the music").bounds.max.x);
     Ok(())

@@ -1,23 +1,23 @@
-//! Saving while the player works a menu.
+//! Saving while the player uses a menu.
 
 use greenroom::{MemoryStorage, prelude::*};
 use proptest::{collection::vec, prelude::*};
 
-use super::page::*;
+use super::harness::*;
 use crate::support::{Outcome, block_on, game, seeded};
 
-fn saving() -> Game {
+fn saveable_game() -> Game {
     game().scene::<Options>()
 }
 
-/// A game that was saved while its volume was being dragged, a new one that has loaded that, and
-/// where the pointer is.
+/// Returns a game that was saved while its volume slider was being dragged, a second game that has
+/// loaded that save, and the pointer's position.
 async fn saved_in_a_drag() -> Result<(Headless, Headless, Vec2), Error> {
     let storage = MemoryStorage::new();
-    let mut first = saving().storage(storage.clone()).headless(Options::default()).await?;
-    let middle = first.grab("Volume").await?;
+    let mut first = saveable_game().storage(storage.clone()).headless(Options::default()).await?;
+    let middle = first.grab_slider("Volume").await?;
     first.save("drag").await?;
-    let mut second = saving().storage(storage).headless(Options::default()).await?;
+    let mut second = saveable_game().storage(storage).headless(Options::default()).await?;
     second.load("drag").await?;
     Ok((first, second, middle))
 }
@@ -48,7 +48,7 @@ async fn a_drag_ends_at_a_load_if_the_button_is_up() -> Outcome {
 #[tokio::test]
 async fn a_load_keeps_the_focus_where_the_player_moved_it() -> Outcome {
     let mut game =
-        saving().headless(Options { starts_on_done: true, ..Options::default() }).await?;
+        saveable_game().headless(Options { starts_on_done: true, ..Options::default() }).await?;
     game.tap(Key::Down).await?;
     game.save("menu").await?;
     game.tap(Key::Down).await?;
@@ -62,7 +62,7 @@ async fn a_load_keeps_the_focus_where_the_player_moved_it() -> Outcome {
 fn random_use_of_a_menu_survives_a_save_on_every_frame_on_any_number_of_workers() {
     async fn play(moves: &[(usize, f32, f32)], workers: usize) -> Result<u64, Error> {
         let mut game =
-            saving().workers(workers).verify_saves().headless(Options::default()).await?;
+            saveable_game().workers(workers).verify_saves().headless(Options::default()).await?;
         for &(what, x, y) in moves {
             match what {
                 0..4 => game.tap([Key::Down, Key::Left, Key::Right, Key::Enter][what]).await?,

@@ -3,7 +3,7 @@
 use greenroom::{Align, prelude::*};
 use proptest::prelude::*;
 
-use super::page::*;
+use super::harness::*;
 use crate::support::{Blank, InScene, Outcome, assert_near, block_on, game, seeded};
 
 fn lines(bounds: Rect) -> f32 {
@@ -34,7 +34,7 @@ async fn what_follows_wrapped_text_moves_down_and_a_button_grows_round_its_label
         view.text("below");
     })
     .await?;
-    let button = game.colored(Color::RED)[0];
+    let button = game.bounds_with_color(Color::RED)[0];
     assert_near(button.size().y, 4.0 * 24.0 + 20.0, 1.0);
     assert_eq!(game.text("below").bounds.min.y, button.max.y + 10.0);
     Ok(())
@@ -52,7 +52,7 @@ async fn text_in_a_row_gets_what_its_neighbours_leave() -> Outcome {
     })
     .await?;
     assert_eq!(["Go on", PROSE].map(|it| lines(game.text(it).bounds)), [1.0, 4.0]);
-    assert!(game.colored(Color::RED)[0].max.x <= 456.0);
+    assert!(game.bounds_with_color(Color::RED)[0].max.x <= 456.0);
     Ok(())
 }
 
@@ -74,7 +74,7 @@ async fn wrapped_lines_are_drawn_to_the_left_the_centre_or_the_right() -> Outcom
         let widget =
             page_in(dark(), move |_, view| _ = view.text(BLOCKS).wrap(130.0).align(align)).await?;
         for mut game in [entity, widget] {
-            let [long, short] = game.ink(game.text(BLOCKS).bounds).await?;
+            let [long, short] = game.lit_bounds(game.text(BLOCKS).bounds).await?;
             let spare = long.size().x - short.size().x;
             assert!(spare > 80.0);
             assert_near(short.min.x - long.min.x, spare * share, 1.5);

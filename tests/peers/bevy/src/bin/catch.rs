@@ -21,7 +21,7 @@ enum Mode {
 struct Level {
     score: u32,
     next_ball: Timer,
-    /// In real seconds.
+    /// How long the freeze after a catch has left, in real seconds.
     frozen_for: f32,
 }
 

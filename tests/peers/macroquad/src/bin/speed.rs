@@ -23,7 +23,7 @@ struct Sprite {
 }
 
 fn main() {
-    // That driver's own thread crashes on a large upload.
+    // The do-nothing driver's thread crashes on a large upload, so `GALLIUM_THREAD` turns it off.
     for (name, value) in [("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")] {
         // SAFETY: no other thread has started.
         unsafe { env::set_var(name, value) };
@@ -33,7 +33,7 @@ fn main() {
 }
 
 fn sprites(count: usize) -> f64 {
-    // The most that its 16-bit indices allow, for the fewest draw calls.
+    // These are the most that macroquad's 16-bit indices allow, which gives the fewest draw calls.
     let (draw_call_vertex_capacity, draw_call_index_capacity) = (64_000, 96_000);
     let mut conf = Conf { draw_call_vertex_capacity, draw_call_index_capacity, ..Conf::default() };
     (conf.miniquad_conf.window_width, conf.miniquad_conf.window_height) = (960, 540);
@@ -42,7 +42,7 @@ fn sprites(count: usize) -> f64 {
         let plain = |index| rgba(index).repeat(usize::from(SIDE * SIDE));
         let textures: Vec<_> =
             (0..TEXTURES).map(|index| Texture2D::from_rgba8(SIDE, SIDE, &plain(index))).collect();
-        // As its manual advises. Otherwise each change of texture is a draw call.
+        // macroquad's manual advises an atlas. Otherwise each change of texture is a draw call.
         build_textures_atlas();
         let mut sprites = back_to_front(count);
         for _ in 0..FRAMES {
@@ -53,7 +53,8 @@ fn sprites(count: usize) -> f64 {
     method::median(timed.try_iter().collect())
 }
 
-/// macroquad draws in the order of its calls. No z changes, so one sort will do.
+/// Returns the sprites sorted by z, since macroquad draws in the order of its calls. No z changes
+/// later, so one sort is enough.
 fn back_to_front(count: usize) -> Vec<Sprite> {
     let sprite = |index| {
         let ((pos, velocity), (texture, z)) = (layout::drifter(index), look(index));

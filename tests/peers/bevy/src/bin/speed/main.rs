@@ -41,7 +41,8 @@ fn minimal() -> App {
     app
 }
 
-/// From here on it is stepped by hand, one fixed step a frame.
+/// Finishes the app's set-up. The caller then updates it by hand, and each update lasts one fixed
+/// step.
 fn ready(app: &mut App) {
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(STEP)));
     app.finish();

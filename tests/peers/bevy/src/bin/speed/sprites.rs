@@ -1,4 +1,5 @@
-//! From the start of a frame until its commands are submitted. The GPU is waited for off the clock.
+//! Times moving sprites, from the start of a frame until its GPU commands are submitted. The wait
+//! for the GPU is not counted.
 
 use bevy::{
     asset::RenderAssetUsages,
@@ -32,7 +33,7 @@ pub(crate) fn run(count: usize) -> f64 {
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .disable::<WinitPlugin>()
         .disable::<LogPlugin>()
-        // It would draw one frame during the next, which hides that time and does not save it.
+        // Pipelining draws one frame during the next, which hides that time but does not save it.
         .disable::<PipelinedRenderingPlugin>();
     let mut app = App::new();
     crate::ready(app.add_plugins(plugins).add_systems(Update, crate::drift));
@@ -53,7 +54,7 @@ pub(crate) fn run(count: usize) -> f64 {
 fn fill(world: &mut World, count: usize) {
     let mut images = world.resource_mut::<Assets<Image>>();
     let target = RenderTarget::from(images.add(Image::new_target_texture(96, 54, FORMAT, None)));
-    // One atlas, with the textures one below the other. Otherwise each change of texture is a draw call.
+    // The textures are stacked in one atlas. Otherwise each change of texture would be a draw call.
     let (side, height) = (u32::from(SIDE), u32::from(SIDE) * TEXTURES as u32);
     let size = Extent3d { width: side, height, ..default() };
     let pixels = (0..TEXTURES).flat_map(|index| rgba(index).repeat(usize::from(SIDE * SIDE)));

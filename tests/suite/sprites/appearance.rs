@@ -1,6 +1,8 @@
+//! A sprite's source rectangle, size, pivot, tint and clickable area.
+
 use greenroom::prelude::*;
 
-use super::art::*;
+use super::harness::*;
 use crate::support::{Blank, InScene, Log, Outcome};
 
 #[tokio::test]
@@ -21,7 +23,7 @@ async fn a_sprite_shows_its_texture_a_cell_or_a_part_at_that_size_or_its_own() -
     ];
     for (sprite, source, size) in cases {
         game.spawn(|_| (MIDDLE, sprite)).await?;
-        let top = game.next_picture().await?.pop().unwrap();
+        let top = game.next_draw_list().await?.pop().unwrap();
         assert_eq!((top.source, top.bounds), (Some(source), Rect::around(MIDDLE.pos, size)));
     }
     Ok(())
@@ -34,12 +36,12 @@ async fn a_sprite_follows_its_pivot_and_its_parent_and_flips_in_place() -> Outco
     let look = |cx: &mut Cx| cell(cx, 0).flip_x(true).color(Color::GOLD);
     let child = game.spawn(move |cx| (Transform::at(5.0, 0.0), look(cx), Pivot::TOP_LEFT)).await?;
     game.cx(move |cx| cx.world.set_parent(child, parent)).await?;
-    let drawn = game.next_picture().await?;
+    let drawn = game.next_draw_list().await?;
     assert_eq!(drawn[0].bounds, Rect::new(110.0, 50.0, 16.0, 16.0));
     assert_eq!(drawn[0].color, Color::GOLD.alpha(0.5));
 
     game.cx(move |cx| cx.world.insert(parent, Hidden)).await?;
-    assert_eq!(game.next_picture().await?, []);
+    assert_eq!(game.next_draw_list().await?, []);
     Ok(())
 }
 
@@ -47,7 +49,7 @@ async fn a_sprite_follows_its_pivot_and_its_parent_and_flips_in_place() -> Outco
 async fn a_sprite_is_clicked_inside_its_rectangle() -> Outcome {
     let (mut game, log) = (start().await?, Log::default());
     let sprite = game.spawn(|cx| (MIDDLE, cell(cx, 0).size(40.0, 20.0))).await?;
-    hear(&mut game, sprite, &log, |click: &Clicked| click.point.to_string()).await?;
+    log_events(&mut game, sprite, &log, |click: &Clicked| click.point.to_string()).await?;
     game.click_at(vec2(118.0, 62.0)).await?;
     game.click_at(vec2(118.0, 58.0)).await?;
     assert_eq!(log.take(), ["[118, 58]"]);
@@ -63,14 +65,14 @@ async fn a_colour_tween_tints_sprites_and_tiles() -> Outcome {
         game.cx(move |cx| cx.timers.tween(0.1).color(it, Color::BLACK, Color::RED)).await?;
     }
     game.step(2).await?;
-    let colors: Vec<_> = game.next_picture().await?.iter().map(|it| it.color).collect();
+    let colors: Vec<_> = game.next_draw_list().await?.iter().map(|it| it.color).collect();
     assert_eq!(colors, [Color::rgb(0.5, 0.0, 0.0); 2]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_failed_texture_draws_the_whole_placeholder_at_the_sprites_size() -> Outcome {
-    let mut game = studio().collect_faults().headless(Blank).await?;
+    let mut game = game_with_textures().collect_faults().headless(Blank).await?;
     let lost = |cx: &mut Cx| Sprite::new(cx.assets.texture("lost.png")).sheet(50.0, 20.0).cell(99);
     game.spawn(move |cx| (MIDDLE, lost(cx))).await?;
     game.spawn(|cx| (MIDDLE, cell(cx, 1))).await?;

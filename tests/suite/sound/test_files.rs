@@ -1,4 +1,5 @@
-//! Small sound files, made on the spot.
+//! Sound files for the tests, some generated and some from `samples`, and a game that can load
+//! them.
 
 use std::{collections::BTreeMap, f64::consts::TAU, io, ops::Range};
 
@@ -12,27 +13,29 @@ pub(super) const OGG: &[u8] = include_bytes!("samples/two-tones.ogg");
 pub(super) const MP3: &[u8] = include_bytes!("samples/two-tones.mp3");
 pub(super) const FLAC: &[u8] = include_bytes!("samples/two-tones.flac");
 
-pub(super) struct Files(BTreeMap<&'static str, Vec<u8>>);
+pub(super) struct MemorySource(BTreeMap<&'static str, Vec<u8>>);
 
-impl AssetSource for Files {
+impl AssetSource for MemorySource {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self.0.get(path).cloned().ok_or_else(|| io::Error::other("there is no such file"))
     }
 }
 
-/// A game with a tenth of a second of 400 Hz, the same of 1,000 Hz, and these files.
+/// Returns a game with these files, "low.wav" (400 Hz) and "high.wav" (1,000 Hz). Those two last a
+/// tenth of a second.
 pub(super) fn game_with(more: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> Game {
     let usual = [("low.wav", 400.0), ("high.wav", 1000.0)];
     let usual = usual.map(|(path, hz)| (path, wav(44_100, 16, &[hz], 0.1)));
-    game().asset_source(Files(usual.into_iter().chain(more).collect()))
+    game().asset_source(MemorySource(usual.into_iter().chain(more).collect()))
 }
 
-/// A tone at half level in each channel, after a tag of odd length as editors leave them.
+/// Describes a WAV file with one tone at half level in each channel. The samples come after a chunk
+/// of odd length, such as editors leave.
 pub(super) struct Wav<'a> {
     pub(super) rate: u32,
     pub(super) bits: u16,
     pub(super) is_float: bool,
-    /// With it, the header is of the extensible kind.
+    /// If this is set, the file has an extensible header.
     pub(super) valid_bits: Option<u16>,
     pub(super) tones: &'a [f64],
     pub(super) seconds: f64,
@@ -83,19 +86,19 @@ impl Wav<'_> {
         chunk(b"RIFF", &[b"WAVE", &chunks.concat()[..]].concat())
     }
 
-    /// Where a file says how many bytes of samples follow.
+    /// Returns the range of the header field that says how many bytes of samples follow.
     pub(super) fn length_field(file: &[u8]) -> Range<usize> {
         let chunk = file.windows(4).position(|name| name == b"data").unwrap();
         chunk + 4..chunk + 8
     }
 }
 
-/// With 32 bits, it is of floats.
+/// Returns a WAV file. Its samples are floats if `bits` is 32, and otherwise integers.
 pub(super) fn wav(rate: u32, bits: u16, tones: &[f64], seconds: f64) -> Vec<u8> {
     Wav { rate, bits, is_float: bits == 32, tones, seconds, ..Wav::PLAIN }.bytes()
 }
 
-pub(super) fn music(cx: &mut Cx, path: &str, fade: f32) {
+pub(super) fn play_music(cx: &mut Cx, path: &str, fade: f32) {
     let track = cx.assets.sound(path);
     cx.audio.fade_in(fade).music(&track);
 }

@@ -1,4 +1,5 @@
-//! Small textures, and a game that has them.
+//! The harness of the sprite tests: small textures, a game that has them, and shortcuts to drive
+//! it.
 
 use greenroom::{Bundle, Drawn, prelude::*};
 
@@ -11,7 +12,7 @@ pub(super) const MAGENTA: [u8; 3] = [255, 0, 255];
 pub(super) const GREY: [u8; 3] = [128; 3];
 pub(super) const WHITE: [u8; 3] = [255; 3];
 
-/// A PNG of flat cells, each of 8 by 8 pixels.
+/// Returns a PNG of single-colour cells, each of 8 by 8 pixels.
 fn sheet(columns: u8, cells: &[[u8; 3]]) -> &'static [u8] {
     let (columns, mut file) = (usize::from(columns), Vec::new());
     let (width, height) = (columns * 8, cells.len() / columns * 8);
@@ -24,8 +25,8 @@ fn sheet(columns: u8, cells: &[[u8; 3]]) -> &'static [u8] {
     file.leak()
 }
 
-/// A game of 200 by 100 pixels. "sheet.png" has 3 by 2 cells.
-pub(super) fn studio() -> Game {
+/// Returns a game of 200 by 100 pixels with three preloaded textures. "sheet.png" has 3 by 2 cells.
+pub(super) fn game_with_textures() -> Game {
     let mut framed = [MAGENTA; 9];
     framed[4] = LIME;
     let files = [
@@ -40,7 +41,7 @@ pub(super) fn studio() -> Game {
 }
 
 pub(super) async fn start() -> Result<Headless, Error> {
-    studio().headless(Blank).await
+    game_with_textures().headless(Blank).await
 }
 
 pub(super) fn cell(cx: &mut Cx, cell: u32) -> Sprite {
@@ -51,7 +52,7 @@ pub(super) fn cell_rect(cell: u32) -> Option<Rect> {
     Some(Rect::new((cell % 3 * 8) as f32, (cell / 3 * 8) as f32, 8.0, 8.0))
 }
 
-/// Tiles of 20 pixels: `#` is solid, `=` is one-way and `*` is only drawn.
+/// Returns a grid with tiles of 20 pixels: `#` is solid, `=` is one-way and `*` is only drawn.
 pub(super) fn grid(cx: &mut Cx, rows: impl IntoIterator<Item = impl AsRef<str>>) -> TileGrid {
     TileGrid::new(cx.assets.texture("sheet.png"), 8.0, 8.0)
         .tile_size(20.0, 20.0)
@@ -63,7 +64,8 @@ pub(super) fn grid(cx: &mut Cx, rows: impl IntoIterator<Item = impl AsRef<str>>)
 
 pub(super) const MIDDLE: Transform = Transform::at(100.0, 50.0);
 
-pub(super) trait Studio {
+/// Shortcuts for a `Headless` that runs a [`Blank`] scene.
+pub(super) trait SpriteHarness {
     async fn spawn<B: Bundle + Send + 'static>(
         &mut self,
         make: impl FnOnce(&mut Cx) -> B + Send + 'static,
@@ -77,11 +79,11 @@ pub(super) trait Studio {
         change: impl FnOnce(&mut T) -> R + Send + 'static,
     ) -> Result<R, Error>;
 
-    /// The draw list after one more frame.
-    async fn next_picture(&mut self) -> Result<Vec<Drawn>, Error>;
+    /// Runs one frame, and returns its draw list.
+    async fn next_draw_list(&mut self) -> Result<Vec<Drawn>, Error>;
 }
 
-impl Studio for Headless {
+impl SpriteHarness for Headless {
     async fn spawn<B: Bundle + Send + 'static>(
         &mut self,
         make: impl FnOnce(&mut Cx) -> B + Send + 'static,
@@ -105,14 +107,14 @@ impl Studio for Headless {
         self.cx(move |cx| change(cx.world.get_mut(entity).unwrap())).await
     }
 
-    async fn next_picture(&mut self) -> Result<Vec<Drawn>, Error> {
+    async fn next_draw_list(&mut self) -> Result<Vec<Drawn>, Error> {
         self.step(1).await?;
         Ok(self.drawn())
     }
 }
 
 /// Writes `line` in the log for each `E` on the entity.
-pub(super) async fn hear<E: Data>(
+pub(super) async fn log_events<E: Data>(
     game: &mut Headless,
     entity: Entity,
     log: &Log,

@@ -9,8 +9,8 @@ use greenroom::{AssetSource, AssetState, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    hearing::{Heard, hear, hear_settled, listener},
-    tones::{game_with, music, wav},
+    capture::{Samples, capture, capture_settled, capturing_game},
+    test_files::{game_with, play_music, wav},
 };
 use crate::support::{Blank, InScene, Outcome, assert_fails, game};
 
@@ -37,21 +37,21 @@ impl Scene for Noisy {
 
 #[tokio::test]
 async fn a_sound_outlives_its_scene() -> Outcome {
-    let mut game = listener().await?;
+    let mut game = capturing_game().await?;
     game.cx(|cx| cx.stack.push(NOISY)).await?;
     game.cx(|cx| cx.stack.pop()).await?;
     assert_eq!(game.stack(), ["blank"]);
-    hear_settled(&mut game).await?.has(&[(700.0, 0.25)]);
+    capture_settled(&mut game).await?.assert_levels(&[(700.0, 0.25)]);
     Ok(())
 }
 
 #[tokio::test]
 async fn a_held_scene_is_not_heard_until_the_swap() -> Outcome {
-    let mut game = listener().await?;
+    let mut game = capturing_game().await?;
     game.cx(|cx| cx.stack.with(Transition::fade(1.0)).go(NOISY)).await?;
-    assert!(hear(&mut game, 28).await?.is_silent());
+    assert!(capture(&mut game, 28).await?.is_silent());
     game.step(4).await?;
-    hear(&mut game, 48).await?.has(&[(700.0, 0.25)]);
+    capture(&mut game, 48).await?.assert_levels(&[(700.0, 0.25)]);
     Ok(())
 }
 
@@ -59,7 +59,7 @@ async fn a_held_scene_is_not_heard_until_the_swap() -> Outcome {
 async fn a_load_stops_what_plays_and_starts_the_saved_loops_at_their_volumes() -> Outcome {
     let mut game = game_with([]).scene::<Blank>().capture_sound().headless(Blank).await?;
     let start = |cx: &mut Cx| {
-        music(cx, "low.wav", 0.0);
+        play_music(cx, "low.wav", 0.0);
         cx.audio.set_master_volume(0.5);
         cx.audio.beep(300.0, 9.0);
         cx.audio.volume(0.4).looping().play(&cx.assets.sound("high.wav"))
@@ -75,9 +75,14 @@ async fn a_load_stops_what_plays_and_starts_the_saved_loops_at_their_volumes() -
     game.cx(change).await?;
     game.step(1).await?;
     game.load("then").await?;
-    hear_settled(&mut game).await?.has(&[(400.0, 0.25), (1000.0, 0.1), (300.0, 0.0), (800.0, 0.0)]);
+    capture_settled(&mut game).await?.assert_levels(&[
+        (400.0, 0.25),
+        (1000.0, 0.1),
+        (300.0, 0.0),
+        (800.0, 0.0),
+    ]);
     game.cx(move |cx| cx.audio.stop(hum)).await?;
-    hear_settled(&mut game).await?.has(&[(400.0, 0.25), (1000.0, 0.0)]);
+    capture_settled(&mut game).await?.assert_levels(&[(400.0, 0.25), (1000.0, 0.0)]);
     Ok(())
 }
 
@@ -88,18 +93,18 @@ async fn a_restored_scene_is_heard_only_if_the_whole_load_succeeds() -> Outcome 
     game.save("good").await?;
     game.with(|_: &mut Noisy, cx| cx.stack.push(Noisy { breaks_a_load: true })).await?;
     game.save("bad").await?;
-    game.with(|_: &mut Noisy, cx| (cx.audio.stop_all(), music(cx, "low.wav", 0.0))).await?;
+    game.with(|_: &mut Noisy, cx| (cx.audio.stop_all(), play_music(cx, "low.wav", 0.0))).await?;
     assert_fails(game.load("bad").await, &["it is broken"]);
-    hear_settled(&mut game).await?.has(&[(400.0, 0.5), (700.0, 0.0)]);
+    capture_settled(&mut game).await?.assert_levels(&[(400.0, 0.5), (700.0, 0.0)]);
     game.load("good").await?;
-    hear_settled(&mut game).await?.has(&[(400.0, 0.0), (700.0, 0.25)]);
+    capture_settled(&mut game).await?.assert_levels(&[(400.0, 0.0), (700.0, 0.25)]);
     Ok(())
 }
 
-/// Gives a tone once the test drops the sender.
-struct Slow(Mutex<mpsc::Receiver<()>>);
+/// An asset source whose reads block until the test drops the sender, and then return a tone.
+struct BlockingSource(Mutex<mpsc::Receiver<()>>);
 
-impl AssetSource for Slow {
+impl AssetSource for BlockingSource {
     fn read(&self, _: &str) -> io::Result<Vec<u8>> {
         self.0.lock().unwrap().recv().ok();
         Ok(wav(8_000, 16, &[400.0], 1.0))
@@ -110,18 +115,19 @@ impl AssetSource for Slow {
 async fn of_two_sounds_whose_file_is_late_only_the_loop_plays() -> Outcome {
     for (frames_late, level) in [(12, 0.5), (18, 0.0)] {
         let (gate, slow) = mpsc::channel();
-        let setup = game().asset_source(Slow(slow.into())).patience(0.001).capture_sound();
+        let setup =
+            game().asset_source(BlockingSource(slow.into())).patience(0.001).capture_sound();
         let mut game = setup.headless(Blank).await?;
         let sound = game.cx(|cx| cx.assets.sound("slow.wav")).await?;
         let it = sound.clone();
         game.cx(move |cx| (cx.audio.play(&it), cx.audio.pitch(2.0).volume(0.5).music(&it))).await?;
-        assert!(hear(&mut game, frames_late).await?.is_silent());
+        assert!(capture(&mut game, frames_late).await?.is_silent());
         drop(gate);
         let state = |sound: Sound| move |cx: &mut Cx| cx.assets.state(&sound);
         while game.cx(state(sound.clone())).await? == AssetState::Loading {
             game.step_by(0.0).await?;
         }
-        hear(&mut game, 6).await?.has(&[(400.0, level), (800.0, 0.25)]);
+        capture(&mut game, 6).await?.assert_levels(&[(400.0, level), (800.0, 0.25)]);
     }
     Ok(())
 }
@@ -140,7 +146,7 @@ async fn a_replay_and_a_verified_run_sound_like_the_first_run() -> Outcome {
         game.quit().await?;
     }
     assert!(runs[0] == runs[1] && runs[0] == runs[2]);
-    Heard(runs[0].split_off(4_800)).has(&[(900.0, 0.25)]);
+    Samples(runs[0].split_off(4_800)).assert_levels(&[(900.0, 0.25)]);
     Ok(())
 }
 

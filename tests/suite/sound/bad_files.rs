@@ -2,7 +2,7 @@
 
 use greenroom::prelude::*;
 
-use super::tones::{FLAC, MP3, OGG, Wav, game_with, music, wav};
+use super::test_files::{FLAC, MP3, OGG, Wav, game_with, play_music, wav};
 use crate::support::{Blank, InScene, Outcome, assert_fails};
 
 #[tokio::test]
@@ -10,18 +10,18 @@ async fn a_bad_file_is_a_fault_with_its_path_and_cause_and_the_game_goes_on() ->
     let good = wav(8_000, 16, &[400.0], 0.1);
     let (mut flipped, mut compressed) = (OGG.to_vec(), good.clone());
     flipped[OGG.len() - 9] ^= 1;
-    // The format tag of GSM.
+    // 0x31 is the format tag of GSM, which is not supported.
     compressed[20] = 0x31;
-    let mut scratched = FLAC.to_vec();
-    scratched[FLAC.len() / 2] ^= 1;
+    let mut damaged_flac = FLAC.to_vec();
+    damaged_flac[FLAC.len() / 2] ^= 1;
     let (long, mut piped) = (wav(1_000, 8, &[100.0], 601.0), wav(1_000, 8, &[100.0], 601.0));
     piped[Wav::length_field(&long)].fill(0xff);
-    let mut holed = include_bytes!("samples/many-pages.ogg").to_vec();
-    let middle = holed.len() - 900;
-    holed[middle] ^= 1;
-    // The top bits of its count of frames.
-    let mut boastful = FLAC.to_vec();
-    boastful[21] |= 0x0f;
+    let mut damaged_page = include_bytes!("samples/many-pages.ogg").to_vec();
+    let middle = damaged_page.len() - 900;
+    damaged_page[middle] ^= 1;
+    // Set the top bits of the header's count of frames, so that the file claims to be very long.
+    let mut overlong_header = FLAC.to_vec();
+    overlong_header[21] |= 0x0f;
     let undeclared = include_bytes!("samples/no-length.mp3").repeat(1_100);
     let cases = [
         ("cut.wav", good[..900].into(), "cut short"),
@@ -32,8 +32,8 @@ async fn a_bad_file_is_a_fault_with_its_path_and_cause_and_the_game_goes_on() ->
         ("really-flac.mp3", FLAC.into(), "in FLAC format, but is named as MP3"),
         ("cut.mp3", MP3[..MP3.len() / 2].into(), "cut short"),
         ("cut.flac", FLAC[..FLAC.len() - 1].into(), "cut short"),
-        ("holed.ogg", holed, "damaged"),
-        ("scratched.flac", scratched, "damaged"),
+        ("holed.ogg", damaged_page, "damaged"),
+        ("scratched.flac", damaged_flac, "damaged"),
         ("song.mp3", b"only some words".into(), "not a WAV"),
         ("gsm.wav", compressed, "PCM"),
         ("opus.ogg", include_bytes!("samples/opus.ogg").into(), "Vorbis"),
@@ -42,14 +42,14 @@ async fn a_bad_file_is_a_fault_with_its_path_and_cause_and_the_game_goes_on() ->
         ("slow.wav", wav(10, 16, &[1.0], 1.0), "10 Hz"),
         ("long.wav", long, "limit at its rate is 600 s"),
         ("long-piped.wav", piped, "601 s long"),
-        ("long.flac", boastful, "limit at its rate is 600 s"),
+        ("long.flac", overlong_header, "limit at its rate is 600 s"),
         ("long.mp3", undeclared, "limit at its rate is 600 s"),
     ];
     let files = cases.clone().map(|(path, bytes, _)| (path, bytes));
     let mut game = game_with(files).patience(60.0).headless(Blank).await?;
     let expected = cases.map(|(path, _, cause)| (path, cause));
     for (path, cause) in expected.into_iter().chain([("missing.wav", "no such file")]) {
-        game.cx(move |cx| music(cx, path, 0.0)).await?;
+        game.cx(move |cx| play_music(cx, path, 0.0)).await?;
         assert_fails(game.step(2).await, &[path, cause]);
         game.cx(move |cx| cx.audio.play(&cx.assets.sound(path))).await?;
         game.step(1).await?;

@@ -2,17 +2,20 @@
 
 use greenroom::prelude::*;
 
-use super::lab::{FLOOR, Heard, InLab, assert_at, ball, cube, floor, lab, moving, space};
+use super::harness::{
+    ContactEvent, FLOOR, PhysicsHarness, assert_at, ball, cube, floor, game_with_gravity,
+    game_without_gravity, moving,
+};
 use crate::support::{Outcome, assert_near};
 
 #[tokio::test]
 async fn a_child_body_falls_in_the_world_and_its_transform_stays_local() -> Outcome {
-    let mut game = lab().await?;
+    let mut game = game_with_gravity().await?;
     game.spawn(floor()).await?;
     let turned = Transform::at(100.0, 100.0).rotated(std::f32::consts::FRAC_PI_2).scaled(2.0);
     let parent = game.spawn((turned,)).await?;
     let child = game
-        .act(move |cx| {
+        .with_cx(move |cx| {
             let child = cx.world.spawn(ball(10.0, 0.0, Body::dynamic()));
             cx.world.set_parent(child, parent);
             child
@@ -26,10 +29,10 @@ async fn a_child_body_falls_in_the_world_and_its_transform_stays_local() -> Outc
 
 #[tokio::test]
 async fn physics_moves_a_dynamic_parent_and_its_dynamic_child_apart() -> Outcome {
-    let mut game = space().await?;
+    let mut game = game_without_gravity().await?;
     let parent = game.spawn(ball(0.0, 0.0, moving(60.0, 0.0))).await?;
     let child = game.spawn(ball(0.0, 50.0, Body::dynamic())).await?;
-    game.act(move |cx| {
+    game.with_cx(move |cx| {
         cx.world.insert(child, Shape::circle(5.0));
         cx.world.set_parent(child, parent);
     })
@@ -45,11 +48,11 @@ async fn physics_moves_a_dynamic_parent_and_its_dynamic_child_apart() -> Outcome
 async fn a_child_collider_goes_with_its_parent_and_never_meets_it() -> Outcome {
     for body in [Body::dynamic(), Body::kinematic(), Body::character()] {
         for blade in [Collider::rect(30.0, 4.0), Collider::rect(30.0, 4.0).sensor()] {
-            let mut game = space().await?;
+            let mut game = game_without_gravity().await?;
             let post =
                 game.spawn((Transform::at(100.0, 0.0), Collider::circle(5.0).sensor())).await?;
             let (knight, sword) = game
-                .act(move |cx| {
+                .with_cx(move |cx| {
                     let knight = cx.world.spawn(cube(0.0, 0.0, body.moving(vec2(60.0, 0.0))));
                     let sword = cx.world.spawn((Transform::at(15.0, 0.0), blade));
                     cx.world.set_parent(sword, knight);
@@ -58,8 +61,8 @@ async fn a_child_collider_goes_with_its_parent_and_never_meets_it() -> Outcome {
                 .await?;
             game.step(75).await?;
             assert_at(game.pos(knight).await?, vec2(75.0, 0.0), 0.01);
-            assert_eq!(game.heard(knight).await?, []);
-            assert_eq!(game.heard(sword).await?, [Heard::Collided(post)]);
+            assert_eq!(game.take_events(knight).await?, []);
+            assert_eq!(game.take_events(sword).await?, [ContactEvent::Collided(post)]);
         }
     }
     Ok(())
@@ -67,22 +70,22 @@ async fn a_child_collider_goes_with_its_parent_and_never_meets_it() -> Outcome {
 
 #[tokio::test]
 async fn a_teleport_takes_the_children_along_without_a_sweep() -> Outcome {
-    let mut game = space().await?;
+    let mut game = game_without_gravity().await?;
     let parent = game.spawn((Transform::default(),)).await?;
     let child = game.spawn(cube(0.0, 0.0, Body::kinematic())).await?;
-    let it = game.spawn(ball(20.0, 0.0, Body::dynamic())).await?;
-    game.act(move |cx| cx.world.set_parent(child, parent)).await?;
+    let entity = game.spawn(ball(20.0, 0.0, Body::dynamic())).await?;
+    game.with_cx(move |cx| cx.world.set_parent(child, parent)).await?;
     game.step(2).await?;
-    game.act(move |cx| cx.world.teleport(parent, vec2(300.0, 0.0))).await?;
+    game.with_cx(move |cx| cx.world.teleport(parent, vec2(300.0, 0.0))).await?;
     game.step(2).await?;
-    assert_near(game.velocity(it).await?.x, 0.0, 0.01);
+    assert_near(game.velocity(entity).await?.x, 0.0, 0.01);
     Ok(())
 }
 
 #[tokio::test]
 async fn each_body_and_collider_of_a_deep_chain_is_where_its_ancestors_put_it() -> Outcome {
-    let mut game = space().await?;
-    let chain = game.act(|cx| {
+    let mut game = game_without_gravity().await?;
+    let chain = game.with_cx(|cx| {
         let mut chain = vec![cx.world.spawn(ball(0.0, 0.0, moving(0.0, 60.0)))];
         for depth in 1..=2000 {
             let link = cx.world.spawn((Transform::at(30.0, 0.0), Collider::circle(5.0)));
@@ -99,7 +102,7 @@ async fn each_body_and_collider_of_a_deep_chain_is_where_its_ancestors_put_it() 
     for depth in [1999_u16, 2000] {
         let (link, place) = (chain[usize::from(depth)], vec2(f32::from(depth) * 30.0, 20.0));
         assert_at(game.pos(link).await?, place, 0.01);
-        assert_eq!(game.act(move |cx| cx.physics.probe().at(place)).await?, [link]);
+        assert_eq!(game.with_cx(move |cx| cx.physics.probe().at(place)).await?, [link]);
     }
     Ok(())
 }

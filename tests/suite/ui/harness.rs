@@ -1,4 +1,5 @@
-//! The scenes that these tests look at and operate.
+//! The harness of the UI tests: two scenes, and shortcuts to operate them and inspect what they
+//! draw.
 
 use std::{fs::File, io::BufReader};
 
@@ -10,13 +11,13 @@ use crate::support::game;
 pub(super) const PROSE: &str = "The quick brown fox jumps over the lazy dog, and then goes home.";
 pub(super) const SHEET: &str = "sheet.png";
 
-type Declare = Box<dyn Fn(&Page, &mut View<Page>) + Send + Sync>;
+type ViewFn = Box<dyn Fn(&Page, &mut View<Page>) + Send + Sync>;
 
 /// Shows whatever a test declares.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Page {
     #[serde(skip)]
-    declare: Option<Declare>,
+    declare: Option<ViewFn>,
     pub(super) texture: Option<Texture>,
     pub(super) font: Option<Font>,
 }
@@ -42,7 +43,7 @@ pub(super) async fn page(
     page_in(game(), move |_, view| declare(view)).await
 }
 
-/// One control of each kind.
+/// A menu with a toggle, two sliders and a button.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Options {
     pub(super) music: bool,
@@ -80,28 +81,30 @@ pub(super) async fn options() -> Result<Headless, Error> {
     game().headless(Options::default()).await
 }
 
-pub(super) trait Looking {
+/// Shortcuts that operate a game's UI and inspect what it draws.
+pub(super) trait UiHarness {
     async fn options(&mut self) -> Result<Options, Error>;
-    /// Each key goes down for a frame.
-    async fn keys(&mut self, keys: &[Key]) -> Result<(), Error>;
+    /// Taps each key in turn, one in each frame.
+    async fn tap_keys(&mut self, keys: &[Key]) -> Result<(), Error>;
     /// Moves the pointer and runs a frame.
     async fn move_to(&mut self, point: Vec2) -> Result<(), Error>;
     /// Holds the mouse down on the middle of a slider's track, and returns that point.
-    async fn grab(&mut self, label: &str) -> Result<Vec2, Error>;
-    /// Where the pixels that are not black are, in the top and bottom halves of `area`.
-    async fn ink(&mut self, area: Rect) -> Result<[Rect; 2], Error>;
+    async fn grab_slider(&mut self, label: &str) -> Result<Vec2, Error>;
+    /// Returns the bounds of the pixels that are not black, in the top half and in the bottom half
+    /// of `area`.
+    async fn lit_bounds(&mut self, area: Rect) -> Result<[Rect; 2], Error>;
     async fn pixels(&mut self) -> Result<Vec<(Vec2, [u8; 3])>, Error>;
     fn text(&self, text: &str) -> Drawn;
-    /// The bounds of each figure of this colour.
-    fn colored(&self, color: Color) -> Vec<Rect>;
+    /// Returns the bounds of each drawn item of this colour.
+    fn bounds_with_color(&self, color: Color) -> Vec<Rect>;
 }
 
-impl Looking for Headless {
+impl UiHarness for Headless {
     async fn options(&mut self) -> Result<Options, Error> {
         self.with(|options: &mut Options, _| options.clone()).await
     }
 
-    async fn keys(&mut self, keys: &[Key]) -> Result<(), Error> {
+    async fn tap_keys(&mut self, keys: &[Key]) -> Result<(), Error> {
         for &key in keys {
             self.tap(key).await?;
         }
@@ -113,9 +116,10 @@ impl Looking for Headless {
         self.step(1).await
     }
 
-    async fn grab(&mut self, label: &str) -> Result<Vec2, Error> {
+    async fn grab_slider(&mut self, label: &str) -> Result<Vec2, Error> {
         let y = self.text(label).bounds.center().y;
-        let mut tracks = self.colored(Theme::default().track).into_iter().map(Rect::center);
+        let mut tracks =
+            self.bounds_with_color(Theme::default().track).into_iter().map(Rect::center);
         let middle = tracks.find(|middle| (middle.y - y).abs() < 2.0).unwrap();
         self.point_at(middle);
         self.press(Mouse::Left);
@@ -123,11 +127,11 @@ impl Looking for Headless {
         Ok(middle)
     }
 
-    async fn ink(&mut self, area: Rect) -> Result<[Rect; 2], Error> {
+    async fn lit_bounds(&mut self, area: Rect) -> Result<[Rect; 2], Error> {
         let pixels = self.pixels().await?;
-        let inked = pixels.iter().filter(|(at, rgb)| area.contains(*at) && *rgb != [0; 3]);
+        let lit = pixels.iter().filter(|(at, rgb)| area.contains(*at) && *rgb != [0; 3]);
         Ok([true, false].map(|top| {
-            let half = inked.clone().filter(|(at, _)| (at.y < area.center().y) == top);
+            let half = lit.clone().filter(|(at, _)| (at.y < area.center().y) == top);
             Rect::enclosing(half.map(|(at, _)| *at))
         }))
     }
@@ -151,12 +155,12 @@ impl Looking for Headless {
         found.unwrap_or_else(|| panic!("{text:?} is not in {:?}", self.texts()))
     }
 
-    fn colored(&self, color: Color) -> Vec<Rect> {
+    fn bounds_with_color(&self, color: Color) -> Vec<Rect> {
         self.drawn().into_iter().filter(|it| it.color == color).map(|it| it.bounds).collect()
     }
 }
 
-/// A game with [`SHEET`]: 4 × 2 pixels, red on the left and blue on the right.
+/// Returns a game with [`SHEET`]: 4 × 2 pixels, red on the left and blue on the right.
 pub(super) fn game_with_sheet() -> Game {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, 4, 2);
@@ -166,7 +170,7 @@ pub(super) fn game_with_sheet() -> Game {
     game().embed(SHEET, file.leak())
 }
 
-/// The one fault since the last call must have each of these parts.
+/// Takes the faults, and asserts that there is exactly one, whose message contains each of `parts`.
 #[track_caller]
 pub(super) fn assert_one_fault(game: &mut Headless, parts: &[&str]) -> Fault {
     let mut faults = game.take_faults();

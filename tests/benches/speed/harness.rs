@@ -1,4 +1,4 @@
-//! A headless game behind calls that block, and the entities that most jobs use.
+//! A blocking wrapper around `Headless`, and the moving entities that most jobs use.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -6,26 +6,26 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::{layout, method};
 
-pub(crate) struct Play {
+pub(crate) struct BlockingGame {
     game: Headless,
-    caller: Runtime,
+    runtime: Runtime,
 }
 
-impl Play {
+impl BlockingGame {
     pub(crate) fn start(game: Game, first: impl Into<AnyScene>) -> Self {
-        let caller = Builder::new_current_thread().build().unwrap();
-        Self { game: caller.block_on(game.headless(first)).unwrap(), caller }
+        let runtime = Builder::new_current_thread().build().unwrap();
+        Self { game: runtime.block_on(game.headless(first)).unwrap(), runtime }
     }
 
     pub(crate) fn step(&mut self, frames: u32) {
-        self.caller.block_on(self.game.step(frames)).unwrap();
+        self.runtime.block_on(self.game.step(frames)).unwrap();
     }
 
     pub(crate) fn with<S: Scene, R: Send + 'static>(
         &mut self,
         visit: impl FnOnce(&mut S, &mut Cx) -> R + Send + 'static,
     ) -> R {
-        self.caller.block_on(self.game.with(visit)).unwrap()
+        self.runtime.block_on(self.game.with(visit)).unwrap()
     }
 
     pub(crate) fn resize(&mut self, width: u32, height: u32) {
@@ -33,14 +33,14 @@ impl Play {
     }
 
     pub(crate) fn screenshot(&mut self, png: &std::path::Path) {
-        self.caller.block_on(self.game.screenshot(png)).unwrap();
+        self.runtime.block_on(self.game.screenshot(png)).unwrap();
     }
 
-    pub(crate) fn game(&self) -> &Headless {
+    pub(crate) fn headless(&self) -> &Headless {
         &self.game
     }
 
-    /// The median seconds of a whole frame.
+    /// Returns the median seconds of a whole frame.
     pub(crate) fn time_frames(&mut self) -> f64 {
         method::per_repeat(|frames| self.step(frames))
     }

@@ -1,4 +1,5 @@
-//! A scene that writes down what it hears, and the pieces that tests put in it.
+//! The harness of the scene tests: a scene that logs its events, and components that tests put in
+//! it.
 
 use std::ops::{Deref, DerefMut};
 
@@ -10,7 +11,8 @@ use crate::support::{Log, Outcome, game};
 pub(super) const NOTHING: [&str; 0] = [];
 pub(super) const CENTER: Vec2 = vec2(480.0, 270.0);
 
-/// An event that the [`Lab`] logs: as it is on the scene, and as "name: note" on an entity.
+/// An event that the [`Lab`] logs. The line is the text itself if the event was emitted on the
+/// scene, and "name: text" if on an entity.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Note(pub(super) String);
 
@@ -56,14 +58,14 @@ impl Behaviour for Tracer {
     }
 }
 
-type Job = Box<dyn FnOnce(&mut Cx) + Send>;
+type Callback = Box<dyn FnOnce(&mut Cx) + Send>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Lab {
     #[serde(skip)]
     pub(super) log: Log,
     #[serde(skip)]
-    next_update: Option<Job>,
+    next_update: Option<Callback>,
 }
 
 impl Lab {
@@ -96,13 +98,13 @@ impl Scene for Lab {
     }
 
     fn update(&mut self, cx: &mut Cx) {
-        if let Some(job) = self.next_update.take() {
-            job(cx);
+        if let Some(callback) = self.next_update.take() {
+            callback(cx);
         }
     }
 }
 
-/// Pauses what is below it.
+/// A scene that pauses the scenes below it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Menu;
 
@@ -111,17 +113,17 @@ impl Scene for Menu {
     const POLICY: Policy = Policy::MODAL;
 }
 
-/// A game that runs a [`Lab`].
-pub(super) struct Rig {
+/// A game that runs a [`Lab`], with access to its log. It derefs to `Headless`.
+pub(super) struct Harness {
     game: Headless,
     log: Log,
 }
 
-pub(super) async fn rig() -> Result<Rig, Error> {
-    Rig::start(game()).await
-}
+impl Harness {
+    pub(super) async fn new() -> Result<Self, Error> {
+        Self::start(game()).await
+    }
 
-impl Rig {
     pub(super) async fn start(game: Game) -> Result<Self, Error> {
         let lab = Lab::default();
         Ok(Self { log: lab.log.clone(), game: game.headless(lab).await? })
@@ -159,22 +161,23 @@ impl Rig {
         self.cx(move |cx| cx.world.get::<T>(id).expect("the component is there").clone()).await
     }
 
-    /// Runs one frame of this length, and returns what was logged since the last look.
-    pub(super) async fn frame(&mut self, seconds: f32) -> Result<Vec<String>, Error> {
+    /// Runs one frame of this length, and takes the log.
+    pub(super) async fn run_frame(&mut self, seconds: f32) -> Result<Vec<String>, Error> {
         self.game.step_by(seconds).await?;
-        Ok(self.heard())
+        Ok(self.take_log())
     }
 
-    /// What each of this many frames of 0.1 s logged, joined by spaces.
-    pub(super) async fn tenths(&mut self, frames: usize) -> Result<Vec<String>, Error> {
+    /// Runs this many frames of 0.1 s. Returns one string for each frame: its log lines, joined by
+    /// spaces.
+    pub(super) async fn run_tenths(&mut self, frames: usize) -> Result<Vec<String>, Error> {
         let mut each = Vec::new();
         for _ in 0..frames {
-            each.push(self.frame(0.1).await?.join(" "));
+            each.push(self.run_frame(0.1).await?.join(" "));
         }
         Ok(each)
     }
 
-    pub(super) fn heard(&self) -> Vec<String> {
+    pub(super) fn take_log(&self) -> Vec<String> {
         self.log.take()
     }
 
@@ -186,18 +189,18 @@ impl Rig {
         Tracer { log: self.log() }
     }
 
-    /// Where each thing on the screen is, back to front.
+    /// Returns the bounds of each drawn item, back to front.
     pub(super) fn bounds(&self) -> Vec<Rect> {
         self.drawn().iter().map(|drawn| drawn.bounds).collect()
     }
 
-    /// The colour of each thing on the screen, back to front.
+    /// Returns the colour of each drawn item, back to front.
     pub(super) fn colors(&self) -> Vec<Color> {
         self.drawn().iter().map(|drawn| drawn.color).collect()
     }
 }
 
-impl Deref for Rig {
+impl Deref for Harness {
     type Target = Headless;
 
     fn deref(&self) -> &Headless {
@@ -205,7 +208,7 @@ impl Deref for Rig {
     }
 }
 
-impl DerefMut for Rig {
+impl DerefMut for Harness {
     fn deref_mut(&mut self) -> &mut Headless {
         &mut self.game
     }

@@ -1,12 +1,12 @@
-//! Building and taking apart a large family, one entity at a time.
+//! Building and taking apart a large hierarchy, one entity at a time.
 
 use greenroom::prelude::*;
 
 use crate::{
     empty::Empty,
+    harness::{self, BlockingGame},
     job::Job,
     method,
-    play::{self, Play},
 };
 
 pub(crate) const DESTROY: Job = Job::new("destroy-children", 3_000, |count| {
@@ -28,8 +28,8 @@ pub(crate) const MOVE: Job = Job::new("change-parent", 3_000, |count| {
     })
 });
 
-/// One chain is built from its tip up, and one from its top down out of links that have a child.
-/// Each is then destroyed from its tip.
+/// Builds one chain from its deepest entity up, and another from its root down, out of links that
+/// already have a child. Then destroys each, deepest entity first.
 pub(crate) const CHAIN: Job = Job::new("chains", 3_000, |count| {
     time_changes(
         count,
@@ -47,28 +47,30 @@ pub(crate) const CHAIN: Job = Job::new("chains", 3_000, |count| {
     )
 });
 
-/// Is given a parent, and entities that may become its children.
+/// Changes the hierarchy. The arguments are a parent, and entities that may become its children.
 type Change = fn(&mut Cx, Entity, &[Entity]);
 
 fn attach_all(cx: &mut Cx, parent: Entity, children: &[Entity]) {
     children.iter().for_each(|&child| cx.world.set_parent(child, parent));
 }
 
-/// Every third one first, so that most leave from the middle of the list.
+/// Yields every third entity first, so that most are removed from the middle of the list of
+/// children.
 fn scattered(all: &[Entity]) -> impl Iterator<Item = Entity> {
     (0..3).flat_map(|first| all.iter().skip(first).step_by(3).copied())
 }
 
-/// The time includes the end of the callback, which is when the destroyed are removed.
+/// Times `change`, after an untimed `prepare`. The time includes the end of the callback, which is
+/// when destroyed entities are removed.
 fn time_changes(count: usize, prepare: Change, change: Change) -> f64 {
     method::median_of(|| {
-        let mut play = Play::start(play::game(), Empty);
-        let (parent, children) = play.with(move |_: &mut Empty, cx| {
+        let mut game = BlockingGame::start(harness::game(), Empty);
+        let (parent, children) = game.with(move |_: &mut Empty, cx| {
             let parent = cx.world.spawn(());
             let children = Vec::from_iter((0..count).map(|_| cx.world.spawn(())));
             prepare(cx, parent, &children);
             (parent, children)
         });
-        method::seconds(|| play.with(move |_: &mut Empty, cx| change(cx, parent, &children)))
+        method::seconds(|| game.with(move |_: &mut Empty, cx| change(cx, parent, &children)))
     })
 }

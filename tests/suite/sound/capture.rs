@@ -1,33 +1,33 @@
-//! Measuring rendered samples.
+//! Capturing the mixer's output, and measuring the tones in it.
 
 use std::f64::consts::TAU;
 
 use greenroom::prelude::*;
 
-use super::tones::game_with;
+use super::test_files::game_with;
 use crate::support::{Blank, assert_near};
 
-pub(super) async fn listener() -> Result<Headless, Error> {
+pub(super) async fn capturing_game() -> Result<Headless, Error> {
     game_with([]).capture_sound().headless(Blank).await
 }
 
-pub(super) struct Heard(pub(super) Vec<[f32; 2]>);
+pub(super) struct Samples(pub(super) Vec<[f32; 2]>);
 
-/// Steps, and gives the sound of those frames alone.
-pub(super) async fn hear(game: &mut Headless, frames: u32) -> Result<Heard, Error> {
+/// Runs this many frames, and returns the sound of those frames alone.
+pub(super) async fn capture(game: &mut Headless, frames: u32) -> Result<Samples, Error> {
     game.take_samples().await?;
     game.step(frames).await?;
-    game.take_samples().await.map(Heard)
+    game.take_samples().await.map(Samples)
 }
 
-/// A tenth of a second, after a frame in which changes settle.
-pub(super) async fn hear_settled(game: &mut Headless) -> Result<Heard, Error> {
+/// Skips one frame, in which changes settle, and captures the next tenth of a second.
+pub(super) async fn capture_settled(game: &mut Headless) -> Result<Samples, Error> {
     game.step(1).await?;
-    hear(game, 6).await
+    capture(game, 6).await
 }
 
-impl Heard {
-    /// The amplitude of one frequency, on the left and on the right.
+impl Samples {
+    /// Returns the amplitude of one frequency, on the left and on the right.
     pub(super) fn levels(&self, hz: f64) -> [f64; 2] {
         [0, 1].map(|side| {
             let (mut x, mut y) = (0.0, 0.0);
@@ -40,9 +40,10 @@ impl Heard {
         })
     }
 
-    /// Each frequency has this level on both sides.
+    /// Asserts, for each `(frequency, level)`, that both channels have that frequency at that
+    /// level.
     #[track_caller]
-    pub(super) fn has(&self, tones: &[(f64, f64)]) {
+    pub(super) fn assert_levels(&self, tones: &[(f64, f64)]) {
         for &(hz, level) in tones {
             self.levels(hz).into_iter().for_each(|found| assert_near(found, level, 0.015));
         }
@@ -52,8 +53,9 @@ impl Heard {
         !self.0.is_empty() && self.0.as_flattened().iter().all(|&sample| sample == 0.0)
     }
 
-    /// The largest change from one sample to the next. A click is a large one.
-    pub(super) fn steepest(&self) -> f32 {
+    /// Returns the largest change from one sample to the next on the left channel. A click shows as
+    /// a large one.
+    pub(super) fn largest_step(&self) -> f32 {
         self.0.windows(2).map(|pair| (pair[1][0] - pair[0][0]).abs()).fold(0.0, f32::max)
     }
 }

@@ -2,7 +2,7 @@
 
 use greenroom::{Theme, prelude::*};
 
-use super::page::*;
+use super::harness::*;
 use crate::support::{Outcome, game};
 
 #[tokio::test]
@@ -15,7 +15,7 @@ async fn each_control_looks_different_when_idle_focused_hovered_pressed_and_disa
             game.drawn().iter().filter(|it| it.bounds.contains(middle)).nth(2).unwrap().color
         };
         let mut fills = vec![fill(&game)];
-        game.keys(&vec![Key::Down; presses]).await?;
+        game.tap_keys(&vec![Key::Down; presses]).await?;
         fills.push(fill(&game));
         game.move_to(middle).await?;
         fills.push(fill(&game));
@@ -42,7 +42,7 @@ async fn a_knob_is_where_its_value_says() -> Outcome {
         }
     })
     .await?;
-    let knobs = game.colored(Color::RED).into_iter().filter(|it| it.size().x > 0.0);
+    let knobs = game.bounds_with_color(Color::RED).into_iter().filter(|it| it.size().x > 0.0);
     let places: Vec<_> = knobs.map(|it| it.center().x.round()).collect();
     assert_eq!(places, [228.0, 248.0, 48.0, 148.0, 248.0]);
     Ok(())
@@ -56,10 +56,11 @@ async fn a_progress_bar_fills_its_share_of_its_own_size_in_its_own_colours() -> 
         }
     })
     .await?;
-    let sizes = |color| game.colored(color).into_iter().map(Rect::size).collect::<Vec<_>>();
+    let sizes =
+        |color| game.bounds_with_color(color).into_iter().map(Rect::size).collect::<Vec<_>>();
     assert_eq!(sizes(Color::NAVY), [vec2(120.0, 8.0); 4]);
     assert_eq!(sizes(Color::RED), [30.0, 120.0, 120.0].map(|width| vec2(width, 8.0)));
-    assert!(game.colored(Color::RED).iter().all(|fill| fill.min.x == 16.0));
+    assert!(game.bounds_with_color(Color::RED).iter().all(|fill| fill.min.x == 16.0));
     Ok(())
 }
 
@@ -81,7 +82,7 @@ async fn the_games_theme_styles_every_widget() -> Outcome {
     assert_eq!((title.color, title.bounds.min), (Color::BLACK, vec2(8.0, 8.0)));
     assert_eq!(title.bounds.size().y.round(), 12.0);
     for color in [Color::RED, Color::WHITE, Color::SILVER, Color::GRAY] {
-        assert_eq!(game.colored(color).len(), 1, "{color:?}");
+        assert_eq!(game.bounds_with_color(color).len(), 1, "{color:?}");
     }
     Ok(())
 }
@@ -110,7 +111,7 @@ async fn the_debug_overlay_keeps_its_own_look() -> Outcome {
     let mut theme = Theme::default();
     theme.text = Color::BLACK;
     let mut game = page_in(game().theme(theme), |_, _| {}).await?;
-    game.keys(&[Key::F1, Key::A]).await?;
+    game.tap_keys(&[Key::F1, Key::A]).await?;
     assert_eq!(game.text("page").color, Theme::default().text);
     Ok(())
 }
