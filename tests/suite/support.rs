@@ -1,4 +1,4 @@
-//! What the tests of several topics share.
+//! Helpers that the tests of several topics share.
 
 use std::{
     fmt::Display,
@@ -11,6 +11,7 @@ use greenroom::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde::{Deserialize, Serialize};
 
+/// The result of a test, so that it can use `?`.
 pub(crate) type Outcome = Result<(), Error>;
 
 /// A scene with no code, for a test to fill through [`InScene::cx`].
@@ -21,10 +22,12 @@ impl Scene for Blank {
     const NAME: &str = "blank";
 }
 
+/// The game that most tests start from. It has one worker, so scenes run one at a time.
 pub(crate) fn game() -> Game {
     Game::new("test").workers(1)
 }
 
+/// Starts [`game`] with a [`Blank`] scene.
 pub(crate) async fn blank() -> Result<Headless, Error> {
     game().headless(Blank).await
 }
@@ -55,7 +58,7 @@ impl Log {
         self.0.lock().unwrap().push(line.to_string());
     }
 
-    /// The lines since the last call.
+    /// Removes and returns the lines that were added since the last call.
     pub(crate) fn take(&self) -> Vec<String> {
         std::mem::take(&mut self.0.lock().unwrap())
     }
@@ -67,7 +70,7 @@ pub(crate) fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, with
     assert!((actual - expected).abs() <= within, "{actual} is not within {within} of {expected}");
 }
 
-/// The call must have failed with a message that has each of these parts.
+/// Asserts that the call failed, with a message that contains each of these parts.
 #[track_caller]
 pub(crate) fn assert_fails<T>(result: Result<T, Error>, parts: &[&str]) {
     let Err(error) = result else { panic!("expected an error with {parts:?}") };
@@ -87,7 +90,7 @@ pub(crate) fn block_on<T>(future: impl Future<Output = T>) -> T {
     tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(future)
 }
 
-/// A screenshot.
+/// A decoded screenshot. Its pixels are RGB, row by row.
 pub(crate) struct Image {
     pub(crate) size: (usize, usize),
     pub(crate) pixels: Vec<[u8; 3]>,

@@ -1,4 +1,4 @@
-//! Scenes that frames never wait for.
+//! Background scenes, which a frame never waits for.
 
 use greenroom::{MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ struct Order(u32);
 #[derive(Serialize, Deserialize)]
 struct Delivery(u32, f64);
 
-/// Orders something in each frame, and saves on the 20th.
+/// Sends an order to the [`Mill`] in each frame, and saves the game in the 20th.
 #[derive(Default, Serialize, Deserialize)]
 struct Shop {
     ordered: u32,
@@ -45,6 +45,7 @@ impl Scene for Shop {
     }
 }
 
+/// A slow background scene that answers each order with a delivery.
 #[derive(Serialize, Deserialize)]
 struct Mill(Vec<u32>);
 
@@ -117,7 +118,7 @@ async fn time_under_a_pause_menu_is_not_owed() -> Outcome {
 }
 
 #[tokio::test]
-async fn no_frame_waits_for_any_of_its_hooks_and_it_uses_up_no_worker() -> Outcome {
+async fn no_frame_waits_for_a_background_scenes_hooks_and_it_uses_up_no_worker() -> Outcome {
     for hook in [Hook::Enter, Hook::Update, Hook::Exit] {
         // A frame that waited for the watchdog would take an hour.
         let game = game().real_time().stall_limits(3_600.0, 3_600.0);
@@ -137,7 +138,7 @@ async fn no_frame_waits_for_any_of_its_hooks_and_it_uses_up_no_worker() -> Outco
 }
 
 #[tokio::test]
-async fn one_that_stays_away_is_removed_too() -> Outcome {
+async fn a_background_scene_that_stays_late_is_removed_too() -> Outcome {
     let mut game = ProbeGame::stacked(game().collect_faults(), &["weather"]).await?;
     game.stall("weather", 11.0);
     game.step(602).await?;
@@ -189,7 +190,7 @@ async fn a_save_holds_the_time_that_is_owed() -> Outcome {
 }
 
 #[tokio::test]
-async fn waiting_for_a_key_in_one_is_a_fault() {
+async fn waiting_for_a_key_in_a_background_scene_is_a_fault() {
     #[derive(Serialize, Deserialize)]
     struct Deaf;
 

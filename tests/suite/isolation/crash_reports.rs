@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::{Outcome, assert_fails, game};
 
-/// Its panic tells of all that it has seen.
+/// Panics when X is pressed. The message depends on all the input that the scene has seen, so a
+/// replay gives the same message only if it is exact.
 #[derive(Default, Serialize, Deserialize)]
 struct Fuse {
     sum: f32,
@@ -36,7 +37,8 @@ impl Scene for Fuse {
     }
 }
 
-/// A global scene, whose panic tells of the value that it started with and of its age.
+/// A global scene that panics when Y is pressed. The message depends on the value that the scene
+/// started with, and on its age.
 #[derive(Serialize, Deserialize)]
 struct Clock<const SAVED: bool>(u32);
 
@@ -66,18 +68,24 @@ fn fuse_game() -> Game {
     game().scene::<Fuse>()
 }
 
-fn reporting(game: Game, folder: impl AsRef<Path>) -> Game {
+fn with_reports(game: Game, folder: impl AsRef<Path>) -> Game {
     game.crash_reports(folder.as_ref()).crash_history(1.0)
 }
 
-/// Sets the fault off with this key. Its report, which is returned, must do the same in `again`.
-async fn blow(game: &mut Headless, key: Key, folder: &Path, again: Game) -> Result<PathBuf, Error> {
+/// Causes a fault by tapping this key, and checks that its crash report gives the same fault in
+/// `replay_game`. Returns the report's path.
+async fn fault_and_replay(
+    game: &mut Headless,
+    key: Key,
+    folder: &Path,
+    replay_game: Game,
+) -> Result<PathBuf, Error> {
     assert!(reports(folder).is_empty());
     let fault = game.tap(key).await.unwrap_err().to_string();
     let [report] = &reports(folder)[..] else { panic!("not one report") };
     assert!(game.take_warnings().iter().any(|it| it.contains(report.to_str().unwrap())));
 
-    let mut replay = again.replay(report).headless(Fuse::default()).await?;
+    let mut replay = replay_game.replay(report).headless(Fuse::default()).await?;
     assert_eq!(replay.finish_replay().await.unwrap_err().to_string(), fault);
     assert_eq!(replay.frames(), game.frames());
     assert_eq!(replay.state_hash().await?, game.state_hash().await?);
@@ -88,17 +96,18 @@ fn reports(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
-/// Plays this long and blows the fuse. The report must do the same, and its size is returned.
+/// Plays this many frames, makes the fuse panic, and checks the crash report. Returns the report's
+/// size in bytes.
 async fn report_size(fuse: Fuse, frames: u32) -> Result<u64, Error> {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = reporting(fuse_game(), &folder).headless(fuse).await?;
+    let mut game = with_reports(fuse_game(), &folder).headless(fuse).await?;
     game.resize(480, 270, 1.0);
     game.point_at(vec2(30.0, 40.0));
     game.move_axis(PadAxis::LeftX, 0.4);
     game.press(Key::A);
     game.set_data("best", &7.0).await?;
     game.step(frames).await?;
-    let report = blow(&mut game, Key::X, folder.path(), fuse_game()).await?;
+    let report = fault_and_replay(&mut game, Key::X, folder.path(), fuse_game()).await?;
     Ok(fs::metadata(report).unwrap().len())
 }
 
@@ -119,33 +128,34 @@ async fn a_game_that_no_save_holds_whole_is_reported_from_its_start() -> Outcome
 }
 
 #[tokio::test]
-async fn so_is_a_game_with_a_global_scene_that_is_not_saved() -> Outcome {
-    let (folder, clocked) =
+async fn a_game_with_a_global_scene_that_is_not_saved_is_reported_from_its_start() -> Outcome {
+    let (folder, with_clock) =
         (tempfile::tempdir().unwrap(), || fuse_game().global(Clock::<false>(0)));
-    let mut game = reporting(clocked(), &folder).headless(Fuse::default()).await?;
+    let mut game = with_reports(with_clock(), &folder).headless(Fuse::default()).await?;
     game.step(200).await?;
-    blow(&mut game, Key::Y, folder.path(), clocked()).await.map(drop)
+    fault_and_replay(&mut game, Key::Y, folder.path(), with_clock()).await.map(drop)
 }
 
 #[tokio::test]
 async fn a_report_knows_what_a_load_starts_a_global_scene_afresh_from() -> Outcome {
-    let (folder, known) = (tempfile::tempdir().unwrap(), || fuse_game().scene::<Clock<true>>());
-    let mut game = reporting(known(), &folder).headless(Fuse::default()).await?;
+    let (folder, knowing_clock) =
+        (tempfile::tempdir().unwrap(), || fuse_game().scene::<Clock<true>>());
+    let mut game = with_reports(knowing_clock(), &folder).headless(Fuse::default()).await?;
     game.save("before").await?;
     game.with(|_: &mut Fuse, cx| cx.stack.add_global(Clock::<true>(1_000))).await?;
     game.step(200).await?;
     game.load("before").await?;
-    blow(&mut game, Key::Y, folder.path(), known()).await.map(drop)
+    fault_and_replay(&mut game, Key::Y, folder.path(), knowing_clock()).await.map(drop)
 }
 
 #[tokio::test]
 async fn a_report_does_not_bring_back_a_global_scene_that_was_stopped() -> Outcome {
-    let wound = || fuse_game().scene::<Clock<true>>().global(Winder);
+    let with_winder = || fuse_game().scene::<Clock<true>>().global(Winder);
     let folder = tempfile::tempdir().unwrap();
-    let mut game = reporting(wound(), &folder).headless(Fuse::default()).await?;
+    let mut game = with_reports(with_winder(), &folder).headless(Fuse::default()).await?;
     game.with(|_: &mut Fuse, cx| cx.stack.stop("clock")).await?;
     game.step(200).await?;
-    blow(&mut game, Key::X, folder.path(), wound()).await.map(drop)
+    fault_and_replay(&mut game, Key::X, folder.path(), with_winder()).await.map(drop)
 }
 
 #[tokio::test]

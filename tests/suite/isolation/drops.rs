@@ -1,4 +1,4 @@
-//! A `Drop` that panics is a fault of the scene whose value it was, wherever the value is dropped.
+//! A `Drop` that panics is a fault of the scene that made the value, wherever it is dropped.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ impl Scene for Receiver {
 
 #[tokio::test]
 async fn a_value_that_is_never_delivered_or_started_is_dropped_safely() -> Outcome {
-    let deeds: [fn(&mut Cx); 7] = [
+    let actions: [fn(&mut Cx); 7] = [
         |cx| cx.stack.broadcast(BOMB),
         |cx| {
             let receiver = cx.stack.push(Receiver::default());
@@ -68,10 +68,10 @@ async fn a_value_that_is_never_delivered_or_started_is_dropped_safely() -> Outco
             cx.stack.change(BOMB);
         },
     ];
-    for deed in deeds {
+    for action in actions {
         let game = game().collect_faults().shared(Bomb { is_armed: false });
         let mut game = game.headless(Blank).await?;
-        game.cx(deed).await?;
+        game.cx(action).await?;
         game.step(3).await?;
         assert_one_fault(&mut game, "blank", FaultKind::Panic, "it went off");
     }

@@ -1,4 +1,5 @@
-//! Long runs leave nothing behind. Each has a process of its own, whose memory and threads it reads.
+//! Long runs leak nothing. Each test runs in a process of its own, so that it can measure the
+//! memory and the threads of that process.
 
 use std::process::Command;
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::Outcome;
 
-const ALONE: &str = "GREENROOM_TEST_IS_ALONE";
+const IN_OWN_PROCESS: &str = "GREENROOM_TEST_IS_ALONE";
 
 #[derive(Serialize, Deserialize)]
 struct Host {
@@ -44,6 +45,7 @@ impl Scene for Guest {
     }
 }
 
+/// The memory, threads and tokio tasks that the process holds.
 #[derive(Debug)]
 struct Footprint {
     kibibytes: u64,
@@ -79,15 +81,16 @@ impl Footprint {
     }
 }
 
-/// If it is not, this runs the test again in a process of its own, where it must pass.
-fn is_alone(test: &str) -> bool {
-    if std::env::var_os(ALONE).is_some() {
+/// Returns whether this process runs only this test. If not, first runs the test again in a process
+/// of its own, where it must pass.
+fn is_in_own_process(test: &str) -> bool {
+    if std::env::var_os(IN_OWN_PROCESS).is_some() {
         return true;
     }
     let mut again = Command::new(std::env::current_exe().unwrap());
     let output = again
         .args([test, "--nocapture"])
-        .env(ALONE, "1")
+        .env(IN_OWN_PROCESS, "1")
         .env("MALLOC_ARENA_MAX", "1")
         .output()
         .unwrap();
@@ -97,7 +100,7 @@ fn is_alone(test: &str) -> bool {
     false
 }
 
-async fn host() -> Result<Headless, Error> {
+async fn start_host() -> Result<Headless, Error> {
     crate::support::game()
         .scene::<Host>()
         .scene::<Guest>()
@@ -107,10 +110,10 @@ async fn host() -> Result<Headless, Error> {
 
 #[tokio::test]
 async fn a_hundred_thousand_pushes_and_pops_leave_nothing_behind() -> Outcome {
-    if !is_alone("a_hundred_thousand_pushes_and_pops") {
+    if !is_in_own_process("a_hundred_thousand_pushes_and_pops") {
         return Ok(());
     }
-    let (mut game, mut footprints) = (host().await?, Vec::new());
+    let (mut game, mut footprints) = (start_host().await?, Vec::new());
     for frames in [100, 900] {
         game.with(|host: &mut Host, _| host.guests_per_frame = 100).await?;
         game.step(frames).await?;
@@ -122,10 +125,10 @@ async fn a_hundred_thousand_pushes_and_pops_leave_nothing_behind() -> Outcome {
 
 #[tokio::test]
 async fn a_thousand_saves_and_loads_leave_nothing_behind() -> Outcome {
-    if !is_alone("a_thousand_saves_and_loads") {
+    if !is_in_own_process("a_thousand_saves_and_loads") {
         return Ok(());
     }
-    let (mut game, mut footprints) = (host().await?, Vec::new());
+    let (mut game, mut footprints) = (start_host().await?, Vec::new());
     game.with(|_: &mut Host, cx| {
         cx.world.spawn((Transform::at(0.0, 0.0), Body::dynamic(), Collider::circle(5.0)));
         cx.stack.push(Guest)

@@ -18,12 +18,12 @@ use crate::{
     support::{Log, Outcome},
 };
 
-fn breaks(_: &mut Cx) {
+fn panic_now(_: &mut Cx) {
     panic!("it broke");
 }
 
-/// What the level hears of the others' fates.
-async fn fates(game: &mut ProbeGame) -> Result<Log, Error> {
+/// Has the level log each restart, failure and exit of another scene that it is told of.
+async fn log_scene_failures(game: &mut ProbeGame) -> Result<Log, Error> {
     let log = Log::default();
     let [restarted, failed, exited] = [(); 3].map(|()| log.clone());
     game.in_level(|cx| {
@@ -39,7 +39,8 @@ async fn fates(game: &mut ProbeGame) -> Result<Log, Error> {
     Ok(log)
 }
 
-/// There must have been exactly one fault since the last call: this scene's, with these words.
+/// Asserts that there has been exactly one fault since the last call, of this scene and kind, and
+/// that its message contains `words`.
 #[track_caller]
 fn assert_one_fault(game: &mut Headless, scene: &str, kind: FaultKind, words: &str) {
     let faults = game.take_faults();
@@ -52,7 +53,7 @@ fn is_late(game: &Headless, name: &str) -> bool {
     game.scenes().iter().any(|scene| scene.name == name && scene.late)
 }
 
-/// The limit only keeps a failure from hanging the suite.
+/// Plays frames until `is_done`. The limit on frames only keeps a failure from hanging the suite.
 async fn step_until(game: &mut Headless, is_done: impl Fn(&Headless) -> bool) -> Outcome {
     for _ in 0..6_000 {
         if is_done(game) {
@@ -63,7 +64,7 @@ async fn step_until(game: &mut Headless, is_done: impl Fn(&Headless) -> bool) ->
     panic!("it never came to that. The stack is {:?}", game.stack());
 }
 
-/// Blocks whoever passes it until it is dropped, so that no thread outlives its test.
+/// Makes closures that block until the gate is dropped, so that no stuck thread outlives its test.
 #[derive(Default)]
 struct Gate(Arc<(Mutex<bool>, Condvar)>);
 

@@ -1,19 +1,19 @@
-//! The rules for a late scene, with stalls that `Headless` plans.
+//! The rules for a late scene. These stalls are simulated with `Headless::stall`.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{assert_one_fault, breaks, fates, is_late};
+use super::{assert_one_fault, is_late, log_scene_failures, panic_now};
 use crate::{
     probes::*,
     support::{Outcome, assert_fails, game},
 };
 
-/// Ten frames.
-const A_WHILE: f32 = 10.0 / 60.0;
-const FOR_EVER: f32 = 60.0;
+const TEN_FRAMES: f32 = 10.0 / 60.0;
+/// A stall, in seconds, that lasts longer than the game waits before it removes a scene.
+const PAST_REMOVAL: f32 = 60.0;
 
-/// [level, hud], where the HUD has just become late.
+/// Starts a level under a HUD, and plays the frame in which the HUD becomes late.
 async fn with_late_hud(seconds: f32) -> Result<ProbeGame, Error> {
     let mut game =
         ProbeGame::stacked(game().collect_faults().stall_limits(0.25, 30.0), &["hud"]).await?;
@@ -29,7 +29,7 @@ async fn wait_for_removal(game: &mut ProbeGame) -> Outcome {
 
 #[tokio::test]
 async fn frames_go_on_with_a_late_scenes_last_picture_and_it_rejoins_with_its_mail() -> Outcome {
-    let mut game = with_late_hud(A_WHILE).await?;
+    let mut game = with_late_hud(TEN_FRAMES).await?;
     for number in 0..9 {
         game.step_with("level", move |cx| cx.stack.send("hud", Letter(number))).await?;
         assert!(is_late(&game, "hud"));
@@ -49,7 +49,7 @@ async fn frames_go_on_with_a_late_scenes_last_picture_and_it_rejoins_with_its_ma
 #[tokio::test]
 async fn what_a_late_scene_asked_for_is_applied_when_it_is_back() -> Outcome {
     let mut game = ProbeGame::stacked(game().collect_faults(), &["hud", "music"]).await?;
-    game.stall("hud", A_WHILE);
+    game.stall("hud", TEN_FRAMES);
     game.step_with("hud", |cx| (cx.stack.push(Banner), cx.stack.send("music", Letter(1)))).await?;
     game.step_with("music", |cx| cx.stack.close()).await?;
     game.step(8).await?;
@@ -61,9 +61,9 @@ async fn what_a_late_scene_asked_for_is_applied_when_it_is_back() -> Outcome {
 }
 
 #[tokio::test]
-async fn a_scene_that_stays_away_is_removed_without_hooks_and_the_others_hear_of_it() -> Outcome {
-    let mut game = with_late_hud(FOR_EVER).await?;
-    let heard = fates(&mut game).await?;
+async fn a_scene_that_stays_late_is_removed_without_hooks_and_the_others_hear_of_it() -> Outcome {
+    let mut game = with_late_hud(PAST_REMOVAL).await?;
+    let heard = log_scene_failures(&mut game).await?;
     game.step_by(29.9).await?;
     assert_eq!(game.stack(), ["level", "hud"]);
     game.step_by(0.2).await?;
@@ -75,7 +75,7 @@ async fn a_scene_that_stays_away_is_removed_without_hooks_and_the_others_hear_of
 
 #[tokio::test]
 async fn a_request_that_needs_a_late_scene_waits_with_those_behind_it_and_counts_once() -> Outcome {
-    let mut game = with_late_hud(A_WHILE).await?;
+    let mut game = with_late_hud(TEN_FRAMES).await?;
     game.always("level", Hook::Update, |cx| {
         if cx.stack.contains("hud") {
             cx.stack.pop();
@@ -93,7 +93,7 @@ async fn a_request_that_needs_a_late_scene_waits_with_those_behind_it_and_counts
 
 #[tokio::test]
 async fn a_request_waits_until_the_late_scene_is_removed() -> Outcome {
-    let mut game = with_late_hud(FOR_EVER).await?;
+    let mut game = with_late_hud(PAST_REMOVAL).await?;
     game.step_with("level", |cx| cx.stack.go(Title)).await?;
     wait_for_removal(&mut game).await?;
     assert_eq!(game.take_hooks(), ["exit level", "enter title"]);
@@ -102,7 +102,7 @@ async fn a_request_waits_until_the_late_scene_is_removed() -> Outcome {
 
 #[tokio::test]
 async fn a_menu_opens_over_a_late_scene_which_is_paused_when_it_is_back() -> Outcome {
-    let mut game = with_late_hud(A_WHILE).await?;
+    let mut game = with_late_hud(TEN_FRAMES).await?;
     game.step_with("level", |cx| (cx.stack.push(Menu), cx.stack.set_time_scale("hud", 0.5)))
         .await?;
     assert_eq!(game.take_hooks(), ["enter menu", "pause level"]);
@@ -115,14 +115,14 @@ async fn a_menu_opens_over_a_late_scene_which_is_paused_when_it_is_back() -> Out
 
 #[tokio::test]
 async fn a_save_and_a_load_wait_for_a_late_scene() -> Outcome {
-    let mut game = with_late_hud(A_WHILE).await?;
+    let mut game = with_late_hud(TEN_FRAMES).await?;
     game.step_with("level", |cx| (cx.saves.save("slot"), cx.stack.push(Banner))).await?;
     game.step(8).await?;
     assert!(!game.has_save("slot"));
     game.step(2).await?;
     assert_eq!((game.has_save("slot"), game.stack()), (true, vec!["level", "hud", "banner"]));
 
-    game.stall("banner", A_WHILE);
+    game.stall("banner", TEN_FRAMES);
     game.step_with("level", |cx| cx.saves.load("slot")).await?;
     game.step(9).await?;
     assert_eq!(game.stack(), ["level", "hud", "banner"]);
@@ -135,7 +135,7 @@ async fn a_save_and_a_load_wait_for_a_late_scene() -> Outcome {
 async fn a_save_that_waited_for_a_removed_scene_fails_and_the_slot_keeps_the_game() -> Outcome {
     let mut game = ProbeGame::stacked(game().collect_faults(), &["hud"]).await?;
     game.save("slot").await?;
-    game.stall("hud", FOR_EVER);
+    game.stall("hud", PAST_REMOVAL);
     game.step_with("level", |cx| cx.saves.save("slot")).await?;
     wait_for_removal(&mut game).await?;
     assert!(game.take_warnings()[0].contains("The slot is as it was"));
@@ -147,12 +147,12 @@ async fn a_save_that_waited_for_a_removed_scene_fails_and_the_slot_keeps_the_gam
 #[tokio::test]
 async fn a_late_enter_holds_its_transition_and_a_failed_one_leaves_the_old_scene() -> Outcome {
     for (seconds, panics, last) in
-        [(1.0, false, "title"), (1.0, true, "level"), (FOR_EVER, false, "level")]
+        [(1.0, false, "title"), (1.0, true, "level"), (PAST_REMOVAL, false, "level")]
     {
         let mut game = ProbeGame::stacked(game().collect_faults(), &[]).await?;
         game.stall("title", seconds);
         game.once("title", Hook::Enter, move |cx| {
-            (cx.stack.launch(Hud), panics.then(|| breaks(cx)))
+            (cx.stack.launch(Hud), panics.then(|| panic_now(cx)))
         });
         game.step_with("level", |cx| cx.stack.with(Transition::fade(0.1)).go(Title)).await?;
         assert_one_fault(&mut game, "title", FaultKind::Stall, "`enter`");
@@ -174,7 +174,7 @@ async fn a_late_exit_frees_the_stack_at_once_and_its_data_is_still_written() -> 
     game.once("menu", Hook::Exit, |cx| cx.saves.set_data("volume", &3));
     game.in_level(|cx| cx.stack.send("level", Letter(1))).await?;
     game.once("level", Hook::Mail, |cx| cx.stack.stop("menu"));
-    game.stall("menu", A_WHILE);
+    game.stall("menu", TEN_FRAMES);
     game.step(1).await?;
     assert_one_fault(&mut game, "menu", FaultKind::Stall, "`exit`");
     assert_eq!(game.probe_frame().await?.got_input, ["level"]);
@@ -185,11 +185,11 @@ async fn a_late_exit_frees_the_stack_at_once_and_its_data_is_still_written() -> 
 
 #[tokio::test]
 async fn two_scenes_that_are_late_in_turn_do_not_keep_a_save_waiting() -> Outcome {
-    let mut game = with_late_hud(A_WHILE).await?;
+    let mut game = with_late_hud(TEN_FRAMES).await?;
     game.step_with("level", |cx| cx.stack.push(Music)).await?;
     for _ in 0..10 {
-        game.stall("hud", A_WHILE);
-        game.stall("music", A_WHILE);
+        game.stall("hud", TEN_FRAMES);
+        game.stall("music", TEN_FRAMES);
     }
     game.step(3).await?;
     game.step_with("level", |cx| cx.saves.save("slot")).await?;
@@ -227,7 +227,7 @@ struct Cover;
 impl Scene for Cover {
     const NAME: &str = "cover";
 
-    // In a frame, since nothing is late between two.
+    // The pop is made during a frame, since no scene can become late between two frames.
     fn wire(wire: &mut Wire<Self>) {
         wire.on_press(Key::Escape, |_, cx| cx.stack.pop());
     }
@@ -244,7 +244,7 @@ async fn a_scene_that_is_late_as_it_comes_back_into_view_goes_on_as_after_a_load
 
     let mut hashes = Vec::new();
     for _ in ["untouched", "loaded"] {
-        game.stall("lobby", A_WHILE);
+        game.stall("lobby", TEN_FRAMES);
         game.tap(Key::Escape).await?;
         game.step(2).await?;
         assert!(game.scenes()[0].late);

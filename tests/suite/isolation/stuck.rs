@@ -14,13 +14,14 @@ use crate::{
 /// Long enough that a busy machine does not make a healthy scene look stuck.
 const LIMIT: f32 = 2.0;
 
-fn watched() -> Game {
+fn game_with_watchdog() -> Game {
     Game::new("test").stall_limits(0.5, LIMIT)
 }
 
 #[tokio::test]
 async fn headless_waits_then_returns_an_error_and_stays_usable() -> Outcome {
-    let (mut game, gate) = (ProbeGame::stacked(watched(), &["hud"]).await?, Gate::default());
+    let (mut game, gate) =
+        (ProbeGame::stacked(game_with_watchdog(), &["hud"]).await?, Gate::default());
     let stuck = game.step_with("hud", gate.hook()).await;
     assert_fails(stuck, &["\"hud\"", "did not return from its frame", "removed", "endless loop"]);
     assert_eq!((game.frames(), game.stack()), (1, vec!["level"]));
@@ -77,7 +78,8 @@ async fn more_stuck_scenes_than_workers_do_not_end_the_game() -> Outcome {
 
 #[tokio::test]
 async fn with_no_worker_left_the_game_ends_with_a_message() -> Outcome {
-    let (mut game, gate) = (ProbeGame::stacked(watched().workers(1), &[]).await?, Gate::default());
+    let (mut game, gate) =
+        (ProbeGame::stacked(game_with_watchdog().workers(1), &[]).await?, Gate::default());
     assert_fails(
         game.step_with("level", gate.hook()).await,
         &["every worker", "\"level\"", "`workers`"],
@@ -88,7 +90,7 @@ async fn with_no_worker_left_the_game_ends_with_a_message() -> Outcome {
 
 #[tokio::test]
 async fn quitting_works_with_a_stuck_exit_and_the_others_data_is_written() -> Outcome {
-    let mut game = ProbeGame::stacked(watched().collect_faults(), &["hud"]).await?;
+    let mut game = ProbeGame::stacked(game_with_watchdog().collect_faults(), &["hud"]).await?;
     let gate = Gate::default();
     game.once("hud", Hook::Exit, gate.hook());
     game.once("level", Hook::Exit, |cx| cx.saves.set_data("best", &9));
@@ -115,13 +117,14 @@ async fn a_first_scene_that_never_enters_is_an_error() {
     }
 
     let gate = Gate::default();
-    let started = watched().headless(Stuck { block: Some(Box::new(gate.blocker())) }).await;
+    let started =
+        game_with_watchdog().headless(Stuck { block: Some(Box::new(gate.blocker())) }).await;
     assert_fails(started, &["\"stuck\"", "did not return from `enter`"]);
 }
 
 #[tokio::test]
 async fn a_stuck_shared_update_is_dropped() -> Outcome {
-    let mut game = ProbeGame::stacked(watched().shared(0_u32), &[]).await?;
+    let mut game = ProbeGame::stacked(game_with_watchdog().shared(0_u32), &[]).await?;
     let gate = Gate::default();
     let block = gate.blocker();
     let updated = game.in_level(|cx| {
@@ -148,7 +151,8 @@ async fn a_scene_stuck_in_a_save_or_a_load_fails_only_that() -> Outcome {
         }
     }
 
-    /// A load makes its value anew, so it finds the gate here.
+    /// A load makes a new `Sleeper` from data, so the scene can reach the gate only through a
+    /// static.
     static BLOCK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
     #[derive(Serialize, Deserialize)]
@@ -163,7 +167,7 @@ async fn a_scene_stuck_in_a_save_or_a_load_fails_only_that() -> Outcome {
         }
     }
 
-    let game = watched().collect_faults().scene::<Sleeper>();
+    let game = game_with_watchdog().collect_faults().scene::<Sleeper>();
     let (mut game, gate) = (ProbeGame::stacked(game, &["hud", "sleeper"]).await?, Gate::default());
     BLOCK.get_or_init(|| Box::new(gate.blocker()));
     game.save("slot").await?;

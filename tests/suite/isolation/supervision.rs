@@ -1,9 +1,9 @@
-//! What follows a panic, as the scene chooses.
+//! What follows a panic, as the scene's `ON_PANIC` chooses: a restart, a checkpoint or a stop.
 
 use greenroom::{Limit, MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{assert_one_fault, breaks, fates};
+use super::{assert_one_fault, log_scene_failures, panic_now};
 use crate::{
     probes::*,
     support::{Blank, InScene, Outcome, assert_fails, game},
@@ -24,7 +24,7 @@ impl Scene for Hoard {
     const ON_PANIC: OnPanic = OnPanic::CHECKPOINT.at_most(2, 1.0);
 
     fn wire(wire: &mut Wire<Self>) {
-        wire.on(|_, cx, _: &Coin| breaks(cx));
+        wire.on(|_, cx, _: &Coin| panic_now(cx));
     }
 
     fn enter(&mut self, cx: &mut Cx) {
@@ -47,7 +47,7 @@ fn hoard_game() -> Game {
     game().scene::<Hoard>().collect_faults()
 }
 
-/// Its count, its coins' sum, and how far its body has fallen.
+/// Returns the hoard's count, the sum of its coins, and how far its body has fallen.
 async fn contents(game: &mut Headless) -> Result<(u32, u32, f32), Error> {
     game.with(|hoard: &mut Hoard, cx| {
         let fallen = cx.world.iter::<&Transform>().map(|(_, at)| at.pos.y).sum();
@@ -68,9 +68,9 @@ async fn checkpoint(game: &mut Headless) -> Outcome {
 #[tokio::test]
 async fn a_restarted_scene_exits_and_enters_again_with_its_id_its_place_and_its_mail() -> Outcome {
     let mut game = ProbeGame::stacked(game().collect_faults(), &["phoenix", "hud"]).await?;
-    let (before, heard) = (game.scenes().to_vec(), fates(&mut game).await?);
+    let (before, heard) = (game.scenes().to_vec(), log_scene_failures(&mut game).await?);
     game.once("level", Hook::Update, |cx| cx.stack.send("phoenix", Letter(7)));
-    game.step_with("phoenix", breaks).await?;
+    game.step_with("phoenix", panic_now).await?;
     assert_eq!(game.take_hooks(), ["exit phoenix", "enter phoenix"]);
     assert_eq!(game.take_calls("phoenix", Hook::Exit), ["Panicked Some(\"phoenix\")"]);
     assert_eq!((game.scenes(), game.texts().len()), (&before[..], 3));
@@ -86,7 +86,7 @@ async fn a_restarted_scene_exits_and_enters_again_with_its_id_its_place_and_its_
 async fn a_panic_in_any_hook_restarts_the_scene_and_a_paused_one_is_paused_again() -> Outcome {
     for hook in [Hook::FixedUpdate, Hook::Press, Hook::Mail, Hook::Pause, Hook::Resume] {
         let mut game = ProbeGame::stacked(game().collect_faults(), &["phoenix"]).await?;
-        game.once("phoenix", hook, breaks);
+        game.once("phoenix", hook, panic_now);
         game.in_level(|cx| cx.stack.send("phoenix", Letter(1))).await?;
         game.tap(Key::Space).await?;
         game.in_level(|cx| cx.stack.pause("phoenix")).await?;
@@ -101,8 +101,8 @@ async fn a_panic_in_any_hook_restarts_the_scene_and_a_paused_one_is_paused_again
 async fn a_panic_that_the_new_enter_sets_off_restarts_the_scene_again() -> Outcome {
     let mut game = ProbeGame::stacked(game().collect_faults(), &["phoenix"]).await?;
     game.once("phoenix", Hook::Enter, |cx| cx.events.emit(Letter(1)));
-    game.once("phoenix", Hook::Mail, breaks);
-    game.step_with("phoenix", breaks).await?;
+    game.once("phoenix", Hook::Mail, panic_now);
+    game.step_with("phoenix", panic_now).await?;
     assert_eq!(game.take_hooks(), ["exit phoenix", "enter phoenix"].repeat(2));
     Ok(())
 }
@@ -128,7 +128,7 @@ async fn what_a_restarted_scene_starts_gets_a_new_id_and_its_old_tasks_end() -> 
     game.with(|_: &mut Phoenix, cx| cx.tasks.spawn(work)).await?;
     let first = game.with(|_: &mut Phoenix, cx| cx.stack.push(Banner)).await?;
     assert!(ended.try_recv().is_err_and(|it| it.to_string().contains("empty")));
-    game.step_with("phoenix", breaks).await?;
+    game.step_with("phoenix", panic_now).await?;
     assert_ne!(game.with(|_: &mut Phoenix, cx| cx.stack.push(Banner)).await?, first);
     ended.await.unwrap_err();
     Ok(())
@@ -137,9 +137,9 @@ async fn what_a_restarted_scene_starts_gets_a_new_id_and_its_old_tasks_end() -> 
 #[tokio::test]
 async fn a_scene_that_stops_is_heard_of_so_a_game_can_show_an_error_scene() -> Outcome {
     let mut game = ProbeGame::stacked(game().collect_faults(), &["quitter"]).await?;
-    let heard = fates(&mut game).await?;
+    let heard = log_scene_failures(&mut game).await?;
     game.in_level(|cx| cx.events.listen(|cx, _: &SceneFailed| cx.stack.push(Dialog))).await?;
-    game.step_with("quitter", breaks).await?;
+    game.step_with("quitter", panic_now).await?;
     assert_eq!(game.take_calls("quitter", Hook::Exit), ["Panicked None"]);
     game.step(1).await?;
     assert_eq!(heard.take(), ["quitter exited", "quitter failed: Panic"]);
@@ -150,9 +150,9 @@ async fn a_scene_that_stops_is_heard_of_so_a_game_can_show_an_error_scene() -> O
 #[tokio::test]
 async fn a_scene_that_cannot_enter_again_is_gone_with_one_exit() -> Outcome {
     let mut game = ProbeGame::stacked(game().collect_faults(), &["phoenix"]).await?;
-    let heard = fates(&mut game).await?;
-    game.always("phoenix", Hook::Enter, |cx| (cx.stack.push(Menu), breaks(cx)));
-    game.step_with("phoenix", breaks).await?;
+    let heard = log_scene_failures(&mut game).await?;
+    game.always("phoenix", Hook::Enter, |cx| (cx.stack.push(Menu), panic_now(cx)));
+    game.step_with("phoenix", panic_now).await?;
     game.step(1).await?;
     assert_eq!(
         (game.take_hooks(), game.stack()),
@@ -167,7 +167,7 @@ async fn a_scene_stopped_under_a_transition_does_not_make_another_go_in_its_plac
     let mut game =
         ProbeGame::stacked(game().collect_faults(), &["quitter", "hud", "music"]).await?;
     game.step_with("hud", |cx| cx.stack.with(Transition::fade(0.2)).change(Banner)).await?;
-    game.step_with("quitter", breaks).await?;
+    game.step_with("quitter", panic_now).await?;
     game.step(20).await?;
     assert_eq!(game.stack(), ["level", "banner", "music"]);
     Ok(())
@@ -197,7 +197,7 @@ async fn a_checkpoint_is_not_taken_of_a_frame_that_panics() -> Outcome {
     game.step(1).await?;
     checkpoint(&mut game).await?;
     game.with(|_: &mut Hoard, cx| {
-        cx.timers.call_after(0.05, |cx| (cx.saves.checkpoint(), breaks(cx)).0)
+        cx.timers.call_after(0.05, |cx| (cx.saves.checkpoint(), panic_now(cx)).0)
     })
     .await?;
     game.step(3).await?;
@@ -265,7 +265,7 @@ async fn a_save_in_the_frame_that_a_scene_fails_leaves_the_players_slot_alone() 
     let mut game = ProbeGame::stacked(game().collect_faults(), &["quitter"]).await?;
     game.save("slot").await?;
     game.once("level", Hook::Update, |cx| cx.saves.save("slot"));
-    game.step_with("quitter", breaks).await?;
+    game.step_with("quitter", panic_now).await?;
     game.step(2).await?;
     assert!(game.take_warnings()[0].contains("\"quitter\" has failed"));
     game.load("slot").await?;

@@ -1,24 +1,25 @@
-//! A behaviour, on a ball that falls to a floor.
+//! A behaviour whose hooks report to the checker and panic at random. One critter in three is also
+//! a ball that falls to a floor, so that there are contacts.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{dice::Dice, hook::Hook, journal::journal, lives::Life};
+use super::{checker::checker, hook::Hook, lifecycles::InstanceId, rng::Rng};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Critter {
-    dice: Dice,
+    rng: Rng,
     may_fail: bool,
     #[serde(skip)]
-    life: Option<Life>,
+    instance: Option<InstanceId>,
     #[serde(skip)]
     fails_to_restore: bool,
 }
 
 impl Critter {
-    pub(super) fn spawn(life: Life, mut dice: Dice, may_fail: bool, cx: &mut Cx) {
-        let has_body = dice.one_in(3);
-        let critter = Self { dice, may_fail, life: Some(life), fails_to_restore: false };
+    pub(super) fn spawn(instance: InstanceId, mut rng: Rng, may_fail: bool, cx: &mut Cx) {
+        let has_body = rng.one_in(3);
+        let critter = Self { rng, may_fail, instance: Some(instance), fails_to_restore: false };
         let place = Transform::at(cx.rng.range(0.0..20.0), 0.0);
         let critter = cx.world.spawn((place, critter));
         if has_body {
@@ -34,15 +35,16 @@ impl Critter {
         }
     }
 
-    pub(super) fn adopt(&mut self, life: Life, fails_to_restore: bool) {
-        (self.life, self.fails_to_restore) = (Some(life), fails_to_restore);
+    /// Sets the fields that a save leaves out. The scene calls this from `restored`.
+    pub(super) fn attach_to(&mut self, instance: InstanceId, fails_to_restore: bool) {
+        (self.instance, self.fails_to_restore) = (Some(instance), fails_to_restore);
     }
 
     fn on(&mut self, hook: Hook) {
-        let mix = journal().ran(self.life.expect("its scene has adopted it"), hook);
-        let odds = mix.filter(|_| self.may_fail).map(|mix| mix.panic_odds);
-        if odds.is_some_and(|odds| self.dice.below(odds) < hook.eagerness().pow(2)) {
-            hook.panic(self.life);
+        let settings = checker().ran(self.instance.expect("its scene has adopted it"), hook);
+        let odds = settings.filter(|_| self.may_fail).map(|settings| settings.panic_odds);
+        if odds.is_some_and(|odds| self.rng.below(odds) < hook.weight().pow(2)) {
+            hook.panic(self.instance);
         }
     }
 }
@@ -53,21 +55,21 @@ impl Behaviour for Critter {
     }
 
     fn restored(&mut self, _: &mut Cx, _: Entity) {
-        journal().ran(self.life.expect("its scene has adopted it"), Hook::BehaviourRestored);
+        checker().ran(self.instance.expect("its scene has adopted it"), Hook::BehaviourRestored);
         if self.fails_to_restore {
-            Hook::BehaviourRestored.panic(self.life);
+            Hook::BehaviourRestored.panic(self.instance);
         }
     }
 
     fn fixed_update(&mut self, cx: &mut Cx, _: Entity) {
-        self.dice.stir(cx.time.game_elapsed().to_bits());
+        self.rng.mix_in(cx.time.game_elapsed().to_bits());
         self.on(Hook::BehaviourFixedUpdate);
     }
 
     fn update(&mut self, cx: &mut Cx, me: Entity) {
-        self.dice.stir(cx.time.game_elapsed().to_bits());
+        self.rng.mix_in(cx.time.game_elapsed().to_bits());
         self.on(Hook::BehaviourUpdate);
-        if self.dice.one_in(25) {
+        if self.rng.one_in(25) {
             cx.world.destroy(me);
         }
     }

@@ -1,8 +1,8 @@
 //! The places where a game's code runs.
 
-use super::{journal::journal, lives::Life};
+use super::{checker::checker, lifecycles::InstanceId};
 
-/// In the message of every panic that the simulation causes, and of no other.
+/// This word is in the message of every panic that the simulation causes, and of no other.
 pub(super) const INJECTED: &str = "injected";
 
 named! {
@@ -14,8 +14,9 @@ named! {
 }
 
 impl Hook {
-    /// How many times more readily than an update it does something, since it runs more seldom.
-    pub(super) fn eagerness(self) -> usize {
+    /// Scales the chance that this hook acts or panics. Hooks that run less often than `update`
+    /// weigh more, so that they are exercised too.
+    pub(super) fn weight(self) -> usize {
         match self {
             Self::FrameStart | Self::FixedUpdate | Self::Update => 1,
             Self::BehaviourFixedUpdate | Self::BehaviourUpdate | Self::Announcement => 1,
@@ -28,9 +29,10 @@ impl Hook {
         format!("{INJECTED} in <{}>", self.name())
     }
 
-    pub(super) fn panic(self, life: Option<Life>) -> ! {
-        journal().panicked(life, self);
-        // Unlike `panic!`, it takes no backtrace, which would be most of the simulation's time.
+    pub(super) fn panic(self, instance: Option<InstanceId>) -> ! {
+        checker().panicked(instance, self);
+        // Unlike `panic!`, this takes no backtrace. Backtraces would be most of the simulation's
+        // time.
         std::panic::resume_unwind(Box::new(self.message()))
     }
 }

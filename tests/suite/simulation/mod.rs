@@ -1,6 +1,15 @@
-//! A seeded simulation: generated games in which everything goes wrong, and what must hold even so.
+//! A seeded simulation: generated games in which everything goes wrong, and rules that must hold
+//! even so.
+//!
+//! `seeds` has the tests. Each seed becomes a `plan`, which `compare` plays several times, through
+//! `run` and `player`. The game's `scenes` perform random `actions` and panic at random. They tell
+//! the `checker` all that they do, and it applies the rules in `lifecycles` and `mail`.
+//!
+//! A seed repeats its game only while random numbers are drawn in the same order. Adding or moving
+//! a draw, or reordering the variants of `Hook` or `Action`, changes what the regression seeds
+//! play.
 
-/// An enum whose variants can be listed and named, so that each can be counted.
+/// Declares an enum whose variants can be listed and named, so that each can be counted.
 macro_rules! named {
     ($kind:ident: $all:ident [$($variant:ident)*]) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,18 +30,18 @@ macro_rules! named {
     };
 }
 
-mod cast;
+mod actions;
+mod checker;
+mod compare;
 mod critter;
-mod deeds;
-mod dice;
+mod faulty_io;
 mod hook;
-mod journal;
-mod lives;
-mod mind;
-mod outside;
+mod lifecycles;
+mod mail;
 mod plan;
-mod play;
-mod post;
+mod player;
+mod rng;
 mod run;
+mod scene_state;
+mod scenes;
 mod seeds;
-mod trial;

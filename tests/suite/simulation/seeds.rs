@@ -1,21 +1,21 @@
-//! Which seeds are tried, and in what process.
+//! The simulation's tests: which seeds they try, and the process that they run in.
 
 use std::{env, ops::Range, process::Command};
 
 use super::{
-    deeds::{Deed, LOW_LIMITS},
+    actions::{Action, LOW_LIMITS},
+    checker::{Counts, checker},
+    compare::{FrameCounts, try_seed},
+    faulty_io::StorageFault,
     hook::Hook,
-    journal::{Counts, journal},
-    outside::Trouble,
-    trial::{Frames, try_seed},
 };
 
-const FIXED_SET: Range<u64> = 0..64;
-/// Few games quit by themselves, and none of the fixed set does.
-const QUITS: u64 = 104;
+const DEFAULT_SEEDS: Range<u64> = 0..64;
+/// A seed whose game quits by itself. Few do, and none of the default seeds does.
+const SEED_THAT_QUITS: u64 = 104;
 const FRAMES: u32 = 500;
-/// Seeds that once failed, with their frames.
-const KEPT: &[(u64, u32)] = &[
+/// Seeds that once failed, each with the number of frames to play.
+const REGRESSION_SEEDS: &[(u64, u32)] = &[
     (1022, 2_000),
     (2312, 1_000),
     (2406, 1_000),
@@ -29,34 +29,36 @@ const KEPT: &[(u64, u32)] = &[
     (20390, 1_000),
     (52852, 1_000),
 ];
-const IS_ALONE: &str = "GREENROOM_SIMULATION_IS_ALONE";
+const IN_OWN_PROCESS: &str = "GREENROOM_SIMULATION_IS_ALONE";
 
 #[test]
 fn generated_games_keep_every_rule() {
-    alone("generated_games_keep_every_rule", || match env::var("SEEDS") {
+    in_own_process("generated_games_keep_every_rule", || match env::var("SEEDS") {
         Ok(seeds) => {
             let (first, end) =
                 seeds.split_once("..").map_or((&*seeds, None), |(a, b)| (a, Some(b)));
             let seeds = number(first)..end.map_or(number::<u64>(first) + 1, number);
             assert!(!seeds.is_empty(), "SEEDS is an empty range");
-            journal().is_traced = end.is_none();
+            checker().is_traced = end.is_none();
             let length = env::var("FRAMES").map_or(FRAMES, |frames| number(&frames));
             try_seeds(seeds.map(|seed| (seed, length)));
         }
         Err(_) => assert_everything_happened(&try_seeds(
-            FIXED_SET.chain([QUITS]).map(|seed| (seed, FRAMES)),
+            DEFAULT_SEEDS.chain([SEED_THAT_QUITS]).map(|seed| (seed, FRAMES)),
         )),
     });
 }
 
 #[test]
 fn seeds_that_once_failed_keep_every_rule() {
-    alone("seeds_that_once_failed_keep_every_rule", || drop(try_seeds(KEPT.iter().copied())));
+    in_own_process("seeds_that_once_failed_keep_every_rule", || {
+        drop(try_seeds(REGRESSION_SEEDS.iter().copied()))
+    });
 }
 
 fn try_seeds(seeds: impl IntoIterator<Item = (u64, u32)>) -> Counts {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
-    let (mut frames, mut failed) = (Frames::default(), Vec::new());
+    let (mut frames, mut failed) = (FrameCounts::default(), Vec::new());
     for (seed, length) in seeds {
         if let Err(why) = runtime.block_on(try_seed(seed, length, &mut frames)) {
             println!(
@@ -66,14 +68,16 @@ fn try_seeds(seeds: impl IntoIterator<Item = (u64, u32)>) -> Counts {
             failed.push(seed);
         }
     }
-    let (counts, Frames { generated, repeated }) = (std::mem::take(&mut journal().counts), frames);
-    counts.iter().for_each(|((sort, name), count)| println!("{count:>10} {sort}: {name}"));
+    let (counts, FrameCounts { generated, repeated }) =
+        (std::mem::take(&mut checker().counts), frames);
+    counts.iter().for_each(|((category, name), count)| println!("{count:>10} {category}: {name}"));
     println!("{generated} frames in first runs, and {repeated} in repeats and replays");
     assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     counts
 }
 
-/// So that a change cannot leave the simulation passing with nothing to judge.
+/// Checks that each kind of event really happened, so that a change cannot leave the simulation
+/// passing with nothing to check.
 fn assert_everything_happened(counts: &Counts) {
     let compared = [
         "the other executor",
@@ -87,8 +91,8 @@ fn assert_everything_happened(counts: &Counts) {
     let heard = ["restarted", "failed", "focus", "saved", "loaded", "save failed", "quitting"];
     let wanted = [
         ("panic", Hook::ALL.map(Hook::name).to_vec()),
-        ("deed", Deed::SOMETIMES.map(Deed::name).to_vec()),
-        ("storage", Trouble::ALL.map(Trouble::name).to_vec()),
+        ("deed", Action::SOMETIMES.map(Action::name).to_vec()),
+        ("storage", StorageFault::ALL.map(StorageFault::name).to_vec()),
         ("fault", LOW_LIMITS.map(|(_, name, _)| name).to_vec()),
         ("fault", vec!["late", "removed", "asset", "misuse", "panic"]),
         ("asset", vec!["loaded", "failed", "slow"]),
@@ -98,21 +102,22 @@ fn assert_everything_happened(counts: &Counts) {
         ("heard", heard.to_vec()),
         ("compared", compared.to_vec()),
     ];
-    let wanted =
-        wanted.into_iter().flat_map(|(sort, all)| all.into_iter().map(move |it| (sort, it)));
+    let wanted = wanted
+        .into_iter()
+        .flat_map(|(category, all)| all.into_iter().map(move |it| (category, it)));
     let missing: Vec<_> = wanted.filter(|it| !counts.contains_key(it)).collect();
     assert!(missing.is_empty(), "these never happened: {missing:?}");
 }
 
-/// Has the test binary run this test again by itself, since it counts the process's threads and its
-/// journal is a static.
-fn alone(test: &str, body: impl FnOnce()) {
-    if env::var_os(IS_ALONE).is_some() {
+/// Has the test binary run this test again by itself, since the simulation counts the process's
+/// threads and its checker is a static.
+fn in_own_process(test: &str, body: impl FnOnce()) {
+    if env::var_os(IN_OWN_PROCESS).is_some() {
         return body();
     }
     let (_, module) = module_path!().split_once("::").unwrap();
     let mut command = Command::new(env::current_exe().unwrap());
-    command.args([&format!("{module}::{test}"), "--exact", "--nocapture"]).env(IS_ALONE, "1");
+    command.args([&format!("{module}::{test}"), "--exact", "--nocapture"]).env(IN_OWN_PROCESS, "1");
     if env::var_os("SEEDS").is_some() {
         return assert!(command.status().unwrap().success(), "the simulation failed");
     }

@@ -1,4 +1,4 @@
-//! From real frames to fixed steps.
+//! How frames of any length become fixed steps.
 
 use greenroom::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Which crate may lean on which.
+//! Which crate may depend on which.
 
 use std::{
     collections::BTreeSet,
@@ -11,7 +11,7 @@ pub(super) fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// The names of what a build of this package compiles, directly or not.
+/// The names of the packages that a build of this package compiles, directly or not.
 fn dependencies(package: &str, options: &[&str]) -> BTreeSet<String> {
     let tree = Command::new(env!("CARGO"))
         .current_dir(workspace())
@@ -65,7 +65,7 @@ fn examples_and_tests_use_only_the_public_crate() {
     }
 }
 
-/// The file itself, or all those under the folder.
+/// The Rust files under this folder, or the path itself if it is a Rust file.
 pub(super) fn rust_files(path: &Path) -> Vec<PathBuf> {
     if path.is_dir() {
         fs::read_dir(path).unwrap().flat_map(|it| rust_files(&it.unwrap().path())).collect()
@@ -74,7 +74,7 @@ pub(super) fn rust_files(path: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// Without its comments.
+/// The file's text, without the lines that are comments.
 pub(super) fn code_of(file: &Path) -> String {
     let source = fs::read_to_string(file).unwrap();
     source.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect()

@@ -27,7 +27,7 @@ impl Scene for Observer {
     }
 }
 
-async fn observed() -> Result<(ProbeGame, Log), Error> {
+async fn game_with_observer() -> Result<(ProbeGame, Log), Error> {
     let log = Log::default();
     let mut game =
         ProbeGame::start(game().collect_faults().global(Observer { log: log.clone() }), Level)
@@ -39,7 +39,7 @@ async fn observed() -> Result<(ProbeGame, Log), Error> {
 
 #[tokio::test]
 async fn entries_and_exits_are_announced_in_the_next_frame() -> Outcome {
-    let (mut game, log) = observed().await?;
+    let (mut game, log) = game_with_observer().await?;
     game.step_with("level", |cx| cx.stack.go(Title)).await?;
     assert_eq!(log.take(), NOTHING);
     game.step(1).await?;
@@ -49,7 +49,7 @@ async fn entries_and_exits_are_announced_in_the_next_frame() -> Outcome {
 
 #[tokio::test]
 async fn only_a_change_of_focus_is_announced() -> Outcome {
-    let (mut game, log) = observed().await?;
+    let (mut game, log) = game_with_observer().await?;
     for focused in [true, false, false, true] {
         game.set_focus(focused);
         game.step(1).await?;
@@ -61,7 +61,7 @@ async fn only_a_change_of_focus_is_announced() -> Outcome {
 
 #[tokio::test]
 async fn a_fault_is_announced_once() -> Outcome {
-    let (mut game, log) = observed().await?;
+    let (mut game, log) = game_with_observer().await?;
     game.always("level", Hook::Update, |cx| cx.stack.stop("nobody"));
     game.step(5).await?;
     assert_eq!(log.take(), ["Misuse in level"]);
@@ -70,7 +70,7 @@ async fn a_fault_is_announced_once() -> Outcome {
 
 #[tokio::test]
 async fn quitting_is_announced_before_any_scene_exits() -> Outcome {
-    let (mut game, log) = observed().await?;
+    let (mut game, log) = game_with_observer().await?;
     game.step_with("level", |cx| cx.game.quit()).await?;
     assert_eq!(log.take(), ["quitting 2"]);
     Ok(())

@@ -8,11 +8,11 @@ use crate::{
     support::{Outcome, assert_fails, game},
 };
 
-fn breaks(_: &mut Cx) {
+fn panic_now(_: &mut Cx) {
     panic!("it broke");
 }
 
-/// Panics in the one place that it is told to.
+/// A scene that panics in the place that its variant names.
 #[derive(Serialize, Deserialize)]
 enum Fragile {
     Enter,
@@ -31,14 +31,14 @@ impl Scene for Fragile {
 
     fn view(&self, _: &Cx, view: &mut View<Self>) {
         assert!(!matches!(self, Self::View), "it broke");
-        view.button("Touch", |_, cx| breaks(cx));
+        view.button("Touch", |_, cx| panic_now(cx));
     }
 }
 
 #[tokio::test]
 async fn a_scene_that_panics_on_every_frame_is_reported_once_and_the_rest_go_on() -> Outcome {
     let mut game = ProbeGame::stacked(game().collect_faults(), &["hud"]).await?;
-    game.always("level", Hook::Update, breaks);
+    game.always("level", Hook::Update, panic_now);
     game.step(10).await?;
 
     let activity = game.probe_frame().await?;
@@ -59,7 +59,7 @@ async fn what_a_scene_did_before_it_panicked_goes_through() -> Outcome {
         cx.world.destroy(old);
         cx.world.spawn(sign("new"));
         cx.stack.push(Hud);
-        breaks(cx);
+        panic_now(cx);
     });
     assert_fails(frame.await, &["it broke"]);
     assert_eq!(game.texts(), ["new", "level", "hud"]);
@@ -70,7 +70,7 @@ async fn what_a_scene_did_before_it_panicked_goes_through() -> Outcome {
 async fn a_panic_costs_a_scene_the_rest_of_that_frames_updates_and_no_more() -> Outcome {
     let mut game = ProbeGame::stacked(game().collect_faults(), &[]).await?;
     game.in_level(|cx| cx.timers.after(0.01, Letter(1))).await?;
-    game.once("level", Hook::FixedUpdate, breaks);
+    game.once("level", Hook::FixedUpdate, panic_now);
     for calls in [[1, 0, 0], [3, 1, 1]] {
         game.step_by(0.05).await?;
         let hooks = [Hook::FixedUpdate, Hook::Update, Hook::Mail];
@@ -92,7 +92,7 @@ async fn a_panic_in_any_hook_or_listener_is_a_fault_that_names_it() -> Outcome {
     ];
     for (hook, name) in hooks {
         let mut game = ProbeGame::stacked(game().collect_faults(), &["hud"]).await?;
-        game.always("hud", hook, breaks);
+        game.always("hud", hook, panic_now);
         game.in_level(|cx| cx.stack.send("hud", Letter(1))).await?;
         game.tap(Key::Space).await?;
         game.step_with("level", |cx| cx.stack.push(Menu)).await?;
@@ -150,7 +150,7 @@ async fn a_scene_that_panics_in_enter_leaves_no_trace() -> Outcome {
     let mut game = ProbeGame::level_under(&[]).await?;
     game.always("menu", Hook::Enter, |cx| {
         cx.stack.push(Dialog);
-        breaks(cx);
+        panic_now(cx);
     });
     assert_fails(game.step_with("level", |cx| cx.stack.push(Menu)).await, &["\"menu\"", "`enter`"]);
     assert_eq!(game.take_hooks(), ["enter menu"]);
@@ -216,7 +216,7 @@ async fn a_fault_names_the_scene_and_the_line_of_the_call() -> Outcome {
 #[tokio::test]
 async fn a_test_stops_at_the_frame_of_a_fault_and_can_go_on() -> Outcome {
     let mut game = ProbeGame::level_under(&[]).await?;
-    game.once("level", Hook::Update, breaks);
+    game.once("level", Hook::Update, panic_now);
     assert_eq!(game.step(10).await.map_err(|error| error.kind()), Err(ErrorKind::Fault));
     assert_eq!(game.frames(), 1);
     game.step(10).await

@@ -10,7 +10,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::dependencies::rust_files;
 
-/// For each file, the others that it uses. A file goes by its module's path, such as `world/tree`.
+/// For each file, the other files that it uses. A file is named by its module's path, such as
+/// `world/tree`.
 pub(super) type Graph = BTreeMap<String, BTreeSet<String>>;
 
 /// The segments of `a::b::C`.
@@ -18,17 +19,17 @@ type Segments = Vec<String>;
 
 #[derive(Default)]
 struct Module {
-    /// What each `use` brings in, by the name that it gets.
+    /// The path that each `use` brings in, by the name that it gets.
     imports: BTreeMap<String, Segments>,
     globs: Vec<Segments>,
-    /// Every path in its code, and in each `use` that is not a re-export.
+    /// Every path in the module's code, and in each `use` that is not a re-export.
     used: Vec<Segments>,
     defined: BTreeSet<String>,
 }
 
 struct Crate(BTreeMap<Segments, Module>);
 
-/// Unit tests are left out.
+/// Builds the graph of the crate whose source is in this folder. Unit tests are left out.
 pub(super) fn graph_of_folder(source: &Path) -> Graph {
     let named = rust_files(source).into_iter().map(|file| {
         let name = file.strip_prefix(source).unwrap().with_extension("");
@@ -37,7 +38,7 @@ pub(super) fn graph_of_folder(source: &Path) -> Graph {
     graph(named.filter(|(name, _)| !name.split('/').any(|part| part.ends_with("tests"))))
 }
 
-/// Each file is its path without `.rs`, and its text.
+/// Builds the graph of these files. Each is given as its path without `.rs`, and its text.
 pub(super) fn graph(files: impl IntoIterator<Item = (String, String)>) -> Graph {
     let read = |(name, text): (String, String)| {
         let path = name.split('/').filter(|part| !["mod", "lib"].contains(part)).map(Into::into);
@@ -50,8 +51,15 @@ pub(super) fn graph(files: impl IntoIterator<Item = (String, String)>) -> Graph 
         // A lone word that names a child module is a variable.
         let is_variable =
             |used: &Segments| used.len() == 1 && all.0.contains_key(&[&path[..], used].concat());
-        let homes = module.used.iter().filter(|it| !is_variable(it)).map(|it| all.home(path, it));
-        (path.join("/"), homes.filter(|home| home != path).map(|home| home.join("/")).collect())
+        let definers = module
+            .used
+            .iter()
+            .filter(|it| !is_variable(it))
+            .map(|it| all.defining_module(path, it));
+        (
+            path.join("/"),
+            definers.filter(|definer| definer != path).map(|definer| definer.join("/")).collect(),
+        )
     };
     all.0.iter().map(edges).collect()
 }
@@ -59,41 +67,42 @@ pub(super) fn graph(files: impl IntoIterator<Item = (String, String)>) -> Graph 
 impl Crate {
     /// The module that defines what `path` names in `module`. For a name from outside, that is the
     /// module that imports it.
-    fn home(&self, module: &[String], path: &[String]) -> Segments {
+    fn defining_module(&self, module: &[String], path: &[String]) -> Segments {
         let Some((first, rest)) = path.split_first() else { return module.into() };
         let (here, child) = (&self.0[module], [module, &path[..1]].concat());
         match first.as_str() {
-            "crate" => self.home(&[], rest),
-            "super" => self.home(&module[..module.len() - 1], rest),
-            "self" => self.home(module, rest),
+            "crate" => self.defining_module(&[], rest),
+            "super" => self.defining_module(&module[..module.len() - 1], rest),
+            "self" => self.defining_module(module, rest),
             // A function that is re-exported may have the name of its module.
             _ if self.0.contains_key(&child)
                 && !(rest.is_empty() && here.imports.contains_key(first)) =>
             {
-                self.home(&child, rest)
+                self.defining_module(&child, rest)
             }
             _ => match here.imports.get(first) {
                 Some(import) if import[0] != *first || self.0.contains_key(&child) => {
-                    self.home(module, &[import, rest].concat())
+                    self.defining_module(module, &[import, rest].concat())
                 }
-                _ => self.home_in_globs(module, path).unwrap_or_else(|| module.into()),
+                _ => self.defining_module_in_globs(module, path).unwrap_or_else(|| module.into()),
             },
         }
     }
 
-    fn home_in_globs(&self, module: &[String], path: &[String]) -> Option<Segments> {
+    fn defining_module_in_globs(&self, module: &[String], path: &[String]) -> Option<Segments> {
         let is_local = |glob: &&Segments| {
             let is_child = self.0.contains_key(&[module, &glob[..1]].concat());
             is_child || ["crate", "super", "self"].contains(&glob[0].as_str())
         };
         let globs = self.0[module].globs.iter().filter(is_local);
-        let mut homes = globs.map(|glob| self.home(module, &[glob, path].concat()));
-        homes.find(|home| self.0[home].defined.contains(&path[0]))
+        let mut definers = globs.map(|glob| self.defining_module(module, &[glob, path].concat()));
+        definers.find(|definer| self.0[definer].defined.contains(&path[0]))
     }
 }
 
 impl Module {
-    /// Inside an inline module, `super` is the file itself.
+    /// Collects the imports, definitions and paths in this code. `is_inline` is true inside a `mod
+    /// name { .. }` block, where `super` means the file itself.
     fn read(&mut self, code: TokenStream, is_inline: bool) {
         let (tokens, mut at) = (Vec::from_iter(code), 0);
         let text = |at: usize| tokens.get(at).map_or(String::new(), text_of);
@@ -111,11 +120,11 @@ impl Module {
                     // What an inline module exports, such as a prelude, is for other crates.
                     if !(is_inline && is_export) {
                         for (name, path) in use_tree(&tokens[at + 1..at + length], &[]) {
-                            self.import(name, in_file(path, is_inline), is_export);
+                            self.import(name, relative_to_file(path, is_inline), is_export);
                         }
                     }
                 }
-                TokenTree::Ident(word) if DEFINING.contains(&before(1).as_str()) => {
+                TokenTree::Ident(word) if DEFINING_KEYWORDS.contains(&before(1).as_str()) => {
                     self.defined.insert(word.to_string());
                 }
                 TokenTree::Ident(_) if before(1) != "." || before(2) == "." => {
@@ -128,7 +137,7 @@ impl Module {
                         length += 3;
                     }
                     if path.len() > 1 || !["crate", "super", "self"].contains(&path[0].as_str()) {
-                        self.used.push(in_file(path, is_inline));
+                        self.used.push(relative_to_file(path, is_inline));
                     }
                 }
                 _ => {}
@@ -141,7 +150,7 @@ impl Module {
         if name == "*" {
             return self.globs.push(path);
         }
-        // A trait's methods are used without its name.
+        // An import counts as a use, since code calls a trait's methods without naming the trait.
         self.used.extend((!is_export).then(|| path.clone()));
         if path != ["self", name.as_str()] {
             self.imports.insert(name, path);
@@ -149,7 +158,8 @@ impl Module {
     }
 }
 
-const DEFINING: [&str; 8] = ["const", "enum", "fn", "mod", "static", "struct", "trait", "type"];
+const DEFINING_KEYWORDS: [&str; 8] =
+    ["const", "enum", "fn", "mod", "static", "struct", "trait", "type"];
 
 fn text_of(token: &TokenTree) -> String {
     match token {
@@ -159,7 +169,7 @@ fn text_of(token: &TokenTree) -> String {
     }
 }
 
-fn in_file(mut path: Segments, is_inline: bool) -> Segments {
+fn relative_to_file(mut path: Segments, is_inline: bool) -> Segments {
     if is_inline && path[0] == "super" {
         path[0] = "self".into();
     }

@@ -7,8 +7,9 @@ use crate::{
     support::{Outcome, assert_fails, game},
 };
 
-/// For each call of the level's hook, those of "down", "pressed" and "released" that hold.
-fn watch(game: &ProbeGame, hook: Hook, button: impl Into<Button>) -> Readings<String> {
+/// Records the button's state in each call of this hook of the level, as those of the words "down",
+/// "pressed" and "released" that are true.
+fn record_states(game: &ProbeGame, hook: Hook, button: impl Into<Button>) -> Readings<String> {
     let button = button.into();
     game.always("level", hook, move |cx| {
         let states = [
@@ -24,7 +25,7 @@ fn watch(game: &ProbeGame, hook: Hook, button: impl Into<Button>) -> Readings<St
 async fn a_key_or_a_mouse_button_is_pressed_held_and_released() -> Outcome {
     for button in [Button::from(Key::A), Mouse::Left.into(), Mouse::Right.into()] {
         let mut game = ProbeGame::level_under(&[]).await?;
-        let seen = watch(&game, Hook::Update, button.clone());
+        let seen = record_states(&game, Hook::Update, button.clone());
         game.press(button.clone());
         game.step(2).await?;
         game.release(button);
@@ -53,12 +54,13 @@ async fn holding_the_key_that_toggles_a_menu_toggles_it_once() -> Outcome {
 
 #[tokio::test]
 async fn after_a_pause_a_key_is_as_the_player_holds_it_with_no_new_press() -> Outcome {
-    for (lets_go, after) in [(true, ""), (false, "down")] {
+    for (releases, after) in [(true, ""), (false, "down")] {
         let mut game = ProbeGame::level_under(&[]).await?;
         game.press(Key::Right);
         game.step_with("level", |cx| cx.stack.push(Menu)).await?;
-        let seen = [Hook::Update, Hook::FixedUpdate].map(|hook| watch(&game, hook, Key::Right));
-        if lets_go {
+        let seen =
+            [Hook::Update, Hook::FixedUpdate].map(|hook| record_states(&game, hook, Key::Right));
+        if releases {
             game.release(Key::Right);
         }
         game.step_with("menu", |cx| cx.stack.close()).await?;
@@ -77,7 +79,8 @@ async fn taps_during_any_kind_of_pause_never_reach_the_level() -> Outcome {
     ];
     for pause in pauses {
         let mut game = ProbeGame::level_under(&[]).await?;
-        let seen = [Hook::Update, Hook::FixedUpdate].map(|hook| watch(&game, hook, Key::Space));
+        let seen =
+            [Hook::Update, Hook::FixedUpdate].map(|hook| record_states(&game, hook, Key::Space));
         game.in_level(move |cx| pause(cx, true)).await?;
         for _ in 0..5 {
             game.tap(Key::Space).await?;
@@ -94,7 +97,7 @@ async fn taps_during_any_kind_of_pause_never_reach_the_level() -> Outcome {
 #[tokio::test]
 async fn a_tap_between_two_frames_has_both_edges_and_is_not_down() -> Outcome {
     let mut game = ProbeGame::level_under(&[]).await?;
-    let seen = watch(&game, Hook::Update, Key::Space);
+    let seen = record_states(&game, Hook::Update, Key::Space);
     game.press(Key::Space);
     game.release(Key::Space);
     game.step(2).await?;
@@ -107,7 +110,7 @@ async fn a_tap_between_two_frames_has_both_edges_and_is_not_down() -> Outcome {
 async fn exactly_one_fixed_step_sees_a_press_however_many_its_frame_has() -> Outcome {
     for frames in [[0.001, 0.001, 0.048], [0.05, 0.0, 0.0]] {
         let mut game = ProbeGame::level_under(&[]).await?;
-        let seen = watch(&game, Hook::FixedUpdate, Key::A);
+        let seen = record_states(&game, Hook::FixedUpdate, Key::A);
         game.press(Key::A);
         for seconds in frames {
             game.step_by(seconds).await?;
@@ -123,7 +126,7 @@ async fn losing_focus_releases_each_held_button_once() -> Outcome {
         let game = game().action("jump", [Key::W]).pause_on_blur(pauses);
         let mut game = ProbeGame::start(game, Level).await?;
         let buttons = [Button::from(Key::A), Mouse::Left.into(), "jump".into()];
-        let seen = buttons.map(|button| watch(&game, Hook::Update, button));
+        let seen = buttons.map(|button| record_states(&game, Hook::Update, button));
         [Key::A, Key::W].into_iter().for_each(|key| game.press(key));
         game.press(Mouse::Left);
         game.step(1).await?;
@@ -145,7 +148,7 @@ async fn losing_focus_releases_each_held_button_once() -> Outcome {
 async fn an_action_is_held_while_any_of_its_buttons_is() -> Outcome {
     let game = game().action("fire", [Key::F]).action("fire", [Mouse::Right]);
     let mut game = ProbeGame::start(game, Level).await?;
-    let seen = watch(&game, Hook::Update, "fire");
+    let seen = record_states(&game, Hook::Update, "fire");
     game.press(Key::F);
     game.step(1).await?;
     game.press(Mouse::Right);

@@ -81,7 +81,8 @@ async fn exit_is_told_why_and_what_comes_next() -> Outcome {
 #[derive(Serialize, Deserialize)]
 struct Farewell;
 
-/// Says its name when it is cleaned up, and tries to be heard by the scene.
+/// Logs its name when it is destroyed. It also emits an event and starts a timer, neither of which
+/// may reach a scene that has exited.
 #[derive(Clone, Serialize, Deserialize)]
 struct Part {
     name: String,
@@ -131,7 +132,7 @@ impl Scene for Armoury {
     }
 }
 
-/// What an [`Armoury`] logs as it stops, and how many faults that makes.
+/// Stops an [`Armoury`], and returns what it logged and how many faults there were.
 async fn leave_the_armoury(panics: bool) -> Result<(Vec<String>, usize), Error> {
     let log = Log::default();
     let mut game = game().collect_faults().headless(Armoury { panics, log: log.clone() }).await?;
@@ -141,12 +142,12 @@ async fn leave_the_armoury(panics: bool) -> Result<(Vec<String>, usize), Error> 
     Ok((log.take(), game.take_faults().len()))
 }
 
-const LEAVING: [&str; 5] = ["exit with 3 entities", "listener", "sword", "player", "root"];
+const EXIT_ORDER: [&str; 5] = ["exit with 3 entities", "listener", "sword", "player", "root"];
 
 #[tokio::test]
 async fn exit_runs_first_then_listeners_and_timers_end_then_children_are_cleaned_up() -> Outcome {
     let (log, faults) = leave_the_armoury(false).await?;
-    assert_eq!(log, LEAVING);
+    assert_eq!(log, EXIT_ORDER);
     assert_eq!(faults, 0);
     Ok(())
 }
@@ -154,7 +155,7 @@ async fn exit_runs_first_then_listeners_and_timers_end_then_children_are_cleaned
 #[tokio::test]
 async fn a_panic_in_exit_or_in_a_cleanup_does_not_stop_the_rest() -> Outcome {
     let (log, faults) = leave_the_armoury(true).await?;
-    assert_eq!(log, LEAVING);
+    assert_eq!(log, EXIT_ORDER);
     assert_eq!(faults, 2);
     Ok(())
 }

@@ -1,21 +1,19 @@
 //! The runtime around the scenes: the stack, input, mail, faults, drawing and profiling.
 
 mod clock;
+mod common_mistakes;
 mod dependencies;
 mod draw_lists;
 mod engine_events;
 mod faults;
-mod first_mistakes;
 mod globals;
 mod imports;
-mod inline;
+mod inline_executor;
 mod input;
 mod lifetime;
 mod mail;
 mod manual;
-mod model;
 mod modules;
-mod named;
 mod overlay;
 mod pause;
 mod pixels;
@@ -23,9 +21,11 @@ mod policies;
 mod portable_hash;
 mod random_play;
 mod settings;
-mod shared;
+mod shared_state;
 mod spans;
+mod stack_model;
+mod stack_requests;
+mod start_by_name;
 mod state_hash;
 mod ui;
-mod verbs;
 mod workers;

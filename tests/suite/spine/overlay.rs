@@ -11,8 +11,8 @@ use crate::{
 fn row(game: &Headless, scene: &str) -> Vec<String> {
     let drawn = game.drawn();
     let name = drawn.iter().rfind(|it| it.text.as_deref() == Some(scene)).expect("it has a row");
-    let level_with_it = drawn.iter().filter(|it| it.bounds.min.y == name.bounds.min.y);
-    level_with_it.filter_map(|it| it.text.clone()).collect()
+    let same_row = drawn.iter().filter(|it| it.bounds.min.y == name.bounds.min.y);
+    same_row.filter_map(|it| it.text.clone()).collect()
 }
 
 fn shows(game: &Headless, part: &str) -> bool {
@@ -64,8 +64,9 @@ async fn the_overlay_takes_no_input_and_is_not_a_scene_of_the_game() -> Outcome 
     Ok(())
 }
 
-/// How many updates and fixed steps the level has had by five frames after the key.
-async fn frames_after(game: &mut ProbeGame, key: Key) -> Result<[usize; 2], Error> {
+/// Taps the key, plays five more frames, and returns how many updates and fixed steps the level
+/// had.
+async fn updates_after_tap(game: &mut ProbeGame, key: Key) -> Result<[usize; 2], Error> {
     game.tap(key).await?;
     game.step(5).await?;
     Ok([Hook::Update, Hook::FixedUpdate].map(|hook| game.take_calls("level", hook).len()))
@@ -74,13 +75,17 @@ async fn frames_after(game: &mut ProbeGame, key: Key) -> Result<[usize; 2], Erro
 #[tokio::test]
 async fn with_the_overlay_open_keys_pause_the_game_and_step_one_frame() -> Outcome {
     let mut game = ProbeGame::level_under(&[]).await?;
-    assert_eq!(frames_after(&mut game, Key::F1).await?, [6, 6]);
-    assert_eq!(frames_after(&mut game, Key::F2).await?, [0, 0]);
+    assert_eq!(updates_after_tap(&mut game, Key::F1).await?, [6, 6]);
+    assert_eq!(updates_after_tap(&mut game, Key::F2).await?, [0, 0]);
     assert!(shows(&game, "GAME PAUSED"));
-    assert_eq!(frames_after(&mut game, Key::F3).await?, [1, 1]);
-    assert_eq!(frames_after(&mut game, Key::F2).await?, [6, 6]);
-    assert_eq!(frames_after(&mut game, Key::F3).await?, [1, 1], "a step pauses a running game");
-    assert_eq!(frames_after(&mut game, Key::F1).await?, [6, 6], "closing it ends its pause");
+    assert_eq!(updates_after_tap(&mut game, Key::F3).await?, [1, 1]);
+    assert_eq!(updates_after_tap(&mut game, Key::F2).await?, [6, 6]);
+    assert_eq!(
+        updates_after_tap(&mut game, Key::F3).await?,
+        [1, 1],
+        "a step pauses a running game"
+    );
+    assert_eq!(updates_after_tap(&mut game, Key::F1).await?, [6, 6], "closing it ends its pause");
     assert_eq!(game.take_hooks(), NOTHING);
     Ok(())
 }
@@ -89,10 +94,10 @@ async fn with_the_overlay_open_keys_pause_the_game_and_step_one_frame() -> Outco
 async fn the_debug_keys_do_nothing_while_the_overlay_is_closed_or_switched_off() -> Outcome {
     let mut closed = ProbeGame::level_under(&[]).await?;
     let mut off = ProbeGame::stacked(game().debug_overlay(false), &[]).await?;
-    frames_after(&mut off, Key::F1).await?;
+    updates_after_tap(&mut off, Key::F1).await?;
     for game in [&mut closed, &mut off] {
-        assert_eq!(frames_after(game, Key::F2).await?, [6, 6]);
-        assert_eq!(frames_after(game, Key::F3).await?, [6, 6]);
+        assert_eq!(updates_after_tap(game, Key::F2).await?, [6, 6]);
+        assert_eq!(updates_after_tap(game, Key::F3).await?, [6, 6]);
         assert_eq!(game.texts(), ["level"]);
     }
     Ok(())

@@ -8,7 +8,8 @@ use crate::{
     support::{Outcome, game},
 };
 
-async fn focus(game: &mut ProbeGame, focused: bool) -> Result<Vec<String>, Error> {
+/// Sets the window's focus, plays one frame, and returns the lifecycle hooks that ran.
+async fn step_with_focus(game: &mut ProbeGame, focused: bool) -> Result<Vec<String>, Error> {
     game.set_focus(focused);
     game.step(1).await?;
     Ok(game.take_hooks())
@@ -22,20 +23,20 @@ async fn a_scene_pauses_for_its_first_reason_and_resumes_after_its_last() -> Out
 
     game.in_level(|cx| cx.stack.pause("level")).await?;
     game.in_level(|cx| cx.stack.push(Menu)).await?;
-    focus(&mut game, false).await?;
+    step_with_focus(&mut game, false).await?;
     game.in_level(|cx| cx.stack.resume("level")).await?;
     game.in_level(|cx| cx.stack.pop()).await?;
     assert_eq!(game.take_calls("level", Hook::Pause).len(), 1);
     assert_eq!(game.take_hooks(), ["exit menu"]);
 
-    assert_eq!(focus(&mut game, true).await?, ["resume level"]);
+    assert_eq!(step_with_focus(&mut game, true).await?, ["resume level"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn blur_pauses_nothing_by_default() -> Outcome {
     let mut game = ProbeGame::level_under(&[]).await?;
-    assert_eq!(focus(&mut game, false).await?, NOTHING);
+    assert_eq!(step_with_focus(&mut game, false).await?, NOTHING);
     assert_eq!(game.probe_frame().await?.updated, ["level"]);
     Ok(())
 }
@@ -46,16 +47,16 @@ async fn focus_resumes_only_what_blur_paused() -> Outcome {
     game.step_with("hud", |cx| cx.stack.pause("level")).await?;
     game.take_hooks();
 
-    assert_eq!(focus(&mut game, false).await?, ["pause hud"]);
+    assert_eq!(step_with_focus(&mut game, false).await?, ["pause hud"]);
     assert_eq!(game.probe_frame().await?.updated, ["music"]);
-    assert_eq!(focus(&mut game, true).await?, ["resume hud"]);
+    assert_eq!(step_with_focus(&mut game, true).await?, ["resume hud"]);
     Ok(())
 }
 
 #[tokio::test]
 async fn switching_pause_on_blur_while_blurred_takes_effect_at_once() -> Outcome {
     let mut game = ProbeGame::level_under(&[]).await?;
-    focus(&mut game, false).await?;
+    step_with_focus(&mut game, false).await?;
     for (pauses, hook) in [(true, "pause level"), (false, "resume level")] {
         game.in_level(move |cx| cx.game.set_pause_on_blur(pauses)).await?;
         assert_eq!(game.take_hooks(), [hook]);
@@ -67,7 +68,7 @@ async fn switching_pause_on_blur_while_blurred_takes_effect_at_once() -> Outcome
 #[tokio::test]
 async fn a_scene_pushed_while_blurred_enters_and_pauses() -> Outcome {
     let mut game = ProbeGame::stacked(game().pause_on_blur(true), &[]).await?;
-    focus(&mut game, false).await?;
+    step_with_focus(&mut game, false).await?;
     game.in_level(|cx| cx.stack.push(Hud)).await?;
     assert_eq!(game.take_hooks(), ["enter hud", "pause hud"]);
     Ok(())
@@ -99,7 +100,7 @@ async fn game_pause_stops_updates_and_timers_and_runs_no_hooks() -> Outcome {
 #[derive(Clone, Serialize, Deserialize)]
 struct Coins(u32);
 
-/// Shows all that it knows.
+/// A scene that draws all of its state as text.
 #[derive(Default, Serialize, Deserialize)]
 struct Status {
     paused: bool,

@@ -1,4 +1,4 @@
-//! Who is drawn, who updates and who gets input.
+//! How policies decide which scenes are drawn, which update and which get input.
 
 use greenroom::prelude::*;
 

@@ -71,7 +71,8 @@ impl Scene for Witness {
     }
 }
 
-/// With the fault in the mail, and then in the scene.
+/// Makes the mistake, and returns two hashes: one while the fault is still in the mail, and one
+/// after the scene has stored it.
 async fn hashes_after(folder: &str, mistake: fn(&mut Cx)) -> Result<[u64; 2], Error> {
     let mut game = game().collect_faults().asset_dir(folder).headless(Witness::default()).await?;
     game.with(move |_: &mut Witness, cx| mistake(cx)).await?;

@@ -42,15 +42,14 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Recorder {
     }
 }
 
-async fn traced(
-    playing: impl AsyncFnOnce(&mut ProbeGame) -> Outcome,
-) -> Result<Vec<String>, Error> {
-    // With a single subscriber, tracing lets the first thread to reach a span switch it off for
-    // all, and that may be another test's.
+/// Runs `play` on a new game, and returns the lines that a [`Recorder`] logged.
+async fn traced(play: impl AsyncFnOnce(&mut ProbeGame) -> Outcome) -> Result<Vec<String>, Error> {
+    // While there is only one subscriber, the first thread to reach a span decides for all threads
+    // whether it is enabled, and that thread may belong to another test.
     let _second = Dispatch::new(registry());
     let log = Log::default();
     let _guard = tracing::subscriber::set_default(registry().with(Recorder(log.clone())));
-    playing(&mut ProbeGame::start(game().workers(2).collect_faults(), Level).await?).await?;
+    play(&mut ProbeGame::start(game().workers(2).collect_faults(), Level).await?).await?;
     Ok(log.take())
 }
 

@@ -83,7 +83,7 @@ async fn time_and_held_keys_change_the_hash_and_taking_it_does_not() -> Outcome 
     Ok(())
 }
 
-/// Its pairs are written as a map, in the order that they are given.
+/// A scene whose pairs are serialised as a map, in the order that they are given.
 #[derive(Serialize, Deserialize)]
 struct Ledger(#[serde(serialize_with = "as_map")] Vec<(u8, u8)>);
 

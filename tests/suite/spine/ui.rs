@@ -97,12 +97,12 @@ async fn the_pointer_hits_what_is_drawn_under_it_in_any_window() -> Outcome {
 async fn a_button_is_clicked_when_the_mouse_goes_down_and_comes_up_on_it() -> Outcome {
     let (mut game, log) = shop_over_a_level().await?;
     let [sword, shield] = ["Sword", "Shield"].map(|label| center_of(&game, label));
-    for (lets_go_at, bought) in [(shield, &[][..]), (Vec2::ZERO, &[]), (sword, &["Sword"])] {
+    for (released_at, bought) in [(shield, &[][..]), (Vec2::ZERO, &[]), (sword, &["Sword"])] {
         game.point_at(sword);
         game.press(Mouse::Left);
         game.step(3).await?;
         assert_eq!(log.take(), NOTHING);
-        game.point_at(lets_go_at);
+        game.point_at(released_at);
         game.release(Mouse::Left);
         game.step(1).await?;
         assert_eq!(log.take(), bought);
@@ -177,7 +177,7 @@ async fn buttons_under_a_modal_do_nothing() -> Outcome {
 }
 
 #[tokio::test]
-async fn of_two_menus_only_the_upper_is_worked() -> Outcome {
+async fn of_two_menus_only_the_upper_gets_clicks_and_keys() -> Outcome {
     let ((mut game, lower), upper) = (shop_over_a_level().await?, Log::default());
     let shop = Shop { log: upper.clone() };
     game.in_level(|cx| cx.stack.push(shop)).await?;

@@ -13,17 +13,18 @@ use crate::{
 #[derive(Default)]
 struct Rendezvous {
     arrived: Mutex<usize>,
-    bell: Condvar,
+    on_arrival: Condvar,
 }
 
 impl Rendezvous {
-    /// Whether all came. Scenes that tick in turn never do, so the timeout only ends a failure.
+    /// Blocks until `all` threads have called this, and returns whether they did. That never
+    /// happens if scenes run one at a time, so the timeout only ends a failing test.
     fn wait_for(&self, all: usize) -> bool {
         let mut arrived = self.arrived.lock().unwrap();
         *arrived += 1;
-        self.bell.notify_all();
-        let patience = Duration::from_secs(20);
-        !self.bell.wait_timeout_while(arrived, patience, |it| *it < all).unwrap().1.timed_out()
+        self.on_arrival.notify_all();
+        let timeout = Duration::from_secs(20);
+        !self.on_arrival.wait_timeout_while(arrived, timeout, |it| *it < all).unwrap().1.timed_out()
     }
 }
 
@@ -31,10 +32,10 @@ impl Rendezvous {
 async fn two_scenes_are_inside_their_updates_at_the_same_moment() -> Outcome {
     for workers in [2, 4] {
         let mut game = ProbeGame::stacked(game().workers(workers), &["hud"]).await?;
-        let place = Arc::new(Rendezvous::default());
+        let rendezvous = Arc::new(Rendezvous::default());
         let met = ["level", "hud"].map(|scene| {
-            let place = place.clone();
-            game.always(scene, Hook::Update, move |_| place.wait_for(2))
+            let rendezvous = rendezvous.clone();
+            game.always(scene, Hook::Update, move |_| rendezvous.wait_for(2))
         });
         game.step(1).await?;
         assert_eq!(met.map(|it| it.take()), [[true], [true]], "on {workers} workers");

@@ -1,4 +1,4 @@
-//! A storage and an asset source that fail.
+//! A storage and an asset source that fail on demand.
 
 use std::{
     io,
@@ -8,47 +8,47 @@ use std::{
 
 use greenroom::{AssetSource, MemoryStorage, Storage};
 
-use super::{hook::INJECTED, journal::journal};
+use super::{checker::checker, hook::INJECTED};
 
 named! {
-    Trouble: ALL [Unreadable Full CutShort Panics]
+    StorageFault: ALL [Unreadable Full CutShort Panics]
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Disk {
+pub(super) struct FaultyStorage {
     files: MemoryStorage,
-    pub(super) trouble: Arc<Mutex<Option<Trouble>>>,
+    pub(super) fault: Arc<Mutex<Option<StorageFault>>>,
 }
 
-impl Disk {
-    fn fail_if(&self, trouble: Trouble) -> io::Result<()> {
-        if *self.trouble.lock().unwrap() != Some(trouble) {
+impl FaultyStorage {
+    fn fail_if(&self, fault: StorageFault) -> io::Result<()> {
+        if *self.fault.lock().unwrap() != Some(fault) {
             return Ok(());
         }
-        journal().count("storage", trouble.name());
-        if trouble == Trouble::Panics {
+        checker().count("storage", fault.name());
+        if fault == StorageFault::Panics {
             std::panic::resume_unwind(Box::new(INJECTED));
         }
         Err(io::Error::other(INJECTED))
     }
 }
 
-impl Storage for Disk {
+impl Storage for FaultyStorage {
     fn load(&self, key: &str) -> io::Result<Option<Vec<u8>>> {
-        self.fail_if(Trouble::Unreadable)?;
+        self.fail_if(StorageFault::Unreadable)?;
         self.files.load(key)
     }
 
     fn save(&self, key: &str, bytes: &[u8]) -> io::Result<()> {
-        self.fail_if(Trouble::Full)?;
-        self.fail_if(Trouble::Panics)?;
-        let cut = self.fail_if(Trouble::CutShort);
+        self.fail_if(StorageFault::Full)?;
+        self.fail_if(StorageFault::Panics)?;
+        let cut = self.fail_if(StorageFault::CutShort);
         self.files.save(key, if cut.is_ok() { bytes } else { &bytes[..bytes.len() / 2] })?;
         cut
     }
 
     fn delete(&self, key: &str) -> io::Result<()> {
-        self.fail_if(Trouble::Panics)?;
+        self.fail_if(StorageFault::Panics)?;
         self.files.delete(key)
     }
 
@@ -57,15 +57,15 @@ impl Storage for Disk {
     }
 }
 
-/// A file's folder says what is wrong with it.
-pub(super) struct Files {
+/// An asset source in which the folder of a path decides how reading it fails.
+pub(super) struct FaultyAssets {
     pub(super) is_slow: bool,
 }
 
-impl AssetSource for Files {
+impl AssetSource for FaultyAssets {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         if self.is_slow {
-            journal().count("asset", "slow");
+            checker().count("asset", "slow");
             std::thread::sleep(Duration::from_millis(15));
         }
         match path.split('/').next() {

@@ -1,4 +1,4 @@
-//! Mistakes that compile, and that would otherwise pass in silence or with no remedy.
+//! A newcomer's mistakes that compile: each must give a message that says what to do.
 
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -84,7 +84,7 @@ fn saves_assets_and_tasks_need_no_timer_or_thread_of_the_callers() -> Outcome {
 #[tokio::test]
 async fn a_call_that_is_dropped_half_way_is_finished_by_the_next() -> Outcome {
     let mut game = game().workers(0).real_time().headless(Blank).await?;
-    // In real time it is still waiting after its first frame.
+    // In real time, `step(20)` is still waiting after its first frame.
     assert!(pin!(game.step(20)).poll(&mut Context::from_waker(Waker::noop())).is_pending());
     game.step(1).await?;
     assert_eq!(game.frames(), 21);
