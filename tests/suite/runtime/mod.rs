@@ -2,18 +2,14 @@
 
 mod clock;
 mod common_mistakes;
-mod dependencies;
 mod draw_lists;
 mod engine_events;
 mod faults;
 mod globals;
-mod imports;
 mod inline_executor;
 mod input;
 mod lifetime;
 mod mail;
-mod manual;
-mod modules;
 mod overlay;
 mod pause;
 mod pixels;
