@@ -10,8 +10,8 @@
 //! This crate is an internal part of `greenroom` and may change in any release. Depend on
 //! `greenroom` instead.
 //!
-//! `greenroom` exports some of these types with all their methods. So what only the engine needs of
-//! such a type is a free function.
+//! `greenroom` exports some of these types to games, with all their methods. So anything that only
+//! the engine may do with such a type is a free function, which games cannot reach.
 
 pub mod draw;
 mod messages;

@@ -9,12 +9,12 @@ use crate::{Color, Rect};
 
 /// One figure in one colour.
 #[derive(Clone, Debug, PartialEq)]
-// One cache line, since the renderer jumps from item to item.
+// An item is aligned to fill one cache line, since the renderer reads items out of order.
 #[repr(align(64))]
 pub struct Item {
     /// From the figure's own space to logical pixels. It may mirror and shear.
     pub transform: Affine2,
-    /// Of the fill, or of the stroke if the figure has one.
+    /// The colour of the fill, or of the stroke if the figure has one.
     pub color: Color,
     /// What to draw.
     pub figure: Figure,
@@ -63,7 +63,7 @@ pub enum Figure {
     Rect {
         /// Width and height.
         size: Vec2,
-        /// Of the corners; at most half of the shorter side counts.
+        /// The radius of the corners. It is limited to half of the shorter side.
         radius: f32,
         /// A stroke is a band inside the edge.
         paint: Paint,
@@ -92,7 +92,7 @@ pub enum Figure {
 }
 
 impl Figure {
-    /// In its own space.
+    /// The figure's bounding rectangle, in its own space.
     #[inline]
     pub fn bounds(&self) -> Rect {
         match self {
@@ -106,9 +106,9 @@ impl Figure {
 /// How a rectangle or a polygon is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Paint {
-    /// All of it.
+    /// Fills the whole figure.
     Fill(Edges),
-    /// Only a line of this width along its edge.
+    /// Draws only a line of this width along the figure's edge.
     Stroke(f32, Edges),
 }
 
@@ -121,13 +121,13 @@ impl Paint {
         Self::Stroke(width, Edges::Smooth)
     }
 
-    /// `None` for a fill.
+    /// The width of the stroke, or `None` for a fill.
     #[inline]
     pub const fn stroke_width(self) -> Option<f32> {
         if let Self::Stroke(width, _) = self { Some(width) } else { None }
     }
 
-    /// Of the fill or of the stroke.
+    /// Whether the edges are smooth or hard.
     #[inline]
     pub const fn edges(self) -> Edges {
         let (Self::Fill(edges) | Self::Stroke(_, edges)) = self;
@@ -135,12 +135,13 @@ impl Paint {
     }
 }
 
-/// What becomes of a pixel that a figure covers in part.
+/// How a pixel is drawn when a figure covers only a part of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edges {
-    /// It is blended by that part. Two figures that share it leave some of the background showing.
+    /// The pixel is blended by how much of it is covered. Two figures that share it leave some of
+    /// the background showing.
     Smooth,
-    /// It is drawn in full if the figure covers its centre, and otherwise not at all.
+    /// The pixel is drawn in full if the figure covers its centre, and otherwise not at all.
     Hard,
 }
 
@@ -153,7 +154,7 @@ pub struct TextLayout {
     pub face: Face,
     /// Its width and height.
     pub extent: Vec2,
-    /// In drawing order.
+    /// The glyphs, in drawing order.
     pub glyphs: Vec<Glyph>,
 }
 

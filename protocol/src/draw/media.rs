@@ -16,14 +16,14 @@ use serde::{Deserialize, Serialize};
 /// A font, as a text layout refers to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Face {
-    /// One that is part of the program. All scenes share it, so it has no reference count.
+    /// A font that is compiled into the program. All scenes share it, so it has no reference count.
     Embedded(&'static FontFile),
-    /// One that the game has loaded.
+    /// A font that the game has loaded.
     Loaded(Arc<FontFile>),
 }
 
 impl Face {
-    /// If the file is a collection, only its first font is used.
+    /// The font's file. If that is a collection, only its first font is used.
     pub fn file(&self) -> &FontFile {
         match self {
             Self::Embedded(file) => file,
@@ -32,7 +32,7 @@ impl Face {
     }
 }
 
-/// A TTF or OTF file. Two are equal only if they are the same one.
+/// A TTF or OTF file. Equality compares serial numbers, not contents.
 pub struct FontFile {
     /// No other file in this process has this number, so caches can use it as a key.
     pub serial: u64,
@@ -41,27 +41,27 @@ pub struct FontFile {
 }
 
 impl FontFile {
-    /// Gives it a new serial number.
+    /// Wraps a file's bytes, and gives them a new serial number.
     pub fn new(bytes: impl Into<Cow<'static, [u8]>>) -> Self {
         Self { serial: next_serial(), bytes: bytes.into() }
     }
 }
 
-/// A decoded image. Two are equal only if they are the same one.
+/// A decoded image. Equality compares serial numbers, not pixels.
 pub struct Bitmap {
-    /// No other bitmap in this process has it, so caches can go by it.
+    /// No other bitmap in this process has this number, so caches can use it as a key.
     pub serial: u64,
-    /// From 1 to [`Bitmap::MAX_SIDE`].
+    /// The width and height in pixels, each from 1 to [`Bitmap::MAX_SIDE`].
     pub size: UVec2,
-    /// sRGB with straight alpha, row by row from the top.
+    /// The pixels, in sRGB with straight alpha, row by row from the top.
     pub rgba: Vec<u8>,
 }
 
 impl Bitmap {
-    /// What every desktop GPU can hold.
+    /// The largest width or height, which is one that every desktop GPU supports.
     pub const MAX_SIDE: u32 = 8192;
 
-    /// Gives it a serial.
+    /// Wraps an image's pixels, and gives them a new serial number.
     pub fn new(size: UVec2, rgba: Vec<u8>) -> Self {
         Self { serial: next_serial(), size, rgba }
     }
@@ -72,7 +72,7 @@ fn next_serial() -> u64 {
     LAST.fetch_add(1, Ordering::Relaxed) + 1
 }
 
-macro_rules! known_by_serial {
+macro_rules! impl_identity_by_serial {
     ($($kind:ident)*) => {$(
         impl PartialEq for $kind {
             fn eq(&self, other: &Self) -> bool {
@@ -96,15 +96,15 @@ macro_rules! known_by_serial {
     )*};
 }
 
-known_by_serial!(FontFile Bitmap);
+impl_identity_by_serial!(FontFile Bitmap);
 
-/// How a texture is stretched.
+/// How a texture is sampled when it is scaled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Filter {
-    /// Smooth.
+    /// Blends neighbouring pixels, which looks smooth.
     #[default]
     Linear,
-    /// Hard-edged, for pixel art.
+    /// Takes the nearest pixel, which keeps pixel art hard-edged.
     Nearest,
 }

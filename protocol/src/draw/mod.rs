@@ -20,7 +20,7 @@ pub struct Frame {
     pub size: UVec2,
     /// Fills the logical size under the pictures. The bars around it are black.
     pub background: Color,
-    /// Bottom to top.
+    /// The layers, from bottom to top.
     pub layers: Vec<Layer>,
 }
 
@@ -46,20 +46,21 @@ impl Frame {
 pub enum Layer {
     /// A scene's draw list, or a transition's cover. An unchanged picture keeps its `Arc`.
     Picture(Arc<Picture>),
-    /// Layers that are drawn together onto nothing, then given the effects, and then moved.
-    /// What lay outside the logical size before the move is cut off.
+    /// Layers that are drawn together onto a transparent image, which is then given the effects,
+    /// and then moved. What lay outside the logical size before the move is cut off.
     Group {
-        /// Bottom to top.
+        /// The group's layers, from bottom to top.
         layers: Vec<Layer>,
-        /// All of its numbers are finite and in range.
+        /// The effects to apply. All of their numbers are finite and in range.
         effects: Effects,
-        /// In logical pixels.
+        /// How far the group is moved, in logical pixels.
         offset: Vec2,
     },
 }
 
-/// It never reads a large picture: one that has not changed keeps its `Arc`. Only the fills that
-/// lie under effects are made anew for each frame.
+/// Pictures of more than one item are compared by address, since an unchanged picture keeps its
+/// `Arc`. Smaller ones are compared by value, since the single fills that lie under effects are
+/// made anew for each frame.
 impl PartialEq for Layer {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
@@ -68,8 +69,8 @@ impl PartialEq for Layer {
             }
             (
                 Self::Group { layers, effects, offset },
-                Self::Group { layers: its_layers, effects: its_effects, offset: its_offset },
-            ) => (effects, offset, layers) == (its_effects, its_offset, its_layers),
+                Self::Group { layers: other_layers, effects: other_effects, offset: other_offset },
+            ) => (effects, offset, layers) == (other_effects, other_offset, other_layers),
             _ => false,
         }
     }
@@ -78,20 +79,22 @@ impl PartialEq for Layer {
 /// One scene's draw list.
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
-    /// As they were painted.
+    /// The items, in the order that they were painted. `order` says how they are drawn.
     pub items: Vec<Item>,
-    /// The indices of the first items, back to front. Any others follow as they stand, so sorting
-    /// never moves an item.
+    /// The indices of the first `order.len()` items, from back to front, so that sorting never
+    /// moves an item. The remaining items are drawn after those, in the order of `items`.
     pub order: Vec<u32>,
-    /// What its sprites show. They share these, and so count no references of their own.
+    /// The parts of bitmaps that its sprites show. A sprite holds an index into this list, and so
+    /// needs no reference count of its own.
     pub texture_regions: Vec<TextureRegion>,
-    /// The UI that stops the pointer, back to front.
+    /// The parts of the UI that block the pointer, from back to front.
     pub hit_regions: Vec<HitRegion>,
 }
 
 impl PartialEq for Picture {
     fn eq(&self, Self { items, order, texture_regions, hit_regions }: &Self) -> bool {
-        // Not `==`, which calls `memcmp`: on an empty list's dangling pointer, that can take 100 ns.
+        // `order` is not compared with `==`, which calls `memcmp`: on an empty list's dangling
+        // pointer, that can take 100 ns.
         self.items == *items
             && self.order.iter().eq(order)
             && self.texture_regions == *texture_regions
@@ -100,15 +103,15 @@ impl PartialEq for Picture {
 }
 
 impl Picture {
-    /// The item that has this many behind it.
+    /// The item at this position in drawing order, where 0 is the furthest back.
     #[inline]
-    pub fn at_depth(&self, behind: usize) -> &Item {
-        &self.items[self.order.get(behind).map_or(behind, |&index| index as usize)]
+    pub fn at_depth(&self, depth: usize) -> &Item {
+        &self.items[self.order.get(depth).map_or(depth, |&index| index as usize)]
     }
 
     /// Its items, in the order that they are drawn.
     pub fn back_to_front(&self) -> impl Iterator<Item = &Item> {
-        (0..self.items.len()).map(|behind| self.at_depth(behind))
+        (0..self.items.len()).map(|depth| self.at_depth(depth))
     }
 }
 
@@ -117,16 +120,16 @@ impl Picture {
 pub struct TextureRegion {
     /// The pixels.
     pub bitmap: Arc<Bitmap>,
-    /// In the bitmap's pixels. Nothing outside it may show, with either filter.
+    /// The part to show, in the bitmap's pixels. Nothing outside it may show, with either filter.
     pub source: Rect,
-    /// How it is stretched.
+    /// How it is sampled when it is scaled.
     pub filter: Filter,
 }
 
-/// A panel or a button, as drawn.
+/// The area of a panel or a control on the screen, for deciding what the pointer is over.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HitRegion {
-    /// In logical pixels.
+    /// Where it is on the screen, in logical pixels.
     pub rect: Rect,
     /// A button's label; a panel has none.
     pub label: Option<String>,

@@ -29,11 +29,12 @@ pub struct SceneExited {
     pub name: String,
 }
 
-/// A scene has panicked, and is back as its `ON_PANIC` says. It gets this too.
+/// A scene has panicked, and has been restarted as its `ON_PANIC` says. That scene gets this event
+/// too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SceneRestarted {
-    /// Its id, which is as it was.
+    /// Its id, which a restart does not change.
     pub id: SceneId,
     /// Its name.
     pub name: String,
@@ -68,27 +69,27 @@ pub struct FocusChanged {
 #[non_exhaustive]
 pub struct Quitting;
 
-/// A [`SceneEntered`].
+/// Makes a [`SceneEntered`].
 pub fn entered(id: SceneId, name: &str) -> SceneEntered {
     SceneEntered { id, name: name.into() }
 }
 
-/// A [`SceneExited`].
+/// Makes a [`SceneExited`].
 pub fn exited(id: SceneId, name: &str) -> SceneExited {
     SceneExited { id, name: name.into() }
 }
 
-/// A [`SceneRestarted`].
+/// Makes a [`SceneRestarted`].
 pub fn restarted(id: SceneId, from_checkpoint: bool, fault: Fault) -> SceneRestarted {
     SceneRestarted { id, name: fault.scene.clone(), from_checkpoint, fault }
 }
 
-/// A [`SceneFailed`].
+/// Makes a [`SceneFailed`].
 pub fn failed(id: SceneId, fault: Fault) -> SceneFailed {
     SceneFailed { id, name: fault.scene.clone(), fault }
 }
 
-/// A [`FocusChanged`].
+/// Makes a [`FocusChanged`].
 pub fn focus_changed(focused: bool) -> FocusChanged {
     FocusChanged { focused }
 }

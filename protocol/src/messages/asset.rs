@@ -32,7 +32,7 @@ pub enum Asset {
     Texture(Arc<Bitmap>),
     /// A font.
     Font(Arc<FontFile>),
-    /// Whatever the mixer plays.
+    /// A sound, in a form that only the mixer knows.
     Sound(Arc<dyn Any + Send + Sync>),
     /// The file as it is.
     Bytes(Arc<[u8]>),
@@ -43,18 +43,20 @@ pub enum Asset {
 /// An asset, or a message that names its path and says why there is none.
 pub type AssetResult = Result<Asset, Arc<str>>;
 
-/// Every asset that the game has asked for. None is still loading.
+/// Every asset that the game has asked for. The value is `None` while the asset is loading.
 ///
-/// When an asset lands is part of the game's state, so a load rewinds this too.
+/// The frame in which an asset loads or fails is part of the game's state, so loading a save
+/// rewinds the catalog too.
 pub type AssetCatalog = BTreeMap<AssetKey, Option<AssetResult>>;
 
-/// An asset that has settled, or has changed on disk.
+/// An asset that has loaded, has failed, or has changed on disk.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct LoadedAsset {
-    /// Which.
+    /// The asset's kind and path.
     pub key: AssetKey,
-    /// A replay holds only the key, and its driver reads the file again.
+    /// The asset or its error. A replay stores only the key, so this is `None` until the replay's
+    /// driver has read the file again.
     #[serde(skip)]
     pub result: Option<AssetResult>,
 }

@@ -1,4 +1,4 @@
-//! A scene's state on its way out of the actor, and back in.
+//! A scene's state as it is captured for a hash or a save, and as it is handed back for a load.
 
 use std::sync::Arc;
 
@@ -14,13 +14,13 @@ use crate::{
 /// All of one scene's state.
 #[derive(Clone, Debug, Default)]
 pub struct Capture {
-    /// What the state hash covers.
+    /// The state that the hash covers. The other fields are filled in only for a save.
     pub state: Tape,
-    /// The rest is filled in only for a save.
+    /// The physics engine's internal state, which lets a load go on bit for bit.
     pub physics: Option<ExactPhysics>,
     /// The closures and scripts that `state` lacks, by source line.
     pub left_out: Vec<String>,
-    /// What the scene goes back to after a panic. `state` has its hash.
+    /// What the scene goes back to after a panic. `state` holds only the hash of this.
     pub restart_state: Option<RestartState>,
 }
 
@@ -38,17 +38,18 @@ impl Capture {
     }
 }
 
-/// A scene's last checkpoint, or only the `state` that it started with.
+/// What a scene restarts from after a panic: its last checkpoint, or else only the value that it
+/// started with.
 #[derive(Clone, Debug)]
 pub enum RestartState {
-    /// It is not made into JSON until that is needed, which is slow.
+    /// Captured in this run. Converting it to JSON is slow, so that waits until it is needed.
     Taken(Arc<Capture>),
-    /// From a save.
+    /// Read from a save.
     Loaded(Arc<Json>),
 }
 
 impl RestartState {
-    /// With the keys of a scene's entry in a save.
+    /// The state as JSON, with the same keys as a scene's entry in a save.
     pub fn to_json(&self) -> Json {
         match self {
             Self::Taken(capture) => capture.to_json(),
@@ -60,16 +61,18 @@ impl RestartState {
 /// The physics engine's whole state, which only the same version of it can read.
 #[derive(Clone, Debug)]
 pub struct ExactPhysics {
-    /// Of the engine and of the layout.
+    /// The version of the physics engine, and of the layout of `bytes`.
     pub version: String,
-    /// A hash of the components that it belongs with.
+    /// A hash of the components that the state was captured with, and is only valid for.
     pub components: u64,
-    /// The state.
+    /// The serialised state.
     pub bytes: Vec<u8>,
 }
 
+/// The form that [`ExactPhysics`] has in a save.
 #[derive(Serialize, Deserialize)]
-struct Written {
+#[serde(rename = "Written")]
+struct ExactPhysicsJson {
     version: String,
     components: String,
     checksum: String,
@@ -77,9 +80,10 @@ struct Written {
 }
 
 impl ExactPhysics {
-    /// With a checksum of its own: a damaged one would often load, and then panic or diverge.
+    /// The state as a save holds it. It has a checksum of its own, since damaged bytes would often
+    /// load, and then panic or diverge.
     pub fn to_json(&self) -> Json {
-        serde_json::json!(Written {
+        serde_json::json!(ExactPhysicsJson {
             version: self.version.clone(),
             components: format!("{:016x}", self.components),
             checksum: format!("{:016x}", xxh3_64(&self.bytes)),
@@ -87,9 +91,10 @@ impl ExactPhysics {
         })
     }
 
-    /// None if it is damaged.
+    /// Reads what [`Self::to_json`] wrote. Returns `None` if it is damaged.
     pub fn from_json(json: &Json) -> Option<Self> {
-        let Written { version, components, checksum, data } = Written::deserialize(json).ok()?;
+        let ExactPhysicsJson { version, components, checksum, data } =
+            ExactPhysicsJson::deserialize(json).ok()?;
         let (bytes, hex) = (BASE64_STANDARD.decode(data).ok()?, |it| u64::from_str_radix(it, 16));
         (hex(&checksum).ok()? == xxh3_64(&bytes)).then_some(())?;
         Some(Self { version, components: hex(&components).ok()?, bytes })
@@ -101,12 +106,12 @@ impl ExactPhysics {
 pub struct SavedScene {
     /// The whole file.
     pub save: Arc<Json>,
-    /// Which of its scenes.
+    /// The scene's index in the file's list of scenes.
     pub index: usize,
 }
 
 impl SavedScene {
-    /// The entry.
+    /// The scene's entry in the file.
     pub fn json(&self) -> &Json {
         &self.save["state"]["scenes"][self.index]
     }
@@ -115,10 +120,11 @@ impl SavedScene {
 /// What a restored scene hands back.
 #[derive(Debug)]
 pub struct Restored {
-    /// The mail that was on its way to it.
+    /// The mail that was waiting for the scene when it was saved.
     pub inbox: Vec<AnyEvent>,
-    /// The game's own types of the letters that were dropped, since `wire` no longer mentions them.
+    /// The names of the game's own letter types that were dropped from the inbox, because the
+    /// scene's `wire` no longer registers them.
     pub unknown_letters: Vec<String>,
-    /// If its physics was rebuilt from the components, why.
+    /// Why the scene's physics had to be rebuilt from its components, if it was.
     pub inexact: Option<&'static str>,
 }

@@ -1,3 +1,5 @@
+//! What a scene can read about the rest of the game.
+
 use std::{
     any::{Any, TypeId},
     collections::{BTreeMap, VecDeque},
@@ -16,7 +18,7 @@ use crate::{
     value::{self, Json, Tape, ValueError},
 };
 
-/// What a scene can know of the game around it. None that a scene holds is ever edited.
+/// A snapshot of the game around a scene. It never changes while a scene holds it.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     /// The stack from bottom to top, then the global scenes. It is kept contiguous, and is a deque
@@ -26,7 +28,7 @@ pub struct Facts {
     pub shared: SharedValues,
     /// Every asset that the game has asked for.
     pub assets: Arc<AssetCatalog>,
-    /// Applied to the whole screen.
+    /// The effects that are applied to the whole screen.
     pub effects: Effects,
     /// The volumes, and the sounds that loop.
     pub sound: Arc<SoundState>,
@@ -62,7 +64,7 @@ impl Facts {
 pub struct Settings {
     /// The logical size.
     pub size: UVec2,
-    /// With a scene's id, it seeds that scene's RNG.
+    /// The game's seed. Together with a scene's id, it seeds that scene's RNG.
     pub seed: u64,
     /// The length of a fixed step.
     pub step: Ticks,
@@ -114,7 +116,7 @@ pub struct SceneInfo {
     pub late: bool,
 }
 
-/// A scene of the stack that runs and is drawn.
+/// Makes the [`SceneInfo`] of a scene that is on the stack, is not paused and is drawn.
 pub fn scene_info(id: SceneId, name: &'static str, policy: Policy) -> SceneInfo {
     SceneInfo { id, name, policy, paused: false, visible: true, global: false, late: false }
 }
@@ -126,7 +128,7 @@ pub type SharedValues = BTreeMap<TypeId, Arc<dyn SharedValue>>;
 pub trait SharedValue: Any + Send + Sync {
     /// The name of its type in a save.
     fn name(&self) -> String;
-    /// A copy to change.
+    /// Clones the value, so that the clone can be changed while scenes still hold the original.
     fn copy(&self) -> Box<dyn SharedValue>;
     /// Writes the value.
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;

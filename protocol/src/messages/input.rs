@@ -18,7 +18,7 @@ pub enum InputEvent {
     Motion(Vec2),
     /// The wheel turned by this many notches.
     Wheel(Vec2),
-    /// A gamepad's axis is here, before the dead zone.
+    /// A gamepad's axis moved to this value. The dead zone has not been applied.
     Axis(PadAxis, f32),
     /// The window gained or lost the keyboard.
     Focus(bool),
@@ -29,7 +29,7 @@ pub enum InputEvent {
 }
 
 impl InputEvent {
-    /// Whether all of its numbers are.
+    /// Whether all of the event's numbers are finite.
     pub fn is_finite(&self) -> bool {
         match self {
             Self::Pointer(vector) | Self::Motion(vector) | Self::Wheel(vector) => {
@@ -42,23 +42,23 @@ impl InputEvent {
     }
 }
 
-/// Buttons that changed, in order.
+/// The buttons that went down or up, each list in the order that it happened.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Edges {
-    /// Went down.
+    /// The buttons that went down.
     pub pressed: Vec<Button>,
-    /// Went up.
+    /// The buttons that went up.
     pub released: Vec<Button>,
 }
 
-/// One frame's input as the scenes that get it see it.
+/// One frame's input, as it is given to the scenes that receive input.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputState {
-    /// Down at the end of the frame's events, actions too.
+    /// The buttons and actions that are down after the frame's events.
     pub held: Vec<Button>,
     /// What changed in this frame.
     pub edges: Edges,
-    /// In logical pixels.
+    /// The pointer's position in logical pixels, if it has one.
     pub pointer: Option<Vec2>,
     /// Whether some scene's UI is under the pointer.
     pub pointer_on_ui: bool,
@@ -77,13 +77,15 @@ pub struct InputState {
 pub enum UiEvent {
     /// The pointer is at this point on the scene's UI, or off it.
     Hover(Option<Vec2>),
-    /// It moved there, so the focus follows. A menu that opens under it keeps its first button.
+    /// The pointer moved to the hovered point, so the focus follows it. This is separate from
+    /// `Hover` so that a menu which opens under a still pointer keeps the focus on its first
+    /// button.
     Moved,
     /// The main mouse button went down here.
     Press(Vec2),
     /// The pointer moved here, on the UI or off it, while that button was down.
     Drag(Vec2),
-    /// It came up again: here, or nowhere if the window lost it.
+    /// The main mouse button came up at this point, which is `None` if the window lost the pointer.
     Release(Option<Vec2>),
     /// Move the focus forward.
     Next,

@@ -1,3 +1,5 @@
+//! What the coordinator sends to a scene.
+
 use std::{any::Any, sync::Arc};
 
 use crate::{AnyEvent, Facts, InputState, JobId, SavedScene, Ticks, UiEvent, task::TaskResult};
@@ -8,7 +10,7 @@ pub struct Envelope {
     pub facts: Arc<Facts>,
     /// Game time since the game began.
     pub game_time: Ticks,
-    /// What to do.
+    /// What the scene is asked to do.
     pub message: Message,
 }
 
@@ -28,7 +30,7 @@ pub enum Message {
     SetTimeScale(f32),
     /// Draw again, without an update.
     Redraw,
-    /// Write down all state.
+    /// Write all of the scene's state, for a hash or a save.
     Capture {
         /// The mail that waits for the scene.
         inbox: Vec<AnyEvent>,
@@ -37,7 +39,8 @@ pub enum Message {
     },
     /// Run a test's or a tool's code between frames.
     Visit(Visit),
-    /// After a panic: run `exit`, and come back from the checkpoint or the first value.
+    /// After a panic: run `exit`, and start again from the last checkpoint, or from the value that
+    /// the scene started with.
     Restart,
     /// Run `exit` and the cleanups. It is the last message.
     Exit(Exit),
@@ -53,17 +56,17 @@ pub struct Tick {
     pub updates: bool,
     /// Whether the whole game is paused in this frame.
     pub game_paused: bool,
-    /// Real time, clamped.
+    /// The frame's real duration, limited to the game's `max_dt`.
     pub dt: Ticks,
     /// How many fixed steps are due.
     pub steps: u32,
     /// Real time that is left over after those steps.
     pub leftover: Ticks,
-    /// None if the policies keep input from this scene.
+    /// The frame's input, or `None` if the stack's policies keep input from this scene.
     pub input: Option<Arc<InputState>>,
     /// What the player did to its UI.
     pub ui: Vec<UiEvent>,
-    /// From other scenes and from the engine.
+    /// The mail from other scenes and from the engine.
     pub mail: Vec<AnyEvent>,
     /// Its tasks that have finished.
     pub tasks: Vec<(JobId, TaskResult)>,
@@ -97,7 +100,7 @@ pub enum ExitReason {
     Panicked,
 }
 
-/// An [`Exit`].
+/// Makes an [`Exit`].
 pub fn exit(reason: ExitReason, next: Option<&str>) -> Exit {
     Exit { next: next.map(Into::into), reason }
 }

@@ -1,3 +1,5 @@
+//! What a scene sends back to the coordinator.
+
 use std::{
     any::{Any, TypeId},
     sync::Arc,
@@ -8,19 +10,21 @@ use crate::{Capture, Effects, Fault, Request, Restored, Ticks, asset::AssetKey, 
 
 /// A scene's reply to one message. `Start` is the opaque value that starts a scene.
 pub struct Report<Start> {
-    /// In the order that they were made.
+    /// The scene's requests, in the order that they were made.
     pub requests: Vec<Request<Start>>,
     /// The assets that it wants. They load at once, even while its requests wait.
     pub assets: Vec<AssetKey>,
-    /// Whether it has yet to hear of some asset.
+    /// Whether the scene has asked for an asset whose `AssetLoaded` event it has not had yet.
     pub awaits_assets: bool,
     /// What went wrong.
     pub faults: Vec<Fault>,
-    /// The Rust names of the components that it has begun to hold, and that a load would not know.
+    /// The Rust names of component types that the scene has begun to hold, but has not registered
+    /// in `wire`, so that a load could not read them.
     pub unwired_components: Vec<&'static str>,
     /// Its new draw list, if it drew.
     pub picture: Option<Arc<Picture>>,
-    /// With a new draw list: what is done to it, and to all below it.
+    /// The effects on the scene's own picture, and then those on everything below it. They are only
+    /// meaningful if `picture` is set.
     pub effects: [Effects; 2],
     /// Whether that drawing read the facts, and so is out of date when they change.
     pub picture_reads_facts: bool,
@@ -30,7 +34,8 @@ pub struct Report<Start> {
     pub entities: usize,
     /// The scene's own clock.
     pub elapsed: Ticks,
-    /// While the debug overlay is open, the real time that it took. The actor fills it in.
+    /// The real time that handling the message took. The actor fills it in, and only while the
+    /// debug overlay is open.
     pub took: Duration,
     /// What this kind of message asked for.
     pub answer: Answer,
@@ -58,22 +63,24 @@ impl<Start> Default for Report<Start> {
 
 /// The part of a report that depends on the message.
 pub enum Answer {
-    /// Nothing more.
+    /// The message was handled, and has no result.
     Done,
     /// What was asked for panicked, as the faults say. After `Enter` or `Restart`, the scene
     /// has not started.
     Failed,
-    /// The scene is back after a panic.
+    /// The scene has restarted after a panic.
     Restarted {
-        /// And not from its first value.
+        /// Whether it restarted from a checkpoint, and not from the value that it started with.
         from_checkpoint: bool,
-        /// Of something that its `enter` set off. It calls for another restart.
+        /// A panic in something that the new `enter` set off, which calls for another restart.
         panic: Option<Box<Fault>>,
     },
     /// What a visit returned.
     Visited(Box<dyn Any + Send>),
-    /// The scene's state, or why it cannot be saved, in words that follow the scene's name.
+    /// The scene's state, or why it cannot be saved. The error continues a sentence that starts
+    /// with the scene's name.
     Captured(Result<Arc<Capture>, String>),
-    /// The scene is back, or why it is not. If not, it has not started.
+    /// The scene was restored from a save, or the reason why not. After an error, it has not
+    /// started.
     Restored(Result<Restored, String>),
 }

@@ -1,3 +1,5 @@
+//! What a scene can ask the coordinator to do.
+
 use std::any::{Any, TypeId};
 
 use crate::{
@@ -49,40 +51,41 @@ impl<Start> Request<Start> {
     }
 }
 
-/// Every stack verb: remove some scenes, then add at most one.
+/// A change of the stack. Each one, such as `push`, `pop` or `go`, removes some scenes and then
+/// adds at most one.
 pub struct Edit<Start> {
-    /// Who goes.
+    /// The scenes to stop.
     pub remove: Removal,
-    /// Who comes.
+    /// The scene to start, if any.
     pub add: Option<NewScene<Start>>,
-    /// In place of the scenes' default.
+    /// The transition to use in place of the scenes' default.
     pub transition: Option<TransitionPlan>,
-    /// Mail for the opener of the scene that goes.
+    /// A letter for the scene that opened the one that is stopped.
     pub answer: Option<AnyEvent>,
 }
 
 /// The scenes that an [`Edit`] stops.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Removal {
-    /// None.
+    /// No scene.
     Nobody,
     /// The top of the stack.
     Top,
     /// The whole stack. Global scenes stay.
     All,
-    /// The scene that asked. A newcomer takes its place and its role.
+    /// The scene that asked. If the edit adds a scene, that one takes its place and its role.
     Sender,
-    /// This one.
+    /// The scene that the target names.
     Scene(Target),
 }
 
 /// The scene that an [`Edit`] starts.
 pub struct NewScene<Start> {
-    /// Chosen by the sender, so that it can use it at once.
+    /// The new scene's id. The sender chooses it, so that it can use the id at once.
     pub id: SceneId,
-    /// The scene.
+    /// The value that starts the scene.
     pub start: Start,
-    /// In place of the scene's own.
+    /// The policy to use in place of the scene's own.
     pub policy: Option<Policy>,
     /// How it takes part in the stack.
     pub role: Role,
@@ -92,7 +95,7 @@ pub struct NewScene<Start> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
-    /// As its policy says.
+    /// In the stack, where its policy says what it blocks and hides.
     Stacked,
     /// In the stack, but it blocks and hides nothing.
     Launched,
@@ -103,7 +106,7 @@ pub enum Role {
 /// What one scene can ask of another.
 #[derive(Debug)]
 pub enum SceneRequest {
-    /// Pause it by hand, or end that pause.
+    /// Pause the scene whatever the stack's policies say, or end that pause.
     SetPaused(bool),
     /// Set its time scale.
     SetTimeScale(f32),

@@ -1,4 +1,4 @@
-//! What scenes ask to hear, and the part of that which is game state.
+//! Requests to play sounds, and the part of the sound that is saved with the game.
 
 use std::{collections::BTreeMap, ops::RangeInclusive, sync::Arc};
 
@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SoundId(u64);
 
-/// Whichever track is the music.
+/// The id that always stands for the current music track.
 pub const MUSIC: SoundId = SoundId(0);
 
 /// The id of the `nth` sound of this scene.
@@ -40,9 +40,9 @@ pub enum Source {
 /// A sound, and how it is played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Voice {
-    /// What.
+    /// The file or the beep to play.
     pub source: Source,
-    /// Linear, from 0 to 1.
+    /// Its volume, on a linear scale from 0 to 1.
     pub volume: f32,
     /// Multiplies its speed.
     pub pitch: f32,
@@ -51,7 +51,7 @@ pub struct Voice {
 }
 
 impl Voice {
-    /// The file that it needs.
+    /// The asset that it plays, or `None` for a beep.
     pub fn asset(&self) -> Option<AssetKey> {
         let Source::File(path) = &self.source else { return None };
         Some(AssetKey(AssetKind::Sound, path.clone()))
@@ -60,20 +60,20 @@ impl Voice {
     /// Says what is wrong with its numbers, if anything is.
     pub fn check(&self) -> Result<(), String> {
         if let Source::Beep { hz, seconds } = self.source {
-            within("a beep's frequency", hz, 1.0..=20_000.0)?;
-            within("a beep's length", seconds, 0.0..=60.0)?;
+            check_range("a beep's frequency", hz, 1.0..=20_000.0)?;
+            check_range("a beep's length", seconds, 0.0..=60.0)?;
         }
-        within("a sound's pitch", self.pitch, 0.01..=16.0)?;
-        within("a sound's volume", self.volume, 0.0..=1.0)
+        check_range("a sound's pitch", self.pitch, 0.01..=16.0)?;
+        check_range("a sound's volume", self.volume, 0.0..=1.0)
     }
 }
 
 /// What a scene can ask of the mixer. Fades are in real seconds.
 #[derive(Debug)]
 pub enum SoundRequest {
-    /// Start it, with a fade in. As [`MUSIC`], it replaces the last track.
+    /// Start a sound, fading in for this long. With the id [`MUSIC`], it replaces the last track.
     Play(SoundId, Voice, f32),
-    /// Fade out one sound, or all of them.
+    /// Fade out one sound, or all of them if the id is `None`.
     Stop(Option<SoundId>, f32),
     /// Change one sound's volume.
     SetVolume(SoundId, f32),
@@ -95,7 +95,7 @@ pub struct SoundState {
     pub music_volume: f32,
     /// Whether the game is silent while the window is not focused.
     pub mute_on_blur: bool,
-    /// The music among them.
+    /// The sounds that are looping, including the music.
     pub loops: BTreeMap<SoundId, Voice>,
 }
 
@@ -114,7 +114,8 @@ impl SoundState {
         self.loops.len() - usize::from(self.loops.contains_key(&MUSIC))
     }
 
-    /// Whether a game could have come to this. A save may hold anything.
+    /// Whether the state is within the limits that requests are held to. A loaded save must be
+    /// checked, since it may hold anything.
     pub fn is_possible(&self) -> bool {
         [self.master_volume, self.music_volume].iter().all(|it| (0.0..=1.0).contains(it))
             && self.looping_effects() <= Self::MAX_LOOPS
@@ -122,7 +123,7 @@ impl SoundState {
     }
 }
 
-fn within(what: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), String> {
+fn check_range(what: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), String> {
     if range.contains(&value) {
         return Ok(());
     }

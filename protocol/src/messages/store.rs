@@ -14,10 +14,10 @@ use crate::{
 /// What the game's store holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stored {
-    /// Sorted by name.
+    /// The saves, sorted by name.
     pub slots: Arc<Vec<SlotInfo>>,
-    /// Values that a load does not rewind. Scenes hold the old map while one key is set, so it is a
-    /// persistent one, whose copies share their other keys.
+    /// The keyed data, which a load does not rewind. Scenes still hold the old map when a key is
+    /// set, so this is a persistent map, whose copies share their other keys.
     pub data: RedBlackTreeMapSync<String, Arc<Json>>,
 }
 
@@ -31,11 +31,11 @@ pub struct SlotInfo {
     pub timestamp: u64,
     /// The version of the game that wrote it.
     pub game_version: u32,
-    /// What it was labelled, or nothing.
+    /// The label that it was saved with, which may be empty.
     pub label: String,
 }
 
-/// A [`SlotInfo`].
+/// Makes a [`SlotInfo`].
 pub fn slot_info(slot: &str, timestamp: u64, game_version: u32, label: String) -> SlotInfo {
     SlotInfo { slot: slot.into(), timestamp, game_version, label }
 }
@@ -43,7 +43,7 @@ pub fn slot_info(slot: &str, timestamp: u64, game_version: u32, label: String) -
 /// What a scene asks of the store.
 #[derive(Debug)]
 pub struct StoreRequest {
-    /// What its outcome will carry.
+    /// The id that the request's outcome will carry.
     pub id: JobId,
     /// The slot, or the key of the data.
     pub name: String,
@@ -69,7 +69,8 @@ pub enum StoreAction {
 }
 
 impl StoreAction {
-    /// Whether it is for keyed data, which belongs to no timeline and so never waits.
+    /// Whether the action is for keyed data. A load does not rewind that data, so such a request
+    /// never waits.
     pub fn is_data(&self) -> bool {
         matches!(self, Self::SetData(_))
     }
@@ -81,7 +82,8 @@ impl StoreRequest {
         matches!(self.action, StoreAction::Save(_))
     }
 
-    /// The event that ends a request which never reaches the store. `why` is whole sentences.
+    /// The failure event for a request that is refused before it reaches the store. `why` must be
+    /// whole sentences.
     pub fn refused(&self, why: &str) -> SaveFailed {
         let verb = match self.action {
             StoreAction::Save(_) => "save",
@@ -98,7 +100,8 @@ impl StoreRequest {
 /// A job of the store that has ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoreOutcome {
-    /// None if no scene is to be told: the driver asked, or a load has abandoned the asker.
+    /// The request's id, or `None` if no scene is to be told: either the driver asked, or a load
+    /// has replaced the scene that did.
     pub id: Option<JobId>,
     /// The slot, or the key of the data.
     pub name: String,
@@ -114,7 +117,7 @@ pub struct StoreOutcome {
 pub enum StoreResult {
     /// It wrote a save.
     Saved {
-        /// As in [`Saved`].
+        /// The closures and scripts that the save could not hold, as in [`Saved`].
         left_out: Vec<String>,
     },
     /// It read a save, which is now to be loaded.
@@ -124,7 +127,8 @@ pub enum StoreResult {
         /// The assets that it names. For a replay, its driver reads them again.
         #[serde(skip)]
         assets: Arc<AssetCatalog>,
-        /// If this is the backup, what is wrong with the slot's own file.
+        /// Set if the backup was read in place of the slot's own file. It says what is wrong with
+        /// that file.
         fallback: Option<String>,
     },
     /// It deleted a slot.
@@ -133,7 +137,8 @@ pub enum StoreResult {
     Exported {
         /// The text.
         json: String,
-        /// As in `Read`.
+        /// Set if the backup was read in place of the slot's own file. It says what is wrong with
+        /// that file.
         fallback: Option<String>,
     },
     /// It wrote text to a slot.
@@ -151,7 +156,7 @@ macro_rules! events {
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[non_exhaustive]
         pub struct $event {
-            /// What the call returned.
+            /// The id that the call of `cx.saves` returned.
             pub id: JobId,
             $($(#[$field_doc])* pub $field: $kind,)*
         }
@@ -210,7 +215,7 @@ events! {
         key: String,
     }
 
-    /// Any call of `cx.saves` has failed. The game is as it was, and the slot holds a whole save.
+    /// A call of `cx.saves` has failed. The game is as it was, and the slot holds a whole save.
     SaveFailed save_failed {
         /// The slot, or the key of the data.
         slot: String,

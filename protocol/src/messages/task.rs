@@ -6,19 +6,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::{JobId, SceneId, value::Json};
 
-/// A task's event, or why it has none. Always as JSON, so that a replay takes the same path.
+/// The event that a task returned, or why it has none. The event is always JSON, so that a live
+/// game reads it in the same way as a replay does.
 pub type TaskResult = Result<Json, String>;
 
-/// The work itself.
+/// The future that does a task's work.
 pub type TaskFuture = Pin<Box<dyn Future<Output = TaskResult> + Send>>;
 
 /// A task that has finished.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TaskOutcome {
-    /// Who asked.
+    /// The scene that started the task.
     pub scene: SceneId,
-    /// What `spawn` returned.
+    /// The id that `spawn` returned.
     pub id: JobId,
-    /// What came of it.
+    /// The task's event, or why it has none.
     pub result: TaskResult,
 }

@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-/// An enum of named controls, with a list of them all.
+/// Defines an enum of named controls, and a constant that lists them all.
 macro_rules! controls {
     ($(#[$doc:meta])* $kind:ident { $($name:ident)* }) => {
         $(#[$doc])*
@@ -13,7 +13,7 @@ macro_rules! controls {
         pub enum $kind { $($name),* }
 
         impl $kind {
-            /// Every one. A later version may have more.
+            /// Every variant. A later version may have more.
             pub const ALL: &[Self] = &[$(Self::$name),*];
         }
     };
@@ -75,7 +75,7 @@ pub enum Button {
     Action(ActionName),
 }
 
-/// Keeps the string's type out of greenroom's API.
+/// The name of an action. The wrapper keeps `SmolStr` out of greenroom's public API.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ActionName(SmolStr);

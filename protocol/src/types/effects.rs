@@ -1,3 +1,5 @@
+//! Post-processing effects. Time effects, such as slow motion, are in the `scenes` crate.
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Color, Rect};
@@ -57,7 +59,7 @@ impl Default for Effects {
     }
 }
 
-/// With each number brought into its range, or a message if one is not finite.
+/// Clamps each number of the effects to its range. Returns a fault's message if one is not finite.
 pub fn checked_effects(effects: Effects) -> Result<Effects, String> {
     let Color { r, g, b, a } = effects.tint;
     let sum = effects.blur + effects.desaturation + effects.opacity + r + g + b + a;

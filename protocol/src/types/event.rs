@@ -1,3 +1,5 @@
+//! The `Data` bound on components and events, and an event whose type is erased.
+
 use std::{
     any::{Any, TypeId},
     fmt,
@@ -22,16 +24,16 @@ impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Data for T {}
 
 /// An event of any type. Clones share it.
 #[derive(Clone)]
-pub struct AnyEvent(Arc<dyn Erased>, Option<NonZero<u64>>);
+pub struct AnyEvent(Arc<dyn ErasedEvent>, Option<NonZero<u64>>);
 
-trait Erased: Any + Send + Sync {
+trait ErasedEvent: Any + Send + Sync {
     fn name(&self) -> String;
     fn rust_name(&self) -> &'static str;
     fn needs_drop(&self) -> bool;
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
 }
 
-impl<T: Data> Erased for T {
+impl<T: Data> ErasedEvent for T {
     fn name(&self) -> String {
         value::name_of::<T>()
     }
@@ -55,12 +57,14 @@ impl AnyEvent {
         Self(Arc::new(event), None)
     }
 
-    /// With a number that tells a trace which sending it came from. That is no part of the state.
+    /// Attaches the id that links the sending of a letter to its delivery in a trace. The id is
+    /// neither saved nor hashed.
     pub fn with_trace_id(self, trace_id: Option<NonZero<u64>>) -> Self {
         Self(self.0, trace_id)
     }
 
-    /// Only mail that was sent while a subscriber listened has one.
+    /// The letter's trace id. It has one only if a `tracing` subscriber was listening when it was
+    /// sent.
     pub fn trace_id(&self) -> Option<NonZero<u64>> {
         self.1
     }
@@ -70,9 +74,10 @@ impl AnyEvent {
         &*self.0
     }
 
-    /// Another owner of the event, unless dropping it runs no code.
+    /// Another reference to the event, which lets the caller decide where its `Drop` runs. Returns
+    /// `None` if dropping the event runs no code.
     pub fn share_if_it_needs_drop(&self) -> Option<Arc<dyn Any + Send + Sync>> {
-        Erased::needs_drop(&*self.0).then(|| self.0.clone() as _)
+        ErasedEvent::needs_drop(&*self.0).then(|| self.0.clone() as _)
     }
 
     /// The event's type.
@@ -82,19 +87,19 @@ impl AnyEvent {
 
     /// The name of the event's type in a save.
     pub fn name(&self) -> String {
-        Erased::name(&*self.0)
+        ErasedEvent::name(&*self.0)
     }
 
     /// The path of the event's type in the code.
     pub fn rust_name(&self) -> &'static str {
-        Erased::rust_name(&*self.0)
+        ErasedEvent::rust_name(&*self.0)
     }
 
     /// Writes `{"type", "value"}`.
     pub fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
         tape.record(|tape| {
             tape.field("type", &self.name())?;
-            Erased::write(&*self.0, tape.key("value"))
+            ErasedEvent::write(&*self.0, tape.key("value"))
         })
     }
 }

@@ -35,7 +35,7 @@ pub struct Fault {
 pub struct Details {
     /// Tells apart faults that differ only in the entity or the file that they name.
     pub subject: u64,
-    /// Of a panic, if `RUST_BACKTRACE` is set. The log shows it.
+    /// The backtrace of a panic, if `RUST_BACKTRACE` is set. The log shows it.
     pub backtrace: Option<Arc<Backtrace>>,
 }
 
@@ -55,23 +55,23 @@ pub enum FaultKind {
     Stall,
 }
 
-/// A fault whose scene the coordinator fills in.
+/// Makes a fault with an empty scene name, which the coordinator fills in.
 pub fn new(kind: FaultKind, message: impl Into<String>, site: Option<CallSite>) -> Fault {
     let (message, location) = (message.into(), site.map(format_location));
     Fault { scene: String::new(), kind, message, location, details: Details::default() }
 }
 
-/// A location as faults show it, with `/` on every platform.
+/// Formats a location as `file:line`, with `/` on every platform.
 pub fn format_location(location: &Location<'_>) -> String {
     format!("{}:{}", location.file().replace('\\', "/"), location.line())
 }
 
-/// The part that scenes do not see.
+/// The part of a fault that scenes do not see.
 pub fn details(fault: &Fault) -> &Details {
     &fault.details
 }
 
-/// The same, to change.
+/// Mutable access to the part of a fault that scenes do not see.
 pub fn details_mut(fault: &mut Fault) -> &mut Details {
     &mut fault.details
 }

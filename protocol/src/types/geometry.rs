@@ -22,7 +22,7 @@ impl Rect {
         Self { min: center - size / 2.0, max: center + size / 2.0 }
     }
 
-    /// The smallest that holds all of the points.
+    /// The smallest rectangle that holds all of the points.
     pub fn enclosing(points: impl IntoIterator<Item = Vec2>) -> Self {
         let points = points.into_iter().map(|point| Self { min: point, max: point });
         points

@@ -1,4 +1,5 @@
-//! The ids of scenes and jobs, and how each follows from its maker's.
+//! The ids of scenes and jobs. Each is derived from the id of the scene that made it, so ids do not
+//! depend on the order in which actors run.
 
 use std::fmt;
 
@@ -9,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SceneId(u64);
 
-/// The opener of the scenes that a game starts with.
+/// Stands for the opener of the scenes that a game starts with, which no scene opened.
 pub const ROOT: SceneId = SceneId(0);
 
 /// The id of the `nth` scene that `opener` starts. No counter is shared between actors.
@@ -38,7 +39,7 @@ impl fmt::Debug for SceneId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct JobId(u64);
 
-/// The `nth` job of this scene.
+/// The id of the `nth` job of this scene.
 pub fn job(scene: SceneId, nth: u64) -> JobId {
     JobId(salted_hash(scene, nth))
 }

@@ -6,8 +6,8 @@ use crate::{Fault, FaultKind, fault};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Limit {
-    /// Letters and broadcasts from one scene in one frame, and from one scene waiting for a scene
-    /// that is busy. The default is 10,000.
+    /// Letters and broadcasts that one scene sends in one frame. It also limits how many of one
+    /// scene's letters may wait for a scene that is busy. The default is 10,000.
     Mail,
     /// All else that one scene asks of the game in one frame, sounds aside: changes of the stack,
     /// shared updates, keyed data, log lines. Also how many of them may wait. The default is 1,000.
@@ -21,12 +21,13 @@ pub enum Limit {
     Tasks,
     /// Timers, tweens and scripts that one scene has running. The default is 200,000.
     Timers,
-    /// Events that one callback emits, and again the events, spawns and deaths that their handlers
-    /// cause together. The default is 1,000,000.
+    /// Events that one callback emits. It also limits the total of the events, spawns and deaths
+    /// that their handlers cause. The default is 1,000,000.
     Events,
-    /// Handlers that each set off the next. The default is 1,000.
+    /// The length of a chain of handlers in which each sets off the next. The default is 1,000.
     EventChain,
-    /// Hooks that each ask for another change of the stack, in one frame. The default is 100.
+    /// The length of a chain of hooks, in one frame, in which each asks for another change of the
+    /// stack. The default is 100.
     StackChain,
     /// Scenes that run at once. The default is 16,384.
     Scenes,
@@ -43,13 +44,13 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// The most that is allowed.
+    /// The most that this limit allows.
     #[inline]
     pub fn of(&self, limit: Limit) -> usize {
         self.0[limit as usize]
     }
 
-    /// Changes one.
+    /// Sets the most that this limit allows.
     pub fn set(&mut self, limit: Limit, most: usize) {
         self.0[limit as usize] = most;
     }

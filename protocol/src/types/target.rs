@@ -18,7 +18,7 @@ pub enum TargetKind {
 }
 
 impl TargetKind {
-    /// Opens a target.
+    /// What the target holds. This is not a method of [`Target`], since games must not see it.
     pub fn of(target: &Target) -> &Self {
         &target.0
     }

@@ -6,33 +6,34 @@ use crate::Color;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Theme {
-    /// Text, and the knobs of toggles and sliders.
+    /// The colour of text, and of the knobs of toggles and sliders.
     pub text: Color,
-    /// The focus ring, and the filled part of toggles, sliders and progress bars.
+    /// The colour of the focus ring, and of the filled part of toggles, sliders and progress bars.
     pub accent: Color,
-    /// Behind a panel.
+    /// The background colour of a panel.
     pub panel: Color,
-    /// The line around a panel.
+    /// The colour of the line around a panel.
     pub panel_edge: Color,
-    /// Behind a button, a toggle or a slider.
+    /// The background colour of a button, a toggle or a slider.
     pub control: Color,
-    /// The empty part of toggles, sliders and progress bars.
+    /// The colour of the empty part of toggles, sliders and progress bars.
     pub track: Color,
     /// The path of a font in the asset folder. None is the built-in font.
     pub font: Option<String>,
     /// The font size. Toggles, sliders and progress bars grow with it.
     pub text_size: f32,
-    /// Between a panel's edge and its contents.
+    /// The space between a panel's edge and its contents.
     pub panel_padding: f32,
-    /// Of a panel's corners.
+    /// The radius of a panel's corners.
     pub panel_radius: f32,
-    /// Above and below the label of a button, a toggle or a slider. Its sides get twice as much.
+    /// The space above and below the label of a button, a toggle or a slider. Its sides get twice
+    /// as much.
     pub control_padding: f32,
-    /// Of the corners of a button, a toggle or a slider.
+    /// The radius of the corners of a button, a toggle or a slider.
     pub control_radius: f32,
-    /// Between the contents of a container.
+    /// The space between the contents of a container.
     pub gap: f32,
-    /// Between the screen's edge and what is anchored to it.
+    /// The space between the screen's edge and what is anchored to it.
     pub margin: f32,
 }
 

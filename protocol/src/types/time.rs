@@ -17,7 +17,7 @@ impl Ticks {
     /// One second.
     pub const SECOND: Self = Self(72_000);
 
-    /// The nearest tick.
+    /// Converts seconds, rounding to the nearest tick.
     pub fn from_secs(seconds: impl Into<f64>) -> Self {
         Self::nearest(seconds.into() * Self::SECOND.0 as f64)
     }
@@ -43,7 +43,7 @@ impl Ticks {
         whole
     }
 
-    /// This span as a share of `whole`, at most 1.
+    /// This span as a fraction of `whole`, at most 1.
     pub fn share_of(self, whole: Self) -> f32 {
         if self >= whole { 1.0 } else { self.0 as f32 / whole.0 as f32 }
     }
@@ -54,7 +54,8 @@ impl Ticks {
     }
 }
 
-/// Passes a scale or a duration that is finite and not negative; otherwise says what is wrong.
+/// Returns a scale or a duration if it is finite and not negative. Otherwise it returns a fault's
+/// message, in which `what` names the number.
 pub fn check_amount(what: &str, amount: f32) -> Result<f32, String> {
     if amount.is_finite() && amount >= 0.0 {
         Ok(amount)

@@ -5,8 +5,9 @@ use crate::Color;
 
 /// How one picture gives way to the next when the stack changes. It runs on real time.
 ///
-/// The new scene enters at once, but is held until the swap: it is unseen and not updated, and its
-/// requests wait. The swap also waits for the assets that its `enter` asked for.
+/// The swap is the moment at which the new scene takes over. That scene enters at once, but until
+/// the swap it is unseen and not updated, and its requests wait. The swap also waits for the assets
+/// that its `enter` asked for.
 ///
 /// ```
 /// # use greenroom::prelude::*;
@@ -39,7 +40,8 @@ pub struct TransitionPlan {
 }
 
 impl TransitionPlan {
-    /// Opens a transition.
+    /// What the transition holds. This is not a method of [`Transition`], since games must not see
+    /// it.
     pub const fn of(transition: Transition) -> Self {
         transition.0
     }
@@ -57,7 +59,7 @@ pub enum TransitionStyle {
     Slide,
 }
 
-/// A way across the screen.
+/// A direction on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is named for its way")]
 pub enum Direction {
@@ -68,7 +70,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// Of length 1, with y down.
+    /// The direction as a vector of length 1, with y down.
     pub fn vector(self) -> Vec2 {
         match self {
             Self::Left => Vec2::NEG_X,
@@ -80,10 +82,11 @@ impl Direction {
 }
 
 impl Transition {
-    /// None: the old scene exits, and then the new one enters. It overrides a scene's default.
+    /// No transition: the old scene exits, and then the new one enters. It overrides a scene's
+    /// default.
     pub const CUT: Self = Self::of(TransitionStyle::Cut, 0.0);
 
-    /// To a colour and back. The swap is half way.
+    /// Fades to a colour and back. The swap is half way.
     pub const fn fade(seconds: f32) -> Self {
         Self::of(TransitionStyle::Fade, seconds)
     }
@@ -113,12 +116,13 @@ impl Transition {
         Self(TransitionPlan { color, ..self.0 })
     }
 
-    /// The way that a wipe or a slide moves. The default is left.
+    /// The direction in which a wipe or a slide moves. The default is left.
     pub const fn toward(self, direction: Direction) -> Self {
         Self(TransitionPlan { toward: direction, ..self.0 })
     }
 
-    /// The stack stands still until the swap. Otherwise it goes on, without input.
+    /// Stops the scenes on the stack from updating until the swap. By default they go on, without
+    /// input.
     pub const fn frozen(self) -> Self {
         Self(TransitionPlan { freezes: true, ..self.0 })
     }

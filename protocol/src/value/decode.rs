@@ -1,4 +1,4 @@
-//! From JSON to any serde value.
+//! Reads any serde value from JSON, including the `$` forms that a tape writes.
 
 use serde::{
     de::{
@@ -7,8 +7,9 @@ use serde::{
     },
     forward_to_deserialize_any,
 };
+use serde_json::Value as Json;
 
-use super::{Json, ValueError, escape::Escape};
+use super::{ValueError, escape::Escape};
 
 /// Reads a value from the JSON that a tape gave, or from plain JSON.
 pub fn from_json<T: DeserializeOwned>(json: &Json) -> Result<T, ValueError> {
@@ -21,7 +22,7 @@ pub fn field<T: DeserializeOwned>(object: &Json, key: &str) -> Result<T, ValueEr
     from_json(json).map_err(|error| error.inside(key))
 }
 
-/// The same for a field that older saves lack.
+/// Reads one field of an object, or gives the default if it is missing, as in an older save.
 pub fn field_or_default<T: DeserializeOwned + Default>(
     object: &Json,
     key: &str,
@@ -68,16 +69,18 @@ impl<'de> de::Deserializer<'de> for Decoder<'de> {
             (Some(Escape::U128(number)), _) => visitor.visit_u128(number),
             (Some(Escape::Bytes(bytes)), _) => visitor.visit_byte_buf(bytes),
             (Some(Escape::Some(inner)), _) => visitor.visit_some(Decoder(inner)),
-            (Some(Escape::Map(pairs)), _) => visitor.visit_map(Pairs { pairs, value: &Json::Null }),
+            (Some(Escape::Map(pairs)), _) => {
+                visitor.visit_map(PairsAccess { pairs, value: &Json::Null })
+            }
             (None, Json::Array(items)) => {
-                let mut rest = Items(items.iter().enumerate());
+                let mut rest = ListAccess(items.iter().enumerate());
                 let value = visitor.visit_seq(&mut rest)?;
                 match rest.0.len() {
                     0 => Ok(value),
                     _ => Err(de::Error::invalid_length(items.len(), &"a shorter list")),
                 }
             }
-            (None, Json::Object(object)) => visitor.visit_map(Fields::of(object)),
+            (None, Json::Object(object)) => visitor.visit_map(ObjectAccess::of(object)),
             (None, plain) => plain.deserialize_any(visitor).map_err(ValueError::new),
         }
     }
@@ -105,7 +108,7 @@ impl<'de> de::Deserializer<'de> for Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value, ValueError> {
         match self.0 {
-            Json::Null => visitor.visit_map(Pairs { pairs: &[], value: self.0 }),
+            Json::Null => visitor.visit_map(PairsAccess { pairs: &[], value: self.0 }),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -117,14 +120,13 @@ impl<'de> de::Deserializer<'de> for Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value, ValueError> {
         match (Escape::read(self.0)?, self.0) {
-            (Some(Escape::Map(pairs)), _) => {
-                visitor.visit_enum(MapAccessDeserializer::new(Pairs { pairs, value: &Json::Null }))
-            }
+            (Some(Escape::Map(pairs)), _) => visitor
+                .visit_enum(MapAccessDeserializer::new(PairsAccess { pairs, value: &Json::Null })),
             (None, Json::String(variant)) => {
                 visitor.visit_enum(variant.as_str().into_deserializer())
             }
             (None, Json::Object(object)) if object.len() == 1 => {
-                visitor.visit_enum(MapAccessDeserializer::new(Fields::of(object)))
+                visitor.visit_enum(MapAccessDeserializer::new(ObjectAccess::of(object)))
             }
             _ => self.deserialize_any(visitor),
         }
@@ -140,9 +142,9 @@ impl<'de> de::Deserializer<'de> for Decoder<'de> {
     }
 }
 
-struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Json>>);
+struct ListAccess<'a>(std::iter::Enumerate<std::slice::Iter<'a, Json>>);
 
-impl<'de> de::SeqAccess<'de> for Items<'de> {
+impl<'de> de::SeqAccess<'de> for ListAccess<'de> {
     type Error = ValueError;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(
@@ -158,18 +160,18 @@ impl<'de> de::SeqAccess<'de> for Items<'de> {
     }
 }
 
-struct Fields<'a> {
+struct ObjectAccess<'a> {
     rest: serde_json::map::Iter<'a>,
     current: (&'a str, &'a Json),
 }
 
-impl<'a> Fields<'a> {
+impl<'a> ObjectAccess<'a> {
     fn of(object: &'a serde_json::Map<String, Json>) -> Self {
         Self { rest: object.iter(), current: ("", &Json::Null) }
     }
 }
 
-impl<'de> de::MapAccess<'de> for Fields<'de> {
+impl<'de> de::MapAccess<'de> for ObjectAccess<'de> {
     type Error = ValueError;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(
@@ -178,7 +180,7 @@ impl<'de> de::MapAccess<'de> for Fields<'de> {
     ) -> Result<Option<K::Value>, ValueError> {
         let Some((key, value)) = self.rest.next() else { return Ok(None) };
         self.current = (key, value);
-        seed.deserialize(Name(key)).map(Some)
+        seed.deserialize(KeyDecoder(key)).map(Some)
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(
@@ -190,12 +192,13 @@ impl<'de> de::MapAccess<'de> for Fields<'de> {
     }
 }
 
-struct Pairs<'a> {
+/// Reads the `[key, value]` pairs of a `$map`.
+struct PairsAccess<'a> {
     pairs: &'a [Json],
     value: &'a Json,
 }
 
-impl<'de> de::MapAccess<'de> for Pairs<'de> {
+impl<'de> de::MapAccess<'de> for PairsAccess<'de> {
     type Error = ValueError;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(
@@ -218,10 +221,11 @@ impl<'de> de::MapAccess<'de> for Pairs<'de> {
     }
 }
 
-/// An object's key, which may stand for a string inside any wrapper that JSON does not show.
-struct Name<'a>(&'a str);
+/// Reads an object's key. The Rust key may be a string inside an `Option` or a newtype, or a unit
+/// variant, none of which JSON shows.
+struct KeyDecoder<'a>(&'a str);
 
-impl<'de> de::Deserializer<'de> for Name<'de> {
+impl<'de> de::Deserializer<'de> for KeyDecoder<'de> {
     type Error = ValueError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {

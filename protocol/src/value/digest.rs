@@ -38,43 +38,45 @@ impl Tape {
     }
 }
 
-/// Hashes the runs of bytes between maps whole, and each map as a sum over its entries.
+/// Hashes the reader's next value. The bytes between maps are hashed as they stand. A map is hashed
+/// as the sum of its entries' hashes, so that their order does not matter.
 pub(super) fn digest_value(reader: &mut Reader<'_>) -> u64 {
     let (mut hash, mut depth) = (0, 0_usize);
-    let mut run = Run { edited: Vec::new(), rest: reader.0 };
+    let mut pending = PendingBytes { edited: Vec::new(), rest: reader.0 };
     loop {
-        let (tag, payload) = reader.token();
+        let (tag, payload) = reader.next_token();
         match tag {
             Tag::Some => continue,
             Tag::List | Tag::Record => depth += 1,
             Tag::End => depth = depth.saturating_sub(1),
             Tag::F32 | Tag::F64 => {
                 if let Some(canonical) = canonical_float(payload) {
-                    run.replace(payload.len(), reader, canonical);
+                    pending.replace(payload.len(), reader, canonical);
                 }
             }
             Tag::Unhashed => {
                 let before = reader.0.len();
                 digest_value(reader);
-                run.replace(before - reader.0.len(), reader, &[]);
+                pending.replace(before - reader.0.len(), reader, &[]);
             }
             Tag::Map => {
-                hash = run.hash(reader, hash);
-                while !reader.closes() {
+                hash = pending.hash(reader, hash);
+                while !reader.consume_end() {
                     let key = digest_value(reader);
                     let entry = xxh3_64_with_seed(&digest_value(reader).to_le_bytes(), key);
                     hash = hash.wrapping_add(entry);
                 }
-                run.rest = reader.0;
+                pending.rest = reader.0;
             }
             _ => {}
         }
         if depth == 0 {
-            return run.hash(reader, hash);
+            return pending.hash(reader, hash);
         }
     }
 }
 
+/// The bytes to hash in place of a NaN or a negative zero, or `None` for any other float.
 /// Processors and compilers disagree on the bits of a NaN, and on the sign of `max(-0.0, 0.0)`.
 #[inline]
 fn canonical_float(bytes: &[u8]) -> Option<&'static [u8]> {
@@ -86,13 +88,14 @@ fn canonical_float(bytes: &[u8]) -> Option<&'static [u8]> {
 }
 
 /// The bytes that have been read and not hashed yet. They are copied only if one must be replaced.
-struct Run<'a> {
+struct PendingBytes<'a> {
+    /// A copy of the pending bytes up to the last replacement. It is empty if there was none.
     edited: Vec<u8>,
-    /// From the end of `edited` to the end of the tape.
+    /// The tape, from the first pending byte that is not in `edited` to its end.
     rest: &'a [u8],
 }
 
-impl<'a> Run<'a> {
+impl<'a> PendingBytes<'a> {
     /// Replaces the last `length` bytes that `reader` has read.
     fn replace(&mut self, length: usize, reader: &Reader<'a>, with: &[u8]) {
         self.edited.extend_from_slice(&self.rest[..self.rest.len() - reader.0.len() - length]);

@@ -1,9 +1,9 @@
 //! The `$` forms that stand for what plain JSON would lose.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use serde_json::Map;
+use serde_json::{Map, Value as Json};
 
-use super::{Json, ValueError};
+use super::ValueError;
 
 /// A value that JSON has no plain form for.
 pub(super) enum Escape<'a> {
@@ -41,8 +41,8 @@ macro_rules! floats {
 }
 
 floats! {
-    f32 u32 "$f32" odd_f32 read_f32;
-    f64 u64 "$f64" odd_f64 read_f64;
+    f32 u32 "$f32" non_finite_f32 read_f32;
+    f64 u64 "$f64" non_finite_f64 read_f64;
 }
 
 impl<'a> Escape<'a> {

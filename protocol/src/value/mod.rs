@@ -1,7 +1,8 @@
 //! One lossless form for any serde value.
 //!
 //! A value is first written to a [`Tape`], which is quick enough to do inside a frame. A tape can
-//! be hashed, or turned into [`Json`] away from the frame, and [`from_json`] gives the value back.
+//! be hashed, or turned into [`Json`] later on another thread, and [`from_json`] gives the value
+//! back.
 //!
 //! What plain JSON would lose becomes an object with one key that starts with `$`:
 //!
@@ -16,58 +17,18 @@
 mod decode;
 mod digest;
 mod encode;
+mod error;
 mod escape;
 mod name;
 mod serializer;
 mod tape;
 
-use std::fmt::Display;
-
 pub use decode::{field, field_or_default, from_json, items, members};
 pub use digest::{Unhashed, unhashed};
+pub use error::ValueError;
 pub use name::{name_of, without_modules};
 pub use serde_json::Value as Json;
 pub use tape::Tape;
-
-/// Why a value could not be written or read, and where in it.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{message}{}", if path.is_empty() { String::new() } else { format!(" at `{path}`") })]
-pub struct ValueError {
-    message: String,
-    path: String,
-}
-
-impl ValueError {
-    /// An error about a whole value.
-    pub fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), path: String::new() }
-    }
-
-    /// A save names a type that the game does not have.
-    pub fn unknown_type(name: &str) -> Self {
-        Self::new(format!("the unknown type `{name}`"))
-    }
-
-    /// The same error, seen from the value that holds this field or index.
-    #[cold]
-    pub fn inside(mut self, step: impl Display) -> Self {
-        self.path =
-            if self.path.is_empty() { step.to_string() } else { format!("{step}.{}", self.path) };
-        self
-    }
-}
-
-impl serde::ser::Error for ValueError {
-    fn custom<T: Display>(message: T) -> Self {
-        Self::new(message)
-    }
-}
-
-impl serde::de::Error for ValueError {
-    fn custom<T: Display>(message: T) -> Self {
-        Self::new(message)
-    }
-}
 
 /// A value's lossless JSON.
 pub fn to_json<T: serde::Serialize + ?Sized>(value: &T) -> Result<Json, ValueError> {
@@ -78,7 +39,8 @@ pub fn to_json<T: serde::Serialize + ?Sized>(value: &T) -> Result<Json, ValueErr
 pub const ROUND_TRIP_REMEDY: &str = "A field with `skip_serializing` or `skip_serializing_if` needs \
     `default` too, and serde cannot read a 128-bit number under `tag`, `untagged` or `flatten`.";
 
-/// A value's lossless JSON, checked by reading it back. An error is whole sentences, with the remedy.
+/// A value's lossless JSON, checked by reading it back. An error is made of whole sentences, and
+/// includes the remedy.
 pub fn to_readable_json<T>(value: &T) -> Result<Json, String>
 where
     T: serde::Serialize + serde::de::DeserializeOwned,

@@ -1,3 +1,5 @@
+//! The names that types have in a save.
+
 use std::any::type_name;
 
 use serde::de::DeserializeOwned;
@@ -21,7 +23,7 @@ pub fn name_of<T: DeserializeOwned>() -> String {
     }
 }
 
-/// `a::B<c::D>` becomes `B<D>`.
+/// Strips the module paths from a type's name: `a::B<c::D>` becomes `B<D>`.
 pub fn without_modules(path: &str) -> String {
     path.split_inclusive(['<', '>', ',', '(', ')', '[', ']', ';', ' '])
         .map(|part| part.rsplit("::").next().unwrap_or(part))

@@ -1,4 +1,4 @@
-//! Any serde value, onto a tape.
+//! The serde `Serializer` that writes a value onto a tape.
 
 use std::any::type_name;
 
@@ -10,12 +10,13 @@ use super::{
     tape::{Reader, Tag},
 };
 
-type Done = Result<(), ValueError>;
+type WriteResult = Result<(), ValueError>;
 
-/// An open list, record or map, and how many groups its end closes.
+/// A list, record or map that is being written.
 #[expect(unnameable_types, reason = "serde makes it an associated type; nobody names it")]
 pub struct Group<'a> {
     tape: &'a mut Tape,
+    /// How many `End` tags close it: two if it is wrapped in a record that names an enum's variant.
     depth: u8,
 }
 
@@ -23,15 +24,16 @@ impl Tape {
     #[inline]
     fn open(&mut self, variant: Option<&str>, tag: Tag) -> Result<Group<'_>, ValueError> {
         if let Some(variant) = variant {
-            self.put(Tag::Record, []);
+            self.push_token(Tag::Record, []);
             self.key(variant);
         }
-        self.put(tag, []);
+        self.push_token(tag, []);
         Ok(Group { tape: self, depth: 1 + u8::from(variant.is_some()) })
     }
 
-    /// Writes a list in the order of its items' hashes, which is the same in every run.
-    fn write_set(&mut self, items: impl Iterator<Item: Serialize>) -> Done {
+    /// Writes a hash set as a list, sorted by its items' hashes so that the order is the same in
+    /// every run.
+    fn write_set(&mut self, items: impl Iterator<Item: Serialize>) -> WriteResult {
         let (mut unsorted, mut ranges) = (Self::default(), Vec::new());
         for item in items {
             let start = unsorted.size();
@@ -57,7 +59,7 @@ fn is_hash_set<Iter>() -> bool {
 macro_rules! widened {
     ($($method:ident $from:ty => $wide:ident;)*) => {$(
         #[inline]
-        fn $method(self, value: $from) -> Done {
+        fn $method(self, value: $from) -> WriteResult {
             self.$wide(value.into())
         }
     )*};
@@ -66,8 +68,8 @@ macro_rules! widened {
 macro_rules! little_endian {
     ($($method:ident $from:ty => $tag:ident;)*) => {$(
         #[inline]
-        fn $method(self, value: $from) -> Done {
-            self.put(Tag::$tag, value.to_le_bytes());
+        fn $method(self, value: $from) -> WriteResult {
+            self.push_token(Tag::$tag, value.to_le_bytes());
             Ok(())
         }
     )*};
@@ -103,50 +105,50 @@ impl<'a> ser::Serializer for &'a mut Tape {
     }
 
     #[inline]
-    fn serialize_bool(self, value: bool) -> Done {
-        self.put(if value { Tag::True } else { Tag::False }, []);
+    fn serialize_bool(self, value: bool) -> WriteResult {
+        self.push_token(if value { Tag::True } else { Tag::False }, []);
         Ok(())
     }
 
-    fn serialize_char(self, value: char) -> Done {
+    fn serialize_char(self, value: char) -> WriteResult {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
 
     #[inline]
-    fn serialize_str(self, value: &str) -> Done {
+    fn serialize_str(self, value: &str) -> WriteResult {
         self.key(value);
         Ok(())
     }
 
-    fn serialize_bytes(self, value: &[u8]) -> Done {
-        self.put_long(Tag::Bytes, value);
+    fn serialize_bytes(self, value: &[u8]) -> WriteResult {
+        self.push_long_token(Tag::Bytes, value);
         Ok(())
     }
 
     #[inline]
-    fn serialize_none(self) -> Done {
+    fn serialize_none(self) -> WriteResult {
         self.serialize_unit()
     }
 
     #[inline]
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
-        self.put(Tag::Some, []);
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> WriteResult {
+        self.push_token(Tag::Some, []);
         self.write(value)
     }
 
     #[inline]
-    fn serialize_unit(self) -> Done {
-        self.put(Tag::Null, []);
+    fn serialize_unit(self) -> WriteResult {
+        self.push_token(Tag::Null, []);
         Ok(())
     }
 
     #[inline]
-    fn serialize_unit_struct(self, _: &'static str) -> Done {
+    fn serialize_unit_struct(self, _: &'static str) -> WriteResult {
         self.serialize_unit()
     }
 
     #[inline]
-    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Done {
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> WriteResult {
         self.serialize_str(variant)
     }
 
@@ -155,9 +157,9 @@ impl<'a> ser::Serializer for &'a mut Tape {
         self,
         name: &'static str,
         value: &T,
-    ) -> Done {
+    ) -> WriteResult {
         if name == UNHASHED {
-            self.put(Tag::Unhashed, []);
+            self.push_token(Tag::Unhashed, []);
         }
         self.write(value)
     }
@@ -169,7 +171,7 @@ impl<'a> ser::Serializer for &'a mut Tape {
         _: u32,
         variant: &'static str,
         value: &T,
-    ) -> Done {
+    ) -> WriteResult {
         self.record(|tape| tape.field(variant, value))
     }
 
@@ -179,7 +181,7 @@ impl<'a> ser::Serializer for &'a mut Tape {
     }
 
     #[inline]
-    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> WriteResult {
         let mut items = items.into_iter();
         if is_hash_set::<I::IntoIter>() {
             return self.write_set(items);
@@ -236,20 +238,20 @@ macro_rules! groups {
             type Error = ValueError;
 
             $(
-                // Always, so that the length of a field's name is a constant.
+                // This is always inlined, so that the length of a field's name is a constant.
                 #[inline(always)]
                 fn $method<T: Serialize + ?Sized>(
                     &mut self,
                     $($key: &'static str,)?
                     value: &T,
-                ) -> Done {
+                ) -> WriteResult {
                     self.tape.$write($($key,)? value)
                 }
             )*
 
             #[inline]
-            fn end(self) -> Done {
-                (0..self.depth).for_each(|_| self.tape.put(Tag::End, []));
+            fn end(self) -> WriteResult {
+                (0..self.depth).for_each(|_| self.tape.push_token(Tag::End, []));
                 Ok(())
             }
         }

@@ -1,3 +1,5 @@
+//! The compact binary form that a value is written to before it is hashed or saved.
+
 use serde::Serialize;
 use strum::FromRepr;
 
@@ -9,6 +11,7 @@ pub struct Tape {
     pub(super) bytes: Vec<u8>,
 }
 
+/// The first byte of each token. These numbers are hashed, so the order must never change.
 #[derive(Clone, Copy, Debug, PartialEq, FromRepr)]
 #[repr(u8)]
 pub(super) enum Tag {
@@ -37,19 +40,19 @@ pub(super) enum Tag {
 }
 
 impl Tape {
-    /// Writes down a value.
+    /// A new tape that holds this value.
     pub fn of<T: Serialize + ?Sized>(value: &T) -> Result<Self, ValueError> {
         let mut tape = Self::default();
         tape.write(value)?;
         Ok(tape)
     }
 
-    /// How many bytes it takes.
+    /// The tape's length in bytes.
     pub fn size(&self) -> usize {
         self.bytes.len()
     }
 
-    /// Empty, with its memory.
+    /// Empties the tape, and keeps its allocation for reuse.
     pub fn cleared(mut self) -> Self {
         self.bytes.clear();
         self
@@ -80,10 +83,10 @@ impl Tape {
     pub fn key(&mut self, key: &str) -> &mut Self {
         match u8::try_from(key.len()) {
             Ok(length) => {
-                self.put(Tag::ShortStr, [length]);
+                self.push_token(Tag::ShortStr, [length]);
                 self.bytes.extend_from_slice(key.as_bytes());
             }
-            Err(_) => self.put_long(Tag::Str, key.as_bytes()),
+            Err(_) => self.push_long_token(Tag::Str, key.as_bytes()),
         }
         self
     }
@@ -100,22 +103,23 @@ impl Tape {
         tag: Tag,
         contents: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.put(tag, []);
+        self.push_token(tag, []);
         contents(self)?;
-        self.put(Tag::End, []);
+        self.push_token(Tag::End, []);
         Ok(())
     }
 
     #[inline]
-    pub(super) fn put<const N: usize>(&mut self, tag: Tag, payload: [u8; N]) {
-        // In one piece, so that the room is checked once.
+    pub(super) fn push_token<const N: usize>(&mut self, tag: Tag, payload: [u8; N]) {
+        // The token is appended in one piece, so that the capacity is checked only once.
         let mut token = [tag as u8; 17];
         token[1..=N].copy_from_slice(&payload);
         self.bytes.extend_from_slice(&token[..=N]);
     }
 
-    pub(super) fn put_long(&mut self, tag: Tag, payload: &[u8]) {
-        self.put(tag, (payload.len() as u64).to_le_bytes());
+    /// Appends a token whose payload is preceded by its length.
+    pub(super) fn push_long_token(&mut self, tag: Tag, payload: &[u8]) {
+        self.push_token(tag, (payload.len() as u64).to_le_bytes());
         self.bytes.extend_from_slice(payload);
     }
 }
@@ -124,8 +128,8 @@ impl Tape {
 pub(super) struct Reader<'a>(pub(super) &'a [u8]);
 
 impl<'a> Reader<'a> {
-    /// The next tag and its payload. Past the end, groups close.
-    pub(super) fn token(&mut self) -> (Tag, &'a [u8]) {
+    /// The next tag and its payload. Past the end of the tape it returns `Tag::End`.
+    pub(super) fn next_token(&mut self) -> (Tag, &'a [u8]) {
         let Some(tag) = self.0.split_off_first().and_then(|byte| Tag::from_repr(*byte)) else {
             return (Tag::End, &[]);
         };
@@ -143,13 +147,13 @@ impl<'a> Reader<'a> {
         (tag, self.take(length))
     }
 
-    /// Steps over the end of the current group, if it is next.
-    pub(super) fn closes(&mut self) -> bool {
-        let closes = self.0.first().is_none_or(|byte| *byte == Tag::End as u8);
-        if closes {
-            self.token();
+    /// If the current list, record or map ends here, steps over its end and returns true.
+    pub(super) fn consume_end(&mut self) -> bool {
+        let is_end = self.0.first().is_none_or(|byte| *byte == Tag::End as u8);
+        if is_end {
+            self.next_token();
         }
-        closes
+        is_end
     }
 
     fn take(&mut self, length: usize) -> &'a [u8] {

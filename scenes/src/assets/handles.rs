@@ -1,3 +1,5 @@
+//! The typed handles through which a scene refers to assets.
+
 use std::sync::Arc;
 
 use greenroom_protocol::asset::{AssetKey, AssetKind};
@@ -14,14 +16,14 @@ pub(crate) mod sealed {
 
     #[expect(unnameable_types, reason = "it seals the trait")]
     pub trait Keyed {
-        fn at(path: &str) -> Self;
+        fn from_path(path: &str) -> Self;
         fn key(&self) -> AssetKey;
     }
 }
 
 /// The key of the asset that a handle of this type and path would stand for.
 pub fn key_of<H: Handle>(path: &str) -> AssetKey {
-    H::at(path).key()
+    H::from_path(path).key()
 }
 
 macro_rules! handles {
@@ -38,7 +40,7 @@ macro_rules! handles {
         }
 
         impl sealed::Keyed for $handle {
-            fn at(path: &str) -> Self {
+            fn from_path(path: &str) -> Self {
                 Self(path.into())
             }
 

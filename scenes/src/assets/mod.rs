@@ -1,4 +1,4 @@
-//! Files that load away from the frame.
+//! A scene's view of the assets. The runtime loads the files in the background.
 
 mod handles;
 
@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use self::handles::sealed::Keyed;
 use crate::outbox::RuntimeAccess;
 
-/// Magenta and black squares, in place of an image that failed.
+/// Magenta and black squares, drawn in place of an image that failed to load.
 static PLACEHOLDER: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
     let pixel = |at: u32| {
         if (at / 8 + at / 256).is_multiple_of(2) { [255, 0, 255, 255] } else { [0, 0, 0, 255] }
@@ -51,18 +51,22 @@ pub struct Assets {
     pub(crate) runtime: RuntimeAccess,
 }
 
+/// The part of [`Assets`] that is saved and hashed.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct AssetsState {
-    asked: BTreeSet<AssetKey>,
-    /// Those that the scene has not been told of yet.
-    awaited: BTreeSet<AssetKey>,
+    /// Every asset that the scene has asked for.
+    #[serde(rename = "asked")]
+    requested: BTreeSet<AssetKey>,
+    /// The requested assets for which the scene has not had an [`AssetLoaded`] yet.
+    #[serde(rename = "awaited")]
+    pending: BTreeSet<AssetKey>,
 }
 
-/// How far an asset has come.
+/// Whether an asset is loading, has loaded or has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AssetState {
-    /// Not yet.
+    /// It has neither loaded nor failed yet.
     Loading,
     /// It can be used.
     Ready,
@@ -72,11 +76,11 @@ pub enum AssetState {
 
 /// Emitted on a scene once for each asset that it asked for, when that has loaded or failed.
 ///
-/// For one that was loaded already, it comes in the next frame.
+/// For an asset that was loaded already, the event comes in the next frame.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AssetLoaded {
-    /// As it was given.
+    /// The asset's path, as the scene gave it.
     pub path: String,
     /// Whether it is missing or bad.
     pub failed: bool,
@@ -85,43 +89,44 @@ pub struct AssetLoaded {
 impl Assets {
     /// Starts loading a PNG or JPEG image.
     pub fn texture(&mut self, path: &str) -> Texture {
-        self.ask(path)
+        self.request(path)
     }
 
     /// Starts loading a TTF or OTF font. Until it is there, text uses the built-in one.
     pub fn font(&mut self, path: &str) -> Font {
-        self.ask(path)
+        self.request(path)
     }
 
     /// Starts loading a WAV or OGG sound.
     pub fn sound(&mut self, path: &str) -> Sound {
-        self.ask(path)
+        self.request(path)
     }
 
     /// Starts loading any file, for [`Assets::contents`].
     pub fn bytes(&mut self, path: &str) -> Bytes {
-        self.ask(path)
+        self.request(path)
     }
 
     /// Starts loading a JSON file, for [`Assets::parse`].
     pub fn json(&mut self, path: &str) -> JsonFile {
-        self.ask(path)
+        self.request(path)
     }
 
-    /// How far it has come.
+    /// Whether the asset is loading, has loaded or has failed.
     pub fn state(&self, asset: &impl Handle) -> AssetState {
-        match self.settled(&asset.key()) {
+        match self.load_result(&asset.key()) {
             None => AssetState::Loading,
             Some(Ok(_)) => AssetState::Ready,
             Some(Err(_)) => AssetState::Failed,
         }
     }
 
-    /// The share of this scene's assets that have loaded or failed. With none, it is 1.
+    /// The fraction of this scene's assets that have loaded or failed. It is 1 if the scene has
+    /// none.
     pub fn progress(&self) -> f32 {
-        let AssetsState { asked, awaited } = &self.state;
-        let loading = awaited.iter().filter(|key| self.settled(key).is_none()).count();
-        if loading == 0 { 1.0 } else { 1.0 - loading as f32 / asked.len().max(loading) as f32 }
+        let AssetsState { requested, pending } = &self.state;
+        let loading = pending.iter().filter(|key| self.load_result(key).is_none()).count();
+        if loading == 0 { 1.0 } else { 1.0 - loading as f32 / requested.len().max(loading) as f32 }
     }
 
     /// Whether all of this scene's assets have loaded or failed.
@@ -131,20 +136,22 @@ impl Assets {
 
     /// A texture's width and height in pixels, once it is ready.
     pub fn size(&self, texture: &Texture) -> Option<Vec2> {
-        let Some(Ok(Asset::Texture(bitmap))) = self.settled(&texture.key()) else { return None };
+        let Some(Ok(Asset::Texture(bitmap))) = self.load_result(&texture.key()) else {
+            return None;
+        };
         Some(bitmap.size.as_vec2())
     }
 
     /// A file's bytes, once it is ready.
     pub fn contents(&self, file: &Bytes) -> Option<&[u8]> {
-        let Some(Ok(Asset::Bytes(bytes))) = self.settled(&file.key()) else { return None };
+        let Some(Ok(Asset::Bytes(bytes))) = self.load_result(&file.key()) else { return None };
         Some(bytes)
     }
 
     /// A JSON file as a `T`, once it is ready. One that is not a `T` is a fault.
     #[track_caller]
     pub fn parse<T: Data>(&self, file: &JsonFile) -> Option<T> {
-        let Some(Ok(Asset::Json(json))) = self.settled(&file.key()) else { return None };
+        let Some(Ok(Asset::Json(json))) = self.load_result(&file.key()) else { return None };
         match serde_path_to_error::deserialize(&**json) {
             Ok(value) => Some(value),
             Err(error) => {
@@ -157,18 +164,21 @@ impl Assets {
         }
     }
 
-    fn ask<H: Handle>(&mut self, path: &str) -> H {
-        let handle = H::at(path);
-        if self.state.asked.insert(handle.key()) {
-            self.state.awaited.insert(handle.key());
+    fn request<H: Handle>(&mut self, path: &str) -> H {
+        let handle = H::from_path(path);
+        if self.state.requested.insert(handle.key()) {
+            self.state.pending.insert(handle.key());
             self.runtime.outbox.want_asset(handle.key());
         }
         handle
     }
 
-    /// A handle may come from a file or a migration, so one that nobody has asked for is loaded too.
-    /// A landing redraws every scene, so this does not count as reading the facts.
-    fn settled(&self, key: &AssetKey) -> Option<&AssetResult> {
+    /// The asset or its error, or `None` while it loads.
+    ///
+    /// A handle may come from a file or a migration, so this also starts loading an asset that
+    /// nobody has asked for. It does not mark the scene's picture as depending on the facts, since
+    /// every scene is redrawn anyway when an asset loads or fails.
+    fn load_result(&self, key: &AssetKey) -> Option<&AssetResult> {
         let entry = self.runtime.facts.assets.get(key);
         if entry.is_none() {
             self.runtime.outbox.want_asset(key.clone());
@@ -181,29 +191,32 @@ impl Assets {
     }
 
     pub(crate) fn has_pending(&self) -> bool {
-        !self.state.awaited.is_empty()
+        !self.state.pending.is_empty()
     }
 
-    /// The events for what has settled since the last frame. It reports the failures.
+    /// An event for each pending asset that has now loaded or failed. Each failure is also reported
+    /// as a fault.
     pub(crate) fn take_finished(&mut self) -> Vec<AssetLoaded> {
-        let (catalog, mut landed) = (&self.runtime.facts.assets, Vec::new());
-        self.state.awaited.retain(|key| {
-            let Some(Some(settled)) = catalog.get(key) else {
+        let (catalog, mut events) = (&self.runtime.facts.assets, Vec::new());
+        self.state.pending.retain(|key| {
+            let Some(Some(result)) = catalog.get(key) else {
                 self.runtime.outbox.want_asset(key.clone());
                 return true;
             };
-            settled.as_ref().err().inspect(|message| report(&self.runtime, key, message));
-            landed.push(AssetLoaded { path: key.1.to_string(), failed: settled.is_err() });
+            result.as_ref().err().inspect(|message| report(&self.runtime, key, message));
+            events.push(AssetLoaded { path: key.1.to_string(), failed: result.is_err() });
             false
         });
-        landed
+        events
     }
 
-    /// The asset, for drawing or playing it: None while it loads, and an error if it failed.
+    /// The asset, for drawing or playing it: `None` while it loads, and an error if it failed. This
+    /// reports the failure only if the scene never requested the asset, since
+    /// [`Self::take_finished`] reports the others.
     pub(crate) fn get(&self, asset: &impl Handle) -> Option<Result<&Asset, ()>> {
         let key = asset.key();
-        Some(self.settled(&key)?.as_ref().map_err(|message| {
-            if !self.state.asked.contains(&key) {
+        Some(self.load_result(&key)?.as_ref().map_err(|message| {
+            if !self.state.requested.contains(&key) {
                 report(&self.runtime, &key, message);
             }
         }))
@@ -217,16 +230,17 @@ impl Assets {
         })
     }
 
-    /// None while it loads, or if it failed.
+    /// The font to draw with, or `None` while it loads or if it failed.
     pub(crate) fn face(&self, font: &Font) -> Option<Face> {
         let Ok(Asset::Font(file)) = self.get(font)? else { return None };
         Some(Face::Loaded(file.clone()))
     }
 }
 
+/// Reports an asset that failed to load as a fault.
 pub(crate) fn report(runtime: &RuntimeAccess, key: &AssetKey, message: &str) {
     let mut fault = fault::new(FaultKind::Asset, message, None);
-    // Or paths that differ only in a digit would count as one fault.
+    // Without a subject, faults for paths that differ only in a digit would count as one fault.
     fault::details_mut(&mut fault).subject =
         greenroom_protocol::value::Tape::of(key).map_or(0, |tape| tape.digest());
     runtime.outbox.fault(fault);

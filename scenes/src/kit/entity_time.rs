@@ -1,3 +1,5 @@
+//! An entity's effective time scale, which depends on both the world and the scene's time.
+
 use hecs::Entity;
 
 use crate::cx::Cx;

@@ -7,14 +7,14 @@ use crate::cx::Cx;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Health {
-    /// From 0 to `max`.
+    /// The points that are left, from 0 to `max`.
     pub current: f32,
-    /// Healing stops here.
+    /// The most points that healing can give it.
     pub max: f32,
 }
 
 impl Health {
-    /// Full, with this many points.
+    /// Full health, with this many points.
     pub const fn new(max: f32) -> Self {
         Self { current: max, max }
     }
@@ -24,7 +24,7 @@ impl Health {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hurt {
-    /// As given, even if fewer points were left.
+    /// The amount that was passed to [`Cx::hurt`], even if fewer points were left.
     pub amount: f32,
 }
 
@@ -32,7 +32,7 @@ pub struct Hurt {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Healed {
-    /// As given, even if fewer points were missing.
+    /// The amount that was passed to [`Cx::heal`], even if fewer points were missing.
     pub amount: f32,
 }
 
@@ -45,7 +45,7 @@ impl Cx {
     /// Takes points from the entity's [`Health`], and emits [`Hurt`] and perhaps [`Died`].
     #[track_caller]
     pub fn hurt(&mut self, entity: Entity, amount: f32) {
-        let Some(health) = self.health(entity, "hurt", amount) else { return };
+        let Some(health) = self.checked_health(entity, "hurt", amount) else { return };
         let dies = health.current > 0.0 && health.current <= amount;
         health.current = (health.current - amount).max(0.0);
         self.events.emit_on(entity, Hurt { amount });
@@ -57,13 +57,20 @@ impl Cx {
     /// Gives points to the entity's [`Health`], and emits [`Healed`].
     #[track_caller]
     pub fn heal(&mut self, entity: Entity, amount: f32) {
-        let Some(health) = self.health(entity, "heal", amount) else { return };
+        let Some(health) = self.checked_health(entity, "heal", amount) else { return };
         health.current = (health.current + amount).min(health.max);
         self.events.emit_on(entity, Healed { amount });
     }
 
+    /// The entity's health. It reports a fault and returns `None` if the entity is dead or has no
+    /// `Health`, or if any of the numbers is negative or not finite.
     #[track_caller]
-    fn health(&mut self, entity: Entity, verb: &'static str, amount: f32) -> Option<&mut Health> {
+    fn checked_health(
+        &mut self,
+        entity: Entity,
+        verb: &'static str,
+        amount: f32,
+    ) -> Option<&mut Health> {
         self.outbox.check_amount("an amount of health", amount)?;
         self.world.check_alive(entity, verb).then_some(())?;
         let Some(health) = self.world.get_mut::<Health>(entity) else {

@@ -1,13 +1,13 @@
-//! Ready-made pieces that span several parts of a `Cx`.
+//! Ready-made features that each need several parts of a `Cx`, such as the world, time and events.
 
+mod animation;
 mod entity_time;
 mod health;
 mod particles;
-mod playback;
-mod screen;
+mod watch_screen;
 
+pub(crate) use animation::advance_animations;
 pub use health::{Died, Healed, Health, Hurt};
 pub(crate) use particles::{advance_emitters, place_particles, start_trails};
-pub(crate) use playback::advance_animations;
-pub(crate) use screen::watch_screen;
-pub use screen::{EnteredScreen, LeftScreen, WatchScreen};
+pub(crate) use watch_screen::watch_screen;
+pub use watch_screen::{EnteredScreen, LeftScreen, WatchScreen};

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use greenroom_protocol::Ticks;
 use serde::{Deserialize, Serialize};
 
-/// Keeps a mistaken range from filling the memory.
-const MOST_CELLS: usize = 65_536;
+/// The most cells in one animation. The limit keeps a mistaken range from filling the memory.
+const MAX_CELLS: usize = 65_536;
 
 /// Shows cells of the entity's `Sprite` in turn, on the entity's clock.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,10 +12,12 @@ pub struct Animation {
     cells: Arc<[u32]>,
     per_second: f32,
     loops: bool,
-    /// An index into `cells`, or their number once it has ended.
-    at: usize,
-    /// How long that cell has shown.
-    shown: Ticks,
+    /// An index into `cells`. It equals their length once the animation has ended.
+    #[serde(rename = "at")]
+    index: usize,
+    #[serde(rename = "shown")]
+    time_in_cell: Ticks,
+    /// The fraction of a tick that rounding lost, which the next advance adds back.
     carry: f64,
 }
 
@@ -27,8 +29,8 @@ pub struct AnimationEnded;
 impl Animation {
     /// A loop through a range or a list of cells: `Animation::new(4..8, 12.0)`.
     pub fn new(cells: impl IntoIterator<Item = u32>, per_second: f32) -> Self {
-        let cells = cells.into_iter().take(MOST_CELLS + 1).collect();
-        Self { cells, per_second, loops: true, at: 0, shown: Ticks::ZERO, carry: 0.0 }
+        let cells = cells.into_iter().take(MAX_CELLS + 1).collect();
+        Self { cells, per_second, loops: true, index: 0, time_in_cell: Ticks::ZERO, carry: 0.0 }
     }
 
     /// Plays once, emits [`AnimationEnded`], and stays on its last cell.
@@ -48,24 +50,25 @@ impl Animation {
 
     /// Goes back to its first cell.
     pub fn restart(&mut self) {
-        (self.at, self.shown, self.carry) = (0, Ticks::ZERO, 0.0);
+        (self.index, self.time_in_cell, self.carry) = (0, Ticks::ZERO, 0.0);
     }
 
     /// The cell of the sheet that it shows.
     pub fn cell(&self) -> u32 {
-        self.cells.get(self.at).or(self.cells.last()).copied().unwrap_or_default()
+        self.cells.get(self.index).or(self.cells.last()).copied().unwrap_or_default()
     }
 
     /// Whether it played once, and is over.
     pub fn has_ended(&self) -> bool {
-        !self.loops && self.at >= self.cells.len()
+        !self.loops && self.index >= self.cells.len()
     }
 
-    /// True if it ends now. An error follows an entity's name.
+    /// Lets time pass, and returns whether the animation has just ended. An error continues a
+    /// sentence that starts with the entity's name.
     pub(crate) fn advance(&mut self, real: Ticks, scale: f32) -> Result<bool, String> {
         let (count, rate) = (self.cells.len(), self.per_second);
-        if !(1..=MOST_CELLS).contains(&count) {
-            let remedy = format!("Give it from 1 to {MOST_CELLS}.");
+        if !(1..=MAX_CELLS).contains(&count) {
+            let remedy = format!("Give it from 1 to {MAX_CELLS}.");
             return Err(format!("has an animation with no cells, or too many. {remedy}"));
         } else if !(rate.is_finite() && rate >= 0.0) {
             let remedy = "Give a finite number that is 0 or more.";
@@ -73,13 +76,15 @@ impl Animation {
         } else if self.has_ended() || rate == 0.0 {
             return Ok(false);
         }
-        let each = Ticks::from_secs(1.0 / f64::from(rate)).0.max(1);
-        // A faster rate ends the present cell, and skips no others.
-        let shown = Ticks(self.shown.0.clamp(0, each)) + real.scaled(scale, &mut self.carry);
-        let passed = usize::try_from(shown.0 / each).unwrap_or(usize::MAX);
-        let at = self.at.saturating_add(passed);
-        self.at = if self.loops { at % count } else { at.min(count) };
-        self.shown = Ticks(shown.0 % each);
+        let ticks_per_cell = Ticks::from_secs(1.0 / f64::from(rate)).0.max(1);
+        // The clamp makes a change to a faster rate end the present cell without skipping any
+        // others.
+        let time_in_cell = Ticks(self.time_in_cell.0.clamp(0, ticks_per_cell))
+            + real.scaled(scale, &mut self.carry);
+        let cells_passed = usize::try_from(time_in_cell.0 / ticks_per_cell).unwrap_or(usize::MAX);
+        let index = self.index.saturating_add(cells_passed);
+        self.index = if self.loops { index % count } else { index.min(count) };
+        self.time_in_cell = Ticks(time_in_cell.0 % ticks_per_cell);
         Ok(self.has_ended())
     }
 }

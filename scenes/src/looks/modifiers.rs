@@ -1,3 +1,5 @@
+//! Components that change how an entity's shape, sprite or text is drawn.
+
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 

@@ -8,10 +8,11 @@ use rand_xoshiro::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Sprite, emitter_path::Path};
+use super::{Sprite, emitter_path::EmitterPath};
 use crate::{util::Lerp, world::Transform};
 
-/// Throws out particles from its entity, on that entity's clock. They are only drawn.
+/// Emits particles from its entity, on that entity's clock. Particles are only drawn: they are not
+/// entities, and hit nothing.
 ///
 /// A particle starts where the entity was drawn at that moment, so a fast one leaves an even trail.
 /// It stays behind when the entity moves, and vanishes when the entity is destroyed.
@@ -36,18 +37,24 @@ pub struct Emitter {
     color: [Color; 2],
     pub(crate) sprite: Option<Sprite>,
     one_off: bool,
-    /// What bursts have asked for since the last release.
-    waiting: u32,
-    /// The rate times the ticks that no particle has been made for yet.
-    owed: f64,
+    /// How many particles bursts have asked for that have not been emitted yet.
+    #[serde(rename = "waiting")]
+    pending_burst: u32,
+    /// Progress towards the next particle, as the rate times ticks. Each `Ticks::SECOND` of it is
+    /// one particle.
+    #[serde(rename = "owed")]
+    accumulator: f64,
+    /// The fraction of a tick that rounding lost, which the next advance adds back.
     carry: f64,
-    /// Its own, so that particles do not change what `cx.rng` gives the game.
-    dice: Option<Xoshiro256PlusPlus>,
-    /// Oldest first.
+    /// The emitter has its own generator, so that particles do not change what `cx.rng` gives the
+    /// game.
+    #[serde(rename = "dice")]
+    rng: Option<Xoshiro256PlusPlus>,
+    /// The particles that have a position in the world, oldest first.
     particles: Vec<Particle>,
-    /// Made in this frame, and waiting to learn where the entity ends it.
+    /// The particles made in this frame. They are placed once the entity's final position is known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    unplaced: Vec<Unplaced>,
+    unplaced: Vec<UnplacedParticle>,
     /// Where the entity was drawn in the last frame. None at first, and after a teleport.
     #[serde(default)]
     pub(crate) last_drawn: Option<Transform>,
@@ -55,13 +62,15 @@ pub struct Emitter {
 
 /// A particle whose position and velocity are still relative to its entity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Unplaced {
+#[serde(rename = "Unplaced")]
+struct UnplacedParticle {
     particle: Particle,
-    /// How long before the frame's end it left, as a share of the frame.
-    early: f32,
+    /// How long before the frame's end the particle was emitted, as a fraction of the frame.
+    #[serde(rename = "early")]
+    fraction_before_end: f32,
 }
 
-/// Its place follows from its age, and so does not depend on the frame rate.
+/// A particle's position is computed from its age, and so does not depend on the frame rate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Particle {
     from: Vec2,
@@ -72,7 +81,7 @@ struct Particle {
 
 impl Emitter {
     /// The most particles that one emitter holds. More are dropped, and that is a fault.
-    pub(crate) const MOST_PARTICLES: usize = 10_000;
+    pub(crate) const MAX_PARTICLES: usize = 10_000;
 
     /// Emits this many particles a second: white dots that fly in all directions and fade.
     pub fn new(rate: f32) -> Self {
@@ -88,10 +97,10 @@ impl Emitter {
             color: [Color::WHITE, Color::WHITE.alpha(0.0)],
             sprite: None,
             one_off: false,
-            waiting: 0,
-            owed: 0.0,
+            pending_burst: 0,
+            accumulator: 0.0,
             carry: 0.0,
-            dice: None,
+            rng: None,
             particles: Vec::new(),
             unplaced: Vec::new(),
             last_drawn: None,
@@ -100,7 +109,7 @@ impl Emitter {
 
     /// Emits this many at once, and destroys its entity when the last is gone.
     pub fn one_off(count: u32) -> Self {
-        Self { one_off: true, waiting: count, ..Self::new(0.0) }
+        Self { one_off: true, pending_burst: count, ..Self::new(0.0) }
     }
 
     /// Each lives for a random number of seconds between these. The default is 0.5 to 1.
@@ -151,7 +160,7 @@ impl Emitter {
 
     /// Emits this many more, before the frame is drawn.
     pub fn burst(&mut self, count: u32) {
-        self.waiting = self.waiting.saturating_add(count);
+        self.pending_burst = self.pending_burst.saturating_add(count);
     }
 
     /// How many particles are alive.
@@ -160,14 +169,16 @@ impl Emitter {
     }
 
     pub(crate) fn has_burst(&self) -> bool {
-        self.waiting > 0
+        self.pending_burst > 0
     }
 
-    pub(crate) fn is_spent(&self) -> bool {
-        self.one_off && self.waiting == 0 && self.count() == 0
+    /// Whether this is a one-off emitter whose last particle has gone.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.one_off && self.pending_burst == 0 && self.count() == 0
     }
 
-    /// What is wrong with it, to follow an entity's name.
+    /// Describes the first invalid setting, if any. The text continues a sentence that starts with
+    /// the entity's name.
     pub(crate) fn problem(&self) -> Option<String> {
         let amounts = [
             ("rate", [self.rate; 2]),
@@ -190,11 +201,12 @@ impl Emitter {
         Some(format!("has an emitter with a bad {what}, which emits nothing. {remedy}"))
     }
 
-    /// Releases the bursts, then lets time pass. False if some particles had no room.
+    /// Emits the pending bursts, ages the particles, and emits those that the rate makes due.
+    /// Returns false if some were dropped because the emitter is full.
     ///
     /// The new particles are not drawn until [`Self::place`].
     pub(crate) fn advance(&mut self, seed: u64, real: Ticks, scale: f32) -> bool {
-        let burst = std::mem::take(&mut self.waiting);
+        let burst = std::mem::take(&mut self.pending_burst);
         let burst_fits = (0..burst).all(|_| self.emit(seed, Ticks::ZERO, 0.0));
         let passed = real.scaled(scale, &mut self.carry);
         let survives = |particle: &mut Particle| {
@@ -207,59 +219,64 @@ impl Emitter {
             return burst_fits;
         }
         let (rate, second) = (f64::from(self.rate), Ticks::SECOND.0 as f64);
-        let owed = self.owed + rate * passed.0 as f64;
-        self.owed = owed % second;
-        // Each is as old as if it had left on time. Those that would be dead are never made.
+        let accumulator = self.accumulator + rate * passed.0 as f64;
+        self.accumulator = accumulator % second;
+        // Each new particle starts with the age that it would have if it had been emitted exactly
+        // on time. Those that would be dead already are never made.
         let longest = f64::from(self.lifetime[0].max(self.lifetime[1]));
-        let due = (owed / second).min(rate * longest + 1.0);
+        let due = (accumulator / second).min(rate * longest + 1.0);
         #[expect(clippy::cast_possible_truncation, reason = "whole particles are wanted")]
-        let made = (due as usize).min(Self::MOST_PARTICLES);
-        let newest = self.owed / second;
+        let made = (due as usize).min(Self::MAX_PARTICLES);
+        let newest = self.accumulator / second;
         let age = |earlier: usize| Ticks::from_secs((newest + earlier as f64) / rate);
         let stream_fits =
             (0..made).rev().map(age).all(|age| self.emit(seed, age, age.share_of(passed)));
         burst_fits && stream_fits && due < made as f64 + 1.0
     }
 
-    /// False if it is full.
-    fn emit(&mut self, seed: u64, age: Ticks, early: f32) -> bool {
-        if self.count() >= Self::MOST_PARTICLES {
+    /// Makes one particle. Returns false if the emitter is full.
+    fn emit(&mut self, seed: u64, age: Ticks, fraction_before_end: f32) -> bool {
+        if self.count() >= Self::MAX_PARTICLES {
             return false;
         }
-        let dice = self.dice.get_or_insert_with(|| Xoshiro256PlusPlus::seed_from_u64(seed));
-        let mut roll = || (dice.next_u64() >> 40) as f32 / (1 << 24) as f32;
-        let mut between = |[low, high]: [f32; 2]| low + (high - low) * roll();
+        let rng = self.rng.get_or_insert_with(|| Xoshiro256PlusPlus::seed_from_u64(seed));
+        let mut random = || (rng.next_u64() >> 40) as f32 / (1 << 24) as f32;
+        let mut between = |[low, high]: [f32; 2]| low + (high - low) * random();
         let (life, speed) = (Ticks::from_secs(between(self.lifetime)), between(self.speed));
         let [turn, x, y] =
             [self.spread, self.area.x, self.area.y].map(|it| between([-it, it]) / 2.0);
         let (from, velocity) = (vec2(x, y), Vec2::from_angle(self.direction + turn) * speed);
         if age < life {
-            self.unplaced
-                .push(Unplaced { particle: Particle { from, velocity, age, life }, early });
+            self.unplaced.push(UnplacedParticle {
+                particle: Particle { from, velocity, age, life },
+                fraction_before_end,
+            });
         }
         true
     }
 
-    /// Puts this frame's particles into the world, each where the entity was when it left.
-    pub(crate) fn place(&mut self, drawn: Transform, longest_move: f32) {
-        let path = Path::new(self.last_drawn.replace(drawn), drawn, longest_move);
-        let placed = self.unplaced.drain(..).map(|Unplaced { particle, early }| {
-            let at = path.before_end(early);
-            // A mirrored entity emits the other way.
-            let velocity = at.forward().rotate(particle.velocity * at.scale.signum());
-            Particle { from: at.affine().transform_point2(particle.from), velocity, ..particle }
-        });
+    /// Moves this frame's particles into world space, each to where the entity was when it was
+    /// emitted.
+    pub(crate) fn place(&mut self, drawn: Transform, max_move: f32) {
+        let path = EmitterPath::new(self.last_drawn.replace(drawn), drawn, max_move);
+        let placed =
+            self.unplaced.drain(..).map(|UnplacedParticle { particle, fraction_before_end }| {
+                let at = path.before_end(fraction_before_end);
+                // A mirrored entity emits the other way.
+                let velocity = at.forward().rotate(particle.velocity * at.scale.signum());
+                Particle { from: at.affine().transform_point2(particle.from), velocity, ..particle }
+            });
         self.particles.extend(placed.filter(|particle| particle.from.is_finite()));
     }
 
     /// Each particle's position in the world, its width and its colour.
     pub(crate) fn particles_to_draw(&self) -> impl Iterator<Item = (Vec2, f32, Color)> {
         self.particles.iter().map(|&Particle { from, velocity, age, life }| {
-            let (seconds, share) = (age.secs_f32(), age.share_of(life));
+            let (seconds, progress) = (age.secs_f32(), age.share_of(life));
             (
                 from + (velocity + self.gravity * seconds / 2.0) * seconds,
-                self.size[0].lerp_to(self.size[1], share),
-                self.color[0].lerp(self.color[1], share),
+                self.size[0].lerp_to(self.size[1], progress),
+                self.color[0].lerp(self.color[1], progress),
             )
         })
     }

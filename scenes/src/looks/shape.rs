@@ -20,7 +20,7 @@ use crate::world::Transform;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
     form: Form,
-    /// Of the fill.
+    /// The colour of the fill.
     pub color: Color,
     outline: Option<(f32, Color)>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -38,7 +38,7 @@ enum Form {
 impl Shape {
     /// A rectangle.
     pub fn rect(width: f32, height: f32) -> Self {
-        Self::of(Form::Rect { size: vec2(width, height), radius: 0.0 })
+        Self::from_form(Form::Rect { size: vec2(width, height), radius: 0.0 })
     }
 
     /// A circle.
@@ -53,12 +53,12 @@ impl Shape {
 
     /// A line with round ends, between two points relative to the entity.
     pub fn line(from: Vec2, to: Vec2, width: f32) -> Self {
-        Self::of(Form::Line { from, to, width })
+        Self::from_form(Form::Line { from, to, width })
     }
 
     /// A polygon through points relative to the entity. It may be concave, but not cross itself.
     pub fn polygon(points: impl IntoIterator<Item = Vec2>) -> Self {
-        Self::of(Form::Polygon(points.into_iter().collect()))
+        Self::from_form(Form::Polygon(points.into_iter().collect()))
     }
 
     /// With this fill. [`Color::TRANSPARENT`] leaves only the outline.
@@ -85,7 +85,7 @@ impl Shape {
         Self { hard_edges: true, ..self }
     }
 
-    fn of(form: Form) -> Self {
+    fn from_form(form: Form) -> Self {
         Self { form, color: Color::WHITE, outline: None, hard_edges: false }
     }
 
@@ -123,10 +123,11 @@ impl Shape {
     }
 }
 
-/// A shape that a `view` declared, and no entity owns.
+/// A shape that belongs to no entity, such as one that a `view` declared.
 #[derive(Clone, PartialEq)]
 pub(crate) struct ImmediateShape {
     pub(crate) transform: Transform,
     pub(crate) shape: Shape,
+    /// Whether `transform` is in screen space, and so ignores the camera.
     pub(crate) on_screen: bool,
 }

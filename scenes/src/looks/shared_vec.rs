@@ -1,4 +1,5 @@
-//! A list whose copies share what they have in common.
+//! A persistent vector: a tree of chunks, in which copies share the chunks that neither has
+//! changed.
 //!
 //! Copying it, changing an item, and finding where two copies differ take the same time at any length.
 
@@ -82,7 +83,8 @@ impl<T> Node<T> {
         }
     }
 
-    /// Lists of one length have trees of one shape.
+    /// Both nodes must come from lists of the same length, whose trees have the same shape. `first`
+    /// is the index of their first item.
     fn visit_unshared(&self, other: &Self, first: usize, visit: &mut impl FnMut(usize)) {
         match (self, other) {
             _ if self.is_shared_with(other) => {}

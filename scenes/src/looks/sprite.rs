@@ -108,7 +108,7 @@ impl Sprite {
         self.size.or(self.cell_size).or_else(|| self.source.map(Rect::size))
     }
 
-    /// `at`, with its flips.
+    /// The transform `at`, with the sprite's flips applied.
     #[inline(always)]
     pub(crate) fn mirrored(&self, at: Affine2) -> Affine2 {
         if !(self.flip_x | self.flip_y) {
@@ -120,7 +120,7 @@ impl Sprite {
         Affine2::from_mat2_translation(Mat2::from_cols(x, y), at.translation)
     }
 
-    /// All that decides a cell's cut.
+    /// A cache key that holds everything that [`Self::region`] reads from the sprite.
     pub(crate) fn region_key(&self, cell: u32) -> RegionKey<'_> {
         let bits =
             |vector: Vec2| u64::from(vector.x.to_bits()) << 32 | u64::from(vector.y.to_bits());
@@ -128,7 +128,8 @@ impl Sprite {
         (self.texture.path(), source, self.cell_size.map(bits), self.filter as u8, cell)
     }
 
-    /// Whether their recipes are the same, as far as can be told without reading their paths.
+    /// Whether the two sprites have the same region for every cell. For speed it compares their
+    /// paths by address, so it may be false for sprites that do.
     #[inline(always)]
     pub(crate) fn has_same_regions(&self, other: &Self) -> bool {
         std::ptr::eq(self.texture.path(), other.texture.path())
@@ -136,7 +137,8 @@ impl Sprite {
             && self.filter == other.filter
     }
 
-    /// The same for two that are cut alike. It differs between runs, so it may only find things.
+    /// A hash that is equal for two sprites if [`Self::has_same_regions`] is true. It depends on an
+    /// address, and so differs between runs: use it only for cache lookups, never for an order.
     #[inline(always)]
     pub(crate) fn quick_hash(&self) -> usize {
         let corner = self.source.map_or(0, |it| it.min.x.to_bits() ^ it.min.y.to_bits() >> 11);
@@ -144,7 +146,8 @@ impl Sprite {
         (mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize
     }
 
-    /// One of its cells, or what is wrong, to follow an entity's name. A placeholder is not cut.
+    /// The part of the bitmap that shows one cell. A placeholder is always shown whole. An error
+    /// continues a sentence that starts with the entity's name.
     pub(crate) fn region(
         &self,
         (bitmap, is_placeholder): (&Arc<Bitmap>, bool),
@@ -183,5 +186,6 @@ impl Sprite {
     }
 }
 
-/// A path, the bits of a source and of a cell size, a filter and a cell.
+/// Identifies a texture region: the texture's path, the bits of the source rectangle, the bits of
+/// the cell size, the filter and the cell.
 pub(crate) type RegionKey<'a> = (&'a str, Option<(u64, u64)>, Option<u64>, u8, u32);

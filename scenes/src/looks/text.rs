@@ -39,7 +39,7 @@ pub enum Align {
 }
 
 impl Align {
-    /// How much of the spare width goes to the left.
+    /// The fraction of the spare width that goes on the left: 0, 0.5 or 1.
     pub(crate) fn share(self) -> f32 {
         f32::from(self as u8) / 2.0
     }
@@ -77,7 +77,7 @@ impl Text {
         Self { wrap: Some(pixels), ..self }
     }
 
-    /// Lines its lines up with each other. The default is left. `Pivot` places the whole block.
+    /// Aligns the lines with each other. The default is left. `Pivot` places the whole block.
     pub fn align(self, align: Align) -> Self {
         Self { align: Some(align), ..self }
     }

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::{Sprite, tile_rows::Rows};
 use crate::{assets::Texture, world::World};
 
-/// The most cells past the ends of short rows that may be tiles. Each costs what a written one does.
-const MOST_PADDING: u64 = 4_000_000;
+/// If a space is a tile, the padding at the end of short rows is made of tiles too, and each costs
+/// as much as any other. This is the most padding cells that such a grid may have.
+const MAX_PADDING: u64 = 4_000_000;
 
 /// Rows of characters, drawn from a sheet, that bodies can stand on.
 ///
@@ -44,9 +45,11 @@ pub struct TileGrid {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
     pub(crate) cell: Option<u32>,
-    footing: Option<TileCollision>,
+    #[serde(rename = "footing")]
+    collision: Option<TileCollision>,
 }
 
+/// How a tile stops bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename = "Footing", rename_all = "snake_case")]
 pub(crate) enum TileCollision {
@@ -54,7 +57,8 @@ pub(crate) enum TileCollision {
     OneWay,
 }
 
-/// All of a grid that physics depends on. A copy is cheap, and so is finding what changed since.
+/// The part of a [`TileGrid`] that physics depends on. Copying it is cheap, and so is finding what
+/// has changed since the copy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Layout {
     rows: Rows,
@@ -66,21 +70,21 @@ pub(crate) struct Layout {
 
 impl Tile {
     /// Draws nothing: `Tile::INVISIBLE.solid()` is an unseen wall.
-    pub const INVISIBLE: Self = Self { cell: None, footing: None };
+    pub const INVISIBLE: Self = Self { cell: None, collision: None };
 
     /// Draws this cell of the sheet, and stops nothing.
     pub const fn new(cell: u32) -> Self {
-        Self { cell: Some(cell), footing: None }
+        Self { cell: Some(cell), collision: None }
     }
 
     /// Stops bodies from every side.
     pub const fn solid(self) -> Self {
-        Self { footing: Some(TileCollision::Solid), ..self }
+        Self { collision: Some(TileCollision::Solid), ..self }
     }
 
     /// Stops only what comes down onto its top.
     pub const fn one_way(self) -> Self {
-        Self { footing: Some(TileCollision::OneWay), ..self }
+        Self { collision: Some(TileCollision::OneWay), ..self }
     }
 }
 
@@ -114,23 +118,23 @@ impl TileGrid {
         self
     }
 
-    /// As [`Sprite::color`].
+    /// Tints every tile, as [`Sprite::color`] does.
     pub fn color(self, color: Color) -> Self {
         Self { sheet: self.sheet.color(color), ..self }
     }
 
-    /// As [`Sprite::filter`].
+    /// Sets how the sheet is sampled, as [`Sprite::filter`] does.
     pub fn filter(self, filter: Filter) -> Self {
         Self { sheet: self.sheet.filter(filter), ..self }
     }
 
-    /// As `Collider::friction`.
+    /// Sets the friction of the tiles, as `Collider::friction` does.
     pub fn friction(mut self, friction: f32) -> Self {
         self.layout.friction = friction;
         self
     }
 
-    /// As `Collider::layers`.
+    /// Sets the collision layers of the tiles, as `Collider::layers` does.
     pub fn layers(mut self, bits: u32) -> Self {
         self.layout.layers = bits;
         self
@@ -187,7 +191,7 @@ impl TileGrid {
 
 impl Layout {
     pub(crate) fn dimensions(&self) -> (i32, i32) {
-        (count(self.rows.width()), count(self.rows.height()))
+        (saturating_i32(self.rows.width()), saturating_i32(self.rows.height()))
     }
 
     /// How many cells from the start of a row may hold a tile.
@@ -195,22 +199,24 @@ impl Layout {
         self.columns(row, self.pads_with_tiles())
     }
 
-    fn columns(&self, row: i32, padded: bool) -> i32 {
-        let written = || usize::try_from(row).map_or(0, |row| self.rows.len_of(row));
-        count(if padded { self.rows.width() } else { written() })
+    fn columns(&self, row: i32, with_padding: bool) -> i32 {
+        let stored = || usize::try_from(row).map_or(0, |row| self.rows.stored_len(row));
+        saturating_i32(if with_padding { self.rows.width() } else { stored() })
     }
 
+    /// Whether a space is a tile, so that the padding of short rows is drawn or solid.
     fn pads_with_tiles(&self) -> bool {
         self.legend.get(&' ').is_some_and(|tile| *tile != Tile::INVISIBLE)
     }
 
-    /// What is wrong with it, to follow an entity's name, and the remedy.
+    /// The problem and its remedy, if the grid has too much padding. The problem continues a
+    /// sentence that starts with the entity's name.
     pub(crate) fn problem(&self) -> Option<(String, &'static str)> {
         let padding = self.rows.padding();
-        (padding > MOST_PADDING && self.pads_with_tiles()).then(|| {
+        (padding > MAX_PADDING && self.pads_with_tiles()).then(|| {
             let what = format!(
                 "has a tile grid in which a space is a tile, and short rows leave {padding} cells \
-                 to spaces, of at most {MOST_PADDING}"
+                 to spaces, of at most {MAX_PADDING}"
             );
             (what, "Make its rows more even, or give that tile another character")
         })
@@ -218,31 +224,32 @@ impl Layout {
 
     /// Whether one is a copy of the other, and neither has been changed since.
     pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
-        self.rows.is_shared_with(&other.rows) && self.has_settings_of(other)
+        self.rows.is_shared_with(&other.rows) && self.has_same_settings(other)
     }
 
-    /// The cells whose footing differs. None if more than cells differs.
+    /// The cells whose collision differs from that in `old`. Returns `None` if the size or the
+    /// settings differ too, or if the grid has a problem.
     pub(crate) fn changed_collisions(&self, old: &Self) -> Option<Vec<(i32, i32)>> {
-        let is_alike = self.dimensions() == old.dimensions() && self.has_settings_of(old);
+        let is_alike = self.dimensions() == old.dimensions() && self.has_same_settings(old);
         (is_alike && self.problem().is_none()).then(|| {
             let cells = self.rows.differences(&old.rows).into_iter();
-            let cells = cells.map(|(column, row)| (count(column), count(row)));
+            let cells = cells.map(|(column, row)| (saturating_i32(column), saturating_i32(row)));
             cells.filter(|&cell| self.collision(cell) != old.collision(cell)).collect()
         })
     }
 
-    fn has_settings_of(&self, other: &Self) -> bool {
+    fn has_same_settings(&self, other: &Self) -> bool {
         let numbers = |it: &Self| (it.tile_size, it.friction, it.layers);
         numbers(self) == numbers(other) && self.legend == other.legend
     }
 
     pub(crate) fn collision(&self, cell: (i32, i32)) -> Option<TileCollision> {
-        self.tile(cell)?.footing
+        self.tile(cell)?.collision
     }
 
     /// Whether any character stands for something that stops bodies.
     pub(crate) fn has_collision(&self) -> bool {
-        self.legend.values().any(|tile| tile.footing.is_some())
+        self.legend.values().any(|tile| tile.collision.is_some())
     }
 
     #[inline]
@@ -262,7 +269,7 @@ fn index((column, row): (i32, i32)) -> Option<(usize, usize)> {
     usize::try_from(column).ok().zip(usize::try_from(row).ok())
 }
 
-fn count(count: usize) -> i32 {
+fn saturating_i32(count: usize) -> i32 {
     count.try_into().unwrap_or(i32::MAX)
 }
 

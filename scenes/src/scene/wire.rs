@@ -56,7 +56,7 @@ impl<S: 'static> Wire<S> {
     /// Built-in types, and every type that a listener or a behaviour mentions, are known already.
     /// A save that would hold any other type is refused.
     pub fn saves<B: Bundle>(&mut self) {
-        B::mention(&mut self.wiring.registered_types);
+        B::register(&mut self.wiring.registered_types);
     }
 
     /// Runs the hooks and listeners of `B` for every entity that has one.

@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::product::{RunningProduct, product};
 
-/// Up to this many of the scene's factors are multiplied in turn, which is quicker than using their
-/// running product, and gives just what `a * b` does.
-const FEW: usize = 8;
+/// A scene with at most this many active factors has them multiplied one by one. That is quicker
+/// than using their [`RunningProduct`], and gives exactly what `a * b` does.
+const MAX_DIRECT_FACTORS: usize = 8;
 
-/// A time effect, for releasing it.
+/// The id of a time effect, to pass to [`Time::release`](super::Time::release).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EffectId(u64);
 
@@ -29,17 +29,19 @@ const NEWEST: EffectId = EffectId(u64::MAX);
 type Target = Option<Entity>;
 
 #[derive(Default, Deserialize)]
-#[serde(from = "Saved")]
+#[serde(from = "SavedEffects")]
 pub(super) struct Effects {
     running: BTreeMap<EffectId, (Target, Effect)>,
-    /// The effects that have a key.
+    /// The effects that have a key. Among those with the same target and key, the newest masks the
+    /// rest.
     keyed: BTreeSet<(Target, String, EffectId)>,
-    /// The factors that count: of the newest effect on each key, and of every effect without one.
-    winners: BTreeMap<(Target, EffectId), f32>,
-    /// Of the winners on the scene.
+    /// The factors of the effects that are not masked: the newest on each key, and every effect
+    /// without a key.
+    active_factors: BTreeMap<(Target, EffectId), f32>,
+    /// The product of the active factors whose target is the scene.
     scene_product: RunningProduct,
     /// Each live entity that an effect makes an exception for, with that effect.
-    spared: BTreeSet<(Entity, EffectId)>,
+    exemptions: BTreeSet<(Entity, EffectId)>,
     next_id: u64,
 }
 
@@ -48,27 +50,35 @@ pub(super) struct Effect {
     pub(super) id: EffectId,
     pub(super) factor: f32,
     pub(super) key: Option<String>,
-    pub(super) left: Option<Ticks>,
-    /// As it was given, so some may have died since.
+    /// The real time until the effect ends, or `None` if it lasts until it is released.
+    #[serde(rename = "left")]
+    pub(super) remaining: Option<Ticks>,
+    /// The entities that the effect does not apply to, as the game gave them. Some may have died
+    /// since.
     pub(super) except: Vec<Entity>,
 }
 
 impl Effects {
-    /// The product of the winners, for the scene or for one entity.
+    /// The product of the active factors that apply to the scene, or to one entity.
     pub(super) fn factor(&self, entity: Target) -> f32 {
         if self.is_empty() {
             return 1.0;
         }
         let multiply = |start, target| {
-            let winners = self.winners.range(effects_of(target));
-            let spares = |id| entity.is_some_and(|entity| self.spared.contains(&(entity, id)));
-            winners.filter(|((_, id), _)| !spares(*id)).map(|(_, &it)| it).fold(start, product)
+            let active_factors = self.active_factors.range(effects_of(target));
+            let exempts = |id| entity.is_some_and(|entity| self.exemptions.contains(&(entity, id)));
+            active_factors
+                .filter(|((_, id), _)| !exempts(*id))
+                .map(|(_, &it)| it)
+                .fold(start, product)
         };
-        let scene = if self.scene_product.factors() <= FEW {
+        let scene = if self.scene_product.factors() <= MAX_DIRECT_FACTORS {
             multiply(1.0, None)
         } else {
-            let exceptions = entity.into_iter().flat_map(|it| self.spared.range(effects_of(it)));
-            let factors = exceptions.filter_map(|&(_, id)| self.winners.get(&(None, id)).copied());
+            let exceptions =
+                entity.into_iter().flat_map(|it| self.exemptions.range(effects_of(it)));
+            let factors =
+                exceptions.filter_map(|&(_, id)| self.active_factors.get(&(None, id)).copied());
             factors.fold(self.scene_product, RunningProduct::without).value()
         };
         if entity.is_some() { multiply(scene, entity) } else { scene }
@@ -76,8 +86,8 @@ impl Effects {
 
     /// Every entity that an effect names, some more than once.
     pub(super) fn entities(&self) -> impl Iterator<Item = Entity> {
-        let targets = self.winners.keys().filter_map(|&(target, _)| target);
-        targets.chain(self.spared.iter().map(|&(entity, _)| entity))
+        let targets = self.active_factors.keys().filter_map(|&(target, _)| target);
+        targets.chain(self.exemptions.iter().map(|&(entity, _)| entity))
     }
 
     pub(super) fn contains(&self, id: EffectId) -> bool {
@@ -99,66 +109,70 @@ impl Effects {
         let (id, key) = (effect.id, effect.key.clone());
         // An edited save can use an id twice.
         self.release(id);
-        self.spared.extend(effect.except.iter().map(|&entity| (entity, id)));
+        self.exemptions.extend(effect.except.iter().map(|&entity| (entity, id)));
         self.running.insert(id, (target, effect));
-        let rival = key.as_ref().and_then(|key| self.newest(target, key));
-        if rival < Some(id) {
-            rival.into_iter().for_each(|masked| _ = self.remove_winner(target, masked));
-            self.add_winner(id);
+        let newest_on_key = key.as_ref().and_then(|key| self.newest(target, key));
+        if newest_on_key < Some(id) {
+            newest_on_key.into_iter().for_each(|masked| _ = self.deactivate(target, masked));
+            self.activate(id);
         }
         self.keyed.extend(key.map(|key| (target, key, id)));
     }
 
     pub(super) fn release(&mut self, id: EffectId) {
         let Some((target, effect)) = self.running.remove(&id) else { return };
-        effect.except.iter().for_each(|&entity| _ = self.spared.remove(&(entity, id)));
-        let had_won = self.remove_winner(target, id);
+        effect.except.iter().for_each(|&entity| _ = self.exemptions.remove(&(entity, id)));
+        let was_active = self.deactivate(target, id);
         if let Some(key) = effect.key {
             self.keyed.remove(&(target, key.clone(), id));
-            if let Some(unmasked) = self.newest(target, &key).filter(|_| had_won) {
-                self.add_winner(unmasked);
+            if let Some(unmasked) = self.newest(target, &key).filter(|_| was_active) {
+                self.activate(unmasked);
             }
         }
     }
 
-    /// Masked effects age too.
+    /// Counts down every timed effect, masked or not, and releases those that end.
     pub(super) fn age(&mut self, real: Ticks) {
         let mut ended = Vec::new();
         for (_, effect) in self.running.values_mut() {
-            effect.left = effect.left.map(|left| left - real);
-            ended.extend(effect.left.filter(|&left| left <= Ticks::ZERO).map(|_| effect.id));
+            effect.remaining = effect.remaining.map(|remaining| remaining - real);
+            ended.extend(
+                effect.remaining.filter(|&remaining| remaining <= Ticks::ZERO).map(|_| effect.id),
+            );
         }
         ended.into_iter().for_each(|id| self.release(id));
     }
 
+    /// Releases the effects on a destroyed entity, and drops its exemptions.
     pub(super) fn forget(&mut self, entity: Entity) {
         if self.is_empty() {
             return;
         }
-        // A masked effect wins once the one above it is released, so this reaches them all.
-        while let Some((&(_, id), _)) = self.winners.range(effects_of(Some(entity))).next() {
+        // A masked effect becomes active once the newer one is released, so this loop reaches them
+        // all.
+        while let Some((&(_, id), _)) = self.active_factors.range(effects_of(Some(entity))).next() {
             self.release(id);
         }
-        self.spared.extract_if(effects_of(entity), |_| true).for_each(drop);
+        self.exemptions.extract_if(effects_of(entity), |_| true).for_each(drop);
     }
 
     fn newest(&self, target: Target, key: &str) -> Option<EffectId> {
-        let (its_target, its_key, id) =
+        let (found_target, found_key, id) =
             self.keyed.range(..=(target, key.to_owned(), NEWEST)).next_back()?;
-        (*its_target == target && its_key == key).then_some(*id)
+        (*found_target == target && found_key == key).then_some(*id)
     }
 
-    fn add_winner(&mut self, id: EffectId) {
+    fn activate(&mut self, id: EffectId) {
         let (target, Effect { factor, .. }) = self.running[&id];
-        self.winners.insert((target, id), factor);
+        self.active_factors.insert((target, id), factor);
         if target.is_none() {
             self.scene_product = self.scene_product.with(factor);
         }
     }
 
-    /// False if it was not one.
-    fn remove_winner(&mut self, target: Target, id: EffectId) -> bool {
-        let Some(factor) = self.winners.remove(&(target, id)) else { return false };
+    /// Returns whether the effect was active.
+    fn deactivate(&mut self, target: Target, id: EffectId) -> bool {
+        let Some(factor) = self.active_factors.remove(&(target, id)) else { return false };
         if target.is_none() {
             self.scene_product = self.scene_product.without(factor);
         }
@@ -171,9 +185,11 @@ fn effects_of<T: Copy>(it: T) -> RangeInclusive<(T, EffectId)> {
     (it, OLDEST)..=(it, NEWEST)
 }
 
-/// The effects without their indexes. Each list runs from the oldest to the newest.
+/// The saved form of [`Effects`], without the indexes. Each list runs from the oldest to the
+/// newest.
 #[derive(Default, Serialize, Deserialize)]
-struct Saved {
+#[serde(rename = "Saved")]
+struct SavedEffects {
     scene: Vec<Effect>,
     entities: BTreeMap<Entity, Vec<Effect>>,
     next_id: u64,
@@ -181,10 +197,10 @@ struct Saved {
 
 impl Serialize for Effects {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut saved = Saved { next_id: self.next_id, ..Saved::default() };
+        let mut saved = SavedEffects { next_id: self.next_id, ..SavedEffects::default() };
         for (&id, (target, effect)) in &self.running {
             let mut effect = effect.clone();
-            effect.except.retain(|&entity| self.spared.contains(&(entity, id)));
+            effect.except.retain(|&entity| self.exemptions.contains(&(entity, id)));
             match *target {
                 Some(entity) => saved.entities.entry(entity).or_default().push(effect),
                 None => saved.scene.push(effect),
@@ -194,8 +210,8 @@ impl Serialize for Effects {
     }
 }
 
-impl From<Saved> for Effects {
-    fn from(Saved { scene, entities, next_id }: Saved) -> Self {
+impl From<SavedEffects> for Effects {
+    fn from(SavedEffects { scene, entities, next_id }: SavedEffects) -> Self {
         let mut effects = Self { next_id, ..Self::default() };
         scene.into_iter().for_each(|effect| effects.start(None, effect));
         for (entity, own) in entities {

@@ -1,4 +1,4 @@
-//! A scene's clocks, and the effects that bend them.
+//! A scene's clocks, and the time effects that slow them, speed them up or freeze them.
 
 mod effects;
 mod new_effect;
@@ -29,7 +29,7 @@ use crate::outbox::Outbox;
 /// ```
 pub struct Time {
     pub(crate) state: TimeState,
-    /// Worked out again for each message and phase, so it is not state.
+    /// This field and those below are set again for each message or phase, so they are not saved.
     dt: f32,
     step: Ticks,
     game_scale: f32,
@@ -37,22 +37,25 @@ pub struct Time {
     outbox: Outbox,
 }
 
+/// The part of [`Time`] that is saved and hashed.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct TimeState {
     scale: f32,
     real_dt: Ticks,
-    frame: Reading,
-    fixed: Reading,
+    frame: ClockState,
+    fixed: ClockState,
     effects: Effects,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Reading {
+#[serde(rename = "Reading")]
+struct ClockState {
     elapsed: Ticks,
+    /// The fraction of a tick that rounding lost, which the next advance adds back.
     carry: f64,
 }
 
-/// Which of a scene's two clocks.
+/// One of a scene's two clocks: one advances with each frame, and the other with each fixed step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Clock {
@@ -77,7 +80,7 @@ impl Time {
         self.state.frame.elapsed.secs()
     }
 
-    /// The same seconds, but it advances with each fixed step. Compare it only with itself.
+    /// Like [`Time::elapsed`], but it advances with each fixed step. Do not compare the two.
     pub fn fixed_elapsed(&self) -> f64 {
         self.state.fixed.elapsed.secs()
     }
@@ -145,8 +148,8 @@ impl Time {
         let state = TimeState {
             scale: 1.0,
             real_dt: Ticks::ZERO,
-            frame: Reading::default(),
-            fixed: Reading::default(),
+            frame: ClockState::default(),
+            fixed: ClockState::default(),
             effects: Effects::default(),
         };
         Self { state, dt: 0.0, step, game_scale: 1.0, game_time: Ticks::ZERO, outbox }
@@ -193,12 +196,12 @@ impl Time {
     /// Moves a clock on by `real` at the present scale, and returns how far that is.
     pub(crate) fn advance(&mut self, clock: Clock, real: Ticks) -> Ticks {
         let scale = self.effective_scale();
-        let reading = match clock {
+        let clock_state = match clock {
             Clock::Frame => &mut self.state.frame,
             Clock::Fixed => &mut self.state.fixed,
         };
-        let scaled = real.scaled(scale, &mut reading.carry);
-        reading.elapsed += scaled;
+        let scaled = real.scaled(scale, &mut clock_state.carry);
+        clock_state.elapsed += scaled;
         scaled
     }
 
@@ -207,17 +210,19 @@ impl Time {
         product(product(self.base_scale(), self.state.effects.factor(Some(entity))), own)
     }
 
-    /// The effective scale of each entity that may not follow the scene's, once each.
+    /// The effective scale of each entity that has its own scale in `own`, or that an effect
+    /// targets or exempts. Each entity is listed once.
     pub(crate) fn scale_overrides(&self, own: &BTreeMap<Entity, f32>) -> Vec<(Entity, f32)> {
         if own.is_empty() && self.state.effects.is_empty() {
             return Vec::new();
         }
         let scale = |id| (id, self.entity_scale(id, own.get(&id).copied().unwrap_or(1.0)));
-        let mut odd: Vec<_> = own.keys().copied().chain(self.state.effects.entities()).collect();
-        // Three sorted runs, which the stable sort only has to merge.
-        odd.sort();
-        odd.dedup();
-        odd.into_iter().map(scale).collect()
+        let mut entities: Vec<_> =
+            own.keys().copied().chain(self.state.effects.entities()).collect();
+        // The list is three sorted runs, which the stable sort only has to merge.
+        entities.sort();
+        entities.dedup();
+        entities.into_iter().map(scale).collect()
     }
 
     pub(crate) fn forget(&mut self, entity: Entity) {

@@ -22,17 +22,19 @@ impl<'a> NewEffect<'a> {
         Self { effects, outbox, key: None, real_seconds: None, except: Vec::new(), only: None }
     }
 
-    /// Of the effects on one key, only the newest counts. Different keys multiply.
+    /// Gives the effect a key. Of the effects with the same key, only the newest counts. Effects
+    /// with different keys multiply.
     pub fn key(self, channel: &str) -> Self {
         Self { key: Some(channel.into()), ..self }
     }
 
-    /// Ends by itself after this many real seconds. A pause holds it.
+    /// Ends the effect after this many real seconds. The countdown stops during a pause.
     pub fn lasting(self, real_seconds: f32) -> Self {
         Self { real_seconds: Some(real_seconds), ..self }
     }
 
-    /// Spares this entity's updates, timers and tweens. Its body still follows the scene.
+    /// Exempts this entity's updates, timers and tweens from the effect. Its body still follows the
+    /// scene's time.
     #[track_caller]
     pub fn except(mut self, entity: Entity) -> Self {
         self.outbox.require_alive(entity, "make an exception for");
@@ -54,14 +56,14 @@ impl<'a> NewEffect<'a> {
         let Some(factor) = self.outbox.check_amount("an effect's factor", factor) else {
             return id;
         };
-        let mut left = None;
+        let mut remaining = None;
         if let Some(seconds) = self.real_seconds {
-            left = self.outbox.check_duration("an effect's duration", seconds);
-            if left.is_none_or(|left| left == Ticks::ZERO) {
+            remaining = self.outbox.check_duration("an effect's duration", seconds);
+            if remaining.is_none_or(|remaining| remaining == Ticks::ZERO) {
                 return id;
             }
         }
-        let effect = Effect { id, factor, key: self.key, left, except: self.except };
+        let effect = Effect { id, factor, key: self.key, remaining, except: self.except };
         self.effects.start(self.only, effect);
         id
     }

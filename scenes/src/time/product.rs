@@ -1,6 +1,7 @@
 //! Multiplying time scales.
 
-/// Stays finite, so that a freeze still wins over scales whose product would overflow.
+/// Multiplies two time scales. The result stays finite, so that a freeze (a factor of 0) still
+/// gives 0 with scales whose product would overflow.
 pub(super) fn product(a: f32, b: f32) -> f32 {
     (a * b).min(f32::MAX)
 }
@@ -16,7 +17,7 @@ pub(super) struct RunningProduct {
     log_sum: i128,
 }
 
-/// What a logarithm of 1 is in `log_sum`. It keeps far more digits than an `f32` has.
+/// The fixed-point value of 1.0 in `log_sum`. It keeps far more digits than an `f32` has.
 const LOG_UNIT: f64 = (1_u64 << 52) as f64;
 
 impl RunningProduct {
@@ -32,7 +33,7 @@ impl RunningProduct {
         }
     }
 
-    /// For a factor that it has.
+    /// Takes out a factor, which must have been added by [`Self::with`].
     pub(super) fn without(self, factor: f32) -> Self {
         Self {
             factors: self.factors - 1,
@@ -48,7 +49,8 @@ impl RunningProduct {
     }
 }
 
-/// A factor of 0 gives `i64::MIN`. The sum is not read until that factor has been taken out again.
+/// A factor's base 2 logarithm, in fixed point. A factor of 0 gives `i64::MIN`, which is harmless
+/// because the sum is not read until that factor has been taken out again.
 #[expect(clippy::cast_possible_truncation, reason = "the logarithm of any positive `f32` fits")]
 fn log(factor: f32) -> i128 {
     i128::from((libm::log2(f64::from(factor)) * LOG_UNIT) as i64)

@@ -178,5 +178,5 @@ pub(super) fn length(pixels: f32) -> f32 {
 }
 
 fn handle<H: Handle>(path: &str) -> H {
-    H::at(path)
+    H::from_path(path)
 }

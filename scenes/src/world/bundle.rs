@@ -1,9 +1,10 @@
+//! The tuples of components that an entity is spawned with.
+
 use std::any::TypeId;
 
 use greenroom_protocol::Data;
 
-use super::ComponentTypes;
-use super::RegisteredTypes;
+use super::{ComponentTypes, RegisteredTypes};
 use crate::outbox::Outbox;
 
 /// The components of one entity: a tuple of up to twelve. One alone is written `(Coin,)`.
@@ -15,28 +16,38 @@ pub trait Bundle: sealed::Components {}
 pub(crate) mod sealed {
     #[expect(unnameable_types, reason = "it seals the trait")]
     pub trait Components: hecs::Bundle + Send + 'static {
-        fn describe(types: &mut super::ComponentTypes);
+        /// Adds the tuple's types to those that a world can write.
+        fn record_types(types: &mut super::ComponentTypes);
         /// The name of a type that the tuple holds twice.
-        fn repeated() -> Option<&'static str> {
+        fn duplicate_type() -> Option<&'static str> {
             None
         }
-        fn mention(types: &mut super::RegisteredTypes);
+        /// Adds the tuple's types to those that a load can read.
+        fn register(types: &mut super::RegisteredTypes);
     }
 }
 
-/// Whether no type is there twice. Otherwise that is a fault, where hecs would panic.
+/// Whether the bundle's types are all different. If they are not, this reports a fault, where hecs
+/// would panic.
 #[inline]
 #[track_caller]
 pub(super) fn check<B: Bundle>(outbox: &Outbox) -> bool {
-    let Some(name) = B::repeated() else { return true };
+    let Some(name) = B::duplicate_type() else { return true };
     outbox.misuse(format!("cannot spawn an entity with `{name}` twice. Give one of each type."));
     false
 }
 
+impl RegisteredTypes {
+    /// Registers each type of a tuple.
+    pub(crate) fn add_all<B: Bundle>(&mut self) {
+        B::register(self);
+    }
+}
+
 impl Bundle for () {}
 impl sealed::Components for () {
-    fn describe(_: &mut ComponentTypes) {}
-    fn mention(_: &mut RegisteredTypes) {}
+    fn record_types(_: &mut ComponentTypes) {}
+    fn register(_: &mut RegisteredTypes) {}
 }
 
 macro_rules! bundles {
@@ -44,20 +55,20 @@ macro_rules! bundles {
     ($first:ident $($rest:ident)*) => {
         impl<$first: Data, $($rest: Data),*> Bundle for ($first, $($rest,)*) {}
         impl<$first: Data, $($rest: Data),*> sealed::Components for ($first, $($rest,)*) {
-            fn describe(types: &mut ComponentTypes) {
+            fn record_types(types: &mut ComponentTypes) {
                 types.add::<$first>();
                 $(types.add::<$rest>();)*
             }
 
             #[inline]
-            fn repeated() -> Option<&'static str> {
+            fn duplicate_type() -> Option<&'static str> {
                 if [$(TypeId::of::<$rest>()),*].contains(&TypeId::of::<$first>()) {
                     return Some(std::any::type_name::<$first>());
                 }
-                <($($rest,)*)>::repeated()
+                <($($rest,)*)>::duplicate_type()
             }
 
-            fn mention(types: &mut RegisteredTypes) {
+            fn register(types: &mut RegisteredTypes) {
                 types.add::<$first>();
                 $(types.add::<$rest>();)*
             }

@@ -1,24 +1,25 @@
-//! Writing a world down, with everything that decides later ids and query order.
+//! Writes a world for a save or a hash, with everything that decides later ids and query order.
 
 use std::{any::TypeId, collections::BTreeMap};
 
 use greenroom_protocol::value::{Tape, ValueError};
 use hecs::Archetype;
 
-use super::{World, types::Column};
+use super::{World, component_types::ColumnWriter};
 
 /// A table's columns, with their names.
-type Layout<'a> = Vec<(&'a str, Column<'a>)>;
+type Layout<'a> = Vec<(&'a str, ColumnWriter<'a>)>;
 
 impl World {
-    /// Every component type that it holds or has held: the place of an empty table counts too.
+    /// Every component type that the world holds or has held. A type that no entity has any more
+    /// still counts, since its empty table affects query order and so is saved.
     pub(crate) fn component_types(&self) -> impl Iterator<Item = (TypeId, &'static str)> {
         self.store().types.all()
     }
 
     pub(crate) fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
         let store = self.store();
-        let name = |(kind, _)| Some((kind, (store.types.get(kind)?.name)()));
+        let name = |(type_id, _)| Some((type_id, (store.types.get(type_id)?.name)()));
         let names: BTreeMap<_, _> = store.types.all().filter_map(name).collect();
         let layouts: Vec<_> = store.ecs.archetypes().map(|it| self.layout(it, &names)).collect();
         tape.record(|tape| {
@@ -29,18 +30,19 @@ impl World {
             })?;
             let named = layouts.iter().map(|layout| Vec::from_iter(layout.iter().map(|it| it.0)));
             tape.field("layouts", &named.collect::<Vec<_>>())?;
-            tape.field("free", &store.lives.free)?;
-            tape.field("births", &store.lives.births)?;
-            tape.field("children", &store.lives.tree.lists())?;
-            tape.field("paused", &store.lives.paused)?;
+            tape.field("free", &store.states.free)?;
+            tape.field("births", &store.states.spawn_count)?;
+            tape.field("children", &store.states.tree.child_lists())?;
+            tape.field("paused", &store.states.paused)?;
             tape.field("time_scales", &Vec::from_iter(&store.time_scales))
         })
     }
 
-    /// Sorted by name, since hecs's order of types differs between builds.
+    /// A table's columns, sorted by name because hecs's order of types differs between builds.
     fn layout<'a>(&self, table: &'a Archetype, names: &'a BTreeMap<TypeId, String>) -> Layout<'a> {
         let types = &self.store().types;
-        let column = |kind| Some((names.get(&kind)?.as_str(), (types.get(kind)?.column)(table)?));
+        let column =
+            |type_id| Some((names.get(&type_id)?.as_str(), (types.get(type_id)?.column)(table)?));
         let mut layout: Layout<'a> = table.component_types().filter_map(column).collect();
         layout.sort_by_key(|&(name, _)| name);
         layout
@@ -52,12 +54,12 @@ impl World {
         layout: &Layout<'_>,
         tape: &mut Tape,
     ) -> Result<(), ValueError> {
-        let lives = &self.store().lives;
-        let rows = table.ids().iter().map(|&slot| lives.in_slot(slot)).enumerate();
-        rows.filter(|&(_, entity)| !lives.is_dying(entity)).try_for_each(|(row, entity)| {
+        let states = &self.store().states;
+        let rows = table.ids().iter().map(|&slot| states.entity_in_slot(slot)).enumerate();
+        rows.filter(|&(_, entity)| !states.is_dying(entity)).try_for_each(|(row, entity)| {
             tape.record(|tape| {
                 tape.field("id", &entity)?;
-                tape.field("born", &lives.spawn_order(entity))?;
+                tape.field("born", &states.spawn_order(entity))?;
                 tape.key("components").record(|tape| {
                     layout.iter().try_for_each(|(name, write)| {
                         write(row, tape.key(name)).map_err(|error| error.inside(name))

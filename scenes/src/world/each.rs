@@ -1,47 +1,76 @@
-//! The loop that game logic runs in.
+//! Looping over the active entities: `World::each` for games, and row hints for behaviours.
 
 use greenroom_protocol::Data;
 use hecs::{Entity, Query};
 
 use super::{
-    Bundle, World, bundle,
-    lives::Lives,
-    rates::RatesView,
-    store::{Deferred, Store},
+    Bundle, ColumnCache, RowHint, World, bundle,
+    delta_times::DeltaTimesView,
+    entity_states::EntityStates,
+    store::{DeferredSpawns, Store},
 };
 use crate::outbox::Outbox;
 
 impl World {
-    /// Visits each entity that matches the query, skipping destroyed, paused and newborn ones.
+    /// Visits each entity that matches the query, but skips those that are destroyed, paused or
+    /// just spawned.
     ///
     /// `for (row, (transform, ball)) in cx.world.each::<(&mut Transform, &Ball)>() { .. }`
     #[inline]
     pub fn each<Q: Query>(&mut self) -> impl Iterator<Item = (Row<'_>, Q::Item<'_>)> {
         self.store_mut();
         let lent = self.lent.get_mut().insert(self.store.take().unwrap_or_default());
-        let Store { ecs, lives, rates, deferred, .. } = &mut **lent;
-        let (lives, rates, deferred, outbox) = (&*lives, rates.view(), &*deferred, &self.outbox);
-        let is_active = lives.active_test();
+        let Store { ecs, states, delta_times, deferred_spawns, .. } = &mut **lent;
+        let (states, delta_times, deferred_spawns, outbox) =
+            (&*states, delta_times.view(), &*deferred_spawns, &self.outbox);
+        let is_active = states.active_predicate();
         ecs.query_mut::<(Entity, Q)>()
             .into_iter()
             .filter(move |(entity, _)| is_active(*entity))
-            .map(move |(entity, item)| (Row { entity, lives, rates, deferred, outbox }, item))
+            .map(move |(entity, item)| {
+                (Row { entity, states, delta_times, deferred_spawns, outbox }, item)
+            })
     }
 
     /// The entities with this component that [`World::each`] would visit, as a list of their own,
     /// so that a loop's body can use the whole `Cx`.
     pub fn ids<T: Data>(&self) -> Vec<Entity> {
-        let seats = if self.may_contain::<T>() { self.row_hints::<T>() } else { Vec::new() };
-        seats.into_iter().map(|seat| seat.entity).collect()
+        let hints = if self.may_contain::<T>() { self.row_hints::<T>() } else { Vec::new() };
+        hints.into_iter().map(|hint| hint.entity).collect()
+    }
+
+    /// The same entities as [`World::ids`], each with its present table and row.
+    pub(crate) fn row_hints<T: Data>(&self) -> Vec<RowHint> {
+        let Store { ecs, states, .. } = self.store();
+        let (mut hints, is_active) = (Vec::new(), states.active_predicate());
+        for (table, rows) in (0..).zip(ecs.archetypes()).filter(|(_, rows)| rows.has::<T>()) {
+            let hint = |(row, &slot)| RowHint::new(states.entity_in_slot(slot), table, row);
+            hints.reserve(rows.ids().len());
+            hints.extend((0..).zip(rows.ids()).map(hint).filter(|hint| is_active(hint.entity)));
+        }
+        hints
+    }
+
+    /// The hinted entity's component, even if the entity is dying. A behaviour's hook nearly always
+    /// asks for another component of the same entity, so the hint is kept for [`World::get_mut`].
+    #[inline(always)]
+    pub(crate) fn get_hinted_mut<T: Data>(
+        &mut self,
+        hint: RowHint,
+        cache: &mut ColumnCache,
+    ) -> Option<&mut T> {
+        let store = self.store_mut();
+        store.last_hint = Some(hint);
+        hint.component(&mut store.ecs, cache)
     }
 }
 
-/// One entity's turn in [`World::each`].
+/// The entity that [`World::each`] is visiting.
 pub struct Row<'w> {
     entity: Entity,
-    lives: &'w Lives,
-    rates: RatesView<'w>,
-    deferred: &'w Deferred,
+    states: &'w EntityStates,
+    delta_times: DeltaTimesView<'w>,
+    deferred_spawns: &'w DeferredSpawns,
     outbox: &'w Outbox,
 }
 
@@ -52,26 +81,27 @@ impl Row<'_> {
         self.entity
     }
 
-    /// Seconds for this entity, with its own time scale and exceptions.
+    /// The seconds that this frame or step lasts for this entity, with its own time scale and the
+    /// time effects that apply to it.
     #[inline]
     pub fn dt(&self) -> f32 {
-        self.rates.of(self.entity)
+        self.delta_times.of(self.entity)
     }
 
     /// Destroys the entity and its descendants.
     pub fn destroy(&self) {
-        self.lives.kill(self.entity);
+        self.states.mark_dying(self.entity);
     }
 
-    /// Spawns an entity. The id is good at once; the components arrive when the loop ends.
+    /// Spawns an entity. Its id is valid at once, and its components are added when the loop ends.
     #[track_caller]
     pub fn spawn<B: Bundle>(&self, components: B) -> Entity {
         if !bundle::check::<B>(self.outbox) {
             return Entity::DANGLING;
         }
-        let mut deferred = self.deferred.borrow_mut();
-        let entity = self.lives.foresee(deferred.len());
-        deferred.push(Box::new(|store| {
+        let mut deferred_spawns = self.deferred_spawns.borrow_mut();
+        let entity = self.states.predict_id(deferred_spawns.len());
+        deferred_spawns.push(Box::new(|store| {
             store.spawn(components);
         }));
         entity

@@ -1,19 +1,23 @@
-//! A scene's entities.
+//! A scene's entities: a hecs world, with a hierarchy, pausing and deferred destruction on top.
+//!
+//! Destroying an entity only marks it as dying. The scene instance runs its handlers, and then
+//! despawns it. A "table" is a hecs archetype, and a "slot" is the index part of an entity's id.
 
 mod bundle;
 mod capture;
+mod component_types;
+mod delta_times;
 mod each;
-mod family;
-mod known;
-mod lives;
-mod rates;
-mod reading;
+mod entity_states;
+mod hierarchy;
+mod name;
+mod registry;
 mod restore;
-mod seats;
+mod row_hint;
+mod shared_reads;
 mod store;
 mod transform;
 mod tree;
-mod types;
 
 use std::{
     any::TypeId,
@@ -22,17 +26,17 @@ use std::{
 };
 
 pub use bundle::Bundle;
+pub(crate) use component_types::ComponentTypes;
 pub use each::Row;
 use greenroom_protocol::Data;
 use hecs::{Entity, Query};
-pub(crate) use known::{RegisteredTypes, TypesByName};
-pub use reading::Name;
-pub(crate) use seats::{ColumnCache, RowHint};
+pub use name::Name;
+pub(crate) use registry::{RegisteredTypes, TypesByName};
+pub(crate) use row_hint::{ColumnCache, RowHint};
 pub(crate) use store::Addition;
 pub use transform::Transform;
-pub(crate) use types::ComponentTypes;
 
-use self::{rates::Rates, store::Store};
+use self::{delta_times::DeltaTimes, store::Store};
 use crate::{
     outbox::{EntityCheck, Outbox},
     util::prefetch,
@@ -54,10 +58,11 @@ use crate::{
 /// # });
 /// ```
 pub struct World {
-    /// Empty after [`World::each`], until the next use takes the store back from `lent`.
+    /// [`World::each`] moves the store from here to `lent`, and the world's next use moves it back.
     store: OnceCell<Box<Store>>,
-    /// Rows can outlive their loop, so what they spawn is added only at that next use, and moving
-    /// the store between two cells lets a `&self` method do it.
+    /// Holds the store from a call of [`World::each`] until the world's next use. A `Row` can
+    /// outlive its loop, so the entities that rows spawn are added only at that use. Moving the
+    /// store between two cells lets even a `&self` method add them.
     lent: Cell<Option<Box<Store>>>,
     outbox: Outbox,
 }
@@ -76,13 +81,14 @@ impl World {
 
     /// Destroys the entity and its descendants. One that is already dead is ignored.
     pub fn destroy(&mut self, entity: Entity) {
-        self.store_mut().lives.kill(entity);
+        self.store_mut().states.mark_dying(entity);
     }
 
-    /// False from the moment that it is destroyed, and for good: ids are not used again.
+    /// Whether the entity is alive. This is false from the moment that it is destroyed, and stays
+    /// false, since ids are never used again.
     #[inline]
     pub fn is_alive(&self, entity: Entity) -> bool {
-        self.store().lives.is_alive(entity)
+        self.store().states.is_alive(entity)
     }
 
     /// Adds a component, in place of any of its type.
@@ -96,15 +102,15 @@ impl World {
     /// Takes a component off, if the entity is alive and has one.
     pub fn remove<T: Data>(&mut self, entity: Entity) -> Option<T> {
         let store = self.store_mut();
-        store.lives.is_alive(entity).then(|| store.ecs.remove_one(entity).ok())?
+        store.states.is_alive(entity).then(|| store.ecs.remove_one(entity).ok())?
     }
 
     /// The entity's component, if it is alive and has one.
     #[inline(always)]
     pub fn get_mut<T: Data>(&mut self, entity: Entity) -> Option<&mut T> {
-        let Store { ecs, lives, last_seat, last_column, .. } = self.store_mut();
-        lives.is_readable(entity).then(|| match last_seat {
-            Some(seat) if seat.entity == entity => seat.component(ecs, last_column),
+        let Store { ecs, states, last_hint, last_column, .. } = self.store_mut();
+        states.is_readable(entity).then(|| match last_hint {
+            Some(hint) if hint.entity == entity => hint.component(ecs, last_column),
             _ => ecs.query_one_mut::<&mut T>(entity).ok(),
         })?
     }
@@ -113,7 +119,7 @@ impl World {
     #[inline]
     pub fn one<Q: Query>(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
         let store = self.store_mut();
-        store.lives.is_readable(entity).then(|| store.ecs.query_one_mut::<Q>(entity).ok())?
+        store.states.is_readable(entity).then(|| store.ecs.query_one_mut::<Q>(entity).ok())?
     }
 
     /// Moves an entity at once. A kinematic body whose `Transform` is written glides there instead,
@@ -128,7 +134,7 @@ impl World {
                 None => self.insert(entity, Transform::from(pos)),
             }
             self.store_mut().teleported.push(entity);
-            self.store_mut().jumped.push(entity);
+            self.store_mut().trail_breaks.push(entity);
         }
     }
 
@@ -160,25 +166,27 @@ impl World {
     fn store(&self) -> &Store {
         self.store.get_or_init(|| {
             let mut store = self.lent.take().unwrap_or_default();
-            store.add_deferred();
+            store.apply_deferred_spawns();
             store
         })
     }
 
     #[inline]
     fn store_mut(&mut self) -> &mut Store {
-        let store = self.bookkeeping();
-        store.untouched = false;
+        let store = self.store_mut_untracked();
+        store.is_physics_synced = false;
         store
     }
 
-    /// For a change that is nothing to physics.
+    /// Like `store_mut`, but does not make physics look for changes. Use it only for a change that
+    /// cannot affect a body.
     #[inline]
-    fn bookkeeping(&mut self) -> &mut Store {
+    fn store_mut_untracked(&mut self) -> &mut Store {
         self.store();
         self.store.get_mut().expect("just taken back")
     }
 
+    /// Whether the entity is alive. If it is not, this reports a fault that names `action`.
     #[track_caller]
     pub(crate) fn check_alive(&self, entity: Entity, action: &'static str) -> bool {
         let alive = self.is_alive(entity);
@@ -189,57 +197,63 @@ impl World {
     }
 }
 
-/// What the stage needs.
+/// Methods for the rest of the engine.
 impl World {
     pub(crate) fn prefetch(&self) {
         self.store.get().into_iter().for_each(|store| prefetch::<Store>(store));
     }
 
-    /// Whether anything was spawned, given a component or destroyed since the stage last asked.
+    /// Whether [`World::take_additions`] or [`World::take_dying`] would return anything.
     #[inline]
     pub(crate) fn has_additions_or_deaths(&self) -> bool {
         let store = self.store();
-        !store.arrivals.is_empty() || store.lives.has_dying()
+        !store.additions.is_empty() || store.states.has_dying()
     }
 
+    /// The entities and components that were added since the last call, in order.
     pub(crate) fn take_additions(&mut self) -> Vec<Addition> {
         self.store_mut().take_additions()
     }
 
-    /// Children before their parents.
+    /// The entities that were destroyed since the last call, children before their parents.
     pub(crate) fn take_dying(&mut self) -> Vec<Entity> {
-        self.store_mut().lives.take_dying()
+        self.store_mut().states.take_dying()
     }
 
-    /// None if the world cannot have changed since the last call. Otherwise, who was teleported.
+    /// The entities that were teleported since the last call, or `None` if nothing in the world can
+    /// have changed, in which case physics need not look at it.
     #[inline]
     pub(crate) fn take_physics_changes(&mut self) -> Option<Vec<Entity>> {
-        let Store { untouched, teleported, .. } = self.bookkeeping();
-        (!std::mem::replace(untouched, true)).then(|| std::mem::take(teleported))
+        let Store { is_physics_synced, teleported, .. } = self.store_mut_untracked();
+        (!std::mem::replace(is_physics_synced, true)).then(|| std::mem::take(teleported))
     }
 
-    /// Who was teleported since the last call.
+    /// The entities that were teleported since the last call, whose particle trails must start
+    /// anew.
     #[inline]
     pub(crate) fn take_trail_breaks(&mut self) -> Vec<Entity> {
-        std::mem::take(&mut self.bookkeeping().jumped)
+        std::mem::take(&mut self.store_mut_untracked().trail_breaks)
     }
 
-    /// False means that no entity has one. It costs much less than a query that finds nothing.
+    /// Whether some entity might have a `T`. False is certain, and costs much less than a query
+    /// that finds nothing.
     #[inline]
     pub(crate) fn may_contain<T: 'static>(&self) -> bool {
-        self.store().types.may_have::<T>()
+        self.store().types.may_contain::<T>()
     }
 
-    /// Whether `get` and its like reach entities that are destroyed but not yet buried.
+    /// Sets whether `get`, `get_mut` and `one` reach entities that are destroyed but not yet
+    /// despawned.
     pub(crate) fn set_dying_readable(&mut self, show: bool) {
-        self.bookkeeping().lives.show_dying = show;
+        self.store_mut_untracked().states.is_dying_readable = show;
     }
 
-    /// Alive, or destroyed but not yet buried.
+    /// Whether the entity is alive, or is destroyed but not yet despawned.
     pub(crate) fn exists(&self, entity: Entity) -> bool {
-        self.store().lives.exists(entity)
+        self.store().states.exists(entity)
     }
 
+    /// Drops the components of a destroyed entity, and frees its slot.
     pub(crate) fn despawn(&mut self, entity: Entity) {
         self.store_mut().despawn(entity);
     }
@@ -251,39 +265,38 @@ impl World {
         all.into_iter().for_each(|entity| self.destroy(entity));
     }
 
-    /// From now on, the entities spawned so far are updated.
+    /// Lets the entities spawned so far be updated. Until this call, they are only drawn.
     pub(crate) fn activate_spawned(&mut self) {
-        if self.store().lives.has_newborn() {
-            self.store_mut().lives.activate_spawned();
+        if self.store().states.has_just_spawned() {
+            self.store_mut().states.activate_spawned();
         }
     }
 
     #[inline]
     pub(crate) fn is_just_spawned(&self, entity: Entity) -> bool {
-        self.store().lives.is_just_spawned(entity)
+        self.store().states.is_just_spawned(entity)
     }
 
     /// Whether [`World::each`] would visit it.
     #[inline]
     pub(crate) fn is_active(&self, entity: Entity) -> bool {
-        let lives = &self.store().lives;
-        lives.exists(entity) && lives.is_active(entity)
+        let states = &self.store().states;
+        states.exists(entity) && states.is_active(entity)
     }
 
     #[inline]
     pub(crate) fn spawn_order(&self, entity: Entity) -> u64 {
-        self.store().lives.spawn_order(entity)
+        self.store().states.spawn_order(entity)
     }
 
-    /// The component, even if its entity is dying.
     #[inline]
     pub(crate) fn get_mut_even_if_dying<T: Data>(&mut self, entity: Entity) -> Option<&mut T> {
         self.store_mut().ecs.query_one_mut::<&mut T>(entity).ok()
     }
 
-    pub(crate) fn has_component_type(&self, entity: Entity, kind: TypeId) -> bool {
+    pub(crate) fn has_component_type(&self, entity: Entity, type_id: TypeId) -> bool {
         let entity = self.store().ecs.entity(entity);
-        entity.is_ok_and(|entity| entity.component_types().any(|has| has == kind))
+        entity.is_ok_and(|entity| entity.component_types().any(|has| has == type_id))
     }
 
     pub(crate) fn time_scales(&self) -> &std::collections::BTreeMap<Entity, f32> {
@@ -291,13 +304,17 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn delta_times(&self) -> &Rates {
-        &self.store().rates
+    pub(crate) fn delta_times(&self) -> &DeltaTimes {
+        &self.store().delta_times
     }
 
-    pub(crate) fn set_delta_times(&mut self, scene: f32, odd: impl Iterator<Item = (Entity, f32)>) {
-        let Store { rates, lives, .. } = self.bookkeeping();
+    pub(crate) fn set_delta_times(
+        &mut self,
+        scene: f32,
+        overrides: impl Iterator<Item = (Entity, f32)>,
+    ) {
+        let Store { delta_times, states, .. } = self.store_mut_untracked();
         // An effect may name a dead entity, whose slot is another's or does not exist.
-        rates.set(scene, odd.filter(|&(entity, _)| lives.exists(entity)));
+        delta_times.set(scene, overrides.filter(|&(entity, _)| states.exists(entity)));
     }
 }

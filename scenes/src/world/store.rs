@@ -6,32 +6,39 @@ use greenroom_protocol::Data;
 use hecs::Entity;
 
 use super::{
-    Bundle, ColumnCache, ComponentTypes, Rates, RowHint, bundle::sealed::Components, lives::Lives,
+    Bundle, ColumnCache, ComponentTypes, DeltaTimes, RowHint, bundle::sealed::Components,
+    entity_states::EntityStates,
 };
 
 #[derive(Default)]
 pub(super) struct Store {
     pub(super) ecs: hecs::World,
-    pub(super) lives: Lives,
+    pub(super) states: EntityStates,
     pub(super) types: ComponentTypes,
     pub(super) time_scales: BTreeMap<Entity, f32>,
-    pub(super) rates: Rates,
-    pub(super) arrivals: Vec<Addition>,
+    pub(super) delta_times: DeltaTimes,
+    /// What was added, and the scene instance has not taken yet.
+    pub(super) additions: Vec<Addition>,
+    /// The teleported entities that physics has not taken yet.
     pub(super) teleported: Vec<Entity>,
-    /// The same entities for particles, which look at another time than physics does.
-    pub(super) jumped: Vec<Entity>,
-    pub(super) deferred: Deferred,
-    /// Of the entity whose behaviour ran last, and what its hook last reached for.
-    pub(super) last_seat: Option<RowHint>,
+    /// The teleported entities that the particle emitters have not taken yet. It is a separate list
+    /// because they read it at a different point of the frame than physics does.
+    pub(super) trail_breaks: Vec<Entity>,
+    pub(super) deferred_spawns: DeferredSpawns,
+    /// Where the entity is whose behaviour ran last. It speeds up `get_mut` in that behaviour's
+    /// hook.
+    pub(super) last_hint: Option<RowHint>,
+    /// The column that `get_mut` last reached through `last_hint`.
     pub(super) last_column: ColumnCache,
-    /// Whether nothing has had the chance to change an entity since physics last looked.
-    pub(super) untouched: bool,
+    /// True if no entity can have changed since physics last asked.
+    pub(super) is_physics_synced: bool,
 }
 
-/// The spawns that rows asked for.
-pub(super) type Deferred = RefCell<Vec<Box<dyn FnOnce(&mut Store) + Send>>>;
+/// The spawns that `Row`s have asked for. They wait until hecs is no longer borrowed.
+pub(super) type DeferredSpawns = RefCell<Vec<Box<dyn FnOnce(&mut Store) + Send>>>;
 
-/// Something new in the world, which the stage has yet to announce.
+/// A new entity, or a new component of an older entity, that the scene instance has yet to
+/// announce.
 #[derive(Clone, Copy)]
 pub(crate) enum Addition {
     Entity(Entity),
@@ -40,51 +47,55 @@ pub(crate) enum Addition {
 
 impl Store {
     pub(super) fn spawn<B: Bundle>(&mut self, components: B) -> Entity {
-        let entity = self.describing::<B, _>(|ecs| ecs.spawn(components));
-        self.lives.add(entity);
-        self.rates.reset(entity);
-        self.arrivals.push(Addition::Entity(entity));
+        let entity = self.change_and_record_types::<B, _>(|ecs| ecs.spawn(components));
+        self.states.add(entity);
+        self.delta_times.reset(entity);
+        self.additions.push(Addition::Entity(entity));
         entity
     }
 
     pub(super) fn insert<T: Data>(&mut self, entity: Entity, component: T) {
-        if self.lives.is_announced(entity) && !self.ecs.satisfies::<&T>(entity) {
-            self.arrivals.push(Addition::Component(entity, TypeId::of::<T>()));
+        if self.states.is_announced(entity) && !self.ecs.satisfies::<&T>(entity) {
+            self.additions.push(Addition::Component(entity, TypeId::of::<T>()));
         }
-        self.describing::<(T,), _>(|ecs| ecs.insert_one(entity, component).ok());
+        self.change_and_record_types::<(T,), _>(|ecs| ecs.insert_one(entity, component).ok());
     }
 
-    /// A type that is new to the world always makes a new archetype, so other changes pay nothing.
+    /// Runs `change`, and records the component types of `B` if that made a new table. A type that
+    /// is new to the world always makes one, so other changes pay nothing.
     #[inline]
-    fn describing<B: Components, R>(&mut self, change: impl FnOnce(&mut hecs::World) -> R) -> R {
+    fn change_and_record_types<B: Components, R>(
+        &mut self,
+        change: impl FnOnce(&mut hecs::World) -> R,
+    ) -> R {
         let before = self.ecs.archetypes_generation();
         let result = change(&mut self.ecs);
         if self.ecs.archetypes_generation() != before {
-            B::describe(&mut self.types);
+            B::record_types(&mut self.types);
         }
         result
     }
 
-    pub(super) fn add_deferred(&mut self) {
-        if !self.deferred.get_mut().is_empty() {
-            self.deferred.take().into_iter().for_each(|spawn| spawn(self));
+    pub(super) fn apply_deferred_spawns(&mut self) {
+        if !self.deferred_spawns.get_mut().is_empty() {
+            self.deferred_spawns.take().into_iter().for_each(|spawn| spawn(self));
         }
     }
 
     pub(super) fn take_additions(&mut self) -> Vec<Addition> {
-        for arrival in &self.arrivals {
-            if let Addition::Entity(entity) = *arrival {
-                self.lives.announce(entity);
+        for addition in &self.additions {
+            if let Addition::Entity(entity) = *addition {
+                self.states.announce(entity);
             }
         }
-        std::mem::take(&mut self.arrivals)
+        std::mem::take(&mut self.additions)
     }
 
     pub(super) fn despawn(&mut self, entity: Entity) {
-        if self.lives.exists(entity) {
-            self.lives.free(entity);
+        if self.states.exists(entity) {
+            self.states.free(entity);
             self.time_scales.remove(&entity);
-            // Last, since it drops the game's components, which may panic.
+            // This comes last, since it drops the game's components, which may panic.
             self.ecs.despawn(entity).ok();
         }
     }

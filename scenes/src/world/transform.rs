@@ -20,7 +20,7 @@ pub struct Transform {
     pub rotation: f32,
     /// Stretches what is drawn, and moves children. Colliders keep their size.
     pub scale: Vec2,
-    /// Higher is drawn on top. Among equals, the entity that was spawned later is.
+    /// The draw order: higher is on top. Among equals, the entity that was spawned later is on top.
     pub z: f32,
 }
 
@@ -50,7 +50,7 @@ impl Transform {
         Vec2::from_angle(self.rotation)
     }
 
-    /// Where a child with this local transform is.
+    /// The transform of a child of this one, given the child's local transform.
     pub(crate) fn mul_transform(self, child: Self) -> Self {
         Self {
             pos: self.affine().transform_point2(child.pos),
@@ -68,7 +68,7 @@ impl Transform {
         )
     }
 
-    /// In a mirror, clockwise turns the other way.
+    /// -1 if the transform is mirrored, which reverses its children's rotation, and otherwise 1.
     fn handedness(self) -> f32 {
         (self.scale.x * self.scale.y).signum()
     }

@@ -1,4 +1,5 @@
-//! Parents and children. Walks use no recursion, so a chain may be any length.
+//! The data structure that links parents and children. Its walks use no recursion, so a chain may
+//! be any length.
 
 use std::{collections::BTreeMap, iter::successors};
 
@@ -10,8 +11,8 @@ use hecs::Entity;
 pub(super) struct Tree {
     /// Indexed by a child's slot.
     nodes: Vec<Option<Node>>,
-    /// Only for the entities that have children.
-    ends: BTreeMap<Entity, Ends>,
+    /// Has an entry for each entity that has children.
+    child_ranges: BTreeMap<Entity, ChildRange>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,14 +25,14 @@ struct Node {
 
 /// A parent's first and last child.
 #[derive(Clone, Copy)]
-struct Ends {
+struct ChildRange {
     first: Entity,
     last: Entity,
 }
 
 impl Tree {
     pub(super) fn is_empty(&self) -> bool {
-        self.ends.is_empty()
+        self.child_ranges.is_empty()
     }
 
     #[inline]
@@ -41,7 +42,7 @@ impl Tree {
 
     #[inline]
     pub(super) fn has_children(&self, parent: Entity) -> bool {
-        self.ends.contains_key(&parent)
+        self.child_ranges.contains_key(&parent)
     }
 
     pub(super) fn children(&self, parent: Entity) -> impl Iterator<Item = Entity> {
@@ -55,10 +56,10 @@ impl Tree {
 
     /// Entities that have children and no parent.
     pub(super) fn roots(&self) -> impl Iterator<Item = Entity> {
-        self.ends.keys().copied().filter(|&entity| self.node(entity).is_none())
+        self.child_ranges.keys().copied().filter(|&entity| self.node(entity).is_none())
     }
 
-    /// The entity and its descendants, branch by branch.
+    /// The entity and its descendants, in depth-first order.
     pub(super) fn parents_first(&self, top: Entity) -> impl Iterator<Item = Entity> {
         successors(Some(top), move |&entity| {
             let mut below_top = self.self_and_ancestors(entity).take_while(|&it| it != top);
@@ -66,23 +67,24 @@ impl Tree {
         })
     }
 
-    /// The entity and its descendants, each after all of its own. A descendant that `keep` refuses
-    /// is left out with its whole branch.
+    /// The entity and its descendants, with each one after all of its own descendants. A descendant
+    /// for which `keep` is false is left out, with its whole branch.
     pub(super) fn children_first(
         &self,
         top: Entity,
         keep: impl Fn(Entity) -> bool,
     ) -> impl Iterator<Item = Entity> {
         let kept = |parent| self.children(parent).filter(|&child| keep(child));
-        let (mut waiting, mut descendants) = (Vec::from_iter(kept(top)), Vec::new());
-        while let Some(entity) = waiting.pop() {
+        let (mut stack, mut descendants) = (Vec::from_iter(kept(top)), Vec::new());
+        while let Some(entity) = stack.pop() {
             descendants.push(entity);
-            waiting.extend(kept(entity));
+            stack.extend(kept(entity));
         }
         descendants.into_iter().rev().chain([top])
     }
 
-    /// False, and no change, if the child would be its own ancestor.
+    /// Makes `child` the last child of `parent`. Returns false, and changes nothing, if the child
+    /// would be its own ancestor.
     pub(super) fn attach(&mut self, child: Entity, parent: Entity) -> bool {
         // If the child is above the parent, it is fewer levels up than its branch has entities. So
         // the shorter of the two walks decides, and a long chain is quick to build from either end.
@@ -104,10 +106,10 @@ impl Tree {
         if let Some(after) = next.and_then(|it| self.node_mut(it)) {
             after.previous = previous;
         }
-        match (previous, next, self.ends.get_mut(&parent)) {
-            (None, None, _) => _ = self.ends.remove(&parent),
-            (None, Some(next), Some(ends)) => ends.first = next,
-            (Some(previous), None, Some(ends)) => ends.last = previous,
+        match (previous, next, self.child_ranges.get_mut(&parent)) {
+            (None, None, _) => _ = self.child_ranges.remove(&parent),
+            (None, Some(next), Some(range)) => range.first = next,
+            (Some(previous), None, Some(range)) => range.last = previous,
             _ => {}
         }
     }
@@ -121,14 +123,15 @@ impl Tree {
     }
 
     /// Each parent with its children, as a save holds them.
-    pub(super) fn lists(&self) -> Vec<(Entity, Vec<Entity>)> {
-        self.ends.keys().map(|&parent| (parent, self.children(parent).collect())).collect()
+    pub(super) fn child_lists(&self) -> Vec<(Entity, Vec<Entity>)> {
+        self.child_ranges.keys().map(|&parent| (parent, self.children(parent).collect())).collect()
     }
 
-    /// Fills an empty tree from such lists of live entities. False if they do not make a tree.
-    pub(super) fn fill(&mut self, lists: Vec<(Entity, Vec<Entity>)>) -> bool {
+    /// Fills an empty tree from the result of [`Self::child_lists`], which must hold only live
+    /// entities. Returns false if an entity has two parents, or there is a cycle.
+    pub(super) fn restore(&mut self, child_lists: Vec<(Entity, Vec<Entity>)>) -> bool {
         let mut attached = 0;
-        for (parent, children) in lists {
+        for (parent, children) in child_lists {
             for child in children {
                 if self.node(child).is_some() {
                     return false;
@@ -137,14 +140,16 @@ impl Tree {
                 attached += 1;
             }
         }
-        // No root leads to a cycle.
+        // An entity in a cycle cannot be reached from any root, so a cycle makes this count too
+        // low.
         self.roots().flat_map(|root| self.parents_first(root).skip(1)).count() == attached
     }
 
-    /// For a child that has no parent.
+    /// Makes `child`, which must have no parent, the last child of `parent`.
     fn append(&mut self, child: Entity, parent: Entity) {
-        let previous = self.ends.get(&parent).map(|ends| ends.last);
-        self.ends.entry(parent).or_insert(Ends { first: child, last: child }).last = child;
+        let previous = self.child_ranges.get(&parent).map(|range| range.last);
+        self.child_ranges.entry(parent).or_insert(ChildRange { first: child, last: child }).last =
+            child;
         if let Some(before) = previous.and_then(|it| self.node_mut(it)) {
             before.next = Some(child);
         }
@@ -154,7 +159,7 @@ impl Tree {
     }
 
     fn first_child(&self, parent: Entity) -> Option<Entity> {
-        Some(self.ends.get(&parent)?.first)
+        Some(self.child_ranges.get(&parent)?.first)
     }
 
     #[inline]

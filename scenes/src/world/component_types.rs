@@ -1,4 +1,4 @@
-//! What is known of each component type that a world has held.
+//! The component types that a world has held, and how to write each one to a tape.
 
 use std::{any::TypeId, hash::BuildHasher};
 
@@ -13,27 +13,28 @@ use rustc_hash::FxBuildHasher;
 #[expect(unnameable_types, reason = "only a sealed trait mentions it")]
 pub struct ComponentTypes {
     all: Vec<ComponentType>,
-    /// A Bloom filter of them.
-    bits: u128,
+    /// A Bloom filter of the types in `all`.
+    bloom_bits: u128,
 }
 
-/// Functions, since only a save or a hash needs what they work out.
+/// One component type. Its name and its writer are functions, since only a save or a hash needs
+/// them.
 pub(super) struct ComponentType {
-    kind: TypeId,
+    type_id: TypeId,
     rust_name: &'static str,
     pub(super) name: fn() -> String,
-    pub(super) column: fn(&Archetype) -> Option<Column<'_>>,
+    pub(super) column: fn(&Archetype) -> Option<ColumnWriter<'_>>,
 }
 
 /// Writes the component in one row of a table.
-pub(super) type Column<'a> = Box<dyn Fn(usize, &mut Tape) -> Result<(), ValueError> + 'a>;
+pub(super) type ColumnWriter<'a> = Box<dyn Fn(usize, &mut Tape) -> Result<(), ValueError> + 'a>;
 
 impl ComponentTypes {
     pub(crate) fn add<T: Data>(&mut self) {
         if self.get(TypeId::of::<T>()).is_none() {
-            self.bits |= bits::<T>();
+            self.bloom_bits |= bloom_bits::<T>();
             self.all.push(ComponentType {
-                kind: TypeId::of::<T>(),
+                type_id: TypeId::of::<T>(),
                 rust_name: std::any::type_name::<T>(),
                 name: value::name_of::<T>,
                 column: column::<T>,
@@ -42,27 +43,27 @@ impl ComponentTypes {
     }
 
     #[inline]
-    pub(super) fn may_have<T: 'static>(&self) -> bool {
-        self.bits & bits::<T>() == bits::<T>()
+    pub(super) fn may_contain<T: 'static>(&self) -> bool {
+        self.bloom_bits & bloom_bits::<T>() == bloom_bits::<T>()
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = (TypeId, &'static str)> {
-        self.all.iter().map(|component| (component.kind, component.rust_name))
+        self.all.iter().map(|component| (component.type_id, component.rust_name))
     }
 
-    pub(super) fn get(&self, kind: TypeId) -> Option<&ComponentType> {
-        self.all.iter().find(|component| component.kind == kind)
+    pub(super) fn get(&self, type_id: TypeId) -> Option<&ComponentType> {
+        self.all.iter().find(|component| component.type_id == type_id)
     }
 }
 
-/// A constant, once optimised.
+/// The two bits that stand for `T` in the Bloom filter. The optimiser reduces this to a constant.
 #[inline]
-fn bits<T: 'static>() -> u128 {
+fn bloom_bits<T: 'static>() -> u128 {
     let hash = FxBuildHasher.hash_one(TypeId::of::<T>());
     1 << (hash % 128) | 1 << (hash / 128 % 128)
 }
 
-fn column<T: Data>(table: &Archetype) -> Option<Column<'_>> {
+fn column<T: Data>(table: &Archetype) -> Option<ColumnWriter<'_>> {
     let components = table.get::<&T>()?;
     Some(Box::new(move |row, tape| tape.write(&components[row])))
 }

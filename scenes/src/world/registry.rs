@@ -8,31 +8,32 @@ use greenroom_protocol::{
 };
 use hecs::{ColumnBatchType, EntityBuilder};
 
-use super::{Bundle, ComponentTypes};
+use super::ComponentTypes;
 
-/// The types that a scene's wiring mentions. Their names are worked out only for a save or a load.
+/// The component and event types that a scene's `wire` has named. Their saved names are worked out
+/// only for a save or a load.
 #[derive(Default)]
 #[expect(unnameable_types, reason = "only a sealed trait mentions it")]
 pub struct RegisteredTypes(BTreeMap<TypeId, fn() -> DataType>);
 
-/// How to read one type.
+/// How to read one registered type from a save.
 pub(crate) struct DataType {
-    kind: TypeId,
+    type_id: TypeId,
     name: String,
     rust_name: &'static str,
     read_event: fn(&Json) -> Result<AnyEvent, ValueError>,
     pub(crate) read_component: fn(&Json, &mut EntityBuilder) -> Result<(), ValueError>,
-    /// Adds it to a table's layout, and to the types that a world can write.
+    /// Adds the type to a table's layout, and to the types that a world can write.
     pub(crate) declare: fn(&mut ColumnBatchType, &mut ComponentTypes),
 }
 
-/// The mentioned types and the built-in ones, by their names in a save.
+/// The registered types and the built-in ones, by their names in a save.
 pub(crate) struct TypesByName(BTreeMap<String, DataType>);
 
 impl RegisteredTypes {
     pub(crate) fn add<T: Data>(&mut self) {
         self.0.insert(TypeId::of::<T>(), || DataType {
-            kind: TypeId::of::<T>(),
+            type_id: TypeId::of::<T>(),
             name: value::name_of::<T>(),
             rust_name: std::any::type_name::<T>(),
             read_event: |json| value::from_json::<T>(json).map(AnyEvent::new),
@@ -47,11 +48,12 @@ impl RegisteredTypes {
         });
     }
 
-    pub(crate) fn contains(&self, kind: TypeId) -> bool {
-        self.0.contains_key(&kind)
+    pub(crate) fn contains(&self, type_id: TypeId) -> bool {
+        self.0.contains_key(&type_id)
     }
 
-    /// Fails, in words that follow a scene's name, if two types would have one name.
+    /// Indexes these types, and those that `built_in` adds, by their saved names. It fails if two
+    /// types have the same name. The error continues a sentence that starts with the scene's name.
     pub(crate) fn by_name(&self, built_in: fn(&mut Self)) -> Result<TypesByName, String> {
         let mut all = Self(self.0.clone());
         built_in(&mut all);
@@ -69,15 +71,11 @@ impl RegisteredTypes {
         }
         Ok(TypesByName(by_name))
     }
-
-    pub(crate) fn add_all<B: Bundle>(&mut self) {
-        B::mention(self);
-    }
 }
 
 impl TypesByName {
-    pub(crate) fn contains(&self, kind: TypeId) -> bool {
-        self.0.values().any(|data_type| data_type.kind == kind)
+    pub(crate) fn contains(&self, type_id: TypeId) -> bool {
+        self.0.values().any(|data_type| data_type.type_id == type_id)
     }
 
     pub(crate) fn get(&self, name: &str) -> Result<&DataType, ValueError> {

@@ -5,25 +5,8 @@
 
 use greenroom_protocol::Data;
 use hecs::{Entity, Query, QueryIter, QueryShared};
-use serde::{Deserialize, Serialize};
 
 use super::World;
-
-/// A name for [`World::find`]. Faults about the entity show it too.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Name(String);
-
-impl Name {
-    /// Names need not be unique.
-    pub fn new(name: impl Into<String>) -> Self {
-        Self(name.into())
-    }
-
-    /// The name.
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
 
 impl World {
     /// The entity's component, if it is alive and has one.
@@ -32,7 +15,7 @@ impl World {
     pub fn get<T: Data>(&self, entity: Entity) -> Option<&T> {
         let store = self.store();
         // SAFETY: nothing can borrow the component uniquely while `self` is borrowed.
-        store.lives.is_readable(entity).then(|| unsafe { store.ecs.get_unchecked(entity) }.ok())?
+        store.states.is_readable(entity).then(|| unsafe { store.ecs.get_unchecked(entity) }.ok())?
     }
 
     /// Whether the entity is alive and has this component.
@@ -40,7 +23,7 @@ impl World {
         self.get::<T>(entity).is_some()
     }
 
-    /// Reads every live entity that matches the query, newborn and paused ones too.
+    /// Reads every live entity that matches the query, even those that are paused or just spawned.
     #[inline]
     #[expect(unsafe_code, reason = "a plain iterator in place of hecs's guard")]
     pub fn iter<'w, Q: Query + QueryShared>(
@@ -55,7 +38,7 @@ impl World {
                 guard.iter(),
             )
         };
-        rows.filter(|(entity, _)| !store.lives.is_dying(*entity))
+        rows.filter(|(entity, _)| !store.states.is_dying(*entity))
     }
 
     /// How many live entities have this component.
@@ -70,31 +53,14 @@ impl World {
         all.next().is_none().then_some(only)
     }
 
-    /// The oldest live entity with this [`Name`].
-    pub fn find(&self, name: &str) -> Option<Entity> {
-        let named = self.iter::<&Name>().filter(|(_, its)| its.0 == name);
-        named.map(|(entity, _)| entity).min_by_key(|&entity| self.spawn_order(entity))
-    }
-
     /// How many entities are alive.
     pub fn len(&self) -> usize {
         let store = self.store();
-        store.ecs.len() as usize - store.lives.dying_count.get()
+        store.ecs.len() as usize - store.states.dying_count.get()
     }
 
     /// Whether no entity is alive.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-
-    /// Reports that one of the entity's components holds a value that cannot be used.
-    pub(crate) fn report(&self, entity: Entity, problem: &str) {
-        self.outbox.bad_component(entity, format!("{} {problem}", self.describe(entity)));
-    }
-
-    /// The entity as a message names it.
-    pub(crate) fn describe(&self, entity: Entity) -> String {
-        let name = self.get::<Name>(entity).map(|name| format!(" (\"{}\")", name.0));
-        format!("entity {entity:?}{}", name.unwrap_or_default())
     }
 }

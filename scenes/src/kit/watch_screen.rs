@@ -1,3 +1,5 @@
+//! Events for an entity that leaves or enters the camera's view.
+
 use glam::Vec2;
 use greenroom_protocol::Rect;
 use hecs::Entity;
@@ -5,13 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{cx::Cx, paint};
 
-/// Has [`LeftScreen`] and [`EnteredScreen`] emitted on its entity.
+/// Add this to an entity to have [`LeftScreen`] and [`EnteredScreen`] emitted on it.
 ///
-/// An entity is on the screen while any of what it draws is, or if it draws nothing, its position.
-/// Where it is spawned counts as neither event.
+/// An entity is on the screen while any part of what it draws is. For one that draws nothing, its
+/// position decides. Spawning it emits neither event.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WatchScreen {
     margin: f32,
+    /// Whether the entity was on the screen at the last check. It is `None` before the first.
     inside: Option<bool>,
 }
 

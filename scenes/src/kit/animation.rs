@@ -1,4 +1,4 @@
-//! Moving animations on, each by its entity's time.
+//! Advances sprite animations, each at its entity's time scale.
 
 use greenroom_protocol::Ticks;
 use hecs::Entity;
@@ -20,7 +20,8 @@ pub(crate) fn advance_animations(cx: &mut Cx, real: Ticks) {
 }
 
 impl Cx {
-    /// [`Animation::play`] on the entity's animation. If it has none, it is given this one.
+    /// Calls [`Animation::play`] on the entity's animation. An entity that has none is given
+    /// `clip`.
     #[track_caller]
     pub fn animate(&mut self, entity: Entity, clip: Animation) {
         match self.world.get_mut::<Animation>(entity) {
