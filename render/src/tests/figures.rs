@@ -18,21 +18,21 @@ pub(crate) struct Item {
     pub(crate) transform: Affine2,
     pub(crate) color: Color,
     pub(crate) figure: Figure,
-    pub(crate) cut: Option<TextureRegion>,
+    pub(crate) region: Option<TextureRegion>,
 }
 
 pub(crate) fn picture_of(items: impl Into<Vec<Item>>) -> Picture {
     let mut picture = Picture::default();
-    for Item { transform, color, mut figure, cut } in items.into() {
-        if let (Figure::Sprite { region: index, .. }, Some(cut)) = (&mut figure, cut) {
+    for Item { transform, color, mut figure, region } in items.into() {
+        if let (Figure::Sprite { region: index, .. }, Some(region)) = (&mut figure, region) {
             *index = picture
                 .texture_regions
                 .iter()
-                .position(|it| *it == cut)
+                .position(|it| *it == region)
                 .unwrap_or(picture.texture_regions.len());
             picture
                 .texture_regions
-                .extend((*index == picture.texture_regions.len()).then_some(cut));
+                .extend((*index == picture.texture_regions.len()).then_some(region));
         }
         picture.items.push(draw::Item { transform, color, figure });
     }
@@ -49,7 +49,7 @@ pub(crate) fn rounded(area: [f32; 4], radius: f32, stroke: Option<f32>, color: C
     let size = vec2(width, height);
     let transform = Affine2::from_translation(vec2(x, y) + size / 2.0);
     let paint = stroke.map_or(Paint::FILL, Paint::stroke);
-    Item { transform, color, figure: Figure::Rect { size, radius, paint }, cut: None }
+    Item { transform, color, figure: Figure::Rect { size, radius, paint }, region: None }
 }
 
 pub(crate) fn polygon(points: &[[f32; 2]], stroke: Option<f32>, color: Color) -> Item {
@@ -58,7 +58,7 @@ pub(crate) fn polygon(points: &[[f32; 2]], stroke: Option<f32>, color: Color) ->
         transform: Affine2::IDENTITY,
         color,
         figure: Figure::Polygon { points, paint: stroke.map_or(Paint::FILL, Paint::stroke) },
-        cut: None,
+        region: None,
     }
 }
 
@@ -100,7 +100,7 @@ pub(crate) fn text_in(face: Face, text: &str, corner: [f32; 2], size: f32, color
     let glyphs = text.chars().map(place).collect();
     let layout = Arc::new(TextLayout { text: text.to_owned(), face, extent: pen, glyphs });
     let transform = Affine2::from_translation(corner.into());
-    Item { transform, color, figure: Figure::Text { layout, size }, cut: None }
+    Item { transform, color, figure: Figure::Text { layout, size }, region: None }
 }
 
 /// Applies `change` about the item's origin.
@@ -145,8 +145,8 @@ pub(crate) fn bitmap(size: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4]) -> Arc
 pub(crate) fn cell(bitmap: &Arc<Bitmap>, source: [f32; 4], area: [f32; 4], filter: Filter) -> Item {
     let [x, y, width, height] = source;
     let (source, size) = (Rect::new(x, y, width, height), vec2(area[2], area[3]));
-    let cut = Some(TextureRegion { bitmap: bitmap.clone(), source, filter });
-    Item { figure: Figure::Sprite { region: 0, size }, cut, ..rect(area, Color::WHITE) }
+    let region = Some(TextureRegion { bitmap: bitmap.clone(), source, filter });
+    Item { figure: Figure::Sprite { region: 0, size }, region, ..rect(area, Color::WHITE) }
 }
 
 /// A sprite that shows the whole bitmap.

@@ -1,54 +1,46 @@
-//! A scene's draw list, and what it keeps so that the next one needs no new memory.
+//! What a scene keeps from one picture to the next, to save allocations and work.
 
 use std::{cell::RefCell, sync::Arc};
 
-use glam::Vec2;
-use greenroom_protocol::{
-    Color, Rect,
-    draw::{Item, Picture},
-};
-use hecs::Entity;
-use rustc_hash::FxHashMap;
+use greenroom_protocol::draw::{HitRegion, Picture};
 
 use super::{
-    DrawContext,
-    entities::gather,
-    labels::Labels,
-    place::Ancestors,
-    ranks::{Rank, Ranks},
-    recycling::{recycle, trim},
+    placement::AncestorCache, recycling::recycle, sorting::SortKeys, text_cache::TextCache,
 };
-use crate::{looks::ImmediateShape, util::prefetch};
 
-/// An old item is asked for this many before it is painted over.
-const LOOK_AHEAD: usize = 16;
-
-/// None of it is state: a picture is the same with or without it.
+/// None of this is game state: a picture is the same with an empty cache.
 #[derive(Default)]
 pub(crate) struct DrawCache {
     shown: Option<Arc<Picture>>,
-    /// The one before, to paint over once the renderer has let go of it.
+    /// The picture before `shown`. Its memory is reused once the renderer has dropped it.
     spare: Option<Arc<Picture>>,
-    ranks: RefCell<Ranks>,
-    pub(super) labels: RefCell<Labels>,
-    pub(super) ancestors: RefCell<Ancestors>,
+    pub(super) sort_keys: RefCell<SortKeys>,
+    pub(super) texts: RefCell<TextCache>,
+    pub(super) ancestors: RefCell<AncestorCache>,
 }
 
 impl DrawCache {
-    /// A picture to [`paint`] over.
+    /// Returns an empty list for hit regions, which reuses the spare picture's memory if it can.
+    pub(crate) fn take_hit_region_list(&mut self) -> Vec<HitRegion> {
+        let Some(spare) = self.spare.as_mut().and_then(Arc::get_mut) else { return Vec::new() };
+        recycle(&mut spare.hit_regions);
+        std::mem::take(&mut spare.hit_regions)
+    }
+
+    /// Returns a picture to paint into. It may still hold an earlier frame's items, which painting
+    /// overwrites.
     pub(crate) fn begin(&mut self) -> Picture {
         let spare = self.spare.as_mut().and_then(Arc::get_mut);
         let Some(mut picture) = spare.map(std::mem::take) else { return Picture::default() };
-        let Picture { order, texture_regions: cuts, hit_regions: regions, .. } = &mut picture;
-        recycle(order);
-        recycle(cuts);
-        recycle(regions);
+        recycle(&mut picture.order);
+        recycle(&mut picture.texture_regions);
         picture
     }
 
-    /// A picture that equals the last one keeps its `Arc`, and so is not batched or uploaded again.
-    pub(crate) fn show(&mut self, picture: Picture) -> Arc<Picture> {
-        self.labels.get_mut().age();
+    /// Makes the picture shareable. One that equals the last keeps the same `Arc`, so that the
+    /// renderer does not batch or upload it again.
+    pub(crate) fn finish(&mut self, picture: Picture) -> Arc<Picture> {
+        self.texts.get_mut().evict_unused();
         let unchanged = self.shown.as_ref().filter(|shown| ***shown == picture).cloned();
         if let (Some(shown), 0) = (&unchanged, picture.items.capacity()) {
             return shown.clone();
@@ -67,82 +59,4 @@ impl DrawCache {
         self.spare = self.shown.replace(newest.clone());
         newest
     }
-}
-
-/// Gives a picture the backdrop, and what is on the screen of the entities and extras.
-pub(crate) fn paint(
-    cx: &DrawContext<'_>,
-    backdrop: Option<Color>,
-    extras: &[ImmediateShape],
-    picture: &mut Picture,
-) {
-    let Picture { items, order, texture_regions: cuts, .. } = picture;
-    let ranks = &mut *cx.draw_cache.ranks.borrow_mut();
-    ranks.clear();
-    if let Some(color) = backdrop {
-        let screen = cx.camera.screen();
-        // Past the edges, so that no soft rim shows at any window size.
-        let everywhere = Rect::around(screen.center(), screen.size() * 2.0);
-        add(items, ranks, Rank::BACKDROP, Item::filling(everywhere, color));
-    }
-    gather(
-        cx,
-        extras,
-        |_| true,
-        Some(view(cx)),
-        cuts,
-        #[inline(always)]
-        |_, rank, item| add(items, ranks, rank, item),
-    );
-    items.truncate(ranks.len());
-    trim(items);
-    ranks.sort(order);
-}
-
-/// Over an old item, since dropping those first would be one more pass over their memory.
-#[inline(always)]
-fn add(items: &mut Vec<Item>, ranks: &mut Ranks, rank: Rank, item: Item) {
-    if item.color.a > 0.0 {
-        items.get(ranks.len() + LOOK_AHEAD).into_iter().for_each(prefetch);
-        match items.get_mut(ranks.len()) {
-            Some(old) => *old = item,
-            None => items.push(item),
-        }
-        ranks.push(rank);
-    }
-}
-
-/// Of the `wanted` entities that are drawn at this point of the screen, the one in front.
-pub(crate) fn topmost(
-    cx: &DrawContext<'_>,
-    point: Vec2,
-    wanted: impl Fn(Entity) -> bool,
-) -> Option<Entity> {
-    let mut top = None;
-    gather(cx, &[], wanted, Some(view(cx)), &mut Vec::new(), |entity, rank, item| {
-        if Some((rank, entity)) > top && item.covers(point) {
-            top = Some((rank, entity));
-        }
-    });
-    top?.1
-}
-
-/// The bounds in screen pixels of all that each `wanted` entity draws, on the screen or off it.
-pub(crate) fn extents(
-    cx: &DrawContext<'_>,
-    wanted: impl Fn(Entity) -> bool,
-) -> FxHashMap<Entity, Rect> {
-    let mut extents = FxHashMap::<_, Rect>::default();
-    gather(cx, &[], wanted, None, &mut Vec::new(), |entity, _, item| {
-        let (Some(entity), new) = (entity, item.bounds()) else { return };
-        let all = extents.entry(entity).or_insert(new);
-        *all = Rect::enclosing([all.min, all.max, new.min, new.max]);
-    });
-    extents
-}
-
-/// Soft edges reach a little past a figure.
-fn view(cx: &DrawContext<'_>) -> Rect {
-    let screen = cx.camera.screen();
-    Rect::around(screen.center(), screen.size() + 4.0)
 }

@@ -1,29 +1,23 @@
-//! The draw list that follows from what entities look like.
+//! Turns a scene's entities into a draw list, and answers questions about where they are drawn.
 
 mod built_in_font;
-mod cuts;
+mod context;
 mod draw_cache;
+mod draw_list;
 mod entities;
-mod labels;
-mod place;
-mod ranks;
+mod painter;
+mod placement;
+mod queries;
 mod recycling;
 mod shaping;
+mod sorting;
+mod text_cache;
+mod texture_regions;
 mod textured;
 mod typeface;
 
-pub(crate) use draw_cache::{DrawCache, extents, paint, topmost};
-pub(crate) use place::{drawn_position, drawn_transforms, screen_position};
+pub(crate) use context::DrawContext;
+pub(crate) use draw_cache::DrawCache;
+pub(crate) use draw_list::paint_world;
+pub(crate) use queries::{drawn_position, drawn_transforms, extents, screen_position, topmost};
 pub(crate) use typeface::Typeface;
-
-use crate::{assets::Assets, camera::Camera, outbox::Outbox, physics::Physics, world::World};
-
-/// The parts of a `Cx` that drawing reads.
-pub(crate) struct DrawContext<'a> {
-    pub(crate) world: &'a World,
-    pub(crate) physics: &'a Physics,
-    pub(crate) camera: &'a Camera,
-    pub(crate) assets: &'a Assets,
-    pub(crate) outbox: &'a Outbox,
-    pub(crate) draw_cache: &'a DrawCache,
-}

@@ -1,60 +1,60 @@
-//! Painting sprites, tiles and particles. An error follows an entity's name.
+//! Paints sprites, tile grids and particles. Each error here is worded to follow an entity's name.
 
 use glam::{Affine2, Vec2};
 use greenroom_protocol::{
-    Color, Rect,
+    Color,
     draw::{Figure, Paint},
 };
 use hecs::Entity;
 
 use super::{
-    cuts::Cuts,
-    entities::{Painter, Sink},
-    place::{Looks, Placement, Placer},
+    painter::{ItemSink, Painter, transformed_bounds},
+    placement::{Placement, PlacementQuery, Placer},
+    texture_regions::RegionTable,
 };
 use crate::looks::{Animation, Emitter, Pivot, Sprite, TileGrid};
 use crate::world::Transform;
 
-impl<'a, S: Sink> Painter<'a, S> {
+impl<'a, S: ItemSink> Painter<'a, S> {
     pub(super) fn textured(
         &mut self,
         placer: &mut Placer<'_>,
-        cuts: &mut Cuts<'a>,
+        regions: &mut RegionTable<'a>,
         wanted: impl Fn(Entity) -> bool,
     ) {
         let world = self.cx.world;
         let report = |entity, outcome: Result<(), String>| {
             outcome.unwrap_or_else(|problem| world.report(entity, &problem));
         };
-        for (entity, (grid, looks)) in world.iter::<(&TileGrid, Looks)>() {
+        for (entity, (grid, row)) in world.iter::<(&TileGrid, PlacementQuery)>() {
             if wanted(entity) {
-                report(entity, self.tiles(entity, placer.place(entity, looks), grid, cuts));
+                report(entity, self.tiles(entity, placer.place(entity, row), grid, regions));
             }
         }
-        self.sprites(placer, cuts, &wanted);
-        for (entity, (emitter, looks)) in world.iter::<(&Emitter, Looks)>() {
+        self.sprites(placer, regions, &wanted);
+        for (entity, (emitter, row)) in world.iter::<(&Emitter, PlacementQuery)>() {
             if wanted(entity) {
-                report(entity, self.particles(entity, placer.place(entity, looks), emitter, cuts));
+                report(entity, self.particles(entity, placer.place(entity, row), emitter, regions));
             }
         }
     }
 
-    /// On its own, so that the hottest loop has the registers to itself.
+    /// This is never inlined, so that the hottest loop has the registers to itself.
     #[inline(never)]
     fn sprites(
         &mut self,
         placer: &mut Placer<'_>,
-        cuts: &mut Cuts<'a>,
+        regions: &mut RegionTable<'a>,
         wanted: impl Fn(Entity) -> bool,
     ) {
         let world = self.cx.world;
-        let sprites = world.iter::<(&Sprite, Option<&Animation>, Option<&Pivot>, Looks)>();
-        for (entity, (sprite, animation, pivot, looks)) in sprites {
+        let sprites = world.iter::<(&Sprite, Option<&Animation>, Option<&Pivot>, PlacementQuery)>();
+        for (entity, (sprite, animation, pivot, row)) in sprites {
             if wanted(entity) {
                 let cell = animation.map_or(sprite.cell, Animation::cell);
-                match figure(cuts, sprite, cell) {
+                match region_and_size(regions, sprite, cell) {
                     Ok(Some(it)) => {
-                        self.sprite(entity, placer.place(entity, looks), pivot, sprite, it)
+                        self.sprite(entity, placer.place(entity, row), pivot, sprite, it)
                     }
                     Ok(None) => {}
                     Err(problem) => world.report(entity, &problem),
@@ -70,17 +70,17 @@ impl<'a, S: Sink> Painter<'a, S> {
         placement: Placement,
         pivot: Option<&Pivot>,
         sprite: &Sprite,
-        (cut, size): (usize, Vec2),
+        (region, size): (usize, Vec2),
     ) {
         let at = if pivot.is_none() && !(placement.hidden || placement.on_screen) {
-            // The usual case. `add` checks the numbers.
+            // This is the fast path for the usual case. `add` checks that the numbers are finite.
             Some(self.camera * placement.transform.affine())
         } else {
             let origin = size * (pivot.unwrap_or(&Pivot::CENTER).0 - 0.5);
             self.to_screen(Some(entity), placement, origin)
         };
         if let Some(at) = at {
-            let figure = Figure::Sprite { region: cut, size };
+            let figure = Figure::Sprite { region, size };
             self.add(Some(entity), placement, sprite.mirrored(at), sprite.color, figure);
         }
     }
@@ -90,7 +90,7 @@ impl<'a, S: Sink> Painter<'a, S> {
         id: Entity,
         placement: Placement,
         grid: &'a TileGrid,
-        cuts: &mut Cuts<'a>,
+        regions: &mut RegionTable<'a>,
     ) -> Result<(), String> {
         let tile_size = grid.layout.tile_size;
         if self.cx.physics.is_rejected(id) {
@@ -101,7 +101,7 @@ impl<'a, S: Sink> Painter<'a, S> {
             return Err(format!("{problem}. {remedy}."));
         }
         let Some(at) = self.to_screen(Some(id), placement, Vec2::ZERO) else { return Ok(()) };
-        let Some(view) = self.view else {
+        let Some(cull_rect) = self.cull_rect else {
             let (bounds, color) = (grid.bounds(), grid.sheet.color);
             let whole = Figure::Rect { size: bounds.size(), radius: 0.0, paint: Paint::FILL };
             let at = at * Affine2::from_translation(bounds.center());
@@ -111,17 +111,17 @@ impl<'a, S: Sink> Painter<'a, S> {
         if self.cx.assets.bitmap(&grid.sheet.texture).is_none() || !at.inverse().is_finite() {
             return Ok(());
         }
-        let (seen, (_, rows)) = (moved(view, at.inverse()), grid.dimensions());
-        let ((left, top), (right, bottom)) = (grid.cell_at(seen.min), grid.cell_at(seen.max));
+        let (visible, (_, rows)) = (transformed_bounds(cull_rect, at.inverse()), grid.dimensions());
+        let ((left, top), (right, bottom)) = (grid.cell_at(visible.min), grid.cell_at(visible.max));
         let mut outcome = Ok(());
         for row in top.max(0)..=bottom.min(rows - 1) {
             let columns = grid.layout.columns_in_use(row);
             for cell in (left.max(0)..=right.min(columns - 1)).map(|column| (column, row)) {
                 let Some(shown) = grid.layout.tile(cell).and_then(|it| it.cell) else { continue };
                 let at = at * Affine2::from_translation(grid.cell_center(cell));
-                match cuts.find(&grid.sheet, shown) {
-                    Ok(Some((cut, _))) => {
-                        let figure = Figure::Sprite { region: cut, size: tile_size };
+                match regions.find(&grid.sheet, shown) {
+                    Ok(Some((region, _))) => {
+                        let figure = Figure::Sprite { region, size: tile_size };
                         self.add(Some(id), placement, at, grid.sheet.color, figure);
                     }
                     Ok(None) => {}
@@ -135,46 +135,47 @@ impl<'a, S: Sink> Painter<'a, S> {
     fn particles(
         &mut self,
         id: Entity,
-        own: Placement,
+        placement: Placement,
         emitter: &'a Emitter,
-        cuts: &mut Cuts<'a>,
+        regions: &mut RegionTable<'a>,
     ) -> Result<(), String> {
         emitter.problem().map_or(Ok(()), Err)?;
         let dot = Figure::Rect { size: Vec2::ONE, radius: 0.5, paint: Paint::FILL };
         let (figure, mirror, tint) = match &emitter.sprite {
             Some(sprite) => {
-                let found = figure(cuts, sprite, sprite.cell)?;
-                let figure = found.map(|(cut, size)| Figure::Sprite { region: cut, size });
+                let found = region_and_size(regions, sprite, sprite.cell)?;
+                let figure = found.map(|(region, size)| Figure::Sprite { region, size });
                 (figure, sprite.mirrored(Affine2::IDENTITY), sprite.color)
             }
             None => (Some(dot), Affine2::IDENTITY, Color::WHITE),
         };
         let Some(figure) = figure.filter(|it| it.bounds().size().x > 0.0) else { return Ok(()) };
-        if self.to_screen(Some(id), own, Vec2::ZERO).is_none() {
+        if self.to_screen(Some(id), placement, Vec2::ZERO).is_none() {
             return Ok(());
         }
-        let space = if own.on_screen { Affine2::IDENTITY } else { self.camera };
+        let space = if placement.on_screen { Affine2::IDENTITY } else { self.camera };
         let own_width = figure.bounds().size().x;
         for (pos, width, Color { r, g, b, a }) in emitter.particles_to_draw() {
             let at = space * Transform::from(pos).scaled(width / own_width).affine() * mirror;
             let color = Color { r: r * tint.r, g: g * tint.g, b: b * tint.b, a: a * tint.a };
-            self.add(Some(id), own, at, color, figure.clone());
+            self.add(Some(id), placement, at, color, figure.clone());
         }
         Ok(())
     }
 }
 
-/// The cut and the size of one of a sprite's cells. None while its texture loads.
+/// The region's index and the drawn size of one of a sprite's cells. `None` while its texture
+/// loads.
 #[inline(always)]
-fn figure<'a>(
-    cuts: &mut Cuts<'a>,
+fn region_and_size<'a>(
+    regions: &mut RegionTable<'a>,
     sprite: &'a Sprite,
     cell: u32,
 ) -> Result<Option<(usize, Vec2)>, String> {
-    let Some((cut, whole)) = cuts.find(sprite, cell)? else { return Ok(None) };
-    let Some(size) = sprite.known_size() else { return Ok(Some((cut, whole))) };
+    let Some((region, whole)) = regions.find(sprite, cell)? else { return Ok(None) };
+    let Some(size) = sprite.known_size() else { return Ok(Some((region, whole))) };
     if size.cmpge(Vec2::ZERO).all() && size.cmple(Vec2::MAX).all() {
-        Ok(Some((cut, size)))
+        Ok(Some((region, size)))
     } else {
         Err(bad_size(size))
     }
@@ -183,12 +184,4 @@ fn figure<'a>(
 #[cold]
 fn bad_size(size: Vec2) -> String {
     format!("has a sprite of size {size}. Give finite numbers, 0 or more.")
-}
-
-/// The smallest upright rectangle that holds this one after the transform.
-#[inline(always)]
-pub(super) fn moved(rect: Rect, by: Affine2) -> Rect {
-    let size = rect.size().abs();
-    let size = by.matrix2.x_axis.abs() * size.x + by.matrix2.y_axis.abs() * size.y;
-    Rect::around(by.transform_point2(rect.center()), size)
 }

@@ -7,15 +7,15 @@ use greenroom_protocol::{
     draw::{Face, TextLayout},
     fault,
 };
-use hecs::Entity;
 
-use super::{DrawContext, built_in_font::built_in_face, shaping::lay_out};
+use super::{built_in_font::built_in_face, shaping::lay_out};
 use crate::{
-    assets::{Font, Handle},
-    looks::{Align, Text},
+    assets::{Assets, Font, Handle},
+    looks::Align,
+    outbox::Outbox,
 };
 
-/// The face that a font stands for in this frame.
+/// The face that a font resolves to in this frame: the loaded one, or else the built-in one.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Typeface {
     pub(super) face: Face,
@@ -23,20 +23,20 @@ pub(crate) struct Typeface {
 }
 
 impl Typeface {
-    pub(crate) fn find(font: Option<&Font>, bold: bool, cx: &DrawContext<'_>) -> Self {
-        match font.and_then(|font| cx.assets.face(font)) {
+    pub(crate) fn find(font: Option<&Font>, bold: bool, assets: &Assets) -> Self {
+        match font.and_then(|font| assets.face(font)) {
             Some(face) => Self { face, loaded_from: font.cloned() },
             None => Self { face: built_in_face(bold), loaded_from: None },
         }
     }
 
-    /// Wrapped to `width` ems. A font that cannot shape the text is a fault.
+    /// Lays out text wrapped to `width` ems. Reports a fault if the font cannot shape the text.
     pub(crate) fn lay_out(
         &self,
         text: &str,
         align: Align,
         width: f32,
-        cx: &DrawContext<'_>,
+        outbox: &Outbox,
     ) -> Arc<TextLayout> {
         let layout = lay_out(text, &self.face, align, width);
         if let Some(font) = self.loaded_from.as_ref().filter(|_| layout.face != self.face) {
@@ -45,23 +45,8 @@ impl Typeface {
                  Export it again.",
                 font.path()
             );
-            cx.outbox.fault(fault::new(FaultKind::Asset, message, None));
+            outbox.fault(fault::new(FaultKind::Asset, message, None));
         }
         layout
-    }
-}
-
-impl Text {
-    pub(super) fn layout(&self, entity: Entity, cx: &DrawContext<'_>) -> Arc<TextLayout> {
-        let width = self.wrap.filter(|&width| width >= 0.0);
-        if self.wrap.is_some() && width.is_none() {
-            let problem = "has a `Text` whose wrap width is negative or NaN, and is not wrapped. \
-                           Give it 0 or more.";
-            cx.world.report(entity, problem);
-        }
-        let ems = width.filter(|_| self.size > 0.0).map_or(f32::INFINITY, |it| it / self.size);
-        let typeface = Typeface::find(self.font.as_ref(), self.bold, cx);
-        let setting = (&*self.text, self.align.unwrap_or(Align::Left), ems);
-        cx.draw_cache.labels.borrow_mut().lay_out(entity, &typeface, setting, cx)
     }
 }

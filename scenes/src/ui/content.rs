@@ -8,20 +8,20 @@ use greenroom_protocol::{
     draw::{Bitmap, TextLayout},
 };
 
-use super::node::{Kind, Node, length};
+use super::node::{Kind, Node, clamp_length};
 use crate::{cx::Cx, looks::Align, paint::Typeface};
 
-// In ems.
-const SWITCH: Vec2 = vec2(2.2, 1.2);
-const TRACK: Vec2 = vec2(8.0, 1.2);
-const BAR: Vec2 = vec2(10.0, 0.6);
-const AFTER_LABEL: f32 = 1.0;
+// These sizes are in ems.
+const SWITCH_SIZE: Vec2 = vec2(2.2, 1.2);
+const TRACK_SIZE: Vec2 = vec2(8.0, 1.2);
+const BAR_SIZE: Vec2 = vec2(10.0, 0.6);
+const LABEL_GAP: f32 = 1.0;
 
 #[derive(PartialEq)]
 pub(super) enum Content {
     Nothing,
     Label(Typeface),
-    /// The pixels, and the part of them that shows.
+    /// The bitmap, and the part of it that shows.
     Image(Arc<Bitmap>, Rect),
 }
 
@@ -36,31 +36,30 @@ impl Content {
                 }
                 None => Self::Nothing,
             },
-            _ if node.label.is_some() => Self::Label(Typeface::find(
-                node.style.font.as_ref(),
-                node.style.bold,
-                &cx.draw_context(),
-            )),
+            _ if node.label.is_some() => {
+                Self::Label(Typeface::find(node.style.font.as_ref(), node.style.bold, &cx.assets))
+            }
             _ => Self::Nothing,
         }
     }
 
-    /// Its label, and its size with its padding, in a widget that may be `room` wide.
+    /// Lays out the label for a widget that may be `max_width` wide. Also returns the size that the
+    /// widget needs, with its padding.
     pub(super) fn measure(
         &self,
         node: &Node,
         align: Align,
-        room: f32,
+        max_width: f32,
         cx: &Cx,
     ) -> (Option<Arc<TextLayout>>, Vec2) {
         let (em, padding) = (node.style.text_size, 2.0 * node.padding());
         let part = match &node.kind {
-            Kind::Toggle(_) => SWITCH * em,
-            Kind::Slider(_) => TRACK * em,
-            Kind::Progress(_) => BAR * em,
+            Kind::Toggle(_) => SWITCH_SIZE * em,
+            Kind::Slider(_) => TRACK_SIZE * em,
+            Kind::Progress(_) => BAR_SIZE * em,
             Kind::Image(image) => {
                 let shown = if let Self::Image(_, source) = self { Some(*source) } else { None };
-                fitted(node, image.source.or(shown).map_or(Vec2::ZERO, Rect::size))
+                image_size(node, image.source.or(shown).map_or(Vec2::ZERO, Rect::size))
             }
             _ => Vec2::ZERO,
         };
@@ -68,38 +67,41 @@ impl Content {
             return (None, part.ceil() + padding);
         };
         let beside =
-            if part.x > 0.0 && !label.is_empty() { part.x + AFTER_LABEL * em } else { part.x };
-        // The slack keeps rounding from wrapping a label that was given just the room it asked for.
-        let ems = (room - padding.x - beside.ceil() + 0.01).max(0.0) / em.max(f32::MIN_POSITIVE);
-        let layout = typeface.lay_out(label, align, ems, &cx.draw_context());
+            if part.x > 0.0 && !label.is_empty() { part.x + LABEL_GAP * em } else { part.x };
+        // The extra 0.01 stops a rounding error from wrapping a label that was given exactly the
+        // width that it asked for.
+        let ems =
+            (max_width - padding.x - beside.ceil() + 0.01).max(0.0) / em.max(f32::MIN_POSITIVE);
+        let layout = typeface.lay_out(label, align, ems, &cx.outbox);
         let text = layout.extent * em;
         (Some(layout), vec2(text.x.ceil() + beside.ceil(), text.y.max(part.y).ceil()) + padding)
     }
 }
 
 /// Where a toggle's switch or a slider's track is: to the right of a label of this width.
-pub(super) fn mechanism(node: &Node, rect: Rect, label_width: f32) -> Rect {
+pub(super) fn track_rect(node: &Node, rect: Rect, label_width: f32) -> Rect {
     let (inner, em) = (node.inner(rect), node.style.text_size);
     let whole = inner.size().x;
     let size = match node.kind {
-        Kind::Slider(_) if label_width == 0.0 => vec2(whole, TRACK.y * em),
+        Kind::Slider(_) if label_width == 0.0 => vec2(whole, TRACK_SIZE.y * em),
         Kind::Slider(_) if node.style.width.is_some() => {
-            vec2((whole - label_width - AFTER_LABEL * em).max(2.0 * em), TRACK.y * em)
+            vec2((whole - label_width - LABEL_GAP * em).max(2.0 * em), TRACK_SIZE.y * em)
         }
-        // However far it is stretched, so that the tracks in a menu line up.
-        Kind::Slider(_) => TRACK * em,
-        _ => SWITCH * em,
+        // The track keeps its length however far the slider is stretched, so that the tracks in a
+        // menu line up.
+        Kind::Slider(_) => TRACK_SIZE * em,
+        _ => SWITCH_SIZE * em,
     };
     Rect::around(vec2(inner.max.x - size.x / 2.0, inner.center().y), size)
 }
 
-/// An image's size, scaled to the one side that was given.
-fn fitted(node: &Node, own: Vec2) -> Vec2 {
+/// An image's size. If only its width or its height was given, the other keeps the proportions.
+fn image_size(node: &Node, own: Vec2) -> Vec2 {
     let padding = 2.0 * node.padding();
     let scale = match (node.style.width, node.style.height) {
         (Some(width), None) => (width - padding.x) / own.x,
         (None, Some(height)) => (height - padding.y) / own.y,
         _ => 1.0,
     };
-    (own * scale).round().map(length)
+    (own * scale).round().map(clamp_length)
 }

@@ -1,35 +1,14 @@
 //! Declaring the widgets that the player operates.
 
-use std::{any::Any, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
-use super::{View, Widget, node::Kind, slider::Slider};
+use super::{
+    View, Widget,
+    handler::{Control, Handler, Operation},
+    node::Kind,
+    slider::Slider,
+};
 use crate::{cx::Cx, util::Ignored};
-
-/// Takes the scene, and what the player did.
-pub(crate) type Handler = Box<dyn Fn(&mut dyn Any, &mut Cx, Operation) + Send>;
-
-pub(super) struct Control {
-    pub(super) node: usize,
-    pub(super) handler: Handler,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Operation {
-    Clicked,
-    Switched(bool),
-    Slid(f32),
-}
-
-impl Operation {
-    /// For the fault, if its handler panics.
-    pub(crate) fn source(self) -> &'static str {
-        match self {
-            Self::Clicked => "a button",
-            Self::Switched(_) => "a toggle",
-            Self::Slid(_) => "a slider",
-        }
-    }
-}
 
 impl<S: 'static> View<S> {
     /// A button. The mouse clicks it; the arrows and Tab move the focus; Enter and Space press it.
@@ -74,7 +53,7 @@ impl<S: 'static> View<S> {
                  and a finite range from low to high."
             ));
         }
-        let kind = Kind::Slider(slider.unwrap_or(Slider::STUCK));
+        let kind = Kind::Slider(slider.unwrap_or(Slider::INVALID));
         self.control(kind, label, move |scene, cx, operation| {
             if let Operation::Slid(value) = operation {
                 on_change(scene, cx, value);
@@ -94,7 +73,7 @@ impl<S: 'static> View<S> {
                 handler(scene, cx, operation);
             }
         });
-        self.declared.controls.push(Control { node, handler });
+        self.declared.widgets.controls.push(Control { node, handler });
         self.widget(node)
     }
 }

@@ -1,60 +1,61 @@
-//! A scene's UI between frames: what was drawn last, and what the player is doing to it.
+//! A scene's UI between frames: its last layout, and what the player is doing to it.
 
 use glam::Vec2;
-use greenroom_protocol::{Rect, UiEvent, draw::Picture};
+use greenroom_protocol::{Rect, UiEvent};
 
 use super::{
-    Declared,
-    content::Content,
-    controls::{Control, Handler, Operation},
+    handler::{Control, Handler, Operation},
     identity::ControlId,
-    layout::{Placed, lay_out_nodes},
+    layout::{Layout, PlacedWidget},
     node::{Kind, Node},
-    paint::{Attention, Brush},
     slider::Slider,
     state::UiState,
+    view::DeclaredWidgets,
 };
 use crate::cx::Cx;
 
 #[derive(Default)]
 pub(crate) struct Ui {
     pub(crate) state: UiState,
-    nodes: Vec<Node>,
-    contents: Vec<Content>,
-    screen: Rect,
-    placed: Vec<Placed>,
-    /// In the order of declaration. Until the next `view`, a control is its index here.
+    layout: Layout,
+    /// The controls in the order that they were declared. Until the next `view`, a control is
+    /// identified by its index here.
     controls: Vec<Control>,
 }
 
+/// The indices of the nodes that are drawn as focused, hovered and pressed.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Highlights {
+    pub(super) focused: Option<usize>,
+    pub(super) hovered: Option<usize>,
+    pub(super) pressed: Option<usize>,
+}
+
 impl Ui {
-    /// Takes what a `view` declared, and draws it.
-    pub(crate) fn show(&mut self, declared: Declared, cx: &Cx, picture: &mut Picture) {
-        if declared.nodes.is_empty() && self.nodes.is_empty() {
-            return;
+    /// Lays out the widgets that a `view` declared, and carries the focus and the press over to
+    /// them. Input goes to these widgets until the next call.
+    pub(crate) fn update(&mut self, widgets: DeclaredWidgets, cx: &Cx) -> Highlights {
+        if widgets.nodes.is_empty() && self.layout.is_empty() {
+            return Highlights::default();
         }
-        let (nodes, screen) = (declared.nodes, cx.camera.viewport());
-        let contents: Vec<_> = nodes.iter().map(|node| Content::find(node, cx)).collect();
-        if nodes != self.nodes || contents != self.contents || screen != self.screen {
-            self.placed = lay_out_nodes(&nodes, &contents, screen, cx).unwrap_or_default();
-            (self.nodes, self.contents, self.screen) = (nodes, contents, screen);
-        }
-        self.controls = declared.controls;
-        self.follow_controls();
+        self.layout.update(widgets.nodes, cx);
+        self.controls = widgets.controls;
+        self.carry_over_focus();
 
         let under = self.control_at(self.state.pointer);
         let pressed = self.pressed().filter(|&it| Some(it) == under || self.slider(it).is_some());
         let hovered = under.filter(|&it| self.pressed().is_none_or(|pressed| pressed == it));
-        let marked = [self.focused(), hovered, pressed].map(|it| Some(self.controls[it?].node));
-        for (index, (node, placed)) in self.nodes.iter().zip(&self.placed).enumerate() {
-            let [focused, hovered, pressed] = marked.map(|it| it == Some(index));
-            let attention = Attention { focused, hovered, pressed };
-            Brush { node, placed, attention, picture, outbox: &cx.outbox }
-                .paint(&self.contents[index]);
-        }
+        let [focused, hovered, pressed] =
+            [self.focused(), hovered, pressed].map(|it| Some(self.controls[it?].node));
+        Highlights { focused, hovered, pressed }
     }
 
-    /// The handler of the control that this event operates, if it operates one.
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Applies an input event. If it operates a control, returns the handler to call and its
+    /// argument.
     pub(crate) fn handle(&mut self, event: UiEvent) -> Option<(&Handler, Operation)> {
         let (control, operation) = match event {
             UiEvent::Hover(pointer) => {
@@ -76,12 +77,13 @@ impl Ui {
                 self.move_focus(event == UiEvent::Next);
                 None
             }
-            UiEvent::Less | UiEvent::More => self.nudge(event == UiEvent::More),
+            UiEvent::Less | UiEvent::More => self.step(event == UiEvent::More),
             UiEvent::Activate => self.activate(self.focused()?),
         }?;
-        // A second event in this frame comes before the next `view`, and starts from this value.
+        // The node takes the new value at once, because another event may arrive before the next
+        // `view`, and must start from it.
         let Control { node, handler } = &self.controls[control];
-        match (&mut self.nodes[*node].kind, operation) {
+        match (&mut self.layout.nodes[*node].kind, operation) {
             (Kind::Toggle(on), Operation::Switched(now)) => *on = now,
             (Kind::Slider(slider), Operation::Slid(now)) if slider.value == now => return None,
             (Kind::Slider(slider), Operation::Slid(now)) => slider.value = now,
@@ -90,14 +92,14 @@ impl Ui {
         Some((handler, operation))
     }
 
-    /// The scene has stopped getting input.
+    /// Forgets the press and the pointer, for when the scene stops getting input.
     pub(crate) fn let_go(&mut self) {
         (self.state.pressed, self.state.pointer) = (None, None);
     }
 
-    fn follow_controls(&mut self) {
+    fn carry_over_focus(&mut self) {
         let focus_is_there =
-            self.state.follow(self.nodes.iter().filter_map(ControlId::of).collect());
+            self.state.set_controls(self.layout.nodes.iter().filter_map(ControlId::of).collect());
         // A control that the player chose gets the focus back when it is enabled again. Otherwise
         // the one that shows the focus keeps it, whatever appears before it.
         if !(focus_is_there && self.state.focus_moved) {
@@ -108,7 +110,7 @@ impl Ui {
     fn press(&mut self, pointer: Vec2) -> Option<(usize, Operation)> {
         let under = self.control_at(Some(pointer));
         self.focus(under);
-        // A slider is taken hold of by its track, and not by its label.
+        // A slider is grabbed by its track, and not by its label.
         self.state.pressed = under.filter(|&it| {
             self.slider(it).is_none() || {
                 let track = self.track(it);
@@ -126,13 +128,13 @@ impl Ui {
         Some((control, Operation::Slid(slider.at(share))))
     }
 
-    fn nudge(&mut self, up: bool) -> Option<(usize, Operation)> {
+    fn step(&mut self, up: bool) -> Option<(usize, Operation)> {
         let control = self.focused()?;
         let Some(slider) = self.slider(control) else {
             self.move_focus(up);
             return None;
         };
-        Some((control, Operation::Slid(slider.nudged(up))))
+        Some((control, Operation::Slid(slider.stepped(up))))
     }
 
     fn activate(&self, control: usize) -> Option<(usize, Operation)> {
@@ -144,7 +146,7 @@ impl Ui {
     }
 
     fn node(&self, control: usize) -> &Node {
-        &self.nodes[self.controls[control].node]
+        &self.layout.nodes[self.controls[control].node]
     }
 
     fn slider(&self, control: usize) -> Option<Slider> {
@@ -152,11 +154,11 @@ impl Ui {
     }
 
     fn track(&self, control: usize) -> Rect {
-        let placed = self.placed.get(self.controls[control].node);
-        placed.map_or(Rect::default(), |placed| placed.mechanism(self.node(control)))
+        let placed = self.layout.placed.get(self.controls[control].node);
+        placed.map_or(Rect::default(), |placed| placed.track_rect(self.node(control)))
     }
 
-    /// None also if it has gone or been disabled since.
+    /// The control that is held down, unless it has gone or been disabled since the press.
     fn pressed(&self) -> Option<usize> {
         self.state.pressed.filter(|&it| it < self.controls.len() && !self.node(it).style.disabled)
     }
@@ -170,7 +172,7 @@ impl Ui {
         self.focusable().find(starts_here).or(self.nearest_to_focus())
     }
 
-    /// The first control from the focus on that can take it, or else the last that can.
+    /// The first focusable control at or after the saved focus, or else the last focusable one.
     fn nearest_to_focus(&self) -> Option<usize> {
         self.focusable().find(|&it| it >= self.state.focus).or(self.focusable().next_back())
     }
@@ -191,13 +193,13 @@ impl Ui {
         self.focus(next);
     }
 
-    /// None also where it is disabled, or a later panel covers it.
+    /// The control under the pointer, unless it is disabled or a later panel covers it.
     fn control_at(&self, pointer: Option<Vec2>) -> Option<usize> {
         let pointer = pointer?;
-        let solid = |(node, placed): (&Node, &Placed)| {
+        let solid = |(node, placed): (&Node, &PlacedWidget)| {
             node.style.background.is_some() && placed.rect.contains(pointer)
         };
-        let top = self.nodes.iter().zip(&self.placed).rposition(solid)?;
-        self.controls.iter().position(|it| it.node == top && !self.nodes[top].style.disabled)
+        let top = self.layout.nodes.iter().zip(&self.layout.placed).rposition(solid)?;
+        self.controls.iter().position(|it| it.node == top && !self.layout.nodes[top].style.disabled)
     }
 }

@@ -1,55 +1,109 @@
-//! Where each widget goes. taffy's tree is not `Send`, so it lives for one call.
+//! Works out where each widget goes, with taffy's flexbox. A taffy tree is not `Send`, so a new one
+//! is built for each layout.
 
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
-use greenroom_protocol::{Rect, draw::TextLayout};
+use greenroom_protocol::{
+    Rect,
+    draw::{HitRegion, TextLayout},
+};
 use taffy::{
     AlignItems, AlignSelf, FlexDirection, JustifyContent, Size, TaffyError, TaffyTree,
     style_helpers::{TaffyMaxContent, auto, length},
 };
 
 use super::{
-    content::{Content, mechanism},
+    content::{Content, track_rect},
     node::{Kind, Node, Place},
 };
 use crate::{cx::Cx, looks::Align};
 
-/// A widget on the screen.
-pub(super) struct Placed {
+/// The widgets that a `view` declared, laid out. The lists have one entry for each widget.
+#[derive(Default)]
+pub(crate) struct Layout {
+    pub(super) nodes: Vec<Node>,
+    pub(super) contents: Vec<Content>,
+    pub(super) placed: Vec<PlacedWidget>,
+    /// The part of the screen that the widgets are anchored to.
+    screen: Rect,
+}
+
+impl Layout {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// Lays the nodes out, unless nothing has changed since the last call.
+    pub(super) fn update(&mut self, nodes: Vec<Node>, cx: &Cx) {
+        let screen = cx.camera.viewport();
+        let contents: Vec<_> = nodes.iter().map(|node| Content::find(node, cx)).collect();
+        if nodes != self.nodes || contents != self.contents || screen != self.screen {
+            let placed = lay_out_nodes(&nodes, &contents, screen, cx).unwrap_or_default();
+            *self = Self { nodes, contents, placed, screen };
+        }
+    }
+
+    /// Appends the areas that stop the pointer, back to front: every widget with a background.
+    pub(crate) fn add_hit_regions(&self, regions: &mut Vec<HitRegion>) {
+        let widgets = self.nodes.iter().zip(&self.placed);
+        for (node, placed) in widgets.filter(|(node, _)| node.style.background.is_some()) {
+            let (takes_keys, disabled) = (node.takes_focus(), node.style.disabled);
+            let mut label = node.label.clone().filter(|_| node.is_control());
+            // A slider's label goes on the region of its track, so that a click that is aimed by
+            // label lands where it moves the slider.
+            let track = matches!(node.kind, Kind::Slider(_)).then(|| HitRegion {
+                rect: placed.track_rect(node),
+                label: label.take(),
+                takes_keys,
+                disabled,
+            });
+            regions.push(HitRegion { rect: placed.rect, label, takes_keys, disabled });
+            regions.extend(track);
+        }
+    }
+}
+
+/// One widget's place on the screen, and its laid-out label.
+pub(super) struct PlacedWidget {
     pub(super) rect: Rect,
     pub(super) label: Option<Arc<TextLayout>>,
     pub(super) label_align: Align,
 }
 
-impl Placed {
+impl PlacedWidget {
     /// Where a toggle's switch or a slider's track is.
-    pub(super) fn mechanism(&self, node: &Node) -> Rect {
+    pub(super) fn track_rect(&self, node: &Node) -> Rect {
         let label = self.label.as_ref().map_or(0.0, |label| label.extent.x);
-        mechanism(node, self.rect, label * node.style.text_size)
+        track_rect(node, self.rect, label * node.style.text_size)
     }
 }
 
-pub(super) fn lay_out_nodes(
+fn lay_out_nodes(
     nodes: &[Node],
     contents: &[Content],
     screen: Rect,
     cx: &Cx,
-) -> Result<Vec<Placed>, TaffyError> {
-    let sides = sides(nodes);
-    let measure = |index: usize, room| {
-        contents[index].measure(&nodes[index], label_align(&nodes[index], sides[index]), room, cx)
+) -> Result<Vec<PlacedWidget>, TaffyError> {
+    let alignments = alignments(nodes);
+    let measure = |index: usize, max_width| {
+        contents[index].measure(
+            &nodes[index],
+            label_align(&nodes[index], alignments[index]),
+            max_width,
+            cx,
+        )
     };
     let unwrapped = (0..nodes.len()).map(|index| measure(index, f32::INFINITY).1.x).collect();
-    let rooms = rooms(nodes, unwrapped, screen.size().x);
+    let max_widths = max_widths(nodes, unwrapped, screen.size().x);
 
     let stretched = stretched(nodes);
     let mut tree = TaffyTree::<()>::with_capacity(nodes.len());
     let (mut ids, mut placed) = (Vec::with_capacity(nodes.len()), Vec::with_capacity(nodes.len()));
     for (index, node) in nodes.iter().enumerate() {
-        let (label, needed) = measure(index, rooms[index]);
+        let (label, needed) = measure(index, max_widths[index]);
         let in_column = node.parent().is_some_and(|parent| nodes[parent].kind == Kind::Column);
-        let mut style = style(node, needed, sides[index]);
+        let mut style = style(node, needed, alignments[index]);
         if in_column && node.style.width.is_none() {
             let own_side = node.style.align.filter(|_| node.kind == Kind::Text).map(align_items);
             style.align_self = if stretched[index] { Some(AlignSelf::STRETCH) } else { own_side };
@@ -57,8 +111,8 @@ pub(super) fn lay_out_nodes(
         let id = tree.new_leaf(style)?;
         node.parent().map(|parent| tree.add_child(ids[parent], id)).transpose()?;
         ids.push(id);
-        let label_align = label_align(node, sides[index]);
-        placed.push(Placed { rect: Rect::default(), label, label_align });
+        let label_align = label_align(node, alignments[index]);
+        placed.push(PlacedWidget { rect: Rect::default(), label, label_align });
     }
 
     for (index, (node, &id)) in nodes.iter().zip(&ids).enumerate() {
@@ -82,19 +136,21 @@ pub(super) fn lay_out_nodes(
     Ok(placed)
 }
 
-/// Contents line up with the side of the screen that they are anchored to, unless told otherwise.
-fn sides(nodes: &[Node]) -> Vec<Align> {
-    let mut sides = Vec::with_capacity(nodes.len());
+/// Each node's horizontal alignment. Unless it has its own, a node takes its parent's, or the side
+/// of the screen that it is anchored to.
+fn alignments(nodes: &[Node]) -> Vec<Align> {
+    let mut alignments = Vec::with_capacity(nodes.len());
     for node in nodes {
-        sides.push(node.style.align.unwrap_or_else(|| match node.place {
+        alignments.push(node.style.align.unwrap_or_else(|| match node.place {
             Place::Screen(anchor) => anchor.side(),
-            Place::Inside(parent) => sides[parent],
+            Place::Inside(parent) => alignments[parent],
         }));
     }
-    sides
+    alignments
 }
 
-/// The controls and bars of a menu are all as wide as the widest, also in a column inside it.
+/// Whether each node is stretched across its column. This makes the controls and progress bars of a
+/// menu all as wide as the widest, even those in a nested column.
 fn stretched(nodes: &[Node]) -> Vec<bool> {
     let mut stretched = vec![false; nodes.len()];
     for (index, node) in nodes.iter().enumerate().rev() {
@@ -118,8 +174,9 @@ fn label_align(node: &Node, side: Align) -> Align {
     }
 }
 
-/// How wide each widget may be before its text wraps. `widths` are what the leaves would like.
-fn rooms(nodes: &[Node], mut widths: Vec<f32>, screen: f32) -> Vec<f32> {
+/// How wide each widget may be before its text wraps. `widths` are the nodes' unwrapped widths,
+/// without their children.
+fn max_widths(nodes: &[Node], mut widths: Vec<f32>, screen: f32) -> Vec<f32> {
     let mut children = vec![Vec::new(); nodes.len()];
     let mut can_wrap = vec![false; nodes.len()];
     let gaps = |node: &Node, count: usize| node.style.gap * count.saturating_sub(1) as f32;
@@ -138,31 +195,33 @@ fn rooms(nodes: &[Node], mut widths: Vec<f32>, screen: f32) -> Vec<f32> {
         node.parent().into_iter().for_each(|parent| children[parent].push(index));
     }
 
-    let mut rooms: Vec<f32> = nodes.iter().map(|it| screen - 2.0 * it.style.margin).collect();
+    let mut max_widths: Vec<f32> = nodes.iter().map(|it| screen - 2.0 * it.style.margin).collect();
     for (index, (node, mut children)) in nodes.iter().zip(children).enumerate() {
-        rooms[index] = limited(node, rooms[index]);
-        let mut left = rooms[index] - 2.0 * node.padding().x;
+        max_widths[index] = limited(node, max_widths[index]);
+        let mut remaining = max_widths[index] - 2.0 * node.padding().x;
         if node.kind != Kind::Row {
-            children.iter().for_each(|&child| rooms[child] = left);
+            children.iter().for_each(|&child| max_widths[child] = remaining);
             continue;
         }
-        // In a row, what is rigid or short gets what it needs, and the rest share what is left.
-        left -= gaps(node, children.len());
+        // In a row, children that cannot wrap or are short get the width that they need, and the
+        // others share the rest equally.
+        remaining -= gaps(node, children.len());
         children
             .sort_by(|&a, &b| can_wrap[a].cmp(&can_wrap[b]).then(widths[a].total_cmp(&widths[b])));
-        for (served, &child) in children.iter().enumerate() {
-            rooms[child] = left / (children.len() - served) as f32;
-            left -= if can_wrap[child] { widths[child].min(rooms[child]) } else { widths[child] };
+        for (position, &child) in children.iter().enumerate() {
+            max_widths[child] = remaining / (children.len() - position) as f32;
+            remaining -=
+                if can_wrap[child] { widths[child].min(max_widths[child]) } else { widths[child] };
         }
     }
-    rooms
+    max_widths
 }
 
 fn style(node: &Node, needed: Vec2, side: Align) -> taffy::Style {
     let own = &node.style;
     let (flex_direction, along, across) = match node.kind {
-        Kind::Row => (FlexDirection::Row, own.align.unwrap_or(Align::Center), own.vertical),
-        _ => (FlexDirection::Column, own.vertical, side),
+        Kind::Row => (FlexDirection::Row, own.align.unwrap_or(Align::Center), own.vertical_align),
+        _ => (FlexDirection::Column, own.vertical_align, side),
     };
     let (x, y) = (length(node.padding().x), length(node.padding().y));
     taffy::Style {

@@ -1,7 +1,9 @@
-//! Widgets: declared anew by each `view`, laid out, drawn and operated.
+//! Widgets. Each `view` declares them anew as a list of nodes (`view`, `widget`), which is laid out
+//! (`layout`) and kept to receive input (`interaction`). Painting (`paint`) only reads the result.
 
 mod content;
 mod controls;
+mod handler;
 mod identity;
 mod interaction;
 mod layout;
@@ -13,8 +15,9 @@ mod view;
 mod widget;
 
 pub use greenroom_protocol::Theme;
-pub(crate) use interaction::Ui;
+pub(crate) use interaction::{Highlights, Ui};
 pub use node::Anchor;
+pub(crate) use paint::paint_widgets;
 pub(crate) use view::Declared;
 pub use view::View;
 pub use widget::Widget;

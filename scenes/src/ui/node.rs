@@ -7,8 +7,9 @@ use crate::{
     looks::Align,
 };
 
-/// Far past any screen, and small enough that no sum of lengths overflows.
-const LONGEST: f32 = 1e6;
+/// The largest length. It is far past any screen, and small enough that no sum of lengths
+/// overflows.
+const MAX_LENGTH: f32 = 1e6;
 
 /// A place on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +22,8 @@ pub enum Anchor {
 }
 
 impl Anchor {
-    /// (0, 0) at the top left and (1, 1) at the bottom right.
+    /// The anchor as a fraction of the screen: (0, 0) at the top left, and (1, 1) at the bottom
+    /// right.
     pub(super) fn share(self) -> Vec2 {
         let index = self as u8;
         vec2(f32::from(index % 3), f32::from(index / 3)) / 2.0
@@ -32,12 +34,12 @@ impl Anchor {
     }
 }
 
-/// One declared widget. Parents come before their children.
+/// One declared widget. In a list of nodes, parents come before their children.
 #[derive(Clone, PartialEq)]
 pub(super) struct Node {
     pub(super) kind: Kind,
     pub(super) label: Option<String>,
-    /// From [`Widget::id`](super::Widget::id).
+    /// The key that was given to [`Widget::id`](super::Widget::id).
     pub(super) key: Option<String>,
     pub(super) place: Place,
     pub(super) style: Style,
@@ -51,7 +53,7 @@ pub(super) enum Kind {
     Button,
     Toggle(bool),
     Slider(Slider),
-    /// The share that is done.
+    /// The fraction that is filled, from 0 to 1.
     Progress(f32),
     Image(Image),
 }
@@ -66,6 +68,7 @@ pub(super) struct Image {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Place {
     Screen(Anchor),
+    /// The index of the parent node.
     Inside(usize),
 }
 
@@ -76,11 +79,11 @@ pub(super) struct Style {
     pub(super) bold: bool,
     pub(super) color: Color,
     pub(super) accent: Color,
-    /// What the background leans to under the pointer or the focus.
-    pub(super) glow: Color,
+    /// The colour that the background is blended towards when it is hovered or focused.
+    pub(super) highlight: Color,
     pub(super) track: Color,
     pub(super) background: Option<Color>,
-    pub(super) edge: Option<Color>,
+    pub(super) border: Option<Color>,
     pub(super) radius: f32,
     pub(super) padding: f32,
     pub(super) gap: f32,
@@ -89,8 +92,8 @@ pub(super) struct Style {
     pub(super) height: Option<f32>,
     pub(super) wrap: Option<f32>,
     pub(super) align: Option<Align>,
-    /// Turned a quarter, so that left is the top.
-    pub(super) vertical: Align,
+    /// The vertical alignment, where `Left` means the top and `Right` the bottom.
+    pub(super) vertical_align: Align,
     pub(super) offset: Vec2,
     pub(super) takes_keys: bool,
     pub(super) focus_first: bool,
@@ -100,24 +103,24 @@ pub(super) struct Style {
 impl Style {
     pub(super) fn of(kind: &Kind, theme: &Theme) -> Self {
         let plain = Self {
-            text_size: length(theme.text_size),
+            text_size: clamp_length(theme.text_size),
             font: theme.font.as_deref().map(handle),
             bold: false,
             color: theme.text,
             accent: theme.accent,
-            glow: theme.accent,
+            highlight: theme.accent,
             track: theme.track,
             background: None,
-            edge: None,
+            border: None,
             radius: 0.0,
             padding: 0.0,
-            gap: length(theme.gap),
-            margin: length(theme.margin),
+            gap: clamp_length(theme.gap),
+            margin: clamp_length(theme.margin),
             width: None,
             height: None,
             wrap: None,
             align: None,
-            vertical: Align::Center,
+            vertical_align: Align::Center,
             offset: Vec2::ZERO,
             takes_keys: false,
             focus_first: false,
@@ -127,12 +130,12 @@ impl Style {
             Kind::Column | Kind::Row | Kind::Text => plain,
             Kind::Button | Kind::Toggle(_) | Kind::Slider(_) => Self {
                 background: Some(theme.control),
-                radius: length(theme.control_radius),
-                padding: length(theme.control_padding),
+                radius: clamp_length(theme.control_radius),
+                padding: clamp_length(theme.control_padding),
                 takes_keys: true,
                 ..plain
             },
-            Kind::Progress(_) => Self { radius: length(theme.control_radius), ..plain },
+            Kind::Progress(_) => Self { radius: clamp_length(theme.control_radius), ..plain },
             Kind::Image(_) => Self { color: Color::WHITE, ..plain },
         }
     }
@@ -140,9 +143,9 @@ impl Style {
     pub(super) fn panel(theme: &Theme) -> Self {
         Self {
             background: Some(theme.panel),
-            edge: Some(theme.panel_edge),
-            radius: length(theme.panel_radius),
-            padding: length(theme.panel_padding),
+            border: Some(theme.panel_edge),
+            radius: clamp_length(theme.panel_radius),
+            padding: clamp_length(theme.panel_padding),
             ..Self::of(&Kind::Column, theme)
         }
     }
@@ -162,19 +165,20 @@ impl Node {
         if let Place::Inside(parent) = self.place { Some(parent) } else { None }
     }
 
-    /// On each side.
+    /// The horizontal and the vertical padding on each side.
     pub(super) fn padding(&self) -> Vec2 {
         vec2(if self.is_control() { 2.0 } else { 1.0 }, 1.0) * self.style.padding
     }
 
-    /// What is left of its rectangle inside the padding.
+    /// The part of the widget's rectangle that is inside its padding.
     pub(super) fn inner(&self, rect: Rect) -> Rect {
         Rect::around(rect.center(), (rect.size() - 2.0 * self.padding()).max(Vec2::ZERO))
     }
 }
 
-pub(super) fn length(pixels: f32) -> f32 {
-    if pixels.is_finite() { pixels.clamp(0.0, LONGEST) } else { 0.0 }
+/// Clamps a length to the allowed range. One that is not finite becomes 0.
+pub(super) fn clamp_length(pixels: f32) -> f32 {
+    if pixels.is_finite() { pixels.clamp(0.0, MAX_LENGTH) } else { 0.0 }
 }
 
 fn handle<H: Handle>(path: &str) -> H {

@@ -1,43 +1,60 @@
-//! From laid-out widgets to draw items.
+//! Turns laid-out widgets into draw items. Nothing here affects input or state.
 
 use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Figure, HitRegion, Item, Paint, Picture, TextureRegion},
+    draw::{Figure, Item, Paint, Picture, TextureRegion},
 };
 
 use super::{
     content::Content,
-    layout::Placed,
+    interaction::Highlights,
+    layout::{Layout, PlacedWidget},
     node::{Kind, Node},
 };
 use crate::outbox::Outbox;
 
 const DISABLED_OPACITY: f32 = 0.4;
 
+/// Appends the widgets' items to the picture, so that they are above everything else in it.
+pub(crate) fn paint_widgets(
+    layout: &Layout,
+    highlights: Highlights,
+    picture: &mut Picture,
+    outbox: &Outbox,
+) {
+    for (index, (node, placed)) in layout.nodes.iter().zip(&layout.placed).enumerate() {
+        let state = WidgetState {
+            focused: highlights.focused == Some(index),
+            hovered: highlights.hovered == Some(index),
+            pressed: highlights.pressed == Some(index),
+        };
+        WidgetPainter { node, placed, state, picture, outbox }.paint(&layout.contents[index]);
+    }
+}
+
 /// What the player is doing to a control.
 #[derive(Clone, Copy)]
-pub(super) struct Attention {
-    pub(super) focused: bool,
-    pub(super) hovered: bool,
-    pub(super) pressed: bool,
+struct WidgetState {
+    focused: bool,
+    hovered: bool,
+    pressed: bool,
 }
 
 /// Paints one widget.
-pub(super) struct Brush<'a> {
-    pub(super) node: &'a Node,
-    pub(super) placed: &'a Placed,
-    pub(super) attention: Attention,
-    pub(super) picture: &'a mut Picture,
-    pub(super) outbox: &'a Outbox,
+struct WidgetPainter<'a> {
+    node: &'a Node,
+    placed: &'a PlacedWidget,
+    state: WidgetState,
+    picture: &'a mut Picture,
+    outbox: &'a Outbox,
 }
 
-impl Brush<'_> {
-    pub(super) fn paint(mut self, content: &Content) {
+impl WidgetPainter<'_> {
+    fn paint(mut self, content: &Content) {
         let (node, inner) = (self.node, self.node.inner(self.placed.rect));
         if let Some(background) = node.style.background {
             self.background(background);
-            self.regions();
         }
         self.label(inner);
         match (&node.kind, content) {
@@ -59,45 +76,30 @@ impl Brush<'_> {
 
     fn background(&mut self, background: Color) {
         let (style, rect) = (&self.node.style, self.placed.rect);
-        let fill = match self.attention {
-            Attention { pressed: true, .. } => background.lerp(Color::BLACK, 0.25),
-            Attention { hovered: true, .. } => background.lerp(style.glow, 0.25),
-            Attention { focused: true, .. } => background.lerp(style.glow, 0.15),
+        let fill = match self.state {
+            WidgetState { pressed: true, .. } => background.lerp(Color::BLACK, 0.25),
+            WidgetState { hovered: true, .. } => background.lerp(style.highlight, 0.25),
+            WidgetState { focused: true, .. } => background.lerp(style.highlight, 0.15),
             _ => background,
         };
         self.rect(rect, style.radius, fill, None);
-        if self.attention.focused {
+        if self.state.focused {
             self.rect(rect, style.radius, style.accent, Some(2.0));
-        } else if let Some(edge) = style.edge {
-            self.rect(rect, style.radius, edge, Some(1.0));
+        } else if let Some(border) = style.border {
+            self.rect(rect, style.radius, border, Some(1.0));
         }
-    }
-
-    fn regions(&mut self) {
-        let (node, rect, takes_keys) = (self.node, self.placed.rect, self.node.takes_focus());
-        let disabled = node.style.disabled;
-        let mut label = node.label.clone().filter(|_| node.is_control());
-        // A slider's label leads to its track, since a click elsewhere does not move it.
-        let track = matches!(node.kind, Kind::Slider(_)).then(|| HitRegion {
-            rect: self.placed.mechanism(node),
-            label: label.take(),
-            takes_keys,
-            disabled,
-        });
-        self.picture.hit_regions.push(HitRegion { rect, label, takes_keys, disabled });
-        self.picture.hit_regions.extend(track);
     }
 
     fn label(&mut self, inner: Rect) {
         let Some(layout) = self.placed.label.clone() else { return };
         let (style, size) = (&self.node.style, self.node.style.text_size);
-        let share = vec2(self.placed.label_align.share(), style.vertical.share());
+        let share = vec2(self.placed.label_align.share(), style.vertical_align.share());
         let corner = (inner.min + (inner.size() - layout.extent * size) * share).round();
         self.add(corner, style.color, Figure::Text { layout, size });
     }
 
     fn switch(&mut self, on: bool) {
-        let (style, rect) = (&self.node.style, self.placed.mechanism(self.node));
+        let (style, rect) = (&self.node.style, self.placed.track_rect(self.node));
         let radius = rect.size().y / 2.0;
         self.rect(rect, radius, if on { style.accent } else { style.track }, None);
         let x = if on { rect.max.x - radius } else { rect.min.x + radius };
@@ -105,7 +107,7 @@ impl Brush<'_> {
     }
 
     fn slider(&mut self, share: f32) {
-        let rect = self.placed.mechanism(self.node);
+        let rect = self.placed.track_rect(self.node);
         let (style, height) = (&self.node.style, rect.size().y);
         let rail = Rect::around(
             rect.center(),
@@ -115,7 +117,7 @@ impl Brush<'_> {
         self.rect(rail, height, style.track, None);
         self.rect(Rect { max: rail.max.with_x(x), ..rail }, height, style.accent, None);
         let center = vec2(x, rect.center().y);
-        if self.attention.pressed {
+        if self.state.pressed {
             let halo = Rect::around(center, Vec2::splat(height * 1.4));
             self.rect(halo, height, style.accent.alpha(style.accent.a * 0.3), None);
         }
@@ -124,7 +126,8 @@ impl Brush<'_> {
 
     fn bar(&mut self, rect: Rect, radius: f32, share: f32) {
         self.rect(rect, radius, self.node.style.track, None);
-        // A fill that is shorter than its corners shrinks, so that it stays inside the track's.
+        // A fill that is narrower than its rounded corners is also made lower, so that it stays
+        // inside the track's corners.
         let (width, radius) = (rect.size().x * share, radius.min(rect.size().min_element() / 2.0));
         let size = vec2(width, rect.size().y - (2.0 * radius - width).max(0.0));
         if width > 0.0 {
@@ -139,7 +142,7 @@ impl Brush<'_> {
         let knob = Rect::around(center, Vec2::splat(2.0 * radius));
         let style = &self.node.style;
         match style.background.filter(|_| style.disabled) {
-            // Faded but not see-through, or the track would show in it.
+            // A disabled knob is faded but stays opaque, or the track would show through it.
             Some(under) => {
                 let figure = Figure::Rect { size: knob.size(), radius, paint: Paint::FILL };
                 self.push(center, under.lerp(style.color, DISABLED_OPACITY), figure);

@@ -3,16 +3,16 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::identity::{ControlId, ControlMoves};
+use super::identity::{ControlId, ControlMapping};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct UiState {
-    /// The last controls that were shown, which `focus` and `pressed` are indices into. Where a save
-    /// has none, those go by the first list that is shown after the load.
+    /// The controls that were last shown, which `focus` and `pressed` are indices into. If a save
+    /// has none, those indices refer to the first controls that are shown after the load.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     controls: Vec<ControlId>,
     pub(super) focus: usize,
-    /// Whether the player has put the focus there. Until then, `focus_first` decides.
+    /// Whether the player has moved the focus. Until then, `focus_first` decides where it is.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) focus_moved: bool,
     pub(super) pressed: Option<usize>,
@@ -20,9 +20,9 @@ pub(crate) struct UiState {
 }
 
 impl UiState {
-    /// Keeps the focus and the press on their controls. False if the focused one has gone, which
-    /// leaves the focus on its place.
-    pub(super) fn follow(&mut self, controls: Vec<ControlId>) -> bool {
+    /// Takes a new list of controls, and keeps the focus and the press on the same controls as
+    /// before. Returns false if the focused one has gone, in which case `focus` keeps its index.
+    pub(super) fn set_controls(&mut self, controls: Vec<ControlId>) -> bool {
         if controls.is_empty() {
             // The old list stays, so that a menu that comes back has its focus.
             self.pressed = None;
@@ -32,10 +32,10 @@ impl UiState {
         if old.is_empty() || old == self.controls {
             return self.focus < self.controls.len();
         }
-        let moves = ControlMoves::between(&old, &self.controls);
-        self.pressed = self.pressed.and_then(|pressed| moves.new_index(pressed));
-        let starts_afresh = moves.all_new && !self.focus_moved;
-        let focus = if starts_afresh { Some(0) } else { moves.new_index(self.focus) };
+        let mapping = ControlMapping::between(&old, &self.controls);
+        self.pressed = self.pressed.and_then(|pressed| mapping.new_index(pressed));
+        let starts_afresh = mapping.is_all_new && !self.focus_moved;
+        let focus = if starts_afresh { Some(0) } else { mapping.new_index(self.focus) };
         self.focus = focus.unwrap_or(self.focus);
         focus.is_some()
     }

@@ -4,7 +4,7 @@ use greenroom_protocol::{Color, Theme, draw::Filter};
 
 use super::{
     Anchor, Widget,
-    controls::Control,
+    handler::Control,
     node::{Image, Kind, Node, Place, Style},
 };
 use crate::{
@@ -44,20 +44,25 @@ pub struct View<S> {
     pub(super) declared: Declared,
     pub(super) outbox: Outbox,
     theme: Arc<Theme>,
-    /// The container that is being filled.
-    open: Option<usize>,
-    /// The column that holds widgets outside any container.
-    loose: Option<usize>,
+    /// The index of the container that is being filled.
+    open_container: Option<usize>,
+    /// The index of the implicit column that holds the widgets declared outside any container.
+    implicit_column: Option<usize>,
     scene: PhantomData<fn(S)>,
 }
 
 /// What one `view` declared.
 #[derive(Default)]
 pub(crate) struct Declared {
+    pub(crate) widgets: DeclaredWidgets,
+    pub(crate) shapes: Vec<ImmediateShape>,
+    pub(crate) backdrop: Option<Color>,
+}
+
+#[derive(Default)]
+pub(crate) struct DeclaredWidgets {
     pub(super) nodes: Vec<Node>,
     pub(super) controls: Vec<Control>,
-    pub(crate) extras: Vec<ImmediateShape>,
-    pub(crate) backdrop: Option<Color>,
 }
 
 impl<S: 'static> View<S> {
@@ -68,19 +73,19 @@ impl<S: 'static> View<S> {
 
     /// A column with no background, at a place on the screen.
     pub fn anchored(&mut self, anchor: Anchor, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
-        self.container(Kind::Column, Place::Screen(anchor), self.plain(), contents)
+        self.container(Kind::Column, Place::Screen(anchor), self.plain_style(), contents)
     }
 
     /// Widgets one below the other.
     pub fn column(&mut self, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
-        let place = self.here();
-        self.container(Kind::Column, place, self.plain(), contents)
+        let place = self.next_place();
+        self.container(Kind::Column, place, self.plain_style(), contents)
     }
 
     /// Widgets side by side.
     pub fn row(&mut self, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
-        let place = self.here();
-        self.container(Kind::Row, place, self.plain(), contents)
+        let place = self.next_place();
+        self.container(Kind::Row, place, self.plain_style(), contents)
     }
 
     /// A label. It wraps where it would be wider than its container or the screen allows.
@@ -122,26 +127,28 @@ impl<S: 'static> View<S> {
 
     /// Draws a shape in the world for this frame, sorted by z among the entities.
     pub fn shape(&mut self, transform: Transform, shape: Shape) {
-        self.declared.extras.push(ImmediateShape { transform, shape, on_screen: false });
+        self.declared.shapes.push(ImmediateShape { transform, shape, on_screen: false });
     }
 
     /// Draws a shape on the screen for this frame, over the world and under the widgets.
     pub fn screen_shape(&mut self, transform: Transform, shape: Shape) {
-        self.declared.extras.push(ImmediateShape { transform, shape, on_screen: true });
+        self.declared.shapes.push(ImmediateShape { transform, shape, on_screen: true });
     }
 
+    /// Runs a scene's `view`, and returns what it declared.
     pub(crate) fn collect(cx: &Cx, view: impl FnOnce(&mut Self)) -> Declared {
         let mut collecting = Self {
             declared: Declared::default(),
             outbox: cx.outbox.clone(),
             theme: cx.theme.clone(),
-            open: None,
-            loose: None,
+            open_container: None,
+            implicit_column: None,
             scene: PhantomData,
         };
         view(&mut collecting);
-        // A container is styled after its contents, so they can only inherit now.
-        let nodes = &mut collecting.declared.nodes;
+        // A container is styled after its contents are declared, so only now can they inherit its
+        // `disabled`.
+        let nodes = &mut collecting.declared.widgets.nodes;
         for index in 0..nodes.len() {
             let inherited = nodes[index].parent().is_some_and(|it| nodes[it].style.disabled);
             nodes[index].style.disabled |= inherited;
@@ -152,7 +159,7 @@ impl<S: 'static> View<S> {
 
     fn check_ids(&self) {
         let mut seen = BTreeSet::new();
-        let mut keys = self.declared.nodes.iter().filter_map(|node| node.key.as_deref());
+        let mut keys = self.declared.widgets.nodes.iter().filter_map(|node| node.key.as_deref());
         if let Some(key) = keys.find(|&key| !seen.insert(key)) {
             self.outbox.misuse(format!(
                 "two controls have the id \"{key}\". Give each control of a view its own."
@@ -161,26 +168,32 @@ impl<S: 'static> View<S> {
     }
 
     pub(super) fn leaf(&mut self, kind: Kind, label: Option<String>) -> usize {
-        let (place, style) = (self.here(), Style::of(&kind, &self.theme));
+        let (place, style) = (self.next_place(), Style::of(&kind, &self.theme));
         self.add(Node { kind, label, key: None, place, style })
     }
 
     pub(super) fn widget(&mut self, index: usize) -> Widget<'_> {
-        Widget { node: &mut self.declared.nodes[index], outbox: &self.outbox }
+        Widget { node: &mut self.declared.widgets.nodes[index], outbox: &self.outbox }
     }
 
-    fn plain(&self) -> Style {
+    fn plain_style(&self) -> Style {
         Style::of(&Kind::Column, &self.theme)
     }
 
-    fn here(&mut self) -> Place {
+    /// The place of the next widget. This adds the implicit column when it is first needed.
+    fn next_place(&mut self) -> Place {
         let place = Place::Screen(Anchor::TopLeft);
-        if self.open.is_none() && self.loose.is_none() {
-            let column =
-                Node { kind: Kind::Column, label: None, key: None, place, style: self.plain() };
-            self.loose = Some(self.add(column));
+        if self.open_container.is_none() && self.implicit_column.is_none() {
+            let column = Node {
+                kind: Kind::Column,
+                label: None,
+                key: None,
+                place,
+                style: self.plain_style(),
+            };
+            self.implicit_column = Some(self.add(column));
         }
-        self.open.or(self.loose).map_or(place, Place::Inside)
+        self.open_container.or(self.implicit_column).map_or(place, Place::Inside)
     }
 
     fn container(
@@ -191,14 +204,14 @@ impl<S: 'static> View<S> {
         contents: impl FnOnce(&mut Self),
     ) -> Widget<'_> {
         let index = self.add(Node { kind, label: None, key: None, place, style });
-        let outer = (self.open.replace(index), self.theme.clone());
+        let outer = (self.open_container.replace(index), self.theme.clone());
         contents(self);
-        (self.open, self.theme) = outer;
+        (self.open_container, self.theme) = outer;
         self.widget(index)
     }
 
     fn add(&mut self, node: Node) -> usize {
-        self.declared.nodes.push(node);
-        self.declared.nodes.len() - 1
+        self.declared.widgets.nodes.push(node);
+        self.declared.widgets.nodes.len() - 1
     }
 }

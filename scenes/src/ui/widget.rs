@@ -3,7 +3,7 @@ use std::fmt::Display;
 use glam::vec2;
 use greenroom_protocol::{Color, Rect, draw::Filter};
 
-use super::node::{Kind, Node, length};
+use super::node::{Kind, Node, clamp_length};
 use crate::{assets::Font, looks::Align, outbox::Outbox};
 
 /// Styles what was just declared: `view.text("PAUSED").size(28.0)`.
@@ -17,17 +17,17 @@ pub struct Widget<'a> {
 impl Widget<'_> {
     /// The font size. A toggle, a slider or a progress bar grows with it.
     pub fn size(self, pixels: f32) -> Self {
-        self.node.style.text_size = length(pixels);
+        self.node.style.text_size = clamp_length(pixels);
         self
     }
 
-    /// In the bold built-in font. A loaded font has only its own weight.
+    /// Uses the bold built-in font. A loaded font has only its own weight.
     pub fn bold(self) -> Self {
         self.node.style.bold = true;
         self
     }
 
-    /// In a loaded font. The built-in one stands in while it loads, and if it fails.
+    /// Uses a loaded font. The built-in one stands in while it loads, and if it fails.
     pub fn font(self, font: &Font) -> Self {
         self.node.style.font = Some(font.clone());
         self
@@ -57,43 +57,43 @@ impl Widget<'_> {
     /// The colour behind it. A widget with a background stops clicks.
     pub fn background(self, color: Color) -> Self {
         self.node.style.background = Some(color);
-        self.node.style.edge = None;
+        self.node.style.border = None;
         self
     }
 
     /// Rounds the background's corners.
     pub fn rounded(self, pixels: f32) -> Self {
-        self.node.style.radius = length(pixels);
+        self.node.style.radius = clamp_length(pixels);
         self
     }
 
     /// The space between its edge and its contents.
     pub fn padding(self, pixels: f32) -> Self {
-        self.node.style.padding = length(pixels);
+        self.node.style.padding = clamp_length(pixels);
         self
     }
 
     /// The space between its contents.
     pub fn gap(self, pixels: f32) -> Self {
-        self.node.style.gap = length(pixels);
+        self.node.style.gap = clamp_length(pixels);
         self
     }
 
     /// Its width, in place of what its contents need.
     pub fn width(self, pixels: f32) -> Self {
-        self.node.style.width = Some(length(pixels));
+        self.node.style.width = Some(clamp_length(pixels));
         self
     }
 
     /// Its height, in place of what its contents need.
     pub fn height(self, pixels: f32) -> Self {
-        self.node.style.height = Some(length(pixels));
+        self.node.style.height = Some(clamp_length(pixels));
         self
     }
 
     /// Wraps the text in it so that it is at most this wide. Unlike `width`, it may be narrower.
     pub fn wrap(self, pixels: f32) -> Self {
-        self.node.style.wrap = Some(length(pixels));
+        self.node.style.wrap = Some(clamp_length(pixels));
         self
     }
 
@@ -103,25 +103,26 @@ impl Widget<'_> {
         self
     }
 
-    /// Its text or its contents go to its top, and not to its middle.
+    /// Aligns its text or its contents with its top, and not its middle.
     pub fn align_top(self) -> Self {
-        self.node.style.vertical = Align::Left;
+        self.node.style.vertical_align = Align::Left;
         self
     }
 
-    /// Its text or its contents go to its bottom, and not to its middle.
+    /// Aligns its text or its contents with its bottom, and not its middle.
     pub fn align_bottom(self) -> Self {
-        self.node.style.vertical = Align::Right;
+        self.node.style.vertical_align = Align::Right;
         self
     }
 
     /// Moves it from where the layout put it, and moves nothing else.
     pub fn offset(self, x: f32, y: f32) -> Self {
-        self.node.style.offset = vec2(x, y).map(|along| length(along.abs()).copysign(along));
+        self.node.style.offset = vec2(x, y).map(|along| clamp_length(along.abs()).copysign(along));
         self
     }
 
-    /// The keyboard and the gamepad pass it by. Use it in a scene that is played with those keys.
+    /// The keyboard and the gamepad cannot focus it. Use this in a scene that is played with those
+    /// keys.
     pub fn mouse_only(self) -> Self {
         self.node.style.takes_keys = false;
         self
@@ -141,7 +142,8 @@ impl Widget<'_> {
         self
     }
 
-    /// It has the focus until the player moves that. Of several, the first counts.
+    /// Gives it the focus until the player moves the focus. If several widgets ask, the first gets
+    /// it.
     pub fn focus_first(self) -> Self {
         self.node.style.focus_first = true;
         self
@@ -153,7 +155,7 @@ impl Widget<'_> {
         self
     }
 
-    /// A slider stops only at its two ends and at multiples of this from its start.
+    /// Makes a slider stop only at its two ends and at multiples of `step` from its start.
     #[track_caller]
     pub fn step(self, step: f32) -> Self {
         match &mut self.node.kind {
@@ -166,7 +168,7 @@ impl Widget<'_> {
         self
     }
 
-    /// An image shows only this part of its texture, in the texture's pixels.
+    /// Makes an image show only this part of its texture, in the texture's pixels.
     #[track_caller]
     pub fn source(self, part: Rect) -> Self {
         let has_area = part.size().is_finite() && part.size().min_element() > 0.0;

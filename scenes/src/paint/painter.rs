@@ -1,0 +1,182 @@
+//! Turns one shape or text into items: transforms it to the screen, checks it, and culls it.
+//!
+//! The functions that run for every entity are always inlined, so that each loop is compiled for
+//! its own kind of figure.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2};
+use greenroom_protocol::{
+    Color, Rect,
+    draw::{Figure, Item, Paint, TextLayout},
+};
+use hecs::Entity;
+
+use super::{context::DrawContext, placement::Placement, sorting::SortKey, typeface::Typeface};
+use crate::looks::{Align, Pivot, Shape, Text};
+
+/// Receives each item, in screen pixels, with its entity and its sort key.
+pub(super) trait ItemSink: FnMut(Option<Entity>, SortKey, Item) {}
+
+impl<F: FnMut(Option<Entity>, SortKey, Item)> ItemSink for F {}
+
+pub(super) struct Painter<'a, S> {
+    pub(super) cx: &'a DrawContext<'a>,
+    /// The transform from the world to the screen.
+    pub(super) camera: Affine2,
+    /// Items outside this rectangle are culled. With `None`, the caller wants only bounds: nothing
+    /// is culled, and a tile grid is a single rectangle.
+    pub(super) cull_rect: Option<Rect>,
+    pub(super) sink: S,
+}
+
+impl<S: ItemSink> Painter<'_, S> {
+    #[inline(always)]
+    pub(super) fn shape(
+        &mut self,
+        entity: Option<Entity>,
+        placement: Placement,
+        origin: Vec2,
+        shape: &Shape,
+    ) {
+        if let Some(at) = self.to_screen(entity, placement, origin) {
+            shape.figures(
+                at,
+                #[inline(always)]
+                |at, color, figure| self.add(entity, placement, at, color, figure),
+            );
+        }
+    }
+
+    pub(super) fn text(
+        &mut self,
+        entity: Entity,
+        placement: Placement,
+        pivot: &Pivot,
+        text: &Text,
+    ) {
+        let layout = text_layout(entity, text, self.cx);
+        let origin = layout.extent * text.size * pivot.0;
+        if let Some(at) = self.to_screen(Some(entity), placement, origin) {
+            let figure = Figure::Text { layout, size: text.size };
+            self.add(Some(entity), placement, at, text.color, figure);
+        }
+    }
+
+    /// The transform from a figure to the screen, with `origin` as the figure's pivot. `None` if
+    /// the entity is hidden, or has numbers that are not finite.
+    #[inline(always)]
+    pub(super) fn to_screen(
+        &self,
+        entity: Option<Entity>,
+        placement: Placement,
+        origin: Vec2,
+    ) -> Option<Affine2> {
+        let mut at = placement.transform.affine();
+        at.translation = at.transform_point2(-origin);
+        let finite = are_finite(at, placement.transform.z + placement.opacity);
+        if !finite {
+            self.report_not_finite(entity);
+        }
+        (finite && !placement.hidden)
+            .then(|| if placement.on_screen { at } else { self.camera * at })
+    }
+
+    #[cold]
+    fn report_not_finite(&self, entity: Option<Entity>) {
+        // If physics has rejected the entity, it has already reported it.
+        if let Some(entity) = entity.filter(|&id| !self.cx.physics.is_rejected(id)) {
+            let problem = "has a position, rotation, scale, size or colour that is NaN or \
+                           infinite, and is not drawn. Give it finite numbers.";
+            self.cx.world.report(entity, problem);
+        }
+    }
+
+    /// Sends an item to the sink, unless it is culled or has numbers that are not finite.
+    #[inline(always)]
+    pub(super) fn add(
+        &mut self,
+        entity: Option<Entity>,
+        placement: Placement,
+        transform: Affine2,
+        color: Color,
+        figure: Figure,
+    ) {
+        let Color { r, g, b, a } = color;
+        let rest = (r + g) + (b + a) + (placement.transform.z + placement.opacity);
+        if !(are_finite(transform, rest) && is_finite(&figure)) {
+            return self.report_not_finite(entity);
+        }
+        if let Some(cull_rect) = self.cull_rect
+            && !screen_bounds(&figure, transform).overlaps(cull_rect)
+        {
+            return;
+        }
+        let spawn_order = entity.map_or(u64::MAX, |entity| self.cx.world.spawn_order(entity));
+        let key = SortKey::new(placement.on_screen, placement.transform.z, spawn_order);
+        let color = color.alpha(color.a * placement.opacity);
+        (self.sink)(entity, key, Item { transform, color, figure });
+    }
+}
+
+fn text_layout(entity: Entity, text: &Text, cx: &DrawContext<'_>) -> Arc<TextLayout> {
+    let width = text.wrap.filter(|&width| width >= 0.0);
+    if text.wrap.is_some() && width.is_none() {
+        let problem = "has a `Text` whose wrap width is negative or NaN, and is not wrapped. \
+                           Give it 0 or more.";
+        cx.world.report(entity, problem);
+    }
+    let ems = width.filter(|_| text.size > 0.0).map_or(f32::INFINITY, |it| it / text.size);
+    let typeface = Typeface::find(text.font.as_ref(), text.bold, cx.assets);
+    let options = (&*text.text, text.align.unwrap_or(Align::Left), ems);
+    cx.draw_cache.texts.borrow_mut().lay_out(entity, &typeface, options, cx.outbox)
+}
+
+/// Whether the transform and `rest` are finite. Testing one sum is quicker than testing each
+/// number, and is enough unless the sum overflows.
+#[inline(always)]
+fn are_finite(at: Affine2, rest: f32) -> bool {
+    ((at.matrix2.x_axis + at.matrix2.y_axis + at.translation).element_sum() + rest).is_finite()
+        || at.is_finite() && rest.is_finite()
+}
+
+#[inline(always)]
+fn is_finite(figure: &Figure) -> bool {
+    match figure {
+        Figure::Rect { size, radius, paint } => {
+            size.is_finite()
+                && radius.is_finite()
+                && paint.stroke_width().is_none_or(f32::is_finite)
+        }
+        Figure::Polygon { points, paint } => {
+            points.iter().all(|point| point.is_finite())
+                && paint.stroke_width().is_none_or(f32::is_finite)
+        }
+        Figure::Text { size, .. } => size.is_finite(),
+        Figure::Sprite { size, .. } => size.is_finite(),
+    }
+}
+
+/// A figure's bounds on the screen, with a margin for a stroke or for overhanging glyphs.
+#[inline(always)]
+fn screen_bounds(figure: &Figure, at: Affine2) -> Rect {
+    let overhang = match figure {
+        Figure::Rect { size, .. } | Figure::Sprite { size, .. } => {
+            let size = (at.matrix2.x_axis * size.x).abs() + (at.matrix2.y_axis * size.y).abs();
+            return Rect::around(at.translation, size);
+        }
+        Figure::Polygon { paint: Paint::Stroke(width, _), .. } => width.abs(),
+        Figure::Text { size, .. } => size.abs(),
+        Figure::Polygon { .. } => 0.0,
+    };
+    let Rect { min, max } = figure.bounds();
+    transformed_bounds(Rect { min: min - overhang, max: max + overhang }, at)
+}
+
+/// The smallest axis-aligned rectangle that holds `rect` after the transform.
+#[inline(always)]
+pub(super) fn transformed_bounds(rect: Rect, by: Affine2) -> Rect {
+    let size = rect.size().abs();
+    let size = by.matrix2.x_axis.abs() * size.x + by.matrix2.y_axis.abs() * size.y;
+    Rect::around(by.transform_point2(rect.center()), size)
+}

@@ -1,0 +1,78 @@
+//! Builds a picture's list of texture regions, in which each is looked up and checked only once.
+
+use glam::Vec2;
+use greenroom_protocol::draw::TextureRegion;
+use rustc_hash::FxHashMap;
+
+use crate::assets::Assets;
+use crate::looks::{RegionKey, Sprite};
+
+const RECENT_SLOTS: usize = 256;
+
+/// A region's index in the picture and the size of its whole bitmap, or `None` while that loads.
+type Lookup = Option<(usize, Vec2)>;
+
+pub(super) struct RegionTable<'a> {
+    assets: &'a Assets,
+    regions: &'a mut Vec<TextureRegion>,
+    /// Each lookup so far: the last sprite that asked, the cell that it asked for, and the result.
+    lookups: Vec<(&'a Sprite, u32, Lookup)>,
+    /// A small hash table of indices into `lookups`. It quickly finds sprites whose texture handles
+    /// are clones of one another.
+    recent: [u16; RECENT_SLOTS],
+    /// Indices into `lookups` by the texture's path, for whatever `recent` misses.
+    by_key: FxHashMap<RegionKey<'a>, usize>,
+}
+
+impl<'a> RegionTable<'a> {
+    pub(super) fn new(assets: &'a Assets, regions: &'a mut Vec<TextureRegion>) -> Self {
+        Self {
+            assets,
+            regions,
+            lookups: Vec::new(),
+            recent: [0; RECENT_SLOTS],
+            by_key: FxHashMap::default(),
+        }
+    }
+
+    /// Finds the region for one cell of a sprite. An error is worded to follow the entity's name.
+    #[inline(always)]
+    pub(super) fn find(&mut self, sprite: &'a Sprite, cell: u32) -> Result<Lookup, String> {
+        let slot = sprite.quick_hash().wrapping_add(cell as usize) % RECENT_SLOTS;
+        match self.lookups.get(usize::from(self.recent[slot])) {
+            Some(&(other, its_cell, found))
+                if its_cell == cell && other.has_same_regions(sprite) =>
+            {
+                Ok(found)
+            }
+            _ => self.find_by_key(sprite, cell, slot),
+        }
+    }
+
+    #[inline(never)]
+    fn find_by_key(
+        &mut self,
+        sprite: &'a Sprite,
+        cell: u32,
+        slot: usize,
+    ) -> Result<Lookup, String> {
+        let key = sprite.region_key(cell);
+        let index = match self.by_key.get(&key) {
+            Some(&index) => index,
+            None => {
+                let pixels = self.assets.bitmap(&sprite.texture);
+                let region = pixels.map(|pixels| sprite.region(pixels, cell)).transpose()?;
+                let found = region
+                    .as_ref()
+                    .map(|region| (self.regions.len(), region.bitmap.size.as_vec2()));
+                self.regions.extend(region);
+                self.by_key.insert(key, self.lookups.len());
+                self.lookups.push((sprite, cell, found));
+                self.lookups.len() - 1
+            }
+        };
+        self.recent[slot] = index.try_into().unwrap_or_default();
+        self.lookups[index].0 = sprite;
+        Ok(self.lookups[index].2)
+    }
+}
