@@ -67,6 +67,12 @@ impl InlineActors {
         }
     }
 
+    pub(super) fn run_all_postponed(&mut self) {
+        while let Some((&ticket, _)) = self.postponed.first_key_value() {
+            self.run_postponed(ticket);
+        }
+    }
+
     pub(super) fn cancel_postponed(&mut self, ticket: Ticket) {
         if let Some((actor, envelope)) = self.postponed.remove(&ticket) {
             drop_quietly(envelope);

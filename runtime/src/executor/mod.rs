@@ -164,6 +164,10 @@ impl Executor {
 
     /// Adds to a frame's input which stalled scenes have replied, and which are to be given up on.
     pub(crate) fn describe_stalled(&mut self, input: &mut FrameInput) {
+        // Input is made only once a replay has ended, and then nothing else would run these.
+        if let Actors::Inline(actors) = &mut self.actors {
+            actors.run_all_postponed();
+        }
         while self.tracker.has_stalled()
             && let Some(signal) = self.signals.try_next()
         {

@@ -124,7 +124,7 @@ impl<'a> Probe<'a> {
         match collider.geometry() {
             Ok(shape) => Some((shape, Pose { pos: at + collider.offset, angle: 0.0 }.to_rapier())),
             Err(problem) => {
-                self.physics.outbox.misuse(format!("a query {problem}. Give it a size above 0."));
+                self.physics.outbox.misuse(format!("a query {problem}. {}.", problem.remedy));
                 None
             }
         }

@@ -1,7 +1,6 @@
 //! The arcade and the short examples, played to their ends.
 
 mod gamepad;
-mod golden;
 mod invaders;
 mod menus;
 mod platformer;

@@ -105,3 +105,13 @@ async fn a_query_finds_a_fast_body_where_its_transform_is() -> Outcome {
     assert_eq!(game.with_cx(move |cx| cx.physics.probe().at(pos)).await?, [entity]);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_query_with_a_bad_shape_is_told_the_remedy_for_that_shape() -> Outcome {
+    let mut game = game_without_gravity().await?;
+    let flat = Collider::polygon([vec2(0.0, 0.0), vec2(5.0, 0.0), vec2(9.0, 0.0)]);
+    let error =
+        game.with_cx(move |cx| cx.physics.probe().overlapping(&flat, EYE)).await.unwrap_err();
+    assert!(error.to_string().contains("points that are not in a line"), "{error}");
+    Ok(())
+}

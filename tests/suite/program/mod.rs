@@ -3,6 +3,7 @@
 mod error_messages;
 mod faults;
 mod flags;
+mod golden;
 mod idle;
 mod process;
 mod profiling;

@@ -90,3 +90,24 @@ async fn a_call_that_is_dropped_half_way_is_finished_by_the_next() -> Outcome {
     assert_eq!(game.frames(), 21);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_scene_that_is_stalled_when_its_replay_ends_goes_on() -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, cut] = ["whole.replay", "cut.replay"].map(|name| folder.path().join(name));
+    let level = |log: &Log| Worker::<false> { log: log.clone() };
+    let mut recorded =
+        game().collect_faults().record(&whole).headless(level(&Log::default())).await?;
+    recorded.stall("level", 1.0);
+    recorded.step(3).await?;
+    std::fs::copy(whole, &cut).unwrap();
+
+    let log = Log::default();
+    let game = game().collect_faults().workers(0).real_time().replay(cut);
+    let mut game = game.headless(level(&log)).await?;
+    game.step(3).await?;
+    assert!(game.scenes()[0].late);
+    game.step(2).await?;
+    assert!(!game.scenes()[0].late);
+    Ok(())
+}

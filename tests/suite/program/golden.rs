@@ -3,40 +3,34 @@
 //! A change of one is a change of what a game does or of how it is hashed. If that is meant, raise
 //! the engine's version too, so that older replays play unchecked.
 
+use std::collections::BTreeMap;
+
 use greenroom::prelude::*;
-use greenroom_examples::arcade;
 use serde::{Deserialize, Serialize};
 
-use super::{GAMES, hold};
-use crate::support::{Outcome, game};
+use super::Run;
+use crate::{
+    arcade::GAMES,
+    support::{Outcome, game},
+};
 
-const ARCADE: [(&str, u64); 5] =
-    [("rally", 0), ("pop", 0), ("rocks", 0), ("invaders", 0), ("platformer", 0)];
-const FAULTY: u64 = 0;
+const FAULTY: u64 = 0xae86_4ab3_1bfa_1e5a;
 
-/// Plays 300 frames in which each key goes down and up to a rhythm of its own.
-async fn hash_after_play(game: Game, workers: usize, first: AnyScene) -> Result<u64, Error> {
-    let mut game = game.seed(7).workers(workers).headless(first).await?;
-    for turn in 0..60 {
-        for (key, period) in [(Key::Right, 13), (Key::Left, 3), (Key::Up, 7), (Key::Space, 2)] {
-            hold(&mut game, key, turn / period % 2 == u32::from(key == Key::Left));
-        }
-        game.step(5).await?;
-    }
-    game.state_hash().await
-}
-
-#[tokio::test]
-async fn each_arcade_game_has_its_golden_hash() -> Outcome {
-    assert_eq!(ARCADE.map(|(name, _)| name), GAMES);
+#[test]
+fn each_arcade_game_has_its_golden_hash() {
+    let golden: BTreeMap<&str, String> =
+        serde_json::from_str(include_str!("../../golden/hashes.json")).unwrap();
     for workers in [0, 3] {
-        let mut found = ARCADE;
-        for (name, hash) in &mut found {
-            *hash = hash_after_play(arcade(), workers, AnyScene::named(name, ())).await?;
-        }
-        assert_eq!(found, ARCADE, "on {workers} workers: {found:#018x?}");
+        let found = GAMES.map(|name| {
+            let flags = "--headless --seed 7 --frames 600 --script keys.txt --report report.json";
+            let run = Run::scripted(
+                &format!("{name} {flags} --workers {workers}"),
+                include_str!("../../golden/keys.txt"),
+            );
+            (name, run.json("report.json")["hash"].as_str().unwrap().to_owned())
+        });
+        assert_eq!(BTreeMap::from(found), golden, "on {workers} workers");
     }
-    Ok(())
 }
 
 /// Has a fault of each kind that needs no clock, restarts, and keeps all that it hears.
@@ -72,7 +66,12 @@ impl Scene for Faulty {
 async fn a_game_with_faults_has_its_golden_hash() -> Outcome {
     for workers in [0, 3] {
         let game = game().collect_faults().limit(Limit::Mail, 10);
-        let hash = hash_after_play(game, workers, Faulty::default().into()).await?;
+        let mut game = game.seed(7).workers(workers).headless(Faulty::default()).await?;
+        game.press(Key::Right);
+        game.press(Key::Left);
+        game.press(Key::Up);
+        game.step(300).await?;
+        let hash = game.state_hash().await?;
         assert_eq!(hash, FAULTY, "on {workers} workers: {hash:#018x}");
     }
     Ok(())
