@@ -64,3 +64,14 @@ fn every_link_leads_somewhere() {
         }
     }
 }
+
+#[test]
+fn every_source_file_that_the_architecture_page_names_exists() {
+    let page = read("docs/architecture.md");
+    let paths: Vec<_> =
+        page.split('`').filter(|it| it.contains("/src/") && !it.contains(' ')).collect();
+    assert!(paths.len() > 10, "{paths:?}");
+    for path in paths {
+        assert!(workspace().join(path).exists(), "{path}");
+    }
+}
