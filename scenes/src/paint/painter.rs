@@ -123,7 +123,7 @@ fn text_layout(entity: Entity, text: &Text, cx: &DrawContext<'_>) -> Arc<TextLay
     let width = text.wrap.filter(|&width| width >= 0.0);
     if text.wrap.is_some() && width.is_none() {
         let problem = "has a `Text` whose wrap width is negative or NaN, and is not wrapped. \
-                           Give it 0 or more.";
+                       Give it 0 or more.";
         cx.world.report(entity, problem);
     }
     let ems = width.filter(|_| text.size > 0.0).map_or(f32::INFINITY, |it| it / text.size);

@@ -176,6 +176,11 @@ fn label_align(node: &Node, side: Align) -> Align {
 
 /// How wide each widget may be before its text wraps. `widths` are the nodes' unwrapped widths,
 /// without their children.
+///
+/// taffy's measure callback would give other layouts. Flexbox makes a row's item as wide as the
+/// share that it was given, even if its text then wraps narrower, whereas here a wrapped label and
+/// the panel around it shrink to the longest line. So text is wrapped first, and taffy only places
+/// boxes of known sizes.
 fn max_widths(nodes: &[Node], mut widths: Vec<f32>, screen: f32) -> Vec<f32> {
     let mut children = vec![Vec::new(); nodes.len()];
     let mut can_wrap = vec![false; nodes.len()];
