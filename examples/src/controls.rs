@@ -1,4 +1,4 @@
-//! The named actions, through which a keyboard and a gamepad play every game.
+//! The named actions, through which a keyboard, a gamepad and a touch screen play every game.
 
 use greenroom::prelude::*;
 

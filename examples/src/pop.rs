@@ -65,7 +65,12 @@ impl Scene for Pop {
             GameOver::show(cx, "Time's up", pop.score);
         });
         wire.on_press(FIRE, Self::pop_in_sight);
-        wire.tagged::<PopBall>().on(|pop, cx, ball, _: &Clicked| pop.pop(cx, ball));
+        wire.tagged::<PopBall>().on(|pop, cx, ball, _: &Clicked| {
+            // A finger clicks too, but `update` deals with fingers.
+            if cx.input.touches().is_empty() {
+                pop.pop(cx, ball);
+            }
+        });
         wire.tagged::<PopBall>().on(|_, cx, ball, _: &LeftScreen| cx.world.destroy(ball));
         wire.tagged::<Peg>().on(|_, cx, peg, _: &Collided| {
             cx.timers.tween(0.5).color(peg, SNOW, SLATE);
@@ -96,6 +101,13 @@ impl Scene for Pop {
         }
         let steer = vec2(cx.input.axis(LEFT, RIGHT), cx.input.axis(UP, DOWN));
         self.sight += steer.normalize_or_zero() * SIGHT_SPEED * cx.time.dt();
+        // A finger is less exact than a mouse, so it pops whatever is within the sight around it.
+        for touch in cx.input.touches().to_vec() {
+            if touch.just_began && !touch.is_on_ui {
+                self.sight = touch.position;
+                self.pop_in_sight(cx);
+            }
+        }
         self.sight = self.sight.clamp(Vec2::ZERO, SCREEN);
     }
 
@@ -117,7 +129,9 @@ impl Scene for Pop {
             view.text(self.difficulty.label()).size(14.0).color(MIST).offset(0.0, -8.0);
         })
         .offset(-2.0, 12.0);
-        look::footer(cx, view, Self::NAME, "Click, or arrows and Space   ·   keep to one colour");
+        let keys = "Click, or arrows and Space   ·   keep to one colour";
+        look::footer(cx, view, Self::NAME, keys, "Tap the balls   ·   keep to one colour");
+        look::touch_controls(cx, view, 0.0, |_| {}, |_| {});
     }
 }
 

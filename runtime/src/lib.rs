@@ -56,7 +56,7 @@ pub use game::Game;
 pub use glam::{Vec2, vec2};
 pub use greenroom_protocol::{
     Button, Color, Data, Direction, Effects, Exit, ExitReason, Fault, FaultKind, JobId, Key, Limit,
-    Mouse, Pad, PadAxis, Policy, Rect, SceneId, SceneInfo, Target, Transition,
+    Mouse, Pad, PadAxis, Policy, Rect, SceneId, SceneInfo, Target, Touch, Transition,
     announcement::{
         FocusChanged, Quitting, Ready, SceneEntered, SceneExited, SceneFailed, SceneRestarted,
     },

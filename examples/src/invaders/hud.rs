@@ -3,6 +3,7 @@ use greenroom::prelude::*;
 use super::{Cannon, Invaders, STARTING_CANNONS, TWIN_SECONDS, WAVES};
 use crate::{
     best_scores::best_score,
+    controls::{FIRE, LEFT, RIGHT},
     look::{self, AMBER, CYAN, MIST, SLATE},
     screen::CENTER,
 };
@@ -32,5 +33,19 @@ pub(super) fn show(game: &Invaders, cx: &Cx, view: &mut View<Invaders>) {
     if let Some(left) = cannon.and_then(|(_, it)| cx.timers.time_left(it.twin_shots)) {
         look::meter(view, vec2(CENTER.x + 350.0, 526.0), 107.0, left / TWIN_SECONDS, AMBER);
     }
-    look::footer(cx, view, Invaders::NAME, "← → move   ·   Space fire");
+    look::footer(
+        cx,
+        view,
+        Invaders::NAME,
+        "← → move   ·   Space fire",
+        "Slide to move   ·   hold Fire",
+    );
+    // The controls are raised above the cannon's row, so that they never cover it.
+    look::touch_controls(
+        cx,
+        view,
+        66.0,
+        |view| _ = view.touch_stick_x(LEFT, RIGHT),
+        |view| _ = view.touch_button("Fire", FIRE),
+    );
 }

@@ -2,13 +2,17 @@ use greenroom::prelude::*;
 
 use super::{AMBER, MIST, SLATE};
 
-/// Draws the line at the bottom of every game: its controls, or PAUSED while it is paused.
-pub(crate) fn footer<S: Scene>(cx: &Cx, view: &mut View<S>, game: &str, controls: &str) {
+/// Draws the line at the bottom of every game: how to play it with `keys` or by `touch`, or PAUSED
+/// while it is paused.
+pub(crate) fn footer<S: Scene>(cx: &Cx, view: &mut View<S>, game: &str, keys: &str, touch: &str) {
     if cx.stack.is_paused(game) {
         return paused(view);
     }
     view.anchored(Anchor::Bottom, |view| {
-        view.text(format!("{controls}   ·   Esc pause")).size(13.0).color(MIST);
+        match cx.game.uses_touch() {
+            true => view.text(touch).size(16.0).color(MIST),
+            false => view.text(format!("{keys}   ·   Esc pause")).size(13.0).color(MIST),
+        };
     })
     .offset(0.0, 6.0);
 }

@@ -3,6 +3,7 @@
 mod effects;
 mod hud;
 mod sky;
+mod touch;
 mod trail;
 
 use greenroom::prelude::*;
@@ -11,6 +12,7 @@ pub(crate) use self::{
     effects::{Effects, bounce, burst, fade, float_text, glow, glow_edge, set_number, spark},
     hud::{footer, meter, paused},
     sky::sky,
+    touch::{enlarge_for_touch, touch_controls},
     trail::{Trail, trails},
 };
 

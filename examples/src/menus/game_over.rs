@@ -69,12 +69,12 @@ impl Scene for GameOver {
         })
         .offset(0.0, 30.0);
         if !cx.timers.is_running(self.grace) {
+            let width = BUTTON_WIDTH + look::enlarge_for_touch(cx, view);
             view.panel(Anchor::Bottom, |view| {
-                view.button("Play again", |over, cx| start_game(cx, &over.game))
-                    .width(BUTTON_WIDTH);
+                view.button("Play again", |over, cx| start_game(cx, &over.game)).width(width);
                 view.button("Quit to title", |_, cx| cx.stack.go(Title));
             })
-            .offset(0.0, -48.0);
+            .offset(0.0, if cx.game.uses_touch() { -12.0 } else { -48.0 });
         }
     }
 }

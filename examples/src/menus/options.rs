@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Difficulty, assets,
     controls::BACK,
-    look::{CYAN, MIST, NIGHT, SNOW},
+    look::{self, CYAN, MIST, NIGHT, SNOW},
 };
 
 /// Sets the difficulty of the paused game, the volume, and whether games pause when the window
@@ -30,13 +30,14 @@ impl Scene for Options {
     }
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
+        let width = 120.0 + look::enlarge_for_touch(cx, view);
         view.panel(Anchor::Center, |view| {
             view.text("OPTIONS").size(28.0).bold();
             view.text("Difficulty").size(16.0).color(MIST);
             view.row(|view| {
                 for level in Difficulty::ALL {
                     let choose = move |options: &mut Self, cx: &mut Cx| options.choose(cx, level);
-                    let button = view.button(level.label(), choose).width(120.0);
+                    let button = view.button(level.label(), choose).width(width);
                     if level == Difficulty::chosen(cx) {
                         button.background(CYAN).color(NIGHT).bold().accent(SNOW).focus_first();
                     }

@@ -14,7 +14,7 @@ pub(crate) struct Pause {
 }
 
 impl Pause {
-    /// Makes Escape, or a gamepad's Start, open this menu over the game.
+    /// Makes Escape, a gamepad's Start or the on-screen Pause button open this menu over the game.
     pub(crate) fn on_escape<S: Scene>(wire: &mut Wire<S>) {
         wire.on_press(PAUSE, |_, cx| cx.stack.push(Self { game: S::NAME.into() }));
     }
@@ -39,9 +39,10 @@ impl Scene for Pause {
         if cx.stack.contains(Options::NAME) {
             return;
         }
+        let width = BUTTON_WIDTH + look::enlarge_for_touch(cx, view);
         view.panel(Anchor::Center, |view| {
             view.text(self.game.to_uppercase()).size(28.0).bold();
-            view.button("Resume", |_, cx| cx.stack.close()).width(BUTTON_WIDTH);
+            view.button("Resume", |_, cx| cx.stack.close()).width(width);
             view.button("Options", |pause, cx| cx.stack.push(Options { game: pause.game.clone() }));
             view.button("Restart", |pause, cx| start_game(cx, &pause.game));
             view.button("Quit to title", |_, cx| cx.stack.go(Title));

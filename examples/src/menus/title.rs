@@ -49,19 +49,23 @@ impl Scene for Title {
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
         look::sky(cx, view);
         look::trails(cx, view);
-        view.panel(Anchor::Center, |view| {
+        let width = 160.0 + look::enlarge_for_touch(cx, view);
+        let panel = view.panel(Anchor::Center, |view| {
             for (game, label, blurb) in GAMES {
                 view.row(|view| {
-                    view.button(label, move |_, cx| start_game(cx, game)).width(160.0).bold();
+                    view.button(label, move |_, cx| start_game(cx, game)).width(width).bold();
                     view.text(blurb).size(16.0).color(MIST).width(290.0).align(Align::Left);
                     view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(100.0);
                 });
             }
             view.button("Quit", |_, cx| cx.game.quit()).size(16.0);
-        })
-        .padding(18.0)
-        .gap(7.0)
-        .offset(0.0, 52.0);
+        });
+        if cx.game.uses_touch() {
+            // The larger buttons take the room of the line about keys.
+            panel.padding(10.0).gap(4.0).offset(0.0, 64.0);
+            return;
+        }
+        panel.padding(18.0).gap(7.0).offset(0.0, 52.0);
         view.anchored(Anchor::Bottom, |view| {
             view.text(
                 "↑ ↓ choose   ·   Space play   ·   F5 save   ·   F9 load   ·   F1 debug overlay",

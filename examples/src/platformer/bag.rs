@@ -100,6 +100,8 @@ impl Scene for Inventory {
         .padding(14.0)
         .gap(4.0)
         .align(Align::Left)
+        // On a touch screen, the panel leaves room for the Pause button.
+        .offset(if cx.game.uses_touch() { -80.0 } else { 0.0 }, 0.0)
         .background(INK.alpha(0.9));
     }
 }

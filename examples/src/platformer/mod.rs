@@ -31,7 +31,7 @@ pub use self::{
 };
 use crate::{
     Difficulty, GameOver,
-    controls::DOWN,
+    controls::{DOWN, FIRE, LEFT, RIGHT, UP},
     look::{self, CYAN, ROSE},
     menus::Pause,
     screen::{CENTER, SCREEN},
@@ -148,10 +148,20 @@ impl Scene for Platformer {
             .background(INK.alpha(0.75));
         }
         if !cx.stack.is_paused(Self::NAME) {
-            let strip = Shape::rect(470.0, 30.0).rounded(15.0).color(INK.alpha(0.9));
+            let strip = Shape::rect(if cx.game.uses_touch() { 350.0 } else { 470.0 }, 30.0)
+                .rounded(15.0)
+                .color(INK.alpha(0.9));
             view.screen_shape(Transform::at(CENTER.x, SCREEN.y - 19.0), strip);
         }
-        look::footer(cx, view, Self::NAME, "← → run   ·   Space jump   ·   ↑ talk   ·   ↓ bag");
+        let keys = "← → run   ·   Space jump   ·   ↑ talk   ·   ↓ bag";
+        look::footer(cx, view, Self::NAME, keys, "Slide to run   ·   hold Jump to go higher");
+        look::touch_controls(
+            cx,
+            view,
+            0.0,
+            |view| _ = view.touch_stick_x(LEFT, RIGHT).width(200.0).height(80.0),
+            touch_buttons,
+        );
     }
 }
 
@@ -166,6 +176,16 @@ impl Platformer {
             GameOver::show(cx, "Home at last", Bag::of(cx).score);
         }
     }
+}
+
+fn touch_buttons(view: &mut View<Platformer>) {
+    view.row(|view| {
+        view.touch_button("Bag", DOWN).size(15.0);
+        // The label is the same as the hint over the owl.
+        view.touch_button("↑ talk", UP).size(15.0);
+        view.touch_button("Jump", FIRE).size(22.0);
+    })
+    .align_bottom();
 }
 
 fn lose_heart(cx: &mut Cx) {

@@ -97,6 +97,7 @@ impl Scene for Dialog {
         };
         view.backdrop(INK.alpha(0.25));
         view.theme().accent = AMBER;
+        let width = 150.0 + look::enlarge_for_touch(cx, view);
         view.panel(Anchor::Top, |view| {
             view.row(|view| {
                 assets::icon(view, &self.sprites, cells::OWL, 4.0);
@@ -105,9 +106,9 @@ impl Scene for Dialog {
             .gap(16.0);
             view.row(|view| {
                 if bag.coins >= PRICE && !bag.has_feather {
-                    view.button("Buy it", |_, cx| cx.stack.close_with(Answer::Buy)).width(150.0);
+                    view.button("Buy it", |_, cx| cx.stack.close_with(Answer::Buy)).width(width);
                 }
-                view.button("Goodbye", |_, cx| cx.stack.close_with(Answer::Leave)).width(150.0);
+                view.button("Goodbye", |_, cx| cx.stack.close_with(Answer::Leave)).width(width);
             });
         })
         .background(INK)

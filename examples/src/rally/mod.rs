@@ -106,7 +106,16 @@ impl Scene for Rally {
             let rules = format!("First to {POINTS_TO_WIN} · {}", self.difficulty.label());
             view.text(rules).size(14.0).color(MIST).offset(-8.0, -3.0);
         });
-        look::footer(cx, view, Self::NAME, "↑ ↓ move   ·   hold Space to smash");
+        let keys = "↑ ↓ move   ·   hold Space to smash";
+        look::footer(cx, view, Self::NAME, keys, "Slide to move   ·   hold Smash as you hit");
+        // The stick is on the computer's side, where a thumb does not cover the player's paddle.
+        look::touch_controls(
+            cx,
+            view,
+            36.0,
+            |view| _ = view.touch_button("Smash", FIRE).offset(60.0, 0.0),
+            |view| _ = view.touch_stick_y(UP, DOWN).height(200.0).offset(-60.0, 0.0),
+        );
     }
 }
 

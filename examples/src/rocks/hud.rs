@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::{Rocks, WAVES, ship};
 use crate::{
     Difficulty,
+    controls::{DOWN, FIRE, LEFT, RIGHT, UP},
     look::{self, CYAN, MIST, VIOLET},
     screen::SCREEN,
 };
@@ -43,7 +44,15 @@ impl Scene for Hud {
             view.text("SLOW MOTION").size(14.0).bold().color(color);
         });
         look::meter(view, vec2(SCREEN.x - 126.0, 42.0), 107.0, self.charge, color);
-        let controls = "← → turn   ·   ↑ thrust   ·   ↓ slow motion   ·   Space fire";
-        look::footer(cx, view, Rocks::NAME, controls);
+        let keys = "← → turn   ·   ↑ thrust   ·   ↓ slow motion   ·   Space fire";
+        let touch = "Stick:  ← → turn   ·   ↑ thrust   ·   ↓ slow motion";
+        look::footer(cx, view, Rocks::NAME, keys, touch);
+        look::touch_controls(
+            cx,
+            view,
+            0.0,
+            |view| _ = view.touch_stick(LEFT, RIGHT, UP, DOWN),
+            |view| _ = view.touch_button("Fire", FIRE).size(24.0),
+        );
     }
 }

@@ -11,7 +11,7 @@ pub use self::{
     item::{Edges, Figure, Glyph, Item, Paint, TextLayout},
     media::{Bitmap, Face, Filter, FontFile},
 };
-use crate::{Color, Effects, Rect};
+use crate::{Color, Effects, Rect, TouchControl};
 
 /// Everything on screen at one moment. It refers to no earlier frame, so any frame may be dropped.
 #[derive(Clone, Debug, PartialEq)]
@@ -137,4 +137,6 @@ pub struct HitRegion {
     pub takes_keys: bool,
     /// Whether it takes a click and does nothing.
     pub disabled: bool,
+    /// Set if it is an on-screen stick or button, which takes fingers and lets the mouse through.
+    pub touch_control: Option<Box<TouchControl>>,
 }

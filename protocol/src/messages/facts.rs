@@ -11,7 +11,7 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Button, Data, Effects, Limits, Policy, SceneId, Theme, Ticks,
+    Button, Data, Effects, HeldTouchControl, Limits, Policy, SceneId, Theme, Ticks,
     asset::AssetCatalog,
     sound::SoundState,
     store::Stored,
@@ -48,6 +48,10 @@ pub struct Facts {
     pub time_scale: f32,
     /// Whether scenes draw their colliders.
     pub debug_overlay: bool,
+    /// Whether the player is playing by touch, so that on-screen controls are shown.
+    pub uses_touch: bool,
+    /// The on-screen controls to draw as held.
+    pub held_touch_controls: Vec<HeldTouchControl>,
 }
 
 impl Facts {

@@ -1,7 +1,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Button, PadAxis, Window};
+use crate::{Button, PadAxis, Touch, Window};
 
 /// One thing that the player or the window did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,32 @@ pub enum InputEvent {
     Window(Window),
     /// The player closed the window.
     Close,
+    /// A finger went down, moved or left the screen.
+    Touch(TouchEvent),
+}
+
+/// One thing that one finger did.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TouchEvent {
+    /// The system's number for the finger, which may be large. Scenes see a small one instead.
+    pub finger: u64,
+    /// What the finger did.
+    pub phase: TouchPhase,
+    /// The physical pixel of the window that the finger is on.
+    pub position: Vec2,
+}
+
+/// The stages of a touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TouchPhase {
+    /// The finger went down.
+    Began,
+    /// The finger moved.
+    Moved,
+    /// The finger lifted.
+    Ended,
+    /// The system took the touch over, as it does for one of its own gestures.
+    Cancelled,
 }
 
 impl InputEvent {
@@ -36,6 +62,7 @@ impl InputEvent {
                 vector.is_finite()
             }
             Self::Axis(_, value) => value.is_finite(),
+            Self::Touch(touch) => touch.position.is_finite(),
             Self::Window(window) => window.dpi_scale.is_finite(),
             _ => true,
         }
@@ -70,6 +97,8 @@ pub struct InputState {
     pub wheel: Vec2,
     /// Each [`PadAxis`], after the dead zone.
     pub axes: [f32; PadAxis::ALL.len()],
+    /// The fingers that are down, and those that went down and lifted within this frame.
+    pub touches: Vec<Touch>,
 }
 
 /// Input that the coordinator found to be for one scene's UI.

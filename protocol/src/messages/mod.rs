@@ -14,7 +14,7 @@ pub mod task;
 
 pub use capture::{Capture, ExactPhysics, RestartState, Restored, SavedScene};
 pub use facts::{Facts, SceneInfo, Settings, SharedValue, SharedValues, Window, scene_info};
-pub use input::{Edges, InputEvent, InputState, UiEvent};
+pub use input::{Edges, InputEvent, InputState, TouchEvent, TouchPhase, UiEvent};
 pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit, exit};
 pub use report::{Answer, Report};
 pub use request::{

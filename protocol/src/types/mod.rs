@@ -12,6 +12,7 @@ mod policy;
 mod target;
 mod theme;
 mod time;
+mod touch;
 mod transition;
 
 pub use button::{ActionName, Button, Key, Mouse, Pad, PadAxis};
@@ -26,4 +27,5 @@ pub use policy::Policy;
 pub use target::{Target, TargetKind};
 pub use theme::Theme;
 pub use time::{Ticks, check_amount};
+pub use touch::{HeldTouchControl, Touch, TouchBinding, TouchControl, touch};
 pub use transition::{Direction, Transition, TransitionPlan, TransitionStyle};

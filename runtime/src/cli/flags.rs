@@ -31,8 +31,9 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(0..=1024))]
     pub(crate) workers: Option<u16>,
 
-    /// Play input from a file, a line each: FRAME press|release|tap KEY, FRAME click LABEL,
-    /// FRAME click X Y, FRAME axis AXIS VALUE, FRAME blur, FRAME focus
+    /// Play input from a file, a line each: FRAME press|release|tap KEY, FRAME click|touch LABEL,
+    /// FRAME click|touch X Y, FRAME finger N X Y, FRAME finger N lift|cancel,
+    /// FRAME axis AXIS VALUE, FRAME blur, FRAME focus
     #[arg(long, value_name = "FILE")]
     pub(crate) script: Option<PathBuf>,
 

@@ -6,11 +6,12 @@ use std::{
 };
 
 use glam::{Vec2, vec2};
-use greenroom_protocol::{Button, InputEvent, Key, Mouse, Pad, PadAxis, Settings};
+use greenroom_protocol::{Button, InputEvent, Key, Mouse, Pad, PadAxis, Settings, TouchPhase};
 
 use crate::{error::Error, platform, session::Session, text::decode};
 
-const FORMS: &str = "Write `FRAME press|release|tap KEY`, `FRAME click LABEL`, `FRAME click X Y`, \
+const FORMS: &str = "Write `FRAME press|release|tap KEY`, `FRAME click|touch LABEL`, \
+                     `FRAME click|touch X Y`, `FRAME finger N X Y`, `FRAME finger N lift|cancel`, \
                      `FRAME axis NAME VALUE`, `FRAME blur` or `FRAME focus`.";
 
 /// Each frame's actions, with their line numbers.
@@ -25,6 +26,26 @@ enum Action {
     Tap(Button),
     ClickLabel(String),
     ClickAt(Vec2),
+    TouchLabel(String),
+    TouchAt(Vec2),
+    PutFinger(u32, Vec2),
+    RemoveFinger(u32, TouchPhase),
+}
+
+impl Action {
+    fn queue(&self, session: &mut Session) -> Result<(), Error> {
+        match self {
+            Self::Event(event) => session.events.push(event.clone()),
+            Self::Tap(button) => session.events.push(InputEvent::Down(button.clone())),
+            Self::ClickAt(point) => session.click_at(*point),
+            Self::ClickLabel(label) => session.click(label)?,
+            Self::TouchAt(point) => session.touch_at(*point)?,
+            Self::TouchLabel(label) => session.touch(label)?,
+            Self::PutFinger(finger, point) => session.put_finger(*finger, *point)?,
+            Self::RemoveFinger(finger, phase) => session.remove_finger(*finger, *phase)?,
+        }
+        Ok(())
+    }
 }
 
 impl InputScript {
@@ -60,14 +81,7 @@ impl InputScript {
             }
         }
         for (number, action) in of(frame) {
-            match action {
-                Action::Event(event) => session.events.push(event.clone()),
-                Action::Tap(button) => session.events.push(InputEvent::Down(button.clone())),
-                Action::ClickAt(point) => session.click_at(*point),
-                Action::ClickLabel(label) => {
-                    session.click(label).map_err(|why| self.error(*number, why.to_string()))?;
-                }
-            }
+            action.queue(session).map_err(|why| self.error(*number, why.to_string()))?;
         }
         Ok(())
     }
@@ -92,6 +106,10 @@ fn parse(line: &str, settings: &Settings) -> Result<(u64, Action), String> {
         ("click", false) => {
             point(rest).map_or_else(|| Action::ClickLabel(unquoted(rest)), Action::ClickAt)
         }
+        ("touch", false) => {
+            point(rest).map_or_else(|| Action::TouchLabel(unquoted(rest)), Action::TouchAt)
+        }
+        ("finger", false) => finger(rest)?,
         ("axis", false) => Action::Event(axis(rest)?),
         ("blur", true) => Action::Event(InputEvent::Focus(false)),
         ("focus", true) => Action::Event(InputEvent::Focus(true)),
@@ -109,6 +127,23 @@ fn axis(text: &str) -> Result<InputEvent, String> {
         format!(
             "\"{text}\" is not an axis and its value. Give LeftX, LeftY, RightX, RightY, \
              LeftTrigger or RightTrigger, and then a number from -1 to 1."
+        )
+    })
+}
+
+fn finger(text: &str) -> Result<Action, String> {
+    let action = text.split_once(' ').and_then(|(finger, rest)| {
+        let finger = finger.parse().ok()?;
+        Some(match rest.to_lowercase().as_str() {
+            "lift" => Action::RemoveFinger(finger, TouchPhase::Ended),
+            "cancel" => Action::RemoveFinger(finger, TouchPhase::Cancelled),
+            _ => Action::PutFinger(finger, point(rest)?),
+        })
+    });
+    action.ok_or_else(|| {
+        format!(
+            "\"{text}\" is not a finger and what it does. Give a whole number for the finger, and \
+             then X and Y, `lift` or `cancel`."
         )
     })
 }

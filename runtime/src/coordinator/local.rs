@@ -32,7 +32,7 @@ impl Local {
     pub(super) fn new(config: &Config, stored: Stored) -> Self {
         let window = Window { size: config.settings.size, dpi_scale: 1.0 };
         let stored = Arc::new(stored);
-        let facts = MachineFacts { window, is_focused: true, shows_debug_overlay: false, stored };
+        let facts = MachineFacts { window, is_focused: true, stored, ..MachineFacts::default() };
         Self { facts, ..Self::default() }
     }
 
@@ -82,8 +82,9 @@ impl Local {
         mut ui: UiRouter<'_>,
     ) -> RoutedInput {
         let letterbox = Letterbox::fit(settings.size, self.facts.window.size);
-        let state =
-            self.devices.read(events, settings, (!is_pointer_locked).then_some(letterbox), &mut ui);
+        let state = self.devices.read(events, settings, letterbox, is_pointer_locked, &mut ui);
+        self.facts.uses_touch = self.devices.touches().is_in_use();
+        self.facts.held_touch_controls = self.devices.touches().held_controls();
         let ui = ui.into_events();
         RoutedInput { state: Arc::new(state), has_events: !events.is_empty() || !ui.is_empty(), ui }
     }
@@ -101,6 +102,8 @@ impl Local {
             window: state.window,
             is_focused: state.focused,
             shows_debug_overlay: state.debug_overlay,
+            uses_touch: state.devices.touches().is_in_use(),
+            held_touch_controls: state.devices.touches().held_controls(),
             stored: Arc::new(state.stored.clone()),
         };
     }

@@ -240,11 +240,13 @@ impl Coordinator {
         self.timeline.stack().iter().map(|scene| scene.status()).collect()
     }
 
-    /// Whether a click on the middle of this region, which is on screen, would get to it.
-    pub(crate) fn click_reaches(&self, region: &HitRegion) -> bool {
+    /// Whether a click or a finger on the middle of this region, which is on screen, would get to
+    /// it.
+    pub(crate) fn press_reaches(&self, region: &HitRegion, is_finger: bool) -> bool {
         let targets = self.timeline.stack().ui_targets();
-        let mut top_down = targets.iter().flat_map(|target| target.regions.iter().rev());
-        let hit = top_down.find(|it| it.rect.contains(region.rect.center()));
+        let top_down = targets.iter().flat_map(|target| target.regions.iter().rev());
+        let mut solid = top_down.filter(|it| is_finger || it.touch_control.is_none());
+        let hit = solid.find(|it| it.rect.contains(region.rect.center()));
         hit.is_some_and(|it| std::ptr::eq(it, region))
     }
 

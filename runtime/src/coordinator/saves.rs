@@ -68,7 +68,7 @@ impl Coordinator {
         let asked: Vec<_> = messages.iter().map(|(index, _)| *index).collect();
         let answers = self.send_all(messages).await.answers;
         let scenes = snapshot::scenes(&self.timeline, &asked, answers)?;
-        let game = snapshot::game(&self.timeline, &self.config, self.local.devices().held())?;
+        let game = snapshot::game(&self.timeline, &self.config, &self.local.devices().held())?;
         let pointer = self.local.devices().logical_pointer(self.letterbox());
         Ok(Snapshot { game, scenes, pointer, is_partial: self.timeline.is_only_partly_saved() })
     }

@@ -1,7 +1,7 @@
 //! The methods of [`Headless`] that queue input for the next frame.
 
 use glam::{UVec2, Vec2};
-use greenroom_protocol::{Button, InputEvent, PadAxis, Ticks, Window, check_amount};
+use greenroom_protocol::{Button, InputEvent, PadAxis, Ticks, TouchPhase, Window, check_amount};
 
 use super::{Headless, QueuedInput};
 use crate::error::Error;
@@ -33,6 +33,23 @@ impl Headless {
         self.queue(InputEvent::Motion(by));
     }
 
+    /// Puts a finger on this point of the screen, in logical pixels, or moves it there if it is
+    /// down. `finger` is any number that tells it from the test's other fingers.
+    pub fn put_finger(&mut self, finger: u32, point: Vec2) {
+        self.queued.push(QueuedInput::PutFinger(finger, point));
+    }
+
+    /// Lifts a finger. If it is not down, the next call that reaches the game fails.
+    pub fn lift_finger(&mut self, finger: u32) {
+        self.queued.push(QueuedInput::RemoveFinger(finger, TouchPhase::Ended));
+    }
+
+    /// Ends a finger's touch as the system does for one of its own gestures, so that it clicks no
+    /// widget.
+    pub fn cancel_finger(&mut self, finger: u32) {
+        self.queued.push(QueuedInput::RemoveFinger(finger, TouchPhase::Cancelled));
+    }
+
     /// Moves a gamepad's stick or trigger, which stays there. The dead zone applies to it.
     pub fn move_axis(&mut self, axis: PadAxis, to: f32) {
         self.queue(InputEvent::Axis(axis, to));
@@ -62,6 +79,12 @@ impl Headless {
         for input in self.queued.drain(..) {
             match input {
                 QueuedInput::PointAt(point) => session.point_at(point),
+                QueuedInput::PutFinger(finger, point) => {
+                    error = session.put_finger(finger, point).err().or(error);
+                }
+                QueuedInput::RemoveFinger(finger, phase) => {
+                    error = session.remove_finger(finger, phase).err().or(error);
+                }
                 QueuedInput::Stall(scene, seconds) => {
                     match check_amount("a stall's length", seconds) {
                         Ok(_) => session
@@ -69,17 +92,17 @@ impl Headless {
                             .executor_mut()
                             .tracker_mut()
                             .plan_stall(scene, Ticks::from_secs(seconds)),
-                        Err(message) => error = Some(message),
+                        Err(message) => error = Some(Error::invalid(message)),
                     }
                 }
                 QueuedInput::Event(InputEvent::Down(button))
                     if self.settings.unknown_action(&button).is_some() =>
                 {
-                    error = self.settings.unknown_action(&button);
+                    error = self.settings.unknown_action(&button).map(Error::invalid);
                 }
                 QueuedInput::Event(event) => session.events.push(event),
             }
         }
-        error.map_or(Ok(()), |message| Err(Error::invalid(message)))
+        error.map_or(Ok(()), Err)
     }
 }

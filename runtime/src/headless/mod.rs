@@ -11,7 +11,9 @@ mod sound;
 use std::{sync::Arc, time::Duration};
 
 use glam::Vec2;
-use greenroom_protocol::{Button, Facts, Fault, InputEvent, Settings, Target, Ticks, check_amount};
+use greenroom_protocol::{
+    Button, Facts, Fault, InputEvent, Settings, Target, Ticks, TouchPhase, check_amount,
+};
 use tokio::sync::OwnedMutexGuard;
 
 pub use self::drawn::Drawn;
@@ -58,6 +60,8 @@ pub struct Headless {
 enum QueuedInput {
     Event(InputEvent),
     PointAt(Vec2),
+    PutFinger(u32, Vec2),
+    RemoveFinger(u32, TouchPhase),
     Stall(Target, f32),
 }
 
@@ -117,6 +121,18 @@ impl Headless {
             Ok(())
         })
         .await
+    }
+
+    /// Taps the button with this label with a finger, and runs one frame. It may be an on-screen
+    /// [touch button](crate::View::touch_button).
+    pub async fn touch(&mut self, label: &str) -> Result<(), Error> {
+        let label = label.to_owned();
+        self.play(1, self.settings.step, move |session| session.touch(&label)).await
+    }
+
+    /// Taps this point of the screen, in logical pixels, with a finger, and runs one frame.
+    pub async fn touch_at(&mut self, point: Vec2) -> Result<(), Error> {
+        self.play(1, self.settings.step, move |session| session.touch_at(point)).await
     }
 
     /// The scene's next hook or frame counts as taking this many seconds of the frames' time, as if

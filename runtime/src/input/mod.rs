@@ -2,6 +2,7 @@
 
 mod axes;
 mod devices;
+mod touches;
 mod ui_router;
 
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! Deciding which scene's UI gets a click or a key, from the regions that the scenes last drew.
 
 use glam::Vec2;
-use greenroom_protocol::{Mouse, Rect, SceneId, UiEvent, draw::HitRegion};
+use greenroom_protocol::{Mouse, Rect, SceneId, TouchControl, UiEvent, draw::HitRegion};
 use serde::{Deserialize, Serialize};
 
 /// A scene that is drawn and gets input.
@@ -85,9 +85,31 @@ impl<'a> UiRouter<'a> {
         self.events.extend(self.top_down.iter().find(has_buttons).map(|target| (target.id, event)));
     }
 
+    /// The topmost region that a finger at this point would land on.
+    pub(super) fn region_under_finger(&self, at: Vec2) -> Option<&'a HitRegion> {
+        self.regions().find(|it| it.rect.contains(at)).filter(|_| self.screen.contains(at))
+    }
+
+    /// Finds an on-screen control again, wherever it has moved to: it is the nearest enabled one
+    /// that holds the same buttons. Returns None if it has gone, or its scene gets no input.
+    pub(super) fn find_touch_control(&self, old: &TouchControl) -> Option<&'a TouchControl> {
+        let enabled = self.regions().filter(|it| !it.disabled);
+        let controls = enabled.filter_map(|it| it.touch_control.as_deref());
+        let distance = |it: &TouchControl| it.bounds.center().distance_squared(old.bounds.center());
+        controls
+            .filter(|it| it.binding == old.binding)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// Every region, from the top down.
+    fn regions(&self) -> impl Iterator<Item = &'a HitRegion> {
+        self.top_down.iter().flat_map(|target| target.regions.iter().rev())
+    }
+
     fn under(&self, pointer: Option<Vec2>) -> Option<(SceneId, Vec2)> {
         let at = pointer.filter(|&pointer| self.screen.contains(pointer))?;
-        let is_hit = |target: &&UiTarget<'_>| target.regions.iter().any(|it| it.rect.contains(at));
+        let stops_pointer = |it: &HitRegion| it.touch_control.is_none() && it.rect.contains(at);
+        let is_hit = |target: &&UiTarget<'_>| target.regions.iter().any(stops_pointer);
         Some((self.top_down.iter().find(is_hit)?.id, at))
     }
 }

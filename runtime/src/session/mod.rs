@@ -15,8 +15,9 @@ mod rolling_replay;
 mod setup;
 mod verifier;
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use glam::Vec2;
 use greenroom_protocol::{InputEvent, Ticks};
 
 use self::{
@@ -47,6 +48,8 @@ pub(crate) struct Session {
     pub(crate) game: Coordinator,
     /// The input that waits for the next frame.
     pub(crate) events: Vec<InputEvent>,
+    /// The physical position of each finger that a test or a script has put down.
+    fingers: BTreeMap<u32, Vec2>,
     pub(crate) speaker: Speaker,
     /// Whether what scenes save as they exit is written. False if the game has only been replayed,
     /// or has failed to load, since such saves must not replace the player's own.
@@ -106,6 +109,7 @@ impl Session {
         let mut session = Self {
             game,
             events: Vec::new(),
+            fingers: BTreeMap::new(),
             speaker: options.speaker,
             writes_exit_saves: playback.is_none(),
             replay_progress: None,

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use greenroom_protocol::{Facts, SceneInfo, Window, store::Stored};
+use greenroom_protocol::{Facts, HeldTouchControl, SceneInfo, Window, store::Stored};
 
 use super::{
     game_state::GameState,
@@ -15,6 +15,8 @@ pub(crate) struct MachineFacts {
     pub(crate) window: Window,
     pub(crate) is_focused: bool,
     pub(crate) shows_debug_overlay: bool,
+    pub(crate) uses_touch: bool,
+    pub(crate) held_touch_controls: Vec<HeldTouchControl>,
     pub(crate) stored: Arc<Stored>,
 }
 
@@ -48,6 +50,8 @@ impl FactsCache {
                 window: machine.window,
                 focused: machine.is_focused,
                 debug_overlay: machine.shows_debug_overlay,
+                uses_touch: machine.uses_touch,
+                held_touch_controls: machine.held_touch_controls.clone(),
                 stored: machine.stored.clone(),
                 shared: state.shared.clone(),
                 assets: state.assets.clone(),
@@ -67,6 +71,8 @@ impl MachineFacts {
     fn matches(&self, facts: &Facts) -> bool {
         (self.window, self.is_focused) == (facts.window, facts.focused)
             && self.shows_debug_overlay == facts.debug_overlay
+            && self.uses_touch == facts.uses_touch
+            && self.held_touch_controls == facts.held_touch_controls
             && Arc::ptr_eq(&self.stored, &facts.stored)
     }
 }

@@ -1,9 +1,9 @@
-//! Translating winit's pointer and window events into greenroom's.
+//! Translating winit's pointer, touch and window events into greenroom's.
 
 use glam::{DVec2, UVec2, Vec2, vec2};
-use greenroom_protocol::{self as protocol, InputEvent, Mouse};
+use greenroom_protocol::{self as protocol, InputEvent, Mouse, TouchEvent, TouchPhase};
 use winit::{
-    event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent},
+    event::{self, ElementState, MouseButton, MouseScrollDelta, WindowEvent},
     window::Window,
 };
 
@@ -23,6 +23,7 @@ pub(super) fn translate(event: &WindowEvent, window: &Window) -> Option<InputEve
         WindowEvent::MouseWheel { delta, .. } => {
             InputEvent::Wheel(notches(*delta, window.scale_factor()))
         }
+        WindowEvent::Touch(it) => InputEvent::Touch(touch(it)),
         WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => size_event(window),
         WindowEvent::CloseRequested | WindowEvent::Destroyed => InputEvent::Close,
         _ => return None,
@@ -35,6 +36,17 @@ pub(super) fn size_event(window: &Window) -> InputEvent {
     let size = window.inner_size();
     let (size, dpi_scale) = (UVec2::new(size.width, size.height), window.scale_factor() as f32);
     InputEvent::Window(protocol::Window { size, dpi_scale })
+}
+
+fn touch(touch: &event::Touch) -> TouchEvent {
+    let phase = match touch.phase {
+        event::TouchPhase::Started => TouchPhase::Began,
+        event::TouchPhase::Moved => TouchPhase::Moved,
+        event::TouchPhase::Ended => TouchPhase::Ended,
+        event::TouchPhase::Cancelled => TouchPhase::Cancelled,
+    };
+    let position = DVec2::new(touch.location.x, touch.location.y).as_vec2();
+    TouchEvent { finger: touch.id, phase, position }
 }
 
 fn mouse(button: MouseButton) -> Option<Mouse> {

@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use greenroom_protocol::{Button, Edges, InputState, PadAxis, Settings};
+use greenroom_protocol::{Button, Edges, InputState, PadAxis, Settings, Touch};
 
 use crate::outbox::Outbox;
 
-/// Keyboard, mouse, gamepad and named actions. For a scene that gets no input, nothing is held.
+/// Keyboard, mouse, gamepad, touch and named actions. For a scene that gets no input, nothing is
+/// held.
 ///
 /// Inside `fixed_update`, exactly one step sees each press and release, however many steps its
 /// frame has.
@@ -90,6 +91,12 @@ impl Input {
         self.frame.as_ref()?.pointer
     }
 
+    /// The fingers on the screen, in the order that they went down. A finger that goes down and
+    /// lifts between two frames is listed for one frame.
+    pub fn touches(&self) -> &[Touch] {
+        self.frame.as_ref().map_or(&[], |frame| &frame.touches)
+    }
+
     /// How far the mouse moved in this frame, in the device's units. It works under pointer lock.
     pub fn motion(&self) -> Vec2 {
         self.frame.as_ref().map_or(Vec2::ZERO, |frame| frame.motion)
@@ -102,10 +109,15 @@ impl Input {
 
     #[track_caller]
     fn is_in(&self, button: Button, buttons: Option<&Vec<Button>>) -> bool {
-        if let Some(message) = self.settings.unknown_action(&button) {
+        if let Some(message) = self.unknown_action(&button) {
             self.outbox.misuse(message);
         }
         buttons.is_some_and(|buttons| buttons.contains(&button))
+    }
+
+    /// If the button is an action that the game has not declared, a message that says so.
+    pub(crate) fn unknown_action(&self, button: &Button) -> Option<String> {
+        self.settings.unknown_action(button)
     }
 
     fn edges(&self) -> Option<&Edges> {

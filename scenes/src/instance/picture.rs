@@ -63,6 +63,7 @@ impl Dispatcher<'_> {
     /// changes no state, though it reports what it cannot draw and asks for missing assets.
     fn paint_view(&self, view: &LaidOutView, picture: &mut Picture) {
         paint_world(&self.cx.draw_context(), view.backdrop, &view.shapes, picture);
-        paint_widgets(self.ui.layout(), view.highlights, picture, &self.cx.outbox);
+        let held = &self.cx.game.runtime.facts.held_touch_controls;
+        paint_widgets(self.ui.layout(), view.highlights, held, picture, &self.cx.outbox);
     }
 }

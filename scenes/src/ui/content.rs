@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 use greenroom_protocol::{
-    Rect,
+    Rect, TouchBinding,
     draw::{Bitmap, TextLayout},
 };
 
@@ -16,6 +16,8 @@ const SWITCH_SIZE: Vec2 = vec2(2.2, 1.2);
 const TRACK_SIZE: Vec2 = vec2(8.0, 1.2);
 const BAR_SIZE: Vec2 = vec2(10.0, 0.6);
 const LABEL_GAP: f32 = 1.0;
+const TOUCH_BUTTON_SIDE: f32 = 4.0;
+const TOUCH_STICK_SIDE: f32 = 8.0;
 
 #[derive(PartialEq)]
 pub(super) enum Content {
@@ -61,20 +63,26 @@ impl Content {
                 let shown = if let Self::Image(_, source) = self { Some(*source) } else { None };
                 image_size(node, image.source.or(shown).map_or(Vec2::ZERO, Rect::size))
             }
+            Kind::Touch(binding) => touch_control_size(binding) * em,
             _ => Vec2::ZERO,
         };
         let (Self::Label(typeface), Some(label)) = (self, &node.label) else {
             return (None, part.ceil() + padding);
         };
-        let beside =
-            if part.x > 0.0 && !label.is_empty() { part.x + LABEL_GAP * em } else { part.x };
+        // A touch button's label lies on its part, and any other label beside it.
+        let beside = match node.kind {
+            Kind::Touch(_) => 0.0,
+            _ if part.x > 0.0 && !label.is_empty() => part.x + LABEL_GAP * em,
+            _ => part.x,
+        };
         // The extra 0.01 stops a rounding error from wrapping a label that was given exactly the
         // width that it asked for.
         let ems =
             (max_width - padding.x - beside.ceil() + 0.01).max(0.0) / em.max(f32::MIN_POSITIVE);
         let layout = typeface.lay_out(label, align, ems, &cx.outbox);
         let text = layout.extent * em;
-        (Some(layout), vec2(text.x.ceil() + beside.ceil(), text.y.max(part.y).ceil()) + padding)
+        let size = vec2(text.x.ceil() + beside.ceil(), text.y).max(part).ceil();
+        (Some(layout), size + padding)
     }
 }
 
@@ -93,6 +101,15 @@ pub(super) fn track_rect(node: &Node, rect: Rect, label_width: f32) -> Rect {
         _ => SWITCH_SIZE * em,
     };
     Rect::around(vec2(inner.max.x - size.x / 2.0, inner.center().y), size)
+}
+
+/// The size of an on-screen control in ems. A stick is long on each axis that it moves along.
+fn touch_control_size(binding: &TouchBinding) -> Vec2 {
+    let side = |is_long| if is_long { TOUCH_STICK_SIDE } else { TOUCH_BUTTON_SIDE };
+    match binding {
+        TouchBinding::Button(_) => Vec2::splat(TOUCH_BUTTON_SIDE),
+        TouchBinding::Stick { x, y } => vec2(side(x.is_some()), side(y.is_some())),
+    }
 }
 
 /// An image's size. If only its width or its height was given, the other keeps the proportions.

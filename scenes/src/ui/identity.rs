@@ -30,7 +30,12 @@ impl ControlId {
             Kind::Button => ControlKind::Button,
             Kind::Toggle(_) => ControlKind::Toggle,
             Kind::Slider(_) => ControlKind::Slider,
-            Kind::Column | Kind::Row | Kind::Text | Kind::Progress(_) | Kind::Image(_) => {
+            Kind::Column
+            | Kind::Row
+            | Kind::Text
+            | Kind::Progress(_)
+            | Kind::Image(_)
+            | Kind::Touch(_) => {
                 return None;
             }
         };

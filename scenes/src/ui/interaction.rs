@@ -197,7 +197,9 @@ impl Ui {
     fn control_at(&self, pointer: Option<Vec2>) -> Option<usize> {
         let pointer = pointer?;
         let solid = |(node, placed): (&Node, &PlacedWidget)| {
-            node.style.background.is_some() && placed.rect.contains(pointer)
+            node.style.background.is_some()
+                && node.touch_binding().is_none()
+                && placed.rect.contains(pointer)
         };
         let top = self.layout.nodes.iter().zip(&self.layout.placed).rposition(solid)?;
         self.controls.iter().position(|it| it.node == top && !self.layout.nodes[top].style.disabled)

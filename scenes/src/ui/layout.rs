@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 use greenroom_protocol::{
-    Rect,
+    Rect, TouchControl,
     draw::{HitRegion, TextLayout},
 };
 use taffy::{
@@ -49,7 +49,11 @@ impl Layout {
         let widgets = self.nodes.iter().zip(&self.placed);
         for (node, placed) in widgets.filter(|(node, _)| node.style.background.is_some()) {
             let (takes_keys, disabled) = (node.takes_focus(), node.style.disabled);
-            let mut label = node.label.clone().filter(|_| node.is_control());
+            let touch_control = node.touch_binding().map(|binding| {
+                Box::new(TouchControl { binding: binding.clone(), bounds: placed.rect })
+            });
+            let mut label =
+                node.label.clone().filter(|_| node.is_control() || touch_control.is_some());
             // A slider's label goes on the region of its track, so that a click that is aimed by
             // label lands where it moves the slider.
             let track = matches!(node.kind, Kind::Slider(_)).then(|| HitRegion {
@@ -57,8 +61,15 @@ impl Layout {
                 label: label.take(),
                 takes_keys,
                 disabled,
+                touch_control: None,
             });
-            regions.push(HitRegion { rect: placed.rect, label, takes_keys, disabled });
+            regions.push(HitRegion {
+                rect: placed.rect,
+                label,
+                takes_keys,
+                disabled,
+                touch_control,
+            });
             regions.extend(track);
         }
     }

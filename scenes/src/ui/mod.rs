@@ -11,6 +11,7 @@ mod node;
 mod paint;
 mod slider;
 mod state;
+mod touch_controls;
 mod view;
 mod widget;
 

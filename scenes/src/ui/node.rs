@@ -1,5 +1,5 @@
 use glam::{Vec2, vec2};
-use greenroom_protocol::{Color, Rect, Theme, draw::Filter};
+use greenroom_protocol::{Color, Rect, Theme, TouchBinding, draw::Filter};
 
 use super::slider::Slider;
 use crate::{
@@ -56,6 +56,8 @@ pub(super) enum Kind {
     /// The fraction that is filled, from 0 to 1.
     Progress(f32),
     Image(Image),
+    /// An on-screen stick or button.
+    Touch(Box<TouchBinding>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -137,6 +139,14 @@ impl Style {
             },
             Kind::Progress(_) => Self { radius: clamp_length(theme.control_radius), ..plain },
             Kind::Image(_) => Self { color: Color::WHITE, ..plain },
+            // It is round, and translucent because it lies over the game.
+            Kind::Touch(_) => Self {
+                background: Some(theme.control.alpha(theme.control.a * 0.4)),
+                border: Some(theme.text.alpha(theme.text.a * 0.4)),
+                radius: MAX_LENGTH,
+                padding: clamp_length(theme.control_padding) / 2.0,
+                ..plain
+            },
         }
     }
 
@@ -152,9 +162,14 @@ impl Style {
 }
 
 impl Node {
-    /// Whether the player operates it.
+    /// Whether it is a button, a toggle or a slider, which the pointer and the focus operate.
     pub(super) fn is_control(&self) -> bool {
         matches!(self.kind, Kind::Button | Kind::Toggle(_) | Kind::Slider(_))
+    }
+
+    /// What it holds down, if it is an on-screen stick or button.
+    pub(super) fn touch_binding(&self) -> Option<&TouchBinding> {
+        if let Kind::Touch(binding) = &self.kind { Some(binding) } else { None }
     }
 
     pub(super) fn takes_focus(&self) -> bool {

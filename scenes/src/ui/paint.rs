@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::{
-    Color, Rect,
+    Color, HeldTouchControl, Rect, TouchBinding,
     draw::{Figure, Item, Paint, Picture, TextureRegion},
 };
 
@@ -20,14 +20,20 @@ const DISABLED_OPACITY: f32 = 0.4;
 pub(crate) fn paint_widgets(
     layout: &Layout,
     highlights: Highlights,
+    held_touch_controls: &[HeldTouchControl],
     picture: &mut Picture,
     outbox: &Outbox,
 ) {
     for (index, (node, placed)) in layout.nodes.iter().zip(&layout.placed).enumerate() {
+        let is_this = |HeldTouchControl { control, .. }: &&HeldTouchControl| {
+            node.touch_binding() == Some(&control.binding)
+                && placed.rect.contains(control.bounds.center())
+        };
         let state = WidgetState {
             focused: highlights.focused == Some(index),
             hovered: highlights.hovered == Some(index),
             pressed: highlights.pressed == Some(index),
+            tilt: held_touch_controls.iter().find(is_this).map(|held| held.tilt),
         };
         WidgetPainter { node, placed, state, picture, outbox }.paint(&layout.contents[index]);
     }
@@ -39,6 +45,8 @@ struct WidgetState {
     focused: bool,
     hovered: bool,
     pressed: bool,
+    /// Set if it is an on-screen control that a finger holds: how far a stick is pushed.
+    tilt: Option<Vec2>,
 }
 
 /// Paints one widget.
@@ -53,7 +61,9 @@ struct WidgetPainter<'a> {
 impl WidgetPainter<'_> {
     fn paint(mut self, content: &Content) {
         let (node, inner) = (self.node, self.node.inner(self.placed.rect));
-        if let Some(background) = node.style.background {
+        if let Some((binding, background)) = node.touch_binding().zip(node.style.background) {
+            self.touch_control(binding, background);
+        } else if let Some(background) = node.style.background {
             self.background(background);
         }
         self.label(inner);
@@ -87,6 +97,24 @@ impl WidgetPainter<'_> {
             self.rect(rect, style.radius, style.accent, Some(2.0));
         } else if let Some(border) = style.border {
             self.rect(rect, style.radius, border, Some(1.0));
+        }
+    }
+
+    fn touch_control(&mut self, binding: &TouchBinding, background: Color) {
+        let (style, rect, tilt) = (&self.node.style, self.placed.rect, self.state.tilt);
+        let half = rect.size() / 2.0;
+        let radius = style.radius.min(half.min_element());
+        let lit = style.accent.alpha(style.accent.a * 0.55);
+        let is_button = matches!(binding, TouchBinding::Button(_));
+        self.rect(rect, radius, if is_button && tilt.is_some() { lit } else { background }, None);
+        if let Some(edge) = tilt.map(|_| style.accent).or(style.border) {
+            self.rect(rect, radius, edge, Some(2.0));
+        }
+        if !is_button {
+            let knob = (half.max_element() * 0.4).min(half.min_element() * 0.8);
+            let center = rect.center() + tilt.unwrap_or_default() * (half - knob);
+            let color = if tilt.is_some() { lit } else { style.color.alpha(style.color.a * 0.3) };
+            self.rect(Rect::around(center, Vec2::splat(2.0 * knob)), knob, color, None);
         }
     }
 

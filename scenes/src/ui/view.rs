@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, marker::PhantomData, sync::Arc};
 
-use greenroom_protocol::{Color, Theme, draw::Filter};
+use greenroom_protocol::{Color, Theme, TouchBinding, draw::Filter};
 
 use super::{
     Anchor, Widget,
@@ -43,6 +43,7 @@ use crate::{
 pub struct View<S> {
     pub(super) declared: Declared,
     pub(super) outbox: Outbox,
+    pub(super) has_touch_controls: bool,
     theme: Arc<Theme>,
     /// The index of the container that is being filled.
     open_container: Option<usize>,
@@ -63,6 +64,30 @@ pub(crate) struct Declared {
 pub(crate) struct DeclaredWidgets {
     pub(super) nodes: Vec<Node>,
     pub(super) controls: Vec<Control>,
+}
+
+impl DeclaredWidgets {
+    /// Removes the on-screen sticks and buttons, and each container that held nothing else.
+    fn remove_touch_controls(&mut self) {
+        // A leaf is None until it is visited. A container is Some(true) while all of its children
+        // that have been visited are removed.
+        let mut is_removed = vec![None; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            let goes = *is_removed[index].get_or_insert(node.touch_binding().is_some());
+            if let Some(parent) = node.parent() {
+                *is_removed[parent].get_or_insert(true) &= goes;
+            }
+        }
+        let mut new_indices = Vec::with_capacity(self.nodes.len());
+        for (mut node, is_removed) in std::mem::take(&mut self.nodes).into_iter().zip(is_removed) {
+            new_indices.push(self.nodes.len());
+            if let Place::Inside(parent) = &mut node.place {
+                *parent = new_indices[*parent];
+            }
+            self.nodes.extend((is_removed != Some(true)).then_some(node));
+        }
+        self.controls.iter_mut().for_each(|control| control.node = new_indices[control.node]);
+    }
 }
 
 impl<S: 'static> View<S> {
@@ -140,6 +165,7 @@ impl<S: 'static> View<S> {
         let mut collecting = Self {
             declared: Declared::default(),
             outbox: cx.outbox.clone(),
+            has_touch_controls: false,
             theme: cx.theme.clone(),
             open_container: None,
             implicit_column: None,
@@ -154,7 +180,26 @@ impl<S: 'static> View<S> {
             nodes[index].style.disabled |= inherited;
         }
         collecting.check_ids();
+        if collecting.has_touch_controls {
+            // Hidden controls are checked too, so that a mistake shows without a touch screen.
+            collecting.check_touch_actions(cx);
+            if !cx.game.uses_touch() {
+                collecting.declared.widgets.remove_touch_controls();
+            }
+        }
         collecting.declared
+    }
+
+    fn check_touch_actions(&self, cx: &Cx) {
+        for node in &self.declared.widgets.nodes {
+            let buttons = node.touch_binding().into_iter().flat_map(TouchBinding::buttons);
+            for message in buttons.filter_map(|button| cx.input.unknown_action(button)) {
+                let which = node.label.as_ref().map_or("a touch stick".into(), |label| {
+                    format!("the touch button \"{label}\"")
+                });
+                self.outbox.misuse(format!("{which} cannot work: {message}"));
+            }
+        }
     }
 
     fn check_ids(&self) {

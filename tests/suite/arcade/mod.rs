@@ -9,6 +9,7 @@ mod rally;
 mod random_keys;
 mod rocks;
 mod short_examples;
+mod touch;
 
 use greenroom::prelude::*;
 use greenroom_examples::{GameOver, arcade};

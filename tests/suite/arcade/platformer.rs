@@ -6,7 +6,7 @@ use greenroom_examples::{Bag, Hazard, Hero, Lift, Pickup, Platformer, Terrain, a
 use super::{hold, play_to_the_end, positions, shows, start};
 use crate::support::{Outcome, assert_near};
 
-const BY_THE_OWL: Vec2 = vec2(1520.0, 410.0);
+pub(super) const BY_THE_OWL: Vec2 = vec2(1520.0, 410.0);
 const BEFORE_THE_FIRST_GAP: Vec2 = vec2(1190.0, 410.0);
 const OVER_THE_WATER: Vec2 = vec2(1250.0, 480.0);
 
@@ -24,7 +24,7 @@ async fn hero(game: &mut Headless) -> Result<Vec2, Error> {
     Ok(positions::<Platformer, Hero>(game).await?[0])
 }
 
-async fn teleport_hero(game: &mut Headless, at: Vec2) -> Outcome {
+pub(super) async fn teleport_hero(game: &mut Headless, at: Vec2) -> Outcome {
     game.with(move |_: &mut Platformer, cx| {
         let hero = cx.world.single::<Hero>().unwrap();
         cx.world.get_mut::<Transform>(hero).unwrap().pos = at;
@@ -46,8 +46,8 @@ async fn jump_height(game: &mut Headless, presses: &[u32]) -> Result<f32, Error>
     Ok(height)
 }
 
-/// The bot's decision: the direction in which to run, and whether to hold Space.
-fn choose_input(cx: &Cx) -> Option<(f32, bool)> {
+/// The bot's decision: the direction in which to run, and whether to hold the jump button.
+pub(super) fn choose_input(cx: &Cx) -> Option<(f32, bool)> {
     let (me, (_, at, body)) = cx.world.iter::<(&Hero, &Transform, &Body)>().next()?;
     let mut pickups = cx.world.iter::<(&Pickup, &Transform)>().map(|(_, it)| it);
     let to_key = pickups.find(|it| *it.0 == Pickup::Key).map(|it| it.1.pos.x - at.pos.x);
@@ -66,7 +66,7 @@ fn choose_input(cx: &Cx) -> Option<(f32, bool)> {
     let jumps = hazards.any(|(_, (_, hazard))| danger.contains(hazard.pos))
         || Terrain::is_solid(cx, ahead(40.0))
         || to_key.is_some_and(|distance| distance.abs() < 70.0);
-    Some((direction, jumps && !cx.input.is_down(Key::Space)))
+    Some((direction, jumps && !cx.input.is_down("fire")))
 }
 
 async fn play_as_bot(game: &mut Headless) -> Outcome {

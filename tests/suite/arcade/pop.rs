@@ -4,7 +4,7 @@ use greenroom_examples::{Pop, PopBall};
 use super::{hold, play_to_the_end, positions, start};
 use crate::support::Outcome;
 
-async fn ball_in_view(game: &mut Headless) -> Result<Option<Vec2>, Error> {
+pub(super) async fn ball_in_view(game: &mut Headless) -> Result<Option<Vec2>, Error> {
     let view = Rect::new(0.0, 100.0, 960.0, 400.0);
     Ok(positions::<Pop, PopBall>(game).await?.into_iter().find(|&ball| view.contains(ball)))
 }

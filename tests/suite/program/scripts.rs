@@ -44,10 +44,24 @@ async fn a_bad_line_is_named_with_its_number() {
         ("soon tap Up", "soon"),
         ("0 tap Up", "\"0\""),
         ("9 click Nothing", "Nothing"),
+        ("9 touch Nothing", "Nothing"),
+        ("9 finger thumb 5 5", "whole number"),
+        ("9 finger 1 raise", "`lift` or `cancel`"),
+        ("9 finger 1 lift", "finger 1 is not on the screen"),
     ] {
         let script = format!("# A comment counts as a line.\r\n\r\n1 tap Up\r\n{line}\r\n");
         Run::scripted(COMMAND, script).assert_failed(1, &["keys.txt", "line 4", named]);
     }
+}
+
+#[tokio::test]
+async fn a_script_touches_and_holds_fingers() {
+    let pausing = "1 touch 480 270\n2 finger 4 908 110\n3 finger 4 LIFT\n";
+    assert_eq!(report(pausing)["stack"][1]["name"], "pause");
+    let left = report(format!("{pausing}4 touch Quit to title\n"));
+    assert_eq!(left["stack"][0]["name"], "title");
+    let cancelled = report(format!("{pausing}4 finger 0 480 190\n5 finger 0 cancel\n"));
+    assert_eq!(cancelled["stack"].as_array().unwrap().len(), 2);
 }
 
 #[tokio::test]

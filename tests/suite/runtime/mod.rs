@@ -23,5 +23,7 @@ mod stack_model;
 mod stack_requests;
 mod start_by_name;
 mod state_hash;
+mod touch;
+mod touch_controls;
 mod ui;
 mod workers;

@@ -65,6 +65,12 @@ impl GameControl {
         self.runtime.facts().focused
     }
 
+    /// Whether the player is playing by touch: true from a touch of the screen until a key or a
+    /// gamepad's button is pressed. On-screen sticks and buttons are shown only while it is true.
+    pub fn uses_touch(&self) -> bool {
+        self.runtime.facts().uses_touch
+    }
+
     /// Hides the pointer and holds it in the window, for play by `cx.input.motion()`.
     ///
     /// Meanwhile there is no pointer position, so UI and entities are not hovered or clicked.
