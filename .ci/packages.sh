@@ -32,3 +32,21 @@ need() {
     exit 1
   fi
 }
+
+# Puts a Rust with the wasm target, and wasm-opt, on the PATH. What rustup and the system cannot give
+# comes from conda-forge, into target/, if micromamba is there.
+need_wasm() {
+  local target=wasm32-unknown-unknown packages=(binaryen) tools
+  has_target() { [ -d "$(rustc --print target-libdir --target $target)" ]; }
+  tools=$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../target/web-tools
+  if [ ! -x "$tools/bin/rustc" ] && ! has_target && ! rustup target add $target 2>/dev/null; then
+    packages+=(rust=1.96.0 rust-std-$target=1.96.0)
+  elif [ -x "$tools/bin/wasm-opt" ] || command -v wasm-opt >/dev/null; then
+    packages=()
+  fi
+  if [ "${#packages[@]}" -gt 0 ] && command -v micromamba >/dev/null; then
+    echo "Installing from conda-forge: ${packages[*]}"
+    micromamba create --yes --quiet --prefix "$tools" --channel conda-forge "${packages[@]}"
+  fi
+  PATH=$tools/bin:$PATH
+}

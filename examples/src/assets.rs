@@ -1,15 +1,28 @@
-//! The arcade's images and sounds. They are embedded, so that the program runs from any folder.
+//! The arcade's images and sounds.
 
 use greenroom::prelude::*;
 
-/// Declares a constant for each file's path, and a function `embed` that embeds the files in the
-/// game and loads them before the first scene.
+/// Has a game load this file before its first scene. With the `embed` feature the file is also put
+/// into the program, which then runs from any folder.
+macro_rules! preload {
+    ($game:expr, $kind:ident, $path:expr) => {{
+        let game = $game.preload::<$kind>($path);
+        #[cfg(feature = "embed")]
+        let game = game
+            .embed($path, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $path)));
+        game
+    }};
+}
+pub(crate) use preload;
+
+/// Declares a constant for each file's path, and a function `preload_all` for them.
 macro_rules! files {
     ($($name:ident: $kind:ident = $path:literal;)*) => {
         $(pub(crate) const $name: &str = $path;)*
 
-        pub(crate) fn embed(game: Game) -> Game {
-            game$(.embed($path, include_bytes!(concat!("../assets/", $path))).preload::<$kind>($path))*
+        pub(crate) fn preload_all(mut game: Game) -> Game {
+            $(game = preload!(game, $kind, $path);)*
+            game
         }
     };
 }

@@ -31,7 +31,7 @@ pub use self::{
 
 /// The arcade, ready to start at [`Title`] or at one of its games.
 pub fn arcade() -> Game {
-    let game = controls::bind(assets::embed(Game::new("greenroom arcade")))
+    let game = controls::bind(assets::preload_all(Game::new("greenroom arcade")))
         .backdrop(look::NIGHT)
         .standard_flags()
         .shared(Difficulty::default())

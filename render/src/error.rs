@@ -21,6 +21,12 @@ pub enum RenderError {
          Ubuntu: `apt install libvulkan1 mesa-vulkan-drivers`."
     )]
     NoAdapterOnWayland(String),
+    /// The browser gave neither a WebGPU nor a WebGL2 context that works.
+    #[error(
+        "cannot draw: this browser has no WebGL2, or it does not work ({0}).\n\
+         Turn on hardware acceleration in the browser's settings, or use another browser."
+    )]
+    NoWebGl(String),
     /// The window cannot be drawn to.
     #[error(
         "cannot draw to the window: {0}.\n\

@@ -23,6 +23,8 @@ mod viewport;
 
 pub use error::RenderError;
 pub use image::Image;
+#[cfg(target_family = "wasm")]
+pub use present::canvas::CanvasPresenter;
 pub use present::frame_callback::FrameCallback;
 pub use present::offscreen::Offscreen;
 pub use present::presenter::RenderEvent;

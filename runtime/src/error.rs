@@ -74,7 +74,7 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-#[cfg(feature = "render")]
+#[cfg(any(feature = "window", all(feature = "render", not(target_family = "wasm"))))]
 pub(crate) fn graphics(error: greenroom_render::RenderError) -> Error {
     Error::new(ErrorKind::Graphics, error)
 }

@@ -1,13 +1,13 @@
 //! `Game::run`: applying the flags to a game, and playing it in a window or without one.
 
-use std::{path::Path, process::ExitCode, sync::Arc};
+use std::process::ExitCode;
 
 use greenroom_scenes::ReadyScene;
 
 use crate::{
     cli::{Flags, Run},
     error::Error,
-    platform::{self, FolderStorage, Storage},
+    platform::{self, IS_BROWSER, SaveLocation},
     profiling::Profiling,
     session::Setup,
     sound::Speaker,
@@ -25,29 +25,28 @@ pub(crate) struct Launch {
 /// Plays the game, and returns its exit code: 2 for a bad flag, and 1 for any other failure.
 pub(crate) fn run(launch: Launch, setup: Result<Setup, Error>) -> ExitCode {
     let names = launch.entry_points.iter().map(|scene| scene.scene_type.name).collect();
-    let flags =
-        if launch.reads_flags { Flags::from_command_line(names) } else { Ok(Flags::default()) };
-    let flags = match flags {
-        Ok(flags) => flags,
-        Err(usage) => {
-            usage.print().ok();
-            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+    let flags = if launch.reads_flags { Flags::read(names) } else { Ok(Flags::default()) };
+    platform::run_main(async {
+        match (flags, setup) {
+            (Err(usage), _) => {
+                let print =
+                    if usage.use_stderr() { platform::print_failure } else { platform::print };
+                print(format_args!("{}", usage.to_string().trim_end()));
+                if usage.use_stderr() { 2 } else { 0 }
+            }
+            (_, Err(error)) => exit_code(Err(error)),
+            (Ok(flags), Ok(setup)) => exit_code(run_with(flags, launch, setup).await),
         }
-    };
-    exit_code(setup.and_then(|setup| run_with(flags, launch, setup)))
+    })
 }
 
-fn exit_code(result: Result<(), Error>) -> ExitCode {
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            platform::print_error(format_args!("error: {error}"));
-            ExitCode::FAILURE
-        }
-    }
+fn exit_code(result: Result<(), Error>) -> u8 {
+    let failure =
+        result.inspect_err(|error| platform::print_failure(format_args!("error: {error}")));
+    failure.is_err().into()
 }
 
-fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error> {
+async fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error> {
     let Setup { start, options } = &mut setup;
     let config = &mut start.config;
     config.prints_warnings = true;
@@ -69,42 +68,35 @@ fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error>
     options.verifies_saves |= flags.verify_saves;
     options.record = flags.record.clone().or(options.record.take());
     options.replay = flags.replay.clone().or(options.replay.take());
-    let game = &start.config.format.game;
-    options.protects_players_saves =
-        flags.save_dir.is_none() && (flags.headless || flags.script.is_some());
-    options.storage = Some(storage(flags.save_dir.as_deref(), options.storage.take(), game));
+    // Anyone can send a player a link, so in a browser `save` is not the player's own doing either.
+    let is_scripted =
+        flags.headless || flags.script.is_some() || IS_BROWSER && flags.save.is_some();
+    options.protects_players_saves = is_scripted && flags.save_dir.is_none();
+    if flags.save_dir.is_some() || options.saves.is_none() {
+        let game = escape_file_name(&start.config.format.game).ok();
+        options.saves = Some(SaveLocation::of_game(game.as_deref(), flags.save_dir.as_deref()));
+    }
 
     let shutdown = options.shutdown.clone();
     platform::on_interrupt(move || shutdown.request());
-    let run = Run::prepare(&flags, setup)?;
+    let run = Run::prepare(&flags, setup).await?;
     let profiling = Profiling::start(flags.trace.as_deref(), flags.profile)?;
     let on_forced_exit = |result: Result<(), Error>| {
         exit_code(result.and(profiling.finish()));
     };
-    let result =
-        if flags.headless { run.without_window() } else { in_window(run, &on_forced_exit) };
+    let result = if flags.headless {
+        run.without_window().await
+    } else {
+        in_window(run, &on_forced_exit).await
+    };
     result.and(profiling.finish())
-}
-
-/// Chooses where saves go: the `--save-dir` folder, else the game's own storage, else the
-/// platform's data folder.
-fn storage(flag: Option<&Path>, chosen: Option<Arc<dyn Storage>>, game: &str) -> Arc<dyn Storage> {
-    match (flag, chosen) {
-        (Some(folder), _) => Arc::new(FolderStorage::new(folder)),
-        (None, Some(chosen)) => chosen,
-        (None, None) => {
-            let default =
-                escape_file_name(game).ok().and_then(|it| FolderStorage::in_data_folder(&it));
-            Arc::new(default.unwrap_or_else(|| FolderStorage::new("saves")))
-        }
-    }
 }
 
 #[cfg(feature = "window")]
 use crate::window::play_in_window as in_window;
 
 #[cfg(not(feature = "window"))]
-fn in_window(_: Run, _: &dyn Fn(Result<(), Error>)) -> Result<(), Error> {
+async fn in_window(_: Run, _: &dyn Fn(Result<(), Error>)) -> Result<(), Error> {
     let message =
         "this build has no window. Turn on greenroom's `window` feature, or run it headless.";
     Err(Error::new(crate::ErrorKind::Graphics, message))

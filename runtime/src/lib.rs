@@ -45,6 +45,7 @@ mod session;
 mod shutdown;
 mod sound;
 mod store;
+mod tasks;
 mod text;
 mod timeline;
 #[cfg(feature = "window")]
@@ -70,6 +71,7 @@ pub use greenroom_scenes::api::*;
 pub use headless::{Drawn, Headless};
 pub use platform::{AssetSource, FolderStorage, MemoryStorage, Storage};
 pub use profiling::profiling_layer;
+pub use tasks::sleep;
 
 /// What most games need: `use greenroom::prelude::*;`.
 pub mod prelude {

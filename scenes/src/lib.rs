@@ -36,6 +36,7 @@ mod world;
 pub mod api {
     pub use hecs::{Entity, Query, QueryShared, With, Without};
 
+    pub use crate::util::math;
     pub use crate::{
         assets::{AssetLoaded, AssetState, Assets, Bytes, Font, Handle, JsonFile, Sound, Texture},
         camera::Camera,
@@ -68,4 +69,4 @@ pub use outbox::name_of_scene;
 pub use scene::{
     PanicAction, PanicRule, Plugins, ReadyScene, SceneType, SceneTypes, SerializedScene,
 };
-pub use util::catch_panic;
+pub use util::{catch_panic, fault_of_fatal_panic};

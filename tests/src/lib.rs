@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     readme "README.md"
     shipping "docs/shipping.md"
+    web "docs/web.md"
     scenes "docs/scenes.md"
     input "docs/input.md"
     time "docs/time.md"

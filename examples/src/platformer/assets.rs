@@ -1,6 +1,8 @@
-//! The platformer's embedded images and sounds, and helpers that use them.
+//! The platformer's images and sounds, and helpers that use them.
 
 use greenroom::prelude::*;
+
+use crate::assets::preload;
 
 /// The width and height on the screen of one pixel of the art.
 pub(super) const ZOOM: f32 = 3.0;
@@ -10,25 +12,15 @@ pub(super) const TILE: f32 = CELL * ZOOM;
 pub(super) const CREAM: Color = Color::hex(0xfff4e0);
 pub(super) const INK: Color = Color::hex(0x2b1b3d);
 
-macro_rules! files {
-    ($($name:literal),*) => {
-        [$((
-            concat!("platformer/", $name),
-            include_bytes!(concat!("../../assets/platformer/", $name)).as_slice(),
-        )),*]
-    };
-}
-
-pub(super) fn embed(mut game: Game) -> Game {
-    let meadow = files!("meadow-layers.png", "meadow-props.png", "meadow-tiles.png");
-    let night = files!("night-layers.png", "night-props.png", "night-tiles.png");
-    for (path, bytes) in files!("sprites.png").into_iter().chain(meadow).chain(night) {
-        game = game.embed(path, bytes).preload::<Texture>(path);
+pub(super) fn preload_all(mut game: Game) -> Game {
+    macro_rules! files {
+        ($kind:ident: $($name:literal),*) => {
+            $(game = preload!(game, $kind, concat!("platformer/", $name));)*
+        };
     }
-    let sounds = files!("chime.wav", "coin.wav", "hurt.wav", "jump.wav", "stomp.wav", "tune.ogg");
-    for (path, bytes) in sounds {
-        game = game.embed(path, bytes).preload::<Sound>(path);
-    }
+    files!(Texture: "sprites.png", "meadow-layers.png", "meadow-props.png", "meadow-tiles.png");
+    files!(Texture: "night-layers.png", "night-props.png", "night-tiles.png");
+    files!(Sound: "chime.wav", "coin.wav", "hurt.wav", "jump.wav", "stomp.wav", "tune.ogg");
     game
 }
 

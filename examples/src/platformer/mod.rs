@@ -61,7 +61,7 @@ struct LevelDone;
 
 /// Adds the platformer to the arcade, with its files and its other scenes.
 pub(crate) fn add_to(game: Game) -> Game {
-    let game = assets::embed(game).shared(Bag::default());
+    let game = assets::preload_all(game).shared(Bag::default());
     game.entry_point(Platformer::default()).scene::<Inventory>().scene::<Dialog>()
 }
 

@@ -34,14 +34,19 @@ impl Gpu {
         instance: &wgpu::Instance,
         compatible_surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self, RenderError> {
-        let adapter = best_adapter(instance, compatible_surface)?;
+        pollster::block_on(Self::on_adapter(best_adapter(instance, compatible_surface)?))
+    }
+
+    pub(crate) async fn on_adapter(adapter: wgpu::Adapter) -> Result<Self, RenderError> {
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: wgpu::Limits::downlevel_webgl2_defaults()
                 .using_resolution(adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
             .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         let info = adapter.get_info();
         tracing::debug!(adapter = info.name, backend = %info.backend, "opened the graphics device");

@@ -11,7 +11,7 @@ use crate::renderer::{Renderer, Target};
 use crate::{RenderError, Surface};
 
 /// The presenter gives up after losing this many surfaces with no frame shown between them.
-const MAX_LOSSES: u32 = 8;
+pub(super) const MAX_LOSSES: u32 = 8;
 
 /// The render thread's answer to one frame.
 #[derive(Clone, Debug)]

@@ -1,7 +1,9 @@
 //! A window's surface: made on the main thread, drawn to on the render thread.
 
 use std::fmt::Debug;
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 
 use glam::UVec2;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
@@ -85,13 +87,23 @@ impl Surfaces {
             .instance
             .create_surface(self.window.clone())
             .map_err(|error| RenderError::Surface(error.to_string()))?;
-        Ok(Surface(Box::new(WindowSwapchain {
+        Ok(Surface::new(surface, self.instance.clone(), self.frame_callback.clone()))
+    }
+}
+
+impl Surface {
+    pub(crate) fn new(
+        surface: wgpu::Surface<'static>,
+        instance: wgpu::Instance,
+        frame_callback: Option<Arc<FrameCallback>>,
+    ) -> Self {
+        Self(Box::new(WindowSwapchain {
             acquired: None,
             surface,
-            instance: self.instance.clone(),
+            instance,
             is_suboptimal: false,
-            frame_callback: self.frame_callback.clone(),
-        })))
+            frame_callback,
+        }))
     }
 }
 
@@ -121,7 +133,10 @@ impl Swapchain for WindowSwapchain {
         // A window that has gone is reported as a validation error, which is not the device's fault.
         let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
         self.surface.configure(&gpu.device, &configuration);
-        if let Some(error) = pollster::block_on(scope.pop()) {
+        // Only WebGPU answers later, and its canvas cannot go.
+        if let Poll::Ready(Some(error)) =
+            pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()))
+        {
             tracing::warn!(%error, "cannot configure the window's surface");
             return None;
         }

@@ -6,11 +6,13 @@ use std::{
     time::SystemTime,
 };
 
+use futures_util::future::join_all;
 use greenroom_protocol::{
     asset::{Asset, AssetCatalog, AssetKey, AssetKind, AssetResult},
     value::{self, Json},
 };
 use greenroom_scenes::catch_panic;
+use tracing::Instrument;
 
 use super::decode::decode;
 use crate::platform::{AssetFolder, AssetSource, LARGEST_ASSET, asset_too_large};
@@ -27,9 +29,15 @@ pub(crate) enum LoadTime {
     FrameStart,
 }
 
-/// Loads and caches assets. Its methods block, so do not call them from a frame.
+/// Where the files that are not embedded come from.
+pub(crate) enum Source {
+    Folder(AssetFolder),
+    Custom(Arc<dyn AssetSource>),
+}
+
+/// Loads and caches assets. Its futures may block, so do not await them in a frame.
 pub(crate) struct Loader {
-    pub(crate) source: Arc<dyn AssetSource>,
+    pub(crate) source: Source,
     /// The files from `Game::embed`, which take the place of files with the same paths.
     pub(crate) embedded: BTreeMap<String, &'static [u8]>,
     /// Each asset that has been read, and when its file was last changed. Loading a save does not
@@ -39,21 +47,20 @@ pub(crate) struct Loader {
 
 impl Default for Loader {
     fn default() -> Self {
-        let source = Arc::new(AssetFolder::find("assets".as_ref()));
+        let source = Source::Folder(AssetFolder::find("assets".as_ref()));
         Self { source, embedded: BTreeMap::new(), cache: Mutex::default() }
     }
 }
 
 impl Loader {
-    pub(crate) fn load(&self, key: &AssetKey) -> AssetResult {
+    pub(crate) async fn load(&self, key: &AssetKey) -> AssetResult {
         if let Some((Ok(asset), _)) = self.cache().get(key) {
             return Ok(asset.clone());
         }
         let AssetKey(kind, path) = key;
-        let _span = tracing::info_span!("asset", path = &**path).entered();
+        let span = tracing::info_span!("asset", path = &**path);
         let changed = self.changed_at(path);
-        let read = catch_panic("reading it", || self.read(*kind, path))
-            .unwrap_or_else(|it| Err(it.message));
+        let read = self.read(*kind, path).instrument(span).await;
         let result = read.map_err(|cause| Arc::from(format!("cannot load \"{path}\": {cause}.")));
         self.cache().insert(key.clone(), (result.clone(), changed));
         result
@@ -71,7 +78,7 @@ impl Loader {
 
     /// Loads the assets that a save lists, so that its scenes have them as soon as they are
     /// restored.
-    pub(crate) fn load_for(
+    pub(crate) async fn load_for(
         &self,
         save: &Json,
         time: LoadTime,
@@ -84,28 +91,40 @@ impl Loader {
         if listed.len() > MOST_ASSETS_IN_A_SAVE {
             return Err(format!("it names more than the limit of {MOST_ASSETS_IN_A_SAVE} assets"));
         }
-        let entry = |(key, had_finished): (AssetKey, bool)| {
-            (key.clone(), (had_finished || time == LoadTime::FrameStart).then(|| self.load(&key)))
+        let entry = async |(key, had_finished): (AssetKey, bool)| {
+            let is_due = had_finished || time == LoadTime::FrameStart;
+            let result = if is_due { Some(self.load(&key).await) } else { None };
+            (key, result)
         };
-        Ok(Arc::new(listed.into_iter().map(entry).collect()))
+        Ok(Arc::new(join_all(listed.into_iter().map(entry)).await.into_iter().collect()))
     }
 
-    fn read(&self, kind: AssetKind, path: &str) -> Result<Asset, String> {
+    async fn read(&self, kind: AssetKind, path: &str) -> Result<Asset, String> {
         let path = checked_path(path)?;
-        let bytes = match self.embedded.get(path) {
-            Some(bytes) => bytes.to_vec(),
-            None => self.source.read(path).map_err(|cause| cause.to_string())?,
+        let bytes = match (self.embedded.get(path), &self.source) {
+            (Some(bytes), _) => Ok(bytes.to_vec()),
+            (None, Source::Folder(folder)) => folder.read(path).await,
+            (None, Source::Custom(source)) => {
+                catch_panic("reading it", || source.read(path)).map_err(|fault| fault.message)?
+            }
         };
+        let bytes = bytes.map_err(|cause| cause.to_string())?;
         match bytes.len() {
             0 if kind != AssetKind::Bytes => Err("the file is empty. Export it again".into()),
-            ..=LARGEST_ASSET => decode(kind, path, bytes),
+            ..=LARGEST_ASSET => catch_panic("reading it", || decode(kind, path, bytes))
+                .map_err(|fault| fault.message)?,
             _ => Err(asset_too_large()),
         }
     }
 
     fn changed_at(&self, path: &str) -> Option<SystemTime> {
         let path = checked_path(path).ok().filter(|path| !self.embedded.contains_key(*path))?;
-        catch_panic("the asset source", || self.source.changed_at(path)).ok()?
+        match &self.source {
+            Source::Folder(folder) => folder.changed_at(path),
+            Source::Custom(source) => {
+                catch_panic("the asset source", || source.changed_at(path)).ok()?
+            }
+        }
     }
 
     fn cache(&self) -> MutexGuard<'_, BTreeMap<AssetKey, (AssetResult, Option<SystemTime>)>> {

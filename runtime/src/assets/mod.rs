@@ -6,6 +6,6 @@ mod preload;
 mod texture;
 
 pub(crate) use self::{
-    loader::{LoadTime, Loader},
+    loader::{LoadTime, Loader, Source},
     preload::{Preload, Preloads},
 };

@@ -79,7 +79,7 @@ impl Preloads {
     pub(crate) async fn run(self, loader: &Arc<Loader>, pool: &Spawner) -> Preloaded {
         let load = |key: AssetKey| {
             let (loader, count) = (loader.clone(), ProgressGuard(self.finished.clone()));
-            pool.spawn_blocking(move || (loader.load(&key), key, drop(count)))
+            pool.spawn_io(async move { (loader.load(&key).await, key, drop(count)) })
         };
         let run = |Preload { kind, work, .. }| {
             let count = ProgressGuard(self.finished.clone());

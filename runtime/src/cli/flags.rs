@@ -8,6 +8,9 @@ use clap::{
     value_parser,
 };
 
+use super::query;
+use crate::platform;
+
 #[derive(Default, Parser)]
 #[command(about = None, long_about = None)]
 pub(crate) struct Flags {
@@ -80,16 +83,26 @@ pub(crate) struct Flags {
     /// Print each scene's and phase's median, 99th percentile and worst frame at the end
     #[arg(long)]
     pub(crate) profile: bool,
+
+    #[arg(skip)]
+    pub(crate) is_from_query: bool,
 }
 
 impl Flags {
-    pub(crate) fn from_command_line(entry_points: Vec<&'static str>) -> Result<Self, clap::Error> {
+    /// Reads the command line or, in a browser, the query string.
+    pub(crate) fn read(entry_points: Vec<&'static str>) -> Result<Self, clap::Error> {
         let command = Self::command().mut_arg("scene", |scene| {
             scene
                 .hide(entry_points.is_empty())
                 .value_parser(PossibleValuesParser::new(entry_points.clone()))
         });
-        let mut flags = Self::from_arg_matches(&command.try_get_matches()?)?;
+        let query = platform::query_string();
+        let matches = match &query {
+            Some(query) => query::matches(command, query)?,
+            None => command.try_get_matches()?,
+        };
+        let mut flags =
+            Self { is_from_query: query.is_some(), ..Self::from_arg_matches(&matches)? };
         let as_declared =
             |given: String| entry_points.iter().find(|it| it.eq_ignore_ascii_case(&given));
         flags.scene = flags.scene.and_then(as_declared).map(|name| name.to_string());

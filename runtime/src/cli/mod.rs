@@ -1,6 +1,7 @@
 //! The standard flags, and a run of the game as they ask for it, with a window or without.
 
 mod flags;
+mod query;
 mod report;
 mod script;
 
@@ -10,7 +11,6 @@ use std::{
 };
 
 use greenroom_protocol::Ticks;
-use pollster::block_on;
 
 pub(crate) use self::flags::Flags;
 use self::{report::RunReport, script::InputScript};
@@ -38,13 +38,15 @@ pub(crate) struct RunPlan {
     save: Option<String>,
     screenshot: Option<PathBuf>,
     report: Option<PathBuf>,
+    prints_report: bool,
 }
 
 impl Run {
-    pub(crate) fn prepare(flags: &Flags, setup: Setup) -> Result<Self, Error> {
-        let script =
-            flags.script.as_deref().map(|it| InputScript::read(it, &setup.start.config.settings));
-        let script = script.transpose()?;
+    pub(crate) async fn prepare(flags: &Flags, setup: Setup) -> Result<Self, Error> {
+        let script = match &flags.script {
+            Some(path) => Some(InputScript::read(path, &setup.start.config.settings).await?),
+            None => None,
+        };
         let scripts_end = script.as_ref().map(|script| script.last_frame().unwrap_or(0));
         // A bad path is reported now, and not after an hour of play.
         check_writable("write the screenshot", flags.screenshot.as_deref())?;
@@ -57,6 +59,7 @@ impl Run {
             save: flags.save.clone(),
             screenshot: flags.screenshot.clone(),
             report: flags.report.clone(),
+            prints_report: flags.is_from_query,
         };
         Ok(Self { setup, plan })
     }
@@ -65,38 +68,37 @@ impl Run {
         &self.setup.start.config
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(all(feature = "window", not(target_family = "wasm")))]
     pub(crate) fn shutdown(&self) -> crate::shutdown::Shutdown {
         self.setup.options.shutdown.clone()
     }
 
-    pub(crate) fn without_window(self) -> Result<(), Error> {
+    pub(crate) async fn without_window(self) -> Result<(), Error> {
         let step = self.config().settings.step;
-        self.drive(
-            |setup| block_on(Host::open(setup)).map(Some),
-            |host, plan| {
-                let plan = plan.clone();
-                block_on(host.run(|mut session| async move {
-                    while plan.should_continue(&session) {
-                        plan.frame(&mut session, step).await?;
-                    }
-                    Ok(())
-                }))
-            },
-        )
+        let frames = async |host: &Host, plan: &Arc<RunPlan>| {
+            let plan = plan.clone();
+            host.run(|mut session| async move {
+                while plan.should_continue(&session) {
+                    plan.frame(&mut session, step).await?;
+                }
+                Ok(())
+            })
+            .await
+        };
+        self.drive(async |setup| Host::open(setup).await.map(Some), frames).await
     }
 
     /// Starts the game with `open`, plays it with `frames`, and shuts it down properly even if
     /// playing failed. `open` returns None if the player quit while the game was loading.
-    pub(crate) fn drive(
+    pub(crate) async fn drive(
         self,
-        open: impl FnOnce(Setup) -> Result<Option<Host>, Error>,
-        frames: impl FnOnce(&Host, &Arc<RunPlan>) -> Result<(), Error>,
+        open: impl AsyncFnOnce(Setup) -> Result<Option<Host>, Error>,
+        frames: impl AsyncFnOnce(&Host, &Arc<RunPlan>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let Some(host) = open(self.setup)? else { return Ok(()) };
+        let Some(host) = open(self.setup).await? else { return Ok(()) };
         let plan = Arc::new(self.plan);
         let slot = plan.load.clone();
-        let loaded = block_on(host.run(|mut session| async move {
+        let loaded = host.run(|mut session| async move {
             let Some(slot) = slot else { return Ok(()) };
             let loaded = session.load(&slot).await;
             if loaded.is_err() {
@@ -104,12 +106,13 @@ impl Run {
                 session.close().await?;
             }
             loaded
-        }));
-        let result = loaded.map(|()| frames(&host, &plan))?;
+        });
+        loaded.await?;
+        let result = frames(&host, &plan).await;
         let has_succeeded = result.is_ok();
         let ending =
             host.run(|mut session| async move { plan.end(&mut session, has_succeeded).await });
-        result.and(block_on(ending))
+        result.and(ending.await)
     }
 }
 
@@ -138,13 +141,18 @@ impl RunPlan {
             None => Ok(()),
         };
         let frame = session.game.compose();
-        let report = match &self.report {
-            Some(path) => Some((path, RunReport::of(&mut session.game).await)),
-            None => None,
+        let report = match self.report.is_some() || self.prints_report {
+            true => Some(RunReport::of(&mut session.game).await),
+            false => None,
         };
         let closed = session.close().await;
-        let reported = report
-            .map_or(Ok(()), |(path, report)| report?.write(session.game.outputs().faults(), path));
+        let reported = report.map_or(Ok(()), |report| {
+            let report = report?.with_faults(session.game.outputs().faults());
+            if self.prints_report {
+                report.print();
+            }
+            self.report.as_deref().map_or(Ok(()), |path| report.write(path))
+        });
         let shoot = |path| Screenshots::default().write(&frame, frame.size, path);
         saved.and(closed).and(reported).and(self.screenshot.as_deref().map_or(Ok(()), shoot))?;
         if has_succeeded {

@@ -42,8 +42,16 @@ impl RunReport {
         Ok(Self { frames: game.frames(), hash, faults: Vec::new(), stack: stack.collect() })
     }
 
-    pub(super) fn write(mut self, faults: &[Fault], path: &Path) -> Result<(), Error> {
-        self.faults = faults.iter().map(Fault::to_string).collect();
+    pub(super) fn with_faults(self, faults: &[Fault]) -> Self {
+        Self { faults: faults.iter().map(Fault::to_string).collect(), ..self }
+    }
+
+    /// Prints it as one line, for a program that reads a browser's console.
+    pub(super) fn print(&self) {
+        platform::print(format_args!("greenroom report: {}", serde_json::json!(self)));
+    }
+
+    pub(super) fn write(&self, path: &Path) -> Result<(), Error> {
         let json = serde_json::to_string_pretty(&self).map_err(std::io::Error::from);
         let written = json.and_then(|json| platform::write_file(path, (json + "\n").as_bytes()));
         written.map_err(|cause| Error::io("write the report", path, cause))

@@ -49,9 +49,10 @@ impl Action {
 }
 
 impl InputScript {
-    pub(super) fn read(path: &Path, settings: &Settings) -> Result<Self, Error> {
-        let bytes =
-            platform::read_file(path).map_err(|cause| Error::io("read the script", path, cause))?;
+    pub(super) async fn read(path: &Path, settings: &Settings) -> Result<Self, Error> {
+        let bytes = platform::read_file(path)
+            .await
+            .map_err(|cause| Error::io("read the script", path, cause))?;
         let text = decode(&bytes)
             .map_err(|why| Error::invalid(format!("cannot read {}: {why}.", path.display())))?;
         let mut script = Self { path: path.into(), frames: BTreeMap::new() };

@@ -157,7 +157,7 @@ impl Coordinator {
 
     /// Drops a value of one of the game's own types. A panic in its `Drop` becomes a fault of
     /// `owner`.
-    pub(super) fn drop_value<T>(&mut self, owner: SceneRef, what: &str, value: T) {
+    pub(super) fn drop_value<T>(&mut self, owner: SceneRef, what: &'static str, value: T) {
         if let Err(fault) = catch_panic(what, || drop(value)) {
             self.report_fault(owner, *fault);
         }

@@ -1,10 +1,17 @@
 //! What an actor does with one message, on whichever thread it runs.
 
+use std::{cell::Cell, panic::PanicHookInfo};
+
 use greenroom_protocol::{Answer, Envelope, Message, Report};
-use greenroom_scenes::{SceneInstance, api::AnyScene, catch_panic};
+use greenroom_scenes::{SceneInstance, api::AnyScene, catch_panic, fault_of_fatal_panic};
 
 use super::signal::ActorIdentity;
 use crate::platform;
+
+thread_local! {
+    /// The scene that is handling a message. It is kept only where a panic aborts.
+    static RUNNING_SCENE: Cell<Option<&'static str>> = const { Cell::new(None) };
+}
 
 /// Identifies an actor until it is stopped or discarded. After that the id may be reused.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -19,7 +26,9 @@ pub(super) fn handle_message(
     let exits = matches!(envelope.message, Message::Exit(_));
     let starts = matches!(envelope.message, Message::Enter | Message::Restart);
     let began = envelope.facts.debug_overlay.then(platform::now);
+    note_running_scene(Some(identity.name));
     let mut report = span_of(&envelope.message, identity).in_scope(|| instance.handle(envelope));
+    note_running_scene(None);
     report.took = began.map(|began| platform::now() - began).unwrap_or_default();
     if exits || starts && matches!(report.answer, Answer::Failed) {
         // The scene is dropped before the reply is sent, so that nothing of a stopped scene
@@ -29,6 +38,24 @@ pub(super) fn handle_message(
         return (report, None);
     }
     (report, Some(instance))
+}
+
+fn note_running_scene(name: Option<&'static str>) {
+    if cfg!(panic = "abort") {
+        RUNNING_SCENE.set(name);
+    }
+}
+
+/// Words a panic that cannot be caught as its fault would have been.
+pub(crate) fn describe_fatal_panic(panic: &PanicHookInfo<'_>) -> String {
+    let mut fault = fault_of_fatal_panic(panic);
+    match RUNNING_SCENE.get() {
+        Some(name) => {
+            fault.scene = name.into();
+            fault.to_string()
+        }
+        None => format!("{} (at {})", fault.message, fault.location.unwrap_or_default()),
+    }
 }
 
 /// Drops a scene that was removed without its hooks. A panic in its `Drop` is ignored, since there

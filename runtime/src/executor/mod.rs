@@ -20,7 +20,7 @@ use greenroom_protocol::{Answer, Envelope, Message, Report};
 use greenroom_scenes::SceneInstance;
 
 pub(crate) use self::{
-    actor::ActorId,
+    actor::{ActorId, describe_fatal_panic},
     in_flight::{InFlight, MessageKind, SceneRef, StallReason},
     reply_tracker::ReplyTracker,
     signal::Ticket,

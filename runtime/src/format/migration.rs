@@ -132,8 +132,10 @@ impl OldSave<'_> {
 
 /// Runs one of the game's migrations. A panic in it becomes an error about the file.
 pub(super) fn run_migration(from: u32, migration: impl FnOnce()) -> Result<(), String> {
-    catch_panic(&format!("the migration from version {from}"), migration)
-        .map_err(|fault| format!("{} (at {})", fault.message, fault.location.unwrap_or_default()))
+    catch_panic("the migration", migration).map_err(|fault| {
+        let message = fault.message.replacen(" panicked", &format!(" from version {from} panicked"), 1);
+        format!("{message} (at {})", fault.location.unwrap_or_default())
+    })
 }
 
 /// The members of a scene's entry, and those of what it goes back to after a panic.

@@ -78,7 +78,7 @@ impl SaveFormat {
 
     pub(crate) fn origin(&self, bytes: &[u8]) -> Origin {
         let versions = Versions::of(bytes);
-        versions.origin(versions.game_version > self.version.into())
+        versions.origin(versions.game_version > u64::from(self.version))
     }
 
     /// Brings an opened save up to this version of the game.

@@ -7,7 +7,7 @@ use greenroom_scenes::{api::Handle, key_of};
 
 use super::Game;
 use crate::{
-    assets::Preload,
+    assets::{Preload, Source},
     platform::{AssetFolder, AssetSource},
 };
 
@@ -17,13 +17,14 @@ impl Game {
     ///
     /// A relative one is looked for in the package under `cargo run` and `cargo test`, then beside
     /// the program, then in the working folder.
-    pub fn asset_dir(self, dir: impl AsRef<Path>) -> Self {
-        self.asset_source(AssetFolder::find(dir.as_ref()))
+    pub fn asset_dir(mut self, dir: impl AsRef<Path>) -> Self {
+        self.options.loader.source = Source::Folder(AssetFolder::find(dir.as_ref()));
+        self
     }
 
     /// Reads assets from this source, and not from a folder.
     pub fn asset_source(mut self, source: impl AssetSource) -> Self {
-        self.options.loader.source = Arc::new(source);
+        self.options.loader.source = Source::Custom(Arc::new(source));
         self
     }
 

@@ -61,6 +61,7 @@ pub struct Game {
 impl Game {
     /// The name is the window's title, marks the game's saves, and names their folder.
     pub fn new(name: &str) -> Self {
+        crate::platform::on_fatal_panic(crate::executor::describe_fatal_panic);
         Self {
             config: Config::new(name),
             globals: Vec::new(),
@@ -223,7 +224,7 @@ impl Game {
 
     /// Opens the window and plays until quit. It prints a failure and returns its exit code.
     ///
-    /// Call it once, on the main thread.
+    /// Call it once, on the main thread. In a browser it returns at once, and the game goes on.
     pub fn run(mut self, first: impl Into<AnyScene>) -> ExitCode {
         let launch = std::mem::take(&mut self.launch);
         launch::run(launch, self.setup(first.into()))

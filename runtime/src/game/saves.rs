@@ -7,7 +7,7 @@ use greenroom_protocol::value::Json;
 use super::Game;
 use crate::{
     format::OldSave,
-    platform::{FolderStorage, Storage},
+    platform::{FolderStorage, SaveLocation, Storage},
 };
 
 /// Saves and replays.
@@ -52,7 +52,7 @@ impl Game {
 
     /// Keeps saves in this storage.
     pub fn storage(mut self, storage: impl Storage) -> Self {
-        self.options.storage = Some(Arc::new(storage));
+        self.options.saves = SaveLocation::chosen(storage);
         self
     }
 

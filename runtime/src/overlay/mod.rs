@@ -2,9 +2,9 @@
 
 mod debug;
 mod debug_panel;
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 mod loading_bar;
 
 pub(crate) use debug::{DebugOverlay, OverlayLog};
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub(crate) use loading_bar::loading_frame;

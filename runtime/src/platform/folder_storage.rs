@@ -13,6 +13,8 @@ use super::{
 ///
 /// A file is written under another name, flushed and then renamed, and the folder is flushed too.
 /// Processes that share the folder take turns to write.
+///
+/// A browser has no folders. There, a game that is given one keeps its saves in IndexedDB.
 #[derive(Clone, Debug)]
 pub struct FolderStorage {
     folder: PathBuf,
@@ -23,12 +25,6 @@ impl FolderStorage {
     pub fn new(folder: impl AsRef<Path>) -> Self {
         let folder = Path::new(".").join(folder);
         Self { folder: std::path::absolute(&folder).unwrap_or(folder) }
-    }
-
-    /// Creates a storage in the folder `name` inside the platform's data folder. Returns None if
-    /// the user has no home folder.
-    pub(crate) fn in_data_folder(name: &str) -> Option<Self> {
-        Some(Self::new(directories::BaseDirs::new()?.data_dir().join(name)))
     }
 
     /// Checks that the key stays in the folder, and names the file in any error.

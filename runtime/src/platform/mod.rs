@@ -1,39 +1,49 @@
-//! Everything that the runtime needs from an operating system: files, time, threads, tasks, the
-//! terminal and signals. No other module calls the system, except for the window and the sound
-//! device.
+//! Everything that the runtime needs from an operating system or a browser: files, time, threads,
+//! tasks, the terminal and signals. No other module calls either, except for the window and the
+//! sound device.
 //!
-//! The exports below are the whole interface, so a port to a new platform supplies just these.
+//! The exports below are the whole interface. `native` and `web` each supply all of it.
 
-mod asset_folder;
 mod asset_source;
 pub(crate) mod atomic_write;
-mod console;
-mod files;
 mod folder_storage;
-mod interrupt;
+#[cfg(not(target_family = "wasm"))]
+mod native;
 mod storage;
-mod threads;
-mod time;
+#[cfg(target_family = "wasm")]
+mod web;
 
-#[cfg(feature = "sound")]
-pub(crate) use self::threads::park_forever;
-#[cfg(any(feature = "window", feature = "sound"))]
-pub(crate) use self::time::sleep;
-pub(crate) use self::{
-    asset_folder::AssetFolder,
-    asset_source::{LARGEST_ASSET, asset_too_large},
-    console::{print, print_error},
-    files::{
-        File, create_file, create_file_atomically, create_temporary_file, open_file, read_file,
-        why_unwritable, write_file,
-    },
-    interrupt::on_interrupt,
-    storage::LARGEST_FILE,
-    threads::{Spawner, Task, Thread, ThreadPool, cores, spawn_thread},
-    time::{Instant, now, unix_time},
-};
+#[cfg(not(target_family = "wasm"))]
+use self::native as system;
+#[cfg(all(not(target_family = "wasm"), feature = "sound"))]
+pub(crate) use self::native::threads::park_forever;
+#[cfg(all(not(target_family = "wasm"), any(feature = "window", feature = "sound")))]
+pub(crate) use self::native::time::block_for;
+#[cfg(target_family = "wasm")]
+use self::web as system;
+#[cfg(all(target_family = "wasm", any(feature = "window", feature = "sound")))]
+pub(crate) use self::web::page;
 pub use self::{
     asset_source::AssetSource,
     folder_storage::FolderStorage,
     storage::{MemoryStorage, Storage},
 };
+pub(crate) use self::{
+    asset_source::{LARGEST_ASSET, asset_too_large},
+    storage::LARGEST_FILE,
+    system::{
+        asset_folder::AssetFolder,
+        console::{print, print_error, print_failure},
+        files::{
+            File, create_file, create_file_atomically, create_temporary_file, open_file, read_file,
+            why_unwritable, write_file,
+        },
+        process::{on_fatal_panic, on_interrupt, query_string, run_main},
+        save_location::SaveLocation,
+        threads::{Spawner, Task, Thread, ThreadPool, cores, spawn_thread, spawn_worker},
+        time::{Instant, now, sleep, unix_time},
+    },
+};
+
+/// A browser gives a game one thread, which must never block.
+pub(crate) const IS_BROWSER: bool = cfg!(target_family = "wasm");

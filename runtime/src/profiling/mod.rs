@@ -67,7 +67,8 @@ impl Profiling {
     pub(crate) fn finish(&self) -> Result<(), Error> {
         let Some(profiler) = &self.0 else { return Ok(()) };
         let Outputs { trace, table } = profiler.replace_outputs(Outputs::default());
-        table.map_or(Ok(()), Table::print).and(trace.map_or(Ok(()), Trace::finish))
+        table.into_iter().for_each(Table::print);
+        trace.map_or(Ok(()), Trace::finish)
     }
 }
 

@@ -1,16 +1,9 @@
 //! The table that `--profile` prints: for each scene and span, its time in a frame.
 
-use std::{
-    cmp::Reverse,
-    collections::BTreeMap,
-    fmt::Write as _,
-    io::{self, Write as _},
-    path::Path,
-    time::Duration,
-};
+use std::{cmp::Reverse, collections::BTreeMap, fmt::Write as _, time::Duration};
 
 use super::histogram::Histogram;
-use crate::Error;
+use crate::platform;
 
 /// The limits on the table, since spans that a game opens recursively would make rows without end.
 const MOST_ROWS: usize = 4096;
@@ -70,9 +63,8 @@ impl Table {
         row.open.get_or_insert((self.frame, Duration::ZERO)).1 += time;
     }
 
-    pub(super) fn print(self) -> Result<(), Error> {
-        let printed = io::stdout().write_all(self.text().as_bytes());
-        printed.map_err(|cause| Error::io("print the profile to", Path::new("stdout"), cause))
+    pub(super) fn print(self) {
+        platform::print(format_args!("{}", self.text().trim_end_matches('\n')));
     }
 
     fn heading(&mut self, scene: Option<&str>) -> Option<usize> {

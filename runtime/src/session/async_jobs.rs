@@ -59,8 +59,10 @@ impl AsyncJobs {
 
     pub(super) fn load(&mut self, key: AssetKey) {
         let loader = self.loader.clone();
-        let load = move || Outcome::Asset(LoadedAsset { result: Some(loader.load(&key)), key });
-        let handle = self.io.spawn_blocking(load);
+        let load = async move {
+            Outcome::Asset(LoadedAsset { result: Some(loader.load(&key).await), key })
+        };
+        let handle = self.io.spawn_io(load);
         self.running.push(RunningJob { task: None, handle, was_awaited: false });
     }
 

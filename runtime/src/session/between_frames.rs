@@ -30,7 +30,8 @@ impl Session {
         let StoreResult::Read { save, .. } = self.use_store(slot, StoreWork::Read).await? else {
             unreachable!("a read gives a save")
         };
-        let assets = self.jobs.loader().load_for(&save, LoadTime::BetweenFrames).map_err(failed)?;
+        let assets =
+            self.jobs.loader().load_for(&save, LoadTime::BetweenFrames).await.map_err(failed)?;
         self.await_stalled().await.ok();
         self.game.executor_mut().tracker_mut().begin_step(None);
         self.game.load_between_frames(slot, &save, assets).await.map_err(failed)?;

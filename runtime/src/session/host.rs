@@ -14,7 +14,7 @@ use super::{Session, setup::Setup};
 use crate::{
     error::{Error, ErrorKind},
     executor::Workers,
-    platform::ThreadPool,
+    platform::{IS_BROWSER, ThreadPool},
 };
 
 /// Owns a [`Session`] and the threads that it runs on.
@@ -35,7 +35,11 @@ enum Threads {
 }
 
 impl Host {
-    pub(crate) async fn open(setup: Setup) -> Result<Self, Error> {
+    pub(crate) async fn open(mut setup: Setup) -> Result<Self, Error> {
+        if IS_BROWSER {
+            // Both workers and crash reports need threads.
+            (setup.start.config.workers, setup.options.crash_dir) = (Some(0), None);
+        }
         let (config, shutdown) = (&setup.start.config, setup.options.shutdown.clone());
         let (session, threads) = if config.workers == Some(0) {
             let io = ThreadPool::start("greenroom-io", 1, || {}).map_err(|cause| {

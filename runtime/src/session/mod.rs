@@ -35,7 +35,7 @@ use crate::{
     error::Error,
     executor::Executor,
     format::{Author, FrameInput, Step},
-    platform::{Instant, MemoryStorage, Spawner},
+    platform::{Instant, MemoryStorage, SaveLocation, Spawner},
     shutdown::Shutdown,
     sound::Speaker,
     store::StoreThread,
@@ -76,7 +76,10 @@ impl Session {
         }
         let (loader, real_time) = (Arc::new(options.loader), options.real_time);
         let (store, mut stored, mut warnings) = StoreThread::start(
-            options.storage.unwrap_or_else(|| Arc::new(MemoryStorage::new())),
+            options
+                .saves
+                .or_else(|| SaveLocation::chosen(MemoryStorage::new()))
+                .expect("memory works anywhere"),
             start.config.format.clone(),
             if options.protects_players_saves { Author::Script } else { Author::Player },
             loader.clone(),
@@ -86,7 +89,7 @@ impl Session {
         .await?;
         let mut playback = None;
         if let Some(path) = options.replay {
-            let (opened, header) = Playback::open(path, &mut start, loader.clone())?;
+            let (opened, header) = Playback::open(path, &mut start, loader.clone()).await?;
             warnings = Vec::from_iter(header.warning_if_other_build(&start.config.format));
             options.preloads.replay(&header.preloaded);
             (playback, stored) = (Some(opened), header.stored);
@@ -196,7 +199,7 @@ impl Session {
             if events.contains(&InputEvent::Close) {
                 self.game.request_quit();
             }
-            return playback.next_frame();
+            return playback.next_frame().await;
         }
         self.writes_exit_saves = true;
         events.retain(InputEvent::is_finite);

@@ -1,7 +1,7 @@
 //! Playing a replay back: reading its steps, and checking the game against its hashes.
 
 use std::{
-    io::{BufRead, BufReader, Read},
+    io::{BufRead, Read},
     path::PathBuf,
     sync::Arc,
 };
@@ -18,7 +18,7 @@ use crate::{
     coordinator::{Coordinator, GameStart},
     error::{Error, ErrorKind},
     format::{FrameInput, Hashes, ReplayHeader, SaveFormat, Skip, Stall, Step},
-    platform::{self, File, LARGEST_FILE},
+    platform::{self, LARGEST_FILE},
 };
 
 /// The limit on one line of the file, which may hold a whole save.
@@ -26,7 +26,7 @@ const LONGEST_LINE: usize = LARGEST_FILE + (1 << 20);
 
 pub(super) struct Playback {
     path: PathBuf,
-    file: BufReader<File>,
+    file: Box<dyn BufRead + Send + Sync>,
     line_number: u64,
     format: SaveFormat,
     /// The version of the game that recorded the replay.
@@ -52,14 +52,15 @@ pub(crate) struct ReplayProgress {
 
 impl Playback {
     /// Opens a replay, and changes the seed and the first scene in `start` to the recorded ones.
-    pub(super) fn open(
+    pub(super) async fn open(
         path: PathBuf,
         start: &mut GameStart,
         loader: Arc<Loader>,
     ) -> Result<(Self, ReplayHeader), Error> {
         let file = platform::open_file(&path)
+            .await
             .map_err(|cause| Error::io("read the replay", &path, cause))?;
-        let (file, format) = (BufReader::new(file), start.config.format.clone());
+        let format = start.config.format.clone();
         let mut playback = Self {
             path,
             file,
@@ -102,14 +103,16 @@ impl Playback {
         self.next.as_ref().map(|input| input.dt)
     }
 
-    pub(super) fn next_frame(&mut self) -> Result<FrameInput, Error> {
+    pub(super) async fn next_frame(&mut self) -> Result<FrameInput, Error> {
         let mut input = self.next.take().unwrap_or_default();
         for outcome in &mut input.stored {
             if let Ok(StoreResult::Read { save, assets, .. }) = &mut outcome.result {
-                *assets = self.prepare_save(save, LoadTime::FrameStart)?;
+                *assets = self.prepare_save(save, LoadTime::FrameStart).await?;
             }
         }
-        input.assets.iter_mut().for_each(|it| it.result = Some(self.loader.load(&it.key)));
+        for asset in &mut input.assets {
+            asset.result = Some(self.loader.load(&asset.key).await);
+        }
         Ok(input)
     }
 
@@ -142,7 +145,7 @@ impl Playback {
                 }
                 Some(Step::Check(_) | Step::Late(_)) => {}
                 Some(Step::Load(mut save)) => {
-                    let assets = self.prepare_save(&mut save, LoadTime::BetweenFrames)?;
+                    let assets = self.prepare_save(&mut save, LoadTime::BetweenFrames).await?;
                     game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
                     let loaded = game.load_between_frames("the recorded save", &save, assets).await;
                     game.executor_mut().tracker_mut().end_step();
@@ -151,7 +154,7 @@ impl Playback {
                 Some(Step::Skip(skip)) => {
                     let Skip { mut machine, mut save } = *skip;
                     self.migrate_data(&mut machine.stored)?;
-                    let assets = self.prepare_save(&mut save, LoadTime::BetweenFrames)?;
+                    let assets = self.prepare_save(&mut save, LoadTime::BetweenFrames).await?;
                     game.skip_to(machine, &save, assets).await.map_err(|why| self.error(&why))?;
                 }
                 Some(Step::AwaitStalled { closing }) => {
@@ -226,16 +229,14 @@ impl Playback {
     }
 
     /// Migrates a recorded save, and loads its assets.
-    fn prepare_save(
+    async fn prepare_save(
         &self,
         save: &mut Arc<Json>,
         time: LoadTime,
     ) -> Result<Arc<AssetCatalog>, Error> {
-        let assets = self
-            .format
-            .migrate(Arc::make_mut(save))
-            .and_then(|()| self.loader.load_for(save, time));
-        assets.map_err(|why| self.error(&format!("a save in it is bad: {why}")))
+        let bad = |why: String| self.error(&format!("a save in it is bad: {why}"));
+        self.format.migrate(Arc::make_mut(save)).map_err(bad)?;
+        self.loader.load_for(save, time).await.map_err(bad)
     }
 
     fn migrate_data(&self, stored: &mut Stored) -> Result<(), Error> {

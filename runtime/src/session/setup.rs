@@ -1,13 +1,13 @@
 //! Everything that a session needs in order to start.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 use greenroom_protocol::Ticks;
 
 use crate::{
     assets::{Loader, Preloads},
     coordinator::GameStart,
-    platform::Storage,
+    platform::SaveLocation,
     shutdown::Shutdown,
     sound::Speaker,
 };
@@ -21,7 +21,7 @@ pub(crate) struct Setup {
 #[derive(Default)]
 pub(crate) struct Options {
     /// Where saves are kept. None stands for a private store in memory.
-    pub(crate) storage: Option<Arc<dyn Storage>>,
+    pub(crate) saves: Option<SaveLocation>,
     /// Whether a script plays on the saves of a real player, which it must not destroy.
     pub(crate) protects_players_saves: bool,
     pub(crate) record: Option<PathBuf>,

@@ -6,6 +6,7 @@ use greenroom_protocol::Ticks;
 use greenroom_scenes::catch_panic;
 use kira::{AudioManager, backend::cpal, track::MainTrackHandle};
 
+use super::device_error::DeviceError;
 use crate::platform;
 
 /// A device that has not worked for this long counts as lost. kira moves to another device by
@@ -15,13 +16,6 @@ const LONGEST_OUTAGE: Ticks = Ticks(Ticks::SECOND.0 * 2);
 /// suspended, which is not the device's fault.
 const LONGEST_COUNTED_FRAME: Ticks = Ticks(Ticks::SECOND.0 / 10);
 const RETRY_INTERVAL: Duration = Duration::from_secs(2);
-
-pub(super) enum DeviceError {
-    /// No device could be opened at the start, for this reason. There will be no other attempt.
-    Missing(String),
-    /// The device has stopped working, and is being opened again. All that was playing is gone.
-    Lost,
-}
 
 pub(super) struct Device {
     /// None while the device is being opened.
@@ -50,7 +44,7 @@ impl Device {
                         sender.send(Ok(manager)).ok();
                         break;
                     }
-                    platform::sleep(RETRY_INTERVAL);
+                    platform::block_for(RETRY_INTERVAL);
                 }
             }
             // This thread must never end. On Windows, cpal keeps for ever a COM object that belongs

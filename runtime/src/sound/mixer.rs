@@ -7,7 +7,7 @@ use greenroom_protocol::{
 };
 
 use super::{
-    device::DeviceError,
+    device_error::DeviceError,
     output::Output,
     player::{Controls, Player, Wave},
 };

@@ -4,7 +4,10 @@
 mod clip;
 mod decode;
 #[cfg(feature = "sound")]
+#[cfg_attr(target_family = "wasm", path = "browser_device.rs")]
 mod device;
+#[cfg(feature = "sound")]
+mod device_error;
 #[cfg(feature = "sound")]
 mod mixer;
 #[cfg(feature = "sound")]
@@ -19,7 +22,7 @@ use greenroom_protocol::{Facts, Ticks, sound::SoundRequest};
 pub(crate) use output::CAPTURE_RATE;
 
 #[cfg(feature = "sound")]
-use self::{device::DeviceError, mixer::Mixer, output::Output};
+use self::{device_error::DeviceError, mixer::Mixer, output::Output};
 
 /// Where a session's sound goes.
 #[derive(Default)]

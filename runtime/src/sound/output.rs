@@ -9,7 +9,7 @@ use kira::{
     track::{MainTrackBuilder, MainTrackHandle},
 };
 
-use super::device::{Device, DeviceError};
+use super::{device::Device, device_error::DeviceError};
 
 pub(crate) const CAPTURE_RATE: u32 = 48_000;
 /// kira's capacity: room for every effect and loop, and for as many again that are fading out.

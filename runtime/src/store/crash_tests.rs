@@ -162,8 +162,12 @@ impl Storage for FakeDisk {
 }
 
 fn run(storage: impl Storage, work: StoreWork) -> Result<StoreResult, String> {
-    let mut store = Store::new(Arc::new(storage), Config::new("test").format, Author::Player);
-    store.run(StoreJob { id: None, name: "slot".into(), work }).result
+    let mut store = Store::new(
+        crate::platform::SaveLocation::chosen(storage).unwrap(),
+        Config::new("test").format,
+        Author::Player,
+    );
+    pollster::block_on(store.run(StoreJob { id: None, name: "slot".into(), work })).result
 }
 
 fn save(disk: &FakeDisk, label: &str) -> Result<StoreResult, String> {

@@ -1,4 +1,4 @@
-//! The store's operations on save slots and keyed data, over any [`Storage`].
+//! The store's operations on save slots and keyed data, over any storage.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -17,18 +17,24 @@ use super::{
 };
 use crate::{
     format::{Author, SaveFormat},
-    platform::{self, Storage},
+    platform::{self, SaveLocation},
 };
 
 pub(super) struct Store {
+    location: SaveLocation,
     files: BackedUpStorage,
     format: SaveFormat,
     slots: BTreeMap<String, SlotInfo>,
 }
 
 impl Store {
-    pub(super) fn new(storage: Arc<dyn Storage>, format: SaveFormat, author: Author) -> Self {
-        Self { files: BackedUpStorage::new(storage, author), format, slots: BTreeMap::new() }
+    pub(super) fn new(location: SaveLocation, format: SaveFormat, author: Author) -> Self {
+        Self {
+            files: BackedUpStorage::new(location.storage(), author),
+            location,
+            format,
+            slots: BTreeMap::new(),
+        }
     }
 
     pub(super) fn slots(&self) -> Vec<SlotInfo> {
@@ -37,7 +43,14 @@ impl Store {
 
     /// Reads the list of slots and all keyed data, for the start of a game. Also returns warnings
     /// about what could not be read.
-    pub(super) fn contents(&mut self) -> (Stored, Vec<String>) {
+    pub(super) async fn contents(&mut self) -> (Stored, Vec<String>) {
+        let read = self.location.clone().transaction("", || self.read_contents()).await;
+        read.unwrap_or_else(|cause| {
+            (Stored::default(), vec![format!("cannot list the saves: {cause}.")])
+        })
+    }
+
+    fn read_contents(&mut self) -> (Stored, Vec<String>) {
         let (mut stored, mut warnings) = (Stored::default(), Vec::new());
         let all = self.files.list().unwrap_or_else(|cause| {
             warnings.push(format!("cannot list the saves: {cause}."));
@@ -61,53 +74,73 @@ impl Store {
         (Stored { slots: Arc::new(self.slots()), ..stored }, warnings)
     }
 
-    pub(super) fn run(&mut self, StoreJob { id, name, work }: StoreJob) -> StoreOutcome {
-        let (verb, is_slot) = (work.verb(), !matches!(work, StoreWork::SetData(_)));
-        let _span = tracing::info_span!("store", verb, name).entered();
+    pub(super) async fn run(&mut self, StoreJob { id, name, work }: StoreJob) -> StoreOutcome {
+        let verb = work.verb();
         let result = self
-            .work(&name, work)
+            .work_in_transaction(&name, work)
+            .await
             .map_err(|cause| format!("cannot {verb} \"{name}\": {}.", cause.trim_end_matches('.')));
-        if is_slot && result.is_err() {
-            self.refresh_slot(&name);
-        }
         StoreOutcome { id, name, result, warnings: self.files.take_warnings() }
     }
 
-    fn work(&mut self, name: &str, work: StoreWork) -> Result<StoreResult, String> {
-        let key =
-            keys::file_key(name, if matches!(work, StoreWork::SetData(_)) { DATA } else { SAVE })?;
+    async fn work_in_transaction(
+        &mut self,
+        name: &str,
+        work: StoreWork,
+    ) -> Result<StoreResult, String> {
+        let is_slot = !matches!(work, StoreWork::SetData(_));
+        let key = keys::file_key(name, if is_slot { SAVE } else { DATA })?;
+        let (location, old_slot) = (self.location.clone(), self.slots.get(name).cloned());
+        let written = location.transaction(&key, || {
+            let _span = tracing::info_span!("store", verb = work.verb(), name).entered();
+            let result = self.work(name, &key, work);
+            if is_slot && result.is_err() {
+                self.refresh_slot(name);
+            }
+            result
+        });
+        written.await.unwrap_or_else(|cause| {
+            // Nothing was written, so neither the list nor a warning may say that it was.
+            self.slots.remove(name);
+            self.slots.extend(old_slot.map(|info| (name.into(), info)));
+            self.files.take_warnings();
+            Err(cause.to_string())
+        })
+    }
+
+    fn work(&mut self, name: &str, key: &str, work: StoreWork) -> Result<StoreResult, String> {
         match work {
             StoreWork::Save { label, snapshot, check_loadable } => {
                 let info =
                     slot_info(name, platform::unix_time().as_secs(), self.format.version, label);
                 let body = self.format.body(&snapshot, &info);
                 check_loadable(&body)?;
-                self.write_slot(&key, &SaveFormat::encode(body, self.files.author())?, info)?;
+                self.write_slot(key, &SaveFormat::encode(body, self.files.author())?, info)?;
                 Ok(StoreResult::Saved { left_out: snapshot.left_out() })
             }
             StoreWork::Import(text) => {
                 let (_, info) = self.format.open(name, text.as_bytes())?;
-                self.write_slot(&key, text.as_bytes(), info).map(|()| StoreResult::Imported)
+                self.write_slot(key, text.as_bytes(), info).map(|()| StoreResult::Imported)
             }
             StoreWork::Read => {
                 let ((mut save, info), fallback) =
-                    self.files.read(&key, |bytes| self.format.open(name, &bytes))?;
+                    self.files.read(key, |bytes| self.format.open(name, &bytes))?;
                 self.slots.insert(name.into(), info);
                 self.format.migrate(&mut save)?;
                 Ok(StoreResult::Read { save: Arc::new(save), assets: Arc::default(), fallback })
             }
             StoreWork::Export => {
                 let checked = |bytes: Vec<u8>| self.format.open(name, &bytes).map(|_| bytes);
-                let (bytes, fallback) = self.files.read(&key, checked)?;
+                let (bytes, fallback) = self.files.read(key, checked)?;
                 Ok(StoreResult::Exported { json: crate::text::decode(&bytes)?.into(), fallback })
             }
             StoreWork::Delete => {
-                self.files.delete(&key, |old| self.format.origin(old))?;
+                self.files.delete(key, |old| self.format.origin(old))?;
                 self.slots.remove(name);
                 Ok(StoreResult::Deleted)
             }
             StoreWork::SetData(value) => {
-                self.set_data(name, &key, value.as_deref()).map(|()| StoreResult::DataWritten)
+                self.set_data(name, key, value.as_deref()).map(|()| StoreResult::DataWritten)
             }
         }
     }

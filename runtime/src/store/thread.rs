@@ -1,4 +1,4 @@
-//! The thread that the store works on.
+//! The thread that the store works on. In a browser, that is a task between frames.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -18,7 +18,7 @@ use crate::{
     assets::{LoadTime, Loader},
     error::{Error, ErrorKind},
     format::{Author, SaveFormat},
-    platform::{self, Storage},
+    platform::{self, SaveLocation},
     shutdown::Shutdown,
 };
 
@@ -45,7 +45,7 @@ impl StoreThread {
     /// Starts the thread. Also returns what the store holds, and warnings about what it could not
     /// read.
     pub(crate) async fn start(
-        storage: Arc<dyn Storage>,
+        location: SaveLocation,
         format: SaveFormat,
         author: Author,
         loader: Arc<Loader>,
@@ -56,18 +56,18 @@ impl StoreThread {
         let (answer, replies) = flume::unbounded();
         let (opened, contents) = flume::bounded(1);
         let thread_shutdown = shutdown.clone();
-        let work = move || {
-            let mut store = Store::new(storage, format, author);
-            opened.send(store.contents()).ok();
+        let work = async move {
+            let mut store = Store::new(location, format, author);
+            opened.send(store.contents().await).ok();
             let mut jobs = JobQueue::new(queue, real_time);
-            while let Some((outcome, slots)) = jobs.run_next(&mut store) {
+            while let Some((outcome, slots)) = jobs.run_next(&mut store).await {
                 thread_shutdown.store_job_ended();
-                answer.send((with_assets(outcome, &loader), slots)).ok();
+                answer.send((with_assets(outcome, &loader).await, slots)).ok();
             }
         };
         let failed =
             |cause: String| Error::new(ErrorKind::Io, format!("cannot start the store: {cause}"));
-        platform::spawn_thread("greenroom-store", work)
+        platform::spawn_worker("greenroom-store", work)
             .map_err(|cause| failed(cause.to_string()))?;
         let (stored, warnings) =
             contents.recv_async().await.map_err(|it| failed(it.to_string()))?;
@@ -145,8 +145,9 @@ impl JobQueue {
         Self { channel, queue: VecDeque::new(), keys: BTreeMap::new(), coalesces }
     }
 
-    fn run_next(&mut self, store: &mut Store) -> Option<Reply> {
-        let awaited = if self.queue.is_empty() { Some(self.channel.recv().ok()?) } else { None };
+    async fn run_next(&mut self, store: &mut Store) -> Option<Reply> {
+        let awaited =
+            if self.queue.is_empty() { Some(self.channel.recv_async().await.ok()?) } else { None };
         for job in awaited.into_iter().chain(self.channel.try_iter()) {
             if let StoreWork::SetData(value) = &job.work
                 && self.coalesces
@@ -158,20 +159,20 @@ impl JobQueue {
         }
         let job = self.queue.pop_front()?;
         Some(match job.work {
-            StoreWork::SetData(_) => (self.set_data(job, store), None),
-            _ => (store.run(job), Some(store.slots())),
+            StoreWork::SetData(_) => (self.set_data(job, store).await, None),
+            _ => (store.run(job).await, Some(store.slots())),
         })
     }
 
-    fn set_data(&mut self, job: StoreJob, store: &mut Store) -> StoreOutcome {
-        let Some(key) = self.keys.get_mut(&job.name) else { return store.run(job) };
+    async fn set_data(&mut self, job: StoreJob, store: &mut Store) -> StoreOutcome {
+        let Some(key) = self.keys.get_mut(&job.name) else { return store.run(job).await };
         let (served, outcome) = match key.served.take() {
             Some((served, result)) => {
                 (served, StoreOutcome { id: job.id, name: job.name, result, warnings: Vec::new() })
             }
             None => {
                 let work = StoreWork::SetData(key.newest.clone());
-                (key.jobs, store.run(StoreJob { work, ..job }))
+                (key.jobs, store.run(StoreJob { work, ..job }).await)
             }
         };
         key.jobs -= 1;
@@ -184,9 +185,9 @@ impl JobQueue {
 }
 
 /// A save is loaded with all of its assets, so that no frame shows it without them.
-fn with_assets(mut outcome: StoreOutcome, loader: &Loader) -> StoreOutcome {
+async fn with_assets(mut outcome: StoreOutcome, loader: &Loader) -> StoreOutcome {
     if let Ok(StoreResult::Read { save, assets, .. }) = &mut outcome.result {
-        match loader.load_for(save, LoadTime::FrameStart) {
+        match loader.load_for(save, LoadTime::FrameStart).await {
             Ok(loaded) => *assets = loaded,
             Err(why) => outcome.result = Err(format!("cannot load \"{}\": {why}.", outcome.name)),
         }

@@ -1,38 +1,20 @@
-//! The window. Its event loop runs on the main thread and the game's frames run on another, so the
-//! window stays responsive whatever the scenes do.
+//! The window or the canvas that a game is played in, and the devices that it is played with.
 
-mod app;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod events;
-mod focus;
-mod frame_loop;
 #[cfg_attr(not(feature = "gamepad"), path = "no_gamepad.rs")]
+#[cfg_attr(
+    target_family = "wasm",
+    expect(dead_code, reason = "a browser lists no pad until it is pressed")
+)]
 mod gamepad;
 mod key_table;
 mod keyboard;
-mod monitor;
-mod request;
-mod visibility;
-mod x11_duplicates;
 
-use greenroom_scenes::catch_panic;
-use winit::event_loop::EventLoop;
-
-use self::{
-    app::{App, OnForcedExit, cannot_open_window},
-    request::MainThreadRequest,
-};
-use crate::{Error, cli::Run};
-
-pub(crate) fn play_in_window(run: Run, on_forced_exit: OnForcedExit<'_>) -> Result<(), Error> {
-    // winit panics when a library is missing, or off the main thread.
-    let event_loop = catch_panic("the window system", || {
-        EventLoop::<MainThreadRequest>::with_user_event().build()
-    });
-    let event_loop = event_loop
-        .map_err(|fault| cannot_open_window(fault.message))?
-        .map_err(cannot_open_window)?;
-    let mut app = App::new(run, event_loop.create_proxy(), on_forced_exit);
-    let ran = catch_panic("the window system", || event_loop.run_app(&mut app));
-    let result = app.finish();
-    ran.map_err(|fault| cannot_open_window(fault.message))?.map_err(cannot_open_window).and(result)
-}
+#[cfg(target_family = "wasm")]
+pub(crate) use browser::play_in_window;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use desktop::play_in_window;

@@ -45,7 +45,7 @@ impl Dispatcher<'_> {
     #[inline]
     pub(super) fn call(
         &mut self,
-        what: &str,
+        what: &'static str,
         code: impl FnOnce(&mut HandlerOwners, &mut Cx),
     ) -> bool {
         let Err(fault) = catch_panic(what, || code(self.owners, self.cx)) else { return true };
@@ -60,7 +60,12 @@ impl Dispatcher<'_> {
         self.deliver_pending();
     }
 
-    pub(super) fn run_callback(&mut self, what: &str, owner: Owner, callback: &OwnerCallback) {
+    pub(super) fn run_callback(
+        &mut self,
+        what: &'static str,
+        owner: Owner,
+        callback: &OwnerCallback,
+    ) {
         self.call(what, |owners, cx| callback(owners.value(owner), cx));
         self.deliver_pending();
     }

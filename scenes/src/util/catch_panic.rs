@@ -3,7 +3,7 @@
 use std::{
     backtrace::{Backtrace, BacktraceStatus},
     cell::Cell,
-    panic::{self, AssertUnwindSafe},
+    panic::{self, AssertUnwindSafe, PanicHookInfo},
     sync::Once,
 };
 
@@ -12,6 +12,8 @@ use greenroom_protocol::{Fault, FaultKind, fault};
 thread_local! {
     /// Whether this thread is inside `catch_panic`.
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
+    /// What the innermost `catch_panic` is running. It is kept only where a panic aborts.
+    static RUNNING: Cell<&'static str> = const { Cell::new("the game") };
     /// The location and backtrace that the panic hook saw, for `catch_panic` to pick up.
     static LAST_PANIC: Cell<Option<(Option<String>, Backtrace)>> = const { Cell::new(None) };
 }
@@ -19,7 +21,11 @@ thread_local! {
 /// Runs `code`, and returns a panic in it as a fault that says "`what` panicked", with the panic's
 /// message and location.
 #[inline]
-pub fn catch_panic<R>(what: &str, code: impl FnOnce() -> R) -> Result<R, Box<Fault>> {
+pub fn catch_panic<R>(what: &'static str, code: impl FnOnce() -> R) -> Result<R, Box<Fault>> {
+    if cfg!(panic = "abort") {
+        let outer = RUNNING.replace(what);
+        return Ok((code(), RUNNING.set(outer)).0);
+    }
     static HOOK: Once = Once::new();
     HOOK.call_once(install_hook);
     let was_catching = IS_CATCHING.replace(true);
@@ -32,14 +38,21 @@ pub fn catch_panic<R>(what: &str, code: impl FnOnce() -> R) -> Result<R, Box<Fau
     })
 }
 
+/// Where a panic aborts, as in a browser, this gives a panic hook the fault that `catch_panic` would
+/// have returned.
+pub fn fault_of_fatal_panic(panic: &PanicHookInfo<'_>) -> Box<Fault> {
+    let mut fault = panic_fault(RUNNING.get(), panic.payload_as_str().unwrap_or("no message"));
+    fault.location = panic.location().map(fault::format_location);
+    fault
+}
+
 /// Installs a panic hook, since only a hook can see where a panic began. The hook prints nothing
 /// for a caught panic, so a scene that panics on every frame does not flood the terminal. Every
 /// other panic goes to the previous hook.
 fn install_hook() {
     let previous_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        // With `panic = "abort"` nothing is caught, and the message must not be lost.
-        if cfg!(panic = "unwind") && IS_CATCHING.get() {
+        if IS_CATCHING.get() {
             LAST_PANIC
                 .set(Some((info.location().map(fault::format_location), Backtrace::capture())));
         } else {

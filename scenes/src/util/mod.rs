@@ -6,9 +6,10 @@ mod doc_example;
 mod catch_panic;
 mod ignored;
 mod lerp;
+pub mod math;
 mod prefetch;
 
-pub use catch_panic::catch_panic;
+pub use catch_panic::{catch_panic, fault_of_fatal_panic};
 pub use ignored::Ignored;
 pub(crate) use ignored::{Sealed, impl_ignored};
 pub use lerp::Lerp;

@@ -198,7 +198,7 @@ fn resume_script(cx: &mut Cx, id: TimerId, schedule: Schedule, now: Ticks) -> bo
 /// reported.
 fn run_guarded<R>(
     cx: &mut Cx,
-    what: &str,
+    what: &'static str,
     schedule: Schedule,
     code: impl FnOnce(&mut Cx) -> R,
 ) -> Option<R> {

@@ -14,3 +14,8 @@ pub(crate) fn print(line: Arguments<'_>) {
 pub(crate) fn print_error(line: Arguments<'_>) {
     writeln!(stderr(), "{line}").ok();
 }
+
+/// Says why the game cannot go on.
+pub(crate) fn print_failure(line: Arguments<'_>) {
+    print_error(line);
+}

@@ -14,10 +14,8 @@ use winit::{
 };
 
 use super::{
-    events,
     focus::LaunchFocus,
     frame_loop::FrameLoop,
-    keyboard::Keyboard,
     monitor::{self, RefreshRate},
     request::MainThreadRequest,
     visibility::Visibility,
@@ -29,6 +27,7 @@ use crate::{
     error::graphics,
     platform::{self, Instant, Thread},
     shutdown::Shutdown,
+    window::{events, keyboard::Keyboard},
 };
 
 /// X11 sends no event when the window is minimised, and Wayland sends none when it moves to another

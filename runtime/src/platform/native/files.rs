@@ -4,7 +4,7 @@ use std::{fs, io, path::Path};
 
 pub(crate) type File = fs::File;
 
-pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) async fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
@@ -12,8 +12,8 @@ pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::write(path, bytes)
 }
 
-pub(crate) fn open_file(path: &Path) -> io::Result<File> {
-    File::open(path)
+pub(crate) async fn open_file(path: &Path) -> io::Result<Box<dyn io::BufRead + Send + Sync>> {
+    Ok(Box::new(io::BufReader::new(File::open(path)?)))
 }
 
 pub(crate) fn create_file(path: &Path) -> io::Result<File> {

@@ -27,6 +27,14 @@ pub(crate) fn spawn_thread<T: Send + 'static>(
     thread::Builder::new().name(name.into()).spawn(run)
 }
 
+/// Runs work that lasts as long as the game, and that may block, on a thread of its own.
+pub(crate) fn spawn_worker(
+    name: &str,
+    work: impl Future<Output = ()> + Send + 'static,
+) -> io::Result<()> {
+    spawn_thread(name, || pollster::block_on(work)).map(drop)
+}
+
 /// Keeps the calling thread, and so its thread-local values, until the process ends.
 #[cfg(feature = "sound")]
 pub(crate) fn park_forever() -> ! {
@@ -96,6 +104,11 @@ impl Spawner {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Task<T> {
         self.0.spawn_blocking(work)
+    }
+
+    /// For a future that reads a file, which blocks here and waits for a download in a browser.
+    pub(crate) fn spawn_io<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> Task<T> {
+        self.spawn_blocking(|| pollster::block_on(work))
     }
 
     /// The output of `work`, or None if the deadline comes first.

@@ -14,7 +14,7 @@ use greenroom_render::{RenderEvent, RenderThread};
 use pollster::block_on;
 use winit::event_loop::EventLoopProxy;
 
-use super::{gamepad::Gamepads, monitor::RefreshRate, request::MainThreadRequest};
+use super::{monitor::RefreshRate, request::MainThreadRequest};
 use crate::{
     Error,
     cli::{Run, RunPlan},
@@ -22,6 +22,7 @@ use crate::{
     overlay::loading_frame,
     platform,
     session::{Host, Session, Setup},
+    window::gamepad::Gamepads,
 };
 
 /// A hidden window may never present. The game goes on without it, and can still be closed.
@@ -49,7 +50,7 @@ impl Drop for FrameLoop {
 
 impl FrameLoop {
     pub(super) fn play(self, run: Run) -> Result<(), Error> {
-        run.drive(|setup| self.open(setup), |host, plan| self.run(host, plan))
+        block_on(run.drive(async |setup| self.open(setup), async |host, plan| self.run(host, plan)))
     }
 
     /// Starts the game, and shows a progress bar until each preload has succeeded or failed.
@@ -83,7 +84,7 @@ impl FrameLoop {
                 self.size.get(),
             );
             self.await_present()?;
-            platform::sleep(self.refresh_rate.period());
+            platform::block_for(self.refresh_rate.period());
         };
         block_on(host.session())?.events = early_events;
         Ok(Some(host))
@@ -136,7 +137,7 @@ impl FrameLoop {
                 replayed_dt.map(|dt| Duration::from_secs_f64(dt.secs().clamp(0.0, 0.25)));
             let period = recorded.unwrap_or(self.refresh_rate.period().mul_f32(0.99));
             due = (due + period).max(platform::now());
-            platform::sleep(due.saturating_duration_since(platform::now()));
+            platform::block_for(due.saturating_duration_since(platform::now()));
 
             // Time is measured from the start of the run, so that rounding to ticks never
             // accumulates.

@@ -6,7 +6,7 @@ use std::{
     time::SystemTime,
 };
 
-use super::asset_source::{AssetSource, LARGEST_ASSET, asset_too_large};
+use crate::platform::asset_source::{LARGEST_ASSET, asset_too_large};
 
 pub(crate) struct AssetFolder(PathBuf);
 
@@ -35,10 +35,8 @@ impl AssetFolder {
             fs::read(file)
         }
     }
-}
 
-impl AssetSource for AssetFolder {
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+    pub(crate) async fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self.open(path).map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound if !self.0.is_dir() => io::Error::other(format!(
                 "there is no such file, and no folder {}. Make it, or set `Game::asset_dir`",
@@ -52,7 +50,7 @@ impl AssetSource for AssetFolder {
         })
     }
 
-    fn changed_at(&self, path: &str) -> Option<SystemTime> {
+    pub(crate) fn changed_at(&self, path: &str) -> Option<SystemTime> {
         fs::metadata(self.0.join(path)).and_then(|file| file.modified()).ok()
     }
 }

@@ -16,6 +16,11 @@ pub(crate) fn unix_time() -> Duration {
 
 /// Blocks the calling thread.
 #[cfg(any(feature = "window", feature = "sound"))]
-pub(crate) fn sleep(length: Duration) {
+pub(crate) fn block_for(length: Duration) {
     std::thread::sleep(length);
+}
+
+/// It must be awaited in a task that a `Spawner` has started.
+pub(crate) async fn sleep(length: Duration) {
+    tokio::time::sleep(length).await;
 }

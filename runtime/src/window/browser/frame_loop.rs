@@ -1,0 +1,143 @@
+//! Playing one frame for each that the browser draws.
+
+use std::{
+    pin::pin,
+    rc::Rc,
+    sync::{Arc, atomic::Ordering::Relaxed},
+};
+
+use futures_util::future::{Either, select};
+use greenroom_protocol::{self as protocol, Button, InputEvent, Ticks};
+use web_sys::HtmlCanvasElement;
+use winit::window::{CursorGrabMode, Window};
+
+use super::{canvas, screen::Screen};
+use crate::{
+    Error,
+    cli::RunPlan,
+    platform::page,
+    session::{Host, Setup},
+    window::gamepad::Gamepads,
+};
+
+/// A replayed frame is played this much early rather than a whole frame of the display late.
+const REPLAY_TOLERANCE_SECONDS: f64 = 0.004;
+
+pub(super) struct FrameLoop {
+    canvas: HtmlCanvasElement,
+    window: Rc<Window>,
+    inputs: flume::Receiver<InputEvent>,
+    screen: Screen,
+    gamepads: Gamepads,
+    /// The canvas's size and pixel ratio, as the game was last told them.
+    size: protocol::Window,
+    is_hidden: bool,
+    is_pointer_locked: bool,
+}
+
+/// Starts the game, and moves the page's loading bar until each preload has succeeded or failed.
+pub(super) async fn load(setup: Setup) -> Result<Option<Host>, Error> {
+    let (total, finished) =
+        (setup.options.preloads.total(), setup.options.preloads.finished.clone());
+    let mut opening = pin!(Host::open(setup));
+    loop {
+        if total > 0 {
+            page::show_progress(Some(finished.load(Relaxed) as f32 / total as f32));
+        }
+        let frame = pin!(canvas::next_frame(canvas::is_hidden()));
+        if let Either::Left((host, _)) = select(opening.as_mut(), frame).await {
+            page::show_progress(None);
+            return host.map(Some);
+        }
+    }
+}
+
+impl FrameLoop {
+    pub(super) fn new(
+        canvas: HtmlCanvasElement,
+        window: Rc<Window>,
+        inputs: flume::Receiver<InputEvent>,
+        screen: Screen,
+    ) -> Self {
+        let (gamepads, size) = (Gamepads::open(), protocol::Window::default());
+        Self {
+            canvas,
+            window,
+            inputs,
+            screen,
+            gamepads,
+            size,
+            is_hidden: false,
+            is_pointer_locked: false,
+        }
+    }
+
+    pub(super) async fn run(&mut self, host: &Host, plan: &Arc<RunPlan>) -> Result<(), Error> {
+        // Keys and clicks made during loading must not reach the first scene.
+        let early_events = self.inputs.drain().filter(|it| matches!(it, InputEvent::Focus(_)));
+        host.session().await?.events.extend(early_events);
+        let mut last_time = canvas::next_frame(false).await;
+        let mut replay_due = last_time;
+        loop {
+            let session = host.session().await?;
+            let (frame, replayed_dt) = (session.game.compose(), session.replayed_dt());
+            let locks_pointer =
+                session.game.timeline().state().is_pointer_locked() && replayed_dt.is_none();
+            let should_continue = plan.should_continue(&session);
+            drop(session);
+            self.screen.show(frame, canvas::measure(&self.canvas).size).await?;
+            let locks_pointer = locks_pointer && should_continue;
+            if locks_pointer != self.is_pointer_locked {
+                self.lock_pointer(locks_pointer);
+            }
+            if !should_continue {
+                return Ok(());
+            }
+
+            let mut time = canvas::next_frame(self.is_hidden).await;
+            if let Some(dt) = replayed_dt {
+                replay_due = (replay_due + dt.secs().clamp(0.0, 0.25)).max(time);
+                while time + REPLAY_TOLERANCE_SECONDS < replay_due {
+                    time = canvas::next_frame(canvas::is_hidden()).await;
+                }
+            }
+            // Each time is rounded by itself, so that rounding to ticks never accumulates. No time
+            // has passed for a game whose tab was hidden.
+            let dt = Ticks::from_secs(time) - Ticks::from_secs(last_time);
+            let dt = if self.is_hidden { Ticks::ZERO } else { dt.max(Ticks::ZERO) };
+            last_time = time;
+            let (plan, events) = (plan.clone(), self.take_events());
+            host.run(|mut session| async move {
+                session.events.extend(events);
+                plan.frame(&mut session, dt).await
+            })
+            .await?;
+        }
+    }
+
+    fn take_events(&mut self) -> Vec<InputEvent> {
+        let size = canvas::measure(&self.canvas);
+        let is_resized = size != std::mem::replace(&mut self.size, size);
+        let mut events = Vec::from_iter(is_resized.then_some(InputEvent::Window(size)));
+        events.extend(self.inputs.drain());
+        let is_hidden = canvas::is_hidden();
+        if is_hidden != std::mem::replace(&mut self.is_hidden, is_hidden) {
+            // A phone's canvas keeps the focus while its tab is hidden, and gets no event either way.
+            events.push(InputEvent::Focus(!is_hidden && self.window.has_focus()));
+        }
+        // Escape releases the pointer, and a browser locks it again only after a click.
+        if self.is_pointer_locked
+            && events.iter().any(|it| matches!(it, InputEvent::Down(Button::Mouse(_))))
+        {
+            self.lock_pointer(true);
+        }
+        self.gamepads.poll(&mut events);
+        events
+    }
+
+    fn lock_pointer(&mut self, is_locked: bool) {
+        self.is_pointer_locked = is_locked;
+        let mode = if is_locked { CursorGrabMode::Locked } else { CursorGrabMode::None };
+        self.window.set_cursor_grab(mode).ok();
+    }
+}

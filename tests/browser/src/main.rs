@@ -1,0 +1,31 @@
+//! A game that prints what happens to it, for the tests in this folder to read from the console.
+
+#[path = "../../benches/speed/layout.rs"]
+mod layout;
+mod probe;
+mod speed;
+
+use greenroom::prelude::*;
+
+fn main() -> std::process::ExitCode {
+    Game::new("browser probe")
+        .size(320, 180)
+        .backdrop(Color::BLUE)
+        .standard_flags()
+        .scene::<probe::Probe>()
+        .entry_point(speed::Each::default())
+        .entry_point(speed::Pile::default())
+        .run(probe::Probe::default())
+}
+
+#[cfg(target_family = "wasm")]
+#[wasm_bindgen::prelude::wasm_bindgen(js_namespace = console)]
+extern "C" {
+    #[wasm_bindgen(js_name = log)]
+    fn say(line: &str);
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn say(line: &str) {
+    println!("{line}");
+}
