@@ -1,9 +1,10 @@
-//! An async task: primes are counted on tokio while the square keeps turning.
+//! An async task: primes are counted while the square keeps turning.
 
 use greenroom::{JobId, prelude::*};
 use serde::{Deserialize, Serialize};
 
 const LIMIT: u32 = 200_000;
+const SLICE: u32 = 10_000;
 
 #[derive(Serialize, Deserialize)]
 struct Counted(usize);
@@ -16,8 +17,13 @@ pub(crate) struct Primes {
 
 async fn count_primes() -> Counted {
     let is_prime = |number: &u32| (2..=number.isqrt()).all(|it| !number.is_multiple_of(it));
-    let counting = tokio::task::spawn_blocking(move || (2..LIMIT).filter(is_prime).count());
-    Counted(counting.await.unwrap_or_default())
+    let mut count = 0;
+    for start in (0..LIMIT).step_by(SLICE as usize) {
+        count += (start.max(2)..start + SLICE).filter(is_prime).count();
+        // A browser has one thread, so frames are drawn only while the task waits.
+        greenroom::sleep(0.0).await;
+    }
+    Counted(count)
 }
 
 impl Scene for Primes {

@@ -133,7 +133,8 @@ impl OldSave<'_> {
 /// Runs one of the game's migrations. A panic in it becomes an error about the file.
 pub(super) fn run_migration(from: u32, migration: impl FnOnce()) -> Result<(), String> {
     catch_panic("the migration", migration).map_err(|fault| {
-        let message = fault.message.replacen(" panicked", &format!(" from version {from} panicked"), 1);
+        let message =
+            fault.message.replacen(" panicked", &format!(" from version {from} panicked"), 1);
         format!("{message} (at {})", fault.location.unwrap_or_default())
     })
 }

@@ -56,7 +56,7 @@ handles! {
     Texture Texture;
     /// A TTF or OTF font, from [`Assets::font`](super::Assets::font).
     Font Font;
-    /// A WAV or OGG sound, from [`Assets::sound`](super::Assets::sound).
+    /// A sound, from [`Assets::sound`](super::Assets::sound).
     Sound Sound;
     /// Any file, from [`Assets::bytes`](super::Assets::bytes).
     Bytes Bytes;

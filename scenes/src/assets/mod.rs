@@ -97,7 +97,7 @@ impl Assets {
         self.request(path)
     }
 
-    /// Starts loading a WAV or OGG sound.
+    /// Starts loading a sound in WAV, Ogg Vorbis, FLAC or MP3.
     pub fn sound(&mut self, path: &str) -> Sound {
         self.request(path)
     }

@@ -78,12 +78,18 @@ impl Scene for Probe {
             self.clicks += 1;
             say(&format!("clicked {}", cx.input.pointer().unwrap_or_default().round()));
         }
+        for touch in cx.input.touches().iter().filter(|it| it.just_began) {
+            say(&format!("touch {} at {}", touch.id, touch.position.round()));
+        }
         assert!(!cx.input.just_pressed(Key::P), "it <b>broke</b>");
     }
 
     fn view(&self, _: &Cx, view: &mut View<Self>) {
         view.panel(Anchor::Center, |view| {
             view.button("Play", |_, _| say("button clicked"));
+        });
+        view.anchored(Anchor::BottomLeft, |view| {
+            view.touch_button("K", Key::K).size(10.0);
         });
     }
 }

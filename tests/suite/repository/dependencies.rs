@@ -52,6 +52,11 @@ fn the_renderer_knows_no_scenes_and_no_executor() {
 }
 
 #[test]
+fn the_web_tool_builds_no_engine() {
+    assert_builds("greenroom-web", &[], "zip", &["greenroom", "greenroom-protocol"]);
+}
+
+#[test]
 fn without_default_features_greenroom_builds_no_gpu_or_window() {
     assert_builds("greenroom", &["--no-default-features"], "tokio", &["wgpu", "winit"]);
     assert_builds("greenroom", &["--no-default-features", "--features=render"], "wgpu", &["winit"]);

@@ -41,7 +41,8 @@ pub(super) fn graph_of_folder(source: &Path) -> Graph {
 /// Builds the graph of these files. Each is given as its path without `.rs`, and its text.
 pub(super) fn graph(files: impl IntoIterator<Item = (String, String)>) -> Graph {
     let read = |(name, text): (String, String)| {
-        let path = name.split('/').filter(|part| !["mod", "lib"].contains(part)).map(Into::into);
+        let path =
+            name.split('/').filter(|part| !["mod", "lib", "main"].contains(part)).map(Into::into);
         let mut module = Module::default();
         module.read(text.parse().unwrap(), false);
         (path.collect(), module)

@@ -107,7 +107,10 @@ impl Spawner {
     }
 
     /// For a future that reads a file, which blocks here and waits for a download in a browser.
-    pub(crate) fn spawn_io<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> Task<T> {
+    pub(crate) fn spawn_io<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Task<T> {
         self.spawn_blocking(|| pollster::block_on(work))
     }
 
