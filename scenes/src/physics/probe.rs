@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hecs::Entity;
 use rapier2d::{
-    parry::query::ShapeCastOptions,
+    parry::query::{self, ShapeCastOptions},
     prelude::{ColliderHandle, QueryFilter, QueryPipeline, Ray},
 };
 
@@ -13,6 +13,9 @@ use super::{
     pose::{Pose, RANGE_ADVICE},
     simulation::Simulation,
 };
+
+/// Shapes that are closer than this many pixels count as touching.
+const SMALLEST_GAP: f32 = 0.01;
 
 /// What a ray or a cast met first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,8 +112,15 @@ impl<'a> Probe<'a> {
     #[track_caller]
     pub fn overlapping(self, collider: &Collider, at: Vec2) -> Vec<Entity> {
         let Some((shape, pose)) = self.shape_at(collider, at) else { return Vec::new() };
+        // parry's quick test says yes when it cannot decide, as for a capsule just clear of a long
+        // wall. Its contact query then finds the gap.
+        let is_clear_of = |other: &rapier2d::prelude::Collider| {
+            let contact = query::contact(&pose, &*shape, other.position(), other.shape(), 1.0);
+            matches!(contact, Ok(Some(contact)) if contact.dist > SMALLEST_GAP)
+        };
         let found = self.run_query(&[at], |simulation, queries| {
-            entities(simulation, queries.intersect_shape(pose, &*shape).map(|(handle, _)| handle))
+            let hits = queries.intersect_shape(pose, &*shape).filter(|(_, it)| !is_clear_of(it));
+            entities(simulation, hits.map(|(handle, _)| handle))
         });
         found.unwrap_or_default()
     }
