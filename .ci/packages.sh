@@ -4,7 +4,7 @@
 TO_PLAY=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libegl1 libegl-mesa0 libgl1-mesa-dri
   libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libasound2-dev libudev-dev pkg-config)
 # An X11 and a Wayland display for the window tests, and tools to drive them and to look at them.
-TO_TEST=("${TO_PLAY[@]}" xvfb xauth xdotool openbox imagemagick sway grim)
+TO_TEST=("${TO_PLAY[@]}" xvfb xauth xdotool x11-utils x11-xkb-utils openbox imagemagick sway grim)
 
 need() {
   if ! command -v cargo >/dev/null; then
@@ -33,20 +33,29 @@ need() {
   fi
 }
 
-# Puts a Rust with the wasm target, and wasm-opt, on the PATH. What rustup and the system cannot give
-# comes from conda-forge, into target/, if micromamba is there.
+# Where programs from conda-forge go, and the version of Rust among them.
+TOOLS=$(realpath -m "$(dirname "${BASH_SOURCE[0]}")/../target/tools")
+CONDA_RUST=1.96.0
+
+has_target() { [ -d "$(rustc --print target-libdir --target "$1")" ]; }
+
+need_from_conda() {
+  if ! command -v micromamba >/dev/null; then
+    echo "error: rustup cannot add the target, and micromamba is not there to install: $*" >&2
+    exit 1
+  fi
+  echo "Installing from conda-forge: $*"
+  local verb=create
+  [ ! -d "$TOOLS/conda-meta" ] || verb=install
+  micromamba $verb --yes --quiet --prefix "$TOOLS" --channel conda-forge "$@"
+}
+
+# Puts a Rust with the wasm target on the PATH, and wasm-opt if micromamba is there to install it.
 need_wasm() {
-  local target=wasm32-unknown-unknown packages=(binaryen) tools
-  has_target() { [ -d "$(rustc --print target-libdir --target $target)" ]; }
-  tools=$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../target/web-tools
-  if [ ! -x "$tools/bin/rustc" ] && ! has_target && ! rustup target add $target 2>/dev/null; then
-    packages+=(rust=1.96.0 rust-std-$target=1.96.0)
-  elif [ -x "$tools/bin/wasm-opt" ] || command -v wasm-opt >/dev/null; then
-    packages=()
-  fi
-  if [ "${#packages[@]}" -gt 0 ] && command -v micromamba >/dev/null; then
-    echo "Installing from conda-forge: ${packages[*]}"
-    micromamba create --yes --quiet --prefix "$tools" --channel conda-forge "${packages[@]}"
-  fi
-  PATH=$tools/bin:$PATH
+  local target=wasm32-unknown-unknown
+  PATH=$TOOLS/bin:$PATH
+  has_target $target || { [ ! -x "$TOOLS/bin/rustc" ] && rustup target add $target 2>/dev/null; } ||
+    need_from_conda rust=$CONDA_RUST rust-std-$target=$CONDA_RUST
+  command -v wasm-opt >/dev/null || ! command -v micromamba >/dev/null || need_from_conda binaryen
+  hash -r
 }

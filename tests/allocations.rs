@@ -1,6 +1,7 @@
-//! Checks that a steady frame allocates nothing per entity.
+//! Checks that a steady frame allocates nothing per entity, and that long music takes little memory.
 //!
-//! The counter covers the whole process, so this file is a test program of its own, with one test.
+//! The counters cover the whole process, so this file is a test program of its own, whose tests take
+//! turns.
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
@@ -11,6 +12,9 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+static BYTES: AtomicUsize = AtomicUsize::new(0);
+static PEAK_BYTES: AtomicUsize = AtomicUsize::new(0);
+static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 struct CountingAllocator;
 
@@ -23,11 +27,13 @@ static ALLOCATOR: CountingAllocator = CountingAllocator;
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.fetch_add(1, Relaxed);
+        PEAK_BYTES.fetch_max(BYTES.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
         // SAFETY: the caller upholds the contract of `GlobalAlloc`, which is also `System`'s.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        BYTES.fetch_sub(layout.size(), Relaxed);
         // SAFETY: the caller upholds the contract of `GlobalAlloc`, which is also `System`'s.
         unsafe { System.dealloc(memory, layout) }
     }
@@ -140,6 +146,7 @@ async fn extra_allocations(setup: Setup) -> Result<usize, Error> {
 
 #[tokio::test]
 async fn a_steady_frame_allocates_nothing_per_entity() -> Result<(), Error> {
+    let _turn = TURN.lock().await;
     let wasted = extra_allocations(|cx, entity| cx.world.insert(entity, Spendthrift)).await?;
     assert!(wasted >= 490, "the counter saw only {wasted} of 500 boxes");
 
@@ -152,5 +159,25 @@ async fn a_steady_frame_allocates_nothing_per_entity() -> Result<(), Error> {
         wasteful.extend((more > 25).then_some((kind, more)));
     }
     assert!(wasteful.is_empty(), "500 more of these cost more allocations a frame: {wasteful:?}");
+    Ok(())
+}
+
+#[cfg(feature = "sound")]
+#[tokio::test]
+async fn ten_minutes_of_music_take_little_beyond_their_file() -> Result<(), Error> {
+    let _turn = TURN.lock().await;
+    let file = include_bytes!("suite/sound/samples/no-length.mp3").repeat(1_100).leak();
+    let before = BYTES.load(Relaxed);
+    PEAK_BYTES.store(before, Relaxed);
+    let game = Game::new("music").embed("long.mp3", file).preload::<Sound>("long.mp3");
+    let mut game = game.capture_sound().headless(Crowd).await?;
+    game.with(|_: &mut Crowd, cx| cx.audio.pitch(16.0).music(&cx.assets.sound("long.mp3"))).await?;
+    // These frames play more than a minute of it, whose samples alone would take over 4 MB.
+    for _ in 0..25 {
+        game.step(10).await?;
+        assert!(game.take_samples().await?.iter().any(|frame| frame[0] > 0.3));
+    }
+    let grown = PEAK_BYTES.load(Relaxed) - before;
+    assert!(grown < 2_000_000, "it took {grown} bytes");
     Ok(())
 }

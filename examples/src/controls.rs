@@ -12,18 +12,42 @@ pub(crate) const PAUSE: &str = "pause";
 pub(crate) const BACK: &str = "back";
 
 pub(crate) fn bind(game: Game) -> Game {
-    let bindings = [
-        (LEFT, Key::Left, &[Pad::Left, Pad::LeftStickLeft][..]),
-        (RIGHT, Key::Right, &[Pad::Right, Pad::LeftStickRight]),
-        (UP, Key::Up, &[Pad::Up, Pad::LeftStickUp]),
-        (DOWN, Key::Down, &[Pad::Down, Pad::LeftStickDown]),
-        (FIRE, Key::Space, &[Pad::South]),
-        (PAUSE, Key::Escape, &[Pad::Start]),
-        (BACK, Key::Escape, &[Pad::Start, Pad::East]),
-    ];
-    bindings.into_iter().fold(game, |game, (action, key, pad)| {
-        game.action(action, [key]).action(action, pad.iter().copied())
-    })
+    game.players(2)
+        .action(LEFT, Key::Left | Pad::Left | Pad::LeftStickLeft)
+        .action(RIGHT, Key::Right | Pad::Right | Pad::LeftStickRight)
+        .action(UP, Key::Up | Pad::Up | Pad::LeftStickUp)
+        .action(DOWN, Key::Down | Pad::Down | Pad::LeftStickDown)
+        .action(FIRE, Key::Space | Pad::South)
+        .action(PAUSE, Key::Escape | Pad::Start)
+        .action(BACK, Key::Escape | Pad::Start | Pad::East)
+        .player_action(1, UP, [Key::W])
+        .player_action(1, DOWN, [Key::S])
+        .player_action(1, FIRE, [Key::D])
+}
+
+pub(crate) fn is_on_pad(button: &Button) -> bool {
+    matches!(button, Button::Pad(_))
+}
+
+/// The name of the player's first button for this action, on the gamepad or off it.
+pub(crate) fn button_name(cx: &Cx, player: usize, action: &str, on_pad: bool) -> String {
+    match cx.bindings.buttons(player, action).iter().find(|it| is_on_pad(it) == on_pad) {
+        None => "none".into(),
+        Some(Button::Key(Key::Left)) => "←".into(),
+        Some(Button::Key(Key::Right)) => "→".into(),
+        Some(Button::Key(Key::Up)) => "↑".into(),
+        Some(Button::Key(Key::Down)) => "↓".into(),
+        Some(button) => cx.bindings.name(button.clone()),
+    }
+}
+
+/// Replaces each word of a hint that is an action in braces, such as `{fire}`, with the player's key.
+pub(crate) fn with_keys(cx: &Cx, player: usize, hint: &str) -> String {
+    let word = |word: &str| match word.strip_prefix('{').and_then(|it| it.strip_suffix('}')) {
+        Some(action) => button_name(cx, player, action, false),
+        None => word.into(),
+    };
+    Vec::from_iter(hint.split(' ').map(word)).join(" ")
 }
 
 /// Whether fire is held, or was tapped too briefly to be seen held.

@@ -6,6 +6,7 @@ mod assets;
 mod best_scores;
 mod controls;
 mod difficulty;
+mod fullscreen;
 mod invaders;
 mod look;
 mod menus;
@@ -18,24 +19,28 @@ mod screen;
 
 use greenroom::prelude::*;
 
-use self::menus::{Options, Pause};
+use self::menus::{Controls, Options, Pause};
 pub use self::{
     difficulty::Difficulty,
     invaders::{Alien, Bomb, Cannon, Invaders},
     menus::{GameOver, Title},
     platformer::{Bag, Hazard, Hero, Lift, Pickup, Platformer, Terrain},
     pop::{Pop, PopBall},
-    rally::{Rally, RallyBall, Side},
+    rally::{Match, Rally, RallyBall, Side, Versus},
     rocks::{Rock, Rocks, Ship},
 };
 
 /// The arcade, ready to start at [`Title`] or at one of its games.
 pub fn arcade() -> Game {
     let game = controls::bind(assets::preload_all(Game::new("greenroom arcade")))
+        .title("Arcade")
+        .icon("icon.png")
         .backdrop(look::NIGHT)
+        .filter(Filter::Nearest)
         .standard_flags()
         .shared(Difficulty::default())
         .global(quicksave::Quicksave::default())
+        .global(fullscreen::FullscreenKey)
         .plugin(look::Effects)
         .entry_point(Rally::default())
         .entry_point(Pop::default())
@@ -44,7 +49,10 @@ pub fn arcade() -> Game {
         .scene::<Title>()
         .scene::<Pause>()
         .scene::<Options>()
+        .scene::<Controls>()
         .scene::<GameOver>()
         .scene::<rocks::Hud>();
-    platformer::add_to(game)
+    #[cfg(feature = "embed")]
+    let game = game.embed("icon.png", include_bytes!("../assets/icon.png"));
+    platformer::add_to(game).entry_point(Versus::default())
 }

@@ -129,7 +129,7 @@ impl Scene for Pop {
             view.text(self.difficulty.label()).size(14.0).color(MIST).offset(0.0, -8.0);
         })
         .offset(-2.0, 12.0);
-        let keys = "Click, or arrows and Space   ·   keep to one colour";
+        let keys = "Click, or {left} {right} {up} {down} and {fire}   ·   keep to one colour";
         look::footer(cx, view, Self::NAME, keys, "Tap the balls   ·   keep to one colour");
         look::touch_controls(cx, view, 0.0, |_| {}, |_| {});
     }

@@ -1,7 +1,7 @@
 //! Maps a frame's logical pixels to the physical pixels of a window or an image.
 
 use glam::{Affine2, UVec2, Vec2};
-use greenroom_protocol::{Letterbox, Rect};
+use greenroom_protocol::{Letterbox, Rect, Scaling};
 
 /// A logical size, letterboxed into a physical one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,8 +14,8 @@ pub(crate) struct Viewport {
 }
 
 impl Viewport {
-    pub(crate) fn new(logical: UVec2, physical: UVec2) -> Self {
-        let letterbox = Letterbox::fit(logical, physical);
+    pub(crate) fn new(logical: UVec2, physical: UVec2, scaling: Scaling) -> Self {
+        let letterbox = Letterbox::fit(logical, physical, scaling);
         let physical_size = physical.as_vec2();
         let max = letterbox.to_physical(logical.as_vec2()).round().min(physical_size);
         Self {

@@ -3,7 +3,11 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use glam::UVec2;
-use greenroom_protocol::{Color, Limits, Settings, SharedValues, Ticks};
+use greenroom_protocol::{
+    BindingTable, Color, Cursor, Limits, Preferences, Scaling, Settings, SharedValues, Ticks,
+    draw::Filter,
+    sound::{EFFECTS_BUS, MASTER_BUS, MUSIC_BUS},
+};
 use greenroom_scenes::{Plugins, SceneTypes, SerializedScene};
 
 use crate::format::{DataFormat, SaveFormat};
@@ -14,6 +18,7 @@ pub(crate) struct Config {
     pub(crate) format: SaveFormat,
     pub(crate) settings: Settings,
     pub(crate) background: Color,
+    pub(crate) window: WindowConfig,
     pub(crate) frame_limits: FrameLimits,
     /// The number of worker threads. None stands for the default, and 0 runs scenes inline.
     pub(crate) workers: Option<usize>,
@@ -27,6 +32,15 @@ pub(crate) struct Config {
     pub(crate) globals: Vec<SerializedScene>,
     /// Whether faults and warnings that no subscriber takes go to standard error.
     pub(crate) prints_warnings: bool,
+}
+
+/// How the window looks at first.
+#[derive(Clone, Default)]
+pub(crate) struct WindowConfig {
+    pub(crate) title: String,
+    /// The icon's path in the asset folder.
+    pub(crate) icon: Option<Arc<str>>,
+    pub(crate) cursor: Cursor,
 }
 
 /// Limits on how much the game catches up after a long frame.
@@ -60,11 +74,21 @@ impl Config {
                 seed: 0,
                 step,
                 dead_zone: 0.15,
-                actions: BTreeMap::new(),
+                scaling: Scaling::default(),
+                filter: Filter::default(),
+                defaults: Arc::new(Preferences {
+                    vsync: true,
+                    volumes: [MASTER_BUS, MUSIC_BUS, EFFECTS_BUS]
+                        .map(|bus| (bus.into(), 1.0))
+                        .into(),
+                    bindings: vec![BindingTable::new()],
+                    ..Preferences::default()
+                }),
                 theme: Arc::default(),
                 limits: Limits::default(),
             },
             background: Color::hex(0x0e1020),
+            window: WindowConfig { title: name.into(), ..WindowConfig::default() },
             frame_limits: FrameLimits {
                 max_dt: Ticks::from_secs(0.1),
                 max_steps: 6,

@@ -56,11 +56,13 @@ pub use format::OldSave;
 pub use game::Game;
 pub use glam::{Vec2, vec2};
 pub use greenroom_protocol::{
-    Button, Color, Data, Direction, Effects, Exit, ExitReason, Fault, FaultKind, JobId, Key, Limit,
-    Mouse, Pad, PadAxis, Policy, Rect, SceneId, SceneInfo, Target, Touch, Transition,
+    Button, Buttons, Color, Cursor, Data, Direction, Effects, Exit, ExitReason, Fault, FaultKind,
+    JobId, Key, Limit, Mouse, Pad, PadAxis, Policy, Rect, Scaling, SceneId, SceneInfo, Target,
+    Touch, Transition,
     announcement::{
         FocusChanged, Quitting, Ready, SceneEntered, SceneExited, SceneFailed, SceneRestarted,
     },
+    players::{ButtonCaptured, PadConnected, PadDisconnected, PlayerJoined, Rumble},
     sound::SoundId,
     store::{
         DataWritten, Loaded, SaveDeleted, SaveExported, SaveFailed, SaveImported, Saved, SlotInfo,

@@ -16,7 +16,9 @@ use crate::outbox::Outbox;
 /// ```
 pub struct Camera {
     pub(crate) state: CameraState,
-    screen: Vec2,
+    pub(crate) screen: Vec2,
+    /// Whether what it shows is cut to its viewport, as in a split screen.
+    pub(crate) clips: bool,
     /// `following` and `has_reached_target` from before the last `follow`, which is undone if its
     /// entity turns out to be dead.
     follow_before_last_call: (Option<Entity>, bool),
@@ -146,8 +148,8 @@ impl Camera {
         self.state.viewport.unwrap_or(self.screen())
     }
 
-    /// Sets the viewport, which is the whole screen by default. For a split screen, use it together
-    /// with `cx.effects.scene.clip`.
+    /// Sets the viewport, which is the whole screen by default. One of `cx.cameras` is cut to it.
+    /// To give a whole scene a part of the screen, use it together with `cx.effects.scene.clip`.
     #[track_caller]
     pub fn set_viewport(&mut self, viewport: Rect) {
         if self.outbox.check_finite("the size of the camera's viewport", viewport.size()) {
@@ -192,7 +194,7 @@ impl Camera {
             shake: None,
             viewport: None,
         };
-        Self { state, screen, follow_before_last_call: (None, false), outbox }
+        Self { state, screen, clips: false, follow_before_last_call: (None, false), outbox }
     }
 
     pub(crate) fn screen(&self) -> Rect {
@@ -208,6 +210,11 @@ impl Camera {
 
     pub(crate) fn following(&self) -> Option<Entity> {
         self.state.following
+    }
+
+    /// The entity that it follows with no lag, and that therefore stands still on the screen.
+    pub(crate) fn locked_on(&self) -> Option<Entity> {
+        self.state.following.filter(|_| self.state.follow_lag == 0.0)
     }
 
     /// Moves toward where the followed entity is drawn, for `dt` seconds of the scene's time.

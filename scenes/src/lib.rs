@@ -41,9 +41,9 @@ pub mod api {
         assets::{AssetLoaded, AssetState, Assets, Bytes, Font, Handle, JsonFile, Sound, Texture},
         camera::Camera,
         cx::{
-            Added, Audio, Clicked, Cx, Destroyed, Events, GameControl, HoverEnded, HoverStarted,
-            Input, ListenerId, NewSave, NewSound, Request, Rng, Sample, Saves, SceneEffects,
-            Shared, Stack, Tasks,
+            Added, Audio, Bindings, Cameras, Clicked, Cx, Destroyed, Events, GameControl,
+            HoverEnded, HoverStarted, Input, ListenerId, NewSave, NewSound, Players, Request, Rng,
+            Sample, Saves, SceneEffects, Shared, Stack, Tasks,
             timers::{Ease, NewTimer, NewTween, Script, TimerId, Timers},
         },
         kit::*,

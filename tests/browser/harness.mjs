@@ -129,13 +129,13 @@ export class Tab {
   }
 }
 
-// Runs the native arcade without a window, in a new folder that has these files.
-export function nativeArcade(test, flags, files = {}) {
+// Runs a native game without a window, in a new folder that has these files.
+export function runNative(test, program, flags, files = {}) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "greenroom-"));
   test.after(() => fs.rmSync(cwd, { recursive: true }));
   Object.entries(files).forEach(([name, text]) => fs.writeFileSync(path.join(cwd, name), text));
   const all = `${flags} --headless --save-dir . --report report.json`.split(" ");
-  const output = execFileSync(path.join(TARGET, "debug/tested_arcade"), all, { cwd, encoding: "utf8" });
+  const output = execFileSync(path.join(TARGET, "debug", program), all, { cwd, encoding: "utf8" });
   const read = (name) => fs.readFileSync(path.join(cwd, name), "utf8");
   return { output, read, report: JSON.parse(read("report.json")) };
 }

@@ -107,17 +107,52 @@ test("sound is heard after the first gesture", async (t) => {
   await eventually(() => tab.page.evaluate(() => window.loudest > 0.1));
 });
 
-test("a gamepad's buttons and sticks reach the game", async (t) => {
+test("each gamepad's buttons and sticks reach the game, and a player's own rumbles", async (t) => {
   const before = () => {
-    const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
-    window.pad = { id: "pad", index: 0, connected: true, mapping: "standard", buttons, axes: [0, 0, 0, 0] };
-    navigator.getGamepads = () => [structuredClone(window.pad)];
+    window.pads = [0, 1].map((index) => {
+      const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
+      return { id: "pad", index, connected: true, mapping: "standard", buttons, axes: [0, 0, 0, 0] };
+    });
+    const motor = (pad) => ({ playEffect: async (_, it) => console.log(`pad ${pad.index} rumbles ${it.strongMagnitude} for ${it.duration}`) });
+    navigator.getGamepads = () => pads.map((pad) => ({ ...structuredClone(pad), vibrationActuator: motor(pad) }));
   };
   const tab = await probe(t, { before });
-  await tab.page.evaluate(() => void (pad.buttons[0] = { pressed: true, value: 1 }));
+  await tab.page.evaluate(() => void (pads[1].buttons[0] = { pressed: true, value: 1 }));
   await tab.hears("pressed PadSouth");
-  await tab.page.evaluate(() => void (pad.axes[1] = -1));
+  await tab.hears("player 0 joined");
+  await tab.page.evaluate(() => void (pads[0].axes[1] = -1));
   await tab.hears("pressed PadLeftStickUp");
+  await tab.hears("player 1 joined");
+  assert.equal(await tab.press("r", "rumbles"), "pad 0 rumbles 0.5 for 250");
+});
+
+test("the page has the game's title, icon and cursor, and keys have the layout's names", async (t) => {
+  const before = () => void (navigator.keyboard.getLayoutMap = async () => new Map([["KeyW", "z"]]));
+  const tab = await probe(t, { before });
+  assert.equal(await tab.press("n", "named"), "W is named Z");
+  assert.equal(await tab.page.title(), "A <b>probe</b>");
+  assert.match(await tab.page.getAttribute("link[rel=icon]", "href"), /^data:image\/png/);
+  await tab.press("c");
+  await tab.page.waitForFunction(() => /^url\("data:image.* 1 2, auto$/.test(document.querySelector("canvas").style.cursor));
+});
+
+test("full screen is entered and left, is remembered, and follows the browser's own way out", async (t) => {
+  const tab = await probe(t);
+  const becomes = (isFull) => tab.page.waitForFunction((isFull) => !!document.fullscreenElement === isFull, isFull);
+  for (const isFull of [true, false, true]) {
+    await tab.press("f", "pressed F");
+    await becomes(isFull);
+  }
+  await eventually(async () => (await tab.storedFile("browser probe", "greenroom-preferences.data"))?.includes("true"));
+  await tab.page.reload();
+  await tab.hears("ready");
+  assert.equal(await tab.press("g", "full screen"), "full screen true");
+  await becomes(true);
+  await tab.page.evaluate(() => new Promise((resolve) => {
+    document.addEventListener("fullscreenchange", resolve);
+    document.exitFullscreen();
+  }).then(() => {}));
+  await eventually(async () => (await tab.press("g", "full screen")) === "full screen false");
 });
 
 test("a task sleeps and ends, and quitting reports", async (t) => {

@@ -14,6 +14,8 @@ pages! {
     web "docs/web.md"
     scenes "docs/scenes.md"
     input "docs/input.md"
+    players "docs/players.md"
+    window "docs/window.md"
     time "docs/time.md"
     entities "docs/entities.md"
     physics "docs/physics.md"

@@ -4,6 +4,7 @@ use std::{
     fmt::Display,
     fs::File,
     io::BufReader,
+    process::Command,
     sync::{Arc, Mutex},
 };
 
@@ -113,4 +114,13 @@ impl Image {
     pub(crate) fn at(&self, x: usize, y: usize) -> [u8; 3] {
         self.pixels[y * self.size.0 + x]
     }
+}
+
+/// A command that starts one of the tests' own programs, through the emulator that `tests/platforms`
+/// names, if any.
+pub(crate) fn program(path: &str) -> Command {
+    let Some(emulator) = std::env::var_os("TEST_EMULATOR") else { return Command::new(path) };
+    let mut command = Command::new(emulator);
+    command.arg(path);
+    command
 }

@@ -37,7 +37,7 @@ pub(super) fn show(game: &Invaders, cx: &Cx, view: &mut View<Invaders>) {
         cx,
         view,
         Invaders::NAME,
-        "← → move   ·   Space fire",
+        "{left} {right} move   ·   {fire} fire",
         "Slide to move   ·   hold Fire",
     );
     // The controls are raised above the cannon's row, so that they never cover it.

@@ -1,6 +1,7 @@
 use greenroom::prelude::*;
 
 use super::{AMBER, MIST, SLATE};
+use crate::controls::with_keys;
 
 /// Draws the line at the bottom of every game: how to play it with `keys` or by `touch`, or PAUSED
 /// while it is paused.
@@ -11,7 +12,7 @@ pub(crate) fn footer<S: Scene>(cx: &Cx, view: &mut View<S>, game: &str, keys: &s
     view.anchored(Anchor::Bottom, |view| {
         match cx.game.uses_touch() {
             true => view.text(touch).size(16.0).color(MIST),
-            false => view.text(format!("{keys}   ·   Esc pause")).size(13.0).color(MIST),
+            false => view.text(with_keys(cx, 0, keys) + "   ·   Esc pause").size(13.0).color(MIST),
         };
     })
     .offset(0.0, 6.0);

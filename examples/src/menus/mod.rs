@@ -1,5 +1,6 @@
-//! The title, pause, options and game-over screens.
+//! The title, pause, options, controls and game-over screens.
 
+mod controls;
 mod game_over;
 mod options;
 mod pause;
@@ -7,8 +8,8 @@ mod title;
 
 use greenroom::prelude::*;
 
+pub(crate) use self::{controls::Controls, options::Options, pause::Pause};
 pub use self::{game_over::GameOver, title::Title};
-pub(crate) use self::{options::Options, pause::Pause};
 
 const BUTTON_WIDTH: f32 = 220.0;
 

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::start_game;
 use crate::{
-    Invaders, Platformer, Pop, Rally, Rocks,
+    Invaders, Platformer, Pop, Rally, Rocks, Versus,
     best_scores::best_score_label,
     look::{self, AMBER, CYAN, MIST, NEON, ROSE, SNOW, Trail},
     screen::{CENTER, SCREEN},
@@ -58,7 +58,12 @@ impl Scene for Title {
                     view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(100.0);
                 });
             }
-            view.button("Quit", |_, cx| cx.game.quit()).size(16.0);
+            view.row(|view| {
+                if !cx.game.uses_touch() {
+                    view.button("Rally for two", |_, cx| start_game(cx, Versus::NAME)).size(16.0);
+                }
+                view.button("Quit", |_, cx| cx.game.quit()).size(16.0);
+            });
         });
         if cx.game.uses_touch() {
             // The larger buttons take the room of the line about keys.
@@ -68,7 +73,7 @@ impl Scene for Title {
         panel.padding(18.0).gap(7.0).offset(0.0, 52.0);
         view.anchored(Anchor::Bottom, |view| {
             view.text(
-                "↑ ↓ choose   ·   Space play   ·   F5 save   ·   F9 load   ·   F1 debug overlay",
+                "↑ ↓ choose   ·   Space play   ·   F5 save   ·   F9 load   ·   F11 full screen   ·   F1 debug overlay",
             )
             .size(13.0)
             .color(MIST);

@@ -153,7 +153,7 @@ impl Scene for Platformer {
                 .color(INK.alpha(0.9));
             view.screen_shape(Transform::at(CENTER.x, SCREEN.y - 19.0), strip);
         }
-        let keys = "← → run   ·   Space jump   ·   ↑ talk   ·   ↓ bag";
+        let keys = "{left} {right} run   ·   {fire} jump   ·   {up} talk   ·   {down} bag";
         look::footer(cx, view, Self::NAME, keys, "Slide to run   ·   hold Jump to go higher");
         look::touch_controls(
             cx,

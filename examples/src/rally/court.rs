@@ -18,7 +18,7 @@ pub(super) const PADDLE_SIZE: Vec2 = vec2(14.0, 92.0);
 pub enum Side {
     /// The human player, on the left.
     Player,
-    /// The computer, on the right.
+    /// The computer, or a second player, on the right.
     Computer,
 }
 

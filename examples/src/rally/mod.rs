@@ -1,15 +1,15 @@
-//! Rally: a paddle game against the computer.
+//! Rally: a paddle game against the computer, or for two players.
 
 mod court;
 
-use greenroom::prelude::*;
+use greenroom::{Input, prelude::*};
 use serde::{Deserialize, Serialize};
 
 pub use self::court::Side;
 use self::court::{PADDLE_SIZE, Tally};
 use crate::{
     Difficulty, GameOver, assets,
-    controls::{DOWN, FIRE, UP},
+    controls::{DOWN, FIRE, UP, with_keys},
     look::{self, AMBER, MIST, SNOW, Trail, VIOLET},
     menus::Pause,
     screen::{CENTER, SCREEN},
@@ -28,18 +28,28 @@ const COMPUTER_REACTS_AT_X: f32 = 380.0;
 /// The angle from the horizontal, in radians, of a ball that has hit the very end of a paddle.
 const MAX_BOUNCE_ANGLE: f32 = 0.9;
 
+/// A match against the computer.
+pub type Rally = Match<false>;
+/// A match between two players.
+pub type Versus = Match<true>;
+
 /// A match to five points.
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Rally {
-    /// The player's points, then the computer's.
+#[serde(rename = "Rally")]
+pub struct Match<const FOR_TWO: bool> {
+    /// The left side's points, then the right's.
+    #[serde(default)]
     pub points: [u32; 2],
     /// The score from returns, smashes and points.
+    #[serde(default)]
     pub score: u32,
     /// Sets the computer's speed.
+    #[serde(default)]
     pub difficulty: Difficulty,
+    #[serde(default)]
     returns: u16,
     /// How far from its paddle's middle the computer tries to meet the ball.
+    #[serde(default)]
     computers_aim: f32,
 }
 
@@ -56,8 +66,8 @@ struct ServeTo(Side);
 #[derive(Serialize, Deserialize)]
 struct WonBy(Side);
 
-impl Scene for Rally {
-    const NAME: &str = "rally";
+impl<const FOR_TWO: bool> Scene for Match<FOR_TWO> {
+    const NAME: &'static str = if FOR_TWO { "versus" } else { "rally" };
 
     fn wire(wire: &mut Wire<Self>) {
         Pause::on_escape(wire);
@@ -66,7 +76,12 @@ impl Scene for Rally {
         wire.on(|_, cx, ServeTo(side): &ServeTo| serve(cx, *side));
         wire.tagged::<RallyBall>().on(Self::ball_hit);
         wire.on(|rally, cx, WonBy(side): &WonBy| {
-            let verdict = if *side == Side::Player { "You win" } else { "The computer wins" };
+            let verdicts = if FOR_TWO {
+                ["Left wins", "Right wins"]
+            } else {
+                ["You win", "The computer wins"]
+            };
+            let verdict = verdicts[*side as usize];
             GameOver::show(cx, verdict, rally.score);
         });
     }
@@ -75,6 +90,11 @@ impl Scene for Rally {
         self.difficulty = Difficulty::chosen(cx);
         cx.physics.set_gravity(Vec2::ZERO);
         court::build(cx);
+        if FOR_TWO {
+            // Whoever worked the menu has joined already. Now the first gamepad to be pressed goes
+            // to a side whose keys nobody has touched.
+            (0..2).for_each(|player| cx.players.leave(player));
+        }
         cx.timers.after(0.6, ServeTo(Side::Player));
     }
 
@@ -101,12 +121,15 @@ impl Scene for Rally {
         look::sky(cx, view);
         court::draw_markings(view);
         look::trails(cx, view);
+        if FOR_TWO {
+            return Self::show_both_players_controls(cx, view);
+        }
         view.text(format!("SCORE {}", self.score)).size(16.0).bold().offset(8.0, -4.0);
         view.anchored(Anchor::TopRight, |view| {
             let rules = format!("First to {POINTS_TO_WIN} · {}", self.difficulty.label());
             view.text(rules).size(14.0).color(MIST).offset(-8.0, -3.0);
         });
-        let keys = "↑ ↓ move   ·   hold Space to smash";
+        let keys = "{up} {down} move   ·   hold {fire} to smash";
         look::footer(cx, view, Self::NAME, keys, "Slide to move   ·   hold Smash as you hit");
         // The stick is on the computer's side, where a thumb does not cover the player's paddle.
         look::touch_controls(
@@ -119,16 +142,49 @@ impl Scene for Rally {
     }
 }
 
-impl Rally {
+impl<const FOR_TWO: bool> Match<FOR_TWO> {
+    /// The player on this side, or None for the computer. Of two, the first is on the right, as
+    /// their arrow keys are.
+    fn player(side: Side) -> Option<usize> {
+        match side {
+            Side::Player => Some(FOR_TWO.into()),
+            Side::Computer => FOR_TWO.then_some(0),
+        }
+    }
+
+    /// Against the computer, any device plays.
+    fn input(input: &Input, side: Side) -> Option<&Input> {
+        Self::player(side).map(|player| if FOR_TWO { input.player(player) } else { input })
+    }
+
+    fn show_both_players_controls(cx: &Cx, view: &mut View<Self>) {
+        look::footer(cx, view, Self::NAME, &format!("First to {POINTS_TO_WIN}"), "");
+        for (side, anchor) in [(Side::Player, Anchor::TopLeft), (Side::Computer, Anchor::TopRight)]
+        {
+            let Some(player) = Self::player(side) else { continue };
+            let keys = with_keys(cx, player, "{up} {down} move   ·   {fire} smash");
+            let hint = match (cx.players.has_pad(player), cx.players.has_joined(player)) {
+                (true, _) => "Gamepad".into(),
+                (false, true) => keys,
+                (false, false) => keys + "   ·   or press on a gamepad",
+            };
+            view.anchored(anchor, |view| {
+                _ = view.text(hint).size(14.0).color(side.color()).offset(0.0, -3.0)
+            });
+        }
+    }
+
     fn move_paddles(&self, cx: &mut Cx, incoming_height: Option<f32>) {
-        // The paddle moves at half speed while the player holds the smash button.
-        let speed = PLAYER_SPEED * if cx.input.is_down(FIRE) { 0.5 } else { 1.0 };
         let target = incoming_height.map_or(CENTER.y, |y| y + self.computers_aim);
         for (row, (side, at)) in cx.world.each::<(&Side, &mut Transform)>() {
             let limit = COMPUTER_SPEED * self.difficulty.speed_factor();
-            let velocity = match side {
-                Side::Player => cx.input.axis(UP, DOWN) * speed,
-                Side::Computer => ((target - at.pos.y) * 10.0).clamp(-limit, limit),
+            let velocity = match Self::input(&cx.input, *side) {
+                // The paddle moves at half speed while the player holds the smash button.
+                Some(input) => {
+                    input.axis(UP, DOWN)
+                        * (PLAYER_SPEED * if input.is_down(FIRE) { 0.5 } else { 1.0 })
+                }
+                None => ((target - at.pos.y) * 10.0).clamp(-limit, limit),
             };
             at.pos.y = court::clamp_paddle_y(at.pos.y + velocity * row.dt());
         }
@@ -144,7 +200,7 @@ impl Rally {
         if is_behind_the_paddle {
             return;
         }
-        let is_smash = side == Side::Player && cx.input.is_down(FIRE);
+        let is_smash = Self::input(&cx.input, side).is_some_and(|input| input.is_down(FIRE));
         let (color, force) = if is_smash { (AMBER, SMASH_FACTOR) } else { (side.color(), 1.0) };
         self.returns = self.returns.saturating_add(1);
         self.computers_aim = cx.rng.range(-0.4..0.4) * PADDLE_SIZE.y;
@@ -166,10 +222,16 @@ impl Rally {
         if is_smash {
             cx.time.freeze_for(0.06);
         }
-        if side == Side::Player {
+        if let Some(player) = Self::player(side) {
+            cx.players.rumble(player, if is_smash { 0.8 } else { 0.3 }, 0.1);
             let reward = if is_smash { 25 } else { 10 };
             self.score += reward;
-            look::float_text(cx, at + vec2(44.0, -24.0), format!("+{reward}"), color);
+            look::float_text(
+                cx,
+                at + vec2(44.0 * side.facing(), -24.0),
+                format!("+{reward}"),
+                color,
+            );
         }
     }
 
@@ -179,7 +241,7 @@ impl Rally {
             false => (Side::Computer, Side::Player),
         };
         self.points[winner as usize] += 1;
-        self.score += if winner == Side::Player { 100 } else { 0 };
+        self.score += if Self::player(winner).is_some() { 100 } else { 0 };
         self.returns = 0;
         let points = self.points[winner as usize];
         let tally = cx.world.iter::<&Tally>().find(|(_, it)| it.0 == winner).map(|(id, _)| id);
@@ -187,7 +249,11 @@ impl Rally {
             look::set_number(cx, tally, points);
         }
         look::burst(cx, out_at, winner.color(), 240.0);
-        assets::play(cx, if winner == Side::Player { assets::REWARD } else { assets::LOSS }, 1.0);
+        assets::play(
+            cx,
+            if Self::player(winner).is_some() { assets::REWARD } else { assets::LOSS },
+            1.0,
+        );
         cx.camera.shake(10.0, 0.45);
         match points {
             POINTS_TO_WIN.. => cx.timers.after(1.0, WonBy(winner)),

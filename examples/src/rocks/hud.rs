@@ -44,7 +44,8 @@ impl Scene for Hud {
             view.text("SLOW MOTION").size(14.0).bold().color(color);
         });
         look::meter(view, vec2(SCREEN.x - 126.0, 42.0), 107.0, self.charge, color);
-        let keys = "← → turn   ·   ↑ thrust   ·   ↓ slow motion   ·   Space fire";
+        let keys =
+            "{left} {right} turn   ·   {up} thrust   ·   {down} slow motion   ·   {fire} fire";
         let touch = "Stick:  ← → turn   ·   ↑ thrust   ·   ↓ slow motion";
         look::footer(cx, view, Rocks::NAME, keys, touch);
         look::touch_controls(

@@ -11,13 +11,15 @@ pub use self::{
     item::{Edges, Figure, Glyph, Item, Paint, TextLayout},
     media::{Bitmap, Face, Filter, FontFile},
 };
-use crate::{Color, Effects, Rect, TouchControl};
+use crate::{Color, Effects, Rect, Scaling, TouchControl};
 
 /// Everything on screen at one moment. It refers to no earlier frame, so any frame may be dropped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     /// The game's logical size. Whatever is drawn outside it is cut off.
     pub size: UVec2,
+    /// How that size is fitted into the window.
+    pub scaling: Scaling,
     /// Fills the logical size under the pictures. The bars around it are black.
     pub background: Color,
     /// The layers, from bottom to top.
@@ -89,16 +91,21 @@ pub struct Picture {
     pub texture_regions: Vec<TextureRegion>,
     /// The parts of the UI that block the pointer, from back to front.
     pub hit_regions: Vec<HitRegion>,
+    /// For a split screen, the pictures that lie under the items, each with the rectangle that it
+    /// is cut to. They become layers of their own when a frame is composed.
+    pub below: Vec<(Rect, Arc<Picture>)>,
 }
 
 impl PartialEq for Picture {
-    fn eq(&self, Self { items, order, texture_regions, hit_regions }: &Self) -> bool {
+    fn eq(&self, Self { items, order, texture_regions, hit_regions, below }: &Self) -> bool {
         // `order` is not compared with `==`, which calls `memcmp`: on an empty list's dangling
         // pointer, that can take 100 ns.
         self.items == *items
             && self.order.iter().eq(order)
             && self.texture_regions == *texture_regions
             && self.hit_regions == *hit_regions
+            && self.below.len() == below.len()
+            && self.below.iter().zip(below).all(|(a, b)| a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1))
     }
 }
 

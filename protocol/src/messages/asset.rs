@@ -5,6 +5,7 @@ use std::{any::Any, collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    Cursor,
     draw::{Bitmap, FontFile},
     value::Json,
 };
@@ -24,6 +25,12 @@ pub enum AssetKind {
 /// One asset: its kind, and its path in the asset folder.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct AssetKey(pub AssetKind, pub Arc<str>);
+
+/// The image that a cursor shows, if any.
+pub fn cursor_asset(cursor: &Cursor) -> Option<AssetKey> {
+    let Cursor::Picture { path, .. } = cursor else { return None };
+    Some(AssetKey(AssetKind::Texture, path.clone()))
+}
 
 /// A decoded file.
 #[derive(Clone, Debug)]

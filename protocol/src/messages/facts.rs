@@ -11,8 +11,12 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Button, Data, Effects, HeldTouchControl, Limits, Policy, SceneId, Theme, Ticks,
+    Button, Cursor, Data, Effects, HeldTouchControl, Letterbox, Limits, Policy, Preferences,
+    Scaling, SceneId, Theme, Ticks,
     asset::AssetCatalog,
+    draw::Filter,
+    players::{MOST_PLAYERS, PlayerStatus},
+    screen_size,
     sound::SoundState,
     store::Stored,
     value::{self, Json, Tape, ValueError},
@@ -52,6 +56,14 @@ pub struct Facts {
     pub uses_touch: bool,
     /// The on-screen controls to draw as held.
     pub held_touch_controls: Vec<HeldTouchControl>,
+    /// The player's own settings.
+    pub preferences: Arc<Preferences>,
+    /// Who has joined, and who has a gamepad.
+    pub players: [PlayerStatus; MOST_PLAYERS],
+    /// Whether the next press is to be captured.
+    pub captures_press: bool,
+    /// The cursor that a scene has set in place of the game's first one.
+    pub cursor: Option<Cursor>,
 }
 
 impl Facts {
@@ -66,16 +78,20 @@ impl Facts {
 /// What is fixed for a whole run.
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// The logical size.
+    /// The logical size that the game gave.
     pub size: UVec2,
+    /// How that size is fitted into the window.
+    pub scaling: Scaling,
+    /// How textures are sampled, unless a sprite or an image says otherwise.
+    pub filter: Filter,
     /// The game's seed. Together with a scene's id, it seeds that scene's RNG.
     pub seed: u64,
     /// The length of a fixed step.
     pub step: Ticks,
     /// How far a gamepad's axis moves before it counts.
     pub dead_zone: f32,
-    /// Each action and the buttons bound to it.
-    pub actions: BTreeMap<Button, Vec<Button>>,
+    /// The preferences of a player who has changed nothing. They name every player, action and bus.
+    pub defaults: Arc<Preferences>,
     /// What widgets look like.
     pub theme: Arc<Theme>,
     /// The quotas.
@@ -83,11 +99,55 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The number of players.
+    #[inline]
+    pub fn players(&self) -> usize {
+        self.defaults.bindings.len()
+    }
+
+    /// Every action that the game has declared.
+    pub fn actions(&self) -> impl Iterator<Item = &Button> {
+        self.defaults.bindings[0].keys()
+    }
+
     /// If the button is an action that the game has not declared, a message that says so.
     #[inline]
     pub fn unknown_action(&self, button: &Button) -> Option<String> {
-        let name = button.action().filter(|_| !self.actions.contains_key(button))?;
+        let name = button.action().filter(|_| !self.defaults.bindings[0].contains_key(button))?;
         Some(format!("no action is named \"{name}\". Declare it with `Game::action`."))
+    }
+
+    /// If the game has no such player, a message that says so.
+    pub fn unknown_player(&self, player: usize) -> Option<String> {
+        let count = self.players();
+        (player >= count).then(|| {
+            format!(
+                "there is no player {player}. Players count from 0, and `Game::players` is {count}."
+            )
+        })
+    }
+
+    /// If the game has no such bus, a message that says so.
+    pub fn unknown_bus(&self, bus: &str) -> Option<String> {
+        (!self.defaults.volumes.contains_key(bus))
+            .then(|| format!("no bus is named \"{bus}\". Declare it with `Game::bus`."))
+    }
+
+    /// The logical size of the screen in this window.
+    #[inline]
+    pub fn screen(&self, window: Window) -> UVec2 {
+        screen_size(self.size, window.size, self.scaling)
+    }
+
+    /// Where the screen sits in this window.
+    pub fn letterbox(&self, window: Window) -> Letterbox {
+        Letterbox::fit(self.screen(window), window.size, self.scaling)
+    }
+
+    /// Whether cameras are drawn at whole pixels of the window, so that pixel art does not shimmer.
+    #[inline]
+    pub fn snaps_to_pixels(&self) -> bool {
+        self.filter == Filter::Nearest || self.scaling == Scaling::Integer
     }
 }
 

@@ -1,12 +1,14 @@
+use std::sync::Arc;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Button, PadAxis, Touch, Window};
+use crate::{Button, Key, Pad, PadAxis, Touch, Window};
 
 /// One thing that the player or the window did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum InputEvent {
-    /// A button went down. Repeats are allowed and ignored.
+    /// A button went down. Repeats are allowed and ignored. A gamepad's button is on pad 0.
     Down(Button),
     /// A button went up.
     Up(Button),
@@ -18,7 +20,7 @@ pub enum InputEvent {
     Motion(Vec2),
     /// The wheel turned by this many notches.
     Wheel(Vec2),
-    /// A gamepad's axis moved to this value. The dead zone has not been applied.
+    /// An axis of pad 0 moved to this value. The dead zone has not been applied.
     Axis(PadAxis, f32),
     /// The window gained or lost the keyboard.
     Focus(bool),
@@ -28,6 +30,27 @@ pub enum InputEvent {
     Close,
     /// A finger went down, moved or left the screen.
     Touch(TouchEvent),
+    /// The gamepad with this number did something.
+    Pad(usize, PadEvent),
+    /// The system, and not the game, put the window into full screen or took it out.
+    Fullscreen(bool),
+    /// This key has this name on the player's layout.
+    KeyName(Key, String),
+}
+
+/// One thing that one gamepad did.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PadEvent {
+    /// It was plugged in. Any event but `Disconnected` implies this.
+    Connected,
+    /// It was unplugged.
+    Disconnected,
+    /// A button went down.
+    Down(Pad),
+    /// A button went up.
+    Up(Pad),
+    /// An axis moved to this value. The dead zone has not been applied.
+    Axis(PadAxis, f32),
 }
 
 /// One thing that one finger did.
@@ -61,7 +84,7 @@ impl InputEvent {
             Self::Pointer(vector) | Self::Motion(vector) | Self::Wheel(vector) => {
                 vector.is_finite()
             }
-            Self::Axis(_, value) => value.is_finite(),
+            Self::Axis(_, value) | Self::Pad(_, PadEvent::Axis(_, value)) => value.is_finite(),
             Self::Touch(touch) => touch.position.is_finite(),
             Self::Window(window) => window.dpi_scale.is_finite(),
             _ => true,
@@ -99,6 +122,11 @@ pub struct InputState {
     pub axes: [f32; PadAxis::ALL.len()],
     /// The fingers that are down, and those that went down and lifted within this frame.
     pub touches: Vec<Touch>,
+    /// How far, from 0 to 1, buttons and actions are pushed, while some axis is off centre. One
+    /// that is listed twice counts as the larger, and one that is not is either down or up.
+    pub strengths: Vec<(Button, f32)>,
+    /// Each player's own input. It is empty in a game of one player.
+    pub players: Vec<Arc<InputState>>,
 }
 
 /// Input that the coordinator found to be for one scene's UI.

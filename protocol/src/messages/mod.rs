@@ -6,6 +6,8 @@ mod capture;
 mod facts;
 mod input;
 mod message;
+pub mod players;
+mod preferences;
 mod report;
 mod request;
 pub mod sound;
@@ -14,8 +16,9 @@ pub mod task;
 
 pub use capture::{Capture, ExactPhysics, RestartState, Restored, SavedScene};
 pub use facts::{Facts, SceneInfo, Settings, SharedValue, SharedValues, Window, scene_info};
-pub use input::{Edges, InputEvent, InputState, TouchEvent, TouchPhase, UiEvent};
+pub use input::{Edges, InputEvent, InputState, PadEvent, TouchEvent, TouchPhase, UiEvent};
 pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit, exit};
+pub use preferences::{BindingTable, PreferenceChange, Preferences, us_key_name};
 pub use report::{Answer, Report};
 pub use request::{
     Edit, GameRequest, NewScene, Removal, Request, Role, SceneRequest, SharedUpdate,

@@ -6,7 +6,10 @@ use std::{
     time::Duration,
 };
 
-use crate::{Capture, Effects, Fault, Request, Restored, Ticks, asset::AssetKey, draw::Picture};
+use crate::{
+    Capture, Effects, Fault, Request, Restored, Ticks, asset::AssetKey, draw::Picture,
+    sound::TiedSounds,
+};
 
 /// A scene's reply to one message. `Start` is the opaque value that starts a scene.
 pub struct Report<Start> {
@@ -30,6 +33,8 @@ pub struct Report<Start> {
     pub picture_reads_facts: bool,
     /// The event types that it listens for, if they have changed.
     pub listens: Option<Vec<TypeId>>,
+    /// How its tied sounds are to be played now, if it has ever had any.
+    pub tied_sounds: Option<Box<TiedSounds>>,
     /// How many entities are alive.
     pub entities: usize,
     /// The scene's own clock.
@@ -53,6 +58,7 @@ impl<Start> Default for Report<Start> {
             picture: None,
             picture_reads_facts: false,
             listens: None,
+            tied_sounds: None,
             entities: 0,
             elapsed: Ticks::ZERO,
             took: Duration::ZERO,

@@ -3,7 +3,8 @@
 use std::any::{Any, TypeId};
 
 use crate::{
-    AnyEvent, CallSite, Effects, JobId, Limit, Policy, SceneId, Target, TransitionPlan,
+    AnyEvent, CallSite, Cursor, Effects, JobId, Limit, Policy, PreferenceChange, SceneId, Target,
+    TransitionPlan,
     sound::SoundRequest,
     store::{SaveFailed, StoreRequest},
     task::TaskFuture,
@@ -38,6 +39,14 @@ impl<Start> Request<Start> {
             Self::Scene(_, SceneRequest::Mail(_), _) | Self::Broadcast(_) => Limit::Mail,
             Self::Sound(_) => Limit::Sounds,
             _ => Limit::Requests,
+        }
+    }
+
+    /// Whether it changes keyed data or the player's preferences, which no load rewinds.
+    pub fn outlasts_loads(&self) -> bool {
+        match self {
+            Self::Store(request, _) => request.action.is_data(),
+            other => matches!(other, Self::Game(GameRequest::Prefer(_))),
         }
     }
 
@@ -125,6 +134,23 @@ pub enum GameRequest {
     SetPauseOnBlur(bool),
     /// Hide and hold the pointer, or let it go.
     SetPointerLock(bool),
+    /// Change what the pointer looks like.
+    SetCursor(Cursor),
+    /// Change one of the player's own settings.
+    Prefer(Box<PreferenceChange>),
+    /// Keep the next press from every scene and announce it, or stop waiting for one.
+    CapturePress(bool),
+    /// Take this player's gamepad away, and let them join again.
+    Leave(usize),
+    /// Vibrate a player's gamepad.
+    Rumble {
+        /// The player.
+        player: usize,
+        /// From 0 to 1.
+        strength: f32,
+        /// How long it lasts.
+        seconds: f32,
+    },
     /// Apply these to the whole screen.
     SetEffects(Effects),
     /// Open or close the debug overlay.

@@ -17,6 +17,13 @@ pub struct SoundId(u64);
 /// The id that always stands for the current music track.
 pub const MUSIC: SoundId = SoundId(0);
 
+/// The bus that every sound passes through.
+pub const MASTER_BUS: &str = "master";
+/// The bus of the music, unless it names another.
+pub const MUSIC_BUS: &str = "music";
+/// The bus of every other sound, unless it names another.
+pub const EFFECTS_BUS: &str = "effects";
+
 /// The id of the `nth` sound of this scene.
 pub fn id(scene: SceneId, nth: u64) -> SoundId {
     SoundId(ids::salted_hash(scene, nth).max(1))
@@ -48,6 +55,56 @@ pub struct Voice {
     pub pitch: f32,
     /// Whether it repeats until it is stopped.
     pub looping: bool,
+    /// The bus that it has named, if any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bus: Option<Arc<str>>,
+    /// From -1, which is left, to 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pan: f32,
+    /// Whether the game has paused it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub paused: bool,
+    /// The scene whose pause, time scale and end it follows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scene: Option<SceneId>,
+    /// The bits of the entity, in that scene, that it comes from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub entity: Option<u64>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// A change of one sound while it plays.
+#[derive(Clone, Copy, Debug)]
+pub enum VoiceChange {
+    /// Set its volume.
+    Volume(f32),
+    /// Set its pan.
+    Pan(f32),
+    /// Pause or resume it.
+    Paused(bool),
+}
+
+/// What the mixer needs to know of a scene that sounds are tied to. It is not game state.
+#[derive(Debug)]
+pub struct TiedSounds {
+    /// The scene.
+    pub scene: SceneId,
+    /// Its effective time scale.
+    pub speed: f32,
+    /// How each sound that comes from an entity is heard.
+    pub places: Vec<(SoundId, Place)>,
+}
+
+/// How a sound's position changes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place {
+    /// Multiplies its volume.
+    pub gain: f32,
+    /// Is added to its pan.
+    pub pan: f32,
 }
 
 impl Voice {
@@ -57,6 +114,15 @@ impl Voice {
         Some(AssetKey(AssetKind::Sound, path.clone()))
     }
 
+    /// Applies the change.
+    pub fn change(&mut self, change: VoiceChange) {
+        match change {
+            VoiceChange::Volume(volume) => self.volume = volume,
+            VoiceChange::Pan(pan) => self.pan = pan,
+            VoiceChange::Paused(paused) => self.paused = paused,
+        }
+    }
+
     /// Says what is wrong with its numbers, if anything is.
     pub fn check(&self) -> Result<(), String> {
         if let Source::Beep { hz, seconds } = self.source {
@@ -64,6 +130,7 @@ impl Voice {
             check_range("a beep's length", seconds, 0.0..=60.0)?;
         }
         check_range("a sound's pitch", self.pitch, 0.01..=16.0)?;
+        check_pan(self.pan)?;
         check_range("a sound's volume", self.volume, 0.0..=1.0)
     }
 }
@@ -75,8 +142,12 @@ pub enum SoundRequest {
     Play(SoundId, Voice, f32),
     /// Fade out one sound, or all of them if the id is `None`.
     Stop(Option<SoundId>, f32),
-    /// Change one sound's volume.
-    SetVolume(SoundId, f32),
+    /// Stop the sounds that are tied to this scene.
+    StopTied(SceneId),
+    /// Change one sound.
+    Change(SoundId, VoiceChange),
+    /// Follow a scene's time scale and entities.
+    Follow(Box<TiedSounds>),
     /// Change what multiplies every sound.
     SetMasterVolume(f32),
     /// Change what multiplies the music.
@@ -121,6 +192,11 @@ impl SoundState {
             && self.looping_effects() <= Self::MAX_LOOPS
             && self.loops.values().all(|voice| voice.looping && voice.check().is_ok())
     }
+}
+
+/// Says what is wrong with a pan, if anything is.
+pub fn check_pan(pan: f32) -> Result<(), String> {
+    check_range("a sound's pan", pan, -1.0..=1.0)
 }
 
 fn check_range(what: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), String> {

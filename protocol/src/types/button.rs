@@ -1,4 +1,4 @@
-use std::fmt;
+use std::{fmt, ops::BitOr};
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
@@ -43,7 +43,7 @@ controls! {
 controls! {
     /// A gamepad's button, named for its place: `South` is A on an Xbox pad and cross on a PlayStation's.
     ///
-    /// A stick's directions and the triggers count as held from half way. All gamepads act as one.
+    /// A stick's directions and the triggers count as held from half way.
     Pad {
         South East West North
         Left Right Up Down
@@ -108,6 +108,42 @@ impl From<Pad> for Button {
 impl From<&str> for Button {
     fn from(action: &str) -> Self {
         Self::Action(ActionName(action.into()))
+    }
+}
+
+/// Buttons of any kinds, for an action: `Key::Space | Mouse::Left | Pad::South`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Buttons(Vec<Button>);
+
+impl<B: Into<Button>> BitOr<B> for Buttons {
+    type Output = Self;
+
+    fn bitor(mut self, other: B) -> Self {
+        self.0.push(other.into());
+        self
+    }
+}
+
+macro_rules! impl_bit_or {
+    ($($kind:ident)*) => {$(
+        impl<B: Into<Button>> BitOr<B> for $kind {
+            type Output = Buttons;
+
+            fn bitor(self, other: B) -> Buttons {
+                Buttons(vec![self.into(), other.into()])
+            }
+        }
+    )*};
+}
+
+impl_bit_or!(Key Mouse Pad);
+
+impl IntoIterator for Buttons {
+    type Item = Button;
+    type IntoIter = std::vec::IntoIter<Button>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 

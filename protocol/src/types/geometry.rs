@@ -1,4 +1,4 @@
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// A rectangle whose sides follow the axes.
@@ -58,36 +58,5 @@ impl Rect {
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
-    }
-}
-
-/// Where the game's logical size sits in a window: as large as fits, and centred.
-///
-/// The renderer and the pointer both use it, so a click lands on what is drawn under it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Letterbox {
-    /// The picture's top left corner in the window, in whole physical pixels.
-    pub offset: Vec2,
-    /// Physical pixels per logical pixel. Always above zero.
-    pub scale: f32,
-}
-
-impl Letterbox {
-    /// Fits `logical` into a window of this many physical pixels.
-    pub fn fit(logical: UVec2, window: UVec2) -> Self {
-        let logical = logical.max(UVec2::ONE).as_vec2();
-        let window = window.max(UVec2::ONE).as_vec2();
-        let scale = (window / logical).min_element();
-        Self { offset: ((window - logical * scale) / 2.0).round().max(Vec2::ZERO), scale }
-    }
-
-    /// The logical point under a window pixel.
-    pub fn to_logical(self, physical: Vec2) -> Vec2 {
-        (physical - self.offset) / self.scale
-    }
-
-    /// The window pixel that shows a logical point.
-    pub fn to_physical(self, logical: Vec2) -> Vec2 {
-        logical * self.scale + self.offset
     }
 }

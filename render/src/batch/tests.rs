@@ -7,7 +7,7 @@ use crate::atlas::bitmaps::MAX_SHARING_SIDE;
 use crate::tests::figures::{Item, bitmap, picture_of, polygon, rect, ring, sprite, text};
 
 fn viewport() -> Viewport {
-    Viewport::new(uvec2(400, 400), uvec2(400, 400))
+    Viewport::new(uvec2(400, 400), uvec2(400, 400), Default::default())
 }
 
 fn batch_from(items: &[Item], start: Cursor, atlas: &mut GlyphAtlas) -> (Batch, Option<Cursor>) {

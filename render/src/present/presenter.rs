@@ -34,6 +34,7 @@ pub(crate) struct Presenter {
     device: Option<DeviceState>,
     /// How many surfaces have been lost since a frame was last shown.
     losses: u32,
+    vsync: bool,
 }
 
 struct DeviceState {
@@ -54,11 +55,17 @@ struct AttachedSurface {
 impl Presenter {
     pub(crate) fn new(surface: Surface, gpu: Gpu) -> Self {
         let device = Some(DeviceState { renderer: None, gpu });
-        Self { surface: Some(AttachedSurface::new(surface)), device, losses: 0 }
+        Self { surface: Some(AttachedSurface::new(surface)), device, losses: 0, vsync: true }
     }
 
     pub(crate) fn replace_surface(&mut self, surface: Surface) {
         self.surface = Some(AttachedSurface::new(surface));
+    }
+
+    pub(crate) fn set_vsync(&mut self, vsync: bool) {
+        if std::mem::replace(&mut self.vsync, vsync) != vsync {
+            self.surface.iter_mut().for_each(|surface| surface.size = None);
+        }
     }
 
     pub(crate) fn invalidate(&mut self) {
@@ -78,7 +85,7 @@ impl Presenter {
             none => none.insert(DeviceState { renderer: None, gpu: surface.swapchain.open_gpu()? }),
         };
         let outcome = device.gpu.check().and_then(|()| {
-            let shown = device.show(surface, &frame, size);
+            let shown = device.show(surface, &frame, size, self.vsync);
             device.gpu.check().map(|()| shown)
         });
         match outcome {
@@ -114,13 +121,15 @@ impl DeviceState {
         surface: &mut AttachedSurface,
         frame: &Frame,
         size: UVec2,
+        vsync: bool,
     ) -> Result<(), AcquireError> {
         let gpu = &self.gpu;
         let size = shrink_to(size, gpu.texture_limit());
-        let acquired = info_span!("acquire").in_scope(|| match surface.acquire(gpu, size) {
-            Err(AcquireError::Outdated) => surface.acquire(gpu, size),
-            other => other,
-        })?;
+        let acquired =
+            info_span!("acquire").in_scope(|| match surface.acquire(gpu, size, vsync) {
+                Err(AcquireError::Outdated) => surface.acquire(gpu, size, vsync),
+                other => other,
+            })?;
         let texture = surface.intermediate.as_ref().map_or(&acquired, |it| &it.texture);
         self.renderer.take_if(|renderer| renderer.format() != texture.format());
         let renderer = self.renderer.get_or_insert_with(|| Renderer::new(gpu, texture.format()));
@@ -140,9 +149,14 @@ impl AttachedSurface {
         Self { swapchain, size: None, intermediate: None, shown: None }
     }
 
-    fn acquire(&mut self, gpu: &Gpu, size: UVec2) -> Result<wgpu::Texture, AcquireError> {
+    fn acquire(
+        &mut self,
+        gpu: &Gpu,
+        size: UVec2,
+        vsync: bool,
+    ) -> Result<wgpu::Texture, AcquireError> {
         if self.size != Some(size) {
-            let format = self.swapchain.configure(gpu, size).ok_or(AcquireError::Lost)?;
+            let format = self.swapchain.configure(gpu, size, vsync).ok_or(AcquireError::Lost)?;
             self.intermediate = IntermediateTarget::new(gpu, size, format);
             self.size = Some(size);
         }

@@ -7,7 +7,7 @@ use std::task::{Context, Poll, Waker};
 
 use glam::UVec2;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
-use wgpu::{CurrentSurfaceTexture, TextureFormat};
+use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use crate::gpu::Gpu;
 use crate::gpu::adapter::{allowed_backends, best_backend};
@@ -36,7 +36,7 @@ pub(crate) trait Swapchain: Debug + Send {
     /// Opens a device that can draw to the surface.
     fn open_gpu(&self) -> Result<Gpu, RenderError>;
     /// Sets the surface's size, and returns the format of its textures. `None` if it is lost.
-    fn configure(&mut self, gpu: &Gpu, size: UVec2) -> Option<TextureFormat>;
+    fn configure(&mut self, gpu: &Gpu, size: UVec2, vsync: bool) -> Option<TextureFormat>;
     fn acquire(&mut self) -> Result<wgpu::Texture, AcquireError>;
     /// Shows the texture that was last acquired.
     fn present(&mut self, gpu: &Gpu);
@@ -123,11 +123,11 @@ impl Swapchain for WindowSwapchain {
         Gpu::open(&self.instance, Some(&self.surface))
     }
 
-    fn configure(&mut self, gpu: &Gpu, size: UVec2) -> Option<TextureFormat> {
+    fn configure(&mut self, gpu: &Gpu, size: UVec2, vsync: bool) -> Option<TextureFormat> {
         let format = best_format(&self.surface.get_capabilities(&gpu.adapter).formats)?;
         let configuration = wgpu::SurfaceConfiguration {
             format,
-            present_mode: wgpu::PresentMode::Fifo,
+            present_mode: if vsync { PresentMode::Fifo } else { PresentMode::AutoNoVsync },
             ..self.surface.get_default_config(&gpu.adapter, size.x, size.y)?
         };
         // A window that has gone is reported as a validation error, which is not the device's fault.

@@ -42,6 +42,7 @@ struct Commands {
     frame: Option<(Frame, UVec2)>,
     surface: Option<Surface>,
     repaint: bool,
+    vsync: Option<bool>,
     /// Unlike the other fields, this one keeps its value when the thread takes the commands.
     hidden: bool,
     stop: bool,
@@ -97,6 +98,11 @@ impl RenderThread {
     /// The window has lost its pixels, so the next frame is drawn even if it equals the last.
     pub fn repaint(&self) {
         self.mailbox.post(|commands| commands.repaint = true);
+    }
+
+    /// Sets whether a frame waits for the display before it is shown, as it does at first.
+    pub fn set_vsync(&self, vsync: bool) {
+        self.mailbox.lock().vsync = Some(vsync);
     }
 
     /// While the window is minimised or covered, frames are skipped.
@@ -180,12 +186,19 @@ fn render_loop(
     mailbox: &Mailbox,
     events: &flume::Sender<RenderEvent>,
 ) -> Result<(), RenderError> {
-    while let Commands { frame: Some((frame, size)), surface, repaint, hidden, stop: false } =
-        mailbox.take()
+    while let Commands {
+        frame: Some((frame, size)),
+        surface,
+        repaint,
+        vsync,
+        hidden,
+        stop: false,
+    } = mailbox.take()
     {
         if let Some(surface) = surface {
             presenter.replace_surface(surface);
         }
+        vsync.into_iter().for_each(|vsync| presenter.set_vsync(vsync));
         if repaint {
             presenter.invalidate();
         }

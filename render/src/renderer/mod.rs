@@ -57,7 +57,7 @@ impl Renderer {
             glyphs: GlyphAtlas::new(),
             bitmaps: BitmapAtlas::new(gpu.texture_limit()),
             batcher: Batcher::default(),
-            viewport: Viewport::new(UVec2::ONE, UVec2::ONE),
+            viewport: Viewport::new(UVec2::ONE, UVec2::ONE, Default::default()),
             bars: None,
             mesh_cache: FxHashMap::default(),
         }
@@ -69,7 +69,7 @@ impl Renderer {
 
     /// Letterboxes the frame into `size` pixels, and draws the part of those that `target` holds.
     pub(crate) fn draw(&mut self, gpu: &Gpu, frame: &Frame, size: UVec2, target: &Target<'_>) {
-        let viewport = Viewport::new(frame.size, size);
+        let viewport = Viewport::new(frame.size, size, frame.scaling);
         if self.viewport != viewport {
             self.viewport = viewport;
             self.mesh_cache.clear();

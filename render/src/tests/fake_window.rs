@@ -96,7 +96,7 @@ impl Swapchain for FakeSwapchain {
         Gpu::headless(if srgb { wgpu::Backends::PRIMARY } else { allowed_backends() })
     }
 
-    fn configure(&mut self, gpu: &Gpu, size: UVec2) -> Option<TextureFormat> {
+    fn configure(&mut self, gpu: &Gpu, size: UVec2, _: bool) -> Option<TextureFormat> {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
         let texture = gpu.texture(size, self.screen.format, usage, &[]);
         self.configured = Some((gpu.device.clone(), texture));

@@ -16,7 +16,7 @@ fn filled(color: Color) -> Layer {
 
 /// The image is 100 pixels square.
 fn stack(background: Color, layers: impl Into<Vec<Layer>>) -> Frame {
-    Frame { size: uvec2(100, 100), background, layers: layers.into() }
+    Frame { scaling: Default::default(), size: uvec2(100, 100), background, layers: layers.into() }
 }
 
 #[track_caller]
@@ -122,7 +122,12 @@ fn a_clip_cuts_the_blurred_picture_and_not_what_is_blurred() {
 fn a_blur_has_no_seam_between_the_tiles_of_a_large_image() {
     let stripes = [1000.0, 2040.0].map(|x| rect([x - x % 16.0, 0.0, 14.0, 8.0], Color::WHITE));
     let layers = vec![group(NONE.blur(9.0), [picture(stripes)])];
-    let image = render(&Frame { size: uvec2(2200, 8), background: Color::BLACK, layers });
+    let image = render(&Frame {
+        scaling: Default::default(),
+        size: uvec2(2200, 8),
+        background: Color::BLACK,
+        layers,
+    });
     assert!(image.pixel(2048, 4)[0] > 50);
     assert!((960..1050).all(|x| image.pixel(x, 4)[0].abs_diff(image.pixel(x + 1040, 4)[0]) <= 1));
 }

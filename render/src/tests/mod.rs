@@ -43,7 +43,12 @@ fn holders(layer: &Layer) -> usize {
 }
 
 fn frame(size: [u32; 2], background: Color, items: impl Into<Vec<Item>>) -> Frame {
-    Frame { size: size.into(), background, layers: vec![picture(items)] }
+    Frame {
+        scaling: Default::default(),
+        size: size.into(),
+        background,
+        layers: vec![picture(items)],
+    }
 }
 
 /// Shares one device, because opening one takes longer than most tests.

@@ -1,6 +1,6 @@
 //! Decoding a file's bytes into an asset. An error gives the cause and the remedy.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use greenroom_protocol::{
     asset::{Asset, AssetKind},
@@ -9,11 +9,15 @@ use greenroom_protocol::{
 
 use super::texture;
 
-pub(super) fn decode(kind: AssetKind, path: &str, bytes: Vec<u8>) -> Result<Asset, String> {
+pub(super) fn decode(
+    kind: AssetKind,
+    path: &str,
+    bytes: Cow<'static, [u8]>,
+) -> Result<Asset, String> {
     match kind {
         AssetKind::Texture => texture::decode(path, &bytes).map(|it| Asset::Texture(Arc::new(it))),
         AssetKind::Font => check_font(&bytes).map(|()| Asset::Font(Arc::new(FontFile::new(bytes)))),
-        AssetKind::Sound => crate::sound::decode(path, bytes).map(|it| Asset::Sound(Arc::new(it))),
+        AssetKind::Sound => crate::sound::decode(path, bytes).map(Asset::Sound),
         AssetKind::Bytes => Ok(Asset::Bytes(bytes.into())),
         AssetKind::Json => match serde_json::from_str(&crate::text::decode(&bytes)?) {
             Ok(json) => Ok(Asset::Json(Arc::new(json))),

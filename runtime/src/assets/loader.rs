@@ -1,6 +1,7 @@
 //! Reading and decoding assets, once each.
 
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::SystemTime,
@@ -102,11 +103,11 @@ impl Loader {
     async fn read(&self, kind: AssetKind, path: &str) -> Result<Asset, String> {
         let path = checked_path(path)?;
         let bytes = match (self.embedded.get(path), &self.source) {
-            (Some(bytes), _) => Ok(bytes.to_vec()),
-            (None, Source::Folder(folder)) => folder.read(path).await,
-            (None, Source::Custom(source)) => {
-                catch_panic("reading it", || source.read(path)).map_err(|fault| fault.message)?
-            }
+            (Some(bytes), _) => Ok(Cow::Borrowed(*bytes)),
+            (None, Source::Folder(folder)) => folder.read(path).await.map(Cow::Owned),
+            (None, Source::Custom(source)) => catch_panic("reading it", || source.read(path))
+                .map_err(|fault| fault.message)?
+                .map(Cow::Owned),
         };
         let bytes = bytes.map_err(|cause| cause.to_string())?;
         match bytes.len() {

@@ -6,13 +6,17 @@ use std::{
 };
 
 use glam::{Vec2, vec2};
-use greenroom_protocol::{Button, InputEvent, Key, Mouse, Pad, PadAxis, Settings, TouchPhase};
+use greenroom_protocol::{
+    Button, InputEvent, Key, Mouse, Pad, PadAxis, PadEvent, Settings, TouchPhase,
+    players::MOST_PADS,
+};
 
 use crate::{error::Error, platform, session::Session, text::decode};
 
 const FORMS: &str = "Write `FRAME press|release|tap KEY`, `FRAME click|touch LABEL`, \
                      `FRAME click|touch X Y`, `FRAME finger N X Y`, `FRAME finger N lift|cancel`, \
-                     `FRAME axis NAME VALUE`, `FRAME blur` or `FRAME focus`.";
+                     `FRAME point|scroll X Y`, `FRAME axis NAME VALUE`, `FRAME pad N ACTION`, \
+                     `FRAME blur` or `FRAME focus`.";
 
 /// Each frame's actions, with their line numbers.
 #[derive(Default)]
@@ -23,7 +27,9 @@ pub(super) struct InputScript {
 
 enum Action {
     Event(InputEvent),
-    Tap(Button),
+    /// A press, and the release that follows in the next frame.
+    Tap(InputEvent, InputEvent),
+    PointAt(Vec2),
     ClickLabel(String),
     ClickAt(Vec2),
     TouchLabel(String),
@@ -35,8 +41,8 @@ enum Action {
 impl Action {
     fn queue(&self, session: &mut Session) -> Result<(), Error> {
         match self {
-            Self::Event(event) => session.events.push(event.clone()),
-            Self::Tap(button) => session.events.push(InputEvent::Down(button.clone())),
+            Self::Event(event) | Self::Tap(event, _) => session.events.push(event.clone()),
+            Self::PointAt(point) => session.point_at(*point),
             Self::ClickAt(point) => session.click_at(*point),
             Self::ClickLabel(label) => session.click(label)?,
             Self::TouchAt(point) => session.touch_at(*point)?,
@@ -77,8 +83,8 @@ impl InputScript {
     pub(super) fn feed(&self, frame: u64, session: &mut Session) -> Result<(), Error> {
         let of = |frame: u64| self.frames.get(&frame).into_iter().flatten();
         for (_, action) in of(frame - 1) {
-            if let Action::Tap(button) = action {
-                session.events.push(InputEvent::Up(button.clone()));
+            if let Action::Tap(_, release) = action {
+                session.events.push(release.clone());
             }
         }
         for (number, action) in of(frame) {
@@ -103,7 +109,10 @@ fn parse(line: &str, settings: &Settings) -> Result<(u64, Action), String> {
     let action = match (verb.to_lowercase().as_str(), rest.is_empty()) {
         ("press", false) => Action::Event(InputEvent::Down(button(rest, settings)?)),
         ("release", false) => Action::Event(InputEvent::Up(button(rest, settings)?)),
-        ("tap", false) => Action::Tap(button(rest, settings)?),
+        ("tap", false) => {
+            let button = button(rest, settings)?;
+            Action::Tap(InputEvent::Down(button.clone()), InputEvent::Up(button))
+        }
         ("click", false) => {
             point(rest).map_or_else(|| Action::ClickLabel(unquoted(rest)), Action::ClickAt)
         }
@@ -111,7 +120,10 @@ fn parse(line: &str, settings: &Settings) -> Result<(u64, Action), String> {
             point(rest).map_or_else(|| Action::TouchLabel(unquoted(rest)), Action::TouchAt)
         }
         ("finger", false) => finger(rest)?,
-        ("axis", false) => Action::Event(axis(rest)?),
+        ("point", false) => Action::PointAt(two_numbers(rest)?),
+        ("scroll", false) => Action::Event(InputEvent::Wheel(two_numbers(rest)?)),
+        ("axis", false) => Action::Event(axis(rest).map(|(axis, to)| InputEvent::Axis(axis, to))?),
+        ("pad", false) => pad(rest, settings)?,
         ("blur", true) => Action::Event(InputEvent::Focus(false)),
         ("focus", true) => Action::Event(InputEvent::Focus(true)),
         _ => return Err(format!("cannot read \"{line}\". {FORMS}")),
@@ -119,10 +131,48 @@ fn parse(line: &str, settings: &Settings) -> Result<(u64, Action), String> {
     Ok((frame, action))
 }
 
-fn axis(text: &str) -> Result<InputEvent, String> {
+fn pad(text: &str, settings: &Settings) -> Result<Action, String> {
+    let mut words = text.splitn(3, ' ');
+    let [number, verb, rest] = std::array::from_fn(|_| words.next().unwrap_or_default());
+    let pad = number.parse().ok().filter(|&pad| pad < MOST_PADS);
+    let pad =
+        pad.ok_or_else(|| format!("\"{number}\" is not a gamepad. Give 0 to {}.", MOST_PADS - 1))?;
+    let event = |event| InputEvent::Pad(pad, event);
+    let button = || match (control_named(Pad::ALL, rest), button(rest, settings)) {
+        (Some(button), _) | (_, Ok(Button::Pad(button))) => Ok(button),
+        _ => Err(format!(
+            "\"{rest}\" is not a gamepad's button. Give one such as South, Start or Left."
+        )),
+    };
+    Ok(Action::Event(event(match (verb.to_lowercase().as_str(), rest.is_empty()) {
+        ("press", false) => PadEvent::Down(button()?),
+        ("release", false) => PadEvent::Up(button()?),
+        ("tap", false) => {
+            return Ok(Action::Tap(
+                event(PadEvent::Down(button()?)),
+                event(PadEvent::Up(button()?)),
+            ));
+        }
+        ("axis", false) => axis(rest).map(|(axis, to)| PadEvent::Axis(axis, to))?,
+        ("plug", true) => PadEvent::Connected,
+        ("unplug", true) => PadEvent::Disconnected,
+        _ => {
+            return Err(format!(
+                "\"{text}\" is not a gamepad and what it does. After its number, write \
+                 `press|release|tap BUTTON`, `axis NAME VALUE`, `plug` or `unplug`."
+            ));
+        }
+    })))
+}
+
+fn two_numbers(text: &str) -> Result<Vec2, String> {
+    point(text).ok_or_else(|| format!("\"{text}\" is not X and Y. Give two finite numbers."))
+}
+
+fn axis(text: &str) -> Result<(PadAxis, f32), String> {
     let read = text.split_once(' ').and_then(|(name, value)| {
         let value = value.parse().ok().filter(|value| (-1.0..=1.0).contains(value))?;
-        Some(InputEvent::Axis(control_named(PadAxis::ALL, name)?, value))
+        Some((control_named(PadAxis::ALL, name)?, value))
     });
     read.ok_or_else(|| {
         format!(
@@ -174,7 +224,7 @@ fn button(name: &str, settings: &Settings) -> Result<Button, String> {
     };
     let mouse = lower.strip_prefix("mouse").and_then(|which| control_named(Mouse::ALL, which));
     let pad = lower.strip_prefix("pad").and_then(|which| control_named(Pad::ALL, which));
-    let action = settings.actions.keys().find(|action| action.to_string().to_lowercase() == lower);
+    let action = settings.actions().find(|action| action.to_string().to_lowercase() == lower);
     let plain = key.map(Button::from).or(mouse.map(Button::from)).or(pad.map(Button::from));
     plain.or(action.cloned()).ok_or_else(|| {
         format!(

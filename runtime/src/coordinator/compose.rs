@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Color, Effects, Rect, TransitionPlan, TransitionStyle,
+    Color, Effects, Rect, TransitionPlan, TransitionStyle, Window,
     draw::{Figure, Frame, Item, Layer, Paint, Picture},
 };
 
@@ -19,10 +19,11 @@ struct Screen {
 /// over everything.
 pub(super) fn frame(
     timeline: &Timeline,
+    window: Window,
     background: Color,
     overlay: Option<Arc<Picture>>,
 ) -> Frame {
-    let (size, stack) = (timeline.settings().size, timeline.stack());
+    let (size, stack) = (timeline.settings().screen(window), timeline.stack());
     let screen = Screen { size: size.as_vec2(), background };
     let stacked = stack.images(0..stack.stacked_len());
     let layers = match timeline.transition() {
@@ -32,7 +33,7 @@ pub(super) fn frame(
     let layers = screen.stack_up(layers, &stack.images(stack.stacked_len()..stack.len()));
     let mut layers = screen.with_effects(layers, timeline.state().effects());
     layers.extend(overlay.map(Layer::Picture));
-    Frame { size, background, layers }
+    Frame { size, scaling: timeline.settings().scaling, background, layers }
 }
 
 impl Screen {
@@ -136,10 +137,14 @@ impl Screen {
 
 fn scene_layer(scene: &SceneImage) -> Layer {
     let (picture, effects) = (Layer::Picture(scene.picture.clone()), scene.own_effects);
-    match effects == Effects::NONE {
-        true => picture,
-        false => Layer::Group { layers: vec![picture], effects, offset: Vec2::ZERO },
+    if effects == Effects::NONE && scene.picture.below.is_empty() {
+        return picture;
     }
+    let group = |layers, effects| Layer::Group { layers, effects, offset: Vec2::ZERO };
+    let cameras = scene.picture.below.iter().map(|(viewport, picture)| {
+        group(vec![Layer::Picture(picture.clone())], Effects::NONE.clip(*viewport))
+    });
+    group(cameras.chain([picture]).collect(), effects)
 }
 
 fn item_layer(item: Item) -> Layer {

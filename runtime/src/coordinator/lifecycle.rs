@@ -158,6 +158,7 @@ impl Coordinator {
             let requests = self.stop_scene(index, exit(ExitReason::Quit, None)).await;
             self.apply_while_ending(requests, false).await;
         }
+        self.flush_preferences();
         self.run_deferred_drops();
     }
 

@@ -3,16 +3,17 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use greenroom_protocol::{
-    InputEvent, Letterbox, Settings, Window,
+    InputEvent, PreferenceChange, Settings, Window,
     draw::Picture,
     store::{SlotInfo, StoreOutcome, StoreResult, Stored},
     value::Json,
 };
 
+use super::preferences::StoredPreferences;
 use crate::{
     config::Config,
-    format::{FrameInput, MachineState},
-    input::{Devices, RoutedInput, UiRouter},
+    format::{FrameInput, MachineState, PREFERENCES_KEY},
+    input::{self, Devices, ReadOptions, Reading, SavedButtons, UiRouter},
     overlay::DebugOverlay,
     timeline::MachineFacts,
 };
@@ -21,6 +22,7 @@ use crate::{
 pub(crate) struct Local {
     facts: MachineFacts,
     devices: Devices,
+    preferences: StoredPreferences,
     overlay: DebugOverlay,
     /// The store's outcomes that the game has not applied yet: a load that waits for stalled
     /// scenes, and every outcome after it.
@@ -31,14 +33,23 @@ pub(crate) struct Local {
 impl Local {
     pub(super) fn new(config: &Config, stored: Stored) -> Self {
         let window = Window { size: config.settings.size, dpi_scale: 1.0 };
-        let stored = Arc::new(stored);
-        let facts = MachineFacts { window, is_focused: true, stored, ..MachineFacts::default() };
-        Self { facts, ..Self::default() }
+        let defaults = config.settings.defaults.clone();
+        let preferences = StoredPreferences::new(defaults.clone());
+        let facts = MachineFacts {
+            window,
+            is_focused: true,
+            preferences: defaults,
+            ..MachineFacts::default()
+        };
+        let mut local = Self { facts, preferences, ..Self::default() };
+        local.set_stored(stored);
+        local
     }
 
     /// Copies the window, the store's contents and the devices, for a second game.
     pub(super) fn copy(&self) -> Self {
-        Self { facts: self.facts.clone(), devices: self.devices.clone(), ..Self::default() }
+        let (facts, devices) = (self.facts.clone(), self.devices.clone());
+        Self { facts, devices, preferences: self.preferences.clone(), ..Self::default() }
     }
 
     pub(crate) fn facts(&self) -> &MachineFacts {
@@ -53,12 +64,21 @@ impl Local {
         &mut self.devices
     }
 
+    pub(super) fn saved_buttons(&self) -> SavedButtons {
+        self.devices.saved_buttons(&self.facts.preferences.bindings)
+    }
+
+    pub(super) fn leave(&mut self, player: usize) {
+        self.devices.pads_mut().leave(player);
+        self.note_devices();
+    }
+
     pub(super) fn begin_frame(&mut self, input: &FrameInput) {
         self.overlay.begin_frame(input.dt);
         input.slots.iter().for_each(|slots| self.set_slots(slots.clone()));
     }
 
-    /// Applies the events that resize or focus the window. Returns each change of the focus.
+    /// Applies the events about the window and the layout. Returns each change of the focus.
     pub(super) fn read_window_events(&mut self, events: &[InputEvent]) -> Vec<bool> {
         let mut changes = Vec::new();
         for event in events {
@@ -68,6 +88,12 @@ impl Local {
                     changes.push(is_focused);
                 }
                 InputEvent::Window(window) => self.facts.window = window,
+                InputEvent::Fullscreen(on) if on != self.facts.preferences.fullscreen => {
+                    self.change_preferences(PreferenceChange::Fullscreen(on));
+                }
+                InputEvent::KeyName(key, ref name) => {
+                    self.change_preferences(PreferenceChange::KeyName(key, name.clone()));
+                }
                 _ => {}
             }
         }
@@ -78,15 +104,25 @@ impl Local {
         &mut self,
         events: &[InputEvent],
         settings: &Settings,
-        is_pointer_locked: bool,
-        mut ui: UiRouter<'_>,
-    ) -> RoutedInput {
-        let letterbox = Letterbox::fit(settings.size, self.facts.window.size);
-        let state = self.devices.read(events, settings, letterbox, is_pointer_locked, &mut ui);
+        (is_pointer_locked, captures_press): (bool, bool),
+        ui: &mut UiRouter<'_>,
+    ) -> Reading {
+        let options = ReadOptions {
+            bindings: &self.facts.preferences.bindings,
+            dead_zone: settings.dead_zone,
+            letterbox: settings.letterbox(self.facts.window),
+            is_pointer_locked,
+            captures_press,
+        };
+        let reading = input::read(&mut self.devices, events, options, ui);
+        self.note_devices();
+        reading
+    }
+
+    fn note_devices(&mut self) {
         self.facts.uses_touch = self.devices.touches().is_in_use();
         self.facts.held_touch_controls = self.devices.touches().held_controls();
-        let ui = ui.into_events();
-        RoutedInput { state: Arc::new(state), has_events: !events.is_empty() || !ui.is_empty(), ui }
+        self.facts.players = self.devices.pads().statuses();
     }
 
     pub(super) fn state(&self, frame: u64, globals: Vec<(String, Arc<Json>)>) -> MachineState {
@@ -98,14 +134,24 @@ impl Local {
     }
 
     pub(super) fn set_facts(&mut self, state: &MachineState) {
-        self.facts = MachineFacts {
-            window: state.window,
-            is_focused: state.focused,
-            shows_debug_overlay: state.debug_overlay,
-            uses_touch: state.devices.touches().is_in_use(),
-            held_touch_controls: state.devices.touches().held_controls(),
-            stored: Arc::new(state.stored.clone()),
-        };
+        (self.facts.window, self.facts.is_focused) = (state.window, state.focused);
+        (self.facts.shows_debug_overlay, self.devices) =
+            (state.debug_overlay, state.devices.clone());
+        self.note_devices();
+        self.set_stored(state.stored.clone());
+    }
+}
+
+/// The player's preferences.
+impl Local {
+    pub(super) fn change_preferences(&mut self, change: PreferenceChange) {
+        if let Some(data) = self.preferences.change(change) {
+            self.set_data(PREFERENCES_KEY, Some(data));
+        }
+    }
+
+    pub(super) fn preferences_mut(&mut self) -> &mut StoredPreferences {
+        &mut self.preferences
     }
 }
 
@@ -128,6 +174,9 @@ impl Local {
 /// The store's contents and results.
 impl Local {
     pub(crate) fn set_stored(&mut self, stored: Stored) {
+        if let Some(preferences) = self.preferences.read_if_changed(&stored) {
+            self.facts.preferences = Arc::new(preferences);
+        }
         self.facts.stored = Arc::new(stored);
     }
 
@@ -201,9 +250,9 @@ mod tests {
         local.read_window_events(&events);
         for (is_locked, expected) in [(false, Some(vec2(100.0, 50.0))), (true, None)] {
             let mut capture = UiCapture::default();
-            let ui = UiRouter::new(&mut capture, settings.size.as_vec2(), Vec::new());
+            let mut ui = UiRouter::new(&mut capture, settings.size.as_vec2(), Vec::new());
             assert_eq!(
-                local.read_devices(&events, &settings, is_locked, ui).state.pointer,
+                local.read_devices(&events, &settings, (is_locked, false), &mut ui).state.pointer,
                 expected
             );
         }

@@ -2,7 +2,7 @@
 
 use greenroom_protocol::{
     Answer, CallSite, Envelope, Fault, FaultKind, Limit, Message, Report, Request, asset::AssetKey,
-    fault,
+    fault, sound::SoundRequest,
 };
 use greenroom_scenes::{api::AnyScene, catch_panic};
 
@@ -90,6 +90,9 @@ impl Coordinator {
             replies.requests.push(PendingRequest::new(sender, request));
         }
         replies.assets.extend(report.assets);
+        if let Some(tied) = report.tied_sounds {
+            self.outputs.add_job(Job::Sound(SoundRequest::Follow(tied)));
+        }
         for component in report.unwired_components {
             // A scene that is not registered cannot be saved anyway.
             let registered = self.config.scene_types.get(sender.name);

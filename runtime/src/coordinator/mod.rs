@@ -14,6 +14,7 @@ mod lifecycle;
 mod local;
 mod messaging;
 mod outputs;
+mod preferences;
 mod requests;
 mod saves;
 mod snapshot;
@@ -22,7 +23,7 @@ mod stack_changes;
 use std::sync::Arc;
 
 use greenroom_protocol::{
-    Facts, InputEvent, Key, Letterbox, Ticks, announcement,
+    Facts, InputEvent, Key, Letterbox, Scaling, Ticks, announcement,
     draw::{Frame, HitRegion},
 };
 use tracing::Instrument;
@@ -121,15 +122,7 @@ impl Coordinator {
 
     /// Reads the player's input, and moves the clock on.
     fn plan_frame(&mut self, real: Ticks, events: &[InputEvent]) -> FramePlan {
-        for is_focused in self.local.read_window_events(events) {
-            self.timeline.announce(announcement::focus_changed(is_focused));
-        }
-        self.quit.is_requested |= events.contains(&InputEvent::Close);
-        self.timeline.post_announcements();
-        let (settings, is_locked) =
-            (&self.config.settings, self.timeline.state().is_pointer_locked());
-        let input = self.local.read_devices(events, settings, is_locked, self.timeline.ui_router());
-
+        let input = self.read_input(events);
         let single_step = self.config.debug_overlay && self.read_debug_keys(&input);
         let before_swap = self.timeline.transition().filter(|it| it.pending_swap().is_some());
         FramePlan {
@@ -138,6 +131,33 @@ impl Coordinator {
             time: self.timeline.state_mut().advance(&self.config, real, single_step),
             input,
         }
+    }
+
+    fn read_input(&mut self, events: &[InputEvent]) -> RoutedInput {
+        let (settings, old_window) = (&self.config.settings, self.local.facts().window);
+        for is_focused in self.local.read_window_events(events) {
+            self.timeline.announce(announcement::focus_changed(is_focused));
+        }
+        let window = self.local.facts().window;
+        if window != old_window
+            && (settings.snaps_to_pixels() || settings.scaling == Scaling::Expand)
+        {
+            self.timeline.stack_mut().invalidate_pictures();
+        }
+        self.quit.is_requested |= events.contains(&InputEvent::Close);
+
+        let state = self.timeline.state();
+        let modes = (state.is_pointer_locked(), state.captures_press());
+        let mut router = self.timeline.ui_router(window);
+        let reading = self.local.read_devices(events, settings, modes, &mut router);
+        let ui = router.into_events();
+        if reading.has_captured {
+            self.timeline.state_mut().set_capturing_scene(None);
+        }
+        self.timeline.announcements_mut().extend(reading.announcements);
+        self.timeline.post_announcements();
+        let has_events = !events.is_empty() || !ui.is_empty();
+        RoutedInput { state: Arc::new(reading.state), has_events, ui }
     }
 
     /// Handles F1, F2 and F3. Returns whether a paused game is to run for this one frame.
@@ -232,7 +252,12 @@ impl Coordinator {
 
     /// Composes what is on screen.
     pub(crate) fn compose(&self) -> Frame {
-        compose::frame(&self.timeline, self.config.background, self.local.overlay_picture())
+        compose::frame(
+            &self.timeline,
+            self.local.facts().window,
+            self.config.background,
+            self.local.overlay_picture(),
+        )
     }
 
     /// The status of each scene: the stack from bottom to top, then the global scenes.
@@ -251,6 +276,6 @@ impl Coordinator {
     }
 
     fn letterbox(&self) -> Letterbox {
-        Letterbox::fit(self.config.settings.size, self.local.facts().window.size)
+        self.config.settings.letterbox(self.local.facts().window)
     }
 }

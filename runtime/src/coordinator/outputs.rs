@@ -6,6 +6,7 @@ use greenroom_protocol::{
     Fault, JobId, Limit, SceneId,
     asset::AssetKey,
     fault,
+    players::Rumble,
     sound::SoundRequest,
     store::{StoreOutcome, StoreResult},
     task::TaskFuture,
@@ -26,6 +27,7 @@ pub(crate) enum Job {
     LoadAsset(AssetKey),
     /// A request to the mixer.
     Sound(SoundRequest),
+    Rumble(Rumble),
     SpawnTask(SceneId, JobId, TaskFuture),
     /// Aborts one task of this scene or, with None, all of them.
     AbortTasks(SceneId, Option<JobId>),

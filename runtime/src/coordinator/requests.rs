@@ -4,7 +4,7 @@ use std::{any::Any, sync::Arc, vec};
 
 use greenroom_protocol::{
     Answer, CallSite, Fault, GameRequest, Limit, Message, Request, SceneRequest, SharedUpdate,
-    SharedValue, Target, sound::SoundRequest,
+    SharedValue, Target, asset::cursor_asset, players, sound::SoundRequest,
 };
 use greenroom_scenes::catch_panic;
 use tracing::Instrument;
@@ -27,6 +27,7 @@ impl Coordinator {
             if round == self.timeline.limit(Limit::StackChain) {
                 break;
             }
+            self.timeline.forget_stopped_scenes();
             self.redraw().await;
             let has_given_up = self.executor.tracker().stalled().iter().any(InFlight::is_given_up);
             if !self.timeline.stack().may_have_panics() && !has_given_up {
@@ -38,6 +39,7 @@ impl Coordinator {
         if !self.timeline.deferred().has(Blocker::StalledScene) {
             self.executor.forget_stopped();
         }
+        self.flush_preferences();
         self.run_deferred_drops();
         self.outputs.end_step();
         self.timeline.post_announcements();
@@ -317,6 +319,21 @@ impl Coordinator {
             GameRequest::SetTimeScale(scale) => state.set_time_scale(scale),
             GameRequest::SetPauseOnBlur(pauses) => state.set_pauses_on_blur(pauses),
             GameRequest::SetPointerLock(locks) => state.set_pointer_locked(locks),
+            GameRequest::SetCursor(cursor) => {
+                let picture = cursor_asset(&cursor);
+                state.set_cursor(cursor);
+                self.load_assets(picture.as_slice());
+            }
+            GameRequest::Prefer(change) => self.local.change_preferences(*change),
+            GameRequest::CapturePress(waits) => {
+                state.set_capturing_scene(waits.then_some(sender.id))
+            }
+            GameRequest::Leave(player) => self.local.leave(player),
+            GameRequest::Rumble { player, strength, seconds } => {
+                for pad in self.local.devices().pads().of(player) {
+                    self.outputs.add_job(Job::Rumble(players::rumble(pad, strength, seconds)));
+                }
+            }
             GameRequest::SetEffects(effects) => state.set_effects(effects),
             GameRequest::ShowDebugOverlay(is_shown) => self.show_debug_overlay(is_shown),
             GameRequest::Log(line) => self.outputs.log(sender.name, &line),

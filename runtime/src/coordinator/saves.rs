@@ -16,7 +16,7 @@ use super::{Coordinator, outputs::Job, snapshot};
 use crate::{
     error::{Error, ErrorKind},
     executor::SceneRef,
-    format::{MachineState, Snapshot},
+    format::{MachineState, PREFERENCES_KEY, Snapshot},
     store::{StoreJob, StoreWork},
     timeline::{PendingRequest, SaveContents, Timeline, UnstartedScene, check_loadable},
 };
@@ -68,7 +68,7 @@ impl Coordinator {
         let asked: Vec<_> = messages.iter().map(|(index, _)| *index).collect();
         let answers = self.send_all(messages).await.answers;
         let scenes = snapshot::scenes(&self.timeline, &asked, answers)?;
-        let game = snapshot::game(&self.timeline, &self.config, &self.local.devices().held())?;
+        let game = snapshot::game(&self.timeline, &self.config, self.local.saved_buttons())?;
         let pointer = self.local.devices().logical_pointer(self.letterbox());
         Ok(Snapshot { game, scenes, pointer, is_partial: self.timeline.is_only_partly_saved() })
     }
@@ -122,6 +122,16 @@ impl Coordinator {
             }
         }
         released
+    }
+
+    /// Has the store write the preferences if they have changed, and warns of bad stored ones.
+    pub(super) fn flush_preferences(&mut self) {
+        let preferences = self.local.preferences_mut();
+        if let Some(data) = preferences.take_unwritten() {
+            let (name, work) = (PREFERENCES_KEY.into(), StoreWork::SetData(Some(data)));
+            self.outputs.add_job(Job::Store(StoreJob { id: None, name, work }));
+        }
+        preferences.take_warnings().iter().for_each(|warning| self.outputs.warn(warning));
     }
 
     /// Announces each finished store job to the scenes, and loads any save that a scene asked for.
@@ -259,7 +269,7 @@ impl Coordinator {
         })?;
 
         self.replace_timeline(new).await;
-        self.local.devices_mut().set_held_from_save(held);
+        self.local.devices_mut().set_saved_buttons(held);
         for (name, why) in failed_globals.into_iter().chain(restored.failed_globals) {
             let mut fault =
                 fault::new(FaultKind::Misuse, format!("cannot be loaded: {why} {REMEDY}"), None);
@@ -324,14 +334,14 @@ impl Coordinator {
     }
 
     /// Has the old scenes exit, and switches to the new timeline. Their last requests are dropped,
-    /// except those that set keyed data.
+    /// except those that set keyed data or preferences.
     async fn replace_timeline(&mut self, new: Timeline) {
         self.timeline.announcements_mut().clear();
         let mut requests = self.cancel_transition(ExitReason::Load).await;
         while let Some(index) = self.timeline.stack().next_to_exit() {
             requests.extend(self.stop_scene(index, exit(ExitReason::Load, None)).await);
         }
-        let data = requests.extract_if(.., |pending| pending.is_for_keyed_data()).collect();
+        let data = requests.extract_if(.., |pending| pending.request.outlasts_loads()).collect();
         let mut old = mem::replace(&mut self.timeline, new);
         self.timeline.announcements_mut().append(old.announcements_mut());
         // The old scenes are gone, so there is no scene to blame for a panic in a `Drop`.

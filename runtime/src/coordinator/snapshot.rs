@@ -2,10 +2,10 @@
 //!
 //! An error from this module is a sentence that can follow "cannot save".
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 use greenroom_protocol::{
-    Answer, Button, Message, Restored,
+    Answer, Message, Restored,
     value::{Tape, ValueError, without_modules},
 };
 use greenroom_scenes::{SceneType, catch_panic};
@@ -14,6 +14,7 @@ use crate::{
     config::Config,
     executor::InFlight,
     format::SceneSnapshot,
+    input::SavedButtons,
     timeline::{SceneEntry, Timeline},
 };
 
@@ -82,7 +83,7 @@ pub(super) fn scenes(
 pub(super) fn game(
     timeline: &Timeline,
     config: &Config,
-    held: &BTreeSet<Button>,
+    held: SavedButtons,
 ) -> Result<Tape, String> {
     let written = catch_panic("it", || timeline.write(config, held));
     written.unwrap_or_else(|panic| Err(ValueError::new(panic.message))).map_err(|error| {

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::{
     container::{self, Author, Origin, Unreadable, Versions},
     migration::run_migration,
+    preferences::PREFERENCES_KEY,
 };
 
 const DATA: &str = "data";
@@ -29,9 +30,9 @@ impl DataFormat {
         self.migrations.last_key_value().map_or(0, |(&from, _)| u64::from(from) + 1)
     }
 
-    pub(crate) fn write(&self, value: &Json, author: Author) -> Result<Vec<u8>, String> {
+    pub(crate) fn write(&self, key: &str, value: &Json, author: Author) -> Result<Vec<u8>, String> {
         let body = match self.version() {
-            0 => json!({ "value": value }),
+            version if version == 0 || key == PREFERENCES_KEY => json!({ "value": value }),
             version => json!({ "data_version": version, "value": value }),
         };
         container::encode(DATA, author, body)
@@ -70,6 +71,10 @@ impl DataFormat {
     }
 
     fn migrate(&self, version: u64, key: &str, value: &mut Json) -> Result<(), String> {
+        // The engine's own data is not the game's to migrate.
+        if key == PREFERENCES_KEY {
+            return Ok(());
+        }
         let mut due = self.migrations.iter().filter(|&(&from, _)| u64::from(from) >= version);
         due.try_for_each(|(&from, migration)| run_migration(from, || migration(key, value)))
     }

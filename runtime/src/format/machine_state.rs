@@ -10,6 +10,7 @@ use crate::input::Devices;
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct MachineState {
     pub(crate) frame: u64,
+    #[serde(deserialize_with = "Devices::read_any_layout")]
     pub(crate) devices: Devices,
     pub(crate) window: Window,
     pub(crate) focused: bool,

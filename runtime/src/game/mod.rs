@@ -1,19 +1,23 @@
 //! [`Game`], the builder that a program describes its game with.
 
 mod assets;
+mod declared_bindings;
 mod faults;
+mod input;
 mod saves;
 mod theme;
+mod window;
 
 use std::{any::TypeId, process::ExitCode, sync::Arc};
 
 use glam::UVec2;
-use greenroom_protocol::{Button, Color, Data, Theme, Ticks, value};
+use greenroom_protocol::{Color, Data, Theme, Ticks, value};
 use greenroom_scenes::{
     ReadyScene,
     api::{AnyScene, Font, Plugin, Scene},
 };
 
+use self::declared_bindings::DeclaredBindings;
 use crate::{
     config::Config,
     coordinator::GameStart,
@@ -50,6 +54,7 @@ const MOST_WORKERS: usize = 1_024;
 #[must_use = "end it with `run` or `headless`"]
 pub struct Game {
     config: Config,
+    bindings: DeclaredBindings,
     globals: Vec<ReadyScene>,
     launch: launch::Launch,
     options: Options,
@@ -59,11 +64,12 @@ pub struct Game {
 }
 
 impl Game {
-    /// The name is the window's title, marks the game's saves, and names their folder.
+    /// The name marks the game's saves and names their folder. It is also the default [title](Self::title).
     pub fn new(name: &str) -> Self {
         crate::platform::on_fatal_panic(crate::executor::describe_fatal_panic);
         Self {
             config: Config::new(name),
+            bindings: DeclaredBindings::default(),
             globals: Vec::new(),
             launch: launch::Launch::default(),
             options: Options::default(),
@@ -72,7 +78,7 @@ impl Game {
         }
     }
 
-    /// The logical size in pixels, which is letterboxed into the window. The default is 960 × 540.
+    /// The logical size in pixels, which is [scaled](Self::scaling) into the window. The default is 960 × 540.
     pub fn size(mut self, width: u32, height: u32) -> Self {
         self.config.settings.size = UVec2::new(width, height);
         let fits = [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side));
@@ -150,26 +156,10 @@ impl Game {
         self
     }
 
-    /// How far a gamepad's stick or trigger moves before it counts, up to 0.9. The default is 0.15.
-    pub fn dead_zone(mut self, share: f32) -> Self {
-        self.config.settings.dead_zone = share;
-        let fits = (0.0..=0.9).contains(&share);
-        self.check(fits, || format!("the dead zone is {share}. Give 0 to 0.9."))
-    }
-
-    /// Binds keys, mouse or gamepad buttons to a name, which then works wherever a button does.
-    /// A second call with the same name adds to it.
-    pub fn action(
-        mut self,
-        name: &str,
-        buttons: impl IntoIterator<Item = impl Into<Button>>,
-    ) -> Self {
-        let bound = self.config.settings.actions.entry(name.into()).or_default();
-        bound.extend(buttons.into_iter().map(Into::into));
-        let plain = bound.iter().all(|button| button.action().is_none());
-        self.check(plain, || {
-            format!("action \"{name}\" is bound to an action. Give keys, mouse or gamepad buttons.")
-        })
+    /// Adds a bus for sounds, beside "music", "effects" and "master", with a volume of its own.
+    pub fn bus(mut self, name: &str) -> Self {
+        Arc::make_mut(&mut self.config.settings.defaults).volumes.insert(name.into(), 1.0);
+        self
     }
 
     /// Lets a save bring this scene back, and lets it be started by name.
@@ -239,7 +229,8 @@ impl Game {
     }
 
     fn setup(self, first: AnyScene) -> Result<Setup, Error> {
-        let Self { config, globals, options, first_error, .. } = self;
+        let Self { mut config, bindings, globals, options, first_error, .. } = self;
+        let first_error = first_error.or(bindings.apply(&mut config.settings).err());
         let SaveFormat { version, migrations, data, .. } = &config.format;
         let last_migration = migrations.keys().chain(data.migrations.keys()).max();
         let unreachable = last_migration.filter(|&from| from >= version).map(|from| {

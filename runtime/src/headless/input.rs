@@ -1,14 +1,17 @@
 //! The methods of [`Headless`] that queue input for the next frame.
 
 use glam::{UVec2, Vec2};
-use greenroom_protocol::{Button, InputEvent, PadAxis, Ticks, TouchPhase, Window, check_amount};
+use greenroom_protocol::{
+    Button, InputEvent, Key, Pad, PadAxis, PadEvent, Ticks, TouchPhase, Window, check_amount,
+    players::{MOST_PADS, Rumble},
+};
 
 use super::{Headless, QueuedInput};
 use crate::error::Error;
 
 /// Input.
 impl Headless {
-    /// Holds a key, a mouse or gamepad button, or an action down.
+    /// Holds a key, a mouse button, a button of gamepad 0, or an action down.
     pub fn press(&mut self, button: impl Into<Button>) {
         self.queue(InputEvent::Down(button.into()));
     }
@@ -50,9 +53,41 @@ impl Headless {
         self.queued.push(QueuedInput::RemoveFinger(finger, TouchPhase::Cancelled));
     }
 
-    /// Moves a gamepad's stick or trigger, which stays there. The dead zone applies to it.
+    /// Moves a stick or a trigger of gamepad 0, which stays there. The dead zone applies to it.
     pub fn move_axis(&mut self, axis: PadAxis, to: f32) {
         self.queue(InputEvent::Axis(axis, to));
+    }
+
+    /// Holds a button of the gamepad with this number down. Numbers go from 0 to 15, and using a
+    /// gamepad plugs it in.
+    pub fn press_pad(&mut self, pad: usize, button: Pad) {
+        self.queue(InputEvent::Pad(pad, PadEvent::Down(button)));
+    }
+
+    /// Releases a button of the gamepad with this number.
+    pub fn release_pad(&mut self, pad: usize, button: Pad) {
+        self.queue(InputEvent::Pad(pad, PadEvent::Up(button)));
+    }
+
+    /// Moves a stick or a trigger of the gamepad with this number.
+    pub fn move_pad_axis(&mut self, pad: usize, axis: PadAxis, to: f32) {
+        self.queue(InputEvent::Pad(pad, PadEvent::Axis(axis, to)));
+    }
+
+    /// Plugs the gamepad with this number in, or unplugs it.
+    pub fn set_pad_connected(&mut self, pad: usize, connected: bool) {
+        let event = if connected { PadEvent::Connected } else { PadEvent::Disconnected };
+        self.queue(InputEvent::Pad(pad, event));
+    }
+
+    /// The first 256 rumbles since the last call.
+    pub async fn take_rumbles(&mut self) -> Result<Vec<Rumble>, Error> {
+        Ok(std::mem::take(&mut self.host.session().await?.rumbles))
+    }
+
+    /// Gives a letter, digit or punctuation key the name that it has on another layout.
+    pub fn name_key(&mut self, key: Key, name: &str) {
+        self.queue(InputEvent::KeyName(key, name.into()));
     }
 
     /// Turns the wheel.
@@ -99,6 +134,12 @@ impl Headless {
                     if self.settings.unknown_action(&button).is_some() =>
                 {
                     error = self.settings.unknown_action(&button).map(Error::invalid);
+                }
+                QueuedInput::Event(InputEvent::Pad(pad, _)) if pad >= MOST_PADS => {
+                    let last = MOST_PADS - 1;
+                    error = Some(Error::invalid(format!(
+                        "there is no gamepad {pad}. Give 0 to {last}."
+                    )));
                 }
                 QueuedInput::Event(event) => session.events.push(event),
             }

@@ -2,7 +2,7 @@
 
 use std::{any::TypeId, path::Path};
 
-use greenroom_protocol::{Color, Fault, SceneInfo, Visit, draw::Frame};
+use greenroom_protocol::{Color, Fault, SceneInfo, Settings, Visit, draw::Frame};
 use greenroom_scenes::api::{Cx, Scene};
 use tokio::sync::OwnedMutexGuard;
 
@@ -92,8 +92,8 @@ impl Headless {
     /// Composes what is on screen. That visits every visible scene, so it is done only on demand.
     /// The frame is blank if an earlier call is still stuck in the game.
     fn frame(&self) -> Frame {
-        let blank =
-            || Frame { size: self.settings.size, background: Color::BLACK, layers: Vec::new() };
+        let Settings { size, scaling, .. } = self.settings;
+        let blank = || Frame { size, scaling, background: Color::BLACK, layers: Vec::new() };
         self.host.idle_session().map_or_else(blank, |session| session.game.compose())
     }
 }

@@ -1,7 +1,7 @@
 //! A gamepad's sticks and triggers: their dead zone, and the buttons that they count as.
 
 use glam::vec2;
-use greenroom_protocol::{InputEvent, Pad, PadAxis};
+use greenroom_protocol::{Pad, PadAxis};
 use serde::{Deserialize, Serialize};
 
 /// How far an axis goes before it presses its button, unless the dead zone is wider.
@@ -11,13 +11,29 @@ const PRESS_AT: f32 = 0.5;
 const RELEASE_SHARE: f32 = 0.8;
 
 /// Where each [`PadAxis`] is, before the dead zone.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Axes([f32; PadAxis::ALL.len()]);
 
 impl Axes {
     pub(super) fn set(&mut self, axis: PadAxis, value: f32) {
         let lowest = if buttons(axis).0.is_some() { -1.0 } else { 0.0 };
         self.0[axis as usize] = value.clamp(lowest, 1.0);
+    }
+
+    /// Each axis as it is on whichever of the two gamepads pushes it further.
+    pub(super) fn strongest(self, other: Self) -> Self {
+        let further =
+            |at: usize| if other.0[at].abs() > self.0[at].abs() { other.0[at] } else { self.0[at] };
+        Self(std::array::from_fn(further))
+    }
+
+    /// The button at the end that each axis is pushed toward, and how far outside the dead zone.
+    pub(super) fn strengths(&self, dead_zone: f32) -> impl Iterator<Item = (Pad, f32)> {
+        let axes = PadAxis::ALL.iter().zip(self.0).zip(self.with_dead_zone(dead_zone));
+        axes.filter(|((_, raw), _)| *raw != 0.0).map(|((&axis, raw), value)| {
+            let (negative, positive) = buttons(axis);
+            (negative.filter(|_| raw < 0.0).unwrap_or(positive), value.abs())
+        })
     }
 
     /// The axes with the dead zone applied. A stick's dead zone is round, and the range outside it
@@ -31,23 +47,17 @@ impl Axes {
     }
 }
 
-/// Copies the events, and follows each move of an axis with the press or release of its buttons.
-pub(super) fn with_axis_buttons(events: &[InputEvent], dead_zone: f32) -> Vec<InputEvent> {
-    let (mut all, press_at) = (Vec::new(), PRESS_AT.max(dead_zone));
-    for event in events {
-        all.push(event.clone());
-        let InputEvent::Axis(axis, value) = *event else { continue };
-        let (negative, positive) = buttons(axis);
-        for (button, push) in negative.map(|it| (it, -value)).into_iter().chain([(positive, value)])
-        {
-            if push >= press_at {
-                all.push(InputEvent::Down(button.into()));
-            } else if push < press_at * RELEASE_SHARE {
-                all.push(InputEvent::Up(button.into()));
-            }
-        }
-    }
-    all
+/// The buttons that go down, with true, or up when an axis moves to this value.
+pub(super) fn edges(
+    axis: PadAxis,
+    value: f32,
+    dead_zone: f32,
+) -> impl Iterator<Item = (Pad, bool)> {
+    let ((negative, positive), press_at) = (buttons(axis), PRESS_AT.max(dead_zone));
+    let pushes = negative.map(|it| (it, -value)).into_iter().chain([(positive, value)]);
+    pushes
+        .filter(move |(_, push)| !(press_at * RELEASE_SHARE..press_at).contains(push))
+        .map(move |(button, push)| (button, push >= press_at))
 }
 
 /// The buttons at an axis's negative and positive ends. A trigger has only the positive one.

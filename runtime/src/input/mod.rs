@@ -2,6 +2,10 @@
 
 mod axes;
 mod devices;
+mod held;
+mod navigation;
+mod pads;
+mod reader;
 mod touches;
 mod ui_router;
 
@@ -11,6 +15,8 @@ use greenroom_protocol::{InputState, SceneId, UiEvent};
 
 pub(crate) use self::{
     devices::Devices,
+    held::SavedButtons,
+    reader::{ReadOptions, Reading, read},
     ui_router::{UiCapture, UiRouter, UiTarget},
 };
 

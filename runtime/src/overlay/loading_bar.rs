@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, vec2};
 use greenroom_protocol::{
-    Color, Rect,
+    Color, Rect, Scaling,
     draw::{Frame, Item, Layer, Picture},
 };
 
@@ -17,5 +17,10 @@ pub(crate) fn loading_frame(size: UVec2, background: Color, progress: f32) -> Fr
     let items = [(track, bar_color.alpha(0.2)), (done, bar_color)]
         .map(|(rect, color)| Item::filling(rect, color));
     let picture = Picture { items: items.into(), ..Picture::default() };
-    Frame { size, background, layers: vec![Layer::Picture(Arc::new(picture))] }
+    Frame {
+        size,
+        scaling: Scaling::Letterbox,
+        background,
+        layers: vec![Layer::Picture(Arc::new(picture))],
+    }
 }

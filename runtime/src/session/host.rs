@@ -40,16 +40,19 @@ impl Host {
             // Both workers and crash reports need threads.
             (setup.start.config.workers, setup.options.crash_dir) = (Some(0), None);
         }
+        // Unboxed, this large future would be part of each one that starts a game, and a debug
+        // build would copy them all over a test's small stack.
+        let open = |setup, pool| Box::pin(Session::open(setup, pool));
         let (config, shutdown) = (&setup.start.config, setup.options.shutdown.clone());
         let (session, threads) = if config.workers == Some(0) {
             let io = ThreadPool::start("greenroom-io", 1, || {}).map_err(|cause| {
                 Error::new(ErrorKind::Io, format!("cannot start the thread for files: {cause}."))
             })?;
-            let session = Session::open(setup, io.spawner().clone()).await?;
+            let session = open(setup, io.spawner().clone()).await?;
             (session, Threads::Inline { unfinished: Mutex::default(), _io: io })
         } else {
             let workers = Workers::start(config.workers, config.stalls, shutdown)?;
-            let opening = Session::open(setup, workers.spawner().clone());
+            let opening = open(setup, workers.spawner().clone());
             (run_on(&workers, opening).await?, Threads::Workers(workers))
         };
         Ok(Self { session: Arc::new(Mutex::new(session)), threads })

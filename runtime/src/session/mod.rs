@@ -3,6 +3,7 @@
 //!
 //! The window, `Headless` and the command line all drive a game through a [`Session`].
 
+mod appearance;
 mod async_jobs;
 mod between_frames;
 mod crash_reports;
@@ -18,9 +19,12 @@ mod verifier;
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use glam::Vec2;
-use greenroom_protocol::{InputEvent, Ticks};
+use greenroom_protocol::{InputEvent, Ticks, players::Rumble};
 
+#[cfg(feature = "window")]
+pub(crate) use self::appearance::CursorImage;
 use self::{
+    appearance::Appearance,
     async_jobs::AsyncJobs,
     playback::{Playback, ReplayProgress},
     recording::Recording,
@@ -44,6 +48,9 @@ use crate::{
 /// The default for `Game::patience`.
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(2);
 
+/// The most rumbles that are kept, since a run with no window never takes them.
+const MOST_RUMBLES: usize = 256;
+
 pub(crate) struct Session {
     pub(crate) game: Coordinator,
     /// The input that waits for the next frame.
@@ -51,6 +58,9 @@ pub(crate) struct Session {
     /// The physical position of each finger that a test or a script has put down.
     fingers: BTreeMap<u32, Vec2>,
     pub(crate) speaker: Speaker,
+    /// The rumbles that the window or a test has not taken yet.
+    pub(crate) rumbles: Vec<Rumble>,
+    pub(crate) appearance: Appearance,
     /// Whether what scenes save as they exit is written. False if the game has only been replayed,
     /// or has failed to load, since such saves must not replace the player's own.
     pub(crate) writes_exit_saves: bool,
@@ -94,6 +104,7 @@ impl Session {
             options.preloads.replay(&header.preloaded);
             (playback, stored) = (Some(opened), header.stored);
         }
+        let appearance = Appearance::load(&start.config.window, &loader, &mut warnings).await;
         let mut preloaded = options.preloads.run(&loader, &pool).await;
         let crash_reports = options.crash_dir.filter(|_| playback.is_none());
         let crash_reports = crash_reports.map(|folder| (folder, options.crash_history));
@@ -114,6 +125,8 @@ impl Session {
             events: Vec::new(),
             fingers: BTreeMap::new(),
             speaker: options.speaker,
+            rumbles: Vec::new(),
+            appearance,
             writes_exit_saves: playback.is_none(),
             replay_progress: None,
             verified_frames: options.verifies_saves.then_some(0),
@@ -219,6 +232,9 @@ impl Session {
         if let Err(warning) = self.speaker.advance(self.game.facts(), dt) {
             self.game.warn(&warning);
         }
+        if let Err(warning) = self.appearance.update(self.game.facts()) {
+            self.game.warn(&warning);
+        }
         self.recording.check_and_report(&mut self.game, earlier_faults).await;
         if self.recording.needs_new_segment() && self.game.is_quiescent() {
             // No scene is stalled, but one that skipped a frame may still need to be redrawn.
@@ -242,6 +258,9 @@ impl Session {
             match job {
                 Job::Sound(request) => self.speaker.queue(request),
                 _ if self.playback.is_some() => {}
+                Job::Rumble(rumble) => {
+                    self.rumbles.extend((self.rumbles.len() < MOST_RUMBLES).then_some(rumble));
+                }
                 Job::Store(job) => self.store.begin(job),
                 Job::LoadAsset(key) => self.jobs.load(key),
                 Job::SpawnTask(scene, id, work) => self.jobs.spawn(scene, id, work),

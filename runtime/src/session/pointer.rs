@@ -2,7 +2,7 @@
 //! player causes.
 
 use glam::Vec2;
-use greenroom_protocol::{InputEvent, Letterbox, Mouse, TouchEvent, TouchPhase, draw::HitRegion};
+use greenroom_protocol::{InputEvent, Mouse, TouchEvent, TouchPhase, draw::HitRegion};
 
 use super::Session;
 use crate::error::{Error, ErrorKind};
@@ -71,7 +71,7 @@ impl Session {
             _ => None,
         });
         let window = resized.unwrap_or(self.game.local().facts().window);
-        Letterbox::fit(self.game.config().settings.size, window.size).to_physical(logical)
+        self.game.config().settings.letterbox(window).to_physical(logical)
     }
 
     /// Returns the middle of the topmost button with this label or, failing that, with it in

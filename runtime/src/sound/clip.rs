@@ -1,8 +1,6 @@
 //! A sound's samples, and the limits on them.
 
-const LONGEST_SECONDS: u64 = 600;
-/// Above this rate the longest sound is shorter in proportion, so that it takes no more memory.
-const FULL_LENGTH_RATE: u32 = 48_000;
+const LONGEST_SECONDS: u64 = 3_600;
 
 /// A decoded sound. It has at least one frame.
 #[cfg_attr(not(feature = "sound"), expect(dead_code, reason = "only the mixer reads it"))]
@@ -21,9 +19,13 @@ impl Clip {
 
     /// The left and right samples at this position. A mono clip gives the same for both.
     pub(super) fn frame(&self, at: usize) -> Option<[f32; 2]> {
-        let frame = self.samples.get(at * self.channels..(at + 1) * self.channels)?;
-        Some([frame.first()?, frame.last()?].map(|&sample| f32::from(sample) / 32_768.0))
+        stereo(self.samples.get(at * self.channels..(at + 1) * self.channels)?)
     }
+}
+
+#[cfg(feature = "sound")]
+pub(super) fn stereo(frame: &[i16]) -> Option<[f32; 2]> {
+    Some([frame.first()?, frame.last()?].map(|&sample| f32::from(sample) / 32_768.0))
 }
 
 pub(super) fn check_format(rate: u32, channels: usize) -> Result<(), String> {
@@ -37,14 +39,13 @@ pub(super) fn check_format(rate: u32, channels: usize) -> Result<(), String> {
 }
 
 pub(super) fn check_length(rate: u32, frames: u64) -> Result<usize, String> {
-    let most = LONGEST_SECONDS * u64::from(rate.min(FULL_LENGTH_RATE));
+    let most = LONGEST_SECONDS * u64::from(rate);
     match usize::try_from(frames) {
         Ok(0) => Err("it has no samples. Export it again".into()),
         Ok(count) if frames <= most => Ok(count),
         _ => Err(format!(
-            "it is {} s long, and the limit at its rate is {} s. Shorten it",
-            frames.div_ceil(rate.into()),
-            most / u64::from(rate)
+            "it is {} s long, and the limit is {LONGEST_SECONDS} s. Shorten it",
+            frames.div_ceil(rate.into())
         )),
     }
 }

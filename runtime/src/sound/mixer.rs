@@ -1,17 +1,24 @@
 //! Which sounds play, which wait for their files, and how loud each is.
 
+use std::collections::BTreeMap;
+
 use greenroom_protocol::{
-    Facts, Ticks,
+    Facts, SceneId, Ticks,
     asset::Asset,
-    sound::{MUSIC, SoundId, SoundRequest, Source, Voice},
+    sound::{
+        EFFECTS_BUS, MASTER_BUS, MUSIC, MUSIC_BUS, Place, SoundId, SoundRequest, Source, Voice,
+    },
 };
 
 use super::{
     device_error::DeviceError,
     output::Output,
-    player::{Controls, Player, Wave},
+    player::{Controls, Mix, Player, Wave},
+    stream::Stream,
 };
 
+/// The most that a pitch and a time scale together speed a sound up.
+const TOP_SPEED: f32 = 16.0;
 /// How many sounds that do not loop may play, and how many may wait. More are dropped.
 const MOST_EFFECTS: usize = 128;
 /// How long an effect may wait for its file or for the device. Played any later, it would no longer
@@ -24,6 +31,18 @@ pub(crate) struct Mixer {
     pub(super) requests: Vec<SoundRequest>,
     waiting: Vec<Waiting>,
     playing: Vec<Playing>,
+    /// The running scenes that sounds may be tied to.
+    scenes: TiedScenes,
+}
+
+type TiedScenes = BTreeMap<SceneId, TiedScene>;
+
+#[derive(Default)]
+struct TiedScene {
+    speed: f32,
+    is_paused: bool,
+    is_running: bool,
+    places: BTreeMap<SoundId, Place>,
 }
 
 /// A sound that cannot start until its file has loaded, or the device has opened.
@@ -37,8 +56,10 @@ struct Waiting {
 struct Playing {
     id: SoundId,
     voice: Voice,
-    /// The volume that was last sent to its player.
-    level: f32,
+    /// How it was last heard from its entity. It stays so once its scene has forgotten it.
+    place: Option<Place>,
+    /// What was last sent to its player.
+    mix: Mix,
     /// The seconds that are left of its fade out.
     stops_in: Option<f32>,
     controls: Controls,
@@ -46,14 +67,24 @@ struct Playing {
 
 impl Mixer {
     pub(super) fn new(output: Output) -> Self {
-        Self { output, requests: Vec::new(), waiting: Vec::new(), playing: Vec::new() }
+        Self {
+            output,
+            requests: Vec::new(),
+            waiting: Vec::new(),
+            playing: Vec::new(),
+            scenes: BTreeMap::new(),
+        }
     }
 
     pub(super) fn advance(&mut self, facts: &Facts, dt: Ticks) -> Result<(), DeviceError> {
         self.playing.retain(|sound| !sound.controls.has_ended());
-        for request in std::mem::take(&mut self.requests) {
+        // Scenes come first, since a sound may start while another request is applied.
+        let mut requests = std::mem::take(&mut self.requests);
+        self.follow_scenes(&mut requests, facts);
+        for request in requests {
             self.apply_request(request, facts);
         }
+        self.stop(0.0, |scenes, _, voice| voice.scene.is_some_and(|it| !scenes.contains_key(&it)));
         self.start_ready_sounds(facts);
         self.waiting.retain_mut(|sound| {
             sound.waited += dt;
@@ -61,12 +92,52 @@ impl Mixer {
         });
         for sound in &mut self.playing {
             sound.stops_in = sound.stops_in.map(|left| left - dt.secs_f32());
-            let level = level(sound.id, &sound.voice, facts);
-            if std::mem::replace(&mut sound.level, level) != level {
-                sound.controls.volume.write(level);
+            sound.place = place(&self.scenes, sound.id, &sound.voice).or(sound.place);
+            let mix = mix(&self.scenes, sound.id, &sound.voice, sound.place, facts);
+            if std::mem::replace(&mut sound.mix, mix) != mix {
+                sound.controls.mix.write(mix);
             }
         }
         self.output.advance(dt).inspect_err(|_| self.requeue_loops())
+    }
+
+    /// Notes how each scene that has tied sounds is running, and forgets those that have stopped.
+    fn follow_scenes(&mut self, requests: &mut [SoundRequest], facts: &Facts) {
+        for request in requests {
+            match request {
+                SoundRequest::Follow(tied) => {
+                    let scene = self.scenes.entry(tied.scene).or_default();
+                    (scene.speed, scene.places) = (tied.speed, tied.places.drain(..).collect());
+                }
+                SoundRequest::Play(_, Voice { scene: Some(scene), .. }, _) => {
+                    self.scenes
+                        .entry(*scene)
+                        .or_insert(TiedScene { speed: 1.0, ..TiedScene::default() });
+                }
+                _ => {}
+            }
+        }
+        if self.scenes.is_empty() {
+            return;
+        }
+        for info in facts.scenes() {
+            if let Some(scene) = self.scenes.get_mut(&info.id) {
+                (scene.is_running, scene.is_paused) = (true, info.paused || facts.paused);
+            }
+        }
+        self.scenes.retain(|_, scene| std::mem::take(&mut scene.is_running));
+    }
+
+    /// Fades out the sounds that pass `is_target`.
+    fn stop(&mut self, seconds: f32, is_target: impl Fn(&TiedScenes, SoundId, &Voice) -> bool) {
+        self.waiting.retain(|sound| !is_target(&self.scenes, sound.id, &sound.voice));
+        for sound in self.playing.iter_mut().filter(|it| is_target(&self.scenes, it.id, &it.voice))
+        {
+            if sound.stops_in.is_none_or(|left| seconds < left) {
+                sound.stops_in = Some(seconds);
+                sound.controls.stop.write(seconds);
+            }
+        }
     }
 
     /// Call this when the device is lost, and every player with it. Looping sounds start again once
@@ -94,19 +165,15 @@ impl Mixer {
                 if seconds > 0.0 {
                     self.start_ready_sounds(facts);
                 }
-                let is_target = |id| only.is_none_or(|only| only == id);
-                self.waiting.retain(|sound| !is_target(sound.id));
-                for sound in self.playing.iter_mut().filter(|sound| is_target(sound.id)) {
-                    if sound.stops_in.is_none_or(|left| seconds < left) {
-                        sound.stops_in = Some(seconds);
-                        sound.controls.stop.write(seconds);
-                    }
-                }
+                self.stop(seconds, |_, id, _| only.is_none_or(|only| only == id));
             }
-            SoundRequest::SetVolume(id, volume) => {
+            SoundRequest::StopTied(scene) => {
+                self.stop(0.0, |_, _, voice| voice.scene == Some(scene))
+            }
+            SoundRequest::Change(id, change) => {
                 let waiting = self.waiting.iter_mut().map(|it| (it.id, &mut it.voice));
                 let all = waiting.chain(self.playing.iter_mut().map(|it| (it.id, &mut it.voice)));
-                all.filter(|(of, _)| *of == id).for_each(|(_, voice)| voice.volume = volume);
+                all.filter(|(of, _)| *of == id).for_each(|(_, voice)| voice.change(change));
             }
             // The game's own volumes are read from the facts.
             _ => {}
@@ -121,8 +188,9 @@ impl Mixer {
             let has_room =
                 voice.looping || self.playing.iter().filter(is_effect).count() < MOST_EFFECTS;
             let Some(wave) = loaded.ok().filter(|_| has_room) else { return false };
-            let level = level(id, voice, facts);
-            let (player, controls) = Player::new(wave, voice, level, fade_in);
+            let place = place(&self.scenes, id, voice);
+            let mix = mix(&self.scenes, id, voice, place, facts);
+            let (player, controls) = Player::new(wave, voice, mix, fade_in);
             if track.play(player).is_err() {
                 // kira is full of sounds that are fading out. A loop can wait for them.
                 return voice.looping;
@@ -130,7 +198,8 @@ impl Mixer {
             self.playing.push(Playing {
                 id,
                 voice: voice.clone(),
-                level,
+                place,
+                mix,
                 stops_in: None,
                 controls,
             });
@@ -146,14 +215,42 @@ fn wave(voice: &Voice, facts: &Facts) -> Option<Result<Wave, ()>> {
         return Some(Ok(Wave::Sine { hz: hz.into(), seconds: seconds.into() }));
     }
     Some(match facts.assets.get(&voice.asset()?)?.as_ref()? {
-        Ok(Asset::Sound(clip)) => clip.clone().downcast().map(Wave::Clip).map_err(drop),
+        Ok(Asset::Sound(sound)) => sound.clone().downcast().map(Wave::Clip).or_else(|long| {
+            let stream = Stream::open(long.downcast().map_err(drop)?, voice.looping);
+            Ok(Wave::Stream(Box::new(stream.map_err(drop)?)))
+        }),
         _ => Err(()),
     })
 }
 
-fn level(id: SoundId, voice: &Voice, facts: &Facts) -> f32 {
-    let all = &facts.sound;
+fn place(scenes: &TiedScenes, id: SoundId, voice: &Voice) -> Option<Place> {
+    voice.entity?;
+    scenes.get(&voice.scene?)?.places.get(&id).copied()
+}
+
+fn mix(
+    scenes: &TiedScenes,
+    id: SoundId,
+    voice: &Voice,
+    place: Option<Place>,
+    facts: &Facts,
+) -> Mix {
+    let (all, is_music) = (&facts.sound, id == MUSIC);
+    let bus = voice.bus.as_deref().unwrap_or(if is_music { MUSIC_BUS } else { EFFECTS_BUS });
+    let bus_volume = |bus: &str| facts.preferences.volumes.get(bus).copied().unwrap_or(1.0);
+    let by_player = bus_volume(MASTER_BUS) * if bus == MASTER_BUS { 1.0 } else { bus_volume(bus) };
+    let by_game = voice.volume * all.master_volume * if is_music { all.music_volume } else { 1.0 };
+    // A sound at an entity is silent until its scene has said where that is.
+    let place = place.unwrap_or(Place { gain: voice.entity.is_none().into(), pan: 0.0 });
     let is_heard = facts.focused || !all.mute_on_blur;
-    let group = if id == MUSIC { all.music_volume } else { 1.0 };
-    voice.volume * group * all.master_volume * f32::from(is_heard)
+    let level = by_game * by_player * place.gain * f32::from(is_heard);
+    let pan = (voice.pan + place.pan).clamp(-1.0, 1.0);
+
+    let scene = voice.scene.and_then(|scene| scenes.get(&scene));
+    let is_paused = voice.paused || scene.is_some_and(|scene| scene.is_paused);
+    let speed = (voice.pitch * scene.map_or(1.0, |scene| scene.speed)).min(TOP_SPEED);
+    Mix {
+        levels: [1.0 - pan, 1.0 + pan].map(|side| level * side.min(1.0)),
+        speed: if is_paused { 0.0 } else { speed },
+    }
 }

@@ -8,12 +8,15 @@ mod decode;
 mod device;
 #[cfg(feature = "sound")]
 mod device_error;
+mod file;
 #[cfg(feature = "sound")]
 mod mixer;
 #[cfg(feature = "sound")]
 mod output;
 #[cfg(feature = "sound")]
 mod player;
+#[cfg(feature = "sound")]
+mod stream;
 mod wav;
 
 pub(crate) use decode::decode;
@@ -45,7 +48,10 @@ impl Speaker {
     }
 
     pub(crate) fn queue(&mut self, request: SoundRequest) {
-        if matches!((&*self, &request), (Self::Unopened, SoundRequest::Play(..))) {
+        if matches!(
+            (&*self, &request),
+            (Self::Unopened, SoundRequest::Play(..) | SoundRequest::Follow(_))
+        ) {
             *self = Self::Mixing(Box::new(Mixer::new(Output::device())));
         }
         if let Self::Mixing(mixer) = self {

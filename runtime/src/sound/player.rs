@@ -21,7 +21,7 @@ use kira::{
     sound::{Sound, SoundData},
 };
 
-use super::clip::Clip;
+use super::{clip::Clip, stream::Stream};
 
 /// A sudden change of volume is heard as a click, so each change takes this many seconds.
 const RAMP_SECONDS: f64 = 0.005;
@@ -30,28 +30,39 @@ const BEEP_LEVEL: f64 = 0.25;
 
 pub(super) enum Wave {
     Clip(Arc<Clip>),
+    Stream(Box<Stream>),
     Sine { hz: f64, seconds: f64 },
+}
+
+/// How a sound is heard at one moment.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Mix {
+    /// The volumes on the left and on the right.
+    pub(super) levels: [f32; 2],
+    /// Multiplies its speed. At 0 the sound is paused.
+    pub(super) speed: f32,
 }
 
 pub(super) struct Player {
     wave: Wave,
     looping: bool,
+    /// The last speed that was not 0.
     pitch: f64,
     /// Seconds into the wave.
     position: f64,
-    volume: f64,
-    wanted_volume: f64,
+    levels: [f64; 2],
+    wanted: Mix,
     fade: f64,
     /// The change of `fade` in each second. It is negative while the sound is stopping.
     fade_speed: f64,
-    volumes: CommandReader<f32>,
+    mixes: CommandReader<Mix>,
     stops: CommandReader<f32>,
     has_ended: Arc<AtomicBool>,
 }
 
 /// Controls a [`Player`] from outside the audio thread.
 pub(super) struct Controls {
-    pub(super) volume: CommandWriter<f32>,
+    pub(super) mix: CommandWriter<Mix>,
     /// Stops the sound, with a fade of this many seconds.
     pub(super) stop: CommandWriter<f32>,
     has_ended: Arc<AtomicBool>,
@@ -63,9 +74,15 @@ impl Controls {
     }
 }
 
+impl Mix {
+    fn heard_levels(self) -> [f64; 2] {
+        self.levels.map(|level| if self.speed > 0.0 { level.into() } else { 0.0 })
+    }
+}
+
 impl Player {
-    pub(super) fn new(wave: Wave, voice: &Voice, level: f32, fade_in: f32) -> (Self, Controls) {
-        let ((volume, volumes), (stop, stops)) =
+    pub(super) fn new(wave: Wave, voice: &Voice, wanted: Mix, fade_in: f32) -> (Self, Controls) {
+        let ((mix, mixes), (stop, stops)) =
             (command_writer_and_reader(), command_writer_and_reader());
         let has_ended = Arc::new(AtomicBool::new(false));
         let player = Self {
@@ -73,31 +90,44 @@ impl Player {
             looping: voice.looping,
             pitch: voice.pitch.into(),
             position: 0.0,
-            volume: level.into(),
-            wanted_volume: level.into(),
+            levels: wanted.heard_levels(),
+            wanted,
             fade: if fade_in > 0.0 { 0.0 } else { 1.0 },
             fade_speed: 1.0 / RAMP_SECONDS.max(fade_in.into()),
-            volumes,
+            mixes,
             stops,
             has_ended: has_ended.clone(),
         };
-        (player, Controls { volume, stop, has_ended })
+        (player, Controls { mix, stop, has_ended })
     }
 
     fn length(&self) -> f64 {
         match &self.wave {
             Wave::Clip(clip) => clip.frames() as f64 / f64::from(clip.rate),
+            Wave::Stream(_) if self.looping => f64::INFINITY,
+            Wave::Stream(stream) => stream.sound.frames as f64 / f64::from(stream.sound.rate),
             Wave::Sine { seconds, .. } => *seconds,
         }
     }
 
     #[expect(clippy::cast_possible_truncation, reason = "samples are f32, and places are floored")]
-    fn sample(&self, dt: f64) -> Frame {
+    fn sample(&mut self, dt: f64) -> Frame {
+        let between_frames = |rate: u32, frame: &mut dyn FnMut(i64) -> Option<[f32; 2]>| {
+            let place = self.position * f64::from(rate);
+            let [a, b, c, d] = [-1, 0, 1, 2].map(|by| {
+                frame(place as i64 + by)
+                    .map_or(Frame::ZERO, |[left, right]| Frame::new(left, right))
+            });
+            interpolate_frame(a, b, c, d, place.fract() as f32)
+        };
         let frame = match self.wave {
-            Wave::Clip(ref clip) => {
-                let place = self.position * f64::from(clip.rate);
-                let [a, b, c, d] = [-1, 0, 1, 2].map(|by| self.frame_of(clip, place as isize + by));
-                interpolate_frame(a, b, c, d, place.fract() as f32)
+            Wave::Clip(ref clip) => between_frames(clip.rate, &mut |at| {
+                let at =
+                    if self.looping { at.rem_euclid(clip.frames().try_into().ok()?) } else { at };
+                clip.frame(at.try_into().ok()?)
+            }),
+            Wave::Stream(ref mut stream) => {
+                between_frames(stream.sound.rate, &mut |at| stream.frame(at))
             }
             // A note above half the sample rate would alias, and be heard as another note.
             Wave::Sine { hz, .. } if hz * self.pitch * dt >= 0.5 => Frame::ZERO,
@@ -107,19 +137,17 @@ impl Player {
                 Frame::from_mono(((self.position * hz * TAU).sin() * level) as f32)
             }
         };
-        frame * (self.volume * self.fade) as f32
-    }
-
-    fn frame_of(&self, clip: &Clip, at: isize) -> Frame {
-        let at = if self.looping { at.rem_euclid(clip.frames().cast_signed()) } else { at };
-        let frame = usize::try_from(at).ok().and_then(|at| clip.frame(at));
-        frame.map_or(Frame::ZERO, |[left, right]| Frame::new(left, right))
+        let [left, right] = self.levels.map(|level| (level * self.fade) as f32);
+        Frame::new(frame.left * left, frame.right * right)
     }
 }
 
 impl Sound for Player {
     fn on_start_processing(&mut self) {
-        self.wanted_volume = self.volumes.read().map_or(self.wanted_volume, f64::from);
+        self.wanted = self.mixes.read().unwrap_or(self.wanted);
+        if self.wanted.speed > 0.0 {
+            self.pitch = self.wanted.speed.into();
+        }
         if let Some(seconds) = self.stops.read() {
             self.fade_speed = -self.fade.max(f64::EPSILON) / RAMP_SECONDS.max(seconds.into());
         }
@@ -132,11 +160,17 @@ impl Sound for Player {
             if self.position >= length || self.fade_speed < 0.0 && self.fade == 0.0 {
                 return self.has_ended.store(true, Relaxed);
             }
-            *frame = self.sample(dt);
-            self.volume +=
-                (self.wanted_volume - self.volume).clamp(-dt / RAMP_SECONDS, dt / RAMP_SECONDS);
+            // A sound that is paused plays on while it ramps down, and then holds its place.
+            if self.wanted.speed > 0.0 || self.levels != [0.0; 2] {
+                *frame = self.sample(dt);
+                self.position += self.pitch * dt;
+            } else if self.fade_speed > 0.0 {
+                continue;
+            }
+            for (level, wanted) in self.levels.iter_mut().zip(self.wanted.heard_levels()) {
+                *level = wanted.clamp(*level - dt / RAMP_SECONDS, *level + dt / RAMP_SECONDS);
+            }
             self.fade = (self.fade + self.fade_speed * dt).clamp(0.0, 1.0);
-            self.position += self.pitch * dt;
             if self.looping && self.position >= length {
                 self.position %= length;
             }

@@ -1,7 +1,7 @@
 //! Repairing the fields of a WAV header that common programs leave wrong, and that symphonia would
 //! believe.
 
-use std::io::Cursor;
+use std::{borrow::Cow, io::Cursor};
 
 use symphonia::{
     core::{
@@ -20,7 +20,7 @@ const PLACEHOLDER_LENGTH: usize = 0x7fff_0000;
 const LONGEST_HEADER: usize = 1 << 16;
 
 /// What is left to correct once symphonia has read the header.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Corrections {
     /// The number of frames, not counting the padding in ADPCM's last block.
     exact_frames: Option<u64>,
@@ -29,10 +29,11 @@ pub(super) struct Corrections {
 }
 
 /// Repairs a WAV file's header in place. Any other kind of file is left as it is.
-pub(super) fn repair_header(file: &mut [u8]) -> Result<Corrections, Error> {
+pub(super) fn repair_header(file: &mut Cow<'_, [u8]>) -> Result<Corrections, Error> {
     if !file.starts_with(b"RIFF") || file.get(8..12) != Some(b"WAVE") {
         return Ok(Corrections::default());
     }
+    let file = &mut file.to_mut()[..];
     // The whole file's length is often wrong, and nothing needs it. This value means "unknown".
     let file_length = read_le(file, 4, 4);
     file[4..8].fill(0xff);

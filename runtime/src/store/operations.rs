@@ -173,7 +173,7 @@ impl Store {
         let format = &self.format.data;
         let origin = |old: &[u8]| format.origin(name, old);
         let Some(value) = value else { return self.files.delete(key, origin) };
-        let bytes = format.write(value, self.files.author())?;
+        let bytes = format.write(name, value, self.files.author())?;
         self.files.write(key, &bytes, |old| format.open(name, old).is_ok(), origin)
     }
 }

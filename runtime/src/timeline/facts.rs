@@ -2,7 +2,11 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use greenroom_protocol::{Facts, HeldTouchControl, SceneInfo, Window, store::Stored};
+use greenroom_protocol::{
+    Facts, HeldTouchControl, Preferences, SceneInfo, Window,
+    players::{MOST_PLAYERS, PlayerStatus},
+    store::Stored,
+};
 
 use super::{
     game_state::GameState,
@@ -17,7 +21,10 @@ pub(crate) struct MachineFacts {
     pub(crate) shows_debug_overlay: bool,
     pub(crate) uses_touch: bool,
     pub(crate) held_touch_controls: Vec<HeldTouchControl>,
+    pub(crate) players: [PlayerStatus; MOST_PLAYERS],
     pub(crate) stored: Arc<Stored>,
+    /// They are read from `stored`, and change only with it.
+    pub(crate) preferences: Arc<Preferences>,
 }
 
 /// The facts as scenes were last given them. They are built again only after a change.
@@ -53,6 +60,10 @@ impl FactsCache {
                 uses_touch: machine.uses_touch,
                 held_touch_controls: machine.held_touch_controls.clone(),
                 stored: machine.stored.clone(),
+                players: machine.players,
+                preferences: machine.preferences.clone(),
+                captures_press: state.capturing_scene.is_some(),
+                cursor: state.cursor.clone(),
                 shared: state.shared.clone(),
                 assets: state.assets.clone(),
                 effects: state.effects,
@@ -73,6 +84,7 @@ impl MachineFacts {
             && self.shows_debug_overlay == facts.debug_overlay
             && self.uses_touch == facts.uses_touch
             && self.held_touch_controls == facts.held_touch_controls
+            && self.players == facts.players
             && Arc::ptr_eq(&self.stored, &facts.stored)
     }
 }

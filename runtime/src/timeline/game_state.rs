@@ -3,7 +3,7 @@
 use std::{any::TypeId, sync::Arc};
 
 use greenroom_protocol::{
-    Effects, Fault, SceneId, SharedValue, SharedValues, Ticks,
+    Cursor, Effects, Fault, SceneId, SharedValue, SharedValues, Ticks,
     asset::{AssetCatalog, AssetKey, LoadedAsset},
     sound::{SoundRequest, SoundState},
 };
@@ -22,6 +22,10 @@ pub(crate) struct GameState {
     pub(super) paused_by: Option<SceneId>,
     pub(super) pauses_on_blur: bool,
     pub(super) is_pointer_locked: bool,
+    /// The cursor that a scene has set in place of the game's first one.
+    pub(super) cursor: Option<Cursor>,
+    /// The scene that is waiting for a press to capture.
+    pub(super) capturing_scene: Option<SceneId>,
     pub(super) effects: Effects,
     pub(super) shared: SharedValues,
     pub(super) assets: Arc<AssetCatalog>,
@@ -39,6 +43,8 @@ impl GameState {
             paused_by: None,
             pauses_on_blur: config.pause_on_blur,
             is_pointer_locked: false,
+            cursor: None,
+            capturing_scene: None,
             effects: Effects::NONE,
             shared: config.shared.clone(),
             assets: Arc::default(),
@@ -99,6 +105,18 @@ impl GameState {
 
     pub(crate) fn set_pointer_locked(&mut self, is_locked: bool) {
         self.has_changed |= set_if_changed(&mut self.is_pointer_locked, is_locked);
+    }
+
+    pub(crate) fn set_cursor(&mut self, cursor: Cursor) {
+        self.has_changed |= set_if_changed(&mut self.cursor, Some(cursor));
+    }
+
+    pub(crate) fn captures_press(&self) -> bool {
+        self.capturing_scene.is_some()
+    }
+
+    pub(crate) fn set_capturing_scene(&mut self, scene: Option<SceneId>) {
+        self.has_changed |= set_if_changed(&mut self.capturing_scene, scene);
     }
 
     pub(crate) fn set_time_scale(&mut self, scale: f32) {

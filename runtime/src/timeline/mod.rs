@@ -27,7 +27,9 @@ mod transition;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use greenroom_protocol::{AnyEvent, Data, Facts, Limit, SceneId, Settings, asset::AssetKey};
+use greenroom_protocol::{
+    AnyEvent, Data, Facts, Limit, SceneId, Settings, Window, asset::AssetKey, sound::SoundRequest,
+};
 
 pub(crate) use self::{
     deferral_rules::Disposition,
@@ -129,8 +131,22 @@ impl Timeline {
         self.facts.refresh(&mut self.state, &mut self.stack, machine)
     }
 
-    pub(crate) fn ui_router(&mut self) -> UiRouter<'_> {
-        UiRouter::new(&mut self.ui, self.settings.size.as_vec2(), self.stack.ui_targets())
+    pub(crate) fn ui_router(&mut self, window: Window) -> UiRouter<'_> {
+        UiRouter::new(&mut self.ui, self.settings.screen(window).as_vec2(), self.stack.ui_targets())
+    }
+
+    /// Ends the capture and the tied loops of scenes that have stopped. The mixer stops their
+    /// sounds by itself.
+    pub(crate) fn forget_stopped_scenes(&mut self) {
+        let has_stopped = |scene: &SceneId| self.stack.index_of(*scene).is_none();
+        if self.state.capturing_scene.as_ref().is_some_and(has_stopped) {
+            self.state.set_capturing_scene(None);
+        }
+        while let Some(scene) =
+            self.state.sound.loops.values().find_map(|it| it.scene.filter(has_stopped))
+        {
+            self.state.apply_sound(SoundRequest::StopTied(scene)).ok();
+        }
     }
 }
 

@@ -32,10 +32,6 @@ impl PendingRequest {
         edit.add.as_ref().map(|new| new.id)
     }
 
-    pub(crate) fn is_for_keyed_data(&self) -> bool {
-        matches!(&self.request, Request::Store(request, _) if request.action.is_data())
-    }
-
     pub(super) fn as_save(&self) -> Option<&StoreRequest> {
         let Request::Store(request, _) = &self.request else { return None };
         request.is_save().then_some(request)

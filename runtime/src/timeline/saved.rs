@@ -6,7 +6,7 @@ use std::{
 };
 
 use greenroom_protocol::{
-    Button, Effects, Limit, NewScene, Policy, Role, SceneId, Settings, check_amount,
+    Button, Cursor, Effects, Limit, NewScene, Policy, Role, SceneId, Settings, check_amount,
     checked_effects, ids,
     sound::SoundState,
     value::{self, Json, ROUND_TRIP_REMEDY, Tape, ValueError},
@@ -25,7 +25,7 @@ use super::{
 use crate::{
     config::Config,
     executor::{ActorId, SceneRef},
-    input::UiCapture,
+    input::{SavedButtons, UiCapture},
 };
 
 /// The most scenes that a save may hold, unless the game's `Limit::Scenes` is higher. Each scene
@@ -45,7 +45,13 @@ struct SavedGame {
     effects: Effects,
     #[serde(default)]
     sound: Arc<SoundState>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cursor: Option<Cursor>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    capturing_scene: Option<SceneId>,
     held: BTreeSet<Button>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    held_by_pads: BTreeSet<(usize, Button)>,
     ui: UiCapture,
     /// The global scenes that the game starts with, and that were stopped in play.
     removed_globals: Vec<String>,
@@ -77,7 +83,7 @@ pub(crate) struct SaveContents {
     pub(crate) timeline: Timeline,
     pub(crate) scenes: Vec<UnstartedScene>,
     /// The buttons that were down.
-    pub(crate) held: BTreeSet<Button>,
+    pub(crate) held: SavedButtons,
     pub(crate) removed_globals: Vec<String>,
     /// The name of each global scene that could not be read, and why.
     pub(crate) failed_globals: Vec<(String, String)>,
@@ -92,14 +98,16 @@ pub(crate) struct UnstartedScene {
 
 impl Timeline {
     /// Writes the state that belongs to no scene.
-    pub(crate) fn write(
-        &self,
-        config: &Config,
-        held: &BTreeSet<Button>,
-    ) -> Result<Tape, ValueError> {
+    pub(crate) fn write(&self, config: &Config, held: SavedButtons) -> Result<Tape, ValueError> {
         let (state, initial) =
             (&self.state, config.globals.iter().map(|global| global.scene_type.name));
         let removed = initial.filter(|&name| self.stack.globals().all(|it| it.name() != name));
+        let mut sound = state.sound.clone();
+        if sound.loops.values().any(|voice| voice.scene.is_some()) {
+            Arc::make_mut(&mut sound)
+                .loops
+                .retain(|_, voice| voice.scene.is_none_or(|it| self.is_saved(it)));
+        }
         let game = SavedGame {
             seed: self.settings.seed,
             clock: state.clock.clone(),
@@ -108,8 +116,11 @@ impl Timeline {
             pause_on_blur: state.pauses_on_blur,
             pointer_locked: state.is_pointer_locked,
             effects: state.effects,
-            sound: state.sound.clone(),
-            held: held.clone(),
+            sound,
+            cursor: state.cursor.clone(),
+            capturing_scene: state.capturing_scene.filter(|&it| self.is_saved(it)),
+            held: held.all,
+            held_by_pads: held.by_pads,
             ui: self.ui.clone(),
             removed_globals: removed.map(Into::into).collect(),
             failed_starts: self.failed_starts.clone(),
@@ -160,8 +171,12 @@ impl Timeline {
     /// Whether a save keeps a pause. It drops one that an unsaved scene or the debug overlay asked
     /// for.
     fn is_pause_saved(&self, paused_by: Option<SceneId>) -> bool {
-        let is_saved = |index: usize| self.stack[index].scene_type.saved;
-        paused_by.is_some_and(|id| self.stack.index_of(id).is_none_or(is_saved))
+        paused_by.is_some_and(|id| self.is_saved(id))
+    }
+
+    /// False only for a scene that is running, and that saves leave out.
+    fn is_saved(&self, scene: SceneId) -> bool {
+        self.stack.index_of(scene).is_none_or(|index| self.stack[index].scene_type.saved)
     }
 }
 
@@ -188,7 +203,8 @@ impl SaveContents {
                 Err(why) => return Err(why),
             }
         }
-        let SavedGame { seed, ui, failed_starts, held, removed_globals, .. } = game;
+        let SavedGame { seed, ui, failed_starts, held, held_by_pads, removed_globals, .. } = game;
+        let held = SavedButtons { all: held, by_pads: held_by_pads };
         let settings = Arc::new(Settings { seed, ..config.settings.clone() });
         let timeline = Timeline { settings, state, ui, failed_starts, ..Timeline::new(config) };
         Ok(Self { timeline, scenes, held, removed_globals, failed_globals })
@@ -252,6 +268,7 @@ fn read_state(config: &Config, json: &Json, game: &SavedGame) -> Result<GameStat
     (state.clock, state.sound) = (game.clock.clone(), game.sound.clone());
     (state.is_paused, state.paused_by) = (game.paused, Some(ids::ROOT));
     (state.pauses_on_blur, state.is_pointer_locked) = (game.pause_on_blur, game.pointer_locked);
+    (state.cursor, state.capturing_scene) = (game.cursor.clone(), game.capturing_scene);
     Ok(state)
 }
 

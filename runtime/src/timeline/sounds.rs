@@ -25,7 +25,7 @@ pub(super) fn check_start(
     if voice.looping && now.looping_effects() >= SoundState::MAX_LOOPS {
         let message = format!(
             "{} sounds are looping, which is the limit, so another was dropped. Loops outlive \
-             their scene: stop each with `cx.audio.stop`.",
+             their scene: stop each with `cx.audio.stop`, or start it with `tied`.",
             SoundState::MAX_LOOPS
         );
         return Err(Box::new(fault::new(FaultKind::Limit, message, None)));
@@ -38,9 +38,7 @@ pub(super) fn check_start(
 pub(super) fn after(now: &SoundState, request: &SoundRequest) -> Option<SoundState> {
     let is_state = match request {
         SoundRequest::Play(_, voice, _) => voice.looping,
-        SoundRequest::Stop(Some(id), _) | SoundRequest::SetVolume(id, _) => {
-            now.loops.contains_key(id)
-        }
+        SoundRequest::Stop(Some(id), _) | SoundRequest::Change(id, _) => now.loops.contains_key(id),
         _ => true,
     };
     let mut next = is_state.then(|| now.clone())?;
@@ -48,7 +46,9 @@ pub(super) fn after(now: &SoundState, request: &SoundRequest) -> Option<SoundSta
         SoundRequest::Play(id, ref voice, _) => drop(next.loops.insert(id, voice.clone())),
         SoundRequest::Stop(Some(id), _) => drop(next.loops.remove(&id)),
         SoundRequest::Stop(None, _) => next.loops.clear(),
-        SoundRequest::SetVolume(id, volume) => next.loops.get_mut(&id)?.volume = volume,
+        SoundRequest::StopTied(scene) => next.loops.retain(|_, voice| voice.scene != Some(scene)),
+        SoundRequest::Change(id, change) => next.loops.get_mut(&id)?.change(change),
+        SoundRequest::Follow(_) => return None,
         SoundRequest::SetMasterVolume(volume) => next.master_volume = volume,
         SoundRequest::SetMusicVolume(volume) => next.music_volume = volume,
         SoundRequest::SetMuteOnBlur(mutes) => next.mute_on_blur = mutes,

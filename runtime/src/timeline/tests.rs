@@ -1,6 +1,6 @@
 //! The timeline's rules, with no scene running.
 
-use std::{collections::BTreeSet, panic::Location, sync::Arc};
+use std::{panic::Location, sync::Arc};
 
 use greenroom_protocol::{
     AnyEvent, Limit, Message, Policy, Removal, Report, Request, Role, SceneRequest, Ticks,
@@ -231,7 +231,7 @@ fn a_timeline_that_is_read_from_its_save_writes_the_same() {
     timeline.state.set_paused(true, Some(id(1)));
     timeline.stack.update(0, |scene| scene.set_paused_by(Some(id(1))));
     let write = |timeline: &Timeline| {
-        let mut state = timeline.write(&config, &BTreeSet::new()).unwrap().to_json();
+        let mut state = timeline.write(&config, Default::default()).unwrap().to_json();
         state["scenes"] =
             timeline.stack.iter().map(|it| timeline.write_entry(it).unwrap().to_json()).collect();
         json!({ "state": state })

@@ -1,34 +1,44 @@
-//! Translating gilrs's gamepad events into greenroom's. All gamepads act as one.
+//! Translating gilrs's gamepad events into greenroom's.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    time::Duration,
-};
+use std::time::Duration;
 
 use gilrs::{
-    Axis, Button, EventType, Filter, Gilrs, GilrsBuilder,
+    Axis, Button, EventType, Filter, GamepadId, Gilrs, GilrsBuilder,
     ev::filter::{Jitter, axis_dpad_to_button},
 };
-use greenroom_protocol::{InputEvent, Pad, PadAxis};
+use greenroom_protocol::{
+    InputEvent, Pad, PadAxis, PadEvent,
+    players::{MOST_PADS, Rumble},
+};
+
+use super::rumble::Motors;
 
 /// On macOS and Windows, gilrs may start with no gamepads and find them a moment later.
 const DISCOVERY_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct Gamepads {
     gilrs: Option<Gilrs>,
-    merged: MergedPads,
+    numbers: PadNumbers<GamepadId>,
+    motors: Motors,
+    /// Whether the window lacks focus. Gamepads report to every program at once, unlike the
+    /// keyboard, so their buttons and axes are ignored meanwhile.
+    is_blurred: bool,
+    has_listed_first_pads: bool,
     missing_warning: MissingPadWarning,
 }
 
 impl Gamepads {
     pub(super) fn open() -> Self {
         // The default filters have a dead zone, which would add to the game's own.
-        let builder = GilrsBuilder::new().with_default_filters(false).with_force_feedback(false);
+        let builder = GilrsBuilder::new().with_default_filters(false);
         let gilrs = builder.set_update_state(false).build();
         let why = gilrs.as_ref().map_or_else(ToString::to_string, |_| "none is connected".into());
         Self {
             gilrs: gilrs.ok(),
-            merged: MergedPads::default(),
+            numbers: PadNumbers(Vec::new()),
+            motors: Motors::default(),
+            is_blurred: false,
+            has_listed_first_pads: false,
             missing_warning: MissingPadWarning(Some(why)),
         }
     }
@@ -42,15 +52,78 @@ impl Gamepads {
     /// Appends the gamepads' new events to `events`, which holds this frame's window events.
     pub(super) fn poll(&mut self, events: &mut Vec<InputEvent>) {
         let Some(gilrs) = &mut self.gilrs else { return };
-        self.merged.note_focus(events);
+        let focus = events
+            .iter()
+            .rev()
+            .find_map(|it| if let InputEvent::Focus(on) = it { Some(*on) } else { None });
+        self.is_blurred = focus.map_or(self.is_blurred, |is_focused| !is_focused);
+        // gilrs may have no event for the gamepads that were there at the start.
+        if !std::mem::replace(&mut self.has_listed_first_pads, true) {
+            let first =
+                gilrs.gamepads().filter_map(|(id, it)| self.numbers.connect(id, it.os_name()));
+            events.extend(first.map(|pad| InputEvent::Pad(pad, PadEvent::Connected)));
+        }
         while let Some(event) = gilrs.next_event() {
             let event = Some(event).filter_ev(&axis_dpad_to_button, gilrs);
             let Some(event) = event.filter_ev(&Jitter::new(), gilrs) else { continue };
             gilrs.update(&event);
-            let has_right_stick = gilrs.gamepad(event.id).axis_code(Axis::RightStickX).is_some();
-            let change = z_axes_as_triggers(event.event, has_right_stick);
-            events.extend(self.merged.translate(event.id.into(), change));
+            let source = gilrs.gamepad(event.id);
+            let has_right_stick = source.axis_code(Axis::RightStickX).is_some();
+            let Some(change) = translate(z_axes_as_triggers(event.event, has_right_stick)) else {
+                continue;
+            };
+            let pad = match change {
+                PadEvent::Connected => self.numbers.connect(event.id, source.os_name()),
+                PadEvent::Disconnected => self.numbers.disconnect(event.id),
+                _ => self.numbers.of(event.id).filter(|_| !self.is_blurred),
+            };
+            events.extend(pad.map(|pad| InputEvent::Pad(pad, change)));
         }
+    }
+
+    pub(super) fn rumble(&mut self, rumble: Rumble) {
+        let pad = self.numbers.0.get(rumble.pad).filter(|pad| pad.is_connected && !self.is_blurred);
+        if let Some((gilrs, pad)) = self.gilrs.as_mut().zip(pad) {
+            self.motors.play(gilrs, pad.id, rumble);
+        }
+    }
+}
+
+/// Gives each gamepad a number, and the same one when it comes back. Some systems give it a new id
+/// then, so failing its id it is known by its model.
+struct PadNumbers<Id>(Vec<KnownPad<Id>>);
+
+struct KnownPad<Id> {
+    id: Id,
+    model: String,
+    is_connected: bool,
+}
+
+impl<Id: Copy + PartialEq> PadNumbers<Id> {
+    fn of(&self, id: Id) -> Option<usize> {
+        self.0.iter().position(|pad| pad.is_connected && pad.id == id)
+    }
+
+    /// Returns None if every number is taken.
+    fn connect(&mut self, id: Id, model: &str) -> Option<usize> {
+        let free = |is_match: &dyn Fn(&KnownPad<Id>) -> bool| {
+            self.0.iter().position(|pad| !pad.is_connected && is_match(pad))
+        };
+        let number = (self.of(id))
+            .or_else(|| free(&|pad| pad.model == model && pad.id == id))
+            .or_else(|| free(&|pad| pad.model == model))
+            .or((self.0.len() < MOST_PADS).then_some(self.0.len()))
+            .or_else(|| free(&|_| true))?;
+        let pad = KnownPad { id, model: model.into(), is_connected: true };
+        match self.0.get_mut(number) {
+            Some(old) => *old = pad,
+            None => self.0.push(pad),
+        }
+        Some(number)
+    }
+
+    fn disconnect(&mut self, id: Id) -> Option<usize> {
+        self.of(id).inspect(|&number| self.0[number].is_connected = false)
     }
 }
 
@@ -77,73 +150,23 @@ fn z_axes_as_triggers(event: EventType, has_right_stick: bool) -> EventType {
     }
 }
 
-/// Merges all gamepads into one. It tracks each one's buttons and axes, so that a release on one
-/// does not release a button that another still holds.
-#[derive(Default)]
-struct MergedPads {
-    held: BTreeSet<(Pad, usize)>,
-    axes: BTreeMap<(PadAxis, usize), f32>,
-    /// Whether the window lacks focus. Gamepads report to every program at once, unlike the
-    /// keyboard, so their events are ignored meanwhile.
-    is_blurred: bool,
-}
-
-impl MergedPads {
-    fn note_focus(&mut self, events: &[InputEvent]) {
-        for event in events {
-            match event {
-                InputEvent::Focus(true) => self.is_blurred = false,
-                // No release events are needed, since the coordinator releases every button on
-                // blur.
-                InputEvent::Focus(false) => *self = Self { is_blurred: true, ..Self::default() },
-                _ => {}
-            }
+fn translate(event: EventType) -> Option<PadEvent> {
+    Some(match event {
+        EventType::Connected => PadEvent::Connected,
+        EventType::Disconnected => PadEvent::Disconnected,
+        EventType::ButtonPressed(it, _) => PadEvent::Down(button(it)?),
+        EventType::ButtonReleased(it, _) => PadEvent::Up(button(it)?),
+        EventType::ButtonChanged(Button::LeftTrigger2, to, _) => {
+            PadEvent::Axis(PadAxis::LeftTrigger, to)
         }
-    }
-
-    fn translate(&mut self, pad: usize, event: EventType) -> Vec<InputEvent> {
-        let event = match event {
-            _ if self.is_blurred => None,
-            EventType::ButtonPressed(pressed, _) => button(pressed).map(|button| {
-                self.held.insert((button, pad));
-                InputEvent::Down(button.into())
-            }),
-            EventType::ButtonReleased(it, _) => button(it).and_then(|it| self.release(it, pad)),
-            EventType::ButtonChanged(Button::LeftTrigger2, to, _) => {
-                Some(self.move_axis(PadAxis::LeftTrigger, pad, to))
-            }
-            EventType::ButtonChanged(Button::RightTrigger2, to, _) => {
-                Some(self.move_axis(PadAxis::RightTrigger, pad, to))
-            }
-            EventType::AxisChanged(moved, to, _) => {
-                axis(moved).map(|(axis, sign)| self.move_axis(axis, pad, to * sign))
-            }
-            EventType::Disconnected => return self.release_all(pad),
-            _ => None,
-        };
-        Vec::from_iter(event)
-    }
-
-    fn release(&mut self, button: Pad, pad: usize) -> Option<InputEvent> {
-        self.held.remove(&(button, pad));
-        self.held.iter().all(|(held, _)| *held != button).then(|| InputEvent::Up(button.into()))
-    }
-
-    /// Records one gamepad's axis. The merged axis follows the gamepad that is pushed furthest.
-    fn move_axis(&mut self, axis: PadAxis, pad: usize, to: f32) -> InputEvent {
-        self.axes.insert((axis, pad), to);
-        let all = self.axes.range((axis, 0)..=(axis, usize::MAX)).map(|(_, value)| *value);
-        InputEvent::Axis(axis, all.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(to))
-    }
-
-    fn release_all(&mut self, pad: usize) -> Vec<InputEvent> {
-        let held: Vec<_> = self.held.iter().copied().filter(|(_, on)| *on == pad).collect();
-        let axes: Vec<_> = self.axes.keys().copied().filter(|(_, on)| *on == pad).collect();
-        let mut events: Vec<_> =
-            held.into_iter().filter_map(|(button, _)| self.release(button, pad)).collect();
-        events.extend(axes.into_iter().map(|(axis, _)| self.move_axis(axis, pad, 0.0)));
-        events
-    }
+        EventType::ButtonChanged(Button::RightTrigger2, to, _) => {
+            PadEvent::Axis(PadAxis::RightTrigger, to)
+        }
+        EventType::AxisChanged(it, to, _) => {
+            axis(it).map(|(axis, sign)| PadEvent::Axis(axis, to * sign))?
+        }
+        _ => return None,
+    })
 }
 
 /// The triggers are left out: they are sent as axes, and `input::axes` derives their buttons.
@@ -180,7 +203,7 @@ fn axis(axis: Axis) -> Option<(PadAxis, f32)> {
 
 #[cfg(test)]
 mod tests {
-    use InputEvent::{Down, Focus, Up};
+    use PadEvent::{Down, Up};
 
     use super::*;
 
@@ -198,7 +221,6 @@ mod tests {
 
     #[test]
     fn buttons_sticks_and_triggers_are_translated() {
-        let mut pads = MergedPads::default();
         let events = [
             press(Button::DPadLeft),
             press(Button::LeftTrigger),
@@ -209,13 +231,13 @@ mod tests {
             push_up(0.5),
         ];
         assert_eq!(
-            events.map(|event| pads.translate(0, event)).concat(),
+            Vec::from_iter(events.into_iter().filter_map(translate)),
             [
-                Down(Pad::Left.into()),
-                Down(Pad::LeftBumper.into()),
-                InputEvent::Axis(PadAxis::RightTrigger, 0.8),
-                Up(Pad::Left.into()),
-                InputEvent::Axis(PadAxis::LeftY, -0.5),
+                Down(Pad::Left),
+                Down(Pad::LeftBumper),
+                PadEvent::Axis(PadAxis::RightTrigger, 0.8),
+                Up(Pad::Left),
+                PadEvent::Axis(PadAxis::LeftY, -0.5),
             ]
         );
     }
@@ -224,10 +246,10 @@ mod tests {
     fn z_axes_are_triggers_on_a_pad_that_has_a_right_stick_besides() {
         let moved = |axis, to, has_right_stick| {
             let event = EventType::AxisChanged(axis, to, code());
-            MergedPads::default().translate(0, z_axes_as_triggers(event, has_right_stick))
+            Vec::from_iter(translate(z_axes_as_triggers(event, has_right_stick)))
         };
-        assert_eq!(moved(Axis::LeftZ, -1.0, true), [InputEvent::Axis(PadAxis::LeftTrigger, 0.0)]);
-        assert_eq!(moved(Axis::RightZ, 0.5, true), [InputEvent::Axis(PadAxis::RightTrigger, 0.75)]);
+        assert_eq!(moved(Axis::LeftZ, -1.0, true), [PadEvent::Axis(PadAxis::LeftTrigger, 0.0)]);
+        assert_eq!(moved(Axis::RightZ, 0.5, true), [PadEvent::Axis(PadAxis::RightTrigger, 0.75)]);
         assert_eq!(moved(Axis::LeftZ, 0.0, false), []);
     }
 
@@ -245,25 +267,14 @@ mod tests {
     }
 
     #[test]
-    fn unplugging_lets_go_of_all_that_no_other_gamepad_holds() {
-        let mut pads = MergedPads::default();
-        for event in [press(Button::South), press(Button::East), push_up(1.0)] {
-            pads.translate(0, event);
-        }
-        pads.translate(1, press(Button::South));
-        assert_eq!(pads.translate(1, push_up(0.25)), [InputEvent::Axis(PadAxis::LeftY, -1.0)]);
-        let stick = |to| InputEvent::Axis(PadAxis::LeftY, to);
-        let mut unplug = |pad| pads.translate(pad, EventType::Disconnected);
-        assert_eq!(unplug(0), [Up(Pad::East.into()), stick(-0.25)]);
-        assert_eq!(unplug(1), [Up(Pad::South.into()), stick(0.0)]);
-    }
-
-    #[test]
-    fn a_window_without_the_focus_hears_no_gamepad() {
-        let mut pads = MergedPads::default();
-        pads.note_focus(&[Focus(false)]);
-        assert_eq!(pads.translate(0, press(Button::South)), []);
-        pads.note_focus(&[Focus(true)]);
-        assert_eq!(pads.translate(0, press(Button::South)), [Down(Pad::South.into())]);
+    fn a_gamepad_that_comes_back_has_its_number_even_under_a_new_id() {
+        let mut numbers = PadNumbers(Vec::new());
+        let first =
+            [(7, "a"), (8, "a"), (9, "b"), (7, "a")].map(|(id, model)| numbers.connect(id, model));
+        assert_eq!(first, [0, 1, 2, 0].map(Some));
+        assert_eq!([7, 8, 9].map(|id| numbers.disconnect(id)), [0, 1, 2].map(Some));
+        let back = [(8, "a"), (9, "c"), (10, "b"), (11, "a")]
+            .map(|(id, model)| numbers.connect(id, model));
+        assert_eq!(back, [1, 3, 2, 0].map(Some));
     }
 }

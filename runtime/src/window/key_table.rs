@@ -1,10 +1,15 @@
 //! The table that maps winit's key codes to greenroom's keys.
 
-use greenroom_protocol::Key;
+use greenroom_protocol::{Key, us_key_name};
 use winit::keyboard::KeyCode;
 
 pub(super) fn key(code: KeyCode) -> Option<Key> {
     KEYS.iter().find(|(theirs, _)| *theirs == code).map(|(_, ours)| *ours)
+}
+
+/// Each key whose name depends on the layout.
+pub(super) fn printable() -> impl Iterator<Item = (KeyCode, Key)> {
+    KEYS.iter().copied().filter(|&(_, key)| us_key_name(key).is_some())
 }
 
 /// In the order of [`Key::ALL`].

@@ -1,9 +1,12 @@
 //! Translating winit's key events into exactly one press and one release for each keystroke.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use greenroom_protocol::{InputEvent, Key};
-use winit::{event::KeyEvent, keyboard::PhysicalKey};
+use greenroom_protocol::{InputEvent, Key, us_key_name};
+use winit::{
+    event::KeyEvent,
+    keyboard::{self, PhysicalKey},
+};
 
 use super::key_table;
 
@@ -23,6 +26,8 @@ enum KeyReport {
 
 pub(super) struct Keyboard {
     held: BTreeSet<Key>,
+    /// The names that the game has been told.
+    names: BTreeMap<Key, String>,
     /// Whether to work around how Windows reports modifier keys. It is a field so that tests can
     /// cover both behaviours on any system.
     is_windows: bool,
@@ -30,7 +35,7 @@ pub(super) struct Keyboard {
 
 impl Keyboard {
     pub(super) fn new(is_windows: bool) -> Self {
-        Self { held: BTreeSet::new(), is_windows }
+        Self { held: BTreeSet::new(), names: BTreeMap::new(), is_windows }
     }
 
     pub(super) fn translate(&mut self, event: &KeyEvent, is_synthetic: bool) -> Vec<InputEvent> {
@@ -44,7 +49,26 @@ impl Keyboard {
             (true, false) => KeyReport::Pressed,
             (false, false) => KeyReport::Released,
         };
-        key_table::key(code).map_or_else(Vec::new, |key| self.edges(key, report))
+        let Some(key) = key_table::key(code) else { return Vec::new() };
+        let typed = match &event.logical_key {
+            keyboard::Key::Character(text) => text.chars().next(),
+            keyboard::Key::Dead(accent) => *accent,
+            _ => None,
+        };
+        let is_plain = matches!(report, KeyReport::Pressed)
+            && !SHIFTS.iter().chain(&CONTROLS_AND_ALTS).any(|it| self.held.contains(it));
+        let name = typed.filter(|_| is_plain).and_then(|typed| self.learn_name(key, typed));
+        name.into_iter().chain(self.edges(key, report)).collect()
+    }
+
+    /// Notes the character that a key types by itself. Returns an event if that is news.
+    pub(super) fn learn_name(&mut self, key: Key, typed: char) -> Option<InputEvent> {
+        us_key_name(key).filter(|_| !typed.is_control() && !typed.is_whitespace())?;
+        // The capital of some letters, such as ß, is two letters.
+        let capital = typed.to_uppercase();
+        let name = if capital.len() == 1 { capital.to_string() } else { typed.into() };
+        let is_news = self.names.insert(key, name.clone()).as_ref() != Some(&name);
+        is_news.then_some(InputEvent::KeyName(key, name))
     }
 
     /// Call this when the focus is lost, since the keys' releases will go to another window.

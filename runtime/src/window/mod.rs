@@ -13,6 +13,10 @@ mod events;
 mod gamepad;
 mod key_table;
 mod keyboard;
+mod mode;
+#[cfg(feature = "gamepad")]
+#[cfg_attr(target_family = "wasm", path = "browser/rumble.rs")]
+mod rumble;
 
 #[cfg(target_family = "wasm")]
 pub(crate) use browser::play_in_window;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use greenroom_protocol::InputEvent;
+use greenroom_protocol::{InputEvent, players::Rumble};
 
 pub(super) struct Gamepads {
     missing_warning: Option<String>,
@@ -18,4 +18,6 @@ impl Gamepads {
     }
 
     pub(super) fn poll(&mut self, _: &mut Vec<InputEvent>) {}
+
+    pub(super) fn rumble(&mut self, _: Rumble) {}
 }

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use greenroom_protocol::{Button, Edges, InputState, PadAxis, Settings, Touch};
@@ -40,11 +40,27 @@ pub struct Input {
     pub(crate) unstepped_edges: Edges,
     /// During a fixed step, the presses and releases that the step sees.
     step_edges: Option<Edges>,
+    /// Each player's own input. It is empty in a game of one player.
+    pub(crate) players: Box<[Input]>,
+    /// What `player` returns for a player that the game lacks.
+    nobody: OnceLock<Box<Input>>,
     settings: Arc<Settings>,
     outbox: Outbox,
 }
 
 impl Input {
+    /// The input of one player's own devices, where `cx.input` itself merges everyone's. Players
+    /// count from 0, up to `Game::players`. Any other is a fault, and holds nothing.
+    #[track_caller]
+    pub fn player(&self, player: usize) -> &Self {
+        let Some(message) = self.settings.unknown_player(player) else {
+            return self.players.get(player).unwrap_or(self);
+        };
+        self.outbox.misuse(message);
+        self.nobody
+            .get_or_init(|| Box::new(Self::alone(self.settings.clone(), self.outbox.clone())))
+    }
+
     /// Whether the button is held.
     #[track_caller]
     pub fn is_down(&self, button: impl Into<Button>) -> bool {
@@ -69,6 +85,21 @@ impl Input {
     #[track_caller]
     pub fn axis(&self, negative: impl Into<Button>, positive: impl Into<Button>) -> f32 {
         f32::from(self.is_down(positive)) - f32::from(self.is_down(negative))
+    }
+
+    /// Four directions as one vector, no longer than 1, with y down. A direction that is bound to a
+    /// stick counts for as far as the stick is pushed.
+    #[track_caller]
+    pub fn vector(
+        &self,
+        left: impl Into<Button>,
+        right: impl Into<Button>,
+        up: impl Into<Button>,
+        down: impl Into<Button>,
+    ) -> Vec2 {
+        let x = self.strength(right.into()) - self.strength(left.into());
+        let y = self.strength(down.into()) - self.strength(up.into());
+        Vec2::new(x, y).clamp_length_max(1.0)
     }
 
     /// The gamepad's left stick, outside its dead zone. Its length is at most 1, and y is down.
@@ -108,6 +139,14 @@ impl Input {
     }
 
     #[track_caller]
+    fn strength(&self, button: Button) -> f32 {
+        let listed =
+            self.frame.iter().flat_map(|frame| &frame.strengths).filter(|it| it.0 == button);
+        let largest = listed.map(|it| it.1).reduce(f32::max);
+        largest.unwrap_or(self.is_down(button).into())
+    }
+
+    #[track_caller]
     fn is_in(&self, button: Button, buttons: Option<&Vec<Button>>) -> bool {
         if let Some(message) = self.unknown_action(&button) {
             self.outbox.misuse(message);
@@ -125,7 +164,14 @@ impl Input {
     }
 
     pub(crate) fn new(settings: Arc<Settings>, outbox: Outbox) -> Self {
-        Self { frame: None, unstepped_edges: Edges::default(), step_edges: None, settings, outbox }
+        let count = if settings.players() > 1 { settings.players() } else { 0 };
+        let players = (0..count).map(|_| Self::alone(settings.clone(), outbox.clone())).collect();
+        Self { players, ..Self::alone(settings, outbox) }
+    }
+
+    fn alone(settings: Arc<Settings>, outbox: Outbox) -> Self {
+        let (unstepped_edges, players, nobody) = Default::default();
+        Self { frame: None, unstepped_edges, step_edges: None, players, nobody, settings, outbox }
     }
 
     /// Presses and releases are kept for the next fixed step only if `is_playing`, so that they do
@@ -140,14 +186,20 @@ impl Input {
                 pending.extend_from_slice(new);
             }
         }
+        for (index, player) in self.players.iter_mut().enumerate() {
+            let own = frame.as_ref().and_then(|frame| frame.players.get(index));
+            player.begin_frame(own.cloned(), is_playing);
+        }
         self.frame = frame;
     }
 
     pub(crate) fn begin_step(&mut self) {
         self.step_edges = Some(std::mem::take(&mut self.unstepped_edges));
+        self.players.iter_mut().for_each(Self::begin_step);
     }
 
     pub(crate) fn end_step(&mut self) {
         self.step_edges = None;
+        self.players.iter_mut().for_each(Self::end_step);
     }
 }

@@ -3,6 +3,7 @@
 //! This folder has the crate's only import cycle: a `Cx` holds listeners, timers and scripts, which
 //! are closures that take a `Cx`.
 
+mod cameras;
 mod empty_hooks;
 mod events;
 mod input;
@@ -13,12 +14,15 @@ pub(crate) mod timers;
 
 use std::sync::Arc;
 
+pub use cameras::Cameras;
 pub use events::{Added, Clicked, Destroyed, Events, HoverEnded, HoverStarted, ListenerId};
-use greenroom_protocol::{Facts, SceneId, Settings, Theme, ids};
+use greenroom_protocol::{Facts, SceneId, Settings, ids};
 pub use input::Input;
 pub use rng::{Rng, Sample};
 pub use scene_effects::SceneEffects;
-pub use services::{Audio, GameControl, NewSave, NewSound, Request, Saves, Shared, Stack, Tasks};
+pub use services::{
+    Audio, Bindings, GameControl, NewSave, NewSound, Players, Request, Saves, Shared, Stack, Tasks,
+};
 
 use self::{empty_hooks::EmptyHooks, timers::Timers};
 use crate::{
@@ -52,6 +56,10 @@ pub struct Cx {
     pub world: World,
     /// Keyboard, mouse, gamepad and actions.
     pub input: Input,
+    /// Who is playing, and with what.
+    pub players: Players,
+    /// Each player's buttons for the game's actions.
+    pub bindings: Bindings,
     /// Clocks, slow motion and hitstop.
     pub time: Time,
     /// Timers, tweens and scripts.
@@ -62,6 +70,8 @@ pub struct Cx {
     pub physics: Physics,
     /// What part of the world is on screen.
     pub camera: Camera,
+    /// Several cameras in its place, for a split screen.
+    pub cameras: Cameras,
     /// Random numbers that repeat with the game's seed.
     pub rng: Rng,
     /// The other scenes.
@@ -82,7 +92,7 @@ pub struct Cx {
     pub effects: SceneEffects,
     pub(crate) empty_hooks: EmptyHooks,
     pub(crate) outbox: Outbox,
-    pub(crate) theme: Arc<Theme>,
+    pub(crate) settings: Arc<Settings>,
     pub(crate) draw_cache: DrawCache,
 }
 
@@ -93,30 +103,50 @@ impl Cx {
         Self {
             world: World::new(outbox.clone()),
             input: Input::new(settings.clone(), outbox.clone()),
+            players: Players::new(settings.clone(), runtime()),
+            bindings: Bindings::new(settings.clone(), runtime()),
             time: Time::new(settings.step, outbox.clone()),
             timers: Timers::new(outbox.clone()),
             events: Events::new(outbox.clone()),
             physics: Physics::new(settings.step, outbox.clone()),
             camera: Camera::new(settings.size.as_vec2(), outbox.clone()),
+            cameras: Cameras::new(settings.size.as_vec2(), outbox.clone()),
             rng: Rng::new(ids::salted_hash(id, !settings.seed), outbox.clone()),
             stack: Stack::new(id, name, runtime()),
             game: GameControl::new(settings.size.as_vec2(), runtime()),
             shared: Shared::new(runtime()),
             saves: Saves::new(id, runtime()),
             assets: Assets::new(runtime()),
-            audio: Audio::new(id, runtime()),
+            audio: Audio::new(id, settings.clone(), runtime()),
             tasks: Tasks::new(id, outbox.clone()),
             effects: SceneEffects::default(),
             empty_hooks: EmptyHooks::default(),
             outbox,
-            theme: settings.theme.clone(),
+            settings: settings.clone(),
             draw_cache: DrawCache::default(),
         }
     }
 
     pub(crate) fn draw_context(&self) -> DrawContext<'_> {
         let Self { world, physics, camera, assets, outbox, draw_cache, .. } = self;
-        DrawContext { world, physics, camera, assets, outbox, draw_cache }
+        let (filter, pixel_scale) = (self.settings.filter, None);
+        DrawContext { world, physics, camera, assets, outbox, draw_cache, filter, pixel_scale }
+    }
+
+    /// A context for each camera that the world is seen through, from back to front.
+    pub(crate) fn world_views(&self) -> impl DoubleEndedIterator<Item = DrawContext<'_>> {
+        let split = self.cameras.list.iter().map(|(camera, draw_cache)| DrawContext {
+            camera,
+            draw_cache,
+            ..self.draw_context()
+        });
+        split.chain(self.cameras.is_empty().then(|| self.draw_context()))
+    }
+
+    /// `camera`, and then those of a split screen.
+    #[inline]
+    pub(crate) fn all_cameras(&mut self) -> impl Iterator<Item = &mut Camera> {
+        std::iter::once(&mut self.camera).chain(self.cameras.list.iter_mut().map(|it| &mut it.0))
     }
 
     /// Whether a callback has left anything to handle: events, spawned or destroyed entities,
@@ -143,8 +173,13 @@ impl Cx {
             &mut self.saves.runtime,
             &mut self.assets.runtime,
             &mut self.audio.runtime,
+            &mut self.players.runtime,
+            &mut self.bindings.runtime,
         ] {
             runtime.facts = facts.clone();
         }
+        let screen = self.settings.screen(facts.window).as_vec2();
+        (self.game.size, self.cameras.screen) = (screen, screen);
+        self.all_cameras().for_each(|camera| camera.screen = screen);
     }
 }

@@ -65,6 +65,9 @@ impl Dispatcher<'_> {
             self.run_destroyed_hooks(entity);
             self.deliver_even_if_dying(Some(entity), &Destroyed, true);
         }
+        if !dying.is_empty() {
+            self.cx.audio.tied.note_positions(&self.cx.world);
+        }
         self.cx.world.set_dying_readable(false);
         dying.into_iter().for_each(|entity| self.despawn(entity));
         count
@@ -86,7 +89,7 @@ impl Dispatcher<'_> {
     fn run_entity_checks(&mut self) {
         for check in self.cx.outbox.take_entity_checks() {
             if !self.cx.world.exists(check.entity) {
-                self.cx.camera.undo_follow(check.entity);
+                self.cx.all_cameras().for_each(|camera| camera.undo_follow(check.entity));
                 self.remove_entity(check.entity);
                 self.cx.outbox.dead_entity(check);
             }
@@ -126,7 +129,7 @@ impl Dispatcher<'_> {
         cx.time.forget(entity);
         cx.timers.table.remove_entity(entity);
         cx.events.remove_entity(entity);
-        cx.camera.remove_entity(entity);
+        cx.all_cameras().for_each(|camera| camera.remove_entity(entity));
         self.hovered.take_if(|hovered| *hovered == entity);
         for other in cx.physics.remove_entity(entity) {
             cx.events.emit_on(other, Separated { other: entity });

@@ -30,13 +30,14 @@ impl Dispatcher<'_> {
             self.run_update(dt, !game_paused);
             self.run_phase(Phase::AfterUpdate, true);
             self.cx.physics.interpolate(self.scaled(leftover));
-            self.cx.camera.advance_shake(dt);
+            self.cx.all_cameras().for_each(|camera| camera.advance_shake(dt));
             self.move_camera();
         }
 
         self.run_phase(Phase::BeforeDraw, updates);
         self.commit_spawns();
         kit::place_particles(self.cx);
+        self.cx.audio.advance(&self.cx.world, dt);
         if tick.draw {
             self.draw(facts, report);
         }
@@ -124,13 +125,16 @@ impl Dispatcher<'_> {
     }
 
     pub(super) fn move_camera(&mut self) {
-        let target = self
-            .cx
-            .camera
-            .following()
-            .and_then(|it| paint::drawn_position(&self.cx.draw_context(), it));
-        if let Some(target) = target.filter(|target| target.is_finite()) {
-            self.cx.camera.move_toward(target, self.cx.time.dt());
+        for index in 0..=self.cx.cameras.len() {
+            let following = self.cx.all_cameras().nth(index).and_then(|camera| camera.following());
+            let target =
+                following.and_then(|it| paint::drawn_position(&self.cx.draw_context(), it));
+            let dt = self.cx.time.dt();
+            if let Some(target) = target.filter(|target| target.is_finite())
+                && let Some(camera) = self.cx.all_cameras().nth(index)
+            {
+                camera.move_toward(target, dt);
+            }
         }
         kit::watch_screen(self.cx);
         self.deliver_pending();

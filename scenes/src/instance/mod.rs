@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use greenroom_protocol::{
     Answer, Capture, Envelope, Exit, Facts, FaultKind, Message, Report, SceneId, Settings, Visit,
-    fault,
+    fault, sound::TiedSounds,
 };
 use hecs::Entity;
 
@@ -104,6 +104,12 @@ impl SceneInstance {
         report.unwired_components = self.newly_unwired_components();
         report.assets = self.cx.outbox.take_wanted_assets();
         report.awaits_assets = self.cx.assets.has_pending();
+        if self.cx.audio.tied.is_in_use() {
+            let cameras: Vec<_> = self.cx.world_views().map(|view| view.camera).collect();
+            let (scene, speed) = (self.cx.stack.me(), self.cx.time.effective_scale());
+            let places = self.cx.audio.tied.places(&cameras);
+            report.tied_sounds = Some(Box::new(TiedSounds { scene, speed, places }));
+        }
         report.entities = self.cx.world.len();
         report.elapsed = self.cx.time.elapsed_ticks();
         report
@@ -153,6 +159,7 @@ impl SceneInstance {
         dispatcher.commit_spawns();
         dispatcher.move_camera();
         dispatcher.commit_spawns();
+        self.cx.audio.tied.note_positions(&self.cx.world);
         Answer::Done
     }
 
@@ -213,6 +220,7 @@ impl SceneInstance {
         code(&mut dispatcher);
         dispatcher.deliver_pending();
         dispatcher.commit_spawns();
+        self.cx.audio.tied.note_positions(&self.cx.world);
     }
 
     /// A dispatcher for code that runs outside a frame. Its dt is the last frame's at the current

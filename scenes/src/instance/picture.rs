@@ -1,15 +1,17 @@
 //! Makes a scene's picture in two steps: running `view` and laying it out, and then painting.
 
+use std::sync::Arc;
+
 use greenroom_protocol::{
-    Color, Facts, Report,
-    draw::{HitRegion, Picture},
+    Color, Facts, Rect, Report,
+    draw::{HitRegion, Item, Picture},
 };
 
 use super::dispatcher::{Dispatcher, phase_span};
 use crate::{
     looks::ImmediateShape,
     outbox::AnyScene,
-    paint::paint_world,
+    paint::{DrawContext, Space, paint_world},
     ui::{Declared, Highlights, paint_widgets},
 };
 
@@ -31,7 +33,7 @@ impl Dispatcher<'_> {
             view.shapes.extend(self.cx.physics.debug_outlines());
         }
         let mut picture = self.cx.draw_cache.begin();
-        self.paint_view(&view, &mut picture);
+        self.paint_view(&view, facts, &mut picture);
         picture.hit_regions = view.hit_regions;
         report.picture = Some(self.cx.draw_cache.finish(picture));
     }
@@ -61,9 +63,39 @@ impl Dispatcher<'_> {
 
     /// Makes the draw items: the backdrop, the entities and shapes, and the widgets on top. It
     /// changes no state, though it reports what it cannot draw and asks for missing assets.
-    fn paint_view(&self, view: &LaidOutView, picture: &mut Picture) {
-        paint_world(&self.cx.draw_context(), view.backdrop, &view.shapes, picture);
-        let held = &self.cx.game.runtime.facts.held_touch_controls;
+    fn paint_view(&mut self, view: &LaidOutView, facts: &Facts, picture: &mut Picture) {
+        let settings = &self.cx.settings;
+        let pixel_scale =
+            settings.snaps_to_pixels().then(|| settings.letterbox(facts.window).scale);
+        if self.cx.cameras.is_empty() {
+            let cx = DrawContext { pixel_scale, ..self.cx.draw_context() };
+            paint_world(&cx, Space::Both, view.backdrop, &view.shapes, picture);
+        } else {
+            self.paint_split_screen(view, pixel_scale, &mut picture.below);
+            paint_world(&self.cx.draw_context(), Space::Screen, None, &view.shapes, picture);
+        }
+        let held = &facts.held_touch_controls;
         paint_widgets(self.ui.layout(), view.highlights, held, picture, &self.cx.outbox);
+    }
+
+    /// Paints the backdrop, and then the world once for each camera.
+    fn paint_split_screen(
+        &mut self,
+        view: &LaidOutView,
+        pixel_scale: Option<f32>,
+        pictures: &mut Vec<(Rect, Arc<Picture>)>,
+    ) {
+        let screen = self.cx.camera.screen();
+        if let Some(color) = view.backdrop {
+            let fill = Item::filling(Rect::around(screen.center(), screen.size() * 2.0), color);
+            pictures.push((screen, Arc::new(Picture { items: vec![fill], ..Picture::default() })));
+        }
+        for index in 0..self.cx.cameras.len() {
+            let mut picture = self.cx.cameras.list[index].1.begin();
+            let (camera, draw_cache) = &self.cx.cameras.list[index];
+            let cx = DrawContext { camera, draw_cache, pixel_scale, ..self.cx.draw_context() };
+            paint_world(&cx, Space::World, None, &view.shapes, &mut picture);
+            pictures.push((camera.viewport(), self.cx.cameras.list[index].1.finish(picture)));
+        }
     }
 }

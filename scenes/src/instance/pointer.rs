@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::dispatcher::Dispatcher;
 use crate::{
     cx::{Clicked, HoverEnded, HoverStarted},
-    paint,
+    paint::{self, DrawContext},
     util::catch_panic,
 };
 
@@ -50,7 +50,9 @@ impl Dispatcher<'_> {
             if let Some(entity) =
                 self.topmost_entity(Some(click), |it| self.has_listener_on::<Clicked>(it))
             {
-                self.cx.events.emit_on(entity, Clicked { point: self.cx.camera.to_world(click) });
+                let camera = self.view_at(click).map_or(&self.cx.camera, |view| view.camera);
+                let point = camera.to_world(click);
+                self.cx.events.emit_on(entity, Clicked { point });
                 self.deliver_pending();
             }
         }
@@ -67,6 +69,17 @@ impl Dispatcher<'_> {
             .screen()
             .intersection(self.cx.effects.scene.clip.unwrap_or(self.cx.camera.screen()))?;
         let pointer = pointer.filter(|&pointer| shown.contains(pointer))?;
-        paint::topmost(&self.cx.draw_context(), pointer, listens)
+        let Some(view) = self.view_at(pointer) else {
+            let cx = &self.cx.draw_context();
+            return paint::topmost(cx, pointer, |it| {
+                listens(it) && paint::is_in_screen_space(cx, it)
+            });
+        };
+        paint::topmost(&view, pointer, listens)
+    }
+
+    /// The frontmost view of the world at this point of the screen. A split screen may have none.
+    fn view_at(&self, point: Vec2) -> Option<DrawContext<'_>> {
+        self.cx.world_views().rfind(|it| !it.camera.clips || it.camera.viewport().contains(point))
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use greenroom_protocol::{
     Answer, CallSite, Capture, ExitReason, Facts, Fault, FaultKind, Removal, Request, exit, fault,
+    sound::SoundRequest,
     value::{Json, ValueError},
 };
 
@@ -57,6 +58,10 @@ impl SceneInstance {
             .into_iter()
             .filter_map(|it| filter_exit_request(it, from_checkpoint))
             .collect();
+        if !from_checkpoint {
+            // `enter` will start them again.
+            requests.push(Request::Sound(SoundRequest::StopTied(self.cx.stack.me())));
+        }
 
         let rebuilt = self.rebuild(&entry, from_checkpoint, facts, &mut faults);
         let panic = self.cx.outbox.first_panic().map(Box::new);
@@ -106,7 +111,7 @@ impl SceneInstance {
 }
 
 /// Decides what becomes of a request that the panicked scene's `exit` made. After going back to a
-/// checkpoint, only requests for keyed data are kept: as in a load, `restored` would not undo the
+/// checkpoint, only requests for keyed data and preferences are kept: as in a load, `restored` would not undo the
 /// others.
 fn filter_exit_request(
     request: Request<AnyScene>,
@@ -120,6 +125,6 @@ fn filter_exit_request(
         Request::Store(..) | Request::StoreRefused(_) => Some(request),
         Request::Edit(edit, _) if edit.remove == Removal::Sender => None,
         Request::Task(..) => None,
-        _ => (!from_checkpoint).then_some(request),
+        _ => (!from_checkpoint || request.outlasts_loads()).then_some(request),
     }
 }

@@ -48,22 +48,25 @@ pub(crate) fn watch_screen(cx: &mut Cx) {
     if watchers.is_empty() {
         return;
     }
-    let drawn = paint::extents(&cx.draw_context(), |entity| cx.world.has::<WatchScreen>(entity));
-    for entity in watchers {
-        let bounds = drawn.get(&entity).copied().unwrap_or_else(|| {
-            Rect::around(
-                paint::screen_position(&cx.draw_context(), entity).unwrap_or_default(),
-                Vec2::ZERO,
-            )
-        });
-        let screen = cx.camera.viewport();
+    let mut is_inside = vec![false; watchers.len()];
+    for view in cx.world_views() {
+        let drawn = paint::extents(&view, |entity| cx.world.has::<WatchScreen>(entity));
+        let screen = view.camera.viewport();
+        for (&entity, is_inside) in watchers.iter().zip(&mut is_inside) {
+            let bounds = drawn.get(&entity).copied().unwrap_or_else(|| {
+                Rect::around(paint::screen_position(&view, entity).unwrap_or_default(), Vec2::ZERO)
+            });
+            let margin = cx.world.get::<WatchScreen>(entity).map_or(0.0, |watch| watch.margin);
+            *is_inside |=
+                bounds.overlaps(Rect::around(screen.center(), screen.size() + 2.0 * margin));
+        }
+    }
+    for (entity, inside) in watchers.into_iter().zip(is_inside) {
         let Some(watch) = cx.world.get_mut::<WatchScreen>(entity) else { continue };
         if !watch.margin.is_finite() {
             cx.world.report(entity, "has a screen margin that is not finite. Give a finite one.");
             continue;
         }
-        let inside =
-            bounds.overlaps(Rect::around(screen.center(), screen.size() + 2.0 * watch.margin));
         match (watch.inside.replace(inside), inside) {
             (Some(true), false) => cx.events.emit_on(entity, LeftScreen),
             (Some(false), true) => cx.events.emit_on(entity, EnteredScreen),

@@ -43,7 +43,17 @@ pub struct Sprite {
     source: Option<Rect>,
     cell_size: Option<Vec2>,
     size: Option<Vec2>,
-    filter: Filter,
+    filter: FilterChoice,
+}
+
+/// A sprite's filter. Saves have always said `Linear` for one that was not chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum FilterChoice {
+    #[serde(rename = "Linear")]
+    GameDefault,
+    Nearest,
+    #[serde(rename = "AlwaysLinear")]
+    Linear,
 }
 
 impl Sprite {
@@ -58,7 +68,7 @@ impl Sprite {
             source: None,
             cell_size: None,
             size: None,
-            filter: Filter::Linear,
+            filter: FilterChoice::GameDefault,
         }
     }
 
@@ -97,8 +107,10 @@ impl Sprite {
         Self { color, ..self }
     }
 
-    /// [`Filter::Nearest`] keeps pixel art hard-edged. The default is [`Filter::Linear`].
+    /// [`Filter::Nearest`] keeps pixel art hard-edged. The default is that of `Game::filter`.
     pub fn filter(self, filter: Filter) -> Self {
+        let filter =
+            if filter == Filter::Nearest { FilterChoice::Nearest } else { FilterChoice::Linear };
         Self { filter, ..self }
     }
 
@@ -152,10 +164,16 @@ impl Sprite {
         &self,
         (bitmap, is_placeholder): (&Arc<Bitmap>, bool),
         cell: u32,
+        default_filter: Filter,
     ) -> Result<TextureRegion, String> {
+        let filter = match self.filter {
+            FilterChoice::GameDefault => default_filter,
+            FilterChoice::Nearest => Filter::Nearest,
+            FilterChoice::Linear => Filter::Linear,
+        };
         let whole = Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() };
         let source = if is_placeholder { whole } else { self.source_in(whole, cell)? };
-        Ok(TextureRegion { bitmap: bitmap.clone(), source, filter: self.filter })
+        Ok(TextureRegion { bitmap: bitmap.clone(), source, filter })
     }
 
     fn source_in(&self, whole: Rect, cell: u32) -> Result<Rect, String> {

@@ -165,6 +165,14 @@ impl Outbox {
         self.fault(fault::new(FaultKind::Misuse, message, Some(Location::caller())));
     }
 
+    /// Reports the problem as a misuse, if there is one. Returns whether there is none.
+    #[track_caller]
+    pub(crate) fn is_fine(&self, problem: Option<String>) -> bool {
+        let Some(message) = problem else { return true };
+        self.misuse(message);
+        false
+    }
+
     pub(crate) fn warn(&self, message: String) {
         self.request(Request::Game(GameRequest::Warn(message)));
     }

@@ -1,6 +1,6 @@
 use std::sync::{Arc, LazyLock};
 
-use greenroom_protocol::Facts;
+use greenroom_protocol::{Facts, GameRequest, PreferenceChange, Request};
 
 use super::Outbox;
 
@@ -24,5 +24,9 @@ impl RuntimeAccess {
     pub(crate) fn facts(&self) -> &Facts {
         self.outbox.set_facts_read(true);
         &self.facts
+    }
+
+    pub(crate) fn prefer(&self, change: PreferenceChange) {
+        self.outbox.request(Request::Game(GameRequest::Prefer(Box::new(change))));
     }
 }

@@ -1,7 +1,12 @@
-use greenroom_protocol::Rect;
+use glam::Affine2;
+use greenroom_protocol::{Rect, draw::Filter};
 
 use super::draw_cache::DrawCache;
 use crate::{assets::Assets, camera::Camera, outbox::Outbox, physics::Physics, world::World};
+
+/// A snapped camera is moved by this share of a pixel, so that the edges of texels do not fall
+/// exactly on the centres of pixels, where rounding errors would decide which is shown.
+pub(super) const SNAP_BIAS: f32 = 0.0371;
 
 /// The parts of a `Cx` that drawing reads.
 pub(crate) struct DrawContext<'a> {
@@ -11,12 +16,28 @@ pub(crate) struct DrawContext<'a> {
     pub(crate) assets: &'a Assets,
     pub(crate) outbox: &'a Outbox,
     pub(crate) draw_cache: &'a DrawCache,
+    /// The game's default filter.
+    pub(crate) filter: Filter,
+    /// The window's pixels in one logical pixel, if the camera is to be snapped to them. Only
+    /// painting sets it, so the window changes nothing that the game can read.
+    pub(crate) pixel_scale: Option<f32>,
 }
 
 impl DrawContext<'_> {
-    /// The screen with a small margin, since anti-aliased edges reach a little past a figure.
+    /// The camera's transform. A snapped camera moves the whole picture by whole pixels, so that
+    /// its texels keep their sizes and places among themselves.
+    pub(super) fn world_to_screen(&self) -> Affine2 {
+        let mut transform = self.camera.world_to_screen();
+        if let Some(scale) = self.pixel_scale {
+            transform.translation = ((transform.translation * scale).round() + SNAP_BIAS) / scale;
+        }
+        transform
+    }
+
+    /// What the camera shows with a small margin, since anti-aliased edges reach a little past a
+    /// figure.
     pub(super) fn cull_rect(&self) -> Rect {
-        let screen = self.camera.screen();
+        let screen = if self.camera.clips { self.camera.viewport() } else { self.camera.screen() };
         Rect::around(screen.center(), screen.size() + 4.0)
     }
 }

@@ -33,6 +33,7 @@ impl DrawCache {
         let spare = self.spare.as_mut().and_then(Arc::get_mut);
         let Some(mut picture) = spare.map(std::mem::take) else { return Picture::default() };
         recycle(&mut picture.order);
+        picture.below.clear();
         recycle(&mut picture.texture_regions);
         picture
     }

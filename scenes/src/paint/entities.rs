@@ -35,7 +35,7 @@ pub(super) fn for_each_item(
         return;
     }
     let mut placer = Placer::new(cx.world, cx.physics, &cx.draw_cache.ancestors);
-    let mut painter = Painter { cx, camera: cx.camera.world_to_screen(), cull_rect, sink };
+    let mut painter = Painter { cx, camera: cx.world_to_screen(), cull_rect, sink };
     if has_shapes {
         for (entity, (shape, pivot, row)) in
             cx.world.iter::<(&Shape, Option<&Pivot>, PlacementQuery)>()
@@ -47,7 +47,11 @@ pub(super) fn for_each_item(
         }
     }
     if has_textured {
-        painter.textured(&mut placer, &mut RegionTable::new(cx.assets, regions), &wanted);
+        painter.textured(
+            &mut placer,
+            &mut RegionTable::new(cx.assets, cx.filter, regions),
+            &wanted,
+        );
     }
     if has_texts {
         for (entity, (text, pivot, row)) in

@@ -18,6 +18,8 @@ mod typeface;
 
 pub(crate) use context::DrawContext;
 pub(crate) use draw_cache::DrawCache;
-pub(crate) use draw_list::paint_world;
-pub(crate) use queries::{drawn_position, drawn_transforms, extents, screen_position, topmost};
+pub(crate) use draw_list::{Space, paint_world};
+pub(crate) use queries::{
+    drawn_position, drawn_transforms, extents, is_in_screen_space, screen_position, topmost,
+};
 pub(crate) use typeface::Typeface;

@@ -34,6 +34,10 @@ pub(crate) fn screen_position(cx: &DrawContext<'_>, entity: Entity) -> Option<Ve
     Some(if on_screen { transform.pos } else { cx.camera.to_screen(transform.pos) })
 }
 
+pub(crate) fn is_in_screen_space(cx: &DrawContext<'_>, entity: Entity) -> bool {
+    placement_of(cx.world, cx.physics, entity).is_some_and(|placement| placement.on_screen)
+}
+
 /// The frontmost of the `wanted` entities that are drawn at this point of the screen.
 pub(crate) fn topmost(
     cx: &DrawContext<'_>,

@@ -29,6 +29,10 @@ impl SortKey {
         let depth = u64::from(on_screen) << 32 | u64::from(signed.cast_unsigned() ^ 1 << 31);
         Self { depth, spawn_order }
     }
+
+    pub(super) fn is_on_screen(self) -> bool {
+        self.depth >> 32 != 0
+    }
 }
 
 /// The sort key of each item of a picture, and scratch memory for sorting them.

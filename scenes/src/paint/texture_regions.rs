@@ -1,7 +1,7 @@
 //! Builds a picture's list of texture regions, in which each is looked up and checked only once.
 
 use glam::Vec2;
-use greenroom_protocol::draw::TextureRegion;
+use greenroom_protocol::draw::{Filter, TextureRegion};
 use rustc_hash::FxHashMap;
 
 use crate::assets::Assets;
@@ -14,6 +14,7 @@ type Lookup = Option<(usize, Vec2)>;
 
 pub(super) struct RegionTable<'a> {
     assets: &'a Assets,
+    default_filter: Filter,
     regions: &'a mut Vec<TextureRegion>,
     /// Each lookup so far: the last sprite that asked, the cell that it asked for, and the result.
     lookups: Vec<(&'a Sprite, u32, Lookup)>,
@@ -25,9 +26,14 @@ pub(super) struct RegionTable<'a> {
 }
 
 impl<'a> RegionTable<'a> {
-    pub(super) fn new(assets: &'a Assets, regions: &'a mut Vec<TextureRegion>) -> Self {
+    pub(super) fn new(
+        assets: &'a Assets,
+        default_filter: Filter,
+        regions: &'a mut Vec<TextureRegion>,
+    ) -> Self {
         Self {
             assets,
+            default_filter,
             regions,
             lookups: Vec::new(),
             recent: [0; RECENT_SLOTS],
@@ -61,7 +67,9 @@ impl<'a> RegionTable<'a> {
             Some(&index) => index,
             None => {
                 let pixels = self.assets.bitmap(&sprite.texture);
-                let region = pixels.map(|pixels| sprite.region(pixels, cell)).transpose()?;
+                let region = pixels
+                    .map(|pixels| sprite.region(pixels, cell, self.default_filter))
+                    .transpose()?;
                 let found = region
                     .as_ref()
                     .map(|region| (self.regions.len(), region.bitmap.size.as_vec2()));

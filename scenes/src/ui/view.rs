@@ -45,6 +45,7 @@ pub struct View<S> {
     pub(super) outbox: Outbox,
     pub(super) has_touch_controls: bool,
     theme: Arc<Theme>,
+    default_filter: Filter,
     /// The index of the container that is being filled.
     open_container: Option<usize>,
     /// The index of the implicit column that holds the widgets declared outside any container.
@@ -121,7 +122,7 @@ impl<S: 'static> View<S> {
 
     /// A texture, at its own size. Given only a width or a height, it keeps its proportions.
     pub fn image(&mut self, texture: &Texture) -> Widget<'_> {
-        let image = Image { texture: texture.clone(), source: None, filter: Filter::Linear };
+        let image = Image { texture: texture.clone(), source: None, filter: self.default_filter };
         let index = self.leaf(Kind::Image(image), None);
         self.widget(index)
     }
@@ -166,7 +167,8 @@ impl<S: 'static> View<S> {
             declared: Declared::default(),
             outbox: cx.outbox.clone(),
             has_touch_controls: false,
-            theme: cx.theme.clone(),
+            theme: cx.settings.theme.clone(),
+            default_filter: cx.settings.filter,
             open_container: None,
             implicit_column: None,
             scene: PhantomData,

@@ -9,6 +9,9 @@ use greenroom::prelude::*;
 
 fn main() -> std::process::ExitCode {
     Game::new("browser probe")
+        .title("A <b>probe</b>")
+        .icon("green square.png")
+        .players(2)
         .size(320, 180)
         .backdrop(Color::BLUE)
         .standard_flags()

@@ -1,6 +1,6 @@
 //! A scene that says what it hears, and does one thing for each of a few keys.
 
-use greenroom::{DataWritten, prelude::*};
+use greenroom::{Cursor, DataWritten, PlayerJoined, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::say;
@@ -50,6 +50,14 @@ impl Scene for Probe {
         wire.on_press(Key::W, |_, cx| {
             say(&format!("window {} at {}", cx.game.window_size(), cx.game.dpi_scale()))
         });
+        wire.on_press(Key::F, |_, cx| cx.game.set_fullscreen(!cx.game.is_fullscreen()));
+        wire.on_press(Key::G, |_, cx| say(&format!("full screen {}", cx.game.is_fullscreen())));
+        wire.on_press(Key::N, |_, cx| say(&format!("W is named {}", cx.bindings.name(Key::W))));
+        wire.on_press(Key::R, |_, cx| cx.players.rumble(1, 0.5, 0.25));
+        wire.on_press(Key::C, |_, cx| {
+            cx.game.set_cursor(Cursor::picture("green square.png", 1, 2))
+        });
+        wire.on(|_, _, it: &PlayerJoined| say(&format!("player {} joined", it.player)));
         wire.on_press(Key::Q, |_, cx| cx.game.quit());
         wire.on_press(Key::T, |_, cx| {
             cx.tasks.spawn(async {

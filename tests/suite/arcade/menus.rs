@@ -118,7 +118,7 @@ async fn options_turn_the_volume_down() -> Outcome {
     for key in [Key::Tab, Key::Tab, Key::Left, Key::Left, Key::Escape] {
         game.tap(key).await?;
     }
-    assert_near(game.with(|_: &mut Rally, cx| cx.audio.master_volume()).await?, 0.8, 1e-6);
+    assert_near(game.with(|_: &mut Rally, cx| cx.audio.bus_volume("master")).await?, 0.8, 1e-6);
     Ok(())
 }
 
@@ -133,5 +133,47 @@ async fn options_have_the_game_pause_on_blur() -> Outcome {
         game.step(1).await?;
         assert_eq!(shows(&game, "PAUSED"), !is_focused);
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn f11_and_the_options_switch_full_screen_and_the_next_run_remembers() -> Outcome {
+    let store = greenroom::MemoryStorage::new();
+    let run = || arcade().storage(store.clone()).headless(Rally::default());
+    let is_full =
+        async |game: &mut Headless| game.with(|_: &mut Rally, cx| cx.game.is_fullscreen()).await;
+    run().await?.tap(Key::F11).await?;
+    let mut game = open_options(run().await?).await?;
+    assert!(is_full(&mut game).await?);
+    game.click("Full screen").await?;
+    assert!(!is_full(&mut game).await? && !is_full(&mut run().await?).await?);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_controls_screen_rebinds_shows_a_clash_and_resets() -> Outcome {
+    let mut game = open_options(arcade().verify_saves().headless(Rally::default()).await?).await?;
+    game.click("Controls").await?;
+    for (label, pressed) in
+        [("Fire", Button::from(Key::Enter)), ("Fire", Pad::West.into()), ("Up", Key::Escape.into())]
+    {
+        game.click(label).await?;
+        game.tap(pressed).await?;
+    }
+    assert_eq!(game.stack().last(), Some(&"controls"), "Escape only cancels");
+    assert!(
+        ["Enter", "Pad West", "↑", "Choose an action to change"].iter().all(|it| shows(&game, it))
+    );
+    game.click("Up").await?;
+    game.tap(Key::S).await?;
+    assert!(shows(&game, "The button for up is also player 2's down"));
+    game.click("Reset").await?;
+    assert!(shows(&game, "Space") && shows(&game, "Pad South"));
+
+    game.click("Fire").await?;
+    for key in [Key::X, Key::Escape, Key::Escape, Key::Escape] {
+        game.tap(key).await?;
+    }
+    assert!(shows(&game, "↑ ↓ move   ·   hold X to smash   ·   Esc pause"), "{:?}", game.texts());
     Ok(())
 }

@@ -11,6 +11,7 @@ mod scripts;
 #[cfg(feature = "sound")]
 mod sound_device;
 mod trace;
+#[cfg(unix)]
 mod wayland;
 mod window;
 mod x11;
@@ -27,7 +28,7 @@ const AMBER: [u8; 3] = [255, 200, 87];
 
 /// A command that cannot reach the display of whoever runs the tests.
 fn without_display(program: &str) -> Command {
-    let mut command = Command::new(program);
+    let mut command = crate::support::program(program);
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
 }

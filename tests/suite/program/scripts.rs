@@ -45,6 +45,10 @@ async fn a_bad_line_is_named_with_its_number() {
         ("0 tap Up", "\"0\""),
         ("9 click Nothing", "Nothing"),
         ("9 touch Nothing", "Nothing"),
+        ("9 pad 16 plug", "0 to 15"),
+        ("9 pad 1 tap Space", "not a gamepad's button"),
+        ("9 pad 1 wiggle", "`plug` or `unplug`"),
+        ("9 scroll 1", "two finite numbers"),
         ("9 finger thumb 5 5", "whole number"),
         ("9 finger 1 raise", "`lift` or `cancel`"),
         ("9 finger 1 lift", "finger 1 is not on the screen"),
@@ -69,4 +73,23 @@ async fn the_demo_ends_on_the_pause_menu() {
     let report = report(include_str!("../../../examples/demo.txt"));
     assert_eq!(report["stack"][1]["name"], "pause");
     assert_eq!(report["faults"], serde_json::json!([]));
+}
+
+#[tokio::test]
+async fn a_script_works_each_gamepad_and_moves_the_pointer() {
+    let paddles = |script: &str| {
+        let flags = "versus --headless --script keys.txt --frames 30 --save-dir . --save last";
+        let save = Run::scripted(flags, script).json("last.json");
+        let entities = save["state"]["scenes"][0]["world"]["entities"].as_array().unwrap().clone();
+        let paddles =
+            entities.iter().map(|it| &it["components"]).filter(|it| it.get("Side").is_some());
+        let heights = paddles.map(|it| it["greenroom::Transform"]["pos"][1].as_f64().unwrap());
+        (Vec::from_iter(heights.map(|y| y.total_cmp(&270.0) as i8)), save["pointer"].clone())
+    };
+    assert_eq!(paddles("1 pad 3 press Up\n2 pad 1 axis LeftY 1").0, [1, -1]);
+    assert_eq!(
+        paddles("1 pad 3 plug\n1 pad 1 tap PadDown\n1 pad 3 press Up\n1 pad 3 unplug").0,
+        [0, 1]
+    );
+    assert_eq!(paddles("1 point 12 34\n1 scroll 0 1").1, serde_json::json!([12.0, 34.0]));
 }

@@ -177,3 +177,38 @@ fn the_window_can_be_closed_while_the_game_loads() {
     window.xdotool("windowactivate --sync WINDOW key alt+F4");
     assert_eq!(window.exit_code(), Some(0));
 }
+
+#[tokio::test]
+async fn f11_fills_the_screen_and_the_next_run_starts_so() -> Outcome {
+    let desktop = Desktop::start();
+    let mut window = desktop.open(&["rally"], &[]);
+    window.xdotool("key v key c key F11");
+    window.wait_for("window", "[1400, 900]");
+    assert_eq!(pause(&window).size, (1400, 900));
+    click_resume(&window, vec2(1400.0, 900.0)).await?;
+    window.xdotool("key alt+F4");
+    assert_eq!(window.exit_code(), Some(0));
+
+    let window = desktop.open(&[], &[]);
+    window.wait_for("window", "[1400, 900]");
+    window.xdotool("key F11");
+    window.wait_for("window", "[960, 540]");
+    Ok(())
+}
+
+#[test]
+fn the_window_has_its_title_and_icon_and_keys_are_named_by_the_layout_before_any_press() {
+    let desktop = Desktop::start();
+    desktop.try_run("setxkbmap", "fr").unwrap();
+    let window = desktop.open(&[], &[]);
+    window.wait_for("w_key", "Z");
+    assert_eq!(window.xdotool("getwindowname WINDOW"), "Arcade");
+    let icon = || {
+        desktop.try_run("xprop", "-name Arcade _NET_WM_ICON").filter(|it| it.contains("64 x 64"))
+    };
+    poll_until_some(icon).expect("the window has no icon");
+
+    desktop.try_run("setxkbmap", "us").unwrap();
+    window.xdotool("key 25");
+    window.wait_for("w_key", "W");
+}

@@ -48,7 +48,7 @@ impl Desktop {
         self.home.path().join(file)
     }
 
-    fn try_run(&self, program: &str, arguments: &str) -> Option<String> {
+    pub(super) fn try_run(&self, program: &str, arguments: &str) -> Option<String> {
         let mut command = self.command(program);
         let output = command.args(arguments.split(' ')).current_dir(&self.home).output();
         let output = output.unwrap_or_else(|cause| panic!("cannot run {program}: {cause}"));

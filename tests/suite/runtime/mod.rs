@@ -1,5 +1,6 @@
 //! The runtime around the scenes: the stack, input, mail, faults, drawing and profiling.
 
+mod cameras;
 mod clock;
 mod common_mistakes;
 mod draw_lists;
@@ -13,9 +14,11 @@ mod mail;
 mod overlay;
 mod pause;
 mod pixels;
+mod players;
 mod policies;
 mod portable_hash;
 mod random_play;
+mod rebinding;
 mod settings;
 mod shared_state;
 mod spans;
@@ -26,4 +29,5 @@ mod state_hash;
 mod touch;
 mod touch_controls;
 mod ui;
+mod window;
 mod workers;

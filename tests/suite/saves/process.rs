@@ -42,7 +42,7 @@ impl GameProgram {
     /// A command that runs the game headless, with `data` in the temporary folder as the platform's
     /// data folder.
     pub(super) fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(self.program);
+        let mut command = crate::support::program(self.program);
         command.arg("--headless").args(arguments.split_whitespace()).current_dir(&self.folder);
         command.env("XDG_DATA_HOME", self.path("data"));
         command

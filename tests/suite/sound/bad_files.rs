@@ -14,7 +14,7 @@ async fn a_bad_file_is_a_fault_with_its_path_and_cause_and_the_game_goes_on() ->
     compressed[20] = 0x31;
     let mut damaged_flac = FLAC.to_vec();
     damaged_flac[FLAC.len() / 2] ^= 1;
-    let (long, mut piped) = (wav(1_000, 8, &[100.0], 601.0), wav(1_000, 8, &[100.0], 601.0));
+    let (long, mut piped) = (wav(1_000, 8, &[100.0], 3_601.0), wav(1_000, 8, &[100.0], 3_601.0));
     piped[Wav::length_field(&long)].fill(0xff);
     let mut damaged_page = include_bytes!("samples/many-pages.ogg").to_vec();
     let middle = damaged_page.len() - 900;
@@ -22,8 +22,10 @@ async fn a_bad_file_is_a_fault_with_its_path_and_cause_and_the_game_goes_on() ->
     // Set the top bits of the header's count of frames, so that the file claims to be very long.
     let mut overlong_header = FLAC.to_vec();
     overlong_header[21] |= 0x0f;
-    let undeclared = include_bytes!("samples/no-length.mp3").repeat(1_100);
+    let undeclared = include_bytes!("samples/no-length.mp3").repeat(6_600);
+    let streamed = wav(8_000, 8, &[100.0], 300.0);
     let cases = [
+        ("cut-long.wav", streamed[..streamed.len() - 5_000].into(), "cut short"),
         ("cut.wav", good[..900].into(), "cut short"),
         ("cut.ogg", OGG[..OGG.len() - 1].into(), "cut short"),
         ("flipped.ogg", flipped, "damaged"),
@@ -40,10 +42,10 @@ async fn a_bad_file_is_a_fault_with_its_path_and_cause_and_the_game_goes_on() ->
         ("empty.wav", wav(8_000, 16, &[400.0], 0.0), "no samples"),
         ("surround.wav", wav(8_000, 16, &[400.0; 6], 0.1), "6 channels"),
         ("slow.wav", wav(10, 16, &[1.0], 1.0), "10 Hz"),
-        ("long.wav", long, "limit at its rate is 600 s"),
-        ("long-piped.wav", piped, "601 s long"),
-        ("long.flac", overlong_header, "limit at its rate is 600 s"),
-        ("long.mp3", undeclared, "limit at its rate is 600 s"),
+        ("long.wav", long, "limit is 3600 s"),
+        ("long-piped.wav", piped, "3601 s long"),
+        ("long.flac", overlong_header, "limit is 3600 s"),
+        ("long.mp3", undeclared, "limit is 3600 s"),
     ];
     let files = cases.clone().map(|(path, bytes, _)| (path, bytes));
     let mut game = game_with(files).patience(60.0).headless(Blank).await?;

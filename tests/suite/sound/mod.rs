@@ -2,6 +2,8 @@
 
 mod bad_files;
 #[cfg(feature = "sound")]
+mod buses;
+#[cfg(feature = "sound")]
 mod capture;
 #[cfg(feature = "sound")]
 mod formats;

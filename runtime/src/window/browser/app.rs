@@ -32,12 +32,11 @@ pub(super) async fn start(
     canvas: HtmlCanvasElement,
 ) -> Result<(Rc<Window>, flume::Receiver<InputEvent>), Error> {
     let ((events, inputs), (sender, opened)) = (flume::unbounded(), oneshot::channel());
-    let app = App {
-        pending: Some((canvas, sender)),
-        window: None,
-        keyboard: Keyboard::new(false),
-        events,
-    };
+    let mut keyboard = Keyboard::new(false);
+    for (key, typed) in super::canvas::typed_characters().await {
+        keyboard.learn_name(key, typed).into_iter().for_each(|name| drop(events.send(name)));
+    }
+    let app = App { pending: Some((canvas, sender)), window: None, keyboard, events };
     EventLoop::new().map_err(cannot_listen)?.spawn_app(app);
     Ok((opened.await.map_err(cannot_listen)??, inputs))
 }

@@ -1,6 +1,8 @@
 // The canvas, and the browser's habits that would get in a game's way.
 
 let hasLostContext = false;
+let wantsFullscreen = false;
+let hasLeftFullscreen = false;
 
 // Makes the canvas. It fills the element #greenroom.
 export function create(title) {
@@ -12,7 +14,14 @@ export function create(title) {
   // browser's shortcuts, its full screen and its tools.
   canvas.addEventListener("keydown", (event) => {
     const isShortcut = (event.ctrlKey || event.metaKey) && /^(Key|Digit|Minus|Equal|Tab|F5)/.test(event.code);
-    if (!isShortcut && event.code !== "F11" && event.code !== "F12") prevent(event);
+    // A game that also went into full screen on F11 would fight the browser.
+    if (event.code === "F11") event.stopImmediatePropagation();
+    else if (!isShortcut && event.code !== "F12") prevent(event);
+  });
+  for (const gesture of ["keydown", "pointerup"]) canvas.addEventListener(gesture, applyFullscreen);
+  document.addEventListener("fullscreenchange", () => {
+    if (document.fullscreenElement || !wantsFullscreen) return;
+    [wantsFullscreen, hasLeftFullscreen] = [false, true];
   });
   canvas.addEventListener("wheel", (event) => event.ctrlKey || prevent(event), { passive: false });
   canvas.addEventListener("contextmenu", prevent);
@@ -59,4 +68,43 @@ export function takeContextLoss() {
   const result = hasLostContext;
   hasLostContext = false;
   return result;
+}
+
+// A browser allows full screen only soon after a gesture, so it is asked for again at each one.
+function applyFullscreen() {
+  if (wantsFullscreen === !!document.fullscreenElement) return;
+  const changed = wantsFullscreen ? document.getElementById("greenroom").requestFullscreen?.() : document.exitFullscreen();
+  changed?.catch(() => {});
+}
+
+export function setFullscreen(isWanted) {
+  wantsFullscreen = isWanted;
+  applyFullscreen();
+}
+
+// Whether the player has left full screen through the browser since the last call.
+export function takeFullscreenExit() {
+  const result = hasLeftFullscreen;
+  hasLeftFullscreen = false;
+  return result;
+}
+
+export function imageUrl(rgba, width, height) {
+  const image = Object.assign(document.createElement("canvas"), { width, height });
+  image.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(rgba), width, height), 0, 0);
+  return image.toDataURL();
+}
+
+export function setIcon(url) {
+  document.querySelector("link[rel=icon]")?.setAttribute("href", url);
+}
+
+export function setCursor(canvas, css) {
+  canvas.style.cursor = css;
+}
+
+// Gives the character that each of these codes types, where the browser tells.
+export async function typedCharacters(codes) {
+  const layout = await navigator.keyboard?.getLayoutMap().catch(() => {});
+  return codes.map((code) => layout?.get(code));
 }

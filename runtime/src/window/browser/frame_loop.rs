@@ -17,7 +17,7 @@ use crate::{
     cli::RunPlan,
     platform::page,
     session::{Host, Setup},
-    window::gamepad::Gamepads,
+    window::{gamepad::Gamepads, mode::WindowMode},
 };
 
 /// A replayed frame is played this much early rather than a whole frame of the display late.
@@ -32,7 +32,7 @@ pub(super) struct FrameLoop {
     /// The canvas's size and pixel ratio, as the game was last told them.
     size: protocol::Window,
     is_hidden: bool,
-    is_pointer_locked: bool,
+    mode: WindowMode,
 }
 
 /// Starts the game, and moves the page's loading bar until each preload has succeeded or failed.
@@ -68,28 +68,34 @@ impl FrameLoop {
             gamepads,
             size,
             is_hidden: false,
-            is_pointer_locked: false,
+            mode: WindowMode::PLAIN,
         }
     }
 
     pub(super) async fn run(&mut self, host: &Host, plan: &Arc<RunPlan>) -> Result<(), Error> {
         // Keys and clicks made during loading must not reach the first scene.
-        let early_events = self.inputs.drain().filter(|it| matches!(it, InputEvent::Focus(_)));
-        host.session().await?.events.extend(early_events);
+        let early_events = self
+            .inputs
+            .drain()
+            .filter(|it| matches!(it, InputEvent::Focus(_) | InputEvent::KeyName(..)));
+        let mut session = host.session().await?;
+        session.events.extend(early_events);
+        session.appearance.icon.take().inspect(|icon| canvas::set_icon(icon));
+        drop(session);
         let mut last_time = canvas::next_frame(false).await;
         let mut replay_due = last_time;
         loop {
-            let session = host.session().await?;
+            let mut session = host.session().await?;
             let (frame, replayed_dt) = (session.game.compose(), session.replayed_dt());
-            let locks_pointer =
-                session.game.timeline().state().is_pointer_locked() && replayed_dt.is_none();
             let should_continue = plan.should_continue(&session);
+            self.set_mode(if should_continue {
+                WindowMode::of(&session)
+            } else {
+                WindowMode::PLAIN
+            });
+            session.rumbles.drain(..).for_each(|rumble| self.gamepads.rumble(rumble));
             drop(session);
             self.screen.show(frame, canvas::measure(&self.canvas).size).await?;
-            let locks_pointer = locks_pointer && should_continue;
-            if locks_pointer != self.is_pointer_locked {
-                self.lock_pointer(locks_pointer);
-            }
             if !should_continue {
                 return Ok(());
             }
@@ -126,17 +132,30 @@ impl FrameLoop {
             events.push(InputEvent::Focus(!is_hidden && self.window.has_focus()));
         }
         // Escape releases the pointer, and a browser locks it again only after a click.
-        if self.is_pointer_locked
+        if self.mode.is_pointer_locked
             && events.iter().any(|it| matches!(it, InputEvent::Down(Button::Mouse(_))))
         {
             self.lock_pointer(true);
         }
+        events.extend(canvas::take_fullscreen_exit().then_some(InputEvent::Fullscreen(false)));
         self.gamepads.poll(&mut events);
         events
     }
 
-    fn lock_pointer(&mut self, is_locked: bool) {
-        self.is_pointer_locked = is_locked;
+    fn set_mode(&mut self, mode: WindowMode) {
+        if mode.is_pointer_locked != self.mode.is_pointer_locked {
+            self.lock_pointer(mode.is_pointer_locked);
+        }
+        if mode.is_fullscreen != self.mode.is_fullscreen {
+            canvas::set_fullscreen(mode.is_fullscreen);
+        }
+        if mode.cursor != self.mode.cursor {
+            canvas::set_cursor(&self.canvas, &mode.cursor);
+        }
+        self.mode = mode;
+    }
+
+    fn lock_pointer(&self, is_locked: bool) {
         let mode = if is_locked { CursorGrabMode::Locked } else { CursorGrabMode::None };
         self.window.set_cursor_grab(mode).ok();
     }

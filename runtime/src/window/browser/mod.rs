@@ -10,7 +10,7 @@ use crate::{Error, cli::Run};
 
 /// A browser never ends the game by force in a way that leaves time to act, so the callback is unused.
 pub(crate) async fn play_in_window(run: Run, _: &dyn Fn(Result<(), Error>)) -> Result<(), Error> {
-    let canvas = canvas::create(&run.config().format.game);
+    let canvas = canvas::create(&run.config().window.title);
     let screen = Screen::open(canvas.clone()).await?;
     let (window, inputs) = app::start(canvas.clone()).await?;
     let mut frames = FrameLoop::new(canvas, window, inputs, screen);

@@ -10,14 +10,16 @@ use winit::{
     dpi::LogicalSize,
     event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy},
-    window::{CursorGrabMode, Window, WindowId},
+    window::{Window, WindowId},
 };
 
 use super::{
     focus::LaunchFocus,
     frame_loop::FrameLoop,
+    layout,
     monitor::{self, RefreshRate},
     request::MainThreadRequest,
+    styling::{self, Styling},
     visibility::Visibility,
     x11_duplicates::DuplicateFilter,
 };
@@ -55,7 +57,7 @@ struct OpenWindow {
     render: Arc<RenderThread>,
     surfaces: Surfaces,
     window: Arc<Window>,
-    is_pointer_locked: bool,
+    styling: Styling,
     duplicates: DuplicateFilter,
     keyboard: Keyboard,
     launch_focus: LaunchFocus,
@@ -100,7 +102,7 @@ impl OpenWindow {
         let UVec2 { x: width, y: height } =
             monitor::initial_size(run.config().settings.size, event_loop);
         let attributes = Window::default_attributes()
-            .with_title(&run.config().format.game)
+            .with_title(&run.config().window.title)
             .with_inner_size(LogicalSize::new(width, height));
         let window = Arc::new(event_loop.create_window(attributes).map_err(cannot_open_window)?);
         let visibility = Visibility::of(&window);
@@ -132,7 +134,7 @@ impl OpenWindow {
             render,
             surfaces,
             window,
-            is_pointer_locked: false,
+            styling: Styling::new(),
             duplicates,
             keyboard: Keyboard::new(cfg!(windows)),
             launch_focus: LaunchFocus::default(),
@@ -155,26 +157,23 @@ impl OpenWindow {
             self.visibility.update_render_thread(&self.window, &self.render);
             self.refresh_rate.update(&self.window);
             let overdue = self.launch_focus.take_overdue(now);
-            self.send(overdue);
+            let fullscreen = self.styling.poll_fullscreen(&self.window);
+            self.send(overdue.into_iter().chain(fullscreen));
         }
         *self.next_poll.get_or_insert(now + POLL_INTERVAL)
     }
 
-    /// The system releases the pointer when the window loses focus, so this runs again on each
-    /// change of focus.
-    fn apply_pointer_lock(&mut self, focused: bool) {
-        let locked = self.is_pointer_locked && focused;
-        let grab = |mode| self.window.set_cursor_grab(mode);
-        let grabbed = match locked {
-            // X11 can only confine the pointer, and macOS can only lock it.
-            true => grab(CursorGrabMode::Locked).or_else(|_| grab(CursorGrabMode::Confined)),
-            false => grab(CursorGrabMode::None),
-        };
-        self.duplicates.set_pointer_grabbed(locked && grabbed.is_ok());
-        if let Err(cause) = grabbed {
-            tracing::warn!("cannot change the pointer lock: {cause}");
+    fn apply_pointer_lock(&mut self, is_focused: bool) {
+        self.duplicates
+            .set_pointer_grabbed(self.styling.apply_pointer_lock(&self.window, is_focused));
+    }
+
+    /// The player may have changed the layout while another window had the focus.
+    fn read_layout(&mut self) {
+        for (key, typed) in layout::typed_characters(&self.window) {
+            let name = self.keyboard.learn_name(key, typed);
+            self.send(name);
         }
-        self.window.set_cursor_visible(!locked);
     }
 }
 
@@ -201,11 +200,11 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
                 open.send(edges);
             }
             WindowEvent::Focused(focused) => {
-                if open.is_pointer_locked {
-                    open.apply_pointer_lock(focused);
-                }
-                if !focused {
-                    open.keyboard.forget_held();
+                open.apply_pointer_lock(focused);
+                if focused {
+                    open.read_layout()
+                } else {
+                    open.keyboard.forget_held()
                 }
                 let change = open.launch_focus.translate(focused);
                 open.send(change);
@@ -234,8 +233,9 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
                 Ok(surface) => open.render.replace_surface(surface),
                 Err(error) => self.fail(graphics(error), event_loop),
             },
-            MainThreadRequest::PointerLock(locked) => {
-                open.is_pointer_locked = locked;
+            MainThreadRequest::SetIcon(icon) => styling::set_icon(&open.window, &icon),
+            MainThreadRequest::SetMode(mode) => {
+                open.styling.set_mode(mode, &open.window, event_loop);
                 open.apply_pointer_lock(open.window.has_focus());
             }
             MainThreadRequest::End => event_loop.exit(),

@@ -22,7 +22,7 @@ use crate::{
     overlay::loading_frame,
     platform,
     session::{Host, Session, Setup},
-    window::gamepad::Gamepads,
+    window::{gamepad::Gamepads, mode::WindowMode},
 };
 
 /// A hidden window may never present. The game goes on without it, and can still be closed.
@@ -77,8 +77,12 @@ impl FrameLoop {
                 return Ok(None);
             }
             // Keys and clicks made during loading must not reach the first scene.
-            early_events
-                .retain(|event| matches!(event, InputEvent::Window(_) | InputEvent::Focus(_)));
+            early_events.retain(|event| {
+                matches!(
+                    event,
+                    InputEvent::Window(_) | InputEvent::Focus(_) | InputEvent::KeyName(..)
+                )
+            });
             self.render.submit(
                 loading_frame(logical, background, done as f32 / total as f32),
                 self.size.get(),
@@ -106,9 +110,12 @@ impl FrameLoop {
                  Install the GPU's driver. If it has only OpenGL, also unset WAYLAND_DISPLAY."
             ));
         }
+        if let Some(icon) = block_on(host.session())?.appearance.icon.take() {
+            self.proxy.send_event(MainThreadRequest::SetIcon(icon)).ok();
+        }
         let mut gamepads = Gamepads::open();
         let began = platform::now();
-        let (mut counted_time, mut due, mut is_pointer_locked) = (Ticks::ZERO, began, false);
+        let (mut counted_time, mut due, mut mode) = (Ticks::ZERO, began, WindowMode::PLAIN);
         loop {
             let mut session = block_on(host.session())?;
             if let Some(why) = gamepads.take_missing_warning(platform::now() - began) {
@@ -117,13 +124,13 @@ impl FrameLoop {
             // Drain the render thread's events, so that a late one is not mistaken for this
             // frame's.
             self.handle_render_events(self.render.events().try_iter())?;
+            self.render.set_vsync(session.game.local().facts().preferences.vsync);
             self.render.submit(session.game.compose(), self.size.get());
             let replayed_dt = session.replayed_dt();
-            let locks =
-                session.game.timeline().state().is_pointer_locked() && replayed_dt.is_none();
-            if std::mem::replace(&mut is_pointer_locked, locks) != is_pointer_locked {
-                self.proxy.send_event(MainThreadRequest::PointerLock(is_pointer_locked)).ok();
+            if std::mem::replace(&mut mode, WindowMode::of(&session)) != mode {
+                self.proxy.send_event(MainThreadRequest::SetMode(mode.clone())).ok();
             }
+            session.rumbles.drain(..).for_each(|rumble| gamepads.rumble(rumble));
             let should_continue = plan.should_continue(&session);
             drop(session);
             self.await_present()?;
@@ -178,7 +185,7 @@ impl FrameLoop {
 
 /// Warns only if one of the game's actions is bound to a gamepad button.
 fn warn_of_no_gamepad(session: &mut Session, why: &str) {
-    let mut bound = session.game.config().settings.actions.values().flatten();
+    let mut bound = session.game.config().settings.defaults.bindings[0].values().flatten();
     if bound.any(|button| matches!(button, Button::Pad(_))) {
         session.game.warn(&format!("the game starts without a gamepad: {why}."));
     }

@@ -4,8 +4,10 @@
 mod app;
 mod focus;
 mod frame_loop;
+mod layout;
 mod monitor;
 mod request;
+mod styling;
 mod visibility;
 mod x11_duplicates;
 

@@ -1,8 +1,15 @@
 //! How the thread that runs the frames reaches the event loop.
 
+use std::sync::Arc;
+
+use greenroom_protocol::draw::Bitmap;
+
+use crate::window::mode::WindowMode;
+
 /// Work that only the main thread may do.
 pub(super) enum MainThreadRequest {
     NewSurface,
-    PointerLock(bool),
+    SetMode(WindowMode),
+    SetIcon(Arc<Bitmap>),
     End,
 }

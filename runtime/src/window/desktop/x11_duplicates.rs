@@ -24,8 +24,7 @@ pub(super) struct DuplicateFilter {
 
 impl DuplicateFilter {
     pub(super) fn of(window: &Window) -> Self {
-        let handle = window.window_handle().map(|handle| handle.as_raw());
-        let is_x11 = matches!(handle, Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)));
+        let is_x11 = is_x11(window);
         Self { is_x11, is_pointer_grabbed: false, last_motion: None, was_wheel_released: false }
     }
 
@@ -55,4 +54,9 @@ impl DuplicateFilter {
         matches!(event, WindowEvent::MouseWheel { .. })
             && std::mem::take(&mut self.was_wheel_released)
     }
+}
+
+pub(super) fn is_x11(window: &Window) -> bool {
+    let handle = window.window_handle().map(|handle| handle.as_raw());
+    matches!(handle, Ok(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)))
 }

@@ -1,18 +1,24 @@
-use greenroom_protocol::{
-    Request, SceneId, sound,
-    sound::MUSIC,
-    sound::{SoundId, SoundRequest, Source, Voice},
-};
+use std::sync::Arc;
 
+use greenroom_protocol::{
+    PreferenceChange, Request, SceneId, Settings, Ticks, sound,
+    sound::MUSIC,
+    sound::{SoundId, SoundRequest, Source, Voice, VoiceChange},
+};
+use hecs::Entity;
+
+use super::tied_sounds::TiedSoundTracker;
 use crate::{
     assets::{self, Handle, Sound},
     outbox::RuntimeAccess,
+    world::World,
 };
 
 /// Sound effects and music. Reads see the start of the frame, and changes apply at its end.
 ///
 /// Options come first and the verb last: `cx.audio.volume(0.5).pitch(1.2).play(&coin)`. Sounds run
-/// in real time and outlive their scene. Volumes are linear from 0 to 1, and more counts as 1.
+/// in real time and outlive their scene, unless they are [tied](NewSound::tied) to it. Volumes are
+/// linear from 0 to 1, and more counts as 1.
 ///
 /// ```
 #[doc = in_a_hook!()]
@@ -25,6 +31,8 @@ pub struct Audio {
     scene_id: SceneId,
     /// How many sounds this scene has started. Their ids are derived from this count.
     pub(crate) sounds_started: u64,
+    pub(crate) tied: TiedSoundTracker,
+    settings: Arc<Settings>,
     pub(crate) runtime: RuntimeAccess,
 }
 
@@ -36,6 +44,10 @@ pub struct NewSound<'a> {
     pitch: f32,
     fade: f32,
     looping: bool,
+    bus: Option<Arc<str>>,
+    pan: f32,
+    is_tied: bool,
+    entity: Option<Entity>,
 }
 
 impl NewSound<'_> {
@@ -57,6 +69,32 @@ impl NewSound<'_> {
     /// Makes the sound repeat until it is stopped. A save holds it, and a load starts it again.
     pub fn looping(self) -> Self {
         Self { looping: true, ..self }
+    }
+
+    /// Plays the sound on this bus, in place of "effects" or "music". A bus that the game lacks is a
+    /// fault, and the sound plays on its usual one.
+    #[track_caller]
+    pub fn bus(self, name: &str) -> Self {
+        let exists = self.audio.runtime.outbox.is_fine(self.audio.settings.unknown_bus(name));
+        Self { bus: exists.then(|| name.into()), ..self }
+    }
+
+    /// Moves the sound toward the left, at -1, or the right, at 1, by turning the other side down.
+    pub fn pan(self, pan: f32) -> Self {
+        Self { pan, ..self }
+    }
+
+    /// Ties the sound to this scene: it pauses with it, follows its time scale, and ends with it.
+    pub fn tied(self) -> Self {
+        Self { is_tied: true, ..self }
+    }
+
+    /// Has the sound come from this entity, as the camera sees it, and [ties](Self::tied) it. When
+    /// the entity dies, a loop stops, and any other sound plays on from where it was.
+    #[track_caller]
+    pub fn at(self, entity: Entity) -> Self {
+        self.audio.runtime.outbox.require_alive(entity, "play a sound at");
+        Self { entity: Some(entity), ..self.tied() }
     }
 
     /// See [`Audio::play`].
@@ -81,14 +119,20 @@ impl NewSound<'_> {
 
     #[track_caller]
     fn start(self, id: SoundId, source: Source) -> SoundId {
-        let Self { audio, volume, pitch, fade, looping } = self;
+        let Self { audio, volume, pitch, fade, looping, bus, pan, is_tied, entity } = self;
         let RuntimeAccess { outbox, facts } = &audio.runtime;
         let (Some(volume), Some(fade)) =
             (audio.checked_volume(volume), outbox.check_amount("a fade", fade))
         else {
             return id;
         };
-        let voice = Voice { source, volume, pitch, looping };
+        if is_tied {
+            audio.tied.add(id, entity);
+        }
+        let (scene, entity) =
+            (is_tied.then_some(audio.scene_id), entity.map(|it| it.to_bits().get()));
+        let voice =
+            Voice { source, volume, pitch, looping, bus, pan, paused: false, scene, entity };
         // The handle may come from another scene, in which case this scene has not yet reported
         // that the file failed to load.
         if let Some(key) = voice.asset()
@@ -144,10 +188,42 @@ impl Audio {
     pub fn looping(&mut self) -> NewSound<'_> {
         self.new_sound().looping()
     }
+
+    /// See [`NewSound::bus`].
+    #[track_caller]
+    pub fn bus(&mut self, name: &str) -> NewSound<'_> {
+        self.new_sound().bus(name)
+    }
+
+    /// See [`NewSound::pan`].
+    pub fn pan(&mut self, pan: f32) -> NewSound<'_> {
+        self.new_sound().pan(pan)
+    }
+
+    /// See [`NewSound::tied`].
+    pub fn tied(&mut self) -> NewSound<'_> {
+        self.new_sound().tied()
+    }
+
+    /// See [`NewSound::at`].
+    #[track_caller]
+    pub fn at(&mut self, entity: Entity) -> NewSound<'_> {
+        self.new_sound().at(entity)
+    }
 }
 
-/// Stopping sounds. A sound that has ended is ignored.
+/// Pausing and stopping sounds. A sound that has ended is ignored.
 impl Audio {
+    /// Holds a sound where it is, or lets it go on from there.
+    pub fn set_paused(&mut self, sound: SoundId, paused: bool) {
+        self.send_request(SoundRequest::Change(sound, VoiceChange::Paused(paused)));
+    }
+
+    /// Holds this track of music where it is, or lets it go on from there.
+    pub fn set_music_paused(&mut self, paused: bool) {
+        self.set_paused(MUSIC, paused);
+    }
+
     /// Stops a sound at once.
     pub fn stop(&mut self, sound: SoundId) {
         self.fade_out(sound, 0.0);
@@ -184,8 +260,34 @@ impl Audio {
     #[track_caller]
     pub fn set_volume(&mut self, sound: SoundId, volume: f32) {
         if let Some(volume) = self.checked_volume(volume) {
-            self.send_request(SoundRequest::SetVolume(sound, volume));
+            self.send_request(SoundRequest::Change(sound, VoiceChange::Volume(volume)));
         }
+    }
+
+    /// Changes the [pan](NewSound::pan) of one sound while it plays.
+    #[track_caller]
+    pub fn set_pan(&mut self, sound: SoundId, pan: f32) {
+        if self.runtime.outbox.is_fine(sound::check_pan(pan).err()) {
+            self.send_request(SoundRequest::Change(sound, VoiceChange::Pan(pan)));
+        }
+    }
+
+    /// Sets the volume of "music", "effects", one of the game's own buses, or "master", which all
+    /// pass through. It is the player's setting, so it lasts between runs and no load rewinds it.
+    #[track_caller]
+    pub fn set_bus_volume(&mut self, bus: &str, volume: f32) {
+        if self.runtime.outbox.is_fine(self.settings.unknown_bus(bus))
+            && let Some(volume) = self.checked_volume(volume)
+        {
+            self.runtime.prefer(PreferenceChange::Volume(bus.into(), volume));
+        }
+    }
+
+    /// A bus's volume, which starts at 1.
+    #[track_caller]
+    pub fn bus_volume(&self, bus: &str) -> f32 {
+        self.runtime.outbox.is_fine(self.settings.unknown_bus(bus));
+        self.runtime.facts().preferences.volumes.get(bus).copied().unwrap_or(1.0)
     }
 
     /// Sets the master volume, which multiplies every sound and the music.
@@ -226,12 +328,39 @@ impl Audio {
 }
 
 impl Audio {
-    pub(crate) fn new(scene_id: SceneId, runtime: RuntimeAccess) -> Self {
-        Self { scene_id, sounds_started: 0, runtime }
+    pub(crate) fn new(scene_id: SceneId, settings: Arc<Settings>, runtime: RuntimeAccess) -> Self {
+        Self { scene_id, sounds_started: 0, tied: TiedSoundTracker::default(), settings, runtime }
+    }
+
+    /// Follows the entities that sounds come from, and stops the loops of those that have died.
+    #[inline]
+    pub(crate) fn advance(&mut self, world: &World, real_dt: Ticks) {
+        // The loops are read from the game's state, so that a load needs nothing else.
+        let loops = self.runtime.facts.sound.loops.iter();
+        for (&id, voice) in loops.filter(|(_, voice)| voice.scene == Some(self.scene_id)) {
+            let entity = voice.entity.and_then(Entity::from_bits);
+            self.tied.add(id, entity);
+            if entity.is_some_and(|entity| !world.is_alive(entity)) {
+                self.send_request(SoundRequest::Stop(Some(id), 0.0));
+            }
+        }
+        if self.tied.is_in_use() {
+            self.tied.advance(world, real_dt);
+        }
     }
 
     fn new_sound(&mut self) -> NewSound<'_> {
-        NewSound { audio: self, volume: 1.0, pitch: 1.0, fade: 0.0, looping: false }
+        NewSound {
+            audio: self,
+            volume: 1.0,
+            pitch: 1.0,
+            fade: 0.0,
+            looping: false,
+            bus: None,
+            pan: 0.0,
+            is_tied: false,
+            entity: None,
+        }
     }
 
     fn next_id(&mut self) -> SoundId {

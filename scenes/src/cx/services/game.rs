@@ -1,7 +1,9 @@
 use std::fmt::Display;
 
 use glam::Vec2;
-use greenroom_protocol::{Effects, GameRequest, Request, checked_effects};
+use greenroom_protocol::{
+    Cursor, Effects, GameRequest, PreferenceChange, Request, checked_effects,
+};
 
 use crate::outbox::RuntimeAccess;
 
@@ -20,7 +22,7 @@ use crate::outbox::RuntimeAccess;
 /// # Ok::<_, Error>(()) }).unwrap();
 /// ```
 pub struct GameControl {
-    size: Vec2,
+    pub(crate) size: Vec2,
     pub(crate) runtime: RuntimeAccess,
 }
 
@@ -97,7 +99,34 @@ impl GameControl {
         self.runtime.facts().effects
     }
 
-    /// The game's logical size, which never changes.
+    /// Sets what the pointer looks like. It is saved with the game.
+    pub fn set_cursor(&mut self, cursor: Cursor) {
+        self.send_request(GameRequest::SetCursor(cursor));
+    }
+
+    /// Fills the screen with the window, with no border, or goes back. It is the player's setting,
+    /// so it lasts between runs and no load rewinds it.
+    pub fn set_fullscreen(&mut self, fullscreen: bool) {
+        self.runtime.prefer(PreferenceChange::Fullscreen(fullscreen));
+    }
+
+    /// Whether the window fills the screen, or will as soon as the system lets it.
+    pub fn is_fullscreen(&self) -> bool {
+        self.runtime.facts().preferences.fullscreen
+    }
+
+    /// Sets whether a frame waits for the display before it is shown. It is the player's setting,
+    /// so it lasts between runs and no load rewinds it.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.runtime.prefer(PreferenceChange::Vsync(vsync));
+    }
+
+    /// Whether a frame waits for the display before it is shown.
+    pub fn has_vsync(&self) -> bool {
+        self.runtime.facts().preferences.vsync
+    }
+
+    /// The screen's logical size. It changes only with `Scaling::Expand`.
     pub fn size(&self) -> Vec2 {
         self.size
     }

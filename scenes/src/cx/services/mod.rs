@@ -2,15 +2,20 @@
 //! start of the frame, and their changes apply at its end.
 
 mod audio;
+mod bindings;
 mod game;
+mod players;
 mod saves;
 mod shared;
 mod stack;
 mod stack_request;
 mod tasks;
+mod tied_sounds;
 
 pub use audio::{Audio, NewSound};
+pub use bindings::Bindings;
 pub use game::GameControl;
+pub use players::Players;
 pub use saves::{NewSave, Saves};
 pub use shared::Shared;
 pub use stack::Stack;

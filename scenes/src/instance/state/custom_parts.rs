@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use greenroom_protocol::{
-    RestartState,
+    Edges, RestartState,
     value::{self, ValueError},
 };
 
 use super::part::{ReadOrder, StatePart, StateReader, StateWriter};
 use crate::{
-    cx::timers::TimerTable,
+    cx::{Cameras, Input, timers::TimerTable},
     instance::restart_point::RestartPoint,
     physics::Physics,
     scene::{DynPlugin, DynScene},
@@ -45,6 +45,36 @@ impl StatePart for PluginValues<'_> {
             let plugin = self.0.iter_mut().find(|plugin| plugin.name() == name);
             plugin.ok_or_else(|| ValueError::unknown_type(name))?.read(saved)
         })
+    }
+}
+
+/// It is left out of a scene that has no split screen.
+impl StatePart for Cameras {
+    fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
+        let states: Vec<_> = self.list.iter().map(|(camera, _)| &camera.state).collect();
+        if states.is_empty() { Ok(()) } else { writer.tape.field(key, &states) }
+    }
+
+    fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
+        let fits = self.restore(value::field_or_default(reader.entry, key)?);
+        fits.then_some(()).ok_or_else(|| ValueError::new("too many cameras").inside(key))
+    }
+}
+
+/// Each player's presses and releases that no fixed step has seen. It is left out if there are none.
+pub(super) struct PlayersInput<'a>(pub(super) &'a mut [Input]);
+
+impl StatePart for PlayersInput<'_> {
+    fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
+        let edges: Vec<_> = self.0.iter().map(|player| &player.unstepped_edges).collect();
+        let is_empty = edges.iter().all(|it| **it == Edges::default());
+        if is_empty { Ok(()) } else { writer.tape.field(key, &edges) }
+    }
+
+    fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
+        let saved: Vec<Edges> = value::field_or_default(reader.entry, key)?;
+        self.0.iter_mut().zip(saved).for_each(|(player, edges)| player.unstepped_edges = edges);
+        Ok(())
     }
 }
 

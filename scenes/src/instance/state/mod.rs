@@ -14,7 +14,9 @@ use greenroom_protocol::{
 };
 
 use self::{
-    custom_parts::{Inbox, PhysicsPart, PluginValues, RestartPointPart, SceneValue, TimersPart},
+    custom_parts::{
+        Inbox, PhysicsPart, PlayersInput, PluginValues, RestartPointPart, SceneValue, TimersPart,
+    },
     part::{Field, IdCounter, ReadOrder, StatePart, StateReader, StateWriter},
 };
 use super::{SceneInstance, owners::HandlerOwners};
@@ -64,6 +66,7 @@ impl SceneInstance {
             events,
             physics,
             camera,
+            cameras,
             rng,
             stack,
             saves,
@@ -74,10 +77,12 @@ impl SceneInstance {
             // The runtime owns and saves what these show.
             game: _,
             shared: _,
+            players: _,
+            bindings: _,
             // It is emptied into the report of each message.
             outbox: _,
             // It is the game's configuration.
-            theme: _,
+            settings: _,
             // These are caches.
             empty_hooks: _,
             draw_cache: _,
@@ -92,8 +97,10 @@ impl SceneInstance {
         visit("time", &mut Field::required(&mut time.state))?;
         visit("physics", &mut PhysicsPart { physics, world })?;
         visit("camera", &mut Field::required(&mut camera.state))?;
+        visit("cameras", cameras)?;
         visit("rng", &mut Field::required(&mut rng.state))?;
         visit("unstepped_input", &mut Field::required(&mut input.unstepped_edges))?;
+        visit("players_unstepped_input", &mut PlayersInput(&mut input.players))?;
         visit("ui", &mut Field::required(&mut ui.state))?;
         visit("hovered", &mut Field::required(hovered))?;
         visit("scenes_started", &mut IdCounter(Field::required(&mut stack.scenes_started)))?;

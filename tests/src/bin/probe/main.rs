@@ -1,5 +1,5 @@
 //! The probe: a game that prints `TOPIC VALUE` whenever an observed value changes, so that a test
-//! can wait for a condition. L toggles the pointer lock, and holding M causes a fault in every
+//! can wait for a condition. L toggles the pointer lock, V toggles vsync, C sets a cursor, and holding M causes a fault in every
 //! frame. It runs the arcade, unless one of these environment variables is set:
 //!
 //! - `PROBE_LOADS_UNTIL`: the probe scene alone, which preloads until the named file exists.
@@ -28,6 +28,10 @@ impl Scene for Probe {
 
     fn wire(wire: &mut Wire<Self>) {
         wire.on_press(Key::Down, |_, cx| cx.game.log("Down"));
+        wire.on_press(Key::V, |_, cx| cx.game.set_vsync(!cx.game.has_vsync()));
+        wire.on_press(Key::C, |_, cx| {
+            cx.game.set_cursor(greenroom::Cursor::picture("icon.png", 5, 9))
+        });
         wire.on_press(Key::L, |_, cx| cx.game.set_pointer_lock(!cx.game.is_pointer_locked()));
     }
 
@@ -58,6 +62,7 @@ impl Scene for Probe {
             ("pointer", pointer),
             ("wheel", self.wheel.to_string()),
             ("locked_motion", self.locked_motion.to_string()),
+            ("w_key", cx.bindings.name(Key::W)),
             ("frames", self.frames.to_string()),
         ] {
             if self.printed.insert(topic.into(), value.clone()).as_ref() != Some(&value) {
