@@ -50,12 +50,16 @@ need_from_conda() {
   micromamba $verb --yes --quiet --prefix "$TOOLS" --channel conda-forge "$@"
 }
 
-# Puts a Rust with the wasm target on the PATH, and wasm-opt if micromamba is there to install it.
+# Puts a Rust with the wasm target on the PATH.
 need_wasm() {
   local target=wasm32-unknown-unknown
   PATH=$TOOLS/bin:$PATH
   has_target $target || { [ ! -x "$TOOLS/bin/rustc" ] && rustup target add $target 2>/dev/null; } ||
     need_from_conda rust=$CONDA_RUST rust-std-$target=$CONDA_RUST
-  command -v wasm-opt >/dev/null || ! command -v micromamba >/dev/null || need_from_conda binaryen
   hash -r
+}
+
+# Without micromamba this does nothing, and greenroom-web says where to get wasm-opt.
+need_wasm_opt() {
+  command -v wasm-opt >/dev/null || ! command -v micromamba >/dev/null || need_from_conda binaryen
 }

@@ -78,9 +78,9 @@ struct ArtifactTarget {
     name: String,
 }
 
-pub(crate) fn build(flags: &CargoFlags) -> Result<Program> {
+pub(crate) fn build(flags: &CargoFlags, is_quick: bool) -> Result<Program> {
     install_target()?;
-    let output = build_command(flags).stderr(Stdio::inherit()).output();
+    let output = build_command(flags, is_quick).stderr(Stdio::inherit()).output();
     let output = output.context("cannot run cargo. Install Rust from https://rustup.rs")?;
     ensure!(
         output.status.success(),
@@ -108,17 +108,26 @@ pub(crate) fn only_program(cargo_output: &[u8]) -> Result<Program> {
     }
 }
 
-fn build_command(flags: &CargoFlags) -> Command {
-    let mut settings = vec![
-        r#"profile.web.inherits="release""#.to_owned(),
-        r#"profile.web.package."*".opt-level="s""#.to_owned(),
-        r#"profile.web.package.greenroom.opt-level="s""#.to_owned(),
-        format!(r#"target.{TARGET}.rustflags=["-Clink-arg=-zstack-size={STACK_BYTES}"]"#),
-    ];
-    settings.extend(HOT_CRATES.map(|name| format!("profile.web.package.{name}.opt-level=3")));
+/// The name of the profile to build with, and the settings that define it.
+fn profile(is_quick: bool) -> (&'static str, Vec<String>) {
+    let (name, mut settings) = if is_quick {
+        ("web-quick", vec!["opt-level=1".to_owned(), r#"lto="off""#.to_owned()])
+    } else {
+        let small = [r#""*""#, "greenroom"].map(|it| format!(r#"package.{it}.opt-level="s""#));
+        let fast = HOT_CRATES.map(|it| format!("package.{it}.opt-level=3"));
+        ("web", small.into_iter().chain(fast).collect())
+    };
+    settings.push(r#"inherits="release""#.to_owned());
+    (name, settings.iter().map(|setting| format!("profile.{name}.{setting}")).collect())
+}
+
+fn build_command(flags: &CargoFlags, is_quick: bool) -> Command {
+    let (profile, mut settings) = profile(is_quick);
+    settings
+        .push(format!(r#"target.{TARGET}.rustflags=["-Clink-arg=-zstack-size={STACK_BYTES}"]"#));
 
     let mut cargo = Command::new("cargo");
-    cargo.args(["build", "--target", TARGET, "--profile", "web"]);
+    cargo.args(["build", "--target", TARGET, "--profile", profile]);
     cargo.args(["--message-format", "json-render-diagnostics"]);
     cargo.args(settings.iter().flat_map(|setting| ["--config", setting]));
     let named = [("--bin", &flags.bin), ("--example", &flags.example), ("-p", &flags.package)];

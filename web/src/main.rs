@@ -31,6 +31,10 @@ struct Flags {
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
 
+    /// Build sooner, with few optimisations and no wasm-opt. The game is larger and slower
+    #[arg(long)]
+    quick: bool,
+
     #[command(flatten)]
     cargo: CargoFlags,
 }
@@ -59,9 +63,9 @@ fn run(flags: Flags) -> Result<()> {
 }
 
 fn build(flags: &Flags) -> Result<Site> {
-    let program = cargo::build(&flags.cargo)?;
+    let program = cargo::build(&flags.cargo, flags.quick)?;
     // wasm-opt takes a minute or so, which is too long to wait for each time that a game is tried.
-    let page = page::generate(&program, flags.out.is_some())?;
+    let page = page::generate(&program, flags.out.is_some() && !flags.quick)?;
     let assets = flags.assets.clone().unwrap_or_else(|| program.package_folder.join("assets"));
     Ok(Site { page, assets })
 }
