@@ -46,7 +46,7 @@ impl Scene for Forest {
     }
 
     fn update(&mut self, cx: &mut Cx) {
-        // The sleep stands in for a simulation that really takes this long.
+        #[allow(clippy::disallowed_methods, reason = "it stands in for a slow simulation")]
         std::thread::sleep(Duration::from_millis(100));
 
         let before = self.0.clone();

@@ -16,6 +16,7 @@ impl AssetSource for SlowDisk {
             Some("2") => ("Old Quarry", 500),
             _ => ("Summit", 900),
         };
+        #[allow(clippy::disallowed_methods, reason = "it stands in for a slow disk")]
         std::thread::sleep(Duration::from_millis(wait));
         Ok(format!(r#"{{ "name": "{name}" }}"#).into())
     }
