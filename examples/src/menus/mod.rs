@@ -15,5 +15,8 @@ const BUTTON_WIDTH: f32 = 220.0;
 
 /// Replaces the whole stack with a new game of this name.
 fn start_game(cx: &mut Cx, game: &str) {
+    // Whoever worked the menu has joined already. Now the first gamepad to be pressed goes to the
+    // first player whose keys nobody has touched.
+    (0..cx.players.count()).for_each(|player| cx.players.leave(player));
     cx.stack.go(AnyScene::named(game, ()));
 }

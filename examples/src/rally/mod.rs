@@ -90,11 +90,6 @@ impl<const FOR_TWO: bool> Scene for Match<FOR_TWO> {
         self.difficulty = Difficulty::chosen(cx);
         cx.physics.set_gravity(Vec2::ZERO);
         court::build(cx);
-        if FOR_TWO {
-            // Whoever worked the menu has joined already. Now the first gamepad to be pressed goes
-            // to a side whose keys nobody has touched.
-            (0..2).for_each(|player| cx.players.leave(player));
-        }
         cx.timers.after(0.6, ServeTo(Side::Player));
     }
 

@@ -87,6 +87,8 @@ impl Local {
                     self.facts.is_focused = is_focused;
                     changes.push(is_focused);
                 }
+                // Windows gives a minimised window no size, which must not resize the game.
+                InputEvent::Window(window) if window.size.min_element() == 0 => {}
                 InputEvent::Window(window) => self.facts.window = window,
                 InputEvent::Fullscreen(on) if on != self.facts.preferences.fullscreen => {
                     self.change_preferences(PreferenceChange::Fullscreen(on));

@@ -60,6 +60,12 @@ pub(super) fn edges(
         .map(move |(button, push)| (button, push >= press_at))
 }
 
+/// Whether the button at either end of the axis passes the test.
+pub(super) fn is_any_end(axis: PadAxis, test: impl Fn(Pad) -> bool) -> bool {
+    let (negative, positive) = buttons(axis);
+    negative.into_iter().chain([positive]).any(test)
+}
+
 /// The buttons at an axis's negative and positive ends. A trigger has only the positive one.
 fn buttons(axis: PadAxis) -> (Option<Pad>, Pad) {
     match axis {

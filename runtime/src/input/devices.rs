@@ -36,7 +36,9 @@ impl Devices {
         let counts = |holder: Holder| matches!(holder, Holder::Save(_)) == self.is_just_loaded;
         for (button, holder) in self.presses.iter().filter(|(_, holder)| counts(*holder)) {
             saved.all.insert(button.clone());
-            saved.by_pads.extend(view.pad_player(*holder).map(|player| (player, button.clone())));
+            saved
+                .by_pads
+                .extend(view.pad_player(button, *holder).map(|player| (player, button.clone())));
         }
         saved
     }
@@ -105,5 +107,32 @@ impl Devices {
             devices.set_saved_buttons(SavedButtons { all: held, ..SavedButtons::default() });
         }
         Ok(devices)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use greenroom_protocol::{Key, Pad};
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_crash_report_of_format_1_keeps_its_buttons_pointer_and_axes() {
+        let (key, pad) = (Button::from(Key::A), Button::from(Pad::South));
+        let old = json!({
+            "held": [key],
+            "pointer": [3.0, 4.0],
+            "axes": [0.5, 0.0, 0.0, 0.0, 0.0, 1.0],
+            "main_is_down": true,
+            "really_held": [pad],
+        });
+        let devices = Devices::read_any_layout(&old).unwrap();
+        let presses = [(key, Holder::Save(None)), (pad, Holder::Pad(0))];
+        assert!(devices.presses == Presses::from(presses));
+        assert!(devices.is_just_loaded && devices.is_main_button_down);
+        assert_eq!(devices.pointer, Some(Vec2::new(3.0, 4.0)));
+        assert_eq!(json!(devices.pads.axes(|_| true)), old["axes"]);
+        assert_eq!(json!(Devices::read_any_layout(json!(devices)).unwrap()), json!(devices));
     }
 }

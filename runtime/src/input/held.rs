@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use greenroom_protocol::{BindingTable, Button, InputState};
+use greenroom_protocol::{BindingTable, Button, InputState, Mouse};
 use serde::{Deserialize, Serialize};
 
 use super::{axes::Axes, pads::Pads};
@@ -77,11 +77,17 @@ impl HeldView<'_> {
             || player == 0 && !self.bindings.iter().any(|table| binds(table, button))
     }
 
-    /// The player whose gamepad holds this, if that is one of several players.
-    pub(super) fn pad_player(&self, holder: Holder) -> Option<usize> {
+    /// The player who has the pointer, and with it the on-screen controls.
+    pub(super) fn touch_player(&self) -> usize {
+        self.bindings.iter().position(|table| binds(table, &Mouse::Left.into())).unwrap_or(0)
+    }
+
+    /// The player whose gamepad, real or on screen, holds this, if that is one of several players.
+    pub(super) fn pad_player(&self, button: &Button, holder: Holder) -> Option<usize> {
         let player = match holder {
             Holder::Pad(pad) => self.pads.player_of(pad),
             Holder::Save(player) => player,
+            Holder::TouchControl if matches!(button, Button::Pad(_)) => Some(self.touch_player()),
             Holder::Device | Holder::TouchControl => None,
         };
         player.filter(|&it| self.bindings.len() > 1 && it < self.bindings.len())
@@ -91,7 +97,7 @@ impl HeldView<'_> {
     fn buttons_of(&self, owner: Option<usize>) -> BTreeSet<Button> {
         let is_own = |(button, holder): &&(Button, Holder)| match (button, owner) {
             _ if self.bindings.len() == 1 => owner.is_some(),
-            (Button::Pad(_), _) => self.pad_player(*holder) == owner,
+            (Button::Pad(_), _) => self.pad_player(button, *holder) == owner,
             (_, owner) => owner.is_some_and(|player| self.owns(player, button)),
         };
         let mut held: BTreeSet<_> =

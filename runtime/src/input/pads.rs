@@ -38,6 +38,10 @@ impl Pads {
         self.take_pads_from(player);
     }
 
+    pub(super) fn has_joined(&self, player: usize) -> bool {
+        self.has_joined[player]
+    }
+
     /// Returns whether the player is new.
     pub(super) fn join(&mut self, player: usize) -> bool {
         self.has_joined.get_mut(player).is_some_and(|it| !std::mem::replace(it, true))

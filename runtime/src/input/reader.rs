@@ -152,6 +152,11 @@ impl Reader<'_, '_> {
                 for (button, is_down) in axes::edges(axis, value, self.options.dead_zone) {
                     self.set_pad_button(pad, button, is_down);
                 }
+                let is_captured =
+                    |it: Pad| self.devices.captured.contains(&(it.into(), Holder::Pad(pad)));
+                if axes::is_any_end(axis, is_captured) {
+                    self.devices.pads.axes_mut(pad).set(axis, 0.0);
+                }
             }
         }
     }
@@ -290,7 +295,11 @@ impl Reader<'_, '_> {
                 self.devices.pads.player_of(pad)
             }
             _ if button.action().is_some() => Some(0),
-            _ => bindings.iter().position(|table| binds(table, button)),
+            _ if matches!(button, Button::Pad(_)) => {
+                Some(self.devices.view(bindings).touch_player())
+            }
+            _ => (0..bindings.len())
+                .find(|&it| binds(&bindings[it], button) && !self.devices.pads.has_joined(it)),
         };
         if let Some(player) = player.filter(|&player| self.devices.pads.join(player)) {
             self.reading.announcements.push(AnyEvent::new(players::joined(player)));

@@ -158,7 +158,8 @@ impl Timeline {
         })
     }
 
-    /// Whether a save would lack an unsaved scene of the stack, or a pause that such a scene made.
+    /// Whether a save would lack an unsaved scene of the stack, or a pause or a wait for a press
+    /// that such a scene began.
     pub(crate) fn is_only_partly_saved(&self) -> bool {
         let is_left_out = |scene: &SceneEntry| {
             !scene.scene_type.saved && !scene.is_global()
@@ -166,6 +167,7 @@ impl Timeline {
         };
         self.stack.iter().any(is_left_out)
             || self.state.is_paused && !self.is_pause_saved(self.state.paused_by)
+            || self.state.capturing_scene.is_some_and(|it| !self.is_saved(it))
     }
 
     /// Whether a save keeps a pause. It drops one that an unsaved scene or the debug overlay asked

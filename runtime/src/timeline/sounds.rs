@@ -19,7 +19,10 @@ pub(super) fn check_start(
     voice: &Voice,
 ) -> Result<Start, Box<Fault>> {
     if id == MUSIC {
-        let is_playing = now.loops.get(&id).is_some_and(|track| track.source == voice.source);
+        // A track that is tied to another scene would stop with that one, so it starts again.
+        let is_playing = now.loops.get(&id).is_some_and(|it| {
+            (&it.source, it.scene, it.entity) == (&voice.source, voice.scene, voice.entity)
+        });
         return Ok(if is_playing { Start::AlreadyPlaying } else { Start::ReplacesMusic });
     }
     if voice.looping && now.looping_effects() >= SoundState::MAX_LOOPS {

@@ -1,6 +1,7 @@
 //! Every game and menu can be played with a gamepad alone.
 
 use greenroom::prelude::*;
+use greenroom_examples::{Rally, Title, arcade};
 
 use super::{GAMES, start};
 use crate::support::Outcome;
@@ -41,5 +42,15 @@ async fn start_opens_the_pause_menu_and_start_east_or_resume_closes_it() -> Outc
             assert_eq!(game.stack(), stack);
         }
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_gamepad_is_the_first_players_after_the_keys_have_worked_the_title() -> Outcome {
+    let mut game = arcade().headless(Title).await?;
+    game.tap(Key::Space).await?;
+    game.step(90).await?;
+    game.tap(Pad::Up).await?;
+    assert!(game.with(|_: &mut Rally, cx| cx.players.has_pad(0)).await?);
     Ok(())
 }

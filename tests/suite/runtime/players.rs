@@ -231,3 +231,37 @@ async fn an_unknown_player_or_gamepad_is_named_and_the_game_goes_on() -> Outcome
     assert_fails(game.step(1).await, &["no gamepad 16"]);
     game.step(1).await
 }
+
+#[tokio::test]
+async fn each_press_of_a_shared_key_joins_one_more_of_its_players() -> Outcome {
+    let shared = setup(2).action("start", [Key::Enter]).player_action(1, "start", [Key::Enter]);
+    let mut game = start(shared).await?;
+    for joined in ["0 joins", "1 joins"] {
+        game.tap(Key::Enter).await?;
+        assert_eq!(step(&mut game).await?, [joined]);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_on_screen_gamepad_button_belongs_to_the_player_with_the_pointer() -> Outcome {
+    #[derive(Serialize, Deserialize)]
+    struct Controls;
+
+    impl Scene for Controls {
+        const NAME: &str = "controls";
+
+        fn view(&self, _: &Cx, view: &mut View<Self>) {
+            view.touch_button("Go", Pad::South);
+        }
+    }
+
+    let mut game = start(setup(2).player_action(1, "aim", [Mouse::Left]).global(Controls)).await?;
+    game.touch_at(vec2(480.0, 20.0)).await?;
+    let button = game.drawn().last().expect("the button shows after a touch").bounds.center();
+    step(&mut game).await?;
+    game.put_finger(1, button);
+    assert_eq!(step(&mut game).await?, ["1 jumps"]);
+    assert_eq!(down(&mut game, "jump").await?, [true, false, true]);
+    Ok(())
+}

@@ -237,3 +237,36 @@ async fn stored_settings_that_name_what_is_gone_are_warned_of_once_and_kept() ->
     assert_eq!(game.take_warnings(), [""; 0]);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_captured_stick_reads_as_centred_until_it_is_let_go() -> Outcome {
+    let mut game = setup().headless(Blank).await?;
+    game.cx(|cx| cx.bindings.capture()).await?;
+    for (pushed, read) in [(1.0, 0.0), (0.9, 0.0), (0.0, 0.0), (1.0, 1.0)] {
+        game.move_axis(PadAxis::LeftX, pushed);
+        game.step(1).await?;
+        assert_eq!(game.cx(|cx| cx.input.pad_axis(PadAxis::LeftX)).await?, read);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_capture_by_a_scene_that_is_not_saved_passes_the_check_of_saves() -> Outcome {
+    #[derive(Serialize, Deserialize)]
+    struct Console(Option<Button>);
+
+    impl Scene for Console {
+        const NAME: &str = "console";
+        const SAVED: bool = false;
+
+        fn wire(wire: &mut Wire<Self>) {
+            wire.on(|console, _, it: &ButtonCaptured| console.0 = Some(it.button.clone()));
+        }
+    }
+
+    let mut game = setup().global(Console(None)).verify_saves().headless(Blank).await?;
+    game.with(|_: &mut Console, cx| cx.bindings.capture()).await?;
+    game.tap(Key::X).await?;
+    assert_eq!(game.with(|it: &mut Console, _| it.0.clone()).await?, Some(Key::X.into()));
+    Ok(())
+}

@@ -103,7 +103,7 @@ async fn an_expanding_screen_fills_the_window_and_anchored_ui_follows_even_when_
     for (window, screen) in [
         ([1_001, 360], vec2(501.0, 180.0)),
         ([333, 700], vec2(320.0, 673.0)),
-        ([0, 0], vec2(320.0, 180.0)),
+        ([0, 0], vec2(320.0, 673.0)),
     ] {
         game.resize(window[0], window[1], 1.0);
         game.step(1).await?;

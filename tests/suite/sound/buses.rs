@@ -188,3 +188,36 @@ async fn a_long_sound_is_the_same_as_a_short_one_and_loops_without_a_gap() -> Ou
     assert!(heard[1].iter().any(|it| it[1] > 0.45) && differences.fold(0.0, f32::max) < 0.001);
     Ok(())
 }
+
+#[tokio::test]
+async fn tied_music_plays_in_each_of_the_scenes_that_follow_each_other() -> Outcome {
+    #[derive(Serialize, Deserialize)]
+    struct Level;
+
+    impl Scene for Level {
+        const NAME: &str = "level";
+
+        fn enter(&mut self, cx: &mut Cx) {
+            cx.audio.tied().music(&cx.assets.sound("low.wav"));
+        }
+    }
+
+    let mut game = setup().headless(Level).await?;
+    for _ in 0..3 {
+        capture_settled(&mut game).await?.assert_levels(&[(400.0, 0.5)]);
+        game.with(|_: &mut Level, cx| _ = cx.stack.replace(Level)).await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_sound_in_screen_space_does_not_move_with_the_camera() -> Outcome {
+    let mut game = capturing_game().await?;
+    game.cx(|cx| {
+        let badge = cx.world.spawn((Transform::at(960.0, 0.0), ScreenSpace));
+        hum(cx).at(badge).beep(500.0, 30.0);
+        cx.camera.follow(cx.world.spawn((Transform::at(9_000.0, 0.0),)));
+    })
+    .await?;
+    assert_sides(&mut game, 500.0, [0.125, 0.25]).await
+}

@@ -18,7 +18,7 @@ export function create(title) {
     if (event.code === "F11") event.stopImmediatePropagation();
     else if (!isShortcut && event.code !== "F12") prevent(event);
   });
-  for (const gesture of ["keydown", "pointerup"]) canvas.addEventListener(gesture, applyFullscreen);
+  for (const gesture of ["keydown", "pointerup"]) canvas.addEventListener(gesture, enterFullscreenIfWanted);
   document.addEventListener("fullscreenchange", () => {
     if (document.fullscreenElement || !wantsFullscreen) return;
     [wantsFullscreen, hasLeftFullscreen] = [false, true];
@@ -71,15 +71,16 @@ export function takeContextLoss() {
 }
 
 // A browser allows full screen only soon after a gesture, so it is asked for again at each one.
-function applyFullscreen() {
-  if (wantsFullscreen === !!document.fullscreenElement) return;
-  const changed = wantsFullscreen ? document.getElementById("greenroom").requestFullscreen?.() : document.exitFullscreen();
-  changed?.catch(() => {});
+function enterFullscreenIfWanted() {
+  if (!wantsFullscreen || document.fullscreenElement) return;
+  document.getElementById("greenroom").requestFullscreen?.().catch(() => {});
 }
 
+// Full screen that the page began by itself is left alone.
 export function setFullscreen(isWanted) {
+  if (wantsFullscreen && !isWanted && document.fullscreenElement) document.exitFullscreen().catch(() => {});
   wantsFullscreen = isWanted;
-  applyFullscreen();
+  enterFullscreenIfWanted();
 }
 
 // Whether the player has left full screen through the browser since the last call.

@@ -35,15 +35,19 @@ fn layout(window: &Window) -> Option<impl Fn(u32) -> Option<char>> {
 #[expect(unsafe_code, reason = "std cannot read the layout")]
 fn layout(_: &Window) -> Option<impl Fn(u32) -> Option<char>> {
     use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
-        MAPVK_VK_TO_CHAR, MAPVK_VSC_TO_VK, MapVirtualKeyW,
+        MAPVK_VSC_TO_VK, MapVirtualKeyW, ToUnicode,
     };
 
+    /// Without this flag, asking about a dead key would put its accent on the player's next letter.
+    const KEEP_KEYBOARD_STATE: u32 = 4;
     Some(|scancode| {
-        // SAFETY: it takes and returns only numbers.
-        let typed =
-            unsafe { MapVirtualKeyW(MapVirtualKeyW(scancode, MAPVK_VSC_TO_VK), MAPVK_VK_TO_CHAR) };
-        // The top bit marks a dead key.
-        char::from_u32(typed & 0xffff)
+        let (no_key_down, mut typed) = ([0; 256], 0);
+        // SAFETY: the state has the 256 bytes that are read, and one unit is written at most.
+        let count = unsafe {
+            let key = MapVirtualKeyW(scancode, MAPVK_VSC_TO_VK);
+            ToUnicode(key, scancode, no_key_down.as_ptr(), &raw mut typed, 1, KEEP_KEYBOARD_STATE)
+        };
+        char::from_u32(typed.into()).filter(|_| count != 0)
     })
 }
 

@@ -14,12 +14,12 @@ use crate::{
     window::mode::WindowMode,
 };
 
-/// For this long after the game has asked, a change of full screen is taken to be its own doing.
+/// The system has this long to enter or leave full screen, before the window is asked what it did.
 const FULLSCREEN_DELAY: Duration = Duration::from_secs(2);
 
 pub(super) struct Styling {
     mode: WindowMode,
-    /// Whether the window was in full screen when it was last looked at.
+    /// Whether the window was in full screen when it was last looked at, or was asked to be.
     was_fullscreen: bool,
     asked_at: Instant,
 }
@@ -37,7 +37,7 @@ impl Styling {
     ) {
         if mode.is_fullscreen != self.mode.is_fullscreen {
             window.set_fullscreen(mode.is_fullscreen.then_some(Fullscreen::Borderless(None)));
-            self.asked_at = platform::now();
+            (self.was_fullscreen, self.asked_at) = (mode.is_fullscreen, platform::now());
         }
         if mode.cursor != self.mode.cursor {
             window.set_cursor(cursor(&mode.cursor, event_loop).unwrap_or_default());
@@ -65,11 +65,13 @@ impl Styling {
     /// Returns an event if the player has changed full screen through the system, as with the green
     /// button on macOS.
     pub(super) fn poll_fullscreen(&mut self, window: &Window) -> Option<InputEvent> {
+        if platform::now() < self.asked_at + FULLSCREEN_DELAY {
+            return None;
+        }
         let is_fullscreen = window.fullscreen().is_some();
         let has_changed =
             std::mem::replace(&mut self.was_fullscreen, is_fullscreen) != is_fullscreen;
-        let is_own_doing = platform::now() < self.asked_at + FULLSCREEN_DELAY;
-        (has_changed && !is_own_doing).then_some(InputEvent::Fullscreen(is_fullscreen))
+        has_changed.then_some(InputEvent::Fullscreen(is_fullscreen))
     }
 }
 

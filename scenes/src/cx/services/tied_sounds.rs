@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Ticks,
+    Rect, Ticks,
     sound::{Place, SoundId, SoundState},
 };
 use hecs::Entity;
 
-use crate::{camera::Camera, world::World};
+use crate::{camera::Camera, looks::ScreenSpace, world::World};
 
 /// The mixer plays no more than this many effects and loops at once.
 const MOST_SOURCES: usize = 128 + SoundState::MAX_LOOPS + 1;
@@ -28,8 +28,9 @@ pub(crate) struct TiedSoundTracker {
 struct SoundSource {
     sound: SoundId,
     entity: Entity,
-    /// Where in the world the entity is, or last was.
+    /// Where the entity is, or last was.
     position: Option<Vec2>,
+    is_in_screen_space: bool,
     dead_for: Ticks,
 }
 
@@ -49,6 +50,7 @@ impl TiedSoundTracker {
                 sound,
                 entity,
                 position: None,
+                is_in_screen_space: false,
                 dead_for: Ticks::ZERO,
             });
         }
@@ -62,7 +64,12 @@ impl TiedSoundTracker {
     pub(crate) fn note_positions(&mut self, world: &World) {
         for source in &mut self.sources {
             let now = world.world_transform(source.entity).map(|it| it.pos);
-            source.position = now.filter(|it| it.is_finite()).or(source.position);
+            if let Some(position) = now.filter(|it| it.is_finite()) {
+                let mut lineage =
+                    std::iter::successors(Some(source.entity), |&it| world.parent(it));
+                source.is_in_screen_space = lineage.any(|it| world.has::<ScreenSpace>(it));
+                source.position = Some(position);
+            }
         }
     }
 
@@ -80,7 +87,10 @@ impl TiedSoundTracker {
     pub(crate) fn places(&self, cameras: &[&Camera]) -> Vec<(SoundId, Place)> {
         let place = |source: &SoundSource| {
             let position = source.position?;
-            let heard = cameras.iter().map(|camera| heard_through(camera, position));
+            let heard = cameras.iter().map(|camera| match source.is_in_screen_space {
+                true => heard_in(camera.screen(), position),
+                false => heard_in(camera.viewport(), camera.to_screen(position)),
+            });
             Some((source.sound, heard.max_by(|a, b| a.gain.total_cmp(&b.gain))?))
         };
         self.sources.iter().filter_map(place).collect()
@@ -88,8 +98,7 @@ impl TiedSoundTracker {
 }
 
 /// A sound is at full volume inside the viewport, and silent from one viewport's width outside it.
-fn heard_through(camera: &Camera, position: Vec2) -> Place {
-    let (viewport, at) = (camera.viewport(), camera.to_screen(position));
+fn heard_in(viewport: Rect, at: Vec2) -> Place {
     let (offset, size) = (at - viewport.center(), viewport.size().max(Vec2::ONE));
     let outside = (offset.abs() - size / 2.0).max(Vec2::ZERO).length();
     let place = Place {
