@@ -4,6 +4,7 @@ use std::{
     fs::{self, File},
     io::{self, Write},
     path::Path,
+    time::Duration,
 };
 
 /// The file that is locked in place of its folder on systems that cannot lock a folder, such as
@@ -48,6 +49,24 @@ pub(crate) fn remove(disk: &impl Disk, folder: &Path, name: &str) -> io::Result<
     }
 }
 
+/// Windows may refuse to open, replace or remove a file that another program has open, such as a
+/// virus scanner or a second copy of the game. This tries again for about a second.
+pub(super) fn retry_while_in_use<T>(mut operation: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    for _ in 0..if cfg!(windows) { 100 } else { 0 } {
+        match operation() {
+            Err(cause)
+                if matches!(cause.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) =>
+            {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            result => return result,
+        }
+    }
+    operation()
+}
+
 pub(super) struct RealDisk;
 
 impl Disk for RealDisk {
@@ -75,15 +94,15 @@ impl Disk for RealDisk {
     }
 
     fn flush_file(&self, path: &Path) -> io::Result<()> {
-        File::options().write(true).open(path)?.sync_all()
+        retry_while_in_use(|| File::options().write(true).open(path))?.sync_all()
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to)
+        retry_while_in_use(|| fs::rename(from, to))
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
-        fs::remove_file(path)
+        retry_while_in_use(|| fs::remove_file(path))
     }
 
     /// Windows cannot open a folder this way, and some network file systems cannot flush one.

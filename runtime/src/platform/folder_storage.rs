@@ -5,7 +5,7 @@ use std::{
 };
 
 use super::{
-    atomic_write::{self, RealDisk},
+    atomic_write::{self, RealDisk, retry_while_in_use},
     storage::{LARGEST_FILE, Storage},
 };
 
@@ -44,7 +44,7 @@ impl FolderStorage {
 
 impl Storage for FolderStorage {
     fn load(&self, key: &str) -> io::Result<Option<Vec<u8>>> {
-        self.with_path(key, |path| match fs::metadata(path) {
+        self.with_path(key, |path| match retry_while_in_use(|| fs::metadata(path)) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(cause),
             Ok(found) if !found.is_file() => Err(io::Error::other("it is not a file")),
@@ -54,7 +54,9 @@ impl Storage for FolderStorage {
             }
             Ok(_) => {
                 let mut bytes = Vec::new();
-                File::open(path)?.read_to_end(&mut bytes).map(|_| Some(bytes))
+                retry_while_in_use(|| File::open(path))?
+                    .read_to_end(&mut bytes)
+                    .map(|_| Some(bytes))
             }
         })
     }

@@ -1,8 +1,8 @@
 //! A slot survives damage, a failing storage and a killed process.
 
-use std::{fs, io, thread::sleep, time::Duration};
+use std::{io, thread::sleep, time::Duration};
 
-use greenroom::{MemoryStorage, Storage};
+use greenroom::{FolderStorage, MemoryStorage, Storage};
 
 use super::{
     helpers::{InLevel, assert_one_line, level_with_storage, outcomes, yard_after, yard_game},
@@ -111,7 +111,8 @@ async fn a_process_killed_in_the_middle_of_saves_leaves_a_whole_slot_and_a_repla
         game.load("quick").await?;
         assert_eq!(game.take_warnings(), [""; 0], "the slot's own file is whole");
         game.save("quick").await?;
-        assert_eq!(fs::read_dir(program.path("saves")).unwrap().count(), 2, "no draft is left");
+        let files = FolderStorage::new(program.path("saves")).list().unwrap();
+        assert_eq!(files.len(), 2, "no temporary file is left: {files:?}");
 
         let mut replay = yard_after(yard_game().replay(program.path("replay")), 0).await?;
         replay.finish_replay().await?;

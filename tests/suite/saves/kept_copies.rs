@@ -90,7 +90,7 @@ async fn a_file_of_a_newer_format_is_refused_and_kept() -> Outcome {
 #[tokio::test]
 async fn scripted_runs_on_the_players_folder_warn_and_keep_what_the_player_wrote() -> Outcome {
     let program = GameProgram::new(YARD);
-    let folder = FolderStorage::new(program.path("data/yard"));
+    let folder = FolderStorage::new(program.default_save_folder());
     let mut player = yard_after(yard_game().storage(folder.clone()), 5).await?;
     player.save("quick").await?;
     player.step(5).await?;

@@ -4,6 +4,7 @@ use std::{
     fs,
     path::PathBuf,
     process::{Command, Output},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use greenroom::Json;
@@ -16,11 +17,26 @@ pub(super) const YARD: &str = env!("CARGO_BIN_EXE_yard");
 pub(super) struct GameProgram {
     program: &'static str,
     folder: TempDir,
+    /// Windows has no variable that moves the data folder, so there the tests take turns with it.
+    _data_folder_lock: Option<MutexGuard<'static, ()>>,
 }
 
 impl GameProgram {
     pub(super) fn new(program: &'static str) -> Self {
-        Self { program, folder: tempfile::tempdir().unwrap() }
+        static DATA_FOLDER: Mutex<()> = Mutex::new(());
+        let lock =
+            cfg!(windows).then(|| DATA_FOLDER.lock().unwrap_or_else(PoisonError::into_inner));
+        let this = Self { program, folder: tempfile::tempdir().unwrap(), _data_folder_lock: lock };
+        fs::remove_dir_all(this.default_save_folder()).ok();
+        this
+    }
+
+    /// Where the yard game saves when it is given no `--save-dir`.
+    pub(super) fn default_save_folder(&self) -> PathBuf {
+        match cfg!(windows) {
+            true => PathBuf::from(std::env::var_os("APPDATA").unwrap()).join("yard"),
+            false => self.path("data/yard"),
+        }
     }
 
     pub(super) fn path(&self, file: &str) -> PathBuf {
@@ -86,5 +102,5 @@ fn a_save_is_written_when_nobody_reads_the_warnings_any_more() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let status = program.command("--script keys.txt --frames 8").stderr(writer).status().unwrap();
-    assert!(status.success() && program.path("data/yard/quick.json").exists());
+    assert!(status.success() && program.default_save_folder().join("quick.json").exists());
 }

@@ -127,7 +127,7 @@ async fn any_name_works_and_stays_inside_the_folder() -> Outcome {
         game.set_data(name, &score).await?;
     }
     assert_eq!([names_in(root.path()), names_in(&root.path().join("game"))], [["game"], ["saves"]]);
-    let files = names_in(&folder);
+    let files = FolderStorage::new(&folder).list().unwrap();
     assert_eq!(files.len(), names.len() * 2);
     for file in ["Slot 1.json", "Partida ñ.json", "%43ON.json", "%2E.%2Fx.json", "a%2Fb.data"] {
         assert!(files.iter().any(|it| it == file), "{file} is not in {files:?}");
@@ -170,8 +170,6 @@ fn a_program_saves_in_the_data_folder_under_the_games_name() {
     let program = GameProgram::new(YARD);
     program.script(&[(2, "tap F5"), (2, "tap B")], 0);
     assert_eq!(program.try_run("--script keys.txt --frames 2").0, Some(0));
-    assert!(
-        program.path("data/yard/quick.json").exists()
-            && program.path("data/yard/best.data").exists()
-    );
+    let folder = program.default_save_folder();
+    assert!(folder.join("quick.json").exists() && folder.join("best.data").exists());
 }
