@@ -41,7 +41,7 @@ test("a cut or a missing download of the game is named", async (t) => {
 test("a cut or a missing asset is a fault that names it, and the game goes on", async (t) => {
   const tab = await open(t, "probe/index.html", { "probe/assets/green square.png": cutShort });
   await tab.hears('cannot load "green square.png": the download was cut short');
-  assert.match(await tab.press("m", "cannot load"), /answered 403 for assets\/no such#file\?\.bin\. Check the path and its letter case/);
+  assert.match(await tab.press("m", 'cannot load "no such'), /answered 403 for assets\/no such#file\?\.bin\. Check the path and its letter case/);
   assert.ok(tab.requests.includes("probe/assets/no such#file?.bin"));
   await tab.press("k", "pressed K");
 });
