@@ -85,6 +85,7 @@ impl Config {
                     ..Preferences::default()
                 }),
                 theme: Arc::default(),
+                fallback_fonts: Vec::new(),
                 limits: Limits::default(),
             },
             background: Color::hex(0x0e1020),

@@ -9,6 +9,7 @@
 //! |---|---|
 //! | `util`, `outbox` | Small helpers, and the queue of requests and faults for the runtime |
 //! | `world`, `time`, `assets`, `camera`, `looks`, `physics` | The data of a scene |
+//! | `text` | Fonts, and shaping text into glyphs |
 //! | `paint` | Turning entities into a draw list |
 //! | `cx` | `Cx`, with its events, timers, input and services |
 //! | `ui`, `kit` | Views and ready-made components, whose code takes a `Cx` |
@@ -28,6 +29,7 @@ mod outbox;
 mod paint;
 mod physics;
 mod scene;
+mod text;
 mod time;
 mod ui;
 mod world;

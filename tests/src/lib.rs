@@ -21,6 +21,7 @@ pages! {
     physics "docs/physics.md"
     characters "docs/characters.md"
     drawing "docs/drawing.md"
+    text "docs/text.md"
     saves "docs/saves.md"
     formats "docs/formats.md"
     ui "docs/ui.md"

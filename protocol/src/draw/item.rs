@@ -1,6 +1,6 @@
 //! One entry of a draw list, and its geometry.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use glam::{Affine2, Vec2};
 
@@ -150,12 +150,27 @@ pub enum Edges {
 pub struct TextLayout {
     /// What it says.
     pub text: String,
-    /// The font of every glyph.
-    pub face: Face,
     /// Its width and height.
     pub extent: Vec2,
     /// The glyphs, in drawing order.
     pub glyphs: Vec<Glyph>,
+    /// How the glyphs are drawn. Together the runs cover them all, in order.
+    pub runs: Vec<GlyphRun>,
+}
+
+/// Consecutive glyphs of a [`TextLayout`] that share a font, a size and a colour.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GlyphRun {
+    /// The indices of its glyphs.
+    pub glyphs: Range<usize>,
+    /// The font.
+    pub face: Face,
+    /// The font size, in the layout's ems.
+    pub scale: f32,
+    /// A colour in place of the item's. The item's alpha still multiplies it.
+    pub color: Option<Color>,
+    /// How far each glyph is grown on every side, in the layout's ems.
+    pub thickening: f32,
 }
 
 /// One glyph of a [`TextLayout`].

@@ -3,12 +3,12 @@
 mod item;
 mod media;
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use glam::{UVec2, Vec2};
 
 pub use self::{
-    item::{Edges, Figure, Glyph, Item, Paint, TextLayout},
+    item::{Edges, Figure, Glyph, GlyphRun, Item, Paint, TextLayout},
     media::{Bitmap, Face, Filter, FontFile},
 };
 use crate::{Color, Effects, Rect, Scaling, TouchControl};
@@ -91,19 +91,27 @@ pub struct Picture {
     pub texture_regions: Vec<TextureRegion>,
     /// The parts of the UI that block the pointer, from back to front.
     pub hit_regions: Vec<HitRegion>,
+    /// What the UI does with the keyboard.
+    pub keyboard: KeyboardUse,
+    /// Ranges of positions in drawing order, each with the rectangle that its items are cut to.
+    /// They are in order, and do not overlap.
+    pub clips: Vec<(Range<usize>, Rect)>,
     /// For a split screen, the pictures that lie under the items, each with the rectangle that it
     /// is cut to. They become layers of their own when a frame is composed.
     pub below: Vec<(Rect, Arc<Picture>)>,
 }
 
 impl PartialEq for Picture {
-    fn eq(&self, Self { items, order, texture_regions, hit_regions, below }: &Self) -> bool {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { items, order, texture_regions, hit_regions, keyboard, clips, below } = other;
         // `order` is not compared with `==`, which calls `memcmp`: on an empty list's dangling
         // pointer, that can take 100 ns.
         self.items == *items
             && self.order.iter().eq(order)
             && self.texture_regions == *texture_regions
             && self.hit_regions == *hit_regions
+            && self.keyboard == *keyboard
+            && self.clips == *clips
             && self.below.len() == below.len()
             && self.below.iter().zip(below).all(|(a, b)| a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1))
     }
@@ -116,9 +124,16 @@ impl Picture {
         &self.items[self.order.get(depth).map_or(depth, |&index| index as usize)]
     }
 
-    /// Its items, in the order that they are drawn.
-    pub fn back_to_front(&self) -> impl Iterator<Item = &Item> {
-        (0..self.items.len()).map(|depth| self.at_depth(depth))
+    /// Splits the positions in drawing order into ranges whose items share a clip, or have none.
+    pub fn sections(&self) -> Vec<(Range<usize>, Option<Rect>)> {
+        let (mut sections, mut next) = (Vec::new(), 0);
+        for (depths, clip) in &self.clips {
+            sections.extend([(next..depths.start, None), (depths.clone(), Some(*clip))]);
+            next = depths.end;
+        }
+        sections.push((next..self.items.len(), None));
+        sections.retain(|(depths, _)| !depths.is_empty());
+        sections
     }
 }
 
@@ -144,6 +159,19 @@ pub struct HitRegion {
     pub takes_keys: bool,
     /// Whether it takes a click and does nothing.
     pub disabled: bool,
+    /// Whether it is a scroll area with more than it can show, which takes the wheel.
+    pub scrolls: bool,
     /// Set if it is an on-screen stick or button, which takes fingers and lets the mouse through.
     pub touch_control: Option<Box<TouchControl>>,
+}
+
+/// What a scene's UI does with the keyboard, when it is the topmost one that takes keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KeyboardUse {
+    /// Whether a direction that is held moves the focus again and again.
+    pub repeats: bool,
+    /// Whether the keys that work the menu are hidden from `cx.input`.
+    pub keeps_menu_keys: bool,
+    /// Where the caret is, while a text field has the focus.
+    pub caret: Option<Rect>,
 }

@@ -94,6 +94,8 @@ pub struct Settings {
     pub defaults: Arc<Preferences>,
     /// What widgets look like.
     pub theme: Arc<Theme>,
+    /// The paths of the fonts to try, in order, for a character that a text's own font lacks.
+    pub fallback_fonts: Vec<Arc<str>>,
     /// The quotas.
     pub limits: Limits,
 }

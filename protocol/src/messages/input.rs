@@ -36,6 +36,11 @@ pub enum InputEvent {
     Fullscreen(bool),
     /// This key has this name on the player's layout.
     KeyName(Key, String),
+    /// The player typed or pasted this text.
+    Typed(String),
+    /// An input method shows this text at the caret, in place of what it showed before. It is not
+    /// typed yet.
+    Composing(String),
 }
 
 /// One thing that one gamepad did.
@@ -127,31 +132,4 @@ pub struct InputState {
     pub strengths: Vec<(Button, f32)>,
     /// Each player's own input. It is empty in a game of one player.
     pub players: Vec<Arc<InputState>>,
-}
-
-/// Input that the coordinator found to be for one scene's UI.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum UiEvent {
-    /// The pointer is at this point on the scene's UI, or off it.
-    Hover(Option<Vec2>),
-    /// The pointer moved to the hovered point, so the focus follows it. This is separate from
-    /// `Hover` so that a menu which opens under a still pointer keeps the focus on its first
-    /// button.
-    Moved,
-    /// The main mouse button went down here.
-    Press(Vec2),
-    /// The pointer moved here, on the UI or off it, while that button was down.
-    Drag(Vec2),
-    /// The main mouse button came up at this point, which is `None` if the window lost the pointer.
-    Release(Option<Vec2>),
-    /// Move the focus forward.
-    Next,
-    /// Move the focus back.
-    Previous,
-    /// Left: lower the focused slider, or else move the focus back.
-    Less,
-    /// Right: raise the focused slider, or else move the focus forward.
-    More,
-    /// Press the focused button, or switch the focused toggle.
-    Activate,
 }

@@ -13,13 +13,15 @@ mod request;
 pub mod sound;
 pub mod store;
 pub mod task;
+mod ui;
 
 pub use capture::{Capture, ExactPhysics, RestartState, Restored, SavedScene};
 pub use facts::{Facts, SceneInfo, Settings, SharedValue, SharedValues, Window, scene_info};
-pub use input::{Edges, InputEvent, InputState, PadEvent, TouchEvent, TouchPhase, UiEvent};
+pub use input::{Edges, InputEvent, InputState, PadEvent, TouchEvent, TouchPhase};
 pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit, exit};
 pub use preferences::{BindingTable, PreferenceChange, Preferences, us_key_name};
 pub use report::{Answer, Report};
 pub use request::{
     Edit, GameRequest, NewScene, Removal, Request, Role, SceneRequest, SharedUpdate,
 };
+pub use ui::{LONGEST_TYPED_TEXT, TextEdit, UiEvent};

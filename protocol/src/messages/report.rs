@@ -24,6 +24,8 @@ pub struct Report<Start> {
     /// The Rust names of component types that the scene has begun to hold, but has not registered
     /// in `wire`, so that a load could not read them.
     pub unwired_components: Vec<&'static str>,
+    /// The characters that it has just laid out, and that no font has.
+    pub missing_characters: Vec<char>,
     /// Its new draw list, if it drew.
     pub picture: Option<Arc<Picture>>,
     /// The effects on the scene's own picture, and then those on everything below it. They are only
@@ -52,6 +54,7 @@ impl<Start> Default for Report<Start> {
             requests: Vec::new(),
             faults: Vec::new(),
             unwired_components: Vec::new(),
+            missing_characters: Vec::new(),
             assets: Vec::new(),
             awaits_assets: false,
             effects: [Effects::NONE; 2],

@@ -151,6 +151,10 @@ pub enum GameRequest {
         /// How long it lasts.
         seconds: f32,
     },
+    /// Put this text on the clipboard.
+    Copy(String),
+    /// Type the clipboard's text, in a later frame.
+    Paste,
     /// Apply these to the whole screen.
     SetEffects(Effects),
     /// Open or close the debug overlay.

@@ -29,7 +29,7 @@ pub use limits::{Limit, Limits};
 pub use policy::Policy;
 pub use scaling::{Letterbox, Scaling, screen_size};
 pub use target::{Target, TargetKind};
-pub use theme::Theme;
+pub use theme::{Skin, Theme};
 pub use time::{Ticks, check_amount};
 pub use touch::{HeldTouchControl, Touch, TouchBinding, TouchControl, touch};
 pub use transition::{Direction, Transition, TransitionPlan, TransitionStyle};

@@ -1,4 +1,4 @@
-use crate::Color;
+use crate::{Color, Rect};
 
 /// What widgets look like until they are styled. Lengths are logical pixels.
 ///
@@ -35,6 +35,44 @@ pub struct Theme {
     pub gap: f32,
     /// The space between the screen's edge and what is anchored to it.
     pub margin: f32,
+    /// A picture in place of the colour of a panel or a tooltip.
+    pub panel_skin: Option<Skin>,
+    /// A picture in place of the colour of a control.
+    pub control_skin: Option<Skin>,
+    /// Whether the arrows move the focus the way that they point, and repeat while they are held.
+    /// A view that has a grid, a scroll area or a list does so anyway.
+    pub focus_by_direction: bool,
+}
+
+/// A nine-slice picture. Its corners keep their size, and its sides and its middle stretch.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Skin {
+    /// The path of an image in the asset folder.
+    pub path: String,
+    /// The width and height of each corner, in the image's pixels.
+    pub border: f32,
+    /// The part of the image to use. None is all of it.
+    pub source: Option<Rect>,
+    /// How many logical pixels a pixel of the border covers.
+    pub scale: f32,
+}
+
+impl Skin {
+    /// The whole image, with corners that are `border` pixels wide and high.
+    pub fn new(path: &str, border: f32) -> Self {
+        Self { path: path.into(), border, source: None, scale: 1.0 }
+    }
+
+    /// Uses only this part of the image.
+    pub fn source(self, source: Rect) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// Draws the border this many times as large, as pixel art needs.
+    pub fn scale(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
 }
 
 impl Default for Theme {
@@ -54,6 +92,9 @@ impl Default for Theme {
             control_radius: 9.0,
             gap: 10.0,
             margin: 16.0,
+            panel_skin: None,
+            control_skin: None,
+            focus_by_direction: false,
         }
     }
 }

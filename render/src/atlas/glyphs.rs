@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use swash::FontRef;
 use swash::scale::image::Image;
 use swash::scale::{Render, ScaleContext, Source};
-use swash::zeno::Vector;
+use swash::zeno::{Join, Stroke, Vector};
 
 /// The texture's width and height: the most that every GPU allows.
 pub(crate) const ATLAS_SIDE: u16 = 2048;
@@ -34,6 +34,8 @@ pub(crate) struct GlyphKey {
     pub(crate) size: u16,
     /// How far the glyph's origin is to the right of a whole pixel, in [`SUBPIXEL_STEPS`].
     pub(crate) shift: u16,
+    /// How far the glyph is grown on every side, in [`SUBPIXEL_STEPS`].
+    pub(crate) thickening: u16,
 }
 
 /// A glyph's bitmap in the texture.
@@ -114,13 +116,18 @@ impl GlyphAtlas {
         // A damaged outline could ask for a bitmap of any size.
         let bounds = scaler.scale_outline(key.id)?.bounds();
         let reach = [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y];
-        if !reach.iter().all(|reach| reach.abs() < MAX_REACH) {
+        let thickening = f32::from(key.thickening) / SUBPIXEL_STEPS;
+        if !reach.iter().all(|reach| reach.abs() + thickening < MAX_REACH) {
             return None;
         }
-        Render::new(&[Source::Outline])
-            .offset(Vector::new(f32::from(key.shift) / SUBPIXEL_STEPS, 0.0))
-            .render(&mut scaler, key.id)
-            .filter(|image| !image.data.is_empty())
+        let mut render = Render::new(&[Source::Outline]);
+        render.offset(Vector::new(f32::from(key.shift) / SUBPIXEL_STEPS, 0.0));
+        let filled = render.render(&mut scaler, key.id).filter(|image| !image.data.is_empty())?;
+        if key.thickening == 0 {
+            return Some(filled);
+        }
+        render.style(*Stroke::new(2.0 * thickening).join(Join::Round));
+        Some(add_coverage(render.render(&mut scaler, key.id)?, &filled))
     }
 
     fn allocate(&mut self, image: Image) -> Result<Option<GlyphSlot>, AtlasFull> {
@@ -137,4 +144,17 @@ impl GlyphAtlas {
         self.uploads.push((slot, image.data));
         Ok(Some(slot))
     }
+}
+
+/// Adds the coverage of a filled glyph to that of its stroked outline, which surrounds it.
+fn add_coverage(mut stroked: Image, filled: &Image) -> Image {
+    let (outer, inner) = (stroked.placement, filled.placement);
+    let [left, top] =
+        [inner.left - outer.left, outer.top - inner.top].map(|it| it.unsigned_abs() as usize);
+    let rows = stroked.data.chunks_mut(outer.width.max(1) as usize).skip(top);
+    for (row, added) in rows.zip(filled.data.chunks(inner.width as usize)) {
+        let pixels = row.iter_mut().skip(left).zip(added);
+        pixels.for_each(|(pixel, added)| *pixel = pixel.saturating_add(*added));
+    }
+    stroked
 }

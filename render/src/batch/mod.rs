@@ -36,6 +36,12 @@ pub(crate) struct Cursor {
     glyph: usize,
 }
 
+impl Cursor {
+    pub(crate) fn at(item: usize) -> Self {
+        Self { item, glyph: 0 }
+    }
+}
+
 /// Fills a [`Batch`]. It keeps its scratch memory from one picture to the next.
 #[derive(Default)]
 pub(crate) struct Batcher {
@@ -47,21 +53,21 @@ pub(crate) struct Batcher {
 }
 
 impl Batcher {
-    /// Replaces the batch with the items from `start` on. If the batch or the glyph atlas fills up
-    /// first, it returns where to resume.
+    /// Replaces the batch with the items from `start` up to `end`. If the batch or the glyph atlas
+    /// fills up first, it returns where to resume.
     ///
     /// `stage` is called with each full chunk of [`CHUNK_LEN`] instances.
     pub(crate) fn fill(
         &mut self,
         picture: &Picture,
-        start: Cursor,
+        (start, end): (Cursor, usize),
         viewport: &Viewport,
         (atlas, bitmaps): (&mut GlyphAtlas, &mut BitmapAtlas),
         stage: &mut dyn FnMut(&[Instance]),
     ) -> Option<Cursor> {
         self.batch.clear();
         self.regions.begin(picture.texture_regions.len());
-        for index in start.item..picture.items.len() {
+        for index in start.item..end {
             if let Some(&later) = picture.order.get(index + PREFETCH_DISTANCE) {
                 branches::prefetch_read_data::<_, 0>(&picture.items[later as usize]);
             }
@@ -69,7 +75,7 @@ impl Batcher {
                 self.batch.stage_chunks(stage);
             }
             if self.batch.is_full() {
-                return Some(Cursor { item: index, glyph: 0 });
+                return Some(Cursor::at(index));
             }
             let item = picture.at_depth(index);
             let Some(params) = DrawParams::of(item, viewport) else { continue };
@@ -91,9 +97,14 @@ impl Batcher {
                 Figure::Polygon { points, paint } => self.add_polygon(params, points, *paint),
                 Figure::Text { layout, size } => {
                     let first = if index == start.item { start.glyph } else { 0 };
-                    if let Some(glyph) =
-                        text::add(&mut self.batch, params, layout, *size, first, atlas)
-                    {
+                    if let Some(glyph) = text::add(
+                        &mut self.batch,
+                        (params, item.color),
+                        layout,
+                        *size,
+                        first,
+                        atlas,
+                    ) {
                         return Some(Cursor { item: index, glyph });
                     }
                 }

@@ -26,6 +26,11 @@ impl<'a> DrawParams<'a> {
         Some(Self { transform: viewport.to_physical(item.transform), color, viewport })
     }
 
+    /// `None` if the colour is fully transparent or not finite.
+    pub(super) fn with_color(self, color: Color) -> Option<Self> {
+        Some(Self { color: rgba(color)?, ..self })
+    }
+
     #[inline]
     pub(super) fn has_inverse(&self) -> bool {
         let Affine2 { matrix2, translation } = self.transform;

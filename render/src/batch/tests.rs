@@ -13,9 +13,11 @@ fn viewport() -> Viewport {
 fn batch_from(items: &[Item], start: Cursor, atlas: &mut GlyphAtlas) -> (Batch, Option<Cursor>) {
     let (mut batcher, mut staged) = (Batcher::default(), Vec::new());
     let atlases = (atlas, &mut BitmapAtlas::new(2048));
-    let rest = batcher.fill(&picture_of(items), start, &viewport(), atlases, &mut |it| {
-        staged.extend_from_slice(it)
-    });
+    let picture = picture_of(items);
+    let rest =
+        batcher.fill(&picture, (start, picture.items.len()), &viewport(), atlases, &mut |it| {
+            staged.extend_from_slice(it)
+        });
     let mut batch = batcher.batch;
     batch.instances.splice(..0, staged);
     (batch, rest)

@@ -1,8 +1,8 @@
 //! Text, as one instance for each glyph.
 
 use glam::{Affine2, Mat2, Vec2, vec2};
-use greenroom_protocol::Rect;
-use greenroom_protocol::draw::TextLayout;
+use greenroom_protocol::draw::{GlyphRun, TextLayout};
+use greenroom_protocol::{Color, Rect};
 
 use super::data::{Batch, CAPACITY};
 use super::instance::{Instance, Kind};
@@ -18,25 +18,47 @@ const MAX_SHIFTED_SIZE: f32 = 64.0;
 const OVERSAMPLING: f32 = 2.0;
 /// No glyph reaches further from its origin than this many ems.
 const GLYPH_REACH: f32 = 2.5;
+/// A glyph is grown by at most this many of its ems.
+const MAX_THICKENING: f32 = 0.5;
 
 /// Adds the glyphs from `first` on. Returns the index of the first that found no room, if any.
 #[inline(never)]
 pub(super) fn add(
     batch: &mut Batch,
-    params: DrawParams<'_>,
+    (params, item_color): (DrawParams<'_>, Color),
     layout: &TextLayout,
     size: f32,
     first: usize,
     atlas: &mut GlyphAtlas,
 ) -> Option<usize> {
+    layout.runs.iter().find_map(|run| {
+        let params = match run.color {
+            Some(color) => params.with_color(color.alpha(color.a * item_color.a))?,
+            None => params,
+        };
+        add_run(batch, params, (layout, run), size, first, atlas)
+    })
+}
+
+fn add_run(
+    batch: &mut Batch,
+    params: DrawParams<'_>,
+    (layout, run): (&TextLayout, &GlyphRun),
+    size: f32,
+    first: usize,
+    atlas: &mut GlyphAtlas,
+) -> Option<usize> {
     let em = params.transform.matrix2 * size;
-    if !(is_length(size) && em.determinant().is_normal()) {
+    let glyph_em = em * run.scale;
+    if !(is_length(size) && glyph_em.determinant().is_normal()) {
         return None;
     }
-    let raster = Raster::of(em);
-    let face = layout.face.file().serial;
-    let reach = (em.x_axis.abs() + em.y_axis.abs()) * GLYPH_REACH;
-    for (index, glyph) in layout.glyphs.iter().enumerate().skip(first) {
+    let raster = Raster::of(glyph_em);
+    let face = run.face.file().serial;
+    let thickening = steps(raster.size * (run.thickening / run.scale).min(MAX_THICKENING));
+    let reach = (glyph_em.x_axis.abs() + glyph_em.y_axis.abs()) * GLYPH_REACH;
+    for index in run.glyphs.start.max(first)..run.glyphs.end {
+        let glyph = layout.glyphs[index];
         let origin = params.transform.translation + em * glyph.origin;
         let bounds = Rect { min: origin - reach, max: origin + reach };
         if !origin.is_finite() || params.viewport.visible(bounds).is_none() {
@@ -46,8 +68,8 @@ pub(super) fn add(
             return Some(index);
         }
         let (origin, shift) = raster.snap(origin);
-        let key = GlyphKey { face, id: glyph.id, size: steps(raster.size), shift };
-        let slot = match atlas.slot(&layout.face, key) {
+        let key = GlyphKey { face, id: glyph.id, size: steps(raster.size), shift, thickening };
+        let slot = match atlas.slot(&run.face, key) {
             Ok(Some(slot)) => slot,
             Ok(None) => continue,
             Err(AtlasFull) => return Some(index),

@@ -44,8 +44,11 @@ pub(crate) struct Renderer {
     bars: Option<Mesh>,
     /// The meshes of the pictures on show, by each picture's address. Holding the `Arc` stops the
     /// picture from changing, and another picture from taking its address.
-    mesh_cache: FxHashMap<usize, (Arc<Picture>, Vec<Mesh>)>,
+    mesh_cache: FxHashMap<usize, (Arc<Picture>, Vec<ClippedMesh>)>,
 }
+
+/// A mesh, and the rectangle in logical pixels that it is cut to, if any.
+type ClippedMesh = (Mesh, Option<Rect>);
 
 impl Renderer {
     /// `format` must not be an sRGB one, or the GPU would blend in linear light.
@@ -79,7 +82,7 @@ impl Renderer {
         let shown: FxHashSet<_> = frame.pictures().into_iter().map(address).collect();
         let gone = self.mesh_cache.extract_if(|address, _| !shown.contains(address));
         gone.flat_map(|(_, (_, meshes))| meshes)
-            .for_each(|it| self.pipeline.buffers.release(it.instances));
+            .for_each(|(mesh, _)| self.pipeline.buffers.release(mesh.instances));
 
         let view = target.texture.create_view(&Default::default());
         let mut canvas = Canvas::new(view, over_black(frame.background));
@@ -175,33 +178,46 @@ impl Renderer {
         placement: Placement,
     ) {
         if let Some((_, meshes)) = self.mesh_cache.get(&address(picture)) {
-            return canvas.queued.extend(meshes.iter().map(|mesh| (mesh.clone(), placement)));
+            return canvas.queued.extend(meshes.iter().filter_map(|it| self.place(it, placement)));
         }
         let _span = info_span!("batch", items = picture.items.len()).entered();
-        let (mut from, mut to_cache) = (Cursor::default(), Some(Vec::new()));
-        loop {
-            let atlases = (&mut self.glyphs, &mut self.bitmaps);
-            let stage = &mut |instances: &[_]| self.pipeline.buffers.stage(gpu, instances);
-            let rest = self.batcher.fill(picture, from, &self.viewport, atlases, stage);
-            for upload in self.bitmaps.take_uploads() {
-                self.pipeline.upload_bitmap(gpu, &upload);
-            }
-            let mesh = self.pipeline.upload(gpu, &mut self.batcher.batch);
-            canvas.queued.extend(mesh.clone().map(|mesh| (mesh, placement)));
-            to_cache.iter_mut().for_each(|meshes| meshes.extend(mesh.clone()));
-            let Some(rest) = rest else { break };
-            from = rest;
-            if !self.batcher.batch.is_full() {
-                // The glyph atlas is full. Every mesh that uses it is drawn or dropped before it is
-                // cleared, so a frame may hold any amount of text.
-                self.flush(gpu, canvas);
-                self.glyphs.clear();
-                self.mesh_cache.clear();
-                to_cache = None;
+        let mut to_cache = Some(Vec::new());
+        for (depths, clip) in picture.sections() {
+            let mut rest = Some(Cursor::at(depths.start));
+            while let Some(from) = rest {
+                let atlases = (&mut self.glyphs, &mut self.bitmaps);
+                let stage = &mut |instances: &[_]| self.pipeline.buffers.stage(gpu, instances);
+                rest =
+                    self.batcher.fill(picture, (from, depths.end), &self.viewport, atlases, stage);
+                for upload in self.bitmaps.take_uploads() {
+                    self.pipeline.upload_bitmap(gpu, &upload);
+                }
+                if let Some(mesh) = self.pipeline.upload(gpu, &mut self.batcher.batch) {
+                    let clipped = (mesh, clip);
+                    canvas.queued.extend(self.place(&clipped, placement));
+                    to_cache.iter_mut().for_each(|meshes| meshes.push(clipped.clone()));
+                }
+                if rest.is_some() && !self.batcher.batch.is_full() {
+                    // The glyph atlas is full. Every mesh that uses it is drawn or dropped before
+                    // it is cleared, so a frame may hold any amount of text.
+                    self.flush(gpu, canvas);
+                    self.glyphs.clear();
+                    self.mesh_cache.clear();
+                    to_cache = None;
+                }
             }
         }
         self.mesh_cache
             .extend(to_cache.map(|meshes| (address(picture), (picture.clone(), meshes))));
+    }
+
+    /// None if the mesh's clip hides all of it.
+    fn place(&self, (mesh, clip): &ClippedMesh, outside: Placement) -> Option<(Mesh, Placement)> {
+        let visible = match clip {
+            Some(clip) => intersection(outside.visible, self.viewport.snap(*clip))?,
+            None => outside.visible,
+        };
+        Some((mesh.clone(), Placement { visible, ..outside }))
     }
 
     fn flush(&mut self, gpu: &Gpu, canvas: &mut Canvas) {

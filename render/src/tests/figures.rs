@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
 use greenroom_protocol::draw::{
-    self, Bitmap, Edges, Face, Figure, Filter, FontFile, Glyph, Paint, Picture, TextLayout,
-    TextureRegion,
+    self, Bitmap, Edges, Face, Figure, Filter, FontFile, Glyph, GlyphRun, Paint, Picture,
+    TextLayout, TextureRegion,
 };
 use greenroom_protocol::{Color, Rect};
 
@@ -97,8 +97,10 @@ pub(crate) fn text_in(face: Face, text: &str, corner: [f32; 2], size: f32, color
         pen.x += font.glyph_metrics(&[]).scale(1.0).advance_width(glyph.id);
         glyph
     };
-    let glyphs = text.chars().map(place).collect();
-    let layout = Arc::new(TextLayout { text: text.to_owned(), face, extent: pen, glyphs });
+    let glyphs: Vec<_> = text.chars().map(place).collect();
+    let run = GlyphRun { glyphs: 0..glyphs.len(), face, scale: 1.0, color: None, thickening: 0.0 };
+    let layout =
+        Arc::new(TextLayout { text: text.to_owned(), extent: pen, glyphs, runs: vec![run] });
     let transform = Affine2::from_translation(corner.into());
     Item { transform, color, figure: Figure::Text { layout, size }, region: None }
 }

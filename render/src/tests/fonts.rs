@@ -8,9 +8,9 @@ fn written_in(file: Vec<u8>, glyph: Option<u16>) -> Item {
     let mut item = text_in(Face::Embedded(&BOLD), "Ag\u{e9}", [5.0, 10.0], 40.0, Color::WHITE);
     let Figure::Text { layout, .. } = &mut item.figure else { unreachable!() };
     let layout = Arc::make_mut(layout);
-    layout.face = Face::Loaded(Arc::new(FontFile::new(file)));
+    layout.runs[0].face = Face::Loaded(Arc::new(FontFile::new(file)));
     if let Some(id) = glyph {
-        layout.glyphs.truncate(1);
+        layout.runs[0].glyphs = 0..1;
         layout.glyphs[0].id = id;
     }
     item

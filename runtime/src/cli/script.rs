@@ -16,7 +16,7 @@ use crate::{error::Error, platform, session::Session, text::decode};
 const FORMS: &str = "Write `FRAME press|release|tap KEY`, `FRAME click|touch LABEL`, \
                      `FRAME click|touch X Y`, `FRAME finger N X Y`, `FRAME finger N lift|cancel`, \
                      `FRAME point|scroll X Y`, `FRAME axis NAME VALUE`, `FRAME pad N ACTION`, \
-                     `FRAME blur` or `FRAME focus`.";
+                     `FRAME type TEXT`, `FRAME blur` or `FRAME focus`.";
 
 /// Each frame's actions, with their line numbers.
 #[derive(Default)]
@@ -65,7 +65,20 @@ impl InputScript {
         for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
             let words: Vec<_> = line.split_whitespace().collect();
             let comment = words.iter().position(|word| word.starts_with('#'));
-            let line = words[..comment.unwrap_or(words.len())].join(" ");
+            let words = &words[..comment.unwrap_or(words.len())];
+            let line = match *words {
+                // Text in quotes keeps its spaces and any #.
+                [frame, verb, text, ..]
+                    if verb.eq_ignore_ascii_case("type") && text.starts_with('"') =>
+                {
+                    let quoted = line
+                        .find('"')
+                        .zip(line.rfind('"'))
+                        .map_or("", |(first, last)| &line[first..=last]);
+                    format!("{frame} {verb} {quoted}")
+                }
+                _ => words.join(" "),
+            };
             if !line.is_empty() {
                 let (frame, action) =
                     parse(&line, settings).map_err(|why| script.error(number, why))?;
@@ -119,6 +132,10 @@ fn parse(line: &str, settings: &Settings) -> Result<(u64, Action), String> {
         ("touch", false) => {
             point(rest).map_or_else(|| Action::TouchLabel(unquoted(rest)), Action::TouchAt)
         }
+        ("type", false) if rest == "\"" => {
+            return Err("the text has no closing quote. Add one.".into());
+        }
+        ("type", false) => Action::Event(InputEvent::Typed(unquoted(rest))),
         ("finger", false) => finger(rest)?,
         ("point", false) => Action::PointAt(two_numbers(rest)?),
         ("scroll", false) => Action::Event(InputEvent::Wheel(two_numbers(rest)?)),

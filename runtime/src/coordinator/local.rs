@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use greenroom_protocol::{
-    InputEvent, PreferenceChange, Settings, Window,
+    InputEvent, PreferenceChange, Settings, Ticks, Window,
     draw::Picture,
     store::{SlotInfo, StoreOutcome, StoreResult, Stored},
     value::Json,
@@ -104,13 +104,15 @@ impl Local {
 
     pub(super) fn read_devices(
         &mut self,
-        events: &[InputEvent],
+        (events, dt): (&[InputEvent], Ticks),
         settings: &Settings,
         (is_pointer_locked, captures_press): (bool, bool),
         ui: &mut UiRouter<'_>,
     ) -> Reading {
         let options = ReadOptions {
             bindings: &self.facts.preferences.bindings,
+            key_names: &self.facts.preferences.key_names,
+            dt,
             dead_zone: settings.dead_zone,
             letterbox: settings.letterbox(self.facts.window),
             is_pointer_locked,
@@ -254,7 +256,10 @@ mod tests {
             let mut capture = UiCapture::default();
             let mut ui = UiRouter::new(&mut capture, settings.size.as_vec2(), Vec::new());
             assert_eq!(
-                local.read_devices(&events, &settings, (is_locked, false), &mut ui).state.pointer,
+                local
+                    .read_devices((&events, Ticks::ZERO), &settings, (is_locked, false), &mut ui)
+                    .state
+                    .pointer,
                 expected
             );
         }

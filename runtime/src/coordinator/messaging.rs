@@ -93,6 +93,7 @@ impl Coordinator {
         if let Some(tied) = report.tied_sounds {
             self.outputs.add_job(Job::Sound(SoundRequest::Follow(tied)));
         }
+        self.outputs.warn_of_missing_characters(sender.name, report.missing_characters);
         for component in report.unwired_components {
             // A scene that is not registered cannot be saved anyway.
             let registered = self.config.scene_types.get(sender.name);

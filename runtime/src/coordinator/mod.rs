@@ -122,7 +122,7 @@ impl Coordinator {
 
     /// Reads the player's input, and moves the clock on.
     fn plan_frame(&mut self, real: Ticks, events: &[InputEvent]) -> FramePlan {
-        let input = self.read_input(events);
+        let input = self.read_input(events, real);
         let single_step = self.config.debug_overlay && self.read_debug_keys(&input);
         let before_swap = self.timeline.transition().filter(|it| it.pending_swap().is_some());
         FramePlan {
@@ -133,7 +133,7 @@ impl Coordinator {
         }
     }
 
-    fn read_input(&mut self, events: &[InputEvent]) -> RoutedInput {
+    fn read_input(&mut self, events: &[InputEvent], real: Ticks) -> RoutedInput {
         let (settings, old_window) = (&self.config.settings, self.local.facts().window);
         for is_focused in self.local.read_window_events(events) {
             self.timeline.announce(announcement::focus_changed(is_focused));
@@ -149,7 +149,7 @@ impl Coordinator {
         let state = self.timeline.state();
         let modes = (state.is_pointer_locked(), state.captures_press());
         let mut router = self.timeline.ui_router(window);
-        let reading = self.local.read_devices(events, settings, modes, &mut router);
+        let reading = self.local.read_devices((events, real), settings, modes, &mut router);
         let ui = router.into_events();
         if reading.has_captured {
             self.timeline.state_mut().set_capturing_scene(None);
@@ -273,6 +273,15 @@ impl Coordinator {
         let mut solid = top_down.filter(|it| is_finger || it.touch_control.is_none());
         let hit = solid.find(|it| it.rect.contains(region.rect.center()));
         hit.is_some_and(|it| std::ptr::eq(it, region))
+    }
+
+    /// Where the caret is in the window's pixels, if a text field has the keyboard.
+    #[cfg(feature = "window")]
+    pub(crate) fn caret(&self) -> Option<greenroom_protocol::Rect> {
+        let caret =
+            self.timeline.stack().ui_targets().iter().find(|it| it.takes_keys())?.keyboard.caret?;
+        let [min, max] = [caret.min, caret.max].map(|it| self.letterbox().to_physical(it));
+        Some(greenroom_protocol::Rect { min, max })
     }
 
     fn letterbox(&self) -> Letterbox {

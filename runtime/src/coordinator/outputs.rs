@@ -20,6 +20,8 @@ use crate::{overlay::OverlayLog, platform, store::StoreJob};
 /// The most warnings that are kept. Only `Headless` takes them, so in a window the list would grow
 /// for ever.
 const MOST_WARNINGS: usize = 256;
+/// The most characters that one warning names.
+const MOST_CHARACTERS_NAMED: usize = 24;
 
 /// Work for the session, since the coordinator does no I/O itself.
 pub(crate) enum Job {
@@ -28,6 +30,9 @@ pub(crate) enum Job {
     /// A request to the mixer.
     Sound(SoundRequest),
     Rumble(Rumble),
+    Copy(String),
+    /// Types the clipboard's text in the next frame.
+    Paste,
     SpawnTask(SceneId, JobId, TaskFuture),
     /// Aborts one task of this scene or, with None, all of them.
     AbortTasks(SceneId, Option<JobId>),
@@ -53,6 +58,8 @@ pub(crate) struct Outputs {
     exceeded_limits: BTreeSet<(SceneId, Limit)>,
     /// The pairs of scene name and unwired component that have been warned of.
     unwired: BTreeSet<(&'static str, &'static str)>,
+    /// The characters in no font that have been warned of.
+    missing_characters: BTreeSet<char>,
     was_stack_empty: bool,
 }
 
@@ -196,6 +203,23 @@ impl Outputs {
                 scene.name
             ));
         }
+    }
+
+    pub(super) fn warn_of_missing_characters(&mut self, scene: &str, mut characters: Vec<char>) {
+        characters.retain(|&it| self.missing_characters.insert(it));
+        if characters.is_empty() {
+            return;
+        }
+        let named = characters.iter().take(MOST_CHARACTERS_NAMED);
+        let mut names =
+            Vec::from_iter(named.map(|&it| format!("{it:?} (U+{:04X})", u32::from(it))));
+        let rest = characters.len() - names.len();
+        names.extend((rest > 0).then(|| format!("and {rest} more")));
+        self.warn(&format!(
+            "scene \"{scene}\" shows a box for what no font has: {}. Ship a font that has it, and give that \
+             to `Game::fallback_font`.",
+            names.join(", ")
+        ));
     }
 
     pub(super) fn mark(&self) -> Mark {

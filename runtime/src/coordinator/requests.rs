@@ -334,6 +334,8 @@ impl Coordinator {
                     self.outputs.add_job(Job::Rumble(players::rumble(pad, strength, seconds)));
                 }
             }
+            GameRequest::Copy(text) => self.outputs.add_job(Job::Copy(text)),
+            GameRequest::Paste => self.outputs.add_job(Job::Paste),
             GameRequest::SetEffects(effects) => state.set_effects(effects),
             GameRequest::ShowDebugOverlay(is_shown) => self.show_debug_overlay(is_shown),
             GameRequest::Log(line) => self.outputs.log(sender.name, &line),

@@ -14,7 +14,7 @@ use glam::UVec2;
 use greenroom_protocol::{Color, Data, Theme, Ticks, value};
 use greenroom_scenes::{
     ReadyScene,
-    api::{AnyScene, Font, Plugin, Scene},
+    api::{AnyScene, Font, Plugin, Scene, Texture},
 };
 
 use self::declared_bindings::DeclaredBindings;
@@ -92,14 +92,24 @@ impl Game {
         self
     }
 
-    /// What every scene's widgets look like. Its font is loaded before the first scene starts.
+    /// What every scene's widgets look like. Its font and skins are loaded before the first scene.
     pub fn theme(mut self, theme: Theme) -> Self {
         self.first_error = self.first_error.or(theme::theme_error(&theme));
         if let Some(path) = &theme.font {
             self = self.preload::<Font>(path);
         }
+        for skin in theme.panel_skin.iter().chain(&theme.control_skin) {
+            self = self.preload::<Texture>(&skin.path);
+        }
         self.config.settings.theme = Arc::new(theme);
         self
+    }
+
+    /// Adds a font from the asset folder, for the characters that a text's own font lacks. Fonts are
+    /// tried in the order that they were added. They are loaded before the first scene starts.
+    pub fn fallback_font(mut self, path: &str) -> Self {
+        self.config.settings.fallback_fonts.push(path.into());
+        self.preload::<Font>(path)
     }
 
     /// Seeds every scene's RNG. The default is 0 without a window, and differs each time with one.

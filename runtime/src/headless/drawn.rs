@@ -31,7 +31,11 @@ impl Drawn {
     fn within(layers: &[Layer], screen: Rect) -> Vec<Self> {
         let of_layer = |layer: &Layer| match layer {
             Layer::Picture(picture) => {
-                picture.back_to_front().map(|item| Self::of(item, picture)).collect()
+                let sections = picture.sections().into_iter().flat_map(|(depths, clip)| {
+                    let all = depths.map(|depth| Self::of(picture.at_depth(depth), picture));
+                    all.filter(move |it| clip.is_none_or(|clip| it.bounds.overlaps(clip)))
+                });
+                sections.collect()
             }
             Layer::Group { layers, effects, offset } => {
                 let mut all = Self::within(layers, screen);

@@ -21,6 +21,16 @@ impl Headless {
         self.queue(InputEvent::Up(button.into()));
     }
 
+    /// Types or pastes this text into the focused text field. It presses no key.
+    pub fn type_text(&mut self, text: &str) {
+        self.queue(InputEvent::Typed(text.into()));
+    }
+
+    /// Shows this text at the caret, as an input method does while the player composes it.
+    pub fn compose_text(&mut self, text: &str) {
+        self.queue(InputEvent::Composing(text.into()));
+    }
+
     /// Moves the pointer to this point of the screen, in logical pixels.
     pub fn point_at(&mut self, point: Vec2) {
         self.queued.push(QueuedInput::PointAt(point));

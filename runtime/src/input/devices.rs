@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::{
     axes::Axes,
     held::{HeldView, Holder, Presses, SavedButtons},
+    key_repeat::KeyRepeat,
     pads::Pads,
     touches::Touches,
 };
@@ -17,7 +18,7 @@ use super::{
 pub(crate) struct Devices {
     /// The system may repeat an event, and this set filters the repeats out.
     pub(super) presses: Presses,
-    /// Presses that were captured, and that no scene sees until they are released.
+    /// Presses that were captured or that the UI has kept, and that no scene sees until they are released.
     pub(super) captured: Presses,
     /// True from a load until the next frame.
     pub(super) is_just_loaded: bool,
@@ -27,6 +28,8 @@ pub(crate) struct Devices {
     pub(super) is_main_button_down: bool,
     pub(super) pads: Pads,
     pub(super) touches: Touches,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) repeat: Option<KeyRepeat>,
 }
 
 impl Devices {
@@ -67,6 +70,11 @@ impl Devices {
 
     pub(crate) fn put_pointer(&mut self, logical: Option<Vec2>, letterbox: Letterbox) {
         self.pointer = logical.map(|pointer| letterbox.to_physical(pointer));
+    }
+
+    /// Whether a device holds this button down, whether or not scenes see that.
+    pub(super) fn is_down(&self, button: &Button) -> bool {
+        self.presses.iter().chain(&self.captured).any(|press| press.0 == *button)
     }
 
     pub(super) fn view<'a>(&'a self, bindings: &'a [BindingTable]) -> HeldView<'a> {

@@ -3,10 +3,12 @@
 mod axes;
 mod devices;
 mod held;
+mod key_repeat;
 mod navigation;
 mod pads;
 mod reader;
 mod touches;
+mod ui_keys;
 mod ui_router;
 
 use std::sync::Arc;

@@ -1,12 +1,15 @@
 //! Turning one frame's input events into what scenes see: held buttons, actions, and edges (presses
 //! and releases).
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use glam::Vec2;
 use greenroom_protocol::{
-    AnyEvent, BindingTable, Button, InputEvent, InputState, Letterbox, Mouse, Pad, PadEvent,
-    TouchEvent, TouchPhase,
+    AnyEvent, BindingTable, Button, InputEvent, InputState, Key, Letterbox, Mouse, Pad, PadEvent,
+    TextEdit, Ticks, TouchEvent, TouchPhase, UiEvent,
     players::{self, MOST_PADS},
 };
 
@@ -14,13 +17,16 @@ use super::{
     axes::{self, Axes},
     devices::Devices,
     held::{Holder, Presses, binds},
-    navigation::navigation,
+    ui_keys::UiKeys,
     ui_router::UiRouter,
 };
 
 /// What a frame's events are read with.
 pub(crate) struct ReadOptions<'a> {
     pub(crate) bindings: &'a [BindingTable],
+    pub(crate) key_names: &'a BTreeMap<Key, String>,
+    /// The real time since the last frame.
+    pub(crate) dt: Ticks,
     pub(crate) dead_zone: f32,
     pub(crate) letterbox: Letterbox,
     pub(crate) is_pointer_locked: bool,
@@ -61,7 +67,12 @@ pub(crate) fn read(
     if reader.devices.touches.has_fingers() {
         reader.operate_touch_controls();
     }
+    let is_held_since_before = reader.devices.repeat.is_some();
     events.iter().for_each(|event| reader.apply(event));
+    if is_held_since_before {
+        let dt = reader.options.dt;
+        reader.ui_keys().repeat(dt);
+    }
     if std::mem::take(&mut reader.devices.is_just_loaded) {
         reader.release_all(|(_, holder)| matches!(holder, Holder::Save(_)));
     }
@@ -104,18 +115,26 @@ impl Reader<'_, '_> {
             | InputEvent::Down(Button::Mouse(Mouse::Left))
             | InputEvent::Up(Button::Mouse(Mouse::Left))
                 if self.devices.touches.pointer().is_some() => {}
-            InputEvent::Down(button) => self.press_or_capture(button, Holder::Device),
+            InputEvent::Down(button) => {
+                self.ui.is_finger = false;
+                self.press_or_capture(button, Holder::Device);
+            }
             InputEvent::Up(Button::Mouse(Mouse::Left)) => {
                 self.release_main_button(self.devices.pointer)
             }
             InputEvent::Up(button) => self.release(button, Holder::Device),
             InputEvent::Pointer(physical) => {
-                self.devices.pointer = Some(*physical);
+                (self.devices.pointer, self.ui.is_finger) = (Some(*physical), false);
                 self.ui.hover(self.logical(Some(*physical)), true);
             }
             InputEvent::PointerLeft => self.devices.pointer = None,
             InputEvent::Motion(by) => self.reading.state.motion += *by,
+            InputEvent::Wheel(by) if self.ui.turn_wheel(*by, self.logical(self.pointer())) => {}
             InputEvent::Wheel(by) => self.reading.state.wheel += *by,
+            InputEvent::Typed(text) => self.ui.key(UiEvent::Text(TextEdit::Insert(text.clone()))),
+            InputEvent::Composing(text) => {
+                self.ui.key(UiEvent::Text(TextEdit::Compose(text.clone())))
+            }
             InputEvent::Touch(touch) => self.touch(*touch),
             // The releases will go to another window, so they are made up here.
             InputEvent::Focus(false) => {
@@ -181,6 +200,7 @@ impl Reader<'_, '_> {
             return self.operate_touch_controls();
         }
         let at = Some(event.position);
+        self.ui.is_finger = true;
         match event.phase {
             TouchPhase::Began => {
                 // The mouse's position is forgotten, or it would hover there when the finger lifts.
@@ -239,7 +259,7 @@ impl Reader<'_, '_> {
 }
 
 /// Buttons.
-impl Reader<'_, '_> {
+impl<'ui> Reader<'_, 'ui> {
     fn press_or_capture(&mut self, button: &Button, holder: Holder) {
         let press = (button.clone(), holder);
         if self.devices.captured.contains(&press) {
@@ -264,7 +284,7 @@ impl Reader<'_, '_> {
         let is_from_save =
             |(it, holder): &(Button, Holder)| it == button && matches!(holder, Holder::Save(_));
         // A button that was down in the save has done its work on the UI already.
-        if !self.devices.presses.iter().any(is_from_save) && self.offer_to_ui(button) {
+        if !self.devices.presses.iter().any(is_from_save) && self.offer_to_ui(&press) {
             return;
         }
         self.join(button, holder);
@@ -272,18 +292,19 @@ impl Reader<'_, '_> {
     }
 
     /// Returns whether the UI takes the press, so that nothing else may see it.
-    fn offer_to_ui(&mut self, button: &Button) -> bool {
-        if matches!(button, Button::Key(_) | Button::Pad(_)) {
-            self.devices.touches.note_key_press();
-        }
+    fn offer_to_ui(&mut self, press: &(Button, Holder)) -> bool {
         let pointer = self.logical(self.pointer());
-        let is_down = |key: &Button| self.devices.presses.iter().any(|it| it.0 == *key);
-        match *button {
+        match press.0 {
             Button::Mouse(mouse) if self.ui.press(mouse, pointer) => return true,
             Button::Mouse(Mouse::Left) => self.reading.state.clicks.extend(pointer),
-            _ => navigation(button, is_down).into_iter().for_each(|event| self.ui.key(event)),
+            Button::Key(_) | Button::Pad(_) => return self.ui_keys().press(press),
+            _ => {}
         }
         false
+    }
+
+    fn ui_keys(&mut self) -> UiKeys<'_, 'ui> {
+        UiKeys { devices: self.devices, ui: self.ui, key_names: self.options.key_names }
     }
 
     /// A gamepad joins with any button, and a player at the keyboard with one that they have bound.

@@ -1,13 +1,24 @@
 //! Deciding which scene's UI gets a click or a key, from the regions that the scenes last drew.
 
 use glam::Vec2;
-use greenroom_protocol::{Mouse, Rect, SceneId, TouchControl, UiEvent, draw::HitRegion};
+use greenroom_protocol::{
+    Mouse, Rect, SceneId, TouchControl, UiEvent,
+    draw::{HitRegion, KeyboardUse},
+};
 use serde::{Deserialize, Serialize};
 
 /// A scene that is drawn and gets input.
 pub(crate) struct UiTarget<'a> {
     pub(crate) id: SceneId,
     pub(crate) regions: &'a [HitRegion],
+    pub(crate) keyboard: KeyboardUse,
+}
+
+impl UiTarget<'_> {
+    /// The topmost scene for which this is true gets the keys.
+    pub(crate) fn takes_keys(&self) -> bool {
+        self.regions.iter().any(|it| it.takes_keys)
+    }
 }
 
 /// Which scene's UI has the pointer. It lasts from frame to frame, and is saved.
@@ -24,6 +35,8 @@ pub(crate) struct UiRouter<'a> {
     screen: Rect,
     top_down: Vec<UiTarget<'a>>,
     events: Vec<(SceneId, UiEvent)>,
+    /// Whether the pointer's latest event came from a finger.
+    pub(super) is_finger: bool,
 }
 
 impl<'a> UiRouter<'a> {
@@ -37,6 +50,7 @@ impl<'a> UiRouter<'a> {
             screen: Rect { min: Vec2::ZERO, max: screen },
             top_down,
             events: Vec::new(),
+            is_finger: false,
         }
     }
 
@@ -52,7 +66,8 @@ impl<'a> UiRouter<'a> {
             self.events.extend(before.map(|(id, _)| (id, UiEvent::Hover(None))));
             self.events.extend(now.map(|(id, at)| (id, UiEvent::Hover(Some(at)))));
         }
-        self.events.extend(now.filter(|_| moved).map(|(id, _)| (id, UiEvent::Moved)));
+        let is_finger = self.is_finger;
+        self.events.extend(now.filter(|_| moved).map(|(id, _)| (id, UiEvent::Moved { is_finger })));
         let dragged = self.capture.press.zip(pointer).filter(|_| moved);
         self.events.extend(dragged.map(|(id, at)| (id, UiEvent::Drag(at))));
         now.is_some()
@@ -67,7 +82,7 @@ impl<'a> UiRouter<'a> {
         let under = self.under(pointer);
         if let Some((id, at)) = under.filter(|_| button == Mouse::Left) {
             self.capture.press = Some(id);
-            self.events.push((id, UiEvent::Press(at)));
+            self.events.push((id, UiEvent::Press { at, is_finger: self.is_finger }));
         }
         under.is_some()
     }
@@ -79,10 +94,25 @@ impl<'a> UiRouter<'a> {
         }
     }
 
-    /// Sends a navigation key to the topmost scene that has a control which takes keys.
+    /// Returns whether a scroll area takes the turn, so that nothing else may see it.
+    pub(super) fn turn_wheel(&mut self, notches: Vec2, pointer: Option<Vec2>) -> bool {
+        let Some((id, at)) = self.under(pointer) else { return false };
+        let mut regions = self.top_down.iter().filter(|it| it.id == id).flat_map(|it| it.regions);
+        let scrolls = regions.any(|it| it.scrolls && it.rect.contains(at));
+        if scrolls {
+            self.hover(pointer, false);
+            self.events.push((id, UiEvent::Wheel(notches)));
+        }
+        scrolls
+    }
+
+    /// The scene that gets keys, and what it does with them.
+    pub(super) fn key_target(&self) -> Option<(SceneId, KeyboardUse)> {
+        self.top_down.iter().find(|it| it.takes_keys()).map(|it| (it.id, it.keyboard))
+    }
+
     pub(super) fn key(&mut self, event: UiEvent) {
-        let has_buttons = |target: &&UiTarget<'_>| target.regions.iter().any(|it| it.takes_keys);
-        self.events.extend(self.top_down.iter().find(has_buttons).map(|target| (target.id, event)));
+        self.events.extend(self.key_target().map(|(id, _)| (id, event)));
     }
 
     /// The topmost region that a finger at this point would land on.

@@ -6,6 +6,7 @@
 mod appearance;
 mod async_jobs;
 mod between_frames;
+mod clipboard;
 mod crash_reports;
 mod host;
 mod playback;
@@ -19,7 +20,7 @@ mod verifier;
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use glam::Vec2;
-use greenroom_protocol::{InputEvent, Ticks, players::Rumble};
+use greenroom_protocol::{InputEvent, LONGEST_TYPED_TEXT, Ticks, players::Rumble};
 
 #[cfg(feature = "window")]
 pub(crate) use self::appearance::CursorImage;
@@ -31,6 +32,7 @@ use self::{
     verifier::Verifier,
 };
 pub(crate) use self::{
+    clipboard::Clipboard,
     host::Host,
     setup::{Options, Setup},
 };
@@ -60,6 +62,7 @@ pub(crate) struct Session {
     pub(crate) speaker: Speaker,
     /// The rumbles that the window or a test has not taken yet.
     pub(crate) rumbles: Vec<Rumble>,
+    pub(crate) clipboard: Box<dyn Clipboard>,
     pub(crate) appearance: Appearance,
     /// Whether what scenes save as they exit is written. False if the game has only been replayed,
     /// or has failed to load, since such saves must not replace the player's own.
@@ -126,6 +129,7 @@ impl Session {
             fingers: BTreeMap::new(),
             speaker: options.speaker,
             rumbles: Vec::new(),
+            clipboard: Box::new(String::new()),
             appearance,
             writes_exit_saves: playback.is_none(),
             replay_progress: None,
@@ -216,6 +220,12 @@ impl Session {
         }
         self.writes_exit_saves = true;
         events.retain(InputEvent::is_finite);
+        for event in &mut events {
+            // It is cut before it is recorded, so that a huge paste does not fill a replay.
+            if let InputEvent::Typed(text) | InputEvent::Composing(text) = event {
+                text.truncate(text.floor_char_boundary(LONGEST_TYPED_TEXT));
+            }
+        }
         self.store.collect();
         let (stored, slots) = (std::mem::take(&mut self.store.finished), self.store.slots.take());
         let mut input = FrameInput { dt, events, stored, slots, ..FrameInput::default() };
@@ -261,6 +271,17 @@ impl Session {
                 Job::Rumble(rumble) => {
                     self.rumbles.extend((self.rumbles.len() < MOST_RUMBLES).then_some(rumble));
                 }
+                Job::Copy(text) => {
+                    self.clipboard
+                        .set(text)
+                        .unwrap_or_else(|why| self.game.warn(&format!("cannot copy: {why}")));
+                }
+                Job::Paste => match self.clipboard.get() {
+                    Ok(text) => {
+                        self.events.extend((!text.is_empty()).then_some(InputEvent::Typed(text)))
+                    }
+                    Err(why) => self.game.warn(&format!("cannot paste: {why}")),
+                },
                 Job::Store(job) => self.store.begin(job),
                 Job::LoadAsset(key) => self.jobs.load(key),
                 Job::SpawnTask(scene, id, work) => self.jobs.spawn(scene, id, work),

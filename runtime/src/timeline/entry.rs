@@ -194,8 +194,8 @@ impl SceneEntry {
     /// The scene's clickable regions, or None if it has no UI that the player can reach.
     pub(super) fn ui_target(&self) -> Option<UiTarget<'_>> {
         let is_reached = self.gets_input() && self.permissions.draw && !self.last_report.was_hidden;
-        let target = is_reached
-            .then(|| UiTarget { id: self.id, regions: &self.last_report.picture.hit_regions });
+        let Picture { hit_regions: regions, keyboard, .. } = &*self.last_report.picture;
+        let target = is_reached.then_some(UiTarget { id: self.id, regions, keyboard: *keyboard });
         target.filter(|target| !target.regions.is_empty())
     }
 
@@ -454,7 +454,7 @@ impl SceneEntry {
             steps: time.steps,
             leftover: time.leftover,
             input: gets_input.then(|| frame.input.state.clone()),
-            ui: ui.map(|&(_, event)| event).collect(),
+            ui: ui.map(|(_, event)| event.clone()).collect(),
             mail: std::mem::take(&mut self.inbox),
             tasks: std::mem::take(&mut self.task_results),
             draw: self.permissions.draw,

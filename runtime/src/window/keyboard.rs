@@ -61,6 +61,19 @@ impl Keyboard {
         name.into_iter().chain(self.edges(key, report)).collect()
     }
 
+    /// The text that a key event types, with the player's layout and any dead key before it. A browser
+    /// gives text through an element of its own.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn typed(&self, event: &KeyEvent) -> Option<InputEvent> {
+        let is_held = |keys: &[Key]| keys.iter().any(|it| self.held.contains(it));
+        // Ctrl with Alt is how Windows reports AltGr.
+        let is_shortcut = is_held(&[Key::SuperLeft, Key::SuperRight])
+            || is_held(&[Key::ControlLeft, Key::ControlRight])
+                && !is_held(&[Key::AltLeft, Key::AltRight]);
+        let text = event.text.as_ref().filter(|it| !it.contains(char::is_control))?;
+        (event.state.is_pressed() && !is_shortcut).then(|| InputEvent::Typed(text.to_string()))
+    }
+
     /// Notes the character that a key types by itself. Returns an event if that is news.
     pub(super) fn learn_name(&mut self, key: Key, typed: char) -> Option<InputEvent> {
         us_key_name(key).filter(|_| !typed.is_control() && !typed.is_whitespace())?;

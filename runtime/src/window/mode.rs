@@ -1,5 +1,7 @@
 //! What the game wants of its window at one moment.
 
+use greenroom_protocol::Rect;
+
 use crate::session::{CursorImage, Session};
 
 #[derive(Clone, PartialEq)]
@@ -7,11 +9,17 @@ pub(super) struct WindowMode {
     pub(super) is_fullscreen: bool,
     pub(super) is_pointer_locked: bool,
     pub(super) cursor: CursorImage,
+    /// Where the caret is in the window's pixels, while a text field has the keyboard.
+    pub(super) caret: Option<Rect>,
 }
 
 impl WindowMode {
-    pub(super) const PLAIN: Self =
-        Self { is_fullscreen: false, is_pointer_locked: false, cursor: CursorImage::System };
+    pub(super) const PLAIN: Self = Self {
+        is_fullscreen: false,
+        is_pointer_locked: false,
+        cursor: CursorImage::System,
+        caret: None,
+    };
 
     /// A replay takes neither the screen nor the pointer from whoever is watching it.
     pub(super) fn of(session: &Session) -> Self {
@@ -22,6 +30,7 @@ impl WindowMode {
             is_fullscreen: session.game.local().facts().preferences.fullscreen,
             is_pointer_locked: session.game.timeline().state().is_pointer_locked(),
             cursor: session.appearance.cursor.clone(),
+            caret: session.game.caret(),
         }
     }
 }

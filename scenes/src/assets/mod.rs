@@ -9,7 +9,7 @@ use std::{
 
 use glam::{UVec2, Vec2};
 use greenroom_protocol::{
-    Data, FaultKind,
+    Data, FaultKind, Settings,
     asset::{Asset, AssetKey, AssetResult},
     draw::{Bitmap, Face},
     fault,
@@ -49,6 +49,7 @@ static PLACEHOLDER: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
 pub struct Assets {
     pub(crate) state: AssetsState,
     pub(crate) runtime: RuntimeAccess,
+    settings: Arc<Settings>,
 }
 
 /// The part of [`Assets`] that is saved and hashed.
@@ -186,8 +187,12 @@ impl Assets {
         entry?.as_ref()
     }
 
-    pub(crate) fn new(runtime: RuntimeAccess) -> Self {
-        Self { state: AssetsState::default(), runtime }
+    pub(crate) fn new(settings: Arc<Settings>, runtime: RuntimeAccess) -> Self {
+        Self { state: AssetsState::default(), runtime, settings }
+    }
+
+    pub(crate) fn fallback_fonts(&self) -> impl Iterator<Item = Font> {
+        self.settings.fallback_fonts.iter().map(|path| Font::from_path(path))
     }
 
     pub(crate) fn has_pending(&self) -> bool {

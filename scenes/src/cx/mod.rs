@@ -116,7 +116,7 @@ impl Cx {
             game: GameControl::new(settings.size.as_vec2(), runtime()),
             shared: Shared::new(runtime()),
             saves: Saves::new(id, runtime()),
-            assets: Assets::new(runtime()),
+            assets: Assets::new(settings.clone(), runtime()),
             audio: Audio::new(id, settings.clone(), runtime()),
             tasks: Tasks::new(id, outbox.clone()),
             effects: SceneEffects::default(),
@@ -128,9 +128,9 @@ impl Cx {
     }
 
     pub(crate) fn draw_context(&self) -> DrawContext<'_> {
-        let Self { world, physics, camera, assets, outbox, draw_cache, .. } = self;
+        let Self { world, physics, camera, assets, draw_cache, .. } = self;
         let (filter, pixel_scale) = (self.settings.filter, None);
-        DrawContext { world, physics, camera, assets, outbox, draw_cache, filter, pixel_scale }
+        DrawContext { world, physics, camera, assets, draw_cache, filter, pixel_scale }
     }
 
     /// A context for each camera that the world is seen through, from back to front.

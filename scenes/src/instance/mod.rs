@@ -102,7 +102,7 @@ impl SceneInstance {
             report.listens = Some(wired.chain(self.cx.events.kinds()).collect());
         }
         report.unwired_components = self.newly_unwired_components();
-        report.assets = self.cx.outbox.take_wanted_assets();
+        (report.assets, report.missing_characters) = self.cx.outbox.take_missing();
         report.awaits_assets = self.cx.assets.has_pending();
         if self.cx.audio.tied.is_in_use() {
             let cameras: Vec<_> = self.cx.world_views().map(|view| view.camera).collect();

@@ -34,7 +34,7 @@ impl Dispatcher<'_> {
         }
         let mut picture = self.cx.draw_cache.begin();
         self.paint_view(&view, facts, &mut picture);
-        picture.hit_regions = view.hit_regions;
+        (picture.hit_regions, picture.keyboard) = (view.hit_regions, view.highlights.keyboard);
         report.picture = Some(self.cx.draw_cache.finish(picture));
     }
 
@@ -43,7 +43,8 @@ impl Dispatcher<'_> {
     pub(super) fn lay_out_view(&mut self, report: &mut Report<AnyScene>) -> LaidOutView {
         let mut declared = Declared::default();
         self.cx.outbox.set_facts_read(false);
-        self.call("`view`", |owners, cx| declared = owners.scene.run_view(cx));
+        let offsets = self.ui.state.scroll_offsets.clone();
+        self.call("`view`", |owners, cx| declared = owners.scene.run_view(cx, offsets));
         report.picture_reads_facts = self.cx.outbox.facts_read();
 
         let Declared { widgets, shapes, backdrop } = declared;
@@ -75,7 +76,7 @@ impl Dispatcher<'_> {
             paint_world(&self.cx.draw_context(), Space::Screen, None, &view.shapes, picture);
         }
         let held = &facts.held_touch_controls;
-        paint_widgets(self.ui.layout(), view.highlights, held, picture, &self.cx.outbox);
+        paint_widgets(self.ui, view.highlights, held, picture, self.cx);
     }
 
     /// Paints the backdrop, and then the world once for each camera.

@@ -8,6 +8,7 @@ use super::dispatcher::Dispatcher;
 use crate::{
     cx::{Clicked, HoverEnded, HoverStarted},
     paint::{self, DrawContext},
+    ui::Action,
     util::catch_panic,
 };
 
@@ -16,16 +17,22 @@ impl Dispatcher<'_> {
         if !has_input {
             self.ui.let_go();
         }
-        for &event in events {
-            let Some((handler, value)) = self.ui.handle(event) else { continue };
-            if let Err(fault) =
-                catch_panic(value.source(), || handler(&mut *self.owners.scene, self.cx, value))
-            {
-                self.cx.outbox.fault(*fault);
-                self.panicked = true;
-            }
-            self.deliver_pending();
+        for event in events {
+            let action = self.ui.handle(event, self.cx);
+            action.into_iter().for_each(|action| self.run_ui_action(&action));
         }
+        if !events.is_empty() {
+            self.ui.hover_changes().iter().for_each(|action| self.run_ui_action(action));
+        }
+    }
+
+    fn run_ui_action(&mut self, action: &Action) {
+        let run = || self.ui.run(action, &mut *self.owners.scene, self.cx);
+        if let Err(fault) = catch_panic(action.source(), run) {
+            self.cx.outbox.fault(*fault);
+            self.panicked = true;
+        }
+        self.deliver_pending();
     }
 
     /// Emits hover and click events on the topmost entity under the pointer that listens for them.

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use glam::{Affine2, Mat2, Vec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Bitmap, Filter, TextureRegion},
+    draw::{Bitmap, Figure, Filter, Item, TextureRegion},
 };
 use serde::{Deserialize, Serialize};
 
-use crate::assets::{Handle, Texture};
+use crate::assets::{Assets, Handle, Texture};
 
 /// A texture, or a part of one, drawn at an entity's `Transform` once it has loaded.
 ///
@@ -176,6 +176,21 @@ impl Sprite {
         Ok(TextureRegion { bitmap: bitmap.clone(), source, filter })
     }
 
+    /// Looks up what it shows, for a widget or a line of text. None while its texture loads.
+    pub(crate) fn resolve(
+        &self,
+        assets: &Assets,
+        default_filter: Filter,
+    ) -> Result<Option<ResolvedSprite>, String> {
+        let Some(pixels) = assets.bitmap(&self.texture) else { return Ok(None) };
+        let region = self.region(pixels, self.cell, default_filter)?;
+        Ok(Some(ResolvedSprite {
+            region,
+            color: self.color,
+            flips: self.mirrored(Affine2::IDENTITY),
+        }))
+    }
+
     fn source_in(&self, whole: Rect, cell: u32) -> Result<Rect, String> {
         let (area, path) = (self.source.unwrap_or(whole), self.texture.path());
         let inside = whole.contains(area.min) && whole.contains(area.max);
@@ -207,3 +222,20 @@ impl Sprite {
 /// Identifies a texture region: the texture's path, the bits of the source rectangle, the bits of
 /// the cell size, the filter and the cell.
 pub(crate) type RegionKey<'a> = (&'a str, Option<(u64, u64)>, Option<u64>, u8, u32);
+
+/// What a sprite shows in this frame.
+#[derive(Clone, PartialEq)]
+pub(crate) struct ResolvedSprite {
+    pub(crate) region: TextureRegion,
+    pub(crate) color: Color,
+    pub(crate) flips: Affine2,
+}
+
+impl ResolvedSprite {
+    /// Its item, centred at `at`. This adds its region to the picture's.
+    pub(crate) fn item(&self, at: Affine2, size: Vec2, regions: &mut Vec<TextureRegion>) -> Item {
+        let figure = Figure::Sprite { region: regions.len(), size };
+        regions.push(self.region.clone());
+        Item { transform: at * self.flips, color: self.color, figure }
+    }
+}

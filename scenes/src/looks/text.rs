@@ -1,6 +1,8 @@
+use glam::{Vec2, vec2};
 use greenroom_protocol::Color;
 use serde::{Deserialize, Serialize};
 
+use super::rich_text::RichText;
 use crate::assets::Font;
 
 /// Text drawn at an entity's `Transform`. For a menu or a HUD, `view` is simpler.
@@ -13,7 +15,7 @@ use crate::assets::Font;
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Text {
-    /// What it says. `\n` starts a new line.
+    /// What it says. `\n` starts a new line. It is never read as markup.
     pub text: String,
     /// The font size in pixels.
     pub size: f32,
@@ -26,6 +28,16 @@ pub struct Text {
     pub(crate) wrap: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) align: Option<Align>,
+    /// If it is set, this shows in place of `text`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rich: Option<RichText>,
+    /// How many characters show, each where it will be when all do. None is all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revealed: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) outline: Option<(f32, Color)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) shadow: Option<(Vec2, Color)>,
 }
 
 /// The side that lines of text, or the contents of a container, line up with.
@@ -49,7 +61,39 @@ impl Text {
     /// White, at size 20.
     pub fn new(text: impl Into<String>) -> Self {
         let (text, color) = (text.into(), Color::WHITE);
-        Self { text, size: 20.0, color, bold: false, font: None, wrap: None, align: None }
+        Self {
+            text,
+            size: 20.0,
+            color,
+            bold: false,
+            font: None,
+            wrap: None,
+            align: None,
+            rich: None,
+            revealed: None,
+            outline: None,
+            shadow: None,
+        }
+    }
+
+    /// Text with markup.
+    pub fn rich(text: RichText) -> Self {
+        Self { rich: Some(text), ..Self::new("") }
+    }
+
+    /// With a line of this width around each letter, up to half the font size.
+    pub fn outline(self, pixels: f32, color: Color) -> Self {
+        Self { outline: Some((pixels, color)), ..self }
+    }
+
+    /// With a copy in this colour behind it, moved by this many pixels.
+    pub fn shadow(self, x: f32, y: f32, color: Color) -> Self {
+        Self { shadow: Some((vec2(x, y), color)), ..self }
+    }
+
+    /// With only this many characters showing. See [`Text::revealed`].
+    pub fn reveal(self, characters: usize) -> Self {
+        Self { revealed: Some(characters), ..self }
     }
 
     /// With this font size.
@@ -72,7 +116,7 @@ impl Text {
         Self { font: Some(font.clone()), ..self }
     }
 
-    /// Breaks lines between words, to be at most this wide. A word that is wider stays whole.
+    /// Breaks lines where the language allows, to be at most this wide. A word that is wider stays whole.
     pub fn wrap(self, pixels: f32) -> Self {
         Self { wrap: Some(pixels), ..self }
     }

@@ -51,6 +51,7 @@ struct Pending {
     faults: Vec<Fault>,
     entity_checks: Vec<EntityCheck>,
     assets: BTreeSet<AssetKey>,
+    missing_characters: BTreeSet<char>,
 }
 
 /// A deferred check that an entity is alive. A part such as the camera cannot see the world, so an
@@ -144,8 +145,18 @@ impl Outbox {
         lock(&self.0.pending).assets.insert(key);
     }
 
-    pub(crate) fn take_wanted_assets(&self) -> Vec<AssetKey> {
-        std::mem::take(&mut lock(&self.0.pending).assets).into_iter().collect()
+    /// This is not a request, since whether text is laid out again depends on caches.
+    pub(crate) fn note_missing_characters(&self, characters: &[char]) {
+        lock(&self.0.pending).missing_characters.extend(characters);
+    }
+
+    /// Takes the assets that are wanted, and the characters that no font has.
+    pub(crate) fn take_missing(&self) -> (Vec<AssetKey>, Vec<char>) {
+        let Pending { assets, missing_characters, .. } = &mut *lock(&self.0.pending);
+        if assets.is_empty() && missing_characters.is_empty() {
+            return Default::default();
+        }
+        (Vec::from_iter(std::mem::take(assets)), Vec::from_iter(std::mem::take(missing_characters)))
     }
 
     pub(crate) fn fault(&self, fault: Fault) {

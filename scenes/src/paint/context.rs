@@ -2,7 +2,7 @@ use glam::Affine2;
 use greenroom_protocol::{Rect, draw::Filter};
 
 use super::draw_cache::DrawCache;
-use crate::{assets::Assets, camera::Camera, outbox::Outbox, physics::Physics, world::World};
+use crate::{assets::Assets, camera::Camera, physics::Physics, world::World};
 
 /// A snapped camera is moved by this share of a pixel, so that the edges of texels do not fall
 /// exactly on the centres of pixels, where rounding errors would decide which is shown.
@@ -14,7 +14,6 @@ pub(crate) struct DrawContext<'a> {
     pub(crate) physics: &'a Physics,
     pub(crate) camera: &'a Camera,
     pub(crate) assets: &'a Assets,
-    pub(crate) outbox: &'a Outbox,
     pub(crate) draw_cache: &'a DrawCache,
     /// The game's default filter.
     pub(crate) filter: Filter,

@@ -4,9 +4,8 @@ use std::{cell::RefCell, sync::Arc};
 
 use greenroom_protocol::draw::{HitRegion, Picture};
 
-use super::{
-    placement::AncestorCache, recycling::recycle, sorting::SortKeys, text_cache::TextCache,
-};
+use super::{placement::AncestorCache, recycling::recycle, sorting::SortKeys};
+use crate::text::TextCache;
 
 /// None of this is game state: a picture is the same with an empty cache.
 #[derive(Default)]
@@ -34,6 +33,7 @@ impl DrawCache {
         let Some(mut picture) = spare.map(std::mem::take) else { return Picture::default() };
         recycle(&mut picture.order);
         picture.below.clear();
+        picture.clips.clear();
         recycle(&mut picture.texture_regions);
         picture
     }

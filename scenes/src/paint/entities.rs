@@ -46,12 +46,9 @@ pub(super) fn for_each_item(
             }
         }
     }
+    let mut regions = RegionTable::new(cx.assets, cx.filter, regions);
     if has_textured {
-        painter.textured(
-            &mut placer,
-            &mut RegionTable::new(cx.assets, cx.filter, regions),
-            &wanted,
-        );
+        painter.textured(&mut placer, &mut regions, &wanted);
     }
     if has_texts {
         for (entity, (text, pivot, row)) in
@@ -59,7 +56,7 @@ pub(super) fn for_each_item(
         {
             if wanted(entity) {
                 let pivot = pivot.unwrap_or(&Pivot::CENTER);
-                painter.text(entity, placer.place(entity, row), pivot, text);
+                painter.text(entity, placer.place(entity, row), (text, pivot), regions.list());
             }
         }
     }

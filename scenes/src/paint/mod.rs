@@ -1,6 +1,5 @@
 //! Turns a scene's entities into a draw list, and answers questions about where they are drawn.
 
-mod built_in_font;
 mod context;
 mod draw_cache;
 mod draw_list;
@@ -9,12 +8,9 @@ mod painter;
 mod placement;
 mod queries;
 mod recycling;
-mod shaping;
 mod sorting;
-mod text_cache;
 mod texture_regions;
 mod textured;
-mod typeface;
 
 pub(crate) use context::DrawContext;
 pub(crate) use draw_cache::DrawCache;
@@ -22,4 +18,3 @@ pub(crate) use draw_list::{Space, paint_world};
 pub(crate) use queries::{
     drawn_position, drawn_transforms, extents, is_in_screen_space, screen_position, topmost,
 };
-pub(crate) use typeface::Typeface;

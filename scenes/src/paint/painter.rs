@@ -3,17 +3,18 @@
 //! The functions that run for every entity are always inlined, so that each loop is compiled for
 //! its own kind of figure.
 
-use std::sync::Arc;
-
 use glam::{Affine2, Vec2};
 use greenroom_protocol::{
     Color, Rect,
-    draw::{Figure, Item, Paint, TextLayout},
+    draw::{Figure, Item, Paint, TextureRegion},
 };
 use hecs::Entity;
 
-use super::{context::DrawContext, placement::Placement, sorting::SortKey, typeface::Typeface};
-use crate::looks::{Align, Pivot, Shape, Text};
+use super::{context::DrawContext, placement::Placement, sorting::SortKey};
+use crate::{
+    looks::{Pivot, Shape, Text},
+    text::{Decoration, lay_out_entity_text},
+};
 
 /// Receives each item, in screen pixels, with its entity and its sort key.
 pub(super) trait ItemSink: FnMut(Option<Entity>, SortKey, Item) {}
@@ -52,14 +53,35 @@ impl<S: ItemSink> Painter<'_, S> {
         &mut self,
         entity: Entity,
         placement: Placement,
-        pivot: &Pivot,
-        text: &Text,
+        (text, pivot): (&Text, &Pivot),
+        regions: &mut Vec<TextureRegion>,
     ) {
-        let layout = text_layout(entity, text, self.cx);
-        let origin = layout.extent * text.size * pivot.0;
-        if let Some(at) = self.to_screen(Some(entity), placement, origin) {
-            let figure = Figure::Text { layout, size: text.size };
-            self.add(Some(entity), placement, at, text.color, figure);
+        let cx = self.cx;
+        let report = |problem: String| cx.world.report(entity, &problem);
+        let cache = &mut *cx.draw_cache.texts.borrow_mut();
+        let (shaped, spans) =
+            lay_out_entity_text(text, Some((cache, entity)), (cx.assets, cx.filter), report);
+        let mut decoration =
+            Decoration { outline: text.outline, shadow: text.shadow, revealed: text.revealed };
+        if !decoration.is_valid() {
+            let problem = "has a `Text` whose outline or shadow is not drawn. Give finite numbers, and a \
+                           width of 0 or more.";
+            report(problem.into());
+            (decoration.outline, decoration.shadow) = (None, None);
+        }
+        let (origin, size) = (shaped.layout.extent * text.size * pivot.0, text.size);
+        let Some(at) = self.to_screen(Some(entity), placement, origin) else { return };
+        let layout = decoration.apply(&shaped, size);
+        let pictures = spans.picture_items((&shaped, size, layout.text.len()), regions);
+        self.add(Some(entity), placement, at, text.color, Figure::Text { layout, size });
+        for Item { transform, color, figure } in pictures {
+            self.add(
+                Some(entity),
+                placement,
+                at * transform,
+                color.alpha(color.a * text.color.a),
+                figure,
+            );
         }
     }
 
@@ -117,19 +139,6 @@ impl<S: ItemSink> Painter<'_, S> {
         let color = color.alpha(color.a * placement.opacity);
         (self.sink)(entity, key, Item { transform, color, figure });
     }
-}
-
-fn text_layout(entity: Entity, text: &Text, cx: &DrawContext<'_>) -> Arc<TextLayout> {
-    let width = text.wrap.filter(|&width| width >= 0.0);
-    if text.wrap.is_some() && width.is_none() {
-        let problem = "has a `Text` whose wrap width is negative or NaN, and is not wrapped. \
-                       Give it 0 or more.";
-        cx.world.report(entity, problem);
-    }
-    let ems = width.filter(|_| text.size > 0.0).map_or(f32::INFINITY, |it| it / text.size);
-    let typeface = Typeface::find(text.font.as_ref(), text.bold, cx.assets);
-    let options = (&*text.text, text.align.unwrap_or(Align::Left), ems);
-    cx.draw_cache.texts.borrow_mut().lay_out(entity, &typeface, options, cx.outbox)
 }
 
 /// Whether the transform and `rest` are finite. Testing one sum is quicker than testing each

@@ -41,6 +41,11 @@ impl<'a> RegionTable<'a> {
         }
     }
 
+    /// The picture's list, for adding a region that is already known.
+    pub(super) fn list(&mut self) -> &mut Vec<TextureRegion> {
+        self.regions
+    }
+
     /// Finds the region for one cell of a sprite. An error is worded to follow the entity's name.
     #[inline(always)]
     pub(super) fn find(&mut self, sprite: &'a Sprite, cell: u32) -> Result<Lookup, String> {

@@ -21,26 +21,24 @@ pub(super) enum ControlKind {
     Button,
     Toggle,
     Slider,
+    Choice,
+    Field,
+    /// A widget that can only be hovered.
+    Other,
 }
 
 impl ControlId {
-    /// `None` for a widget that is not a control.
-    pub(super) fn of(node: &Node) -> Option<Self> {
+    pub(super) fn of(node: &Node) -> Self {
         let kind = match node.kind {
             Kind::Button => ControlKind::Button,
             Kind::Toggle(_) => ControlKind::Toggle,
             Kind::Slider(_) => ControlKind::Slider,
-            Kind::Column
-            | Kind::Row
-            | Kind::Text
-            | Kind::Progress(_)
-            | Kind::Image(_)
-            | Kind::Touch(_) => {
-                return None;
-            }
+            Kind::Choice(..) => ControlKind::Choice,
+            Kind::Field(_) => ControlKind::Field,
+            _ => ControlKind::Other,
         };
-        let by_label = || Self::Label(kind, node.label.clone().unwrap_or_default());
-        Some(node.key.clone().map_or_else(by_label, Self::Key))
+        let by_label = || Self::Label(kind, node.name().cloned().unwrap_or_default());
+        node.key.clone().map_or_else(by_label, Self::Key)
     }
 
     /// The kind of a control that is identified by its label, or `None` if it has a key.

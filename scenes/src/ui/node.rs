@@ -1,15 +1,17 @@
+//! One declared widget.
+
 use glam::{Vec2, vec2};
 use greenroom_protocol::{Color, Rect, Theme, TouchBinding, draw::Filter};
 
-use super::slider::Slider;
-use crate::{
-    assets::{Font, Handle, Texture},
-    looks::Align,
+use super::{
+    slider::Slider,
+    style::{Style, clamp_length},
 };
-
-/// The largest length. It is far past any screen, and small enough that no sum of lengths
-/// overflows.
-const MAX_LENGTH: f32 = 1e6;
+use crate::{
+    assets::Texture,
+    looks::{Align, Span, Sprite},
+    text::Decoration,
+};
 
 /// A place on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,30 +36,69 @@ impl Anchor {
     }
 }
 
-/// One declared widget. In a list of nodes, parents come before their children.
+/// In a list of nodes, parents come before their children.
 #[derive(Clone, PartialEq)]
 pub(super) struct Node {
     pub(super) kind: Kind,
     pub(super) label: Option<String>,
-    /// The key that was given to [`Widget::id`](super::Widget::id).
+    /// What it is known by from one frame to the next, if not by its label or its place.
     pub(super) key: Option<String>,
     pub(super) place: Place,
     pub(super) style: Style,
+    pub(super) extras: Option<Box<Extras>>,
+}
+
+/// What few widgets have. It is kept apart, so that the others stay small.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Extras {
+    /// What a control that has no label is called: its placeholder, or the first text in it.
+    pub(super) name: Option<String>,
+    pub(super) spans: Vec<Span>,
+    pub(super) decoration: Decoration,
+    /// A text node of its own, which is in no list.
+    pub(super) tooltip: Option<Node>,
+    pub(super) has_hover_handler: bool,
 }
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Kind {
     Column,
     Row,
+    /// The number of columns.
+    Grid(usize),
+    /// A scroll area. That of a list has rows.
+    Scroll(Option<Rows>),
     Text,
     Button,
     Toggle(bool),
     Slider(Slider),
+    /// The options, and the index of the chosen one.
+    Choice(Vec<String>, usize),
+    Slot,
+    Field(Field),
     /// The fraction that is filled, from 0 to 1.
     Progress(f32),
     Image(Image),
+    Sprite(Box<Sprite>),
     /// An on-screen stick or button.
     Touch(Box<TouchBinding>),
+}
+
+/// The rows of a list. Only those that may show are declared, as its children.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Rows {
+    pub(super) count: usize,
+    pub(super) height: f32,
+    /// The index of the first row that is declared.
+    pub(super) first: usize,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Field {
+    pub(super) text: String,
+    /// In characters as people see them.
+    pub(super) max_length: usize,
+    pub(super) has_submit_handler: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -74,97 +115,68 @@ pub(super) enum Place {
     Inside(usize),
 }
 
-#[derive(Clone, PartialEq)]
-pub(super) struct Style {
-    pub(super) text_size: f32,
-    pub(super) font: Option<Font>,
-    pub(super) bold: bool,
-    pub(super) color: Color,
-    pub(super) accent: Color,
-    /// The colour that the background is blended towards when it is hovered or focused.
-    pub(super) highlight: Color,
-    pub(super) track: Color,
-    pub(super) background: Option<Color>,
-    pub(super) border: Option<Color>,
-    pub(super) radius: f32,
-    pub(super) padding: f32,
-    pub(super) gap: f32,
-    pub(super) margin: f32,
-    pub(super) width: Option<f32>,
-    pub(super) height: Option<f32>,
-    pub(super) wrap: Option<f32>,
-    pub(super) align: Option<Align>,
-    /// The vertical alignment, where `Left` means the top and `Right` the bottom.
-    pub(super) vertical_align: Align,
-    pub(super) offset: Vec2,
-    pub(super) takes_keys: bool,
-    pub(super) focus_first: bool,
-    pub(super) disabled: bool,
-}
-
-impl Style {
-    pub(super) fn of(kind: &Kind, theme: &Theme) -> Self {
-        let plain = Self {
-            text_size: clamp_length(theme.text_size),
-            font: theme.font.as_deref().map(handle),
-            bold: false,
-            color: theme.text,
-            accent: theme.accent,
-            highlight: theme.accent,
-            track: theme.track,
-            background: None,
-            border: None,
-            radius: 0.0,
-            padding: 0.0,
-            gap: clamp_length(theme.gap),
-            margin: clamp_length(theme.margin),
-            width: None,
-            height: None,
-            wrap: None,
-            align: None,
-            vertical_align: Align::Center,
-            offset: Vec2::ZERO,
-            takes_keys: false,
-            focus_first: false,
-            disabled: false,
-        };
-        match kind {
-            Kind::Column | Kind::Row | Kind::Text => plain,
-            Kind::Button | Kind::Toggle(_) | Kind::Slider(_) => Self {
-                background: Some(theme.control),
-                radius: clamp_length(theme.control_radius),
-                padding: clamp_length(theme.control_padding),
-                takes_keys: true,
-                ..plain
-            },
-            Kind::Progress(_) => Self { radius: clamp_length(theme.control_radius), ..plain },
-            Kind::Image(_) => Self { color: Color::WHITE, ..plain },
-            // It is round, and translucent because it lies over the game.
-            Kind::Touch(_) => Self {
-                background: Some(theme.control.alpha(theme.control.a * 0.4)),
-                border: Some(theme.text.alpha(theme.text.a * 0.4)),
-                radius: MAX_LENGTH,
-                padding: clamp_length(theme.control_padding) / 2.0,
-                ..plain
-            },
-        }
-    }
-
-    pub(super) fn panel(theme: &Theme) -> Self {
-        Self {
-            background: Some(theme.panel),
-            border: Some(theme.panel_edge),
-            radius: clamp_length(theme.panel_radius),
-            padding: clamp_length(theme.panel_padding),
-            ..Self::of(&Kind::Column, theme)
-        }
-    }
-}
-
 impl Node {
-    /// Whether it is a button, a toggle or a slider, which the pointer and the focus operate.
+    pub(super) fn new(kind: Kind, label: Option<String>, place: Place, theme: &Theme) -> Self {
+        let style = match kind {
+            Kind::Column | Kind::Row | Kind::Grid(_) | Kind::Text => Style::plain(theme),
+            Kind::Scroll(_) => Style { takes_keys: true, ..Style::plain(theme) },
+            Kind::Button
+            | Kind::Toggle(_)
+            | Kind::Slider(_)
+            | Kind::Choice(..)
+            | Kind::Field(_) => Style::control(theme),
+            Kind::Slot => {
+                let (padding, align) =
+                    (clamp_length(theme.control_padding) / 2.0, Some(Align::Center));
+                Style { padding, align, gap: 0.0, ..Style::control(theme) }
+            }
+            Kind::Progress(_) => {
+                Style { radius: clamp_length(theme.control_radius), ..Style::plain(theme) }
+            }
+            Kind::Image(_) => Style { color: Color::WHITE, ..Style::plain(theme) },
+            Kind::Sprite(ref sprite) => Style { color: sprite.color, ..Style::plain(theme) },
+            Kind::Touch(_) => Style::touch_control(theme),
+        };
+        Self { kind, label, key: None, place, style, extras: None }
+    }
+
+    pub(super) fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    /// Its label, or what stands for one.
+    pub(super) fn name(&self) -> Option<&String> {
+        self.label.as_ref().or_else(|| self.extras.as_ref()?.name.as_ref())
+    }
+
+    /// Whether the pointer and the focus operate it.
     pub(super) fn is_control(&self) -> bool {
-        matches!(self.kind, Kind::Button | Kind::Toggle(_) | Kind::Slider(_))
+        use Kind::{Button, Choice, Field, Slider, Slot, Toggle};
+        matches!(self.kind, Button | Toggle(_) | Slider(_) | Choice(..) | Slot | Field(_))
+    }
+
+    pub(super) fn is_scroll_area(&self) -> bool {
+        matches!(self.kind, Kind::Scroll(_))
+    }
+
+    /// Whether it has a tooltip or a handler for hovering.
+    pub(super) fn is_hoverable(&self) -> bool {
+        self.extras.as_ref().is_some_and(|it| it.tooltip.is_some() || it.has_hover_handler)
+    }
+
+    /// Whether the player can do anything to it, so that it must be known again in the next frame.
+    pub(super) fn is_interactive(&self) -> bool {
+        self.is_control() || self.is_scroll_area() || self.is_hoverable()
+    }
+
+    /// Whether the pointer stops at it.
+    pub(super) fn is_solid(&self) -> bool {
+        self.style.background.is_some() || self.is_interactive()
+    }
+
+    /// Whether its children are side by side.
+    pub(super) fn is_row(&self) -> bool {
+        matches!(self.kind, Kind::Row | Kind::Button)
     }
 
     /// What it holds down, if it is an on-screen stick or button.
@@ -172,8 +184,8 @@ impl Node {
         if let Kind::Touch(binding) = &self.kind { Some(binding) } else { None }
     }
 
-    pub(super) fn takes_focus(&self) -> bool {
-        self.style.takes_keys && !self.style.disabled
+    pub(super) fn field(&self) -> Option<&Field> {
+        if let Kind::Field(field) = &self.kind { Some(field) } else { None }
     }
 
     pub(super) fn parent(&self) -> Option<usize> {
@@ -182,20 +194,12 @@ impl Node {
 
     /// The horizontal and the vertical padding on each side.
     pub(super) fn padding(&self) -> Vec2 {
-        vec2(if self.is_control() { 2.0 } else { 1.0 }, 1.0) * self.style.padding
+        let is_wide = self.is_control() && !matches!(self.kind, Kind::Slot | Kind::Field(_));
+        vec2(if is_wide { 2.0 } else { 1.0 }, 1.0) * self.style.padding
     }
 
     /// The part of the widget's rectangle that is inside its padding.
     pub(super) fn inner(&self, rect: Rect) -> Rect {
         Rect::around(rect.center(), (rect.size() - 2.0 * self.padding()).max(Vec2::ZERO))
     }
-}
-
-/// Clamps a length to the allowed range. One that is not finite becomes 0.
-pub(super) fn clamp_length(pixels: f32) -> f32 {
-    if pixels.is_finite() { pixels.clamp(0.0, MAX_LENGTH) } else { 0.0 }
-}
-
-fn handle<H: Handle>(path: &str) -> H {
-    H::from_path(path)
 }

@@ -1,14 +1,22 @@
 //! The part of a scene's UI that is saved: what the player is doing to which control.
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::identity::{ControlId, ControlMapping};
+use super::{
+    editor::Editor,
+    identity::{ControlId, ControlMapping},
+};
+
+/// How far each scroll area that is shown has scrolled, by its id.
+pub(crate) type ScrollOffsets = BTreeMap<String, Vec2>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct UiState {
-    /// The controls that were last shown, which `focus` and `pressed` are indices into. If a save
-    /// has none, those indices refer to the first controls that are shown after the load.
+    /// The controls that were last shown, which the indices below refer to. If a save has none,
+    /// those indices refer to the first controls that are shown after the load.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     controls: Vec<ControlId>,
     pub(super) focus: usize,
@@ -17,23 +25,58 @@ pub(crate) struct UiState {
     pub(super) focus_moved: bool,
     pub(super) pressed: Option<usize>,
     pub(super) pointer: Option<Vec2>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) scroll_offsets: ScrollOffsets,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) gesture: Option<Gesture>,
+    /// The slot whose contents have been picked up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) carried: Option<usize>,
+    /// The widget that was last told that it is hovered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) hovered: Option<usize>,
+    /// Whether the mouse has moved since the keys last did, so that it decides what is hovered.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) mouse_leads: bool,
+    /// The caret of the focused text field.
+    #[serde(default, skip_serializing_if = "Editor::is_at_rest")]
+    pub(super) editor: Editor,
+}
+
+/// What a press on a slot or in a scroll area has turned into.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Gesture {
+    /// The pointer has hardly moved, so it may still be a click.
+    Undecided { origin: Vec2, is_finger: bool },
+    /// The contents of this scroll area follow the pointer.
+    Scrolling { area: String, last: Vec2 },
+    /// The thumb of a scroll bar follows the pointer, which holds it `grip` pixels from its start.
+    Thumb { area: String, is_vertical: bool, grip: f32 },
+    /// The contents of a slot follow the pointer.
+    Carrying { at: Vec2 },
 }
 
 impl UiState {
     /// Takes a new list of controls, and keeps the focus and the press on the same controls as
     /// before. Returns false if the focused one has gone, in which case `focus` keeps its index.
-    pub(super) fn set_controls(&mut self, controls: Vec<ControlId>) -> bool {
+    pub(super) fn set_controls(&mut self, controls: &[ControlId]) -> bool {
         if controls.is_empty() {
             // The old list stays, so that a menu that comes back has its focus.
-            self.pressed = None;
+            (self.pressed, self.carried, self.hovered) = (None, None, None);
             return false;
         }
-        let old = std::mem::replace(&mut self.controls, controls);
-        if old.is_empty() || old == self.controls {
-            return self.focus < self.controls.len();
+        if self.controls == controls {
+            return self.focus < controls.len();
         }
-        let mapping = ControlMapping::between(&old, &self.controls);
-        self.pressed = self.pressed.and_then(|pressed| mapping.new_index(pressed));
+        let old = std::mem::replace(&mut self.controls, controls.into());
+        if old.is_empty() {
+            return self.focus < controls.len();
+        }
+        let mapping = ControlMapping::between(&old, controls);
+        for index in [&mut self.pressed, &mut self.carried, &mut self.hovered] {
+            *index = index.and_then(|old| mapping.new_index(old));
+        }
         let starts_afresh = mapping.is_all_new && !self.focus_moved;
         let focus = if starts_afresh { Some(0) } else { mapping.new_index(self.focus) };
         self.focus = focus.unwrap_or(self.focus);

@@ -1,16 +1,20 @@
-use std::{collections::BTreeSet, marker::PhantomData, sync::Arc};
+//! The `View` that a scene declares into.
+
+use std::{any::TypeId, collections::BTreeSet, marker::PhantomData, sync::Arc};
 
 use greenroom_protocol::{Color, Theme, TouchBinding, draw::Filter};
 
 use super::{
     Anchor, Widget,
-    handler::Control,
-    node::{Image, Kind, Node, Place, Style},
+    handler::Handler,
+    node::{Image, Kind, Node, Place},
+    state::ScrollOffsets,
+    style::handle,
 };
 use crate::{
     assets::Texture,
     cx::Cx,
-    looks::{ImmediateShape, Shape},
+    looks::{ImmediateShape, RichText, Shape, Sprite},
     outbox::Outbox,
     world::Transform,
 };
@@ -44,7 +48,9 @@ pub struct View<S> {
     pub(super) declared: Declared,
     pub(super) outbox: Outbox,
     pub(super) has_touch_controls: bool,
-    theme: Arc<Theme>,
+    pub(super) theme: Arc<Theme>,
+    pub(super) scroll_offsets: ScrollOffsets,
+    pub(super) screen_height: f32,
     default_filter: Filter,
     /// The index of the container that is being filled.
     open_container: Option<usize>,
@@ -64,7 +70,10 @@ pub(crate) struct Declared {
 #[derive(Default)]
 pub(crate) struct DeclaredWidgets {
     pub(super) nodes: Vec<Node>,
-    pub(super) controls: Vec<Control>,
+    pub(super) handlers: Vec<Handler>,
+    /// Whether the theme asked for the focus to move by direction.
+    pub(super) focus_by_direction: bool,
+    pub(super) keeps_menu_keys: bool,
 }
 
 impl DeclaredWidgets {
@@ -79,6 +88,7 @@ impl DeclaredWidgets {
                 *is_removed[parent].get_or_insert(true) &= goes;
             }
         }
+        self.handlers.retain(|handler| is_removed[handler.node] != Some(true));
         let mut new_indices = Vec::with_capacity(self.nodes.len());
         for (mut node, is_removed) in std::mem::take(&mut self.nodes).into_iter().zip(is_removed) {
             new_indices.push(self.nodes.len());
@@ -87,36 +97,37 @@ impl DeclaredWidgets {
             }
             self.nodes.extend((is_removed != Some(true)).then_some(node));
         }
-        self.controls.iter_mut().for_each(|control| control.node = new_indices[control.node]);
+        self.handlers.iter_mut().for_each(|handler| handler.node = new_indices[handler.node]);
     }
 }
 
 impl<S: 'static> View<S> {
-    /// A column on a background, at a place on the screen. Clicks on it go no further.
-    pub fn panel(&mut self, anchor: Anchor, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
-        self.container(Kind::Column, Place::Screen(anchor), Style::panel(&self.theme), contents)
-    }
-
-    /// A column with no background, at a place on the screen.
-    pub fn anchored(&mut self, anchor: Anchor, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
-        self.container(Kind::Column, Place::Screen(anchor), self.plain_style(), contents)
-    }
-
-    /// Widgets one below the other.
-    pub fn column(&mut self, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
-        let place = self.next_place();
-        self.container(Kind::Column, place, self.plain_style(), contents)
-    }
-
-    /// Widgets side by side.
-    pub fn row(&mut self, contents: impl FnOnce(&mut Self)) -> Widget<'_> {
-        let place = self.next_place();
-        self.container(Kind::Row, place, self.plain_style(), contents)
-    }
-
-    /// A label. It wraps where it would be wider than its container or the screen allows.
+    /// A label. It wraps where it would be wider than its container or the screen allows. It is never
+    /// read as markup.
     pub fn text(&mut self, text: impl Into<String>) -> Widget<'_> {
         let index = self.leaf(Kind::Text, Some(text.into()));
+        self.widget(index)
+    }
+
+    /// A label with markup.
+    #[track_caller]
+    pub fn rich_text(&mut self, text: &RichText) -> Widget<'_> {
+        let mut problem = None;
+        let (text, spans) = text.parse(|why| problem = Some(format!("a view has text {why}")));
+        self.outbox.is_fine(problem);
+        let index = self.leaf(Kind::Text, Some(text));
+        self.declared.widgets.nodes[index].extras_mut().spans = spans;
+        self.widget(index)
+    }
+
+    /// The texture at this path in the asset folder. It starts to load when it is first shown.
+    pub fn texture(&self, path: &str) -> Texture {
+        handle(path)
+    }
+
+    /// A sprite, with its cell, flips, tint and size. A width or a height scales it, as for an image.
+    pub fn sprite(&mut self, sprite: Sprite) -> Widget<'_> {
+        let index = self.leaf(Kind::Sprite(Box::new(sprite)), None);
         self.widget(index)
     }
 
@@ -145,6 +156,12 @@ impl<S: 'static> View<S> {
         Arc::make_mut(&mut self.theme)
     }
 
+    /// Hides the keys and gamepad buttons that work this view's controls from `cx.input`, so that
+    /// moving through a menu does not also move the hero.
+    pub fn keep_menu_keys(&mut self) {
+        self.declared.widgets.keeps_menu_keys = true;
+    }
+
     /// Fills the screen under everything that this scene draws. A translucent colour dims the
     /// scenes below.
     pub fn backdrop(&mut self, color: Color) {
@@ -162,12 +179,18 @@ impl<S: 'static> View<S> {
     }
 
     /// Runs a scene's `view`, and returns what it declared.
-    pub(crate) fn collect(cx: &Cx, view: impl FnOnce(&mut Self)) -> Declared {
+    pub(crate) fn collect(
+        cx: &Cx,
+        scroll_offsets: ScrollOffsets,
+        view: impl FnOnce(&mut Self),
+    ) -> Declared {
         let mut collecting = Self {
             declared: Declared::default(),
             outbox: cx.outbox.clone(),
             has_touch_controls: false,
             theme: cx.settings.theme.clone(),
+            scroll_offsets,
+            screen_height: cx.camera.screen().size().y,
             default_filter: cx.settings.filter,
             open_container: None,
             implicit_column: None,
@@ -209,56 +232,51 @@ impl<S: 'static> View<S> {
         let mut keys = self.declared.widgets.nodes.iter().filter_map(|node| node.key.as_deref());
         if let Some(key) = keys.find(|&key| !seen.insert(key)) {
             self.outbox.misuse(format!(
-                "two controls have the id \"{key}\". Give each control of a view its own."
+                "two controls have the id \"{key}\". Give each control, slot and scroll area of a view \
+                 its own."
             ));
         }
     }
 
     pub(super) fn leaf(&mut self, kind: Kind, label: Option<String>) -> usize {
-        let (place, style) = (self.next_place(), Style::of(&kind, &self.theme));
-        self.add(Node { kind, label, key: None, place, style })
+        let place = self.next_place();
+        self.add(Node::new(kind, label, place, &self.theme))
+    }
+
+    pub(super) fn container(&mut self, kind: Kind, contents: impl FnOnce(&mut Self)) -> usize {
+        let place = self.next_place();
+        self.fill(Node::new(kind, None, place, &self.theme), contents)
+    }
+
+    /// Adds a container, and declares its contents. Returns its index.
+    pub(super) fn fill(&mut self, container: Node, contents: impl FnOnce(&mut Self)) -> usize {
+        let index = self.add(container);
+        let outer = (self.open_container.replace(index), self.theme.clone());
+        contents(self);
+        (self.open_container, self.theme) = outer;
+        index
     }
 
     pub(super) fn widget(&mut self, index: usize) -> Widget<'_> {
-        Widget { node: &mut self.declared.widgets.nodes[index], outbox: &self.outbox }
-    }
-
-    fn plain_style(&self) -> Style {
-        Style::of(&Kind::Column, &self.theme)
+        let DeclaredWidgets { nodes, handlers, .. } = &mut self.declared.widgets;
+        let (theme, outbox, scene_type) = (&*self.theme, &self.outbox, TypeId::of::<S>());
+        Widget { node: &mut nodes[index], index, handlers, theme, outbox, scene_type }
     }
 
     /// The place of the next widget. This adds the implicit column when it is first needed.
     fn next_place(&mut self) -> Place {
         let place = Place::Screen(Anchor::TopLeft);
         if self.open_container.is_none() && self.implicit_column.is_none() {
-            let column = Node {
-                kind: Kind::Column,
-                label: None,
-                key: None,
-                place,
-                style: self.plain_style(),
-            };
-            self.implicit_column = Some(self.add(column));
+            self.implicit_column =
+                Some(self.add(Node::new(Kind::Column, None, place, &self.theme)));
         }
         self.open_container.or(self.implicit_column).map_or(place, Place::Inside)
     }
 
-    fn container(
-        &mut self,
-        kind: Kind,
-        place: Place,
-        style: Style,
-        contents: impl FnOnce(&mut Self),
-    ) -> Widget<'_> {
-        let index = self.add(Node { kind, label: None, key: None, place, style });
-        let outer = (self.open_container.replace(index), self.theme.clone());
-        contents(self);
-        (self.open_container, self.theme) = outer;
-        self.widget(index)
-    }
-
     fn add(&mut self, node: Node) -> usize {
-        self.declared.widgets.nodes.push(node);
-        self.declared.widgets.nodes.len() - 1
+        let widgets = &mut self.declared.widgets;
+        widgets.focus_by_direction |= self.theme.focus_by_direction;
+        widgets.nodes.push(node);
+        widgets.nodes.len() - 1
     }
 }

@@ -1,17 +1,28 @@
-use std::fmt::Display;
+//! The methods of `Widget` that say what it looks like.
+
+use std::any::TypeId;
 
 use glam::vec2;
-use greenroom_protocol::{Color, Rect, draw::Filter};
+use greenroom_protocol::{Color, Rect, Theme, draw::Filter};
 
-use super::node::{Kind, Node, clamp_length};
-use crate::{assets::Font, looks::Align, outbox::Outbox};
+use super::{
+    handler::Handler,
+    node::{Kind, Node},
+    style::clamp_length,
+};
+use crate::{assets::Font, looks::Align, outbox::Outbox, text::Decoration};
 
 /// Styles what was just declared: `view.text("PAUSED").size(28.0)`.
 ///
 /// Lengths are logical pixels. One that is negative or not finite counts as 0.
 pub struct Widget<'a> {
     pub(super) node: &'a mut Node,
+    /// The index of its node.
+    pub(super) index: usize,
+    pub(super) handlers: &'a mut Vec<Handler>,
+    pub(super) theme: &'a Theme,
     pub(super) outbox: &'a Outbox,
+    pub(super) scene_type: TypeId,
 }
 
 impl Widget<'_> {
@@ -57,7 +68,7 @@ impl Widget<'_> {
     /// The colour behind it. A widget with a background stops clicks.
     pub fn background(self, color: Color) -> Self {
         self.node.style.background = Some(color);
-        self.node.style.border = None;
+        (self.node.style.border, self.node.style.skin) = (None, None);
         self
     }
 
@@ -91,6 +102,31 @@ impl Widget<'_> {
         self
     }
 
+    /// Gives it a share of the free space along its row or column. A share of 2 takes twice as much
+    /// as a share of 1.
+    pub fn grow(self, share: f32) -> Self {
+        self.node.style.grow = clamp_length(share);
+        self
+    }
+
+    /// Draws a line of this width around each letter of its label, up to half the font size.
+    #[track_caller]
+    pub fn outline(self, pixels: f32, color: Color) -> Self {
+        self.decorate(|it| it.outline = Some((clamp_length(pixels), color)))
+    }
+
+    /// Draws a copy of its label in this colour behind it, moved by this many pixels.
+    #[track_caller]
+    pub fn shadow(self, x: f32, y: f32, color: Color) -> Self {
+        self.decorate(|it| it.shadow = Some((vec2(x, y), color)))
+    }
+
+    /// Shows only this many characters of its label, each where it will be when all show.
+    #[track_caller]
+    pub fn reveal(self, characters: usize) -> Self {
+        self.decorate(|it| it.revealed = Some(characters))
+    }
+
     /// Wraps the text in it so that it is at most this wide. Unlike `width`, it may be narrower.
     pub fn wrap(self, pixels: f32) -> Self {
         self.node.style.wrap = Some(clamp_length(pixels));
@@ -121,53 +157,6 @@ impl Widget<'_> {
         self
     }
 
-    /// The keyboard and the gamepad cannot focus it. Use this in a scene that is played with those
-    /// keys.
-    pub fn mouse_only(self) -> Self {
-        self.node.style.takes_keys = false;
-        self
-    }
-
-    /// Names a button, a toggle or a slider, so that the focus, a press and a drag stay with it
-    /// whatever becomes of its label and its place. Each control of a view needs its own key.
-    ///
-    /// One without an id is known by its label, or by its place when that changes.
-    #[track_caller]
-    pub fn id(self, key: impl Display) -> Self {
-        if self.node.is_control() {
-            self.node.key = Some(key.to_string());
-        } else {
-            self.only_for("id", "a button, a toggle or a slider");
-        }
-        self
-    }
-
-    /// Gives it the focus until the player moves the focus. If several widgets ask, the first gets
-    /// it.
-    pub fn focus_first(self) -> Self {
-        self.node.style.focus_first = true;
-        self
-    }
-
-    /// If true, it and everything in it is faded, and cannot be focused or operated.
-    pub fn disabled(self, disabled: bool) -> Self {
-        self.node.style.disabled = disabled;
-        self
-    }
-
-    /// Makes a slider stop only at its two ends and at multiples of `step` from its start.
-    #[track_caller]
-    pub fn step(self, step: f32) -> Self {
-        match &mut self.node.kind {
-            Kind::Slider(slider) if step.is_finite() && step > 0.0 => slider.step = Some(step),
-            Kind::Slider(_) => {
-                self.outbox.misuse(format!("a slider's step is {step}. Give a number above 0."));
-            }
-            _ => self.only_for("step", "a slider"),
-        }
-        self
-    }
-
     /// Makes an image show only this part of its texture, in the texture's pixels.
     #[track_caller]
     pub fn source(self, part: Rect) -> Self {
@@ -193,7 +182,23 @@ impl Widget<'_> {
     }
 
     #[track_caller]
-    fn only_for(&self, method: &str, kind: &str) {
+    fn decorate(self, change: impl FnOnce(&mut Decoration)) -> Self {
+        let mut decoration = self.node.extras_mut().decoration;
+        change(&mut decoration);
+        if self.node.label.is_none() {
+            self.outbox.misuse("an outline, a shadow or a reveal is for a label, and this widget has none. Remove it.");
+        } else if decoration.is_valid() {
+            self.node.extras_mut().decoration = decoration;
+        } else {
+            self.outbox.misuse(
+                "an outline or a shadow has a number that is not finite. Give finite ones.",
+            );
+        }
+        self
+    }
+
+    #[track_caller]
+    pub(super) fn only_for(&self, method: &str, kind: &str) {
         self.outbox
             .misuse(format!("`{method}` is for {kind}, and this widget is not one. Remove it."));
     }

@@ -40,6 +40,10 @@ impl BlockingGame {
         &self.game
     }
 
+    pub(crate) fn headless_mut(&mut self) -> &mut Headless {
+        &mut self.game
+    }
+
     /// Returns the median seconds of a whole frame.
     pub(crate) fn time_frames(&mut self) -> f64 {
         method::per_repeat(|frames| self.step(frames))

@@ -15,6 +15,7 @@ mod hierarchy;
 mod job;
 mod keyed_data;
 mod layout;
+mod menus;
 mod method;
 mod pile;
 mod push_pop;
@@ -47,6 +48,8 @@ const JOBS: &[Job] = &[
     keyed_data::JOB,
     behaviours::JOB,
     sprites::JOB,
+    menus::MENU,
+    menus::LIST,
     drawing::CHANGING_CONTROLS,
     drawing::TELEPORTED_EMITTERS,
     quicksave::JOB,

@@ -4,6 +4,7 @@
 mod layout;
 mod probe;
 mod speed;
+mod typing;
 
 use greenroom::prelude::*;
 
@@ -18,6 +19,7 @@ fn main() -> std::process::ExitCode {
         .scene::<probe::Probe>()
         .entry_point(speed::Each::default())
         .entry_point(speed::Pile::default())
+        .entry_point(typing::Typing::default())
         .run(probe::Probe::default())
 }
 

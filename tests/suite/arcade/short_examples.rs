@@ -5,8 +5,14 @@
 mod background;
 #[path = "../../../examples/examples/behaviours.rs"]
 mod behaviours;
+#[path = "../../../examples/examples/dialogue.rs"]
+mod dialogue;
+#[path = "../../../examples/examples/form.rs"]
+mod form;
 #[path = "../../../examples/examples/hitstop.rs"]
 mod hitstop;
+#[path = "../../../examples/examples/inventory.rs"]
+mod inventory;
 #[path = "../../../examples/examples/loading.rs"]
 mod loading;
 #[path = "../../../examples/examples/mail.rs"]
@@ -23,6 +29,8 @@ mod split_screen;
 mod task;
 #[path = "../../../examples/examples/transitions.rs"]
 mod transitions;
+#[path = "../../../examples/examples/translation.rs"]
+mod translation;
 
 use greenroom::prelude::*;
 
@@ -148,5 +156,56 @@ async fn the_slow_shoal_spreads_out_and_mails_how_crowded_it_is() -> Outcome {
     let count: u32 = game.texts()[0].split(' ').next().unwrap().parse().unwrap();
     assert!((1900..=2000).contains(&count), "{count}");
     assert_ne!(game.drawn()[1].bounds, before[1].bounds);
+    Ok(())
+}
+
+fn with_the_examples_assets() -> Game {
+    game().asset_dir("../examples/assets")
+}
+
+#[tokio::test]
+async fn the_inventory_names_its_icons_and_swaps_them() -> Outcome {
+    let mut game = with_the_examples_assets().headless(inventory::Bag(vec![Some(1), None])).await?;
+    assert_eq!(game.texts(), ["Brass key"]);
+    for key in [Key::Enter, Key::Right, Key::Enter] {
+        game.tap(key).await?;
+    }
+    assert_eq!(game.with(|bag: &mut inventory::Bag, _| bag.0.clone()).await?, [None, Some(1)]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_dialogue_takes_an_answer_once_its_line_is_written() -> Outcome {
+    let mut game = with_the_examples_assets().headless(dialogue::Talk::default()).await?;
+    game.step(16).await?;
+    game.tap(Key::Enter).await?;
+    assert_eq!(game.texts(), ["Hoo, Fox", "Yes", "No"]);
+    game.step(60).await?;
+    game.click("No").await?;
+    game.step(60).await?;
+    assert_eq!(game.texts(), ["Then the door stays shut.", "Wait!"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_form_takes_a_name_a_class_and_a_world() -> Outcome {
+    let mut game = with_the_examples_assets().headless(form::NewHero::default()).await?;
+    game.type_text("Åsa");
+    for key in [Key::Enter, Key::Left, Key::Down, Key::Down, Key::Enter] {
+        game.tap(key).await?;
+    }
+    assert!(shows(&game, "Wizard Åsa, in world 1"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_translation_has_each_languages_plurals_and_every_letter() -> Outcome {
+    let mut game = game().headless(translation::Purse::default()).await?;
+    for key in [Key::Enter, Key::Enter, Key::Down, Key::Right] {
+        game.tap(key).await?;
+    }
+    assert_eq!(game.texts()[0], "Masz \u{2068}2\u{2069} monety");
+    game.tap(Key::Right).await?;
+    assert_eq!((game.texts().remove(0), game.take_warnings()), ("لديك عملتان".into(), vec![]));
     Ok(())
 }

@@ -11,6 +11,7 @@ mod scripts;
 #[cfg(feature = "sound")]
 mod sound_device;
 mod trace;
+mod typing;
 #[cfg(unix)]
 mod wayland;
 mod window;

@@ -59,7 +59,7 @@ async fn an_id_that_is_used_twice_or_not_on_a_control_is_a_fault() -> Outcome {
         view.toggle("Sell", true, |_, _, _| ()).id(7);
     };
     fault_of(twins, &["two controls", "\"7\""]).await?;
-    fault_of(|view| _ = view.text("Hi").id("hi"), &["`id` is for a button"]).await?;
+    fault_of(|view| _ = view.text("Hi").id("hi"), &["`id` is for a control"]).await?;
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 
 use std::{fs::File, io::BufReader};
 
-use greenroom::{Drawn, Theme, prelude::*};
+use greenroom::{Drawn, Theme, Widget, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::support::game;
@@ -20,6 +20,14 @@ pub(super) struct Page {
     declare: Option<ViewFn>,
     pub(super) texture: Option<Texture>,
     pub(super) font: Option<Font>,
+    /// What handlers have noted.
+    pub(super) notes: Vec<String>,
+}
+
+/// A button that notes its label when it is pressed.
+pub(super) fn noting_button<'a>(view: &'a mut View<Page>, label: impl ToString) -> Widget<'a> {
+    let label = label.to_string();
+    view.button(label.clone(), move |page, _| page.notes.push(label.clone()))
 }
 
 impl Scene for Page {
@@ -86,6 +94,13 @@ pub(super) trait UiHarness {
     async fn options(&mut self) -> Result<Options, Error>;
     /// Taps each key in turn, one in each frame.
     async fn tap_keys(&mut self, keys: &[Key]) -> Result<(), Error>;
+    /// Takes what the handlers of a [`Page`] have noted.
+    async fn notes(&mut self) -> Result<Vec<String>, Error>;
+    /// Taps the keys and then Enter, and returns the label of the [`noting_button`] that was pressed.
+    async fn pressed_after(&mut self, keys: &[Key]) -> Result<String, Error>;
+    /// Drags the mouse, or a finger, through these points, with a frame at each.
+    async fn drag(&mut self, is_finger: bool, points: &[Vec2]) -> Result<(), Error>;
+    fn center_of(&self, text: &str) -> Vec2;
     /// Moves the pointer and runs a frame.
     async fn move_to(&mut self, point: Vec2) -> Result<(), Error>;
     /// Holds the mouse down on the middle of a slider's track, and returns that point.
@@ -109,6 +124,38 @@ impl UiHarness for Headless {
             self.tap(key).await?;
         }
         Ok(())
+    }
+
+    async fn notes(&mut self) -> Result<Vec<String>, Error> {
+        self.with(|page: &mut Page, _| std::mem::take(&mut page.notes)).await
+    }
+
+    async fn pressed_after(&mut self, keys: &[Key]) -> Result<String, Error> {
+        self.tap_keys(&[keys, &[Key::Enter]].concat()).await?;
+        Ok(self.notes().await?.concat())
+    }
+
+    async fn drag(&mut self, is_finger: bool, points: &[Vec2]) -> Result<(), Error> {
+        for &point in points {
+            if is_finger {
+                self.put_finger(0, point);
+            } else {
+                self.point_at(point);
+                self.press(Mouse::Left);
+            }
+            self.step(1).await?;
+        }
+        if is_finger {
+            self.lift_finger(0)
+        } else {
+            self.release(Mouse::Left)
+        }
+        self.step(1).await
+    }
+
+    #[track_caller]
+    fn center_of(&self, text: &str) -> Vec2 {
+        self.text(text).bounds.center()
     }
 
     async fn move_to(&mut self, point: Vec2) -> Result<(), Error> {

@@ -2,11 +2,20 @@
 
 mod appearance;
 mod bad_numbers;
+mod containers;
 mod controls;
+mod directions;
 mod fonts;
 mod harness;
+mod hovering;
 mod identity;
 mod images;
+mod languages;
 mod layout;
+mod random_use;
+mod rich_text;
 mod saves;
+mod scrolling;
+mod slots;
+mod typing;
 mod wrapping;

@@ -12,6 +12,7 @@ use winit::{
     window::{Window, WindowId},
 };
 
+use super::text_input;
 use crate::{
     Error, ErrorKind,
     window::{events, keyboard::Keyboard},
@@ -36,6 +37,7 @@ pub(super) async fn start(
     for (key, typed) in super::canvas::typed_characters().await {
         keyboard.learn_name(key, typed).into_iter().for_each(|name| drop(events.send(name)));
     }
+    text_input::listen(&canvas, events.clone());
     let app = App { pending: Some((canvas, sender)), window: None, keyboard, events };
     EventLoop::new().map_err(cannot_listen)?.spawn_app(app);
     Ok((opened.await.map_err(cannot_listen)??, inputs))
@@ -58,11 +60,10 @@ impl ApplicationHandler for App {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 self.keyboard.translate(&event, is_synthetic)
             }
-            WindowEvent::Focused(is_focused) => {
-                if !is_focused {
-                    self.keyboard.forget_held();
-                }
-                vec![InputEvent::Focus(is_focused)]
+            // The frame loop watches the focus, which the canvas shares with the text input.
+            WindowEvent::Focused(_) => {
+                self.keyboard.forget_held();
+                Vec::new()
             }
             // The frame loop measures the canvas itself.
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => Vec::new(),

@@ -11,7 +11,11 @@ use greenroom_protocol::{self as protocol, Button, InputEvent, Ticks};
 use web_sys::HtmlCanvasElement;
 use winit::window::{CursorGrabMode, Window};
 
-use super::{canvas, screen::Screen};
+use super::{
+    canvas,
+    screen::Screen,
+    text_input::{self, PageClipboard},
+};
 use crate::{
     Error,
     cli::RunPlan,
@@ -32,6 +36,8 @@ pub(super) struct FrameLoop {
     /// The canvas's size and pixel ratio, as the game was last told them.
     size: protocol::Window,
     is_hidden: bool,
+    /// Whether the game has the page's focus, or None until it has had it once.
+    is_focused: Option<bool>,
     mode: WindowMode,
 }
 
@@ -68,18 +74,17 @@ impl FrameLoop {
             gamepads,
             size,
             is_hidden: false,
+            is_focused: None,
             mode: WindowMode::PLAIN,
         }
     }
 
     pub(super) async fn run(&mut self, host: &Host, plan: &Arc<RunPlan>) -> Result<(), Error> {
         // Keys and clicks made during loading must not reach the first scene.
-        let early_events = self
-            .inputs
-            .drain()
-            .filter(|it| matches!(it, InputEvent::Focus(_) | InputEvent::KeyName(..)));
+        let early_events = self.inputs.drain().filter(|it| matches!(it, InputEvent::KeyName(..)));
         let mut session = host.session().await?;
         session.events.extend(early_events);
+        session.clipboard = Box::new(PageClipboard);
         session.appearance.icon.take().inspect(|icon| canvas::set_icon(icon));
         drop(session);
         let mut last_time = canvas::next_frame(false).await;
@@ -127,9 +132,12 @@ impl FrameLoop {
         let mut events = Vec::from_iter(is_resized.then_some(InputEvent::Window(size)));
         events.extend(self.inputs.drain());
         let is_hidden = canvas::is_hidden();
-        if is_hidden != std::mem::replace(&mut self.is_hidden, is_hidden) {
-            // A phone's canvas keeps the focus while its tab is hidden, and gets no event either way.
-            events.push(InputEvent::Focus(!is_hidden && self.window.has_focus()));
+        // A phone's canvas keeps the focus while its tab is hidden.
+        let is_focused = !is_hidden && text_input::has_focus();
+        let has_changed = self.is_focused.map_or(is_focused, |was| was != is_focused);
+        if is_hidden != std::mem::replace(&mut self.is_hidden, is_hidden) || has_changed {
+            self.is_focused = Some(is_focused);
+            events.push(InputEvent::Focus(is_focused));
         }
         // Escape releases the pointer, and a browser locks it again only after a click.
         if self.mode.is_pointer_locked
@@ -151,6 +159,9 @@ impl FrameLoop {
         }
         if mode.cursor != self.mode.cursor {
             canvas::set_cursor(&self.canvas, &mode.cursor);
+        }
+        if mode.caret != self.mode.caret {
+            text_input::set_caret(mode.caret);
         }
         self.mode = mode;
     }

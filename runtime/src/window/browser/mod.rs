@@ -4,6 +4,7 @@ mod app;
 mod canvas;
 mod frame_loop;
 mod screen;
+mod text_input;
 
 use self::{frame_loop::FrameLoop, screen::Screen};
 use crate::{Error, cli::Run};

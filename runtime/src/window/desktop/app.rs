@@ -8,7 +8,7 @@ use greenroom_render::{RenderThread, Surfaces};
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
-    event::{DeviceEvent, DeviceId, WindowEvent},
+    event::{DeviceEvent, DeviceId, Ime, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy},
     window::{Window, WindowId},
 };
@@ -198,7 +198,11 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 let edges = open.keyboard.translate(&event, is_synthetic);
                 open.send(edges);
+                open.send(open.keyboard.typed(&event).filter(|_| !is_synthetic));
             }
+            WindowEvent::Ime(Ime::Commit(text)) => open.send([InputEvent::Typed(text)]),
+            WindowEvent::Ime(Ime::Preedit(text, _)) => open.send([InputEvent::Composing(text)]),
+            WindowEvent::Ime(Ime::Disabled) => open.send([InputEvent::Composing(String::new())]),
             WindowEvent::Focused(focused) => {
                 open.apply_pointer_lock(focused);
                 if focused {

@@ -14,7 +14,7 @@ use greenroom_render::{RenderEvent, RenderThread};
 use pollster::block_on;
 use winit::event_loop::EventLoopProxy;
 
-use super::{monitor::RefreshRate, request::MainThreadRequest};
+use super::{clipboard::SystemClipboard, monitor::RefreshRate, request::MainThreadRequest};
 use crate::{
     Error,
     cli::{Run, RunPlan},
@@ -113,6 +113,7 @@ impl FrameLoop {
         if let Some(icon) = block_on(host.session())?.appearance.icon.take() {
             self.proxy.send_event(MainThreadRequest::SetIcon(icon)).ok();
         }
+        block_on(host.session())?.clipboard = Box::new(SystemClipboard::default());
         let mut gamepads = Gamepads::open();
         let began = platform::now();
         let (mut counted_time, mut due, mut mode) = (Ticks::ZERO, began, WindowMode::PLAIN);
@@ -151,6 +152,11 @@ impl FrameLoop {
             let total = Ticks::from_secs((platform::now() - began).as_secs_f64());
             let dt = total - std::mem::replace(&mut counted_time, total);
             let (plan, mut events) = (plan.clone(), self.take_events());
+            // Otherwise every key that plays the game would be in a replay twice.
+            events.retain(|it| {
+                mode.caret.is_some()
+                    || !matches!(it, InputEvent::Typed(_) | InputEvent::Composing(_))
+            });
             gamepads.poll(&mut events);
             block_on(host.run(|mut session| async move {
                 session.events.extend(events);

@@ -2,6 +2,7 @@
 //! window stays responsive whatever the scenes do.
 
 mod app;
+mod clipboard;
 mod focus;
 mod frame_loop;
 mod layout;

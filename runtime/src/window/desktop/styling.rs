@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use greenroom_protocol::{InputEvent, draw::Bitmap};
 use winit::{
+    dpi::{PhysicalPosition, PhysicalSize},
     event_loop::ActiveEventLoop,
     window::{Cursor, CursorGrabMode, CustomCursor, Fullscreen, Icon, Window},
 };
@@ -41,6 +42,14 @@ impl Styling {
         }
         if mode.cursor != self.mode.cursor {
             window.set_cursor(cursor(&mode.cursor, event_loop).unwrap_or_default());
+        }
+        // An input method would swallow the keys that play the game, so it is on only in a text field.
+        if mode.caret.is_some() != self.mode.caret.is_some() {
+            window.set_ime_allowed(mode.caret.is_some());
+        }
+        if let Some(caret) = mode.caret {
+            let size = PhysicalSize::new(caret.size().x, caret.size().y);
+            window.set_ime_cursor_area(PhysicalPosition::new(caret.min.x, caret.min.y), size);
         }
         self.mode = mode;
     }

@@ -5,9 +5,11 @@
 //! - `PROBE_LOADS_UNTIL`: the probe scene alone, which preloads until the named file exists.
 //! - `PROBE_MISHAPS`: the probe scene over the scenes of [`faults`].
 //! - `PROBE_PROFILED`: the game of [`profiled`].
+//! - `PROBE_TYPING`: the probe scene over a text field.
 
 mod faults;
 mod profiled;
+mod typing;
 
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
@@ -95,6 +97,13 @@ impl Plugin for PaddleProbe {
 fn main() -> std::process::ExitCode {
     if std::env::var_os("PROBE_MISHAPS").is_some() {
         return faults::game().global(Probe::default()).run(faults::Bystander);
+    }
+    if std::env::var_os("PROBE_TYPING").is_some() {
+        return Game::new("probe")
+            .standard_flags()
+            .scene::<typing::Typing>()
+            .global(Probe::default())
+            .run(typing::Typing::default());
     }
     if let Ok(subscriber) = std::env::var("PROBE_PROFILED") {
         return profiled::run(&subscriber);

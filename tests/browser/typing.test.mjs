@@ -1,0 +1,58 @@
+// A text field, with a keyboard, an input method, the clipboard and a phone's keyboard.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { Tab, eventually, host, launch } from "./harness.mjs";
+
+const browser = await launch();
+after(() => browser.close());
+
+const [BUTTON, FIELD] = [[200, 70], [400, 180]];
+
+async function open(t, options) {
+  const tab = await Tab.open(t, browser, `${(await host(t)).url}probe/index.html?typing`, options);
+  await tab.hears("ready");
+  // Moving the page's focus between the canvas and the text input is no news to the game.
+  t.after(() => assert.deepEqual([tab.errors, tab.lines.filter((line) => /^(focus|pressed)/.test(line))], [[], []]));
+  return { tab, devtools: await tab.page.context().newCDPSession(tab.page) };
+}
+
+const pageFocusIsOn = (tab, tag) => eventually(() => tab.page.evaluate((tag) => document.activeElement.tagName === tag, tag));
+
+test("keys, an input method and the clipboard edit a field, and the game sees none of them", async (t) => {
+  const { tab, devtools } = await open(t);
+  await tab.page.mouse.click(...FIELD);
+  await pageFocusIsOn(tab, "INPUT");
+  await tab.page.keyboard.type("ok é");
+  await tab.hears("typed <ok é>");
+  await tab.page.keyboard.press("ArrowLeft");
+  await tab.press("Backspace", "typed <oké>");
+  await devtools.send("Input.imeSetComposition", { text: "ni", selectionStart: 2, selectionEnd: 2 });
+  await devtools.send("Input.insertText", { text: "ñ" });
+  await tab.hears("typed <okñé>");
+  await tab.page.keyboard.press("Control+a");
+  await tab.press("Control+x", "typed <>");
+  await tab.page.keyboard.press("Control+v");
+  await tab.press("Control+v", "typed <okñéokñé>");
+  await tab.press("Enter", "submitted");
+
+  await tab.page.keyboard.press("Tab");
+  await pageFocusIsOn(tab, "CANVAS");
+  await tab.press("k", "pressed K");
+});
+
+test("a tap on a field opens a phone's keyboard, which types and deletes without keys", async (t) => {
+  const { tab, devtools } = await open(t, { hasTouch: true, isMobile: true });
+  await tab.page.touchscreen.tap(...FIELD);
+  await pageFocusIsOn(tab, "INPUT");
+  await tab.page.touchscreen.tap(...FIELD);
+  await devtools.send("Input.imeSetComposition", { text: "helo", selectionStart: 4, selectionEnd: 4 });
+  await devtools.send("Input.insertText", { text: "hello" });
+  await devtools.send("Input.insertText", { text: " you" });
+  await tab.hears("typed <hello you>");
+  tab.lines.length = 0;
+  await tab.page.evaluate(() => document.execCommand("delete"));
+  await tab.hears("typed <hello yo>");
+  await tab.page.touchscreen.tap(...BUTTON);
+  await pageFocusIsOn(tab, "CANVAS");
+});
