@@ -8,7 +8,7 @@
 //! | Modules | What they hold |
 //! |---|---|
 //! | `util`, `outbox` | Small helpers, and the queue of requests and faults for the runtime |
-//! | `world`, `time`, `assets`, `camera`, `looks`, `physics` | The data of a scene |
+//! | `world`, `time`, `assets`, `camera`, `looks`, `map`, `physics` | The data of a scene |
 //! | `text` | Fonts, and shaping text into glyphs |
 //! | `paint` | Turning entities into a draw list |
 //! | `cx` | `Cx`, with its events, timers, input and services |
@@ -25,6 +25,7 @@ mod cx;
 mod instance;
 mod kit;
 mod looks;
+mod map;
 mod outbox;
 mod paint;
 mod physics;
@@ -40,7 +41,10 @@ pub mod api {
 
     pub use crate::util::math;
     pub use crate::{
-        assets::{AssetLoaded, AssetState, Assets, Bytes, Font, Handle, JsonFile, Sound, Texture},
+        assets::{
+            AssetLoaded, AssetState, Assets, Bytes, Font, GroupLoaded, Handle, JsonFile, MapFile,
+            Sound, Texture,
+        },
         camera::Camera,
         cx::{
             Added, Audio, Bindings, Cameras, Clicked, Cx, Destroyed, Events, GameControl,
@@ -50,6 +54,9 @@ pub mod api {
         },
         kit::*,
         looks::*,
+        map::{
+            MapLevel, MapObject, MapOpened, ObjectRef, ObjectShape, PathSearch, Selector, TileMap,
+        },
         outbox::AnyScene,
         physics::{
             Body, Collided, Collider, Hit, Joint, JointId, Landed, Physics, Probe, Separated,

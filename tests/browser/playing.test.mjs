@@ -20,6 +20,13 @@ async function probe(t, options, on = browser) {
 
 const contextOf = (tab, kind) => tab.page.evaluate((kind) => !!document.querySelector("canvas").getContext(kind), kind);
 
+test("files from Tiled, LDtk and Aseprite are fetched with the files that they name", async (t) => {
+  const tab = await Tab.open(t, browser, `${(await host(t)).url}probe/index.html?maps`);
+  await tab.hears("opened Some(7)");
+  await tab.shows([40, 40, GREEN], [240, 40, RED], [140, 40, BLUE]);
+  assert.deepEqual(tab.errors, []);
+});
+
 test("WebGL2 draws shapes, a fetched image and effects", async (t) => {
   const tab = await probe(t);
   await tab.shows(...PICTURE);

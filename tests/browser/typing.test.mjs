@@ -12,10 +12,11 @@ const [BUTTON, FIELD] = [[200, 70], [400, 180]];
 async function open(t, options) {
   const tab = await Tab.open(t, browser, `${(await host(t)).url}probe/index.html?typing`, options);
   await tab.hears("ready");
-  // Moving the page's focus between the canvas and the text input is no news to the game.
-  t.after(() => assert.deepEqual([tab.errors, tab.lines.filter((line) => /^(focus|pressed)/.test(line))], [[], []]));
   return { tab, devtools: await tab.page.context().newCDPSession(tab.page) };
 }
+
+// Moving the page's focus between the canvas and the text input is no news to the game.
+const assertQuiet = (tab) => assert.deepEqual([...tab.errors, ...tab.lines.filter((line) => /^(focus|pressed)/.test(line))], []);
 
 const pageFocusIsOn = (tab, tag) => eventually(() => tab.page.evaluate((tag) => document.activeElement.tagName === tag, tag));
 
@@ -39,6 +40,7 @@ test("keys, an input method and the clipboard edit a field, and the game sees no
   await tab.page.keyboard.press("Tab");
   await pageFocusIsOn(tab, "CANVAS");
   await tab.press("k", "pressed K");
+  assertQuiet(tab);
 });
 
 test("a tap on a field opens a phone's keyboard, which types and deletes without keys", async (t) => {
@@ -50,9 +52,12 @@ test("a tap on a field opens a phone's keyboard, which types and deletes without
   await devtools.send("Input.insertText", { text: "hello" });
   await devtools.send("Input.insertText", { text: " you" });
   await tab.hears("typed <hello you>");
-  tab.lines.length = 0;
   await tab.page.evaluate(() => document.execCommand("delete"));
   await tab.hears("typed <hello yo>");
+  await devtools.send("Input.imeSetComposition", { text: "yo", selectionStart: 2, selectionEnd: 2 });
   await tab.page.touchscreen.tap(...BUTTON);
+  await tab.hears("typed <hello yoyo>");
   await pageFocusIsOn(tab, "CANVAS");
+  await tab.press("k", "pressed K");
+  assertQuiet(tab);
 });

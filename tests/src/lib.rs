@@ -26,6 +26,7 @@ pages! {
     formats "docs/formats.md"
     ui "docs/ui.md"
     sprites "docs/sprites.md"
+    maps "docs/maps.md"
     sound "docs/sound.md"
     assets "docs/assets.md"
     transitions "docs/transitions.md"

@@ -3,6 +3,7 @@
 mod arcade;
 mod assets;
 mod isolation;
+mod maps;
 mod physics;
 mod probes;
 mod program;

@@ -10,8 +10,11 @@ use std::{
     },
 };
 
-use glam::UVec2;
+use glam::{UVec2, Vec2, uvec2};
 use serde::{Deserialize, Serialize};
+
+use super::sheet::SpriteSheet;
+use crate::Rect;
 
 /// A font, as a text layout refers to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +58,8 @@ pub struct Bitmap {
     pub size: UVec2,
     /// The pixels, in sRGB with straight alpha, row by row from the top.
     pub rgba: Vec<u8>,
+    /// Set if the pixels are the frames of an animation, row by row.
+    pub sheet: Option<SpriteSheet>,
 }
 
 impl Bitmap {
@@ -63,7 +68,23 @@ impl Bitmap {
 
     /// Wraps an image's pixels, and gives them a new serial number.
     pub fn new(size: UVec2, rgba: Vec<u8>) -> Self {
-        Self { serial: next_serial(), size, rgba }
+        Self { serial: next_serial(), size, rgba, sheet: None }
+    }
+
+    /// Where a frame is. A plain image has one, which is all of it.
+    pub fn frame(&self, index: u32) -> Option<Rect> {
+        let (size, count) = self
+            .sheet
+            .as_ref()
+            .map_or((self.size, 1), |it| (it.size.as_uvec2(), it.milliseconds.len()));
+        let columns = (self.size.x / size.x.max(1)).max(1);
+        let min = (uvec2(index % columns, index / columns).saturating_mul(size)).as_vec2();
+        ((index as usize) < count).then(|| Rect { min, max: min + size.as_vec2() })
+    }
+
+    /// What counts as the whole image: all of it, or its first frame.
+    pub fn whole(&self) -> Rect {
+        Rect { min: Vec2::ZERO, max: self.sheet.as_ref().map_or(self.size.as_vec2(), |it| it.size) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod item;
 mod media;
+mod sheet;
 
 use std::{ops::Range, sync::Arc};
 
@@ -10,6 +11,7 @@ use glam::{UVec2, Vec2};
 pub use self::{
     item::{Edges, Figure, Glyph, GlyphRun, Item, Paint, TextLayout},
     media::{Bitmap, Face, Filter, FontFile},
+    sheet::{SheetSlice, SheetTag, SpriteSheet},
 };
 use crate::{Color, Effects, Rect, Scaling, TouchControl};
 

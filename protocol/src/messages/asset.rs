@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Cursor,
     draw::{Bitmap, FontFile},
+    map::MapData,
     value::Json,
 };
 
@@ -20,6 +21,7 @@ pub enum AssetKind {
     Sound,
     Bytes,
     Json,
+    Map,
 }
 
 /// One asset: its kind, and its path in the asset folder.
@@ -45,6 +47,8 @@ pub enum Asset {
     Bytes(Arc<[u8]>),
     /// A parsed file.
     Json(Arc<Json>),
+    /// A tile map, with all the files that it names.
+    Map(Arc<MapData>),
 }
 
 /// An asset, or a message that names its path and says why there is none.

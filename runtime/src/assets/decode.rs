@@ -1,28 +1,17 @@
-//! Decoding a file's bytes into an asset. An error gives the cause and the remedy.
+//! Decoding fonts and JSON. An error gives the cause and the remedy.
 
 use std::{borrow::Cow, sync::Arc};
 
-use greenroom_protocol::{
-    asset::{Asset, AssetKind},
-    draw::FontFile,
-};
+use greenroom_protocol::{asset::Asset, draw::FontFile};
 
-use super::texture;
+pub(super) fn font(bytes: Cow<'static, [u8]>) -> Result<Asset, String> {
+    check_font(&bytes).map(|()| Asset::Font(Arc::new(FontFile::new(bytes))))
+}
 
-pub(super) fn decode(
-    kind: AssetKind,
-    path: &str,
-    bytes: Cow<'static, [u8]>,
-) -> Result<Asset, String> {
-    match kind {
-        AssetKind::Texture => texture::decode(path, &bytes).map(|it| Asset::Texture(Arc::new(it))),
-        AssetKind::Font => check_font(&bytes).map(|()| Asset::Font(Arc::new(FontFile::new(bytes)))),
-        AssetKind::Sound => crate::sound::decode(path, bytes).map(Asset::Sound),
-        AssetKind::Bytes => Ok(Asset::Bytes(bytes.into())),
-        AssetKind::Json => match serde_json::from_str(&crate::text::decode(&bytes)?) {
-            Ok(json) => Ok(Asset::Json(Arc::new(json))),
-            Err(cause) => Err(format!("it is not JSON: {cause}. Fix it there")),
-        },
+pub(super) fn json(bytes: &[u8]) -> Result<Asset, String> {
+    match serde_json::from_str(&crate::text::decode(bytes)?) {
+        Ok(json) => Ok(Asset::Json(Arc::new(json))),
+        Err(cause) => Err(format!("it is not JSON: {cause}. Fix it there")),
     }
 }
 

@@ -1,7 +1,6 @@
 //! Reading and decoding assets, once each.
 
 use std::{
-    borrow::Cow,
     collections::BTreeMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::SystemTime,
@@ -12,11 +11,14 @@ use greenroom_protocol::{
     asset::{Asset, AssetCatalog, AssetKey, AssetKind, AssetResult},
     value::{self, Json},
 };
-use greenroom_scenes::catch_panic;
 use tracing::Instrument;
 
-use super::decode::decode;
-use crate::platform::{AssetFolder, AssetSource, LARGEST_ASSET, asset_too_large};
+use super::{
+    decode,
+    files::{Files, guarded},
+    images::Images,
+    maps,
+};
 
 /// The most assets that a save may name, since each one costs a read from the disk.
 const MOST_ASSETS_IN_A_SAVE: usize = 65_536;
@@ -30,27 +32,14 @@ pub(crate) enum LoadTime {
     FrameStart,
 }
 
-/// Where the files that are not embedded come from.
-pub(crate) enum Source {
-    Folder(AssetFolder),
-    Custom(Arc<dyn AssetSource>),
-}
-
 /// Loads and caches assets. Its futures may block, so do not await them in a frame.
+#[derive(Default)]
 pub(crate) struct Loader {
-    pub(crate) source: Source,
-    /// The files from `Game::embed`, which take the place of files with the same paths.
-    pub(crate) embedded: BTreeMap<String, &'static [u8]>,
+    pub(crate) files: Files,
+    images: Images,
     /// Each asset that has been read, and when its file was last changed. Loading a save does not
     /// clear it.
     cache: Mutex<BTreeMap<AssetKey, (AssetResult, Option<SystemTime>)>>,
-}
-
-impl Default for Loader {
-    fn default() -> Self {
-        let source = Source::Folder(AssetFolder::find("assets".as_ref()));
-        Self { source, embedded: BTreeMap::new(), cache: Mutex::default() }
-    }
 }
 
 impl Loader {
@@ -60,7 +49,7 @@ impl Loader {
         }
         let AssetKey(kind, path) = key;
         let span = tracing::info_span!("asset", path = &**path);
-        let changed = self.changed_at(path);
+        let changed = Images::changed_at(&self.files, path);
         let read = self.read(*kind, path).instrument(span).await;
         let result = read.map_err(|cause| Arc::from(format!("cannot load \"{path}\": {cause}.")));
         self.cache().insert(key.clone(), (result.clone(), changed));
@@ -72,9 +61,9 @@ impl Loader {
     pub(crate) fn take_changed(&self) -> Vec<AssetKey> {
         let mut cache = self.cache();
         let stale = cache.extract_if(.., |AssetKey(kind, path), (_, changed)| {
-            *kind == AssetKind::Texture && self.changed_at(path) != *changed
+            *kind == AssetKind::Texture && Images::changed_at(&self.files, path) != *changed
         });
-        stale.map(|(key, _)| key).collect()
+        stale.map(|(key, _)| key).inspect(|key| self.images.forget(&key.1)).collect()
     }
 
     /// Loads the assets that a save lists, so that its scenes have them as soon as they are
@@ -101,48 +90,23 @@ impl Loader {
     }
 
     async fn read(&self, kind: AssetKind, path: &str) -> Result<Asset, String> {
-        let path = checked_path(path)?;
-        let bytes = match (self.embedded.get(path), &self.source) {
-            (Some(bytes), _) => Ok(Cow::Borrowed(*bytes)),
-            (None, Source::Folder(folder)) => folder.read(path).await.map(Cow::Owned),
-            (None, Source::Custom(source)) => catch_panic("reading it", || source.read(path))
-                .map_err(|fault| fault.message)?
-                .map(Cow::Owned),
-        };
-        let bytes = bytes.map_err(|cause| cause.to_string())?;
-        match bytes.len() {
-            0 if kind != AssetKind::Bytes => Err("the file is empty. Export it again".into()),
-            ..=LARGEST_ASSET => catch_panic("reading it", || decode(kind, path, bytes))
-                .map_err(|fault| fault.message)?,
-            _ => Err(asset_too_large()),
-        }
-    }
-
-    fn changed_at(&self, path: &str) -> Option<SystemTime> {
-        let path = checked_path(path).ok().filter(|path| !self.embedded.contains_key(*path))?;
-        match &self.source {
-            Source::Folder(folder) => folder.changed_at(path),
-            Source::Custom(source) => {
-                catch_panic("the asset source", || source.changed_at(path)).ok()?
+        let bytes = async || self.files.read_nonempty(path).await;
+        match kind {
+            AssetKind::Texture => self.images.load(&self.files, path).await.map(Asset::Texture),
+            AssetKind::Map => {
+                maps::load(&self.files, &self.images, path).await.map(|it| Asset::Map(Arc::new(it)))
             }
+            AssetKind::Bytes => self.files.read(path).await.map(|bytes| Asset::Bytes(bytes.into())),
+            AssetKind::Font => bytes().await.and_then(|it| guarded(|| decode::font(it))),
+            AssetKind::Json => bytes().await.and_then(|it| guarded(|| decode::json(&it))),
+            AssetKind::Sound => bytes()
+                .await
+                .and_then(|it| guarded(|| crate::sound::decode(path, it)))
+                .map(Asset::Sound),
         }
     }
 
     fn cache(&self) -> MutexGuard<'_, BTreeMap<AssetKey, (AssetResult, Option<SystemTime>)>> {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// Checks that the path stays inside the asset folder on every platform, and strips a leading `./`.
-fn checked_path(path: &str) -> Result<&str, String> {
-    let path = path.strip_prefix("./").unwrap_or(path);
-    let is_unsafe = |part: &str| {
-        part.trim_end_matches([' ', '.']).is_empty() || part.contains(['\\', ':', '\0'])
-    };
-    if path.split('/').any(is_unsafe) {
-        return Err("the path must stay inside the asset folder. Give a relative one, with `/` \
-                    between its parts and no `..`"
-            .into());
-    }
-    Ok(path)
 }

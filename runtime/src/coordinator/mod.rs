@@ -278,8 +278,7 @@ impl Coordinator {
     /// Where the caret is in the window's pixels, if a text field has the keyboard.
     #[cfg(feature = "window")]
     pub(crate) fn caret(&self) -> Option<greenroom_protocol::Rect> {
-        let caret =
-            self.timeline.stack().ui_targets().iter().find(|it| it.takes_keys())?.keyboard.caret?;
+        let caret = self.timeline.caret()?;
         let [min, max] = [caret.min, caret.max].map(|it| self.letterbox().to_physical(it));
         Some(greenroom_protocol::Rect { min, max })
     }

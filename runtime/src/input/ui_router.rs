@@ -15,8 +15,7 @@ pub(crate) struct UiTarget<'a> {
 }
 
 impl UiTarget<'_> {
-    /// The topmost scene for which this is true gets the keys.
-    pub(crate) fn takes_keys(&self) -> bool {
+    fn takes_keys(&self) -> bool {
         self.regions.iter().any(|it| it.takes_keys)
     }
 }
@@ -28,6 +27,20 @@ pub(crate) struct UiCapture {
     hover: Option<(SceneId, Vec2)>,
     /// The scene whose UI the main button went down on, which also gets its drag and release.
     press: Option<SceneId>,
+    /// The scene that was last clicked, if one above it takes keys too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    clicked_below: Option<SceneId>,
+}
+
+impl UiCapture {
+    /// The topmost scene that takes keys gets them, unless the player has clicked into a text field
+    /// below it.
+    pub(crate) fn key_target(&self, top_down: &[UiTarget<'_>]) -> Option<(SceneId, KeyboardUse)> {
+        let is_typed_in =
+            |it: &&UiTarget<'_>| Some(it.id) == self.clicked_below && it.keyboard.caret.is_some();
+        let topmost = || top_down.iter().find(|it| it.takes_keys());
+        top_down.iter().find(is_typed_in).or_else(topmost).map(|it| (it.id, it.keyboard))
+    }
 }
 
 pub(crate) struct UiRouter<'a> {
@@ -82,6 +95,8 @@ impl<'a> UiRouter<'a> {
         let under = self.under(pointer);
         if let Some((id, at)) = under.filter(|_| button == Mouse::Left) {
             self.capture.press = Some(id);
+            let mut above = self.top_down.iter().take_while(|it| it.id != id);
+            self.capture.clicked_below = above.any(UiTarget::takes_keys).then_some(id);
             self.events.push((id, UiEvent::Press { at, is_finger: self.is_finger }));
         }
         under.is_some()
@@ -108,7 +123,7 @@ impl<'a> UiRouter<'a> {
 
     /// The scene that gets keys, and what it does with them.
     pub(super) fn key_target(&self) -> Option<(SceneId, KeyboardUse)> {
-        self.top_down.iter().find(|it| it.takes_keys()).map(|it| (it.id, it.keyboard))
+        self.capture.key_target(&self.top_down)
     }
 
     pub(super) fn key(&mut self, event: UiEvent) {

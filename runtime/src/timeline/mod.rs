@@ -135,6 +135,12 @@ impl Timeline {
         UiRouter::new(&mut self.ui, self.settings.screen(window).as_vec2(), self.stack.ui_targets())
     }
 
+    /// Where the caret is on the screen, if a text field has the keyboard.
+    #[cfg(feature = "window")]
+    pub(crate) fn caret(&self) -> Option<greenroom_protocol::Rect> {
+        self.ui.key_target(&self.stack.ui_targets())?.1.caret
+    }
+
     /// Ends the capture and the tied loops of scenes that have stopped. The mixer stops their
     /// sounds by itself.
     pub(crate) fn forget_stopped_scenes(&mut self) {

@@ -52,7 +52,7 @@ macro_rules! handles {
 }
 
 handles! {
-    /// A PNG or JPEG image, from [`Assets::texture`](super::Assets::texture).
+    /// A PNG, JPEG or Aseprite image, from [`Assets::texture`](super::Assets::texture).
     Texture Texture;
     /// A TTF or OTF font, from [`Assets::font`](super::Assets::font).
     Font Font;
@@ -62,4 +62,6 @@ handles! {
     Bytes Bytes;
     /// A JSON file, from [`Assets::json`](super::Assets::json).
     JsonFile Json;
+    /// A map from Tiled or LDtk, from [`Assets::map`](super::Assets::map).
+    MapFile Map;
 }

@@ -1,5 +1,6 @@
 //! A scene's view of the assets. The runtime loads the files in the background.
 
+mod groups;
 mod handles;
 
 use std::{
@@ -9,15 +10,17 @@ use std::{
 
 use glam::{UVec2, Vec2};
 use greenroom_protocol::{
-    Data, FaultKind, Settings,
+    FaultKind, Settings,
     asset::{Asset, AssetKey, AssetResult},
-    draw::{Bitmap, Face},
+    draw::{Bitmap, Face, SpriteSheet},
     fault,
+    map::MapData,
 };
-pub use handles::{Bytes, Font, Handle, JsonFile, Sound, Texture, key_of};
-use serde::{Deserialize, Serialize};
+pub use groups::GroupLoaded;
+pub use handles::{Bytes, Font, Handle, JsonFile, MapFile, Sound, Texture, key_of};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use self::handles::sealed::Keyed;
+use self::{groups::Groups, handles::sealed::Keyed};
 use crate::outbox::RuntimeAccess;
 
 /// Magenta and black squares, drawn in place of an image that failed to load.
@@ -50,6 +53,8 @@ pub struct Assets {
     pub(crate) state: AssetsState,
     pub(crate) runtime: RuntimeAccess,
     settings: Arc<Settings>,
+    /// What has been asked for since a load group began to be declared.
+    pub(crate) collected: Option<BTreeSet<AssetKey>>,
 }
 
 /// The part of [`Assets`] that is saved and hashed.
@@ -60,7 +65,9 @@ pub(crate) struct AssetsState {
     requested: BTreeSet<AssetKey>,
     /// The requested assets for which the scene has not had an [`AssetLoaded`] yet.
     #[serde(rename = "awaited")]
-    pending: BTreeSet<AssetKey>,
+    pub(crate) pending: BTreeSet<AssetKey>,
+    #[serde(default, skip_serializing_if = "Groups::is_empty")]
+    pub(crate) groups: Groups,
 }
 
 /// Whether an asset is loading, has loaded or has failed.
@@ -88,7 +95,8 @@ pub struct AssetLoaded {
 }
 
 impl Assets {
-    /// Starts loading a PNG or JPEG image.
+    /// Starts loading a PNG or JPEG image, an Aseprite file, or the JSON of a sheet that Aseprite
+    /// exported. `hero.aseprite#Hat` is only that layer or group.
     pub fn texture(&mut self, path: &str) -> Texture {
         self.request(path)
     }
@@ -113,6 +121,11 @@ impl Assets {
         self.request(path)
     }
 
+    /// Starts loading a Tiled map or world, or an LDtk project, with all the files that it names.
+    pub fn map(&mut self, path: &str) -> MapFile {
+        self.request(path)
+    }
+
     /// Whether the asset is loading, has loaded or has failed.
     pub fn state(&self, asset: &impl Handle) -> AssetState {
         match self.load_result(&asset.key()) {
@@ -125,7 +138,7 @@ impl Assets {
     /// The fraction of this scene's assets that have loaded or failed. It is 1 if the scene has
     /// none.
     pub fn progress(&self) -> f32 {
-        let AssetsState { requested, pending } = &self.state;
+        let AssetsState { requested, pending, .. } = &self.state;
         let loading = pending.iter().filter(|key| self.load_result(key).is_none()).count();
         if loading == 0 { 1.0 } else { 1.0 - loading as f32 / requested.len().max(loading) as f32 }
     }
@@ -135,12 +148,23 @@ impl Assets {
         self.progress() == 1.0
     }
 
-    /// A texture's width and height in pixels, once it is ready.
+    /// A texture's width and height in pixels, once it is ready. For Aseprite, those of one frame.
     pub fn size(&self, texture: &Texture) -> Option<Vec2> {
-        let Some(Ok(Asset::Texture(bitmap))) = self.load_result(&texture.key()) else {
-            return None;
-        };
-        Some(bitmap.size.as_vec2())
+        Some(self.ready_bitmap(texture)?.whole().size())
+    }
+
+    /// The frames, tags and slices of a texture from Aseprite, once it is ready.
+    pub fn sheet(&self, texture: &Texture) -> Option<&SpriteSheet> {
+        self.ready_bitmap(texture)?.sheet.as_ref()
+    }
+
+    /// A copy of one frame's pixels, once it is ready: RGBA, row by row. A plain image is frame 0.
+    pub fn pixels(&self, texture: &Texture, frame: u32) -> Option<Vec<u8>> {
+        let bitmap = self.ready_bitmap(texture)?;
+        let area = bitmap.frame(frame)?;
+        let (min, max) = (area.min.as_usizevec2(), area.max.as_usizevec2());
+        let rows = bitmap.rgba.chunks(bitmap.size.x as usize * 4).take(max.y).skip(min.y);
+        Some(rows.flat_map(|row| &row[min.x * 4..max.x * 4]).copied().collect())
     }
 
     /// A file's bytes, once it is ready.
@@ -151,7 +175,7 @@ impl Assets {
 
     /// A JSON file as a `T`, once it is ready. One that is not a `T` is a fault.
     #[track_caller]
-    pub fn parse<T: Data>(&self, file: &JsonFile) -> Option<T> {
+    pub fn parse<T: DeserializeOwned>(&self, file: &JsonFile) -> Option<T> {
         let Some(Ok(Asset::Json(json))) = self.load_result(&file.key()) else { return None };
         match serde_path_to_error::deserialize(&**json) {
             Ok(value) => Some(value),
@@ -165,8 +189,23 @@ impl Assets {
         }
     }
 
+    fn ready_bitmap(&self, texture: &Texture) -> Option<&Bitmap> {
+        let Ok(Asset::Texture(bitmap)) = self.load_result(&texture.key())? else { return None };
+        Some(bitmap)
+    }
+
+    pub(crate) fn map_data(&self, file: &MapFile) -> Option<Arc<MapData>> {
+        let Ok(Asset::Map(data)) = self.load_result(&file.key())? else { return None };
+        Some(data.clone())
+    }
+
+    pub(crate) fn has_failed(&self, key: &AssetKey) -> bool {
+        self.load_result(key).is_some_and(Result::is_err)
+    }
+
     fn request<H: Handle>(&mut self, path: &str) -> H {
         let handle = H::from_path(path);
+        self.collected.iter_mut().for_each(|collected| _ = collected.insert(handle.key()));
         if self.state.requested.insert(handle.key()) {
             self.state.pending.insert(handle.key());
             self.runtime.outbox.want_asset(handle.key());
@@ -188,7 +227,7 @@ impl Assets {
     }
 
     pub(crate) fn new(settings: Arc<Settings>, runtime: RuntimeAccess) -> Self {
-        Self { state: AssetsState::default(), runtime, settings }
+        Self { state: AssetsState::default(), runtime, settings, collected: None }
     }
 
     pub(crate) fn fallback_fonts(&self) -> impl Iterator<Item = Font> {
@@ -196,7 +235,7 @@ impl Assets {
     }
 
     pub(crate) fn has_pending(&self) -> bool {
-        !self.state.pending.is_empty()
+        !self.state.pending.is_empty() || self.state.groups.needs_a_frame()
     }
 
     /// An event for each pending asset that has now loaded or failed. Each failure is also reported

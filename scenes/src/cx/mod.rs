@@ -129,8 +129,9 @@ impl Cx {
 
     pub(crate) fn draw_context(&self) -> DrawContext<'_> {
         let Self { world, physics, camera, assets, draw_cache, .. } = self;
-        let (filter, pixel_scale) = (self.settings.filter, None);
-        DrawContext { world, physics, camera, assets, draw_cache, filter, pixel_scale }
+        let (filter, elapsed, pixel_scale) =
+            (self.settings.filter, self.time.elapsed_ticks(), None);
+        DrawContext { world, physics, camera, assets, draw_cache, filter, elapsed, pixel_scale }
     }
 
     /// A context for each camera that the world is seen through, from back to front.

@@ -6,9 +6,10 @@ use crate::{
     cx::{Added, Clicked, Destroyed, HoverEnded, HoverStarted},
     kit::{Died, EnteredScreen, Healed, Health, Hurt, LeftScreen, WatchScreen},
     looks::{
-        Animation, AnimationEnded, Emitter, Hidden, Opacity, Pivot, ScreenSpace, Shape, Sprite,
-        Text, TileGrid,
+        Animation, AnimationEnded, Emitter, FrameReached, Hidden, Opacity, Pivot, ScreenSpace,
+        Shape, Sprite, Text, TileGrid, YSort,
     },
+    map::{MapObject, MapOpened, TileMap},
     physics::{Body, Collided, Collider, Landed, Separated, Touching},
     world::{Name, RegisteredTypes, Transform},
 };
@@ -17,7 +18,7 @@ use crate::{
 pub(super) fn register_components(all: &mut RegisteredTypes) {
     all.add_all::<(Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace)>();
     all.add_all::<(Body, Collider, Health, WatchScreen, ())>();
-    all.add_all::<(Sprite, Animation, Emitter, TileGrid)>();
+    all.add_all::<(Sprite, Animation, Emitter, TileGrid, TileMap, MapObject, YSort)>();
 }
 
 /// Whether the engine emits this type of event on entities, and never on a scene.
@@ -36,6 +37,8 @@ pub(super) fn is_entity_event(kind: TypeId) -> bool {
         TypeId::of::<Healed>(),
         TypeId::of::<Died>(),
         TypeId::of::<AnimationEnded>(),
+        TypeId::of::<FrameReached>(),
+        TypeId::of::<MapOpened>(),
         TypeId::of::<EnteredScreen>(),
         TypeId::of::<LeftScreen>(),
     ]

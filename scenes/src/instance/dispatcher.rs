@@ -8,6 +8,7 @@ use super::owners::HandlerOwners;
 use crate::{
     cx::Cx,
     kit,
+    map::TileMap,
     scene::{Hook, Owner, OwnerCallback, Wiring},
     time::Clock,
     ui::Ui,
@@ -97,6 +98,28 @@ impl Dispatcher<'_> {
     /// Ends a frame or a hook. The entities that were spawned in it take part in updates and
     /// physics from now on.
     pub(super) fn commit_spawns(&mut self) {
+        if self.open_maps() {
+            self.deliver_pending();
+        }
+        self.activate_spawns();
+    }
+
+    /// Opens the maps whose files have loaded, and spawns their objects. Returns whether there were any.
+    #[inline]
+    pub(super) fn open_maps(&mut self) -> bool {
+        if !self.cx.world.may_contain::<TileMap>() {
+            return false;
+        }
+        let (wiring, opened) = (self.wiring, kit::link_maps(self.cx, true));
+        for &map in &opened {
+            self.call("reading a map's objects", |_, cx| {
+                kit::spawn_objects(cx, map, &wiring.objects)
+            });
+        }
+        !opened.is_empty()
+    }
+
+    pub(super) fn activate_spawns(&mut self) {
         self.cx.world.activate_spawned();
         self.cx.physics.sync(&mut self.cx.world);
         kit::start_trails(self.cx);

@@ -6,6 +6,7 @@ use super::dispatcher::{Dispatcher, phase_span};
 use crate::{
     cx::timers::TimerPass,
     kit,
+    looks::{Animation, FrameReached},
     outbox::{AnyScene, mail_trace},
     paint,
     scene::{Hook, Phase},
@@ -21,9 +22,23 @@ impl Dispatcher<'_> {
         self.run_phase(Phase::FrameStart, updates);
 
         let finished_assets = self.cx.assets.take_finished().into_iter().map(AnyEvent::new);
-        let results = tick.tasks.into_iter().filter_map(|(id, it)| self.cx.tasks.finish(id, it));
+        let results = tick.tasks.into_iter().filter_map(|(id, result)| {
+            self.cx
+                .tasks
+                .finish(id, result)
+                .inspect(|_| self.cx.assets.state.groups.note_result(id))
+        });
         let mail = tick.mail.into_iter().chain(finished_assets).chain(results).collect();
+        // A map's colliders must be there before the first step of the bodies that stand on them.
+        if self.open_maps() {
+            self.deliver_pending();
+            self.activate_spawns();
+        }
         self.deliver_mail(mail);
+        if !self.cx.assets.state.groups.is_empty() {
+            kit::finish_load_groups(self.cx);
+            self.deliver_pending();
+        }
         self.handle_input(tick.input.as_deref(), &tick.ui, updates);
         if updates {
             self.run_fixed_steps(steps);
@@ -36,6 +51,7 @@ impl Dispatcher<'_> {
 
         self.run_phase(Phase::BeforeDraw, updates);
         self.commit_spawns();
+        kit::read_sheets(self.cx);
         kit::place_particles(self.cx);
         self.cx.audio.advance(&self.cx.world, dt);
         if tick.draw {
@@ -92,7 +108,9 @@ impl Dispatcher<'_> {
     fn run_update(&mut self, dt: Ticks, timers_run: bool) {
         phase_span!(self, "update");
         let scaled = self.advance(Clock::Frame, dt);
-        kit::advance_animations(self.cx, dt);
+        let emits_frames =
+            self.cx.world.may_contain::<Animation>() && self.has_listener::<FrameReached>();
+        kit::advance_animations(self.cx, dt, emits_frames);
         kit::advance_emitters(self.cx, dt);
         self.deliver_pending();
         self.run_update_hooks(Hook::Update, Clock::Frame);

@@ -41,14 +41,15 @@ impl Dispatcher<'_> {
     /// Runs `view` and lays it out. This decides what the next click or key press does, and makes
     /// every change of state that drawing makes, so it may run without [`Self::paint_view`].
     pub(super) fn lay_out_view(&mut self, report: &mut Report<AnyScene>) -> LaidOutView {
-        let mut declared = Declared::default();
         self.cx.outbox.set_facts_read(false);
-        let offsets = self.ui.state.scroll_offsets.clone();
-        self.call("`view`", |owners, cx| declared = owners.scene.run_view(cx, offsets));
+        let before = self.ui.state.scrolling.clone();
+        let mut view = self.run_view();
+        // Laying a list out may scroll it to rows that it has not declared.
+        if self.ui.state.scrolling != before && self.ui.has_lists() {
+            view = self.run_view();
+        }
         report.picture_reads_facts = self.cx.outbox.facts_read();
 
-        let Declared { widgets, shapes, backdrop } = declared;
-        let highlights = self.ui.update(widgets, self.cx);
         let mut hit_regions = Vec::new();
         if !self.ui.layout().is_empty() {
             hit_regions = self.cx.draw_cache.take_hit_region_list();
@@ -59,7 +60,15 @@ impl Dispatcher<'_> {
             hit_regions
                 .retain_mut(|it| it.rect.intersection(clip).map(|rect| it.rect = rect).is_some());
         }
-        LaidOutView { backdrop, shapes, highlights, hit_regions }
+        LaidOutView { hit_regions, ..view }
+    }
+
+    pub(super) fn run_view(&mut self) -> LaidOutView {
+        let (mut declared, scrolling) = (Declared::default(), self.ui.state.scrolling.clone());
+        self.call("`view`", |owners, cx| declared = owners.scene.run_view(cx, scrolling));
+        let Declared { widgets, shapes, backdrop } = declared;
+        let highlights = self.ui.update(widgets, self.cx);
+        LaidOutView { backdrop, shapes, highlights, hit_regions: Vec::new() }
     }
 
     /// Makes the draw items: the backdrop, the entities and shapes, and the widgets on top. It

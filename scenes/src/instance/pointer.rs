@@ -17,11 +17,16 @@ impl Dispatcher<'_> {
         if !has_input {
             self.ui.let_go();
         }
-        for event in events {
-            let action = self.ui.handle(event, self.cx);
-            action.into_iter().for_each(|action| self.run_ui_action(&action));
+        for (index, event) in events.iter().enumerate() {
+            let Some(action) = self.ui.handle(event, self.cx) else { continue };
+            self.run_ui_action(&action);
+            // The next key must edit the text as the handler has left it.
+            let is_typing = |it: &UiEvent| matches!(it, UiEvent::Text(_));
+            if is_typing(event) && events[index + 1..].iter().any(is_typing) {
+                self.run_view();
+            }
         }
-        if !events.is_empty() {
+        if has_input || !events.is_empty() {
             self.ui.hover_changes().iter().for_each(|action| self.run_ui_action(action));
         }
     }

@@ -3,7 +3,7 @@
 use greenroom_protocol::{FaultKind, Restored, value::Json};
 
 use super::{SceneInstance, built_in};
-use crate::{scene::Hook, util::catch_panic};
+use crate::{kit, scene::Hook, util::catch_panic};
 
 impl SceneInstance {
     /// Restores all but the scene's own value, which the instance was made with, and runs the
@@ -38,7 +38,8 @@ impl SceneInstance {
         let behaviours = dispatcher.wiring.behaviours.iter();
         let saved: Vec<_> =
             behaviours.map(|it| (it.restored, (it.entities)(&dispatcher.cx.world))).collect();
-        dispatcher.commit_spawns();
+        kit::link_maps(dispatcher.cx, false);
+        dispatcher.activate_spawns();
         dispatcher.run_hook(Hook::Restored);
         for (restored, entities) in saved {
             for entity in entities {
@@ -46,7 +47,7 @@ impl SceneInstance {
                 dispatcher.deliver_pending();
             }
         }
-        dispatcher.commit_spawns();
+        dispatcher.activate_spawns();
         if !dispatcher.panicked {
             return Ok(());
         }

@@ -5,13 +5,33 @@ use hecs::Entity;
 
 use crate::{
     cx::Cx,
-    looks::{Animation, AnimationEnded},
+    looks::{Animation, AnimationEnded, FrameReached, Sprite},
 };
 
-pub(crate) fn advance_animations(cx: &mut Cx, real: Ticks) {
+/// Gives each animation that plays from a sheet its frames, once its sprite's texture has loaded.
+pub(crate) fn read_sheets(cx: &mut Cx) {
+    if !cx.world.may_contain::<Animation>() {
+        return;
+    }
+    let all = cx.world.iter::<(&Animation, &Sprite)>();
+    let waiting = all.filter(|(_, (animation, sprite))| animation.needs_sheet(&sprite.texture));
+    for (entity, texture) in Vec::from_iter(waiting.map(|(id, it)| (id, it.1.texture.clone()))) {
+        let animation = cx.world.get_mut::<Animation>(entity);
+        if let Some(Err(problem)) = animation.map(|it| it.read_sheet(&texture, &cx.assets)) {
+            cx.world.report(entity, &problem);
+        }
+    }
+}
+
+pub(crate) fn advance_animations(cx: &mut Cx, real: Ticks, emits_frames: bool) {
+    let mut reached = Vec::new();
     for entity in cx.world.ids::<Animation>() {
         let scale = cx.effective_scale(entity).unwrap_or(0.0);
-        match cx.world.get_mut::<Animation>(entity).map(|it| it.advance(real, scale)) {
+        let animation = cx.world.get_mut::<Animation>(entity);
+        let outcome =
+            animation.map(|it| it.advance(real, scale, emits_frames.then_some(&mut reached)));
+        reached.drain(..).for_each(|frame| cx.events.emit_on(entity, FrameReached { frame }));
+        match outcome {
             Some(Ok(true)) => cx.events.emit_on(entity, AnimationEnded),
             Some(Err(problem)) => cx.world.report(entity, &problem),
             _ => {}

@@ -15,6 +15,12 @@ pub struct Opacity(pub f32);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScreenSpace;
 
+/// Among entities of one z, those that stand lower on the screen are drawn in front. The number is
+/// how far below its position the entity stands. Its descendants are sorted with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "greenroom.YSort")]
+pub struct YSort(pub f32);
+
 /// Which point of what an entity draws sits at its position, and is turned and scaled around.
 ///
 /// (0, 0) is the top left and (1, 1) the bottom right. Without one, it is the centre, or for a

@@ -12,6 +12,8 @@ use super::sprite::Sprite;
 const PICTURE: &str = "\u{fffc}";
 const TAGS: &str =
     "The tags are [b], [color=#rrggbb], [size=1.5] and [$name], and [[ is a bracket.";
+/// The time that shaping takes grows with the square of the spans between two line breaks.
+const MOST_SPANS_IN_A_PARAGRAPH: usize = 1000;
 /// A fault quotes at most this many characters of the markup.
 const LONGEST_QUOTE: usize = 60;
 
@@ -64,7 +66,7 @@ impl RichText {
 
     /// Shows this text for each `[$name]`. It is never read as markup, so it may be a player's.
     pub fn with(mut self, name: &str, text: impl ToString) -> Self {
-        self.values.insert(name.into(), Value::Text(text.to_string()));
+        self.values.insert(name.into(), Value::Text(text.to_string().replace(sets_direction, "")));
         self
     }
 
@@ -112,6 +114,11 @@ impl RichText {
                 }
                 None => parser.apply(tag)?,
             }
+            if parser.spans.len() - parser.paragraph_start > MOST_SPANS_IN_A_PARAGRAPH {
+                return Err(format!(
+                    "a paragraph has over {MOST_SPANS_IN_A_PARAGRAPH} spans. Add line breaks."
+                ));
+            }
             rest = after;
         }
         parser.add(rest, None);
@@ -126,6 +133,8 @@ impl RichText {
 struct Parser<'a> {
     text: String,
     spans: Vec<Span>,
+    /// The index of the last span with a line break.
+    paragraph_start: usize,
     /// The name of each tag that has not ended, with the style inside it.
     open: Vec<(&'a str, Span)>,
 }
@@ -137,6 +146,9 @@ impl<'a> Parser<'a> {
     }
 
     fn add(&mut self, text: &str, picture: Option<&Sprite>) {
+        if text.contains('\n') {
+            self.paragraph_start = self.spans.len();
+        }
         if !text.is_empty() {
             self.text += text;
             self.spans.push(Span {
@@ -174,6 +186,11 @@ impl<'a> Parser<'a> {
         self.open.push((name, style));
         Ok(())
     }
+}
+
+/// Whether it is one of Unicode's controls that turn all the text after them around.
+pub(crate) fn sets_direction(character: char) -> bool {
+    matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 fn hex_color(text: &str) -> Option<Color> {

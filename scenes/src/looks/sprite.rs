@@ -32,7 +32,8 @@ use crate::assets::{Assets, Handle, Texture};
 pub struct Sprite {
     /// The image.
     pub texture: Texture,
-    /// Which cell of a sheet it shows, row by row from 0. An `Animation` overrides it.
+    /// Which cell of a sheet it shows, row by row from 0, or which frame from Aseprite. An
+    /// `Animation` overrides it.
     pub cell: u32,
     /// Mirrors the picture from left to right, where it stands.
     pub flip_x: bool,
@@ -44,6 +45,21 @@ pub struct Sprite {
     cell_size: Option<Vec2>,
     size: Option<Vec2>,
     filter: FilterChoice,
+    #[serde(default, skip_serializing_if = "Gaps::are_none")]
+    gaps: Gaps,
+}
+
+/// The unused pixels of a sheet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Gaps {
+    spacing: u16,
+    margin: u16,
+}
+
+impl Gaps {
+    fn are_none(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// A sprite's filter. Saves have always said `Linear` for one that was not chosen.
@@ -69,12 +85,23 @@ impl Sprite {
             cell_size: None,
             size: None,
             filter: FilterChoice::GameDefault,
+            gaps: Gaps::default(),
         }
     }
 
     /// Cuts the texture into cells of this many pixels, and shows one.
     pub fn sheet(self, cell_width: f32, cell_height: f32) -> Self {
         Self { cell_size: Some(vec2(cell_width, cell_height)), ..self }
+    }
+
+    /// The sheet has this many pixels between its cells.
+    pub fn spacing(self, pixels: u16) -> Self {
+        Self { gaps: Gaps { spacing: pixels, ..self.gaps }, ..self }
+    }
+
+    /// The sheet has this many pixels above and to the left of its cells.
+    pub fn margin(self, pixels: u16) -> Self {
+        Self { gaps: Gaps { margin: pixels, ..self.gaps }, ..self }
     }
 
     /// Shows this cell of the sheet.
@@ -137,7 +164,7 @@ impl Sprite {
         let bits =
             |vector: Vec2| u64::from(vector.x.to_bits()) << 32 | u64::from(vector.y.to_bits());
         let source = self.source.map(|Rect { min, max }| (bits(min), bits(max)));
-        (self.texture.path(), source, self.cell_size.map(bits), self.filter as u8, cell)
+        (self.texture.path(), source, self.cell_size.map(bits), self.filter as u8, self.gaps, cell)
     }
 
     /// Whether the two sprites have the same region for every cell. For speed it compares their
@@ -146,7 +173,7 @@ impl Sprite {
     pub(crate) fn has_same_regions(&self, other: &Self) -> bool {
         std::ptr::eq(self.texture.path(), other.texture.path())
             && (self.source, self.cell_size) == (other.source, other.cell_size)
-            && self.filter == other.filter
+            && (self.filter, self.gaps) == (other.filter, other.gaps)
     }
 
     /// A hash that is equal for two sprites if [`Self::has_same_regions`] is true. It depends on an
@@ -171,8 +198,20 @@ impl Sprite {
             FilterChoice::Nearest => Filter::Nearest,
             FilterChoice::Linear => Filter::Linear,
         };
-        let whole = Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() };
-        let source = if is_placeholder { whole } else { self.source_in(whole, cell)? };
+        let source = match &bitmap.sheet {
+            _ if is_placeholder => bitmap.whole(),
+            Some(sheet) if self.cell_size.is_none() => {
+                let frame = bitmap.frame(cell).ok_or_else(|| {
+                    let (path, count) = (self.texture.path(), sheet.milliseconds.len());
+                    format!(
+                        "shows frame {cell} of \"{path}\", which has {count}. Frames count from 0."
+                    )
+                })?;
+                let Rect { min, max } = self.source_in(bitmap.whole(), 0)?;
+                Rect { min: frame.min + min, max: frame.min + max }
+            }
+            _ => self.source_in(bitmap.whole(), cell)?,
+        };
         Ok(TextureRegion { bitmap: bitmap.clone(), source, filter })
     }
 
@@ -205,8 +244,10 @@ impl Sprite {
         if !(size.is_finite() && size.min_element() > 0.0) {
             return Err(format!("cuts \"{path}\" into cells of {size}. Give a size above 0."));
         }
+        let gaps = self.cell_size.map_or_else(Gaps::default, |_| self.gaps);
+        let (spacing, margin) = (f32::from(gaps.spacing), f32::from(gaps.margin));
         // A cell of a third of the width must fit three times, however that was rounded.
-        let counts = (area.size() / size + 1.0e-3).as_uvec2();
+        let counts = ((area.size() - margin + spacing) / (size + spacing) + 1.0e-3).as_uvec2();
         let count = counts.x.saturating_mul(counts.y);
         if cell >= count {
             return Err(format!(
@@ -214,14 +255,15 @@ impl Sprite {
                  from 0: give a lower one, or check the size given to `sheet`."
             ));
         }
-        let min = area.min + vec2((cell % counts.x) as f32, (cell / counts.x) as f32) * size;
+        let place = vec2((cell % counts.x) as f32, (cell / counts.x) as f32);
+        let min = area.min + margin + place * (size + spacing);
         Ok(Rect { min, max: min + size })
     }
 }
 
 /// Identifies a texture region: the texture's path, the bits of the source rectangle, the bits of
-/// the cell size, the filter and the cell.
-pub(crate) type RegionKey<'a> = (&'a str, Option<(u64, u64)>, Option<u64>, u8, u32);
+/// the cell size, the filter, the gaps and the cell.
+pub(crate) type RegionKey<'a> = (&'a str, Option<(u64, u64)>, Option<u64>, u8, Gaps, u32);
 
 /// What a sprite shows in this frame.
 #[derive(Clone, PartialEq)]

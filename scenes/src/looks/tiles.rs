@@ -91,11 +91,9 @@ impl Tile {
 impl TileGrid {
     /// An empty grid, drawn from a sheet whose cells measure this many pixels.
     pub fn new(texture: Texture, cell_width: f32, cell_height: f32) -> Self {
-        let (rows, legend) = Default::default();
-        let tile_size = vec2(cell_width, cell_height);
         Self {
             sheet: Sprite::new(texture).sheet(cell_width, cell_height),
-            layout: Layout { rows, legend, tile_size, friction: 0.5, layers: 1 },
+            layout: Layout::empty(vec2(cell_width, cell_height)),
         }
     }
 
@@ -116,6 +114,16 @@ impl TileGrid {
     pub fn tile_size(mut self, width: f32, height: f32) -> Self {
         self.layout.tile_size = vec2(width, height);
         self
+    }
+
+    /// The pixels between the sheet's cells, as in [`Sprite::spacing`].
+    pub fn spacing(self, pixels: u16) -> Self {
+        Self { sheet: self.sheet.spacing(pixels), ..self }
+    }
+
+    /// The pixels before the sheet's cells, as in [`Sprite::margin`].
+    pub fn margin(self, pixels: u16) -> Self {
+        Self { sheet: self.sheet.margin(pixels), ..self }
     }
 
     /// Tints every tile, as [`Sprite::color`] does.
@@ -190,6 +198,11 @@ impl TileGrid {
 }
 
 impl Layout {
+    pub(crate) fn empty(tile_size: Vec2) -> Self {
+        let (rows, legend) = Default::default();
+        Self { rows, legend, tile_size, friction: 0.5, layers: 1 }
+    }
+
     pub(crate) fn dimensions(&self) -> (i32, i32) {
         (saturating_i32(self.rows.width()), saturating_i32(self.rows.height()))
     }

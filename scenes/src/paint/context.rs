@@ -1,5 +1,5 @@
 use glam::Affine2;
-use greenroom_protocol::{Rect, draw::Filter};
+use greenroom_protocol::{Rect, Ticks, draw::Filter};
 
 use super::draw_cache::DrawCache;
 use crate::{assets::Assets, camera::Camera, physics::Physics, world::World};
@@ -17,6 +17,8 @@ pub(crate) struct DrawContext<'a> {
     pub(crate) draw_cache: &'a DrawCache,
     /// The game's default filter.
     pub(crate) filter: Filter,
+    /// The scene's time, which animated tiles follow.
+    pub(crate) elapsed: Ticks,
     /// The window's pixels in one logical pixel, if the camera is to be snapped to them. Only
     /// painting sets it, so the window changes nothing that the game can read.
     pub(crate) pixel_scale: Option<f32>,

@@ -11,10 +11,13 @@ use super::{
     context::DrawContext,
     painter::Painter,
     placement::{Placement, PlacementQuery, Placer},
-    sorting::SortKey,
+    sorting::{SortKey, SortY},
     texture_regions::RegionTable,
 };
-use crate::looks::{Emitter, ImmediateShape, Pivot, Shape, Sprite, Text, TileGrid};
+use crate::{
+    looks::{Emitter, ImmediateShape, Pivot, Shape, Sprite, Text, TileGrid},
+    map::{MapObject, TileMap},
+};
 
 /// Sends `sink` the items of the entities that pass `wanted`, and of the immediate shapes. They are
 /// not in draw order.
@@ -31,7 +34,8 @@ pub(super) fn for_each_item(
     let has_textured = world.may_contain::<TileGrid>()
         || world.may_contain::<Sprite>()
         || world.may_contain::<Emitter>();
-    if !(has_shapes || has_textured || has_texts) && immediate_shapes.is_empty() {
+    let has_maps = world.may_contain::<TileMap>() || world.may_contain::<MapObject>();
+    if !(has_shapes || has_maps || has_textured || has_texts) && immediate_shapes.is_empty() {
         return;
     }
     let mut placer = Placer::new(cx.world, cx.physics, &cx.draw_cache.ancestors);
@@ -45,6 +49,9 @@ pub(super) fn for_each_item(
                 painter.shape(Some(entity), placer.place(entity, row), origin, shape);
             }
         }
+    }
+    if has_maps {
+        painter.maps(&mut placer, regions, &wanted);
     }
     let mut regions = RegionTable::new(cx.assets, cx.filter, regions);
     if has_textured {
@@ -61,7 +68,13 @@ pub(super) fn for_each_item(
         }
     }
     for &ImmediateShape { transform, ref shape, on_screen } in immediate_shapes {
-        let placement = Placement { transform, opacity: 1.0, hidden: false, on_screen };
+        let placement = Placement {
+            transform,
+            opacity: 1.0,
+            hidden: false,
+            on_screen,
+            sort_y: SortY::default(),
+        };
         painter.shape(None, placement, Vec2::ZERO, shape);
     }
 }

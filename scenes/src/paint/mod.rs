@@ -4,6 +4,7 @@ mod context;
 mod draw_cache;
 mod draw_list;
 mod entities;
+mod maps;
 mod painter;
 mod placement;
 mod queries;

@@ -135,7 +135,8 @@ impl<S: ItemSink> Painter<'_, S> {
             return;
         }
         let spawn_order = entity.map_or(u64::MAX, |entity| self.cx.world.spawn_order(entity));
-        let key = SortKey::new(placement.on_screen, placement.transform.z, spawn_order);
+        let key =
+            SortKey::new(placement.on_screen, placement.transform.z, placement.sort_y, spawn_order);
         let color = color.alpha(color.a * placement.opacity);
         (self.sink)(entity, key, Item { transform, color, figure });
     }

@@ -6,7 +6,8 @@ use std::cell::{RefCell, RefMut};
 use hecs::{Entity, Satisfies};
 use rustc_hash::FxHashMap;
 
-use crate::looks::{Hidden, Opacity, ScreenSpace};
+use super::sorting::SortY;
+use crate::looks::{Hidden, Opacity, ScreenSpace, YSort};
 use crate::{
     physics::{Body, Physics},
     world::{Transform, World},
@@ -19,6 +20,7 @@ pub(super) struct Placement {
     pub(super) opacity: f32,
     pub(super) hidden: bool,
     pub(super) on_screen: bool,
+    pub(super) sort_y: SortY,
 }
 
 /// A query for the components that a [`Placement`] is made from.
@@ -28,9 +30,11 @@ pub(super) type PlacementQuery<'a> = (
     Satisfies<&'a Hidden>,
     Satisfies<&'a ScreenSpace>,
     Satisfies<&'a Body>,
+    Option<&'a YSort>,
 );
 
-type PlacementRow<'a> = (Option<&'a Transform>, Option<&'a Opacity>, bool, bool, bool);
+type PlacementRow<'a> =
+    (Option<&'a Transform>, Option<&'a Opacity>, bool, bool, bool, Option<&'a YSort>);
 
 /// The placements of the parents that one pass over the entities has met so far.
 #[derive(Default)]
@@ -57,6 +61,12 @@ impl<'a> Placer<'a> {
         let mut ancestors = world.has_hierarchy().then(|| cache.borrow_mut());
         ancestors.iter_mut().for_each(|ancestors| ancestors.placed.clear());
         Self { world, physics, ancestors }
+    }
+
+    /// The placement of any entity that is alive.
+    pub(super) fn placed(&self, entity: Entity) -> Option<Placement> {
+        let cached = self.ancestors.as_ref().and_then(|it| it.placed.get(&entity).copied());
+        cached.or_else(|| placement_of(self.world, self.physics, entity))
     }
 
     #[inline(always)]
@@ -106,7 +116,14 @@ pub(super) fn placement_of(world: &World, physics: &Physics, entity: Entity) -> 
 
 fn fetch_row(world: &World, entity: Entity) -> PlacementRow<'_> {
     let (hidden, on_screen) = (world.has::<Hidden>(entity), world.has::<ScreenSpace>(entity));
-    (world.get(entity), world.get(entity), hidden, on_screen, world.has::<Body>(entity))
+    (
+        world.get(entity),
+        world.get(entity),
+        hidden,
+        on_screen,
+        world.has::<Body>(entity),
+        world.get(entity),
+    )
 }
 
 #[inline(always)]
@@ -116,7 +133,7 @@ fn place(
     row: PlacementRow<'_>,
     parent: Option<Placement>,
 ) -> Placement {
-    let (transform, opacity, hidden, on_screen, has_body) = row;
+    let (transform, opacity, hidden, on_screen, has_body, y_sort) = row;
     let mut own = Placement {
         transform: transform.copied().unwrap_or_default(),
         opacity: match opacity {
@@ -127,17 +144,22 @@ fn place(
         },
         hidden,
         on_screen,
+        sort_y: SortY::default(),
     };
     if let Some(parent) = parent {
         own.transform = parent.transform.mul_transform(own.transform);
         own.opacity *= parent.opacity;
         own.hidden |= parent.hidden;
         own.on_screen |= parent.on_screen;
+        own.sort_y = parent.sort_y;
     }
     if has_body {
         let lag = physics.interpolation_lag(entity);
         own.transform.pos -= lag.pos;
         own.transform.rotation -= lag.angle;
+    }
+    if let Some(YSort(offset)) = y_sort {
+        own.sort_y = SortY::at(own.transform.pos.y + offset * own.transform.scale.y.abs());
     }
     own
 }

@@ -11,7 +11,7 @@ const MAX_DIGIT_BITS: u32 = 16;
 /// entity's outline and text are above its fill.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct SortKey {
-    /// The low 32 bits are z. The bit above them puts screen space in front of the world.
+    /// The top bit puts screen space in front of the world. Then come 32 bits of z, and 31 of y.
     depth: u64,
     spawn_order: u64,
 }
@@ -21,18 +21,34 @@ impl SortKey {
 
     /// `z` must be finite.
     #[inline]
-    pub(super) fn new(on_screen: bool, z: f32, spawn_order: u64) -> Self {
-        // Adding 0 turns -0 into 0. The next two lines map the float's bits to an integer that
-        // sorts in the same order as the float.
-        let bits = (z + 0.0).to_bits().cast_signed();
-        let signed = if bits < 0 { -(bits & i32::MAX) } else { bits };
-        let depth = u64::from(on_screen) << 32 | u64::from(signed.cast_unsigned() ^ 1 << 31);
+    pub(super) fn new(on_screen: bool, z: f32, y: SortY, spawn_order: u64) -> Self {
+        let depth = u64::from(on_screen) << 63 | u64::from(ordered_bits(z)) << 31 | u64::from(y.0);
         Self { depth, spawn_order }
     }
 
     pub(super) fn is_on_screen(self) -> bool {
-        self.depth >> 32 != 0
+        self.depth >> 63 != 0
     }
+}
+
+/// Where something stands, for sorting by y. The default is behind all that is sorted so.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SortY(u32);
+
+impl SortY {
+    #[inline]
+    pub(super) fn at(y: f32) -> Self {
+        Self(ordered_bits(y) >> 1)
+    }
+}
+
+/// An integer that sorts in the same order as the float.
+#[inline]
+fn ordered_bits(number: f32) -> u32 {
+    // Adding 0 turns -0 into 0.
+    let bits = (number + 0.0).to_bits().cast_signed();
+    let signed = if bits < 0 { -(bits & i32::MAX) } else { bits };
+    signed.cast_unsigned() ^ 1 << 31
 }
 
 /// The sort key of each item of a picture, and scratch memory for sorting them.

@@ -9,7 +9,7 @@ use crate::looks::{RegionKey, Sprite};
 
 const RECENT_SLOTS: usize = 256;
 
-/// A region's index in the picture and the size of its whole bitmap, or `None` while that loads.
+/// A region's index in the picture and its size, or `None` while its bitmap loads.
 type Lookup = Option<(usize, Vec2)>;
 
 pub(super) struct RegionTable<'a> {
@@ -75,9 +75,8 @@ impl<'a> RegionTable<'a> {
                 let region = pixels
                     .map(|pixels| sprite.region(pixels, cell, self.default_filter))
                     .transpose()?;
-                let found = region
-                    .as_ref()
-                    .map(|region| (self.regions.len(), region.bitmap.size.as_vec2()));
+                let found =
+                    region.as_ref().map(|region| (self.regions.len(), region.source.size()));
                 self.regions.extend(region);
                 self.by_key.insert(key, self.lookups.len());
                 self.lookups.push((sprite, cell, found));

@@ -156,6 +156,11 @@ impl Collider {
         groups(self.layers, self.hits)
     }
 
+    /// Whether both are compounds with the very same list of parts, which is quick to tell.
+    pub(super) fn is_shared_with(&self, other: &Self) -> bool {
+        matches!((&self.form, &other.form), (Form::Compound(a), Form::Compound(b)) if Arc::ptr_eq(a, b))
+    }
+
     /// Whether every setting but the shape and the offset has its default value.
     fn is_plain(&self) -> bool {
         let settings =

@@ -7,6 +7,7 @@
 //! - [`simulation`] holds rapier's world, and maps entities to its bodies and colliders.
 //! - [`character`] is the character controller, which runs before rapier's step.
 //! - [`ccd`] is continuous collision detection, which runs after rapier's step.
+//! - [`map_shapes`] and [`map_sync`] make a map solid where bodies and queries need it.
 //! - [`shapes`] is geometry that knows nothing of entities.
 //! - [`save`] writes and reads the physics of a save.
 
@@ -21,6 +22,8 @@ mod error;
 mod forces;
 mod joint;
 mod joint_sync;
+mod map_shapes;
+mod map_sync;
 mod pending_force;
 mod pose;
 mod probe;
@@ -43,6 +46,7 @@ pub use probe::{Hit, Probe};
 
 use self::{
     body::Kind,
+    map_shapes::MapShapes,
     pose::{Pose, RANGE_ADVICE},
     simulation::Simulation,
     state::PhysicsState,
@@ -72,6 +76,8 @@ pub struct Physics {
     pub(crate) state: PhysicsState,
     /// None until the scene has had a body or a collider.
     simulation: Option<Box<Simulation>>,
+    /// Each entity that has a `TileMap`, in order, with its shapes once that has loaded.
+    maps: Vec<(Entity, Option<MapShapes>)>,
     /// The entities that the last sync left out, because their components are invalid.
     rejected: Vec<Entity>,
     /// Whether the scene has been warned of a body whose only colliders are on its children.
@@ -104,6 +110,7 @@ impl Physics {
         Self {
             state: PhysicsState::new(),
             simulation: None,
+            maps: Vec::new(),
             rejected: Vec::new(),
             has_warned_of_child_colliders: false,
             step,

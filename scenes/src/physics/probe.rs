@@ -3,8 +3,11 @@
 use glam::Vec2;
 use hecs::Entity;
 use rapier2d::{
-    parry::query::{self, ShapeCastOptions},
-    prelude::{ColliderHandle, QueryFilter, QueryPipeline, Ray},
+    math::Pose as RapierPose,
+    parry::query::{self, ShapeCastHit, ShapeCastOptions},
+    prelude::{
+        ColliderHandle, QueryFilter, QueryPipeline, Ray, RayIntersection, Shape, SharedShape,
+    },
 };
 
 use super::{
@@ -73,16 +76,20 @@ impl<'a> Probe<'a> {
     pub fn ray(self, from: Vec2, to: Vec2) -> Option<Hit> {
         let (direction, length) = (to - from).normalize_and_length();
         let ray = Ray::new(from, direction);
-        self.run_query(&[from, to], |simulation, queries| {
-            let (handle, hit) = queries.cast_ray_and_get_normal(&ray, length, true)?;
+        let hit = |entity, hit: RayIntersection| {
             let distance = hit.time_of_impact;
             let normal = if distance > 0.0 { hit.normal } else { Vec2::ZERO };
-            Some(Hit {
-                entity: simulation.entity_of(handle)?,
-                point: ray.point_at(distance),
-                normal,
-                distance,
-            })
+            Hit { entity, point: ray.point_at(distance), normal, distance }
+        };
+        self.run_query(&[from, to], |simulation, queries| {
+            let found = queries.cast_ray_and_get_normal(&ray, length, true);
+            let found = found.and_then(|(handle, it)| Some(hit(simulation.entity_of(handle)?, it)));
+            let in_maps = self.hits_in_maps((ray, length), 0.0, |at, shape| {
+                shape
+                    .cast_ray_and_get_normal(at, &ray, length, true)
+                    .map(|it| (it.time_of_impact, it))
+            });
+            nearest(found.into_iter().chain(in_maps.map(|(entity, it)| hit(entity, it))))
         })?
     }
 
@@ -92,10 +99,30 @@ impl<'a> Probe<'a> {
         let (shape, pose) = self.shape_at(collider, from)?;
         let (direction, length) = (to - from).normalize_and_length();
         let options = ShapeCastOptions::with_max_time_of_impact(length);
+        let hit = |entity, hit: ShapeCastHit| Hit {
+            entity,
+            point: hit.witness1,
+            normal: hit.normal1,
+            distance: hit.time_of_impact,
+        };
         self.run_query(&[from, to], |simulation, queries| {
-            let (handle, hit) = queries.cast_shape(&pose, direction, &*shape, options)?;
-            let (point, normal, distance) = (hit.witness1, hit.normal1, hit.time_of_impact);
-            Some(Hit { entity: simulation.entity_of(handle)?, point, normal, distance })
+            let found = queries.cast_shape(&pose, direction, &*shape, options);
+            let found = found.and_then(|(handle, it)| Some(hit(simulation.entity_of(handle)?, it)));
+            let line = (Ray::new(pose.translation, direction), length);
+            let in_maps = self.hits_in_maps(line, radius(&shape), |at, other| {
+                let it = query::cast_shapes(
+                    at,
+                    Vec2::ZERO,
+                    &**other,
+                    &pose,
+                    direction,
+                    &*shape,
+                    options,
+                )
+                .ok()??;
+                Some((it.time_of_impact, it.transform1_by(at)))
+            });
+            nearest(found.into_iter().chain(in_maps.map(|(entity, it)| hit(entity, it))))
         })?
     }
 
@@ -103,7 +130,8 @@ impl<'a> Probe<'a> {
     #[track_caller]
     pub fn at(self, point: Vec2) -> Vec<Entity> {
         let found = self.run_query(&[point], |simulation, queries| {
-            entities(simulation, queries.intersect_point(point).map(|(handle, _)| handle))
+            let maps = self.maps_around(point, 0.0, |at, shape| shape.contains_point(at, point));
+            entities(simulation, queries.intersect_point(point).map(|(handle, _)| handle), maps)
         });
         found.unwrap_or_default()
     }
@@ -114,23 +142,55 @@ impl<'a> Probe<'a> {
         let Some((shape, pose)) = self.shape_at(collider, at) else { return Vec::new() };
         // parry's quick test says yes when it cannot decide, as for a capsule just clear of a long
         // wall. Its contact query then finds the gap.
-        let is_clear_of = |other: &rapier2d::prelude::Collider| {
-            let contact = query::contact(&pose, &*shape, other.position(), other.shape(), 1.0);
-            matches!(contact, Ok(Some(contact)) if contact.dist > SMALLEST_GAP)
+        let gap = |at: &RapierPose, other: &dyn Shape| {
+            query::contact(&pose, &*shape, at, other, 1.0).ok().flatten().map(|it| it.dist)
         };
         let found = self.run_query(&[at], |simulation, queries| {
-            let hits = queries.intersect_shape(pose, &*shape).filter(|(_, it)| !is_clear_of(it));
-            entities(simulation, hits.map(|(handle, _)| handle))
+            let hits = queries.intersect_shape(pose, &*shape);
+            let hits = hits.filter(|(_, it)| {
+                gap(it.position(), it.shape()).is_none_or(|it| it <= SMALLEST_GAP)
+            });
+            let maps = self.maps_around(pose.translation, radius(&shape), |at, other| {
+                gap(at, &**other).is_some_and(|it| it <= 0.0)
+            });
+            entities(simulation, hits.map(|(handle, _)| handle), maps)
         });
         found.unwrap_or_default()
     }
 
-    #[track_caller]
-    fn shape_at(
+    /// The first hit in each map. rapier has only the parts of a map that bodies are near.
+    fn hits_in_maps<T>(
         self,
-        collider: &Collider,
-        at: Vec2,
-    ) -> Option<(rapier2d::prelude::SharedShape, rapier2d::math::Pose)> {
+        (ray, length): (Ray, f32),
+        radius: f32,
+        test: impl Fn(&RapierPose, &SharedShape) -> Option<(f32, T)>,
+    ) -> impl Iterator<Item = (Entity, T)> {
+        let maps = self.physics.maps.iter().filter_map(|it| it.1.as_ref());
+        let maps = maps.filter(move |it| {
+            self.except != Some(it.entity) && it.collision_layers() & self.layers != 0
+        });
+        maps.filter_map(move |map| {
+            let simulation = self.physics.simulation.as_deref()?;
+            let object = simulation.object(map.entity)?;
+            let at = simulation.rapier.bodies[object.handle].position();
+            let line = (ray.inverse_transform_by(at), length);
+            Some((map.entity, map.first_along(line, radius, |shape| test(at, shape))?.1))
+        })
+    }
+
+    fn maps_around(
+        self,
+        point: Vec2,
+        radius: f32,
+        test: impl Fn(&RapierPose, &SharedShape) -> bool,
+    ) -> impl Iterator<Item = Entity> {
+        let line = (Ray::new(point, Vec2::X), 0.0);
+        self.hits_in_maps(line, radius, move |at, shape| test(at, shape).then_some((0.0, ())))
+            .map(|it| it.0)
+    }
+
+    #[track_caller]
+    fn shape_at(self, collider: &Collider, at: Vec2) -> Option<(SharedShape, RapierPose)> {
         match collider.geometry() {
             Ok(shape) => Some((shape, Pose { pos: at + collider.offset, angle: 0.0 }.to_rapier())),
             Err(problem) => {
@@ -153,10 +213,19 @@ impl<'a> Probe<'a> {
         let simulation = self.physics.simulation.as_deref()?;
         // Only the query's side of the layer test counts.
         let wanted = groups(self.layers, 0).memberships;
+        let maps = &self.physics.maps;
+        let is_map_chunk = |handle| {
+            let object = simulation.entity_of(handle).and_then(|it| simulation.object(it));
+            object.is_some_and(|object| {
+                maps.binary_search_by_key(&object.entity, |it| it.0).is_ok()
+                    && object.collider.as_ref().is_none_or(|own| own.0 != handle)
+            })
+        };
         let passes = |handle, collider: &rapier2d::prelude::Collider| {
             (self.sensors || !collider.is_sensor())
                 && collider.collision_groups().memberships.intersects(wanted)
                 && self.except.is_none_or(|entity| simulation.entity_of(handle) != Some(entity))
+                && (maps.is_empty() || !is_map_chunk(handle))
         };
         let filter = QueryFilter::new().predicate(&passes);
         Some(query(simulation, simulation.rapier.query_pipeline_with_filter(filter)))
@@ -167,9 +236,21 @@ impl<'a> Probe<'a> {
 fn entities(
     simulation: &Simulation,
     colliders: impl Iterator<Item = ColliderHandle>,
+    maps: impl Iterator<Item = Entity>,
 ) -> Vec<Entity> {
-    let mut found: Vec<_> = colliders.filter_map(|handle| simulation.entity_of(handle)).collect();
+    let mut found: Vec<_> =
+        colliders.filter_map(|handle| simulation.entity_of(handle)).chain(maps).collect();
     found.sort_unstable();
     found.dedup();
     found
+}
+
+fn nearest(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
+    hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+}
+
+/// How far the shape reaches from its origin.
+fn radius(shape: &SharedShape) -> f32 {
+    let bounds = shape.compute_local_aabb();
+    bounds.mins.abs().max(bounds.maxs.abs()).length()
 }

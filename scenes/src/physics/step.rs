@@ -88,6 +88,9 @@ impl Physics {
             return contacts;
         };
 
+        for map in self.maps.iter().filter_map(|it| it.1.as_ref()) {
+            simulation.stream_chunks(map, self.step.secs_f32());
+        }
         simulation.finish_removals();
         simulation.unreported.clear();
         simulation.recheck.extend(

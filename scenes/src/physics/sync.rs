@@ -10,11 +10,13 @@ use super::{
     ancestor_cache::AncestorCache,
     body::Kind,
     error::ComponentError,
+    map_sync::MAP_LAYOUT,
     pose::{Pose, to_world, wrap_angle},
     simulation::{Inherited, Simulation, tile_colliders::solid_layout},
 };
 use crate::{
     looks::{Layout, TileGrid},
+    map::TileMap,
     world::{Transform, World},
 };
 
@@ -25,13 +27,18 @@ type Colliders<'a> = (Option<&'a Collider>, Option<&'a Layout>);
 pub(super) fn physics_entities(
     world: &World,
 ) -> impl Iterator<Item = (Entity, Option<&Body>, Colliders<'_>, Option<&Transform>)> {
-    let all = world.iter::<(Or<Or<&Body, &Collider>, &TileGrid>, Option<&Transform>)>();
+    let all =
+        world.iter::<(Or<Or<&Body, &Collider>, Or<&TileGrid, &TileMap>>, Option<&Transform>)>();
     all.filter_map(|(entity, (parts, own))| {
         let (parts, grid) = parts.split();
         let (body, collider) = parts.map_or((None, None), Or::split);
-        let layout = grid.and_then(solid_layout);
+        let layout = grid.and_then(|it| tile_layout(it.split()));
         (parts.is_some() || layout.is_some()).then_some((entity, body, (collider, layout), own))
     })
+}
+
+fn tile_layout<'a>((grid, map): (Option<&'a TileGrid>, Option<&TileMap>)) -> Option<&'a Layout> {
+    map.map(|_| &*MAP_LAYOUT).or(grid.and_then(solid_layout))
 }
 
 impl Physics {
@@ -40,12 +47,16 @@ impl Physics {
     pub(crate) fn sync(&mut self, world: &mut World) {
         let may_have_parts = world.may_contain::<Body>()
             || world.may_contain::<Collider>()
-            || world.may_contain::<TileGrid>();
+            || world.may_contain::<TileGrid>()
+            || world.may_contain::<TileMap>();
         // While any entity is rejected, sync even if nothing changed, so that it is reported again.
         let changes =
             world.take_physics_changes().or_else(|| (!self.rejected.is_empty()).then(Vec::new));
         if let Some(teleported) = changes.filter(|_| may_have_parts || self.simulation.is_some()) {
             self.sync_entities(world, teleported);
+            if world.may_contain::<TileMap>() {
+                self.sync_maps(world);
+            }
         }
         self.sync_joints(world);
     }
@@ -98,7 +109,7 @@ impl Physics {
                 let has_no_physics = |&entity: &Entity| {
                     !world.has::<Body>(entity)
                         && !world.has::<Collider>(entity)
-                        && world.get(entity).and_then(solid_layout).is_none()
+                        && tile_layout((world.get(entity), world.get(entity))).is_none()
                 };
                 let gone: Vec<_> = simulation
                     .objects()

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     cx::Cx,
-    ui::{Declared, ScrollOffsets, View},
+    ui::{Declared, Scrolling, View},
 };
 
 /// A level, a menu or a HUD. The value is the scene's arguments and its state.
@@ -130,7 +130,7 @@ impl Hook {
 /// A type-erased scene, so that the code that runs scenes is compiled only once.
 pub(crate) trait DynScene: HandlerOwner {
     fn run(&mut self, hook: Hook, cx: &mut Cx);
-    fn run_view(&self, cx: &Cx, scroll_offsets: ScrollOffsets) -> Declared;
+    fn run_view(&self, cx: &Cx, scrolling: Scrolling) -> Declared;
     fn run_exit(&mut self, cx: &mut Cx, exit: &Exit);
     fn rust_name(&self) -> &'static str;
 }
@@ -157,8 +157,8 @@ impl<S: Scene> DynScene for S {
         }
     }
 
-    fn run_view(&self, cx: &Cx, scroll_offsets: ScrollOffsets) -> Declared {
-        View::collect(cx, scroll_offsets, |view| self.view(cx, view))
+    fn run_view(&self, cx: &Cx, scrolling: Scrolling) -> Declared {
+        View::collect(cx, scrolling, |view| self.view(cx, view))
     }
 
     fn run_exit(&mut self, cx: &mut Cx, exit: &Exit) {

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     cx::Cx,
+    kit::read_component,
     util::Ignored,
     world::{Bundle, World},
 };
@@ -62,6 +63,12 @@ impl<S: 'static> Wire<S> {
     /// Runs the hooks and listeners of `B` for every entity that has one.
     pub fn behaviour<B: Behaviour>(&mut self) {
         behaviour::add::<B>(&mut self.wiring);
+    }
+
+    /// Gives each of a map's objects of this class a `T`, which is read from its properties.
+    pub fn object<T: Data>(&mut self, class: &str) {
+        self.wiring.registered_types.add::<T>();
+        self.wiring.objects.push((class.into(), read_component::<T>));
     }
 
     /// Listens for an event on the scene: one that it emits, mail, or one of the engine's.

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     cx::Cx,
+    kit::ComponentReader,
     world::{RegisteredTypes, RowHint, World},
 };
 
@@ -36,6 +37,8 @@ pub(crate) struct Wiring {
     pub(crate) press_listeners: Vec<PressListener>,
     pub(crate) phases: Vec<(Phase, Owner, OwnerCallback)>,
     pub(crate) behaviours: Vec<BehaviourType>,
+    /// The components that a map's objects become, each with its class.
+    pub(crate) objects: Vec<(String, ComponentReader)>,
     /// Every component and event type that the wiring names, and that a load can therefore read.
     pub(crate) registered_types: RegisteredTypes,
     /// The event type and call site of each `Wire::on`, until the scene instance has checked that

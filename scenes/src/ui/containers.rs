@@ -88,12 +88,14 @@ impl<S: 'static> View<S> {
         }
         // The list's own height is not known yet, so a whole screen of rows is declared.
         let (count, offset) =
-            (count.min(most), self.scroll_offsets.get(&id).map_or(0.0, |it| it.y));
+            (count.min(most), self.scrolling.offsets.get(&id).map_or(0.0, |it| it.y));
         let top = offset.min(count as f32 * height - self.screen_height);
         let first = (top / height - SPARE_ROWS) as usize;
         let end = (((offset + self.screen_height) / height + 1.0 + SPARE_ROWS) as usize).min(count);
-        let node = self.container(Kind::Scroll(Some(Rows { count, height, first })), |view| {
-            for index in first..end {
+        let focused = self.scrolling.focused_rows.get(&id).copied();
+        let rows = Rows { count, height, first, end, focused };
+        let node = self.container(Kind::Scroll(Some(rows)), |view| {
+            for index in rows.declared() {
                 let start = view.container(Kind::Column, |view| row(view, index));
                 // Rows come and go as the list scrolls, and often have the same labels.
                 let interactive = view.declared.widgets.nodes[start..]

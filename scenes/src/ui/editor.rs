@@ -6,6 +6,8 @@ use greenroom_protocol::LONGEST_TYPED_TEXT;
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::looks::sets_direction;
+
 pub(super) const DEFAULT_MAX_LENGTH: usize = 256;
 
 /// The scene holds the text, and may change or refuse an edit. So positions count the bytes that
@@ -22,6 +24,8 @@ pub(super) struct Editor {
     pub(super) scroll: f32,
     /// Whether a gamepad's directions choose letters, and do not move the focus.
     pub(super) is_spelling: bool,
+    /// Where in the text the gamepad last put a letter, and that letter's index in the alphabet.
+    pub(super) offered: Option<(usize, usize)>,
 }
 
 impl Editor {
@@ -79,7 +83,7 @@ impl Editor {
 pub(super) fn single_line(text: &str) -> String {
     let lines = text.split(['\n', '\r', '\t', '\u{85}', '\u{2028}', '\u{2029}']);
     let lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
-    lines.join(" ").replace(char::is_control, "")
+    lines.join(" ").replace(|it: char| it.is_control() || sets_direction(it), "")
 }
 
 /// The offset one character or one word from this one, in reading order.

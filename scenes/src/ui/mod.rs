@@ -23,7 +23,7 @@ pub(crate) use handler::Action;
 pub(crate) use interaction::{Highlights, Ui};
 pub use node::Anchor;
 pub(crate) use paint::paint_widgets;
-pub(crate) use state::ScrollOffsets;
+pub(crate) use state::Scrolling;
 pub(crate) use view::Declared;
 pub use view::View;
 pub use widget::Widget;

@@ -58,6 +58,8 @@ pub(super) struct Extras {
     /// A text node of its own, which is in no list.
     pub(super) tooltip: Option<Node>,
     pub(super) has_hover_handler: bool,
+    /// The vertical offset that a scroll area opens with.
+    pub(super) start_offset: f32,
 }
 
 #[derive(Clone, PartialEq)]
@@ -89,8 +91,20 @@ pub(super) enum Kind {
 pub(super) struct Rows {
     pub(super) count: usize,
     pub(super) height: f32,
-    /// The index of the first row that is declared.
+    /// The rows from `first` to before `end` may show.
     pub(super) first: usize,
+    pub(super) end: usize,
+    /// This one is declared wherever it is, so that the focus is not lost with it.
+    pub(super) focused: Option<usize>,
+}
+
+impl Rows {
+    /// The indices of the rows that are declared, in order.
+    pub(super) fn declared(self) -> impl Iterator<Item = usize> {
+        let before = self.focused.filter(|&it| it < self.first);
+        let after = self.focused.filter(|it| (self.end..self.count).contains(it));
+        before.into_iter().chain(self.first..self.end).chain(after)
+    }
 }
 
 #[derive(Clone, PartialEq)]

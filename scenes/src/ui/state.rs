@@ -11,7 +11,24 @@ use super::{
 };
 
 /// How far each scroll area that is shown has scrolled, by its id.
-pub(crate) type ScrollOffsets = BTreeMap<String, Vec2>;
+pub(super) type ScrollOffsets = BTreeMap<String, Vec2>;
+/// The vertical offset of an area that stays at its end while its contents grow.
+pub(super) const AT_END: f32 = f32::MAX;
+
+/// What decides which rows the lists of a view declare.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Scrolling {
+    pub(super) offsets: ScrollOffsets,
+    /// The row that holds the focus, by the id of each list around it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) focused_rows: BTreeMap<String, usize>,
+}
+
+impl Scrolling {
+    fn is_unused(&self) -> bool {
+        self.offsets.is_empty()
+    }
+}
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct UiState {
@@ -25,8 +42,8 @@ pub(crate) struct UiState {
     pub(super) focus_moved: bool,
     pub(super) pressed: Option<usize>,
     pub(super) pointer: Option<Vec2>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) scroll_offsets: ScrollOffsets,
+    #[serde(default, skip_serializing_if = "Scrolling::is_unused")]
+    pub(crate) scrolling: Scrolling,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) gesture: Option<Gesture>,
     /// The slot whose contents have been picked up.
@@ -58,6 +75,10 @@ pub(super) enum Gesture {
 }
 
 impl UiState {
+    pub(super) fn was_shown(&self, control: &ControlId) -> bool {
+        self.controls.is_empty() || self.controls.contains(control)
+    }
+
     /// Takes a new list of controls, and keeps the focus and the press on the same controls as
     /// before. Returns false if the focused one has gone, in which case `focus` keeps its index.
     pub(super) fn set_controls(&mut self, controls: &[ControlId]) -> bool {

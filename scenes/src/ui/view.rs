@@ -8,7 +8,7 @@ use super::{
     Anchor, Widget,
     handler::Handler,
     node::{Image, Kind, Node, Place},
-    state::ScrollOffsets,
+    state::Scrolling,
     style::handle,
 };
 use crate::{
@@ -49,7 +49,7 @@ pub struct View<S> {
     pub(super) outbox: Outbox,
     pub(super) has_touch_controls: bool,
     pub(super) theme: Arc<Theme>,
-    pub(super) scroll_offsets: ScrollOffsets,
+    pub(super) scrolling: Scrolling,
     pub(super) screen_height: f32,
     default_filter: Filter,
     /// The index of the container that is being filled.
@@ -179,17 +179,13 @@ impl<S: 'static> View<S> {
     }
 
     /// Runs a scene's `view`, and returns what it declared.
-    pub(crate) fn collect(
-        cx: &Cx,
-        scroll_offsets: ScrollOffsets,
-        view: impl FnOnce(&mut Self),
-    ) -> Declared {
+    pub(crate) fn collect(cx: &Cx, scrolling: Scrolling, view: impl FnOnce(&mut Self)) -> Declared {
         let mut collecting = Self {
             declared: Declared::default(),
             outbox: cx.outbox.clone(),
             has_touch_controls: false,
             theme: cx.settings.theme.clone(),
-            scroll_offsets,
+            scrolling,
             screen_height: cx.camera.screen().size().y,
             default_filter: cx.settings.filter,
             open_container: None,
@@ -260,7 +256,14 @@ impl<S: 'static> View<S> {
     pub(super) fn widget(&mut self, index: usize) -> Widget<'_> {
         let DeclaredWidgets { nodes, handlers, .. } = &mut self.declared.widgets;
         let (theme, outbox, scene_type) = (&*self.theme, &self.outbox, TypeId::of::<S>());
-        Widget { node: &mut nodes[index], index, handlers, theme, outbox, scene_type }
+        Widget {
+            node: &mut nodes[index],
+            index,
+            handlers: handlers.into(),
+            theme,
+            outbox,
+            scene_type,
+        }
     }
 
     /// The place of the next widget. This adds the implicit column when it is first needed.

@@ -1,6 +1,6 @@
 //! The methods of `Widget` that say what it looks like.
 
-use std::any::TypeId;
+use std::{any::TypeId, sync::Mutex};
 
 use glam::vec2;
 use greenroom_protocol::{Color, Rect, Theme, draw::Filter};
@@ -19,7 +19,8 @@ pub struct Widget<'a> {
     pub(super) node: &'a mut Node,
     /// The index of its node.
     pub(super) index: usize,
-    pub(super) handlers: &'a mut Vec<Handler>,
+    /// The mutex is never contended. It keeps a `Widget` `Sync`, which handlers are not.
+    pub(super) handlers: Mutex<&'a mut Vec<Handler>>,
     pub(super) theme: &'a Theme,
     pub(super) outbox: &'a Outbox,
     pub(super) scene_type: TypeId,

@@ -7,10 +7,11 @@ use greenroom_protocol::{LONGEST_TYPED_TEXT, value::without_modules};
 use super::{
     handler::{Handler, Operation},
     node::{Anchor, Kind, Node, Place},
+    state::AT_END,
     style::Style,
     widget::Widget,
 };
-use crate::{cx::Cx, util::Ignored};
+use crate::{cx::Cx, outbox::lock, util::Ignored};
 
 impl Widget<'_> {
     /// The keyboard and the gamepad cannot focus it. Use this in a scene that is played with those
@@ -42,10 +43,28 @@ impl Widget<'_> {
     }
 
     /// Gives it the focus until the player moves the focus. If several widgets ask, the first gets
-    /// it.
+    /// it. A text field also takes the focus whenever it appears, as a chat box should.
     pub fn focus_first(self) -> Self {
         self.node.style.focus_first = true;
         self
+    }
+
+    /// Opens a scroll area or a list this many pixels down.
+    #[track_caller]
+    pub fn start_at(self, offset: f32) -> Self {
+        match self.node.is_scroll_area() {
+            true if offset >= 0.0 => self.node.extras_mut().start_offset = offset.min(AT_END),
+            true => self.outbox.misuse(format!("`start_at` is given {offset}. Give 0 or more.")),
+            false => self.only_for("start_at", "a scroll area or a list"),
+        }
+        self
+    }
+
+    /// Opens a scroll area or a list at its end, and keeps it there as it grows, as a log does,
+    /// except while the player has scrolled away.
+    #[track_caller]
+    pub fn stick_to_end(self) -> Self {
+        self.start_at(AT_END)
     }
 
     /// If true, it and everything in it is faded, and cannot be focused or operated.
@@ -141,7 +160,7 @@ impl Widget<'_> {
                 "the handler of `{method}` takes a `{name}`, which is not this scene. Make it take `&mut Self`."
             ));
         }
-        self.handlers.push(Handler::new(self.index, handler));
+        lock(&self.handlers).push(Handler::new(self.index, handler));
         self
     }
 }

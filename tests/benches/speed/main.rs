@@ -15,6 +15,7 @@ mod hierarchy;
 mod job;
 mod keyed_data;
 mod layout;
+mod maps;
 mod menus;
 mod method;
 mod pile;
@@ -48,6 +49,9 @@ const JOBS: &[Job] = &[
     keyed_data::JOB,
     behaviours::JOB,
     sprites::JOB,
+    maps::FRAME,
+    maps::CHANGE,
+    maps::LOAD,
     menus::MENU,
     menus::LIST,
     drawing::CHANGING_CONTROLS,

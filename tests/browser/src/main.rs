@@ -2,6 +2,7 @@
 
 #[path = "../../benches/speed/layout.rs"]
 mod layout;
+mod maps;
 mod probe;
 mod speed;
 mod typing;
@@ -19,6 +20,7 @@ fn main() -> std::process::ExitCode {
         .scene::<probe::Probe>()
         .entry_point(speed::Each::default())
         .entry_point(speed::Pile::default())
+        .entry_point(maps::Maps)
         .entry_point(typing::Typing::default())
         .run(probe::Probe::default())
 }

@@ -3,5 +3,6 @@
 mod bad_assets;
 mod bloated_images;
 pub(crate) mod fake_source;
+mod groups;
 mod loading;
 mod text_files;

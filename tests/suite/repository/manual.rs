@@ -28,9 +28,10 @@ fn every_page_is_listed_and_compiled() {
 #[test]
 fn every_example_is_listed_and_played() {
     let readme = read("README.md");
-    let played =
-        read("tests/suite/arcade/short_examples.rs") + &read("tests/suite/saves/first_test.rs");
-    for example in names_in("examples/examples", ".rs") {
+    let played = read("tests/suite/arcade/short_examples.rs")
+        + &read("tests/suite/saves/first_test.rs")
+        + &read("tests/suite/maps/viewing.rs");
+    for example in names_in("examples/examples", ".rs").into_iter().chain(["viewer".into()]) {
         assert!(readme.contains(&format!("{example}`")), "the README lacks {example}");
         assert!(
             played.contains(&format!(" {example}::")) || played.contains(&format!("({example}::")),

@@ -5,6 +5,7 @@ mod bad_numbers;
 mod containers;
 mod controls;
 mod directions;
+mod focus_keeping;
 mod fonts;
 mod harness;
 mod hovering;

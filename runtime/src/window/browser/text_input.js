@@ -6,6 +6,7 @@ const PADDING = "  ";
 
 let canvas, input;
 let isWanted = false;
+let composed = "";
 
 // `send` gets "typed" or "composing" with a text, or "backspace".
 export function create(ofCanvas, send) {
@@ -32,9 +33,10 @@ export function create(ofCanvas, send) {
     event.preventDefault();
     send("typed", event.clipboardData.getData("text/plain"));
   });
-  input.addEventListener("compositionupdate", (event) => send("composing", event.data));
+  input.addEventListener("compositionupdate", (event) => send("composing", (composed = event.data)));
   input.addEventListener("compositionend", (event) => {
-    send("typed", event.data);
+    if (composed) send("typed", event.data);
+    composed = "";
     reset();
   });
   input.addEventListener("input", (event) => {
@@ -43,6 +45,14 @@ export function create(ofCanvas, send) {
     else if (input.value.length > PADDING.length) send("typed", input.value.slice(PADDING.length));
     reset();
   });
+  // What is being composed belongs to this field, so it is typed before a press can leave it.
+  const finishComposing = () => {
+    if (!composed) return;
+    send("typed", composed);
+    composed = "";
+    reset();
+  };
+  window.addEventListener("pointerdown", (event) => event.target === canvas && finishComposing(), true);
   // A click would move the page's focus to the canvas, and close a phone's keyboard.
   canvas.addEventListener("mousedown", (event) => isWanted && event.preventDefault());
   // A phone opens its keyboard only for a focus that is given during a touch.

@@ -60,6 +60,8 @@ struct OpenWindow {
     styling: Styling,
     duplicates: DuplicateFilter,
     keyboard: Keyboard,
+    /// What an input method is composing.
+    composed: String,
     launch_focus: LaunchFocus,
     visibility: Visibility,
     refresh_rate: RefreshRate,
@@ -137,6 +139,7 @@ impl OpenWindow {
             styling: Styling::new(),
             duplicates,
             keyboard: Keyboard::new(cfg!(windows)),
+            composed: String::new(),
             launch_focus: LaunchFocus::default(),
             visibility,
             refresh_rate,
@@ -169,6 +172,22 @@ impl OpenWindow {
     }
 
     /// The player may have changed the layout while another window had the focus.
+    /// What is being composed belongs to the focused field, so it is typed before a click can leave that.
+    fn follow_composition(&mut self, event: &WindowEvent) {
+        match event {
+            WindowEvent::Ime(Ime::Preedit(text, _)) => self.composed.clone_from(text),
+            WindowEvent::Ime(_) => self.composed.clear(),
+            WindowEvent::MouseInput { .. } | WindowEvent::Touch(_) if !self.composed.is_empty() => {
+                let typed = std::mem::take(&mut self.composed);
+                self.send([InputEvent::Typed(typed)]);
+                // Turning the input method off makes it forget the text.
+                self.window.set_ime_allowed(false);
+                self.window.set_ime_allowed(true);
+            }
+            _ => {}
+        }
+    }
+
     fn read_layout(&mut self) {
         for (key, typed) in layout::typed_characters(&self.window) {
             let name = self.keyboard.learn_name(key, typed);
@@ -194,6 +213,7 @@ impl ApplicationHandler<MainThreadRequest> for App<'_> {
         if open.visibility.handle_event(&event, &open.render) {
             open.visibility.update_render_thread(&open.window, &open.render);
         }
+        open.follow_composition(&event);
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 let edges = open.keyboard.translate(&event, is_synthetic);

@@ -92,6 +92,10 @@ impl Tasks {
         event.map_err(|why| self.outbox.fault(fault::new(FaultKind::Panic, why, Some(site)))).ok()
     }
 
+    pub(crate) fn running(&self) -> impl Iterator<Item = JobId> {
+        self.running.keys().copied()
+    }
+
     /// Where each running task was spawned.
     pub(crate) fn sites(&self) -> impl Iterator<Item = CallSite> {
         self.running.values().map(|task| task.site)

@@ -17,7 +17,7 @@ use crate::{
 pub(super) const CHUNK_SIZE: i32 = 16;
 
 /// A column and a row of chunks.
-pub(super) type Chunk = (i32, i32);
+pub(crate) type Chunk = (i32, i32);
 
 /// A grid's layout as of the last sync, and the colliders that were built from it.
 #[derive(Serialize, Deserialize)]

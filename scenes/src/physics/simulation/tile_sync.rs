@@ -80,7 +80,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn replace_chunk(
+    pub(crate) fn replace_chunk(
         &mut self,
         entity: Entity,
         key: (Chunk, TileCollision),
@@ -90,7 +90,12 @@ impl Simulation {
         let (body, Some(tiles)) = (object.handle, &mut object.tiles) else { return Ok(()) };
         match (tiles.chunks.get_mut(&key), collider) {
             (None, None) => return Ok(()),
-            (Some((_, existing)), Some(collider)) if *existing == collider => return Ok(()),
+            (Some((_, existing)), Some(collider))
+                if existing.is_shared_with(&collider) || *existing == collider =>
+            {
+                *existing = collider;
+                return Ok(());
+            }
             (Some(&mut (handle, ref mut existing)), Some(collider)) => {
                 // Removing a collider would make rapier refit its whole tree.
                 rapier.colliders[handle].set_shape(collider.geometry()?);

@@ -67,7 +67,11 @@ impl Controls<'_> {
 
     /// The first focusable control at or after the saved focus, or else the last focusable one.
     pub(super) fn nearest_to_focus(&self) -> Option<usize> {
-        self.focusable().find(|&it| it >= self.state.focus).or(self.focusable().next_back())
+        let saved = self.state.focus;
+        // A scroll area hands the focus to a control that shows.
+        let is_area = saved < self.layout.controls.len() && self.node(saved).is_scroll_area();
+        let fits = |it: usize| it == saved || !is_area || self.placed(it).visible().is_some();
+        self.focusable().find(|&it| it >= saved && fits(it)).or(self.focusable().next_back())
     }
 
     /// The control under the pointer, unless it is disabled or a later panel covers it.
@@ -107,10 +111,19 @@ impl Controls<'_> {
         (self.state.focus, self.state.focus_moved) = (control, true);
     }
 
+    /// Lets the lists know which of their rows they must go on declaring.
+    pub(super) fn note_focused_rows(&mut self) {
+        let focused = (!self.layout.areas.is_empty()).then(|| self.focused()).flatten();
+        let rows =
+            focused.into_iter().flat_map(|it| self.layout.rows_around(self.layout.controls[it]));
+        self.state.scrolling.focused_rows = rows.collect();
+    }
+
     /// Changes the offset of the scroll area with this id.
     pub(super) fn scroll(&mut self, area: &str, by: Vec2) {
-        self.state.scroll_offsets.get_mut(area).into_iter().for_each(|offset| *offset += by);
-        self.layout.apply_offsets(&mut self.state.scroll_offsets);
+        let found = self.layout.areas.iter().find(|it| it.id == area);
+        self.state.scrolling.offsets.extend(found.map(|it| (it.id.clone(), it.offset + by)));
+        self.layout.apply_offsets(&mut self.state.scrolling.offsets);
     }
 
     pub(super) fn activate(&mut self, control: usize) -> Operated {

@@ -15,14 +15,14 @@ impl Focus<'_, '_> {
     /// Finds the focused control and the scroll offsets again in a new layout.
     pub(super) fn carry_over(self) {
         let Controls { state, layout, .. } = self.0;
-        // A list is left at its top, since its rows have been declared for that.
-        let is_new = |area: &ScrollArea| {
-            layout.nodes[area.node].kind == Kind::Scroll(None)
-                && !state.scroll_offsets.contains_key(&area.id)
-        };
+        let is_new = |area: &ScrollArea| !state.scrolling.offsets.contains_key(&area.id);
         let new_areas =
             Vec::from_iter(layout.areas.iter().filter(|it| is_new(it)).map(|it| it.node));
-        layout.apply_offsets(&mut state.scroll_offsets);
+        layout.apply_offsets(&mut state.scrolling.offsets);
+        let opened_field = layout.controls.iter().zip(&layout.ids).position(|(&node, id)| {
+            let widget = &layout.nodes[node];
+            widget.style.focus_first && widget.field().is_some() && !state.was_shown(id)
+        });
         let focus_is_there = state.set_controls(&layout.ids);
         if !focus_is_there {
             state.editor = Editor::default();
@@ -32,7 +32,9 @@ impl Focus<'_, '_> {
         if !(focus_is_there && state.focus_moved) {
             self.0.state.focus = self.0.nearest_to_focus().unwrap_or(self.0.state.focus);
         }
-        if !new_areas.is_empty() {
+        self.0.focus(opened_field);
+        let is_chosen = |it| self.0.state.focus_moved || self.0.node(it).style.focus_first;
+        if !new_areas.is_empty() && self.0.focused().is_some_and(is_chosen) {
             self.reveal(|area| new_areas.contains(&area));
         }
     }
@@ -52,11 +54,12 @@ impl Focus<'_, '_> {
             return self.move_in_order(direction.vector().element_sum() > 0.0);
         }
         let Some(now) = self.0.focused() else { return };
-        let (layout, next) = (&*self.0.layout, self.nearest(now, direction));
+        let layout = &*self.0.layout;
+        let next = self.past_slider(now, direction).or_else(|| self.nearest(now, direction));
         // The focus leaves a scroll area only when that has shown all there is in this direction.
         let holds_next = |area: usize| next.is_some_and(|it| self.is_inside(it, area));
-        let left_areas =
-            layout.self_and_ancestors(layout.controls[now]).filter(|&it| !holds_next(it));
+        let own = layout.controls[now];
+        let left_areas = layout.self_and_ancestors(own).filter(|&it| it == own || !holds_next(it));
         let unseen = left_areas
             .filter_map(|it| layout.area(it))
             .find(|it| it.can_scroll(direction.vector()));
@@ -70,6 +73,30 @@ impl Focus<'_, '_> {
         self.0.focus(control);
         self.0.state.mouse_leads = false;
         self.reveal(|_| true);
+    }
+
+    /// A slider, a choice or a field keeps Left and Right, so Down and Up lead past it in its row.
+    fn past_slider(&self, from: usize, direction: Direction) -> Option<usize> {
+        let beside = match direction {
+            Direction::Down => self.0.focusable().find(|&it| it > from)?,
+            Direction::Up => self.0.focusable().rfind(|&it| it < from)?,
+            _ => return None,
+        };
+        let keeps_arrows = |it| {
+            matches!(self.0.node(it).kind, Kind::Slider(_) | Kind::Choice(..) | Kind::Field(_))
+        };
+        let [own, other] = [from, beside].map(|it| self.0.placed(it).rect);
+        let is_in_row = (own.min.y..own.max.y).contains(&other.center().y);
+        (is_in_row && keeps_arrows(from)).then_some(beside)
+    }
+
+    /// Scrolls to the focused control if none of it shows. Returns whether that was so.
+    pub(super) fn reveal_if_hidden(self) -> bool {
+        let is_hidden = self.0.focused().is_some_and(|it| self.0.placed(it).visible().is_none());
+        if is_hidden {
+            self.reveal(|_| true);
+        }
+        is_hidden
     }
 
     /// The control to go to from `from`. One in the same scroll area comes before any other.

@@ -15,6 +15,7 @@ use super::{
     editor::Editor,
     handler::{Action, Handler, Operation},
     layout::Layout,
+    node::Kind,
     state::{Gesture, UiState},
     view::DeclaredWidgets,
 };
@@ -54,6 +55,7 @@ impl Ui {
         self.is_directional =
             widgets.focus_by_direction || self.layout.has_grid || !self.layout.areas.is_empty();
         Focus(&mut self.controls()).carry_over();
+        self.controls().note_focused_rows();
 
         let mut highlights = self.highlights();
         let (editor, focused) = (Some(&self.state.editor), highlights.focused);
@@ -70,12 +72,23 @@ impl Ui {
         highlights
     }
 
+    pub(crate) fn has_lists(&self) -> bool {
+        let is_list = |node: usize| matches!(self.layout.nodes[node].kind, Kind::Scroll(Some(_)));
+        self.layout.areas.iter().any(|it| is_list(it.node))
+    }
+
     pub(crate) fn layout(&self) -> &Layout {
         &self.layout
     }
 
     /// Applies an input event. If it operates a control, returns what to [run](Self::run).
     pub(crate) fn handle(&mut self, event: &UiEvent, cx: &Cx) -> Option<Action> {
+        let action = self.operate(event, cx);
+        self.controls().note_focused_rows();
+        action
+    }
+
+    fn operate(&mut self, event: &UiEvent, cx: &Cx) -> Option<Action> {
         let is_directional = self.is_directional;
         let controls = &mut self.controls();
         let (control, operation) = match *event {
@@ -105,11 +118,16 @@ impl Ui {
                 Focus(controls).move_toward(direction, is_directional);
                 None
             }),
+            // The player cannot know what a control that is out of sight would do.
+            UiEvent::Activate if Focus(controls).reveal_if_hidden() => None,
             UiEvent::Activate if controls.focused_field().is_some() => {
                 Typing(controls).toggle_spelling()
             }
             UiEvent::Activate => controls.activate(controls.focused()?),
-            UiEvent::Text(ref edit) => Typing(controls).apply(edit, cx),
+            UiEvent::Text(ref edit) => {
+                Focus(controls).reveal_if_hidden();
+                Typing(controls).apply(edit, cx)
+            }
         }?;
         controls.commit(control, operation)
     }

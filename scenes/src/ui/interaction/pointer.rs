@@ -48,7 +48,9 @@ impl Pointer<'_, '_> {
         });
         let may_become_a_gesture = match self.0.pressed().map(|it| &self.0.node(it).kind) {
             Some(Kind::Slot) => true,
-            Some(Kind::Slider(_)) => false,
+            Some(Kind::Slider(_)) => {
+                is_finger && self.areas_at(Some(at)).any(|it| it.max_offset.y > 0.0)
+            }
             Some(Kind::Field(_)) => {
                 Typing(self.0).point_at(at.x, false, cx);
                 is_finger && self.areas_at(Some(at)).next().is_some()
@@ -63,16 +65,23 @@ impl Pointer<'_, '_> {
 
     pub(super) fn drag(mut self, at: Vec2, cx: &Cx) -> Operated {
         if let Some(gesture) = self.0.state.gesture.take() {
-            self.0.state.gesture = Some(self.advance(gesture, at));
-            return None;
+            let is_on_slider = self.0.pressed().is_some_and(|it| self.0.slider(it).is_some());
+            let goes_sideways = matches!(gesture, Gesture::Undecided { origin, .. }
+                if (at - origin).x.abs() > (at - origin).y.abs().max(DRAG_DISTANCE));
+            if !(is_on_slider && goes_sideways) {
+                self.0.state.gesture = Some(self.advance(gesture, at));
+                return None;
+            }
         }
         let control = self.0.pressed()?;
-        let Some(slider) = self.0.slider(control) else {
-            if self.0.node(control).field().is_some() {
-                Typing(self.0).point_at(at.x, true, cx);
-            }
-            return None;
-        };
+        if self.0.node(control).field().is_some() {
+            Typing(self.0).point_at(at.x, true, cx);
+        }
+        self.slide(control, at)
+    }
+
+    fn slide(&self, control: usize, at: Vec2) -> Operated {
+        let slider = self.0.slider(control)?;
         let track = self.0.placed(control).part_rect(self.0.node(control));
         let knob = track.size().y;
         let share = (at.x - track.min.x - knob / 2.0) / (track.size().x - knob).max(1.0);
@@ -80,6 +89,9 @@ impl Pointer<'_, '_> {
     }
 
     pub(super) fn release(self, at: Option<Vec2>) -> Operated {
+        let is_tap = matches!(self.0.state.gesture, Some(Gesture::Undecided { .. }));
+        let tapped = self.0.pressed().zip(at).filter(|_| is_tap);
+        let slid = tapped.and_then(|(control, at)| self.slide(control, at));
         let controls = self.0;
         let (pressed, under) = (controls.state.pressed.take(), controls.under(at));
         if let Some(Gesture::Carrying { .. }) = controls.state.gesture.take() {
@@ -94,7 +106,7 @@ impl Pointer<'_, '_> {
             let goes_back = (at?.x - back.center().x).abs() <= back.size().x;
             return controls.step(control, !goes_back);
         }
-        controls.activate(control)
+        slid.or_else(|| controls.activate(control))
     }
 
     /// The innermost area that can go that way scrolls. One that only goes sideways takes any turn.

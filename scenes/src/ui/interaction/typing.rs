@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use greenroom_protocol::{Direction, GameRequest, Request, TextEdit};
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::{
     controls::{Controls, Operated},
@@ -28,7 +29,7 @@ impl Typing<'_, '_> {
         let editor = &mut self.0.state.editor;
         let selection = editor.selection(&text);
         editor.composing.clear();
-        editor.is_spelling = false;
+        (editor.is_spelling, editor.offered) = (false, None);
         match *edit {
             TextEdit::Insert(ref typed) if single_line(typed).is_empty() => {}
             TextEdit::Insert(ref typed) => return self.replace(selection, typed),
@@ -67,6 +68,7 @@ impl Typing<'_, '_> {
     /// A gamepad's button begins to choose letters, and the next press submits them.
     pub(super) fn toggle_spelling(self) -> Operated {
         self.0.state.editor.is_spelling ^= true;
+        self.0.state.editor.offered = None;
         match self.0.focused_field()?.1.text.is_empty() {
             _ if !self.0.state.editor.is_spelling => self.submit(),
             true => self.spell(Direction::Right),
@@ -79,13 +81,25 @@ impl Typing<'_, '_> {
         let text = &self.0.focused_field()?.1.text;
         let (end, last) = (text.len(), neighbour(text, text.len(), false, false));
         let now = ALPHABET.iter().position(|&it| text.as_bytes()[last..] == [it]);
+        // The scene may have refused the last offer, and the next must still follow it.
+        let offered = self.0.state.editor.offered.filter(|it| text.is_char_boundary(it.0));
+        let (changed, now) = offered.map_or((last, now), |(start, letter)| (start, Some(letter)));
+        self.0.state.editor.offered = None;
         let (start, letter) = match direction {
             Direction::Left => return self.replace(last..end, ""),
             Direction::Right => (end, 0),
-            Direction::Down => (last, now.map_or(0, |it| it + 1)),
-            Direction::Up => (last, now.map_or(0, |it| it + ALPHABET.len() - 1)),
+            Direction::Down => (changed, now.map_or(0, |it| it + 1)),
+            Direction::Up => (changed, now.map_or(0, |it| it + ALPHABET.len() - 1)),
         };
-        self.replace(start..end, &char::from(ALPHABET[letter % ALPHABET.len()]).to_string())
+        let letter = letter % ALPHABET.len();
+        let is_full = start == end && self.is_full()?;
+        self.0.state.editor.offered = Some((start, letter)).filter(|_| !is_full);
+        self.replace(start..end, &char::from(ALPHABET[letter]).to_string())
+    }
+
+    fn is_full(&self) -> Option<bool> {
+        let field = self.0.focused_field()?.1;
+        Some(field.text.graphemes(true).count() >= field.max_length)
     }
 
     fn submit(self) -> Operated {

@@ -179,9 +179,9 @@ impl Boxes<'_> {
                     areas.push(ScrollArea::new(self.nodes, index, inner, size));
                     corners[index] = inner.min;
                     let Some(rows) = rows else { continue };
-                    let top = |nth| inner.min.y + (rows.first + nth) as f32 * rows.height;
-                    let row = |nth| Rect::new(inner.min.x, top(nth), size.x, rows.height);
-                    (0..self.children[index].len()).map(row).collect()
+                    let top = |row| inner.min.y + row as f32 * rows.height;
+                    let cell = |row| Rect::new(inner.min.x, top(row), size.x, rows.height);
+                    rows.declared().map(cell).collect()
                 }
                 _ => continue,
             };

@@ -48,7 +48,7 @@ impl Content {
         match &node.kind {
             Kind::Image(image) => match cx.assets.bitmap(&image.texture) {
                 Some((bitmap, is_placeholder)) => {
-                    let whole = Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() };
+                    let whole = bitmap.whole();
                     let source = image.source.filter(|_| !is_placeholder).unwrap_or(whole);
                     let region =
                         TextureRegion { bitmap: bitmap.clone(), source, filter: image.filter };

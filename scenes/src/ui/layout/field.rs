@@ -8,6 +8,7 @@ use greenroom_protocol::Rect;
 use super::content::Content;
 use crate::{
     cx::Cx,
+    looks::Align,
     text::{CharacterBox, ShapedText, character_boxes},
     ui::{editor::Editor, node::Node},
 };
@@ -47,12 +48,19 @@ impl FieldLayout {
         let (caret, hidden) = (field.x_of(field.composing.end), (extent.x - room).max(0.0));
         field.scroll =
             editor.map_or(0.0, |it| it.scroll).min(caret).max(caret - room).min(hidden).max(0.0);
-        let indent = if field.text.is_right_to_left { (room - extent.x).max(0.0) } else { 0.0 };
+        let indent = Self::indent(node, &field.text, room);
         let corner = vec2(
             inner.min.x + CARET_WIDTH / 2.0 + indent - field.scroll,
             inner.center().y - extent.y / 2.0,
         );
         Some(Self { corner: corner.round(), ..field })
+    }
+
+    /// Text that leaves room is at the side that `align` gives, or else the one that it reads from.
+    pub(in crate::ui) fn indent(node: &Node, text: &ShapedText, room: f32) -> f32 {
+        let side = if text.is_right_to_left { Align::Right } else { Align::Left };
+        let spare = (room - text.layout.extent.x * node.style.text_size).max(0.0);
+        spare * f32::from(node.style.align.unwrap_or(side) as u8) / 2.0
     }
 
     pub(in crate::ui) fn caret(&self) -> Rect {

@@ -88,6 +88,16 @@ impl Layout {
         (node + 1..self.nodes.len()).take_while(is_inside)
     }
 
+    /// The id of each list around this node, with the index of the row that holds it.
+    pub(super) fn rows_around(&self, node: usize) -> impl Iterator<Item = (String, usize)> {
+        self.self_and_ancestors(node).filter_map(|row| {
+            let list = self.nodes[row].parent()?;
+            let Kind::Scroll(Some(rows)) = self.nodes[list].kind else { return None };
+            let nth = self.nodes[list..row].iter().filter(|it| it.parent() == Some(list)).count();
+            self.nodes[list].key.clone().zip(rows.declared().nth(nth))
+        })
+    }
+
     /// The index in `controls` of an interactive node.
     pub(super) fn control_of(&self, node: usize) -> Option<usize> {
         self.controls.binary_search(&node).ok()
@@ -131,10 +141,16 @@ impl Layout {
         )
     }
 
-    /// A scroll area takes the focus only if the keys could not scroll it through its contents.
+    /// A scroll area takes the focus only while it shows no control that could.
     pub(super) fn takes_focus(&self, node: usize) -> bool {
         let style = &self.nodes[node].style;
-        let scrolls_by_keys = |area: &ScrollArea| area.overflows() && !area.holds_focusable;
+        let is_offered = |it: usize| {
+            self.nodes[it].is_control()
+                && self.takes_focus(it)
+                && self.placed[it].visible().is_some()
+        };
+        let scrolls_by_keys =
+            |area: &ScrollArea| area.overflows() && !self.descendants(node).any(is_offered);
         style.takes_keys && !style.disabled && self.area(node).is_none_or(scrolls_by_keys)
     }
 

@@ -4,7 +4,10 @@ use glam::{Vec2, vec2};
 use greenroom_protocol::Rect;
 
 use super::placed::PlacedWidget;
-use crate::ui::{node::Node, state::ScrollOffsets};
+use crate::ui::{
+    node::Node,
+    state::{AT_END, ScrollOffsets},
+};
 
 /// The room that a scroll bar takes beside the contents, all of which grabs it.
 pub(super) const BAR_ROOM: f32 = 16.0;
@@ -19,6 +22,7 @@ pub(in crate::ui) struct ScrollArea {
     unscrolled_viewport: Rect,
     pub(in crate::ui) offset: Vec2,
     pub(in crate::ui) max_offset: Vec2,
+    start_offset: f32,
     /// Whether something in it can take the focus.
     pub(super) holds_focusable: bool,
 }
@@ -45,6 +49,7 @@ impl ScrollArea {
             viewport,
             unscrolled_viewport: viewport,
             offset: Vec2::ZERO,
+            start_offset: nodes[node].extras.as_ref().map_or(0.0, |it| it.start_offset),
             max_offset: (size - viewport.size()).round().max(Vec2::ZERO)
                 * vec2(is_too_wide.into(), 1.0),
             holds_focusable: inside
@@ -96,10 +101,15 @@ pub(super) fn apply_offsets(
         (placed.rect, placed.clip) = (shifted(placed.unscrolled), clip);
         inside.push(remaining.next_if(|it| it.node == index).map_or((shift, clip), |area| {
             let wanted = offsets.get(&area.id).copied().filter(|it| it.is_finite());
-            area.offset = wanted.unwrap_or_default().clamp(Vec2::ZERO, area.max_offset);
+            area.offset =
+                wanted.unwrap_or(vec2(0.0, area.start_offset)).clamp(Vec2::ZERO, area.max_offset);
             area.viewport = shifted(area.unscrolled_viewport);
             (shift - area.offset.round(), Some(placed.clipped(area.viewport).unwrap_or_default()))
         }));
     }
-    *offsets = areas.iter().map(|area| (area.id.clone(), area.offset)).collect();
+    let kept = |area: &ScrollArea| {
+        let sticks = area.start_offset == AT_END && area.offset.y == area.max_offset.y;
+        (area.id.clone(), if sticks { area.offset.with_y(AT_END) } else { area.offset })
+    };
+    *offsets = areas.iter().map(kept).collect();
 }

@@ -6,7 +6,7 @@ use greenroom_protocol::{Rect, draw::Figure};
 use super::canvas::Canvas;
 use crate::ui::{
     editor::{Editor, neighbour},
-    layout::Layout,
+    layout::{FieldLayout, Layout},
 };
 
 const PLACEHOLDER_OPACITY: f32 = 0.45;
@@ -26,8 +26,8 @@ pub(super) fn paint(
     let (mut text, mut corner, mut color) = (field.text.clone(), field.corner, style.color);
     if text.layout.text.is_empty() {
         text = layout.contents[index].line(node.name().map_or("", |it| it), canvas.cx)?;
-        let spare = (inner.size().x - text.layout.extent.x * size).max(0.0).round();
-        corner.x += if text.is_right_to_left { spare } else { 0.0 };
+        corner.x =
+            (inner.min.x + 1.0 + FieldLayout::indent(node, &text, inner.size().x - 2.0)).round();
         color.a *= PLACEHOLDER_OPACITY;
     }
     // A clip costs a draw call, so text that fits has none.

@@ -1,6 +1,6 @@
 //! Paints a nine-slice picture.
 
-use glam::{Vec2, vec2};
+use glam::vec2;
 use greenroom_protocol::{
     Color, Rect, Skin,
     draw::{Figure, TextureRegion},
@@ -13,7 +13,7 @@ use crate::ui::style::handle;
 pub(super) fn paint(skin: &Skin, rect: Rect, canvas: &mut Canvas<'_>) -> bool {
     let cx = canvas.cx;
     let Some((bitmap, false)) = cx.assets.bitmap(&handle(&skin.path)) else { return false };
-    let whole = Rect { min: Vec2::ZERO, max: bitmap.size.as_vec2() };
+    let whole = bitmap.whole();
     let Skin { path, border, scale, .. } = skin;
     let source = skin.source.unwrap_or(whole);
     let has_a_middle = *border >= 0.0 && 2.0 * border < source.size().min_element();

@@ -1,0 +1,69 @@
+//! Imports Tiled's maps and worlds, in XML and in JSON.
+//!
+//! The `tiled` crate is not used: it reads no JSON, blocks on each file that a map names, and takes
+//! as much memory as a file claims to need.
+
+mod cells;
+mod element;
+mod level;
+mod model;
+mod objects;
+mod properties;
+mod references;
+mod tilesets;
+mod xml;
+
+use glam::{Vec2, vec2};
+use greenroom_protocol::map::{Level, MapData};
+
+use self::{
+    model::{Map, World},
+    properties::Origin,
+};
+use super::{
+    files::{guarded, has_extension, resolve},
+    import::{Import, find_neighbours, from_json},
+};
+
+pub(super) async fn load(mut import: Import<'_>) -> Result<MapData, String> {
+    let path = import.path;
+    if !has_extension(path, &["world"]) {
+        let level = load_map(path, stem(path), Vec2::ZERO, &mut import).await?;
+        return import.finish(vec![level]);
+    }
+    let world: World = import.parse(path, |text| from_json(text, "a Tiled world")).await?;
+    if !world.patterns.is_empty() || world.maps.is_empty() {
+        return Err("it lists no maps, or finds them by a pattern, which is not supported. Add each map to the world".into());
+    }
+    let mut levels = Vec::new();
+    for map in &world.maps {
+        let file = resolve(path, &map.file_name)?;
+        let is_unique =
+            world.maps.iter().filter(|it| stem(&it.file_name) == stem(&file)).count() == 1;
+        let name = if is_unique { stem(&file) } else { &map.file_name };
+        levels.push(load_map(&file, name, vec2(map.x, map.y), &mut import).await?);
+    }
+    find_neighbours(&mut levels);
+    import.finish(levels)
+}
+
+async fn load_map(
+    file: &str,
+    level: &str,
+    position: Vec2,
+    import: &mut Import<'_>,
+) -> Result<Level, String> {
+    let mut map: Map = import.parse(file, |text| references::parse(text, "map", xml::map)).await?;
+    // A map that cannot be used is refused before anything that it names is read.
+    level::grid(&map).map_err(|why| import.blame(file, why))?;
+    let origin = Origin { file, level };
+    let references = references::load(&mut map, origin, import).await?;
+    guarded(|| level::build((map, references), origin, position, import))
+        .map_err(|why| import.blame(file, why))
+}
+
+/// A file's name without its folder and its ending.
+fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |it| it.0)
+}

@@ -1,0 +1,87 @@
+//! What the entities of a map's objects know of them.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use greenroom_protocol::{
+    map::{Layer, MapData, ObjectShape},
+    value::Json,
+};
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::assets::MapFile;
+
+/// On each entity that a map has spawned for a Tiled object or an LDtk entity.
+///
+/// If the object shows a tile, so does the entity, until it is given a `Sprite`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename = "greenroom.MapObject")]
+#[non_exhaustive]
+pub struct MapObject {
+    /// Tiled's number or LDtk's iid. It stays the same when the level is edited.
+    pub id: String,
+    /// Its class, or its kind of entity in LDtk. It may be empty.
+    pub class: String,
+    /// The name of its level.
+    pub level: String,
+    /// The name of its layer.
+    pub layer: String,
+    /// Its width and height. The entity is at the centre of that box.
+    pub size: Vec2,
+    /// Its outline.
+    pub shape: ObjectShape,
+    /// Its properties, as a JSON object.
+    pub properties: Json,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) look: Option<Look>,
+}
+
+/// The tile that an object shows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Look {
+    pub(crate) file: MapFile,
+    pub(crate) value: u32,
+    pub(crate) opacity: f32,
+    pub(crate) has_parallax: bool,
+    #[serde(skip)]
+    pub(crate) link: Option<Link>,
+}
+
+/// The loaded file, and the indices of the object's level and layer if it still has them.
+type Link = (Arc<MapData>, Option<(usize, usize)>);
+
+/// A property that names another object, as a field of a component for
+/// [`Wire::object`](crate::api::Wire::object).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ObjectRef {
+    /// The object's [id](MapObject::id).
+    pub id: String,
+    /// The name of its level.
+    pub level: String,
+    /// Its entity, if the same [`TileMap`](super::TileMap) shows that level.
+    #[serde(default)]
+    pub entity: Option<Entity>,
+}
+
+impl MapObject {
+    /// The file that it needs, to find its tile in.
+    pub(crate) fn unlinked_file(&self) -> Option<&MapFile> {
+        self.look.as_ref().filter(|look| look.link.is_none()).map(|look| &look.file)
+    }
+
+    pub(crate) fn link(&mut self, data: Arc<MapData>) {
+        let level = data.levels.iter().position(|it| it.info.name == self.level);
+        let layer = level.and_then(|level| {
+            data.levels[level].layers.iter().position(|it| it.name == self.layer)
+        });
+        self.look.iter_mut().for_each(|look| look.link = Some((data.clone(), level.zip(layer))));
+    }
+
+    pub(crate) fn look(&self) -> Option<(&Layer, &Look)> {
+        let look = self.look.as_ref()?;
+        let (data, indices) = look.link.as_ref()?;
+        indices.map(|(level, layer)| (&data.levels[level].layers[layer], look))
+    }
+}
