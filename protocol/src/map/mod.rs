@@ -35,6 +35,8 @@ pub struct MapLevel {
     pub name: String,
     /// The name of the LDtk world that it is in, if the project has several.
     pub world: String,
+    /// Its world depth in LDtk. Levels at different depths may lie over each other.
+    pub depth: i32,
     /// What it covers, relative to the map's entity.
     pub bounds: Rect,
     /// The colour that the editor shows behind it.
@@ -59,7 +61,8 @@ pub struct Level {
 pub struct Layer {
     /// No other layer of the level has this name.
     pub name: String,
-    /// What else a game may call it: its name in the file, its class, and its groups' names.
+    /// What else a game may call it: its name in the file, its class, its true properties, and
+    /// those of its groups.
     pub aliases: Vec<String>,
     /// Where its origin is in the map.
     pub offset: Vec2,

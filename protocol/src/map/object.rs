@@ -22,6 +22,8 @@ pub struct Object {
     pub name: String,
     /// It may be empty.
     pub class: String,
+    /// The tags of its kind of entity in LDtk.
+    pub tags: Vec<String>,
     /// In the layer: its centre or, for a point, a polygon or a line, its origin.
     pub position: Vec2,
     /// In radians, clockwise.
@@ -88,10 +90,13 @@ pub fn polygons(shape: &ObjectShape, size: Vec2) -> Vec<Vec<Vec2>> {
     match shape {
         ObjectShape::Polygon(points) => vec![points.clone()],
         ObjectShape::Polyline(points) => {
-            let strips = points.windows(2).filter_map(|ends| {
-                let side = (ends[1] - ends[0]).try_normalize()?.perp() * LINE_RADIUS;
-                Some(vec![ends[0] - side, ends[1] - side, ends[1] + side, ends[0] + side])
-            });
+            let strips = points
+                .windows(2)
+                .filter(|ends| ends[0].distance(ends[1]) > LINE_RADIUS / 10.0)
+                .filter_map(|ends| {
+                    let side = (ends[1] - ends[0]).try_normalize()?.perp() * LINE_RADIUS;
+                    Some(vec![ends[0] - side, ends[1] - side, ends[1] + side, ends[0] + side])
+                });
             strips.collect()
         }
         _ if size.min_element() <= 0.0 => Vec::new(),

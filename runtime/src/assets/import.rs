@@ -20,6 +20,8 @@ use super::{files::Files, images::Images};
 /// The most that a map's files may come to once they are unpacked, apart from its images.
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_FILES: usize = 4096;
+/// Finding neighbours takes time in the square of this.
+pub(super) const MOST_LEVELS: usize = 4096;
 const MOST_OBJECTS: usize = 100_000;
 /// The most cells in the rectangle around a layer.
 const MOST_CELLS: i64 = 1 << 26;
@@ -35,7 +37,7 @@ pub(super) struct Import<'a> {
     files: &'a Files,
     images: &'a Images,
     bytes_left: u64,
-    files_read: usize,
+    files_read: BTreeSet<String>,
 }
 
 impl<'a> Import<'a> {
@@ -46,7 +48,7 @@ impl<'a> Import<'a> {
             files,
             images,
             bytes_left: MOST_BYTES,
-            files_read: 0,
+            files_read: BTreeSet::new(),
         }
     }
 
@@ -68,7 +70,7 @@ impl<'a> Import<'a> {
         path: &str,
         parse: impl FnOnce(&str) -> Result<T, String>,
     ) -> Result<T, String> {
-        self.count_files(1)?;
+        self.count_files([path.into()])?;
         let bytes = self.files.read_nonempty(path).await.map_err(|why| self.blame(path, why))?;
         self.spend(bytes.len(), 1)?;
         crate::text::decode(&bytes)
@@ -81,7 +83,7 @@ impl<'a> Import<'a> {
         &mut self,
         paths: BTreeSet<String>,
     ) -> Result<BTreeMap<String, Arc<Bitmap>>, String> {
-        self.count_files(paths.len())?;
+        self.count_files(paths.clone())?;
         let loaded = join_all(paths.iter().map(|path| self.images.load(self.files, path))).await;
         let named = paths.into_iter().zip(loaded).map(|(path, bitmap)| {
             bitmap.map_err(|why| self.blame(&path, why)).map(|bitmap| (path, bitmap))
@@ -122,9 +124,9 @@ impl<'a> Import<'a> {
         Ok(MapData { levels, warnings: self.warnings.into_iter().collect() })
     }
 
-    fn count_files(&mut self, count: usize) -> Result<(), String> {
-        self.files_read += count;
-        if self.files_read > MOST_FILES {
+    fn count_files(&mut self, paths: impl IntoIterator<Item = String>) -> Result<(), String> {
+        self.files_read.extend(paths);
+        if self.files_read.len() > MOST_FILES {
             return Err(format!(
                 "it names more than the limit of {MOST_FILES} files. Split it into smaller maps"
             ));

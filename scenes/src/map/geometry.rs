@@ -56,7 +56,14 @@ fn polygons(
         let corners =
             [vec2(-0.5, 0.5 - left), vec2(0.5, 0.5 - right), vec2(0.5, 0.5), vec2(-0.5, 0.5)];
         let kept = corners.into_iter().zip([left, right, 1.0, 1.0]).filter(|it| it.1 > 0.0);
-        return vec![kept.map(|(corner, _)| center + corner * grid.cell_size).collect()];
+        return vec![
+            kept.map(|(corner, _)| {
+                center
+                    + TileType::default().in_box(value, Vec2::ONE, false).transform_vector2(corner)
+                        * grid.cell_size
+            })
+            .collect(),
+        ];
     }
     let Some(tile) = tile.filter(|it| !it.shapes.is_empty()) else {
         return vec![grid.outline().into_iter().map(|corner| center + corner).collect()];

@@ -50,16 +50,19 @@ pub(crate) struct LayerView<'a> {
 }
 
 impl ShownLayers {
-    /// With no level named, it is those of the first world.
+    /// Of a whole world, it takes the levels at the depth nearest to 0, since the others overlap them.
     pub(super) fn new(data: Arc<MapData>, rules: &Rules) -> Self {
-        let is_shown = |&index: &usize| {
+        let is_named = |&index: &usize| {
             let (info, first) = (&data.levels[index].info, &data.levels[0].info);
             rules
                 .level
                 .as_ref()
                 .map_or(info.world == first.world, |it| [&info.name, &info.world].contains(&it))
         };
-        let levels = Vec::from_iter((0..data.levels.len()).filter(is_shown));
+        let mut levels = Vec::from_iter((0..data.levels.len()).filter(is_named));
+        let depth =
+            levels.iter().map(|&it| data.levels[it].info.depth).min_by_key(|it| it.unsigned_abs());
+        levels.retain(|&it| Some(data.levels[it].info.depth) == depth);
         let layers = levels
             .iter()
             .flat_map(|&index| ShownLayer::all_of(&data.levels[index], index, rules))

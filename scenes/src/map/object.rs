@@ -73,8 +73,11 @@ impl MapObject {
 
     pub(crate) fn link(&mut self, data: Arc<MapData>) {
         let level = data.levels.iter().position(|it| it.info.name == self.level);
+        // Its layer may have been renamed since a save. Any other has the same tiles.
         let layer = level.and_then(|level| {
-            data.levels[level].layers.iter().position(|it| it.name == self.layer)
+            let layers = &data.levels[level].layers;
+            let with_objects = || layers.iter().rposition(|it| !it.objects().is_empty());
+            layers.iter().position(|it| it.name == self.layer).or_else(with_objects)
         });
         self.look.iter_mut().for_each(|look| look.link = Some((data.clone(), level.zip(layer))));
     }

@@ -72,8 +72,10 @@ impl Subject<'_> {
         let properties = self.object.map(|it| &it.properties).or(tile.map(|it| &it.properties));
         let flags = properties.and_then(Json::as_object).into_iter().flatten();
         let flags = flags.filter(|(_, value)| **value == true).map(|(name, _)| name);
-        let classes =
-            tile.into_iter().flat_map(|it| &it.classes).chain(self.object.map(|it| &it.class));
+        let classes = tile
+            .into_iter()
+            .flat_map(|it| &it.classes)
+            .chain(self.object.into_iter().flat_map(|it| it.tags.iter().chain([&it.class])));
         [&self.layer.name]
             .into_iter()
             .chain(&self.layer.aliases)

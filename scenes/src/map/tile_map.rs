@@ -63,7 +63,8 @@ pub struct MapOpened;
 
 /// Setting it up. Of the rules that select a tile or an object, the last counts.
 impl TileMap {
-    /// Shows all the levels of the file, or of its first world, each in its place.
+    /// Shows all the levels of the file, each in its place. For LDtk, those of the first world at
+    /// depth 0.
     pub fn new(file: MapFile) -> Self {
         let (roles, y_sorted, depths) = Default::default();
         let rules = Rules {
@@ -162,8 +163,8 @@ impl TileMap {
         Some(self.view(layer)?.value(cell.into())? & ID_BITS)
     }
 
-    /// Changes a cell, and returns what was there. Outside the layer it does nothing. The value may
-    /// have Tiled's bits for flips.
+    /// Changes a cell, and returns what was there. Outside the layer it does nothing. Both values
+    /// may have Tiled's bits for flips, so the old one can be put back.
     pub fn set(&mut self, layer: &str, cell: (i32, i32), value: u32) -> Option<u32> {
         let (view, at) = (self.view(layer)?, self.cell_center(layer, cell)?);
         let (old, path) = (view.value(cell.into())?, view.shown.path.clone());
@@ -182,7 +183,7 @@ impl TileMap {
         let count = (self.last_edit.count + 1) % MOST_LISTED_EDITS;
         self.last_edit =
             Arc::new(Edit { at, count, before: (count > 0).then(|| self.last_edit.clone()) });
-        Some(old & ID_BITS)
+        Some(old)
     }
 
     /// Whether the cell holds a tile that a [`Selector`] of this name would select.

@@ -45,7 +45,8 @@ async fn play(
         .fold(file, |file, it| file.frame(it.into(), &[[it, 0, 0, 255]]));
     let game =
         game_with(&[]).embed("a.aseprite", file.bytes().leak()).preload::<Texture>("a.aseprite");
-    let mut game = game.scene::<Player>().collect_faults().verify_saves().headless(Player::default()).await?;
+    let mut game =
+        game.scene::<Player>().collect_faults().verify_saves().headless(Player::default()).await?;
     game.with(|_: &mut Player, cx| {
         cx.world.spawn((
             Transform::at(2.0, 3.0),
@@ -117,14 +118,15 @@ async fn layers_blend_and_one_can_be_had_alone() -> Outcome {
 
 #[tokio::test]
 async fn an_exported_sheet_has_its_trimmed_frames_tags_and_slices() -> Outcome {
-    let frame = |x: u32, duration: u32| json!({"frame": {"x": x, "y": 0, "w": 1, "h": 1}, "spriteSourceSize": {"x": 1, "y": 0, "w": 1, "h": 1}, "sourceSize": {"w": 2, "h": 1}, "duration": duration});
+    let frame = |x: u32, duration: u32| // The frame has a pixel of inner padding.
+        json!({"frame": {"x": x, "y": 0, "w": 3, "h": 3}, "spriteSourceSize": {"x": 1, "y": 0, "w": 1, "h": 1}, "sourceSize": {"w": 2, "h": 1}, "duration": duration});
     let meta = json!({
         "image": "tiles.png",
         "frameTags": [{"name": "go", "from": 0, "to": 1, "direction": "pingpong_reverse", "repeat": "3"}],
         "slices": [{"name": "hit", "keys": [{"frame": 1, "bounds": {"x": 1, "y": 0, "w": 1, "h": 1}}]}],
     });
-    let named = format!(r#"{{"a 9": {}, "a 10": {}}}"#, frame(0, 70), frame(16, 90));
-    for frames in [json!([frame(0, 70), frame(16, 90)]).to_string(), named] {
+    let named = format!(r#"{{"a 9": {}, "a 10": {}}}"#, frame(0, 70), frame(15, 90));
+    for frames in [json!([frame(0, 70), frame(15, 90)]).to_string(), named] {
         let mut game =
             game_with(&[("a.json", &format!(r#"{{"frames": {frames}, "meta": {meta}}}"#))])
                 .headless(Blank)

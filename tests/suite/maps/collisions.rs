@@ -105,3 +105,19 @@ async fn queries_see_a_moved_and_scaled_map_far_from_any_body_and_see_it_change(
     }
     Ok(())
 }
+
+#[tokio::test]
+async fn a_flipped_slope_is_flipped_also_when_it_is_taken_and_put_back() -> Outcome {
+    for tile in [2, 4] {
+        let map = tmx(
+            (1, 1),
+            &layer("a", "", &["0"]).replace(">0<", &format!(">{}<", tile | 1_u32 << 31)),
+        );
+        let (mut game, _) = open(&[("a.tmx", &map)], |it| it.slope(("a", 4), 0.0, 1.0)).await?;
+        with_map(&mut game, |map| map.set("a", (0, 0), 0).map(|old| map.set("a", (0, 0), old)))
+            .await?;
+        let top = game.cx(|cx| cx.physics.probe().ray(vec2(2.0, -9.0), vec2(2.0, 99.0))).await?;
+        assert_near(top.unwrap().point.y, 2.0, 0.01);
+    }
+    Ok(())
+}

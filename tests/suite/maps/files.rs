@@ -61,8 +61,7 @@ pub(super) async fn open(
     files: &[(&str, &str)],
     set_up: impl FnOnce(TileMap) -> TileMap + Send + 'static,
 ) -> Result<(Headless, Entity), Error> {
-    let (mut game, path) =
-        (game_with(files).headless(Blank).await?, files[0].0.to_owned());
+    let (mut game, path) = (game_with(files).headless(Blank).await?, files[0].0.to_owned());
     let map = game.cx(move |cx| {
         let file = cx.assets.map(&path);
         cx.world.spawn((set_up(TileMap::new(file)),))

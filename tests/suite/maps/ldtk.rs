@@ -111,3 +111,18 @@ async fn a_tileset_may_be_an_aseprite_file() -> Outcome {
     assert_eq!(crate::support::Image::of(&mut game).await?.at(8, 24), [9, 8, 7]);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_level_at_another_depth_shows_only_by_name_and_entities_go_by_their_tags() -> Outcome {
+    let mut project = project();
+    project["levels"][1]["worldDepth"] = json!(-1);
+    project["levels"][0]["layerInstances"][0]["entityInstances"][0]["__tags"] = json!(["solid"]);
+    let files = [("a.ldtk", &*project.to_string())];
+    let (mut game, _) = open(&files, |it| it).await?;
+    assert_eq!(
+        (drawn_tiles(&game).len(), game.cx(|cx| cx.world.count::<Collider>()).await?),
+        (3, 1)
+    );
+    assert_eq!(drawn_tiles(&open(&files, |it| it.level("East")).await?.0)[0], [0.0, 32.0, 0.0]);
+    Ok(())
+}

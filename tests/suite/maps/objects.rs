@@ -68,7 +68,8 @@ fn map(price: &str) -> String {
 
 async fn start(files: &[(&str, &str)]) -> Result<Headless, Error> {
     let level = Level { path: files[0].0.into(), heard: vec![] };
-    let mut game = game_with(files).scene::<Level>().collect_faults().verify_saves().headless(level).await?;
+    let mut game =
+        game_with(files).scene::<Level>().collect_faults().verify_saves().headless(level).await?;
     game.step(2).await?;
     Ok(game)
 }

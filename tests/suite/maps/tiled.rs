@@ -200,3 +200,28 @@ async fn a_game_reads_and_changes_cells() -> Outcome {
     assert_eq!(drawn_tiles(&game), TWO_TILES);
     Ok(())
 }
+
+#[tokio::test]
+async fn json_from_before_tiled_1_2_and_a_layers_properties_are_read() -> Outcome {
+    let tileset = json!({"firstgid": 1, "tilewidth": 16, "tileheight": 16, "image": "tiles.png", "tiles": {"0": {"type": "ice"}}, "tileproperties": {"0": {"grip": 2}}});
+    let layer = json!({"type": "tilelayer", "name": "a", "width": 1, "height": 1, "data": [1], "properties": {"solid": true}});
+    let map = json!({"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 16, "tileheight": 16, "layers": [layer], "tilesets": [tileset]});
+    let (mut game, _) = open(&[("a.json", &map.to_string())], |it| it).await?;
+    with_map(&mut game, |map| {
+        assert!(map.is("a", (0, 0), "ice") && map.is_solid(vec2(8.0, 8.0)));
+        assert_eq!(map.properties("a", (0, 0)), Some(&json!({"grip": 2})));
+    })
+    .await
+}
+
+#[tokio::test]
+async fn the_maps_of_a_world_pay_for_a_shared_tileset_once() -> Outcome {
+    let set = r#"<tileset tilewidth="1" tileheight="1"><image source="tiles.png"/></tileset>"#;
+    let map = tmx((1, 1), &layer("a", "", &["1"]))
+        .replace(TILESET, r#"<tileset firstgid="1" source="a.tsx"/>"#);
+    let world = json!({"maps": vec![json!({"fileName": "a.tmx"}); 2100]}).to_string();
+    let (mut game, _) =
+        open(&[("a.world", &world), ("a.tmx", &map), ("a.tsx", set)], |it| it).await?;
+    assert_eq!(with_map(&mut game, |map| map.levels().count()).await?, 2100);
+    Ok(())
+}

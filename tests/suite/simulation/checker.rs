@@ -35,6 +35,8 @@ pub(super) struct Checker {
     pub(super) store_requests: u64,
     /// The sum of a hash of each scene's state as it exited. A sum ignores the order of exits.
     pub(super) exit_hash: u64,
+    /// The part of that sum from the scenes that were running when the game quit.
+    pub(super) quit_hash: u64,
     pub(super) first_violation: Option<String>,
     pub(super) counts: Counts,
     /// Whether to print each event as it happens.
@@ -88,6 +90,7 @@ impl Checker {
                 return self.settings.clone().filter(|settings| settings.timing != Timing::Steady);
             }
             ExitReason::Quit => {
+                self.quit_hash = self.quit_hash.wrapping_add(Rng(state).next_u64());
                 self.mail.mark_unread_as_lost(Some(self.lifecycles.get_mut(instance).id))
             }
             _ => {}

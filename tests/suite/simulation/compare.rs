@@ -62,7 +62,12 @@ async fn try_plan(plan: &Plan, seed: u64, frames: &mut FrameCounts) -> Result<()
         let again = replay(plan, other_workers, &folder.join("recording"), first.frames).await?;
         frames.repeated += again.frames;
         check_same("a replay's fault", &fault_texts(&first, ..), &fault_texts(&again, ..))?;
-        check_same("a replay's end", &[end_of(&first)], &[end_of(&again)])?;
+        // With no workers, a replay does not run an `exit` that was recorded as never returning. A
+        // planned stall only pretends not to, so there the first run has more exits.
+        let may_skip_exits = timing == Timing::Stalling && other_workers == 0;
+        let end =
+            |it: &RunResult| if may_skip_exits { (it.frames, it.quit_hash) } else { end_of(it) };
+        check_same("a replay's end", &[end(&first)], &[end(&again)])?;
         checker().count(
             "compared",
             if timing == Timing::RealTime { "a live replay" } else { "a replay" },
@@ -122,7 +127,7 @@ async fn play(
     checker.first_violation.take().map_or(Ok(()), Err)?;
     let result = result?;
     checker.check_faults(&Vec::from_iter(result.faults.iter().map(|(_, fault)| fault.clone())))?;
-    Ok(RunResult { exit_hash: checker.exit_hash, ..result })
+    Ok(RunResult { exit_hash: checker.exit_hash, quit_hash: checker.quit_hash, ..result })
 }
 
 /// Plays the replay up to frame `last`, and quits. The replay itself checks the hashes that it
@@ -152,7 +157,8 @@ async fn replay(plan: &Plan, workers: usize, file: &Path, last: u64) -> Result<R
         Ok(RunResult { frames: game.frames() - start, ..result })
     });
     let result = played.await.map_err(|why| format!("in a replay, {why}"))?;
-    Ok(RunResult { exit_hash: checker().exit_hash, ..result })
+    let checker = checker();
+    Ok(RunResult { exit_hash: checker.exit_hash, quit_hash: checker.quit_hash, ..result })
 }
 
 /// Replays each crash report, which must give the faults of its frame again. Returns how many

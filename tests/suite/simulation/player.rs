@@ -22,6 +22,7 @@ pub(super) struct RunResult {
     pub(super) first_faulty_frame: Option<u64>,
     pub(super) frames: u64,
     pub(super) exit_hash: u64,
+    pub(super) quit_hash: u64,
 }
 
 pub(super) struct Player<'a> {

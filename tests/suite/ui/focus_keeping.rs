@@ -184,7 +184,8 @@ async fn a_widget_that_comes_under_a_resting_focus_is_told() -> Outcome {
 async fn a_paragraph_of_too_many_spans_is_a_fault_and_line_breaks_mend_it() -> Outcome {
     let text = |end: &str| greenroom::RichText::new(format!("[b]a[/b]{end}").repeat(600));
     assert_eq!(text("\n").character_count(), 1200);
-    let mut game = page_in(game().collect_faults(), move |_, view| _ = view.rich_text(&text(" "))).await?;
+    let mut game =
+        page_in(game().collect_faults(), move |_, view| _ = view.rich_text(&text(" "))).await?;
     assert_one_fault(&mut game, &["over 1000 spans"]);
     Ok(())
 }

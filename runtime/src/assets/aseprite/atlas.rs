@@ -29,7 +29,7 @@ pub(super) fn new(mut sheet: SpriteSheet, work: u64) -> Result<Bitmap, String> {
     }
     if let Some(tag) = sheet.tags.iter().find(|tag| tag.first > tag.last || tag.first >= frames) {
         return Err(format!(
-            "its tag \"{}\" starts past its last frame. Fix it in Aseprite",
+            "its tag \"{}\" starts past its last frame. Fix it in Aseprite, and export without \"Ignore Empty\"",
             tag.name
         ));
     }

@@ -115,7 +115,24 @@ fn with_luminosity(color: DVec3, wanted: f64) -> DVec3 {
     color
 }
 
-fn with_saturation(color: DVec3, wanted: f64) -> DVec3 {
-    let range = saturation(color);
-    if range > 0.0 { (color - color.min_element()) * wanted / range } else { DVec3::ZERO }
+/// Where two channels are equal, Aseprite may give one of them two ranks and the other none. Its
+/// pictures show that, so this ranks them in the same way.
+fn with_saturation(mut color: DVec3, wanted: f64) -> DVec3 {
+    let last_of = |is_ahead: fn(&f64, &f64) -> bool| {
+        [1, 0]
+            .into_iter()
+            .fold(2, |best, it| if is_ahead(&color[it], &color[best]) { it } else { best })
+    };
+    let (low, high) = (last_of(f64::lt), last_of(f64::gt));
+    let middle = match (color.x > color.y, color.y > color.z) {
+        (true, true) | (false, false) => 1,
+        (true, false) if color.x > color.z => 2,
+        (false, true) if color.z > color.x => 2,
+        _ => 0,
+    };
+    let range = color[high] - color[low];
+    color[middle] = if range > 0.0 { (color[middle] - color[low]) * wanted / range } else { 0.0 };
+    color[high] = if range > 0.0 { wanted } else { 0.0 };
+    color[low] = 0.0;
+    color
 }

@@ -136,7 +136,11 @@ fn sheet(frames: &[Frame], meta: &Meta) -> Result<SpriteSheet, String> {
 fn unpack(frames: &[Frame], packed: &Bitmap, sheet: SpriteSheet) -> Result<Bitmap, String> {
     let (mut bitmap, pixels) = (atlas::new(sheet, 0)?, packed.rgba.as_chunks::<4>().0);
     for (index, frame) in (0..).zip(frames) {
-        let rect = frame.frame.rect();
+        // Aseprite's "Inner Padding" is counted in the frame, and not in its source.
+        let padded = frame.frame.rect();
+        let unpadded =
+            frame.sprite_source_size.map_or(padded, Area::rect).size().min(padded.size());
+        let rect = Rect::around(padded.center(), unpadded);
         let (corner, size) = (rect.min.as_uvec2(), rect.size().as_uvec2());
         let taken = if frame.rotated { uvec2(size.y, size.x) } else { size };
         if corner.saturating_add(taken).cmpgt(packed.size).any() {

@@ -73,7 +73,8 @@ impl Shared {
             grid_size: 1.0,
         };
         let info = &mut converted.info;
-        (info.name, info.world) = (level.identifier.clone(), world.into());
+        (info.name, info.world, info.depth) =
+            (level.identifier.clone(), world.into(), level.world_depth);
         (info.bounds, info.background, info.properties) =
             (bounds, background, fields.to_json(&level.field_instances));
         Ok(converted)
@@ -180,8 +181,11 @@ fn plain_layer(name: &str, level: Rect, content: Content) -> map::Layer {
 
 fn object(entity: &Entity, fields: &FieldReader<'_>) -> Object {
     let size = vec2(entity.width, entity.height);
+    // Before 1.0, LDtk gave entities no ids.
+    let by_place = || format!("{} at {}", entity.class, entity.px);
     Object {
-        id: entity.iid.clone(),
+        id: if entity.iid.is_empty() { by_place() } else { entity.iid.clone() },
+        tags: entity.tags.clone(),
         class: entity.class.clone(),
         position: entity.px + (0.5 - entity.pivot) * size,
         size,

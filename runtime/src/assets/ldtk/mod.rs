@@ -19,11 +19,8 @@ use self::{
 };
 use super::{
     files::{guarded, resolve},
-    import::{Import, find_neighbours, from_json},
+    import::{Import, MOST_LEVELS, find_neighbours, from_json},
 };
-
-/// Finding neighbours takes time in the square of this.
-const MOST_LEVELS: usize = 4096;
 
 pub(super) async fn load(mut import: Import<'_>) -> Result<MapData, String> {
     let Project { defs, world_layout, levels, mut worlds } =

@@ -177,6 +177,8 @@ pub(super) struct Entity {
     pub(super) class: String,
     #[serde(default)]
     pub(super) iid: String,
+    #[serde(default, rename = "__tags")]
+    pub(super) tags: Vec<String>,
     #[serde(default, rename = "__pivot")]
     pub(super) pivot: Vec2,
     pub(super) px: Vec2,

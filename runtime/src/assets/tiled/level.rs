@@ -1,7 +1,5 @@
 //! Turns a Tiled map, whose files have all been read, into a level.
 
-use std::sync::Arc;
-
 use glam::{BVec2, IVec2, Vec2, ivec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
@@ -31,12 +29,12 @@ struct Builder<'a, 'b> {
 
 /// `position` is where the map is in its world.
 pub(super) fn build(
-    (mut map, mut references): (Map, References),
+    (mut map, references): (Map, References),
     origin: Origin<'_>,
     position: Vec2,
     import: &mut Import<'_>,
 ) -> Result<Level, String> {
-    let (grid, tiles) = (grid(&map)?, Arc::new(std::mem::take(&mut references.tiles)));
+    let (grid, tiles) = (grid(&map)?, references.tiles.clone());
     let reach = reach(&tiles, &grid);
     // The map is the outermost group.
     let root = map::Layer {
@@ -125,11 +123,17 @@ fn reach(tiles: &Tiles, grid: &Grid) -> f32 {
 
 impl Builder<'_, '_> {
     fn add(&mut self, mut layer: Layer, group: &map::Layer) -> Result<(), String> {
-        let (tint, above) = (color(&layer.tintcolor).unwrap_or(Color::WHITE), group.color);
+        let (tint, above) = (
+            color(&layer.tintcolor)
+                .filter(|_| layer.tintcolor.starts_with('#'))
+                .unwrap_or(Color::WHITE),
+            group.color,
+        );
         let alpha = tint.a * above.a * layer.opacity.unwrap_or(1.0);
         let aliases = [&layer.class, &group.name]
             .into_iter()
             .chain(&group.aliases)
+            .chain(layer.properties.iter().filter(|it| it.value == true).map(|it| &it.name))
             .filter(|it| !it.is_empty());
         let aliases = Vec::from_iter(aliases.cloned());
         self.import.spend(aliases.iter().map(String::len).sum::<usize>() + BYTES_PER_ITEM, 1)?;

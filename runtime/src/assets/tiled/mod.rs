@@ -8,6 +8,7 @@ mod element;
 mod level;
 mod model;
 mod objects;
+mod old_json;
 mod properties;
 mod references;
 mod tilesets;
@@ -19,21 +20,27 @@ use greenroom_protocol::map::{Level, MapData};
 use self::{
     model::{Map, World},
     properties::Origin,
+    references::SharedTiles,
 };
 use super::{
     files::{guarded, has_extension, resolve},
-    import::{Import, find_neighbours, from_json},
+    import::{Import, MOST_LEVELS, find_neighbours, from_json},
 };
 
 pub(super) async fn load(mut import: Import<'_>) -> Result<MapData, String> {
-    let path = import.path;
+    let (path, shared) = (import.path, &mut SharedTiles::new());
     if !has_extension(path, &["world"]) {
-        let level = load_map(path, stem(path), Vec2::ZERO, &mut import).await?;
+        let level = load_map(path, stem(path), Vec2::ZERO, shared, &mut import).await?;
         return import.finish(vec![level]);
     }
     let world: World = import.parse(path, |text| from_json(text, "a Tiled world")).await?;
     if !world.patterns.is_empty() || world.maps.is_empty() {
         return Err("it lists no maps, or finds them by a pattern, which is not supported. Add each map to the world".into());
+    }
+    if world.maps.len() > MOST_LEVELS {
+        return Err(format!(
+            "it has more than the limit of {MOST_LEVELS} maps. Split it into smaller worlds"
+        ));
     }
     let mut levels = Vec::new();
     for map in &world.maps {
@@ -41,7 +48,7 @@ pub(super) async fn load(mut import: Import<'_>) -> Result<MapData, String> {
         let is_unique =
             world.maps.iter().filter(|it| stem(&it.file_name) == stem(&file)).count() == 1;
         let name = if is_unique { stem(&file) } else { &map.file_name };
-        levels.push(load_map(&file, name, vec2(map.x, map.y), &mut import).await?);
+        levels.push(load_map(&file, name, vec2(map.x, map.y), shared, &mut import).await?);
     }
     find_neighbours(&mut levels);
     import.finish(levels)
@@ -51,13 +58,14 @@ async fn load_map(
     file: &str,
     level: &str,
     position: Vec2,
+    shared: &mut SharedTiles,
     import: &mut Import<'_>,
 ) -> Result<Level, String> {
     let mut map: Map = import.parse(file, |text| references::parse(text, "map", xml::map)).await?;
     // A map that cannot be used is refused before anything that it names is read.
     level::grid(&map).map_err(|why| import.blame(file, why))?;
     let origin = Origin { file, level };
-    let references = references::load(&mut map, origin, import).await?;
+    let references = references::load(&mut map, origin, shared, import).await?;
     guarded(|| level::build((map, references), origin, position, import))
         .map_err(|why| import.blame(file, why))
 }

@@ -72,6 +72,7 @@ pub(super) struct Layer {
     pub(super) transparentcolor: String,
     pub(super) repeatx: bool,
     pub(super) repeaty: bool,
+    pub(super) properties: Vec<Property>,
     pub(super) layers: Vec<Layer>,
 }
 

@@ -80,6 +80,7 @@ pub(super) fn convert(
         id: object.id.to_string(),
         name: object.name.unwrap_or_default(),
         class: class.unwrap_or_default(),
+        tags: Vec::new(),
         position: origin
             + project(vec2(object.x, object.y))
             + Vec2::from_angle(rotation).rotate(center),

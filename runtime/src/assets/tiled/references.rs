@@ -1,6 +1,9 @@
 //! Loads the tilesets, templates and images that a map names.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use greenroom_protocol::{
     map::{ID_BITS, Tiles},
@@ -11,20 +14,21 @@ use serde::de::DeserializeOwned;
 use super::{
     element::Element,
     model::{Layer, Map, Object, Template, Tileset},
+    old_json,
     properties::{self, Origin},
     tilesets::{Bitmaps, LoadedTileset},
     xml,
 };
-use crate::assets::{
-    files::resolve,
-    import::{Import, from_json},
-};
+use crate::assets::{files::resolve, import::Import};
 
 /// A tileset that only a template names gets ids from here up, this many for each.
 const TEMPLATE_IDS: (u32, u32) = (1 << 27, 1 << 15);
 
+/// The tiles that maps of a world share, by the file and the first id of each of their tilesets.
+pub(super) type SharedTiles = BTreeMap<Vec<(String, u32)>, Arc<Tiles>>;
+
 pub(super) struct References {
-    pub(super) tiles: Tiles,
+    pub(super) tiles: Arc<Tiles>,
     pub(super) bitmaps: Bitmaps,
     /// By the path that the map gives.
     pub(super) templates: BTreeMap<String, LoadedTemplate>,
@@ -46,13 +50,14 @@ pub(super) fn parse<T: DeserializeOwned>(
 ) -> Result<T, String> {
     match text.trim_start().starts_with('<') {
         true => from_xml(&Element::parse(text, root)?),
-        false => from_json(text, &format!("a Tiled {root}")),
+        false => old_json::read(text, &format!("a Tiled {root}")),
     }
 }
 
 pub(super) async fn load(
     map: &mut Map,
     origin: Origin<'_>,
+    shared: &mut SharedTiles,
     import: &mut Import<'_>,
 ) -> Result<References, String> {
     let mut tilesets = Vec::new();
@@ -82,11 +87,13 @@ pub(super) async fn load(
         paths.extend(own.map_err(|why| import.blame(&tileset.file, why))?);
     }
     let (bitmaps, mut tiles) = (import.images(paths).await?, Tiles::default());
-    for tileset in &tilesets {
+    let key = Vec::from_iter(tilesets.iter().map(|it| (it.file.clone(), it.first_id)));
+    for tileset in tilesets.iter().filter(|_| !shared.contains_key(&key)) {
         tileset
             .add_to(&mut tiles, origin.level, &bitmaps, import)
             .map_err(|why| import.blame(&tileset.file, why))?;
     }
+    let tiles = shared.entry(key).or_insert(Arc::new(tiles)).clone();
     Ok(References { tiles, bitmaps, templates })
 }
 

@@ -111,6 +111,7 @@ fn layer(xml: &Element<'_>) -> Read<Layer> {
         kind: if xml.name == "layer" { "tilelayer".into() } else { xml.name.clone() },
         name: xml.get("name")?,
         class: xml.get("class")?,
+        properties: properties(xml),
         offsetx: xml.get("offsetx")?,
         offsety: xml.get("offsety")?,
         opacity: xml.optional("opacity")?,
