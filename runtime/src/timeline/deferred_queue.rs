@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use greenroom_protocol::{CallSite, Limits, Request, SceneId};
+use greenroom_protocol::{CallSite, Limits, Request, SceneId, TargetKind};
 
 use super::{quota::Quotas, request::PendingRequest};
 
@@ -66,7 +66,18 @@ impl DeferredRequests {
             return Some(pending);
         }
         self.note(blocker, &pending);
+        // An edit that comes from another wait may find requests for its new scene here already.
+        let new_scene = pending.new_scene().map(TargetKind::Id);
+        let is_for_it = |it: &PendingRequest| matches!(&it.request, Request::Scene(target, ..) if Some(TargetKind::of(target)) == new_scene.as_ref());
+        let later = Vec::from_iter(
+            new_scene
+                .is_some()
+                .then(|| self.queue.extract_if(.., |it| it.0 == blocker && is_for_it(&it.1)))
+                .into_iter()
+                .flatten(),
+        );
         self.queue.push((blocker, pending));
+        self.queue.extend(later);
         None
     }
 

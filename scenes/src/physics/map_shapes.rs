@@ -2,7 +2,10 @@
 //!
 //! None of this is saved: it all follows from the `TileMap`.
 
-use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, Mutex},
+};
 
 use glam::{IVec2, Vec2};
 use greenroom_protocol::Rect;
@@ -16,7 +19,7 @@ use super::{Collider, simulation::tile_colliders::Chunk};
 use crate::{
     assets::Handle,
     map::{Piece, TileMap, pieces_in},
-    outbox::Outbox,
+    outbox::{Outbox, lock},
 };
 
 /// The side of a chunk, in the map's smallest cells.
@@ -36,7 +39,7 @@ pub(super) struct MapShapes {
     side: f32,
     reach: f32,
     bounds: Rect,
-    built: RefCell<BTreeMap<Chunk, ChunkShapes>>,
+    built: Mutex<BTreeMap<Chunk, ChunkShapes>>,
     outbox: Outbox,
 }
 
@@ -49,12 +52,12 @@ impl MapShapes {
         old: Option<Self>,
         outbox: &Outbox,
     ) -> Option<Self> {
-        if let Some((edits, mut old)) =
+        if let Some((edits, old)) =
             old.filter(|it| it.scale == scale).and_then(|it| Some((map.edits_since(&it.map)?, it)))
         {
             for center in edits {
                 let chunk = old.chunk_at(center).into();
-                old.built.get_mut().remove(&chunk);
+                lock(&old.built).remove(&chunk);
             }
             return Some(Self { map: map.clone(), ..old });
         }
@@ -75,7 +78,7 @@ impl MapShapes {
             side,
             reach,
             bounds,
-            built: RefCell::default(),
+            built: Mutex::default(),
             outbox: outbox.clone(),
         })
     }
@@ -92,7 +95,7 @@ impl MapShapes {
     }
 
     pub(super) fn shapes(&self, chunk: Chunk) -> ChunkShapes {
-        self.built.borrow_mut().entry(chunk).or_insert_with(|| self.build(chunk)).clone()
+        lock(&self.built).entry(chunk).or_insert_with(|| self.build(chunk)).clone()
     }
 
     /// The least result of `test` among the shapes within `radius` of a line in the entity's space.
@@ -127,8 +130,8 @@ impl MapShapes {
         best
     }
 
-    pub(super) fn forget_spare_chunks(&self, in_use: &std::collections::BTreeSet<Chunk>) {
-        let mut built = self.built.borrow_mut();
+    pub(super) fn forget_spare_chunks(&self, in_use: &BTreeSet<Chunk>) {
+        let mut built = lock(&self.built);
         if built.len() > in_use.len() + MOST_SPARE_CHUNKS {
             built.retain(|chunk, _| in_use.contains(chunk));
         }

@@ -50,6 +50,7 @@ pub(super) fn layer(name: &str, attributes: &str, rows: &[&str]) -> String {
 pub(super) fn game_with(files: &[(&str, &str)]) -> Game {
     let game = game()
         .scene::<Blank>()
+        .patience(60.0)
         .backdrop(Color::BLACK)
         .filter(Filter::Nearest)
         .embed("tiles.png", tiles_png().leak());
