@@ -38,15 +38,21 @@ impl Timeline {
             .or_else(|| may_wait_for_stall.then(|| self.disposition_in_stall(pending)).flatten())
     }
 
-    /// Releases the mail for this scene, which has just started, from waiting for the transition's
-    /// end. Left until then, it would be overtaken by later mail.
+    /// Releases the mail for this scene, which has just started, from whatever it waits for. Left
+    /// until then, it would be overtaken by later mail.
     pub(crate) fn release_mail_for(&mut self, scene: SceneId) -> Vec<PendingRequest> {
-        let Some(index) = self.stack.index_of(scene) else { return Vec::new() };
-        let name = self.stack[index].name();
-        self.deferred.extract(Blocker::TransitionEnd, |pending| {
+        let incoming = self.transition.as_ref().and_then(|it| it.pending_swap()?.incoming.as_ref());
+        let listed = self.stack.index_of(scene).map(|index| &self.stack[index]);
+        let Some(name) = listed.or(incoming.filter(|it| it.id() == scene)).map(SceneEntry::name)
+        else {
+            return Vec::new();
+        };
+        let is_for_it = |pending: &PendingRequest| {
             matches!(&pending.request, Request::Scene(target, SceneRequest::Mail(_), _)
                 if TargetKind::of(target).matches(scene, name))
-        })
+        };
+        let blockers = [Blocker::Save, Blocker::StalledScene, Blocker::TransitionEnd];
+        blockers.into_iter().flat_map(|it| self.deferred.extract(it, is_for_it)).collect()
     }
 
     /// Takes the queued store requests, and the requests that waited for their saves. During a
