@@ -47,7 +47,7 @@ impl Viewer {
                 continue;
             };
             let name = cx.world.get::<Name>(entity).map_or("", Name::as_str);
-            let label = format!("{} {name} ({} in {})", object.class, object.id, object.level);
+            let label = format!("{} {name} ({:.8})", object.class, object.id);
             self.rows.push((label.trim().replace("  ", " "), Row::Object(at.pos)));
         }
         let bounds = cx.world.get::<TileMap>(map).and_then(TileMap::bounds);

@@ -55,7 +55,7 @@ async fn it_lists_objects_and_pans_and_zooms() -> Outcome {
         .headless(viewer::scene::Viewer::new("a.tmx", true, None, None))
         .await?;
     game.step(2).await?;
-    game.click("start (4 in a)").await?;
+    game.click("start (4)").await?;
     assert_eq!(drawn_tiles(&game), [[0.0, 912.0, 270.0]]);
     game.point_at(vec2(900.0, 500.0));
     game.scroll(vec2(0.0, -4.0));
