@@ -61,6 +61,15 @@ impl TileType {
         self.image.as_ref().map(|image| image.source.size())
     }
 
+    /// Its collision polygons, placed by [`Self::in_cell`] or [`Self::in_box`]. A tile with no picture
+    /// counts as having `size`.
+    pub fn placed_shapes(&self, at: Affine2, size: Vec2) -> Vec<Vec<Vec2>> {
+        let half = self.size().unwrap_or(size) / 2.0;
+        let place =
+            |shape: &Vec<Vec2>| shape.iter().map(|&it| at.transform_point2(it - half)).collect();
+        self.shapes.iter().map(place).collect()
+    }
+
     /// The tile that it shows at this time.
     #[inline]
     pub fn frame_at<'a>(&'a self, milliseconds: u64, tiles: &'a Tiles) -> &'a Self {

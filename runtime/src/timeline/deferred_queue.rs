@@ -67,15 +67,13 @@ impl DeferredRequests {
         }
         self.note(blocker, &pending);
         // An edit that comes from another wait may find requests for its new scene here already.
-        let new_scene = pending.new_scene().map(TargetKind::Id);
-        let is_for_it = |it: &PendingRequest| matches!(&it.request, Request::Scene(target, ..) if Some(TargetKind::of(target)) == new_scene.as_ref());
-        let later = Vec::from_iter(
-            new_scene
-                .is_some()
-                .then(|| self.queue.extract_if(.., |it| it.0 == blocker && is_for_it(&it.1)))
-                .into_iter()
-                .flatten(),
-        );
+        let later = pending.new_scene().map_or_else(Vec::new, |scene| {
+            let is_for_it = |(its, waiting): &mut (Blocker, PendingRequest)| {
+                let Request::Scene(target, ..) = &waiting.request else { return false };
+                *its == blocker && *TargetKind::of(target) == TargetKind::Id(scene)
+            };
+            self.queue.extract_if(.., is_for_it).collect()
+        });
         self.queue.push((blocker, pending));
         self.queue.extend(later);
         None

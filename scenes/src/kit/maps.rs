@@ -160,12 +160,8 @@ fn collider(view: &LayerView<'_>, object: &Object, scale: Vec2) -> Option<Collid
     });
     let shaped = match (tile.filter(|(_, tile)| !tile.shapes.is_empty()), &object.shape) {
         (Some((value, tile)), _) => {
-            let (at, half) =
-                (tile.in_box(value, object.size, false), tile.size().unwrap_or(object.size) / 2.0);
-            let placed = |shape: &Vec<Vec2>| {
-                Vec::from_iter(shape.iter().map(|&it| at.transform_point2(it - half)))
-            };
-            Collider::compound(tile.shapes.iter().map(|shape| scaled(&placed(shape))))
+            let shapes = tile.placed_shapes(tile.in_box(value, object.size, false), object.size);
+            Collider::compound(shapes.iter().map(|it| scaled(it)))
         }
         (None, shape) => match (shape, map::polygons(shape, object.size)) {
             (_, polygons) if polygons.is_empty() => return None,

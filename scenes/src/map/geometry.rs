@@ -56,24 +56,14 @@ fn polygons(
         let corners =
             [vec2(-0.5, 0.5 - left), vec2(0.5, 0.5 - right), vec2(0.5, 0.5), vec2(-0.5, 0.5)];
         let kept = corners.into_iter().zip([left, right, 1.0, 1.0]).filter(|it| it.1 > 0.0);
-        return vec![
-            kept.map(|(corner, _)| {
-                center
-                    + TileType::default().in_box(value, Vec2::ONE, false).transform_vector2(corner)
-                        * grid.cell_size
-            })
-            .collect(),
-        ];
+        let flip = TileType::default().in_box(value, Vec2::ONE, false);
+        let place = |(corner, _)| center + flip.transform_vector2(corner) * grid.cell_size;
+        return vec![kept.map(place).collect()];
     }
     let Some(tile) = tile.filter(|it| !it.shapes.is_empty()) else {
         return vec![grid.outline().into_iter().map(|corner| center + corner).collect()];
     };
-    let (at, half) =
-        (tile.in_cell(value, grid, center), tile.size().unwrap_or(grid.cell_size) / 2.0);
-    tile.shapes
-        .iter()
-        .map(|shape| shape.iter().map(|&it| at.transform_point2(it - half)).collect())
-        .collect()
+    tile.placed_shapes(tile.in_cell(value, grid, center), grid.cell_size)
 }
 
 fn as_rect(polygon: &[Vec2]) -> Option<Rect> {

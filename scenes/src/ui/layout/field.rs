@@ -60,7 +60,7 @@ impl FieldLayout {
     pub(in crate::ui) fn indent(node: &Node, text: &ShapedText, room: f32) -> f32 {
         let side = if text.is_right_to_left { Align::Right } else { Align::Left };
         let spare = (room - text.layout.extent.x * node.style.text_size).max(0.0);
-        spare * f32::from(node.style.align.unwrap_or(side) as u8) / 2.0
+        spare * node.style.align.unwrap_or(side).share()
     }
 
     pub(in crate::ui) fn caret(&self) -> Rect {
