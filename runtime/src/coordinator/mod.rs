@@ -73,6 +73,10 @@ impl Coordinator {
             self.apply_late_reports(&input.replied, &input.given_up).await;
             self.apply_store_outcomes(&input.stored).await;
             self.apply_loaded_assets(input);
+            // A `view` that was run between frames may have panicked, and its scene must not go on.
+            if self.timeline.stack().may_have_panics() {
+                self.finish_step(Vec::new()).await;
+            }
             self.advance_transition(input.dt).await;
             let plan = self.plan_frame(input.dt, &input.events);
             let ticks = self.timeline.stack_mut().take_ticks(&plan);

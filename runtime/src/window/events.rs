@@ -3,6 +3,7 @@
 use glam::{DVec2, UVec2, Vec2, vec2};
 use greenroom_protocol::{self as protocol, InputEvent, Mouse, TouchEvent, TouchPhase};
 use winit::{
+    dpi::PhysicalSize,
     event::{self, ElementState, MouseButton, MouseScrollDelta, WindowEvent},
     window::Window,
 };
@@ -24,17 +25,20 @@ pub(super) fn translate(event: &WindowEvent, window: &Window) -> Option<InputEve
             InputEvent::Wheel(notches(*delta, window.scale_factor()))
         }
         WindowEvent::Touch(it) => InputEvent::Touch(touch(it)),
-        WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => size_event(window),
+        // On X11 the event can come before the window has its new size, and is then not sent again.
+        WindowEvent::Resized(size) => size_event(*size, window.scale_factor()),
+        WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+            size_event(window.inner_size(), *scale_factor)
+        }
         WindowEvent::CloseRequested | WindowEvent::Destroyed => InputEvent::Close,
         _ => return None,
     })
 }
 
-/// The event that tells the game the window's present size and DPI scale.
+/// The event that tells the game the window's size and DPI scale.
 #[expect(clippy::cast_possible_truncation, reason = "a DPI scale is a small number")]
-pub(super) fn size_event(window: &Window) -> InputEvent {
-    let size = window.inner_size();
-    let (size, dpi_scale) = (UVec2::new(size.width, size.height), window.scale_factor() as f32);
+pub(super) fn size_event(size: PhysicalSize<u32>, scale_factor: f64) -> InputEvent {
+    let (size, dpi_scale) = (UVec2::new(size.width, size.height), scale_factor as f32);
     InputEvent::Window(protocol::Window { size, dpi_scale })
 }
 

@@ -114,7 +114,7 @@ impl OpenWindow {
         let render = Arc::new(render);
 
         let (events, inputs) = flume::unbounded();
-        events.send(events::size_event(&window)).ok();
+        events.send(events::size_event(window.inner_size(), window.scale_factor())).ok();
         let refresh_rate = RefreshRate::default();
         let size = UVec2::from(<(u32, u32)>::from(window.inner_size())).into();
         let frames = FrameLoop {
