@@ -17,7 +17,7 @@ for (const [game, goal] of [["catch", 3], ["arcade", 4]]) {
 const cleanups = [];
 const scope = { after: (cleanup) => cleanups.push(cleanup) };
 const [browser, { url }] = await Promise.all([launch(), host(scope)]);
-const milliseconds = (line) => Number(line.match(/milliseconds (\S+)/)[1]);
+const milliseconds = (line) => line.match(/milliseconds (\S+) (\S+)/).slice(1).map(Number);
 for (const job of ["each", "pile"]) {
   const [native, web] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
@@ -26,8 +26,10 @@ for (const job of ["each", "pile"]) {
     web.push(milliseconds(await tab.hears("milliseconds")));
     await tab.page.close();
   }
-  const ratio = median(web) / median(native);
-  console.log(`${job}: ${median(web).toFixed(2)} ms against ${median(native).toFixed(2)} ms native, ${ratio.toFixed(2)} times (${verdict(ratio, 2)})`);
+  for (const [pass, name] of ["first pass", "last pass"].entries()) {
+    const [slow, fast] = [web, native].map((rounds) => median(rounds.map((round) => round[pass])));
+    console.log(`${job}, ${name}: ${slow.toFixed(2)} ms against ${fast.toFixed(2)} ms native, ${(slow / fast).toFixed(2)} times (${verdict(slow / fast, 2)})`);
+  }
 }
 for (const cleanup of cleanups) await cleanup();
 await browser.close();

@@ -10,18 +10,11 @@ use serde::Deserialize;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
-/// The crates that run for each entity or body. They are built for speed, as the game itself is,
-/// and all other crates for size.
-const HOT_CRATES: [&str; 8] = [
-    "glam",
-    "glamx",
-    "greenroom-protocol",
-    "greenroom-render",
-    "greenroom-scenes",
-    "hecs",
-    "parry2d",
-    "rapier2d",
-];
+/// The crates that run for each entity or body. They are built for speed, as the game itself is.
+const HOT_CRATES: [&str; 5] = ["glam", "glamx", "hecs", "parry2d", "rapier2d"];
+
+/// The crates that run in every frame. They are built small but not slow, and all others smallest.
+const WARM_CRATES: [&str; 3] = ["greenroom-protocol", "greenroom-render", "greenroom-scenes"];
 
 /// The default of 1 MiB is less than a scene has on the desktop.
 const STACK_BYTES: usize = 4 << 20;
@@ -113,9 +106,12 @@ fn profile(is_quick: bool) -> (&'static str, Vec<String>) {
     let (name, mut settings) = if is_quick {
         ("web-quick", vec!["opt-level=1".to_owned(), r#"lto="off""#.to_owned()])
     } else {
-        let small = [r#""*""#, "greenroom"].map(|it| format!(r#"package.{it}.opt-level="s""#));
-        let fast = HOT_CRATES.map(|it| format!("package.{it}.opt-level=3"));
-        ("web", small.into_iter().chain(fast).collect())
+        let levels: [(&[&str], &str); 3] =
+            [(&[r#""*""#, "greenroom"], r#""z""#), (&WARM_CRATES, r#""s""#), (&HOT_CRATES, "3")];
+        let each = levels.iter().flat_map(|(crates, level)| {
+            crates.iter().map(move |name| format!("package.{name}.opt-level={level}"))
+        });
+        ("web", each.chain(["lto=true".into(), "codegen-units=1".into()]).collect())
     };
     settings.push(r#"inherits="release""#.to_owned());
     (name, settings.iter().map(|setting| format!("profile.{name}.{setting}")).collect())
