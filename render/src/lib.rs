@@ -8,13 +8,15 @@
 //!
 //! A frame passes through the folders in this order: `present` takes it and provides a texture,
 //! `renderer` walks its layers, `batch` turns each picture into instances, `atlas` finds room in
-//! textures for their glyphs and bitmaps, and `gpu` holds the device that draws them.
+//! textures for their glyphs and bitmaps, `materials` compiles the shaders of those that have a
+//! style, and `gpu` holds the device that draws them.
 
 mod atlas;
 mod batch;
 mod error;
 mod gpu;
 mod image;
+mod materials;
 mod present;
 mod renderer;
 #[cfg(test)]
@@ -23,6 +25,7 @@ mod viewport;
 
 pub use error::RenderError;
 pub use image::Image;
+pub use materials::compile_shader;
 #[cfg(target_family = "wasm")]
 pub use present::canvas::CanvasPresenter;
 pub use present::frame_callback::FrameCallback;

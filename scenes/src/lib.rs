@@ -43,7 +43,7 @@ pub mod api {
     pub use crate::{
         assets::{
             AssetLoaded, AssetState, Assets, Bytes, Font, GroupLoaded, Handle, JsonFile, MapFile,
-            Sound, Texture,
+            Shader, Sound, Texture,
         },
         camera::Camera,
         cx::{

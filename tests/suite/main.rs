@@ -12,6 +12,7 @@ mod runtime;
 mod saves;
 mod scene;
 mod screen_effects;
+mod shading;
 mod simulation;
 mod sound;
 mod sprites;

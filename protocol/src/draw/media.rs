@@ -88,7 +88,7 @@ impl Bitmap {
     }
 }
 
-fn next_serial() -> u64 {
+pub(super) fn next_serial() -> u64 {
     static LAST: AtomicU64 = AtomicU64::new(0);
     LAST.fetch_add(1, Ordering::Relaxed) + 1
 }
@@ -128,4 +128,15 @@ pub enum Filter {
     Linear,
     /// Takes the nearest pixel, which keeps pixel art hard-edged.
     Nearest,
+}
+
+/// A part of a bitmap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextureRegion {
+    /// The pixels.
+    pub bitmap: Arc<Bitmap>,
+    /// The part to show, in the bitmap's pixels. Nothing outside it may show, with either filter.
+    pub source: Rect,
+    /// How it is sampled when it is scaled.
+    pub filter: Filter,
 }

@@ -1,8 +1,11 @@
 //! What a scene draws, and what the renderer is given.
 
 mod item;
+mod lighting;
 mod media;
+mod shader;
 mod sheet;
+mod style;
 
 use std::{ops::Range, sync::Arc};
 
@@ -10,8 +13,11 @@ use glam::{UVec2, Vec2};
 
 pub use self::{
     item::{Edges, Figure, Glyph, GlyphRun, Item, Paint, TextLayout},
-    media::{Bitmap, Face, Filter, FontFile},
+    lighting::{DrawLight, Lighting},
+    media::{Bitmap, Face, Filter, FontFile, TextureRegion},
+    shader::{ParameterKind, ShaderFile, ShaderProgram, ShaderWarnings},
     sheet::{SheetSlice, SheetTag, SpriteSheet},
+    style::{Argument, Blend, DrawMaterial, DrawStyle, ScreenEffect},
 };
 use crate::{Color, Effects, Rect, Scaling, TouchControl};
 
@@ -35,7 +41,9 @@ impl Frame {
             for layer in layers {
                 match layer {
                     Layer::Picture(picture) => all.push(picture),
-                    Layer::Group { layers, .. } => gather(layers, all),
+                    Layer::Group { layers, .. } | Layer::Shaded { layers, .. } => {
+                        gather(layers, all)
+                    }
                 }
             }
         }
@@ -60,6 +68,13 @@ pub enum Layer {
         /// How far the group is moved, in logical pixels.
         offset: Vec2,
     },
+    /// Layers that are drawn together onto a transparent image, which is then drawn with a material.
+    Shaded {
+        /// The layers, from bottom to top.
+        layers: Vec<Layer>,
+        /// The function of each of the image's pixels.
+        material: DrawMaterial,
+    },
 }
 
 /// Pictures of more than one item are compared by address, since an unchanged picture keeps its
@@ -75,6 +90,10 @@ impl PartialEq for Layer {
                 Self::Group { layers, effects, offset },
                 Self::Group { layers: other_layers, effects: other_effects, offset: other_offset },
             ) => (effects, offset, layers) == (other_effects, other_offset, other_layers),
+            (
+                Self::Shaded { layers, material },
+                Self::Shaded { layers: other_layers, material: other_material },
+            ) => (material, layers) == (other_material, other_layers),
             _ => false,
         }
     }
@@ -101,11 +120,28 @@ pub struct Picture {
     /// For a split screen, the pictures that lie under the items, each with the rectangle that it
     /// is cut to. They become layers of their own when a frame is composed.
     pub below: Vec<(Rect, Arc<Picture>)>,
+    /// `None` if every item is drawn plainly, and the scene has no screen effects.
+    pub shading: Option<Box<Shading>>,
+}
+
+/// The part of a picture that only games with lights, blending or materials have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shading {
+    /// The styles that `runs` refers to.
+    pub styles: Vec<DrawStyle>,
+    /// Ranges of positions in drawing order, each with the index of its items' style. They are in
+    /// order and do not overlap. Other items are drawn plainly.
+    pub runs: Vec<(Range<usize>, usize)>,
+    /// The light on the items whose style is lit.
+    pub lighting: Option<Arc<Lighting>>,
+    /// The scene's functions over finished pictures, in the order that they apply.
+    pub screen_effects: Vec<(ScreenEffect, DrawMaterial)>,
 }
 
 impl PartialEq for Picture {
     fn eq(&self, other: &Self) -> bool {
-        let Self { items, order, texture_regions, hit_regions, keyboard, clips, below } = other;
+        let Self { items, order, texture_regions, hit_regions, keyboard, clips, below, shading } =
+            other;
         // `order` is not compared with `==`, which calls `memcmp`: on an empty list's dangling
         // pointer, that can take 100 ns.
         self.items == *items
@@ -114,12 +150,18 @@ impl PartialEq for Picture {
             && self.hit_regions == *hit_regions
             && self.keyboard == *keyboard
             && self.clips == *clips
+            && self.shading == *shading
             && self.below.len() == below.len()
             && self.below.iter().zip(below).all(|(a, b)| a.0 == b.0 && Arc::ptr_eq(&a.1, &b.1))
     }
 }
 
 impl Picture {
+    /// The light that falls on it, if it has any.
+    pub fn lighting(&self) -> Option<&Arc<Lighting>> {
+        self.shading.as_ref()?.lighting.as_ref()
+    }
+
     /// The item at this position in drawing order, where 0 is the furthest back.
     #[inline]
     pub fn at_depth(&self, depth: usize) -> &Item {
@@ -137,17 +179,6 @@ impl Picture {
         sections.retain(|(depths, _)| !depths.is_empty());
         sections
     }
-}
-
-/// A part of a bitmap.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TextureRegion {
-    /// The pixels.
-    pub bitmap: Arc<Bitmap>,
-    /// The part to show, in the bitmap's pixels. Nothing outside it may show, with either filter.
-    pub source: Rect,
-    /// How it is sampled when it is scaled.
-    pub filter: Filter,
 }
 
 /// The area of a panel or a control on the screen, for deciding what the pointer is over.

@@ -5,8 +5,8 @@ use std::{any::Any, collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Cursor,
-    draw::{Bitmap, FontFile},
+    Cursor, TransitionPlan, TransitionStyle,
+    draw::{Bitmap, FontFile, ShaderFile},
     map::MapData,
     value::Json,
 };
@@ -22,6 +22,7 @@ pub enum AssetKind {
     Bytes,
     Json,
     Map,
+    Shader,
 }
 
 /// One asset: its kind, and its path in the asset folder.
@@ -32,6 +33,12 @@ pub struct AssetKey(pub AssetKind, pub Arc<str>);
 pub fn cursor_asset(cursor: &Cursor) -> Option<AssetKey> {
     let Cursor::Picture { path, .. } = cursor else { return None };
     Some(AssetKey(AssetKind::Texture, path.clone()))
+}
+
+/// The shader that a transition draws with, if any.
+pub fn transition_asset(plan: TransitionPlan) -> Option<AssetKey> {
+    let TransitionStyle::Shader(path) = plan.style else { return None };
+    Some(AssetKey(AssetKind::Shader, path.into()))
 }
 
 /// A decoded file.
@@ -49,6 +56,8 @@ pub enum Asset {
     Json(Arc<Json>),
     /// A tile map, with all the files that it names.
     Map(Arc<MapData>),
+    /// A WGSL file, whether it compiles or not.
+    Shader(Arc<ShaderFile>),
 }
 
 /// An asset, or a message that names its path and says why there is none.

@@ -57,6 +57,7 @@ pub enum TransitionStyle {
     Iris,
     CrossFade,
     Slide,
+    Shader(&'static str),
 }
 
 /// A direction on the screen.
@@ -111,7 +112,13 @@ impl Transition {
         Self::of(TransitionStyle::Slide, seconds)
     }
 
-    /// The colour of a fade, a wipe or an iris. The default is black.
+    /// The old scene's last picture is drawn over the new scene by this WGSL file, while
+    /// `pixel.progress` goes from 0 to 1. The swap is at the start, once the file has loaded.
+    pub const fn shader(path: &'static str, seconds: f32) -> Self {
+        Self::of(TransitionStyle::Shader(path), seconds)
+    }
+
+    /// The colour of a fade, a wipe or an iris, or a shader's `color`. The default is black.
     pub const fn color(self, color: Color) -> Self {
         Self(TransitionPlan { color, ..self.0 })
     }

@@ -33,10 +33,12 @@ pub(crate) struct Batch {
 }
 
 /// Draws the instances from `first` up to the `first` of the next draw call.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct DrawCall {
     pub(crate) first: usize,
     pub(crate) pages: Vec<Page>,
+    /// An index into the picture's styles.
+    pub(crate) style: Option<usize>,
 }
 
 impl Batch {
@@ -58,6 +60,19 @@ impl Batch {
         self.instances.chunks_exact(CHUNK_LEN).for_each(stage);
         self.instances.drain(..whole);
         self.staged += whole;
+    }
+
+    /// Draws the instances that follow with this style.
+    pub(super) fn set_style(&mut self, style: Option<usize>) {
+        let first = self.len();
+        match self.draw_calls.last_mut() {
+            Some(call) if call.style == style || call.first == first => call.style = style,
+            last => {
+                // The pages stay bound, since the next items mostly show the same ones.
+                let pages = last.map(|call| call.pages.clone()).unwrap_or_default();
+                self.draw_calls.push(DrawCall { first, pages, style });
+            }
+        }
     }
 
     pub(super) fn clear(&mut self) {

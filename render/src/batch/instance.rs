@@ -15,7 +15,8 @@ pub(super) enum Kind {
     Solid = 0,
     /// `shape` is half the width, half the height, the radius and the stroke (0 for a fill).
     Rect = 1,
-    /// `shape` starts with the first edge's index and the number of edges.
+    /// `shape` is the first edge's index, the number of edges, and with a style the index of the two
+    /// entries among the edges that give the polygon's own space.
     Polygon = 2,
     /// `shape` is the bitmap's position and size in the atlas.
     Glyph = 3,
@@ -47,6 +48,26 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
+    pub(crate) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![
+            0 => Float32x4, 1 => Float32x4, 2 => Float32x2, 3 => Unorm8x4, 4 => Uint16x2,
+        ],
+    };
+
+    /// A sprite that shows the top left corner of the first page in `area`, texel for pixel.
+    pub(crate) fn showing_page(area: Rect) -> Self {
+        Self {
+            axes: Mat2::IDENTITY.to_cols_array(),
+            shape: [0.0, 0.0, area.size().x, area.size().y],
+            origin: area.center().to_array(),
+            color: [u8::MAX; 4],
+            kind: Kind::LinearSprite as u16,
+            page: 0,
+        }
+    }
+
     pub(super) fn covering(area: Rect, kind: Kind, color: Rgba) -> Self {
         Self {
             axes: Mat2::from_diagonal(area.size()).to_cols_array(),

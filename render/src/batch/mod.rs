@@ -67,6 +67,33 @@ impl Batcher {
     ) -> Option<Cursor> {
         self.batch.clear();
         self.regions.begin(picture.texture_regions.len());
+        let runs = picture.shading.as_ref().map_or(&[][..], |it| &it.runs);
+        let mut runs = runs[runs.partition_point(|it| it.0.end <= start.item)..].iter().peekable();
+        let mut from = start;
+        while from.item < end {
+            let (until, style) = match runs.next_if(|it| it.0.start <= from.item) {
+                Some((depths, style)) => (depths.end, Some(*style)),
+                None => (runs.peek().map_or(end, |it| it.0.start), None),
+            };
+            self.batch.set_style(style);
+            let depths = (from, until.min(end));
+            if let Some(rest) = self.add_items(picture, depths, viewport, (atlas, bitmaps), stage) {
+                return Some(rest);
+            }
+            from = Cursor::at(until);
+        }
+        None
+    }
+
+    /// Does the work of `fill` for items of one style.
+    fn add_items(
+        &mut self,
+        picture: &Picture,
+        (start, end): (Cursor, usize),
+        viewport: &Viewport,
+        (atlas, bitmaps): (&mut GlyphAtlas, &mut BitmapAtlas),
+        stage: &mut dyn FnMut(&[Instance]),
+    ) -> Option<Cursor> {
         for index in start.item..end {
             if let Some(&later) = picture.order.get(index + PREFETCH_DISTANCE) {
                 branches::prefetch_read_data::<_, 0>(&picture.items[later as usize]);
@@ -128,12 +155,16 @@ impl Batcher {
         }
         let kind = if paint.edges() == Edges::Hard { Kind::HardPolygon } else { Kind::Polygon };
         let Self { batch, edge_stack, outline, .. } = self;
+        let first = batch.instances.len();
         match paint.stroke_width() {
             None => polygon::add(batch, edge_stack, &params, kind, &[points]),
             Some(width) if is_length(width) => {
                 polygon::add(batch, edge_stack, &params, kind, &outline.trace(points, width));
             }
             Some(_) => {}
+        }
+        if batch.draw_calls.last().is_some_and(|call| call.style.is_some()) {
+            polygon::add_own_space(batch, first, &params, points);
         }
     }
 }

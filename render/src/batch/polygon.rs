@@ -48,6 +48,24 @@ pub(super) fn add(
     }
 }
 
+/// Tells the instances from `first` on where the polygon's bounds are, which a material needs and
+/// their own tiles do not say.
+pub(super) fn add_own_space(
+    batch: &mut Batch,
+    first: usize,
+    params: &DrawParams<'_>,
+    points: &[Vec2],
+) {
+    if first == batch.instances.len() || batch.edges.len() + 2 > MAX_EDGES {
+        return;
+    }
+    let bounds = Rect::enclosing(points.iter().copied());
+    let (center, size) = (params.transform.transform_point2(bounds.center()), bounds.size());
+    batch.instances[first..].iter_mut().for_each(|it| it.shape[2] = batch.edges.len() as f32);
+    let to_local = params.transform.matrix2.inverse().to_cols_array();
+    batch.edges.extend([to_local, [center.x, center.y, size.x, size.y]]);
+}
+
 /// Adds one tile, or its two halves. `edge_stack[outer..]` holds the edges of the enclosing tile.
 fn add_tile(
     batch: &mut Batch,

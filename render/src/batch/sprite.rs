@@ -140,7 +140,8 @@ fn bind_page(draw_calls: &mut Vec<DrawCall>, page: Page, next: usize) -> Option<
     let call = draw_calls.last_mut()?;
     let index = call.pages.iter().position(|&bound| bound == page).unwrap_or(call.pages.len());
     if index == PAGES_PER_DRAW {
-        draw_calls.push(DrawCall { first: next, pages: vec![page] });
+        let style = call.style;
+        draw_calls.push(DrawCall { first: next, pages: vec![page], style });
         return Some(0);
     }
     if index == call.pages.len() {

@@ -107,20 +107,19 @@ impl Gpu {
         })
     }
 
-    /// Creates a pipeline that draws triangle strips in premultiplied colours.
-    pub(crate) fn pipeline(
-        &self,
-        shader: wgpu::ShaderModuleDescriptor<'_>,
-        buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
-        format: wgpu::TextureFormat,
-    ) -> wgpu::RenderPipeline {
-        let module = &self.device.create_shader_module(shader);
+    /// Creates a pipeline that draws triangle strips.
+    pub(crate) fn pipeline(&self, recipe: PipelineRecipe<'_>) -> wgpu::RenderPipeline {
+        let PipelineRecipe { source, entry_points, layout, buffers, format, blend } = recipe;
+        let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
-            layout: None,
+            layout,
             vertex: wgpu::VertexState {
                 module,
-                entry_point: None,
+                entry_point: Some(entry_points[0]),
                 compilation_options: Default::default(),
                 buffers,
             },
@@ -132,11 +131,11 @@ impl Gpu {
             multisample: Default::default(),
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: None,
+                entry_point: Some(entry_points[1]),
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
                     format,
-                    blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    blend: Some(blend),
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),
@@ -145,19 +144,89 @@ impl Gpu {
         })
     }
 
+    /// Creates the layout of a bind group, in which the bindings are numbered from 0.
+    pub(crate) fn group_layout(
+        &self,
+        types: impl IntoIterator<Item = wgpu::BindingType>,
+    ) -> wgpu::BindGroupLayout {
+        let entry = |(binding, ty)| {
+            let visibility = match ty {
+                wgpu::BindingType::Buffer { .. } => wgpu::ShaderStages::VERTEX_FRAGMENT,
+                _ => wgpu::ShaderStages::FRAGMENT,
+            };
+            wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+        };
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &(0..).zip(types).map(entry).collect::<Vec<_>>(),
+        })
+    }
+
+    pub(crate) fn pipeline_layout(
+        &self,
+        groups: &[&wgpu::BindGroupLayout],
+    ) -> wgpu::PipelineLayout {
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &Vec::from_iter(groups.iter().copied().map(Some)),
+            immediate_size: 0,
+        })
+    }
+
     /// Creates a bind group, in which the resources are numbered from 0.
     pub(crate) fn bind<'a>(
         &self,
-        pipeline: &wgpu::RenderPipeline,
-        group: u32,
+        layout: &wgpu::BindGroupLayout,
         resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout: &pipeline.get_bind_group_layout(group),
+            layout,
             entries: &(0..).zip(resources).map(entry).collect::<Vec<_>>(),
         })
+    }
+
+    pub(crate) fn bilinear_sampler(&self) -> wgpu::Sampler {
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        })
+    }
+}
+
+/// What differs between the pipelines.
+pub(crate) struct PipelineRecipe<'a> {
+    pub(crate) source: &'a str,
+    /// The vertex shader's name, and the fragment shader's.
+    pub(crate) entry_points: [&'a str; 2],
+    /// With `None`, wgpu makes one from the bindings that the shader uses.
+    pub(crate) layout: Option<&'a wgpu::PipelineLayout>,
+    pub(crate) buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    pub(crate) format: wgpu::TextureFormat,
+    pub(crate) blend: wgpu::BlendState,
+}
+
+impl<'a> PipelineRecipe<'a> {
+    /// A pipeline with no vertex buffer that draws premultiplied colours.
+    pub(crate) fn new(source: &'a str, format: wgpu::TextureFormat) -> Self {
+        let (entry_points, blend) =
+            (["vertex", "fragment"], wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        Self { source, entry_points, layout: None, buffers: &[], format, blend }
+    }
+}
+
+pub(crate) fn uniform_binding(has_dynamic_offset: bool) -> wgpu::BindingType {
+    let ty = wgpu::BufferBindingType::Uniform;
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None }
+}
+
+pub(crate) fn texture_binding(filterable: bool) -> wgpu::BindingType {
+    wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
     }
 }
 

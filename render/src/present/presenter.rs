@@ -89,8 +89,8 @@ impl Presenter {
             device.gpu.check().map(|()| shown)
         });
         match outcome {
-            Ok(Ok(())) => {
-                surface.shown = Some((frame, size));
+            Ok(Ok(is_final)) => {
+                surface.shown = is_final.then_some((frame, size));
                 self.losses = 0;
                 Ok(RenderEvent::Presented)
             }
@@ -116,13 +116,14 @@ impl Presenter {
 }
 
 impl DeviceState {
+    /// Returns what [`Renderer::draw`] does.
     fn show(
         &mut self,
         surface: &mut AttachedSurface,
         frame: &Frame,
         size: UVec2,
         vsync: bool,
-    ) -> Result<(), AcquireError> {
+    ) -> Result<bool, AcquireError> {
         let gpu = &self.gpu;
         let size = shrink_to(size, gpu.texture_limit());
         let acquired =
@@ -133,14 +134,14 @@ impl DeviceState {
         let texture = surface.intermediate.as_ref().map_or(&acquired, |it| &it.texture);
         self.renderer.take_if(|renderer| renderer.format() != texture.format());
         let renderer = self.renderer.get_or_insert_with(|| Renderer::new(gpu, texture.format()));
-        renderer.draw(gpu, frame, size, &Target { texture, origin: UVec2::ZERO });
+        let is_final = renderer.draw(gpu, frame, size, &Target { texture, origin: UVec2::ZERO });
 
         let _span = info_span!("present").entered();
         if let Some(intermediate) = &surface.intermediate {
             intermediate.copy_to(gpu, &acquired);
         }
         surface.swapchain.present(gpu);
-        Ok(())
+        Ok(is_final)
     }
 }
 

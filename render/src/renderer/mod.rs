@@ -3,25 +3,32 @@
 mod buffers;
 mod canvas;
 mod effects;
+mod lights;
 mod mesh;
 mod pipeline;
+mod pool;
+mod styles;
+mod textures;
 
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use greenroom_protocol::draw::{Frame, Layer, Picture};
+use greenroom_protocol::draw::{DrawMaterial, DrawStyle, Frame, Layer, Picture};
 use greenroom_protocol::{Color, Effects, Rect};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracing::info_span;
 
 use self::canvas::{Canvas, Placement};
-use self::effects::{Blur, Compositor, RenderedGroup};
-use self::mesh::Mesh;
+use self::effects::{BLOOM_DEVIATION, Blur, Compositor, RenderedGroup};
+use self::lights::LightMaps;
+use self::mesh::{BoundStyle, Mesh};
 use self::pipeline::Pipeline;
+use self::styles::StyleBinder;
 use crate::atlas::bitmaps::BitmapAtlas;
 use crate::atlas::glyphs::GlyphAtlas;
 use crate::batch::{Batcher, Cursor};
 use crate::gpu::Gpu;
+use crate::materials::Surroundings;
 use crate::viewport::{Viewport, intersection};
 
 /// What a frame is drawn into.
@@ -36,6 +43,8 @@ pub(crate) struct Renderer {
     format: wgpu::TextureFormat,
     pub(crate) pipeline: Pipeline,
     pub(crate) compositor: Compositor,
+    styles: StyleBinder,
+    light_maps: LightMaps,
     glyphs: GlyphAtlas,
     bitmaps: BitmapAtlas,
     batcher: Batcher,
@@ -53,9 +62,12 @@ type ClippedMesh = (Mesh, Option<Rect>);
 impl Renderer {
     /// `format` must not be an sRGB one, or the GPU would blend in linear light.
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let styles = StyleBinder::new(gpu);
         Self {
             format,
-            pipeline: Pipeline::new(gpu, format),
+            pipeline: Pipeline::new(gpu, format, &styles.layout),
+            styles,
+            light_maps: LightMaps::new(format),
             compositor: Compositor::new(gpu, format),
             glyphs: GlyphAtlas::new(),
             bitmaps: BitmapAtlas::new(gpu.texture_limit()),
@@ -71,15 +83,27 @@ impl Renderer {
     }
 
     /// Letterboxes the frame into `size` pixels, and draws the part of those that `target` holds.
-    pub(crate) fn draw(&mut self, gpu: &Gpu, frame: &Frame, size: UVec2, target: &Target<'_>) {
+    /// Returns false if a shader was left out because it is still being compiled.
+    pub(crate) fn draw(
+        &mut self,
+        gpu: &Gpu,
+        frame: &Frame,
+        size: UVec2,
+        target: &Target<'_>,
+    ) -> bool {
         let viewport = Viewport::new(frame.size, size, frame.scaling);
         if self.viewport != viewport {
             self.viewport = viewport;
             self.mesh_cache.clear();
+            self.light_maps.retain(|_| false, &mut self.compositor.pool);
             self.batcher.fill_with_bars(&viewport);
-            self.bars = self.pipeline.upload(gpu, &mut self.batcher.batch);
+            self.bars = self.pipeline.upload(gpu, &mut self.batcher.batch, &[]);
         }
-        let shown: FxHashSet<_> = frame.pictures().into_iter().map(address).collect();
+        let pictures = frame.pictures();
+        let lit = Vec::from_iter(pictures.iter().filter_map(|it| it.lighting()));
+        let is_shown = |lighting: &_| lit.iter().any(|it| Arc::ptr_eq(it, lighting));
+        self.light_maps.retain(is_shown, &mut self.compositor.pool);
+        let shown: FxHashSet<_> = pictures.into_iter().map(address).collect();
         let gone = self.mesh_cache.extract_if(|address, _| !shown.contains(address));
         gone.flat_map(|(_, (_, meshes))| meshes)
             .for_each(|(mesh, _)| self.pipeline.buffers.release(mesh.instances));
@@ -97,6 +121,7 @@ impl Renderer {
         for page in self.bitmaps.end_frame() {
             self.pipeline.pages.remove(&page);
         }
+        self.pipeline.styled.end_frame()
     }
 
     fn add_layers(
@@ -113,6 +138,9 @@ impl Renderer {
                     if let Some(inner) = self.group_placement(placement, effects.clip, *offset) {
                         self.add_group(gpu, layers, effects, canvas, inner);
                     }
+                }
+                Layer::Shaded { layers, material } => {
+                    self.add_shaded(gpu, layers, material, canvas, placement);
                 }
             }
         }
@@ -146,28 +174,79 @@ impl Renderer {
             return;
         }
         let blur = Blur::new(effects.blur * self.viewport.scale());
-        let recolours = effects.desaturation > 0.0 || effects.tint != Color::WHITE;
-        if blur.is_none() && !recolours && effects.opacity >= 1.0 {
+        let bloom =
+            Blur::new(BLOOM_DEVIATION * self.viewport.scale()).filter(|_| effects.bloom > 0.0);
+        let recolours =
+            effects.desaturation + effects.vignette > 0.0 || effects.tint != Color::WHITE;
+        if blur.or(bloom).is_none() && !recolours && effects.opacity >= 1.0 {
             return self.add_layers(gpu, layers, below, placement);
         }
+        let (content, limit) = (self.viewport.content, gpu.texture_limit());
+        let blurs = blur.into_iter().chain(bloom);
+        let area = blurs.fold(placement.visible, |area, blur| blur.input(area, content, limit));
+        let canvas = self.draw_apart(gpu, layers, area, below);
+        let frame = effects.clip.map_or(content, |clip| self.viewport.snap(clip));
+        let group = RenderedGroup { canvas, area, blur, bloom, frame };
+        self.compositor.composite(gpu, group, effects, below, placement);
+    }
+
+    fn add_shaded(
+        &mut self,
+        gpu: &Gpu,
+        layers: &[Layer],
+        material: &DrawMaterial,
+        below: &mut Canvas,
+        placement: Placement,
+    ) {
+        // A shader may read any pixel, so it needs the whole picture in one texture.
+        let area = self.viewport.content;
+        if area.size().max_element() > gpu.texture_limit() as f32 {
+            material
+                .shader
+                .warn("is left out of an image that is larger than this GPU's textures.");
+            return self.add_layers(gpu, layers, below, placement);
+        }
+        let canvas = self.draw_apart(gpu, layers, area, below);
+        let style = DrawStyle { material: Some(material.clone()), ..DrawStyle::PLAIN };
+        let surroundings =
+            Surroundings { pixel_scale: self.viewport.scale(), light_map: None, is_screen: true };
+        let atlas = (&mut self.bitmaps, &mut self.pipeline);
+        let style = self.styles.bind(gpu, &[style], (surroundings, None), atlas).pop();
+        below.queued.push((self.pipeline.mesh_showing(gpu, &canvas.view, area, style), placement));
+        self.flush(gpu, below);
+        self.compositor.pool.release(canvas);
+    }
+
+    /// Draws this area of the layers onto a transparent canvas from the pool.
+    fn draw_apart(
+        &mut self,
+        gpu: &Gpu,
+        layers: &[Layer],
+        area: Rect,
+        below: &mut Canvas,
+    ) -> Canvas {
         let _span = info_span!("group").entered();
         // Queued draws go first, because the group's text may clear the glyph atlas that they use.
         if !below.queued.is_empty() {
             self.flush(gpu, below);
         }
-        let (content, limit) = (self.viewport.content, gpu.texture_limit());
-        let area =
-            blur.map_or(placement.visible, |blur| blur.input(placement.visible, content, limit));
-        let mut canvas = self.compositor.pool.take(gpu, area.size().as_uvec2());
+        let mut canvas = self.compositor.pool.take(gpu, area.size().as_uvec2().max(UVec2::ONE));
         self.add_layers(gpu, layers, &mut canvas, Placement::of(area));
         self.flush(gpu, &mut canvas);
-        self.compositor.composite(
-            gpu,
-            RenderedGroup { canvas, area, blur },
-            effects,
-            below,
-            placement,
-        );
+        canvas
+    }
+
+    fn bind_styles(&mut self, gpu: &Gpu, picture: &Picture) -> Vec<BoundStyle> {
+        let Some(shading) = picture.shading.as_ref().filter(|it| !it.runs.is_empty()) else {
+            return Vec::new();
+        };
+        let (viewport, pool) = (&self.viewport, &mut self.compositor.pool);
+        let map = picture.lighting().map(|it| self.light_maps.get(gpu, it, viewport, pool));
+        let light_map = map.map(|it| it.coordinates);
+        let surroundings =
+            Surroundings { pixel_scale: viewport.scale(), light_map, is_screen: false };
+        let atlas = (&mut self.bitmaps, &mut self.pipeline);
+        self.styles.bind(gpu, &shading.styles, (surroundings, map.map(|it| &it.canvas.view)), atlas)
     }
 
     fn add_picture(
@@ -181,6 +260,7 @@ impl Renderer {
             return canvas.queued.extend(meshes.iter().filter_map(|it| self.place(it, placement)));
         }
         let _span = info_span!("batch", items = picture.items.len()).entered();
+        let styles = self.bind_styles(gpu, picture);
         let mut to_cache = Some(Vec::new());
         for (depths, clip) in picture.sections() {
             let mut rest = Some(Cursor::at(depths.start));
@@ -192,7 +272,7 @@ impl Renderer {
                 for upload in self.bitmaps.take_uploads() {
                     self.pipeline.upload_bitmap(gpu, &upload);
                 }
-                if let Some(mesh) = self.pipeline.upload(gpu, &mut self.batcher.batch) {
+                if let Some(mesh) = self.pipeline.upload(gpu, &mut self.batcher.batch, &styles) {
                     let clipped = (mesh, clip);
                     canvas.queued.extend(self.place(&clipped, placement));
                     to_cache.iter_mut().for_each(|meshes| meshes.push(clipped.clone()));

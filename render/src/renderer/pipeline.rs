@@ -1,48 +1,61 @@
-//! The pipeline that draws every figure, and the uploads that feed it.
+//! The pipelines that draw every figure, and the uploads that feed them.
 
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 use greenroom_protocol::Rect;
 use rustc_hash::FxHashMap;
 use tracing::info_span;
-use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
+use wgpu::{BindGroupLayout, BindingResource, BufferUsages, TextureFormat, TextureView};
 
 use crate::atlas::bitmaps::{Page, Upload};
 use crate::atlas::glyphs::{ATLAS_SIDE, GlyphSlot};
-use crate::batch::{Batch, Edge, Instance, PAGES_PER_DRAW};
-use crate::gpu::Gpu;
+use crate::batch::{Batch, Instance, PAGES_PER_DRAW};
+use crate::gpu::{Gpu, PipelineRecipe, texture_binding, uniform_binding};
+use crate::materials::{PLAIN_SHADER, Pipelines};
 use crate::renderer::buffers::InstanceBuffers;
 use crate::renderer::canvas::Canvas;
-use crate::renderer::mesh::Mesh;
-
-/// The width of the texture that holds polygon edges. They are in a texture because older GL has no
-/// storage buffers.
-const EDGE_TEXTURE_WIDTH: u32 = 1024;
+use crate::renderer::mesh::{BoundStyle, Mesh, MeshDrawCall};
+use crate::renderer::textures::{edge_texture, sampled_texture, to_u32, write_texture};
 
 pub(crate) struct Pipeline {
-    pipeline: wgpu::RenderPipeline,
+    plain: wgpu::RenderPipeline,
+    pub(crate) styled: Pipelines,
+    layouts: GroupLayouts,
     /// A uniform buffer and its bind group for each mesh of a pass. The buffer says which part of
     /// the mesh's picture the canvas holds.
     area_uniforms: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
     pub(crate) buffers: InstanceBuffers,
     glyph_texture: TextureView,
     pub(crate) pages: FxHashMap<Page, TextureView>,
-    /// A placeholder for the page bindings that a draw call does not need.
-    no_page: TextureView,
+    /// A placeholder for the texture bindings that a draw call does not need.
+    pub(crate) no_page: TextureView,
     /// A placeholder for the edges of a mesh that has no polygons.
     no_edges: wgpu::BindGroup,
 }
 
+/// The bind groups that plain and styled items share, in the shader's order.
+struct GroupLayouts {
+    area: BindGroupLayout,
+    edges: BindGroupLayout,
+    pages: BindGroupLayout,
+}
+
 impl Pipeline {
-    pub(crate) fn new(gpu: &Gpu, format: TextureFormat) -> Self {
-        let instances = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Instance>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![
-                0 => Float32x4, 1 => Float32x4, 2 => Float32x2, 3 => Unorm8x4, 4 => Uint16x2,
-            ],
-        };
-        let pipeline = gpu.pipeline(wgpu::include_wgsl!("shader.wgsl"), &[Some(instances)], format);
+    pub(crate) fn new(gpu: &Gpu, format: TextureFormat, style_layout: &BindGroupLayout) -> Self {
+        let area = gpu.group_layout([uniform_binding(false), texture_binding(false)]);
+        let edges = gpu.group_layout([texture_binding(false)]);
+        let pages = gpu.group_layout([texture_binding(false); PAGES_PER_DRAW]);
+        let plain = gpu.pipeline(PipelineRecipe {
+            layout: Some(&gpu.pipeline_layout(&[&area, &edges, &pages])),
+            buffers: &[Some(Instance::LAYOUT)],
+            ..PipelineRecipe::new(PLAIN_SHADER, format)
+        });
+        let no_edges = edge_texture(gpu, &mut Vec::new());
         Self {
+            plain,
+            styled: Pipelines::new(
+                format,
+                gpu.pipeline_layout(&[&area, &edges, &pages, style_layout]),
+            ),
             area_uniforms: Vec::new(),
             buffers: InstanceBuffers::new(),
             glyph_texture: sampled_texture(
@@ -52,14 +65,19 @@ impl Pipeline {
             ),
             pages: FxHashMap::default(),
             no_page: sampled_texture(gpu, UVec2::ONE, TextureFormat::Rgba8Unorm),
-            no_edges: upload_edges(gpu, &pipeline, &mut vec![Edge::default()]),
-            pipeline,
+            no_edges: gpu.bind(&edges, [BindingResource::TextureView(&no_edges)]),
+            layouts: GroupLayouts { area, edges, pages },
         }
     }
 
     /// Uploads a batch, or returns `None` if it is empty. Its bitmaps must have been uploaded, and
     /// its earlier chunks staged.
-    pub(crate) fn upload(&mut self, gpu: &Gpu, batch: &mut Batch) -> Option<Mesh> {
+    pub(crate) fn upload(
+        &mut self,
+        gpu: &Gpu,
+        batch: &mut Batch,
+        styles: &[BoundStyle],
+    ) -> Option<Mesh> {
         if batch.len() == 0 {
             return None;
         }
@@ -67,17 +85,52 @@ impl Pipeline {
         let edges = if batch.edges.is_empty() {
             self.no_edges.clone()
         } else {
-            upload_edges(gpu, &self.pipeline, &mut batch.edges)
+            let texture = edge_texture(gpu, &mut batch.edges);
+            gpu.bind(&self.layouts.edges, [BindingResource::TextureView(&texture)])
         };
         let ends = batch.draw_calls.iter().skip(1).map(|call| call.first).chain([batch.len()]);
+        let mut bound = FxHashMap::default();
         let draw_calls = batch.draw_calls.iter().zip(ends).map(|(call, end)| {
-            let views = call.pages.iter().map(|page| &self.pages[page]);
-            let views = views.chain(std::iter::repeat(&self.no_page)).take(PAGES_PER_DRAW);
-            let pages = gpu.bind(&self.pipeline, 2, views.map(BindingResource::TextureView));
-            (to_u32(call.first)..to_u32(end), pages)
+            let bind = || self.bind_pages(gpu, call.pages.iter().map(|page| &self.pages[page]));
+            MeshDrawCall {
+                instances: to_u32(call.first)..to_u32(end),
+                pages: bound.entry(&call.pages).or_insert_with(bind).clone(),
+                style: call.style.and_then(|index| styles.get(index).cloned()),
+            }
         });
-        let allocations = batch.allocations.drain(..).collect();
-        Some(Mesh { instances, edges, draw_calls: draw_calls.collect(), _allocations: allocations })
+        let draw_calls = draw_calls.collect();
+        Some(Mesh {
+            instances,
+            edges,
+            draw_calls,
+            _allocations: batch.allocations.drain(..).collect(),
+        })
+    }
+
+    /// A mesh that draws the top left corner of a texture in `area`, with a style.
+    pub(crate) fn mesh_showing(
+        &mut self,
+        gpu: &Gpu,
+        texture: &TextureView,
+        area: Rect,
+        style: Option<BoundStyle>,
+    ) -> Mesh {
+        let pages = self.bind_pages(gpu, [texture].into_iter());
+        Mesh {
+            instances: self.buffers.finish(gpu, &[Instance::showing_page(area)]),
+            edges: self.no_edges.clone(),
+            draw_calls: [MeshDrawCall { instances: 0..1, pages, style }].into(),
+            _allocations: [].into(),
+        }
+    }
+
+    fn bind_pages<'a>(
+        &'a self,
+        gpu: &Gpu,
+        views: impl Iterator<Item = &'a TextureView>,
+    ) -> wgpu::BindGroup {
+        let views = views.chain(std::iter::repeat(&self.no_page)).take(PAGES_PER_DRAW);
+        gpu.bind(&self.layouts.pages, views.map(BindingResource::TextureView))
     }
 
     pub(crate) fn upload_glyph(&self, gpu: &Gpu, slot: GlyphSlot, bitmap: &[u8]) {
@@ -101,12 +154,12 @@ impl Pipeline {
             let area = gpu.buffer(size_of::<[f32; 8]>() as u64, BufferUsages::UNIFORM);
             let resources =
                 [area.as_entire_binding(), BindingResource::TextureView(&self.glyph_texture)];
-            let bindings = gpu.bind(&self.pipeline, 0, resources);
+            let bindings = gpu.bind(&self.layouts.area, resources);
             self.area_uniforms.push((area, bindings));
         }
         let size = canvas.size().as_vec2();
         canvas.pass(gpu, |pass| {
-            pass.set_pipeline(&self.pipeline);
+            let mut current = None;
             for ((mesh, placement), (area, bindings)) in meshes.iter().zip(&self.area_uniforms) {
                 let contents =
                     [placement.origin, size, content.min, content.max].map(<[f32; 2]>::from);
@@ -115,45 +168,17 @@ impl Pipeline {
                 pass.set_bind_group(0, bindings, &[]);
                 pass.set_bind_group(1, &mesh.edges, &[]);
                 pass.set_vertex_buffer(0, mesh.instances.slice(..));
-                for (instances, pages) in mesh.draw_calls.iter() {
+                for MeshDrawCall { instances, pages, style } in mesh.draw_calls.iter() {
+                    let styled = style.as_ref().map(|it| self.styled.get(gpu, &it.pipeline));
+                    let pipeline = styled.unwrap_or_else(|| self.plain.clone());
+                    if current.as_ref() != Some(&pipeline) {
+                        pass.set_pipeline(current.insert(pipeline));
+                    }
                     pass.set_bind_group(2, pages, &[]);
+                    style.iter().for_each(|it| pass.set_bind_group(3, &it.bindings, &[it.offset]));
                     pass.draw(0..4, instances.clone());
                 }
             }
         });
     }
-}
-
-fn to_u32(count: usize) -> u32 {
-    count.try_into().expect("a batch holds a bounded number of instances and edges")
-}
-
-fn upload_edges(
-    gpu: &Gpu,
-    pipeline: &wgpu::RenderPipeline,
-    edges: &mut Vec<Edge>,
-) -> wgpu::BindGroup {
-    let count = to_u32(edges.len());
-    let size = uvec2(count.min(EDGE_TEXTURE_WIDTH), count.div_ceil(EDGE_TEXTURE_WIDTH));
-    edges.resize(size.element_product() as usize, Edge::default());
-    let view = sampled_texture(gpu, size, TextureFormat::Rgba32Float);
-    write_texture(gpu, &view, UVec2::ZERO, size, bytemuck::cast_slice(edges));
-    gpu.bind(pipeline, 1, [BindingResource::TextureView(&view)])
-}
-
-fn sampled_texture(gpu: &Gpu, size: UVec2, format: TextureFormat) -> TextureView {
-    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-    gpu.texture(size, format, usage, &[]).create_view(&Default::default())
-}
-
-fn write_texture(gpu: &Gpu, view: &TextureView, position: UVec2, size: UVec2, texels: &[u8]) {
-    let texture = view.texture();
-    let origin = wgpu::Origin3d { x: position.x, y: position.y, z: 0 };
-    let bytes_per_row = texture.format().block_copy_size(None).map(|texel| texel * size.x);
-    gpu.queue.write_texture(
-        wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-        texels,
-        wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
-        crate::gpu::extent(size),
-    );
 }

@@ -9,6 +9,7 @@ use std::{
 use futures_util::future::join_all;
 use greenroom_protocol::{
     asset::{Asset, AssetCatalog, AssetKey, AssetKind, AssetResult},
+    draw::ShaderWarnings,
     value::{self, Json},
 };
 use tracing::Instrument;
@@ -36,6 +37,7 @@ pub(crate) enum LoadTime {
 #[derive(Default)]
 pub(crate) struct Loader {
     pub(crate) files: Files,
+    pub(crate) shader_warnings: ShaderWarnings,
     images: Images,
     /// Each asset that has been read, and when its file was last changed. Loading a save does not
     /// clear it.
@@ -99,6 +101,9 @@ impl Loader {
             AssetKind::Bytes => self.files.read(path).await.map(|bytes| Asset::Bytes(bytes.into())),
             AssetKind::Font => bytes().await.and_then(|it| guarded(|| decode::font(it))),
             AssetKind::Json => bytes().await.and_then(|it| guarded(|| decode::json(&it))),
+            AssetKind::Shader => {
+                decode::shader(path, &self.files.read(path).await?, &self.shader_warnings)
+            }
             AssetKind::Sound => bytes()
                 .await
                 .and_then(|it| guarded(|| crate::sound::decode(path, it)))

@@ -5,10 +5,16 @@ use std::sync::Arc;
 use glam::Vec2;
 use greenroom_protocol::{
     Color, Effects, Rect, TransitionPlan, TransitionStyle, Window,
-    draw::{Figure, Frame, Item, Layer, Paint, Picture},
+    asset::{Asset, AssetCatalog, transition_asset},
+    draw::{
+        DrawMaterial, DrawStyle, Figure, Frame, Item, Layer, Paint, Picture, ScreenEffect, Shading,
+    },
 };
 
 use crate::timeline::{ActiveTransition, SceneImage, Timeline};
+
+/// Each takes a texture of the window's size.
+const MOST_SHADERS_IN_A_CHAIN: usize = 16;
 
 struct Screen {
     size: Vec2,
@@ -27,11 +33,13 @@ pub(super) fn frame(
     let screen = Screen { size: size.as_vec2(), background };
     let stacked = stack.images(0..stack.stacked_len());
     let layers = match timeline.transition() {
-        Some(transition) => screen.in_transition(transition, &stacked),
+        Some(transition) => screen.in_transition(transition, &stacked, timeline.state().assets()),
         None => screen.stack_up(Vec::new(), &stacked),
     };
-    let layers = screen.stack_up(layers, &stack.images(stack.stacked_len()..stack.len()));
-    let mut layers = screen.with_effects(layers, timeline.state().effects());
+    let globals = stack.images(stack.stacked_len()..stack.len());
+    let layers = screen.stack_up(layers, &globals);
+    let shaders = stacked.iter().chain(&globals).flat_map(|it| shaders(it, ScreenEffect::Screen));
+    let mut layers = screen.with_effects(layers, shaders, timeline.state().effects());
     layers.extend(overlay.map(Layer::Picture));
     Frame { size, scaling: timeline.settings().scaling, background, layers }
 }
@@ -40,23 +48,63 @@ impl Screen {
     /// Draws each scene over `below`, from the first to the last.
     fn stack_up(&self, below: Vec<Layer>, scenes: &[SceneImage]) -> Vec<Layer> {
         scenes.iter().fold(below, |below, scene| {
-            let mut layers = self.with_effects(below, scene.effects_below);
-            layers.push(scene_layer(scene));
+            let is_lowest = below.is_empty();
+            let mut layers =
+                self.with_effects(below, shaders(scene, ScreenEffect::Below), scene.effects_below);
+            layers.push(self.scene_layer(scene, is_lowest));
             layers
         })
     }
 
-    /// Groups the layers under these effects. The group includes the background, so that the
-    /// effects apply to it too.
-    fn with_effects(&self, mut layers: Vec<Layer>, effects: Effects) -> Vec<Layer> {
-        if effects == Effects::NONE {
+    /// Groups the layers under these shaders and effects. The group includes the background, so that
+    /// they apply to it too.
+    fn with_effects<'a>(
+        &self,
+        mut layers: Vec<Layer>,
+        shaders: impl Iterator<Item = &'a DrawMaterial>,
+        effects: Effects,
+    ) -> Vec<Layer> {
+        let mut shaders = shaders.peekable();
+        if effects == Effects::NONE && shaders.peek().is_none() {
             return layers;
         }
-        layers.insert(0, item_layer(Item::filling(self.with_margin(), self.background)));
-        vec![Layer::Group { layers, effects, offset: Vec2::ZERO }]
+        layers.insert(0, item_layer(self.background_fill()));
+        vec![group(shaded(layers, shaders), effects)]
     }
 
-    fn in_transition(&self, transition: &ActiveTransition, incoming: &[SceneImage]) -> Vec<Layer> {
+    /// The lowest scene's light falls on the game's background too.
+    fn scene_layer(&self, scene: &SceneImage, is_lowest: bool) -> Layer {
+        let SceneImage { picture, own_effects, .. } = scene;
+        if *own_effects == Effects::NONE && picture.below.is_empty() && picture.shading.is_none() {
+            return Layer::Picture(picture.clone());
+        }
+        let with_background = |picture: &Arc<Picture>| {
+            let background = picture.lighting().filter(|_| is_lowest).map(|lighting| {
+                let (styles, lighting) = (vec![DrawStyle::LIT], Some(lighting.clone()));
+                let shading =
+                    Shading { styles, runs: vec![(0..1, 0)], lighting, ..Shading::default() };
+                let (items, shading) = (vec![self.background_fill()], Some(Box::new(shading)));
+                Arc::new(Picture { items, shading, ..Picture::default() })
+            });
+            background.into_iter().chain([picture.clone()]).map(Layer::Picture)
+        };
+        let cameras = picture.below.iter().map(|(viewport, picture)| {
+            group(with_background(picture).collect(), Effects::NONE.clip(*viewport))
+        });
+        let layers = cameras.chain(with_background(picture)).collect();
+        group(shaded(layers, shaders(scene, ScreenEffect::Scene)), *own_effects)
+    }
+
+    fn background_fill(&self) -> Item {
+        Item::filling(self.with_margin(), self.background)
+    }
+
+    fn in_transition(
+        &self,
+        transition: &ActiveTransition,
+        incoming: &[SceneImage],
+        assets: &AssetCatalog,
+    ) -> Vec<Layer> {
         let (plan, progress, outgoing) =
             (transition.plan(), transition.progress(), transition.outgoing());
         let has_swapped = transition.pending_swap().is_none();
@@ -67,7 +115,18 @@ impl Screen {
             TransitionStyle::CrossFade if has_swapped => {
                 let mut layers = self.stack_up(unchanged(), &outgoing[kept..]);
                 let new = self.stack_up(Vec::new(), incoming);
-                layers.extend(self.with_effects(new, Effects::NONE.opacity(progress)));
+                layers.extend(self.with_effects(
+                    new,
+                    [].into_iter(),
+                    Effects::NONE.opacity(progress),
+                ));
+                layers
+            }
+            TransitionStyle::Shader(_) if has_swapped => {
+                let mut old = self.stack_up(unchanged(), &outgoing[kept..]);
+                old.insert(0, item_layer(self.background_fill()));
+                let mut layers = self.stack_up(Vec::new(), incoming);
+                layers.extend(shaded(old, transition_material(transition, assets).iter()));
                 layers
             }
             TransitionStyle::Slide if has_swapped => {
@@ -76,7 +135,7 @@ impl Screen {
                 let shifted = |scenes: &[SceneImage], offset: Vec2| {
                     let layers = match kept {
                         0 => self.stack_up(Vec::new(), scenes),
-                        _ => scenes.iter().map(scene_layer).collect(),
+                        _ => scenes.iter().map(|it| self.scene_layer(it, false)).collect(),
                     };
                     Layer::Group { layers, effects: Effects::NONE, offset: offset.round() }
                 };
@@ -124,7 +183,10 @@ impl Screen {
                 };
                 Some(Item { figure, ..Item::filling(whole, color) })
             }
-            TransitionStyle::Cut | TransitionStyle::CrossFade | TransitionStyle::Slide => None,
+            TransitionStyle::Cut
+            | TransitionStyle::CrossFade
+            | TransitionStyle::Slide
+            | TransitionStyle::Shader(_) => None,
         }
     }
 
@@ -135,16 +197,43 @@ impl Screen {
     }
 }
 
-fn scene_layer(scene: &SceneImage) -> Layer {
-    let (picture, effects) = (Layer::Picture(scene.picture.clone()), scene.own_effects);
-    if effects == Effects::NONE && scene.picture.below.is_empty() {
-        return picture;
-    }
-    let group = |layers, effects| Layer::Group { layers, effects, offset: Vec2::ZERO };
-    let cameras = scene.picture.below.iter().map(|(viewport, picture)| {
-        group(vec![Layer::Picture(picture.clone())], Effects::NONE.clip(*viewport))
-    });
-    group(cameras.chain([picture]).collect(), effects)
+fn group(layers: Vec<Layer>, effects: Effects) -> Layer {
+    Layer::Group { layers, effects, offset: Vec2::ZERO }
+}
+
+/// A scene's screen effects of one kind, in order.
+fn shaders(scene: &SceneImage, kind: ScreenEffect) -> impl Iterator<Item = &DrawMaterial> {
+    let all = scene.picture.shading.iter().flat_map(|it| &it.screen_effects);
+    all.filter(move |it| it.0 == kind).map(|it| &it.1)
+}
+
+/// Each shader gets the picture that the one before it made.
+fn shaded<'a>(layers: Vec<Layer>, shaders: impl Iterator<Item = &'a DrawMaterial>) -> Vec<Layer> {
+    shaders.take(MOST_SHADERS_IN_A_CHAIN + 1).enumerate().fold(
+        layers,
+        |layers, (index, material)| {
+            if index < MOST_SHADERS_IN_A_CHAIN {
+                return vec![Layer::Shaded { layers, material: material.clone() }];
+            }
+            material
+                .shader
+                .warn(&format!("is left out, since a picture can have {index} screen effects."));
+            layers
+        },
+    )
+}
+
+fn transition_material(
+    transition: &ActiveTransition,
+    assets: &AssetCatalog,
+) -> Option<DrawMaterial> {
+    let (plan, progress) = (transition.plan(), transition.progress());
+    let Some(Ok(Asset::Shader(file))) = assets.get(&transition_asset(plan)?)? else { return None };
+    let mut material =
+        DrawMaterial { progress, time: progress * plan.seconds, ..DrawMaterial::new(file)? };
+    // A transition's shader need not have a colour.
+    material.set_color("color", plan.color).ok();
+    Some(material)
 }
 
 fn item_layer(item: Item) -> Layer {

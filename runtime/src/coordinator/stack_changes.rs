@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use greenroom_protocol::{
     Answer, AnyEvent, CallSite, Edit, Exit, ExitReason, Fault, Limit, Message, NewScene, SceneId,
-    TransitionPlan, announcement, exit,
+    TransitionPlan, announcement, asset::transition_asset, exit,
 };
 use greenroom_scenes::{ReadyScene, SceneInstance, SceneType, api::AnyScene, catch_panic};
 
@@ -176,6 +176,10 @@ impl Coordinator {
                 return;
             };
             (incoming, entered) = (Some(self.timeline.remove_scene(index)), replies);
+        }
+        if let Some(shader) = transition_asset(plan) {
+            self.load_assets(std::slice::from_ref(&shader));
+            entered.assets.push(shader);
         }
         let swap = PendingSwap { change, incoming, assets: entered.assets, awaits_scenes: false };
         self.timeline.begin_transition(ActiveTransition::new(plan, swap, origin));

@@ -37,6 +37,7 @@ impl Drawn {
                 });
                 sections.collect()
             }
+            Layer::Shaded { layers, .. } => Self::within(layers, screen),
             Layer::Group { layers, effects, offset } => {
                 let mut all = Self::within(layers, screen);
                 all.retain_mut(|Self { bounds, color, .. }| {

@@ -245,6 +245,7 @@ impl Session {
         if let Err(warning) = self.appearance.update(self.game.facts()) {
             self.game.warn(&warning);
         }
+        self.jobs.loader().shader_warnings.take().iter().for_each(|it| self.game.warn(it));
         self.recording.check_and_report(&mut self.game, earlier_faults).await;
         if self.recording.needs_new_segment() && self.game.is_quiescent() {
             // No scene is stalled, but one that skipped a frame may still need to be redrawn.

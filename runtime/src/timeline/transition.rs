@@ -113,7 +113,9 @@ impl ActiveTransition {
 
     fn swap_time(&self) -> Ticks {
         match self.plan.style {
-            TransitionStyle::CrossFade | TransitionStyle::Slide => Ticks::ZERO,
+            TransitionStyle::CrossFade | TransitionStyle::Slide | TransitionStyle::Shader(_) => {
+                Ticks::ZERO
+            }
             _ => Ticks(self.length.0 / 2),
         }
     }

@@ -64,4 +64,6 @@ handles! {
     JsonFile Json;
     /// A map from Tiled or LDtk, from [`Assets::map`](super::Assets::map).
     MapFile Map;
+    /// A WGSL file, from [`Assets::shader`](super::Assets::shader).
+    Shader Shader;
 }

@@ -12,12 +12,12 @@ use glam::{UVec2, Vec2};
 use greenroom_protocol::{
     FaultKind, Settings,
     asset::{Asset, AssetKey, AssetResult},
-    draw::{Bitmap, Face, SpriteSheet},
+    draw::{Bitmap, Face, ShaderFile, SpriteSheet},
     fault,
     map::MapData,
 };
 pub use groups::GroupLoaded;
-pub use handles::{Bytes, Font, Handle, JsonFile, MapFile, Sound, Texture, key_of};
+pub use handles::{Bytes, Font, Handle, JsonFile, MapFile, Shader, Sound, Texture, key_of};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use self::{groups::Groups, handles::sealed::Keyed};
@@ -123,6 +123,12 @@ impl Assets {
 
     /// Starts loading a Tiled map or world, or an LDtk project, with all the files that it names.
     pub fn map(&mut self, path: &str) -> MapFile {
+        self.request(path)
+    }
+
+    /// Starts loading a WGSL file, for a `Material`. One that does not compile is a warning, and
+    /// still counts as loaded.
+    pub fn shader(&mut self, path: &str) -> Shader {
         self.request(path)
     }
 
@@ -272,6 +278,12 @@ impl Assets {
             Ok(Asset::Texture(bitmap)) => (bitmap, false),
             _ => (&PLACEHOLDER, true),
         })
+    }
+
+    /// The shader to draw with, or `None` while it loads or if it failed.
+    pub(crate) fn shader_file(&self, shader: &Shader) -> Option<&Arc<ShaderFile>> {
+        let Ok(Asset::Shader(file)) = self.get(shader)? else { return None };
+        Some(file)
     }
 
     /// The font to draw with, or `None` while it loads or if it failed.

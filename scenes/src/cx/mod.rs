@@ -131,7 +131,18 @@ impl Cx {
         let Self { world, physics, camera, assets, draw_cache, .. } = self;
         let (filter, elapsed, pixel_scale) =
             (self.settings.filter, self.time.elapsed_ticks(), None);
-        DrawContext { world, physics, camera, assets, draw_cache, filter, elapsed, pixel_scale }
+        let ambient = self.effects.ambient;
+        DrawContext {
+            world,
+            physics,
+            camera,
+            assets,
+            draw_cache,
+            filter,
+            elapsed,
+            ambient,
+            pixel_scale,
+        }
     }
 
     /// A context for each camera that the world is seen through, from back to front.

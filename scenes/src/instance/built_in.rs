@@ -6,8 +6,9 @@ use crate::{
     cx::{Added, Clicked, Destroyed, HoverEnded, HoverStarted},
     kit::{Died, EnteredScreen, Healed, Health, Hurt, LeftScreen, WatchScreen},
     looks::{
-        Animation, AnimationEnded, Emitter, FrameReached, Hidden, Opacity, Pivot, ScreenSpace,
-        Shape, Sprite, Text, TileGrid, YSort,
+        Animation, AnimationEnded, Blend, CastsShadow, Emitter, Flash, FrameReached, Glow, Hidden,
+        Light, Material, Opacity, Pivot, ScreenEffect, ScreenSpace, Shape, Sprite, Text, TileGrid,
+        Unlit, YSort,
     },
     map::{MapObject, MapOpened, TileMap},
     physics::{Body, Collided, Collider, Landed, Separated, Touching},
@@ -19,6 +20,7 @@ pub(super) fn register_components(all: &mut RegisteredTypes) {
     all.add_all::<(Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace)>();
     all.add_all::<(Body, Collider, Health, WatchScreen, ())>();
     all.add_all::<(Sprite, Animation, Emitter, TileGrid, TileMap, MapObject, YSort)>();
+    all.add_all::<(Blend, Flash, Material, ScreenEffect, Light, CastsShadow, Unlit, Glow)>();
 }
 
 /// Whether the engine emits this type of event on entities, and never on a scene.

@@ -11,7 +11,7 @@ use super::dispatcher::{Dispatcher, phase_span};
 use crate::{
     looks::ImmediateShape,
     outbox::AnyScene,
-    paint::{DrawContext, Space, paint_world},
+    paint::{DrawContext, Space, paint_world, screen_effects},
     ui::{Declared, Highlights, paint_widgets},
 };
 
@@ -84,6 +84,10 @@ impl Dispatcher<'_> {
             self.paint_split_screen(view, pixel_scale, &mut picture.below);
             paint_world(&self.cx.draw_context(), Space::Screen, None, &view.shapes, picture);
         }
+        let effects = screen_effects(&self.cx.draw_context());
+        if !effects.is_empty() {
+            picture.shading.get_or_insert_default().screen_effects = effects;
+        }
         let held = &facts.held_touch_controls;
         paint_widgets(self.ui, view.highlights, held, picture, self.cx);
     }
@@ -104,7 +108,15 @@ impl Dispatcher<'_> {
             let mut picture = self.cx.cameras.list[index].1.begin();
             let (camera, draw_cache) = &self.cx.cameras.list[index];
             let cx = DrawContext { camera, draw_cache, pixel_scale, ..self.cx.draw_context() };
-            paint_world(&cx, Space::World, None, &view.shapes, &mut picture);
+            // The backdrop is lit as each camera sees it.
+            let backdrop = view.backdrop.filter(|it| it.a >= 1.0);
+            paint_world(
+                &cx,
+                Space::World,
+                backdrop.filter(|_| cx.may_be_lit()),
+                &view.shapes,
+                &mut picture,
+            );
             pictures.push((camera.viewport(), self.cx.cameras.list[index].1.finish(picture)));
         }
     }

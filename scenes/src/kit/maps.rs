@@ -139,7 +139,7 @@ fn spawn_object(
         world.insert(entity, YSort(object.size.y / 2.0));
     }
     let (scale, (friction, layers)) =
-        (world.world_transform(parent).unwrap_or_default().scale, map.material());
+        (world.world_transform(parent).unwrap_or_default().scale, map.collider_settings());
     if let Some(collider) = collider(view, object, scale) {
         world.insert(entity, collider.friction(friction).layers(layers));
     }

@@ -2,6 +2,8 @@
 
 mod animation;
 mod emitter_path;
+mod light;
+mod material;
 mod modifiers;
 mod particles;
 mod rich_text;
@@ -14,8 +16,12 @@ mod tile_rows;
 mod tiles;
 
 pub use animation::{Animation, AnimationEnded, FrameReached};
-pub use greenroom_protocol::draw::{Filter, SheetSlice, SheetTag, SpriteSheet};
-pub use modifiers::{Hidden, Opacity, Pivot, ScreenSpace, YSort};
+pub use greenroom_protocol::draw::{
+    Blend, Filter, ScreenEffect, SheetSlice, SheetTag, SpriteSheet,
+};
+pub use light::{CastsShadow, Glow, Light, Unlit};
+pub use material::{Material, MaterialValue};
+pub use modifiers::{Flash, Hidden, Opacity, Pivot, ScreenSpace, YSort};
 pub use particles::Emitter;
 pub use rich_text::RichText;
 pub(crate) use rich_text::Span;

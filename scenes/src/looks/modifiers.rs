@@ -1,6 +1,7 @@
 //! Components that change how an entity's shape, sprite or text is drawn.
 
 use glam::{Vec2, vec2};
+use greenroom_protocol::Color;
 use serde::{Deserialize, Serialize};
 
 /// The entity and its descendants are not drawn, and cannot be clicked.
@@ -10,6 +11,11 @@ pub struct Hidden;
 /// Multiplies the alpha of the entity and of its descendants: 0 is clear and 1 is solid.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opacity(pub f32);
+
+/// Fills what the entity draws with this colour, as far as the colour's alpha says, in any light.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "greenroom.Flash")]
+pub struct Flash(pub Color);
 
 /// The entity and its descendants ignore the camera, and are drawn over the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use greenroom_protocol::{
     map::{Grid, ID_BITS, TileType},
 };
 
-use super::{rules::Role, tile_map::TileMap};
+use super::{layers::LayerView, rules::Role, tile_map::TileMap};
 
 /// Relative to the map's entity.
 pub(crate) enum Piece {
@@ -19,23 +19,11 @@ pub(crate) enum Piece {
 pub(crate) fn pieces_in(map: &TileMap, area: Rect) -> [Vec<Piece>; 2] {
     let mut found: [(Vec<Rect>, Vec<Vec<Vec2>>); 2] = Default::default();
     for view in map.layer_views() {
-        let (offset, Some(layer)) = (view.layer.offset, view.layer.cells()) else { continue };
-        let near = Rect { min: area.min - offset - 1.0, max: area.max - offset + 1.0 };
-        layer.grid.for_each_cell(near, (layer.cells.min, layer.cells.max), |cell| {
-            let (value, center) = (view.value(cell).unwrap_or(0), offset + layer.grid.center(cell));
-            let role = view.role_of_tile(value);
-            if matches!(role, Role::Passable | Role::Sensor)
-                || !(center.cmpge(area.min) & center.cmplt(area.max)).all()
-            {
-                return;
-            }
+        for_each_polygon(&view, area, |role, _, polygon| {
             let (rects, others) = &mut found[usize::from(role == Role::OneWay)];
-            let tile = view.layer.tiles.get(&(value & ID_BITS));
-            for polygon in polygons(role, (tile, value), &layer.grid, center) {
-                match as_rect(&polygon) {
-                    Some(rect) => rects.push(rect),
-                    None => others.push(polygon),
-                }
+            match as_rect(&polygon) {
+                Some(rect) => rects.push(rect),
+                None => others.push(polygon),
             }
         });
     }
@@ -44,6 +32,40 @@ pub(crate) fn pieces_in(map: &TileMap, area: Rect) -> [Vec<Piece>; 2] {
         rects.into_iter().map(Piece::Rect).chain(polygons.into_iter().map(Piece::Polygon)).collect()
     });
     [pieces(merge(merge(solid.0, 0), 1), solid.1), pieces(merge(one_way.0, 0), one_way.1)]
+}
+
+/// The polygons that block light, each with the centre of its cell, which is in `area`.
+pub(crate) fn opaque_polygons(map: &TileMap, area: Rect) -> Vec<(Vec2, Vec<Vec2>)> {
+    let mut found = Vec::new();
+    let casts =
+        |view: &LayerView<'_>| !view.rules.shadowless.iter().any(|it| view.layer.is_called(it));
+    for view in map.layer_views().filter(casts) {
+        for_each_polygon(&view, area, |role, center, polygon| {
+            found.extend((role != Role::OneWay).then_some((center, polygon)));
+        });
+    }
+    found
+}
+
+/// Gives `visit` each polygon that collides, with its role and the centre of its cell.
+fn for_each_polygon(
+    view: &LayerView<'_>,
+    area: Rect,
+    mut visit: impl FnMut(Role, Vec2, Vec<Vec2>),
+) {
+    let (offset, Some(layer)) = (view.layer.offset, view.layer.cells()) else { return };
+    let near = Rect { min: area.min - offset - 1.0, max: area.max - offset + 1.0 };
+    layer.grid.for_each_cell(near, (layer.cells.min, layer.cells.max), |cell| {
+        let (value, center) = (view.value(cell).unwrap_or(0), offset + layer.grid.center(cell));
+        let role = view.role_of_tile(value);
+        if !matches!(role, Role::Passable | Role::Sensor)
+            && (center.cmpge(area.min) & center.cmplt(area.max)).all()
+        {
+            let tile = view.layer.tiles.get(&(value & ID_BITS));
+            let all = polygons(role, (tile, value), &layer.grid, center);
+            all.into_iter().for_each(|polygon| visit(role, center, polygon));
+        }
+    });
 }
 
 fn polygons(

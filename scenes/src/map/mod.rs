@@ -7,7 +7,7 @@ mod path;
 mod rules;
 mod tile_map;
 
-pub(crate) use geometry::{Piece, pieces_in};
+pub(crate) use geometry::{Piece, opaque_polygons, pieces_in};
 pub use greenroom_protocol::map::{MapLevel, ObjectShape};
 pub(crate) use layers::LayerView;
 pub(crate) use object::Look;

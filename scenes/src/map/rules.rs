@@ -51,6 +51,8 @@ pub(super) struct Rules {
     pub(super) roles: Vec<(Selector, Role)>,
     pub(super) y_sorted: Vec<String>,
     pub(super) depths: Vec<(String, f32)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) shadowless: Vec<String>,
     pub(super) has_parallax: bool,
     pub(super) friction: f32,
     pub(super) layers: u32,
@@ -110,8 +112,12 @@ impl Rules {
         }
     }
 
-    /// The names in these rules that nothing in the file has.
-    pub(super) fn unknown_names<'a>(&'a self, data: &'a MapData) -> impl Iterator<Item = &'a str> {
+    /// The names in these rules, and among `other_layers`, that nothing in the file has.
+    pub(super) fn unknown_names<'a>(
+        &'a self,
+        data: &'a MapData,
+        other_layers: impl Iterator<Item = &'a String>,
+    ) -> impl Iterator<Item = &'a str> {
         let layers = || data.levels.iter().flat_map(|level| &level.layers);
         let subjects = |layer: &'a Layer| {
             let tiles = layer.tiles.keys().map(|&value| (Some(value), None));
@@ -127,7 +133,8 @@ impl Rules {
             !layers().flat_map(subjects).any(|it| it.has_name(|it| it == name))
         });
         let of_layers =
-            self.y_sorted.iter().chain(self.depths.iter().map(|it| &it.0)).map(|it| &**it);
+            self.y_sorted.iter().chain(self.depths.iter().map(|it| &it.0)).chain(&self.shadowless);
+        let of_layers = of_layers.chain(other_layers).map(|it| &**it);
         of_roles.chain(of_layers.filter(move |name| !layers().any(|it| it.is_called(name))))
     }
 }

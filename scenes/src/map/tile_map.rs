@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use greenroom_protocol::{
     Rect,
-    map::{ID_BITS, MapData, MapLevel},
+    map::{ID_BITS, Layer, MapData, MapLevel},
     value::Json,
 };
 use rpds::RedBlackTreeMapSync;
@@ -15,7 +15,10 @@ use super::{
     layers::{ChangedCells, LayerView, ShownLayers},
     rules::{Role, Rules, Selector, Subject},
 };
-use crate::assets::{Handle, MapFile};
+use crate::{
+    assets::{Handle, MapFile},
+    looks::Material,
+};
 
 /// After this many edits the list of them starts afresh, and physics looks at all its chunks once.
 const MOST_LISTED_EDITS: u32 = 512;
@@ -39,6 +42,9 @@ pub struct TileMap {
     rules: Arc<Rules>,
     /// By `Level/Layer`.
     changes: RedBlackTreeMapSync<String, ChangedCells>,
+    /// By the name of a layer or a group.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    materials: Vec<(String, Material)>,
     pub(crate) has_spawned_objects: bool,
     #[serde(skip)]
     shown: Option<Arc<ShownLayers>>,
@@ -66,12 +72,13 @@ impl TileMap {
     /// Shows all the levels of the file, each in its place. For LDtk, those of the first world at
     /// depth 0.
     pub fn new(file: MapFile) -> Self {
-        let (roles, y_sorted, depths) = Default::default();
+        let (roles, y_sorted, depths, shadowless) = Default::default();
         let rules = Rules {
             level: None,
             roles,
             y_sorted,
             depths,
+            shadowless,
             has_parallax: true,
             friction: 0.5,
             layers: 1,
@@ -80,6 +87,7 @@ impl TileMap {
             file,
             rules: Arc::new(rules),
             changes: Default::default(),
+            materials: Vec::new(),
             has_spawned_objects: false,
             shown: None,
             last_edit: Arc::default(),
@@ -124,6 +132,18 @@ impl TileMap {
     /// Draws this layer at this z, relative to the entity's.
     pub fn z(self, layer: &str, z: f32) -> Self {
         self.with_rules(|rules| rules.depths.push((layer.into(), z)))
+    }
+
+    /// Draws this layer's tiles or image with a material.
+    pub fn material(mut self, layer: &str, material: Material) -> Self {
+        self.materials.retain(|it| it.0 != layer);
+        self.materials.push((layer.into(), material));
+        self
+    }
+
+    /// This layer's solid tiles let light pass, as water or a pit does.
+    pub fn no_shadow(self, layer: &str) -> Self {
+        self.with_rules(|rules| rules.shadowless.push(layer.into()))
     }
 
     /// With false, every layer moves with the world.
@@ -221,6 +241,11 @@ impl TileMap {
         Some(layer.offset + layer.cells()?.grid.center(IVec2::from(cell)))
     }
 
+    /// The material that was given for this layer, for changing its values.
+    pub fn material_mut(&mut self, layer: &str) -> Option<&mut Material> {
+        self.materials.iter_mut().find(|it| it.0 == layer).map(|it| &mut it.1)
+    }
+
     /// What the levels that it shows cover.
     pub fn bounds(&self) -> Option<Rect> {
         Some(self.shown.as_ref()?.bounds)
@@ -268,7 +293,7 @@ impl TileMap {
 
     pub(crate) fn warnings(&self) -> Vec<String> {
         let (path, Some(data)) = (self.file.path(), self.data()) else { return Vec::new() };
-        let unknown = self.rules.unknown_names(data).map(|name| {
+        let unknown = self.rules.unknown_names(data, self.materials.iter().map(|it| &it.0)).map(|name| {
             format!("nothing in \"{path}\" is called \"{name}\", so the rule for that does nothing. Check its spelling.")
         });
         data.warnings.iter().map(|it| format!("in \"{path}\", {it}.")).chain(unknown).collect()
@@ -278,8 +303,16 @@ impl TileMap {
         self.rules.has_parallax
     }
 
+    pub(crate) fn has_materials(&self) -> bool {
+        !self.materials.is_empty()
+    }
+
+    pub(crate) fn material_of(&self, layer: &Layer) -> Option<&Material> {
+        self.materials.iter().rfind(|it| layer.is_called(&it.0)).map(|it| &it.1)
+    }
+
     /// The friction and the collision layers.
-    pub(crate) fn material(&self) -> (f32, u32) {
+    pub(crate) fn collider_settings(&self) -> (f32, u32) {
         (self.rules.friction, self.rules.layers)
     }
 

@@ -4,7 +4,9 @@ use std::{cell::RefCell, sync::Arc};
 
 use greenroom_protocol::draw::{HitRegion, Picture};
 
-use super::{placement::AncestorCache, recycling::recycle, sorting::SortKeys};
+use super::{
+    lights::OutlineCache, placement::AncestorCache, recycling::recycle, sorting::SortKeys,
+};
 use crate::text::TextCache;
 
 /// None of this is game state: a picture is the same with an empty cache.
@@ -16,6 +18,17 @@ pub(crate) struct DrawCache {
     pub(super) sort_keys: RefCell<SortKeys>,
     pub(super) texts: RefCell<TextCache>,
     pub(super) ancestors: RefCell<AncestorCache>,
+    pub(super) styles: RefCell<StyleLists>,
+    pub(super) outlines: RefCell<OutlineCache>,
+}
+
+/// The long lists of a `StyleTable`.
+#[derive(Default)]
+pub(super) struct StyleLists {
+    /// The index of each entity's components, by its id.
+    pub(super) of_entities: Vec<u32>,
+    /// The index of each item's style.
+    pub(super) of_items: Vec<u32>,
 }
 
 impl DrawCache {
@@ -34,6 +47,7 @@ impl DrawCache {
         recycle(&mut picture.order);
         picture.below.clear();
         picture.clips.clear();
+        picture.shading = None;
         recycle(&mut picture.texture_regions);
         picture
     }

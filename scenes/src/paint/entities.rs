@@ -1,17 +1,14 @@
 //! Walks over everything that a scene draws, and has a [`Painter`] turn it into items.
 
 use glam::Vec2;
-use greenroom_protocol::{
-    Rect,
-    draw::{Item, TextureRegion},
-};
+use greenroom_protocol::{Rect, draw::TextureRegion};
 use hecs::Entity;
 
 use super::{
     context::DrawContext,
-    painter::Painter,
+    painter::{ItemSink, Painter},
     placement::{Placement, PlacementQuery, Placer},
-    sorting::{SortKey, SortY},
+    sorting::SortY,
     texture_regions::RegionTable,
 };
 use crate::{
@@ -21,13 +18,13 @@ use crate::{
 
 /// Sends `sink` the items of the entities that pass `wanted`, and of the immediate shapes. They are
 /// not in draw order.
-pub(super) fn for_each_item(
-    cx: &DrawContext<'_>,
+pub(super) fn for_each_item<'a>(
+    cx: &'a DrawContext<'a>,
     immediate_shapes: &[ImmediateShape],
     wanted: impl Fn(Entity) -> bool,
     cull_rect: Option<Rect>,
-    regions: &mut Vec<TextureRegion>,
-    sink: impl FnMut(Option<Entity>, SortKey, Item),
+    regions: &'a mut Vec<TextureRegion>,
+    sink: impl ItemSink<'a>,
 ) {
     let world = cx.world;
     let (has_shapes, has_texts) = (world.may_contain::<Shape>(), world.may_contain::<Text>());

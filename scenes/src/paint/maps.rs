@@ -40,7 +40,7 @@ struct Surface {
     color: Color,
 }
 
-impl<S: ItemSink> Painter<'_, S> {
+impl<'a, S: ItemSink<'a>> Painter<'a, S> {
     #[inline(never)]
     pub(super) fn maps(
         &mut self,
@@ -69,8 +69,8 @@ impl<S: ItemSink> Painter<'_, S> {
     }
 }
 
-impl<S: ItemSink> MapPainter<'_, '_, S> {
-    fn map(&mut self, entity: Entity, placement: Placement, map: &TileMap) -> Option<()> {
+impl<'a, S: ItemSink<'a>> MapPainter<'_, 'a, S> {
+    fn map(&mut self, entity: Entity, placement: Placement, map: &'a TileMap) -> Option<()> {
         let at = self.painter.to_screen(Some(entity), placement, Vec2::ZERO)?;
         let Some(cull_rect) = self.painter.cull_rect else {
             let bounds = map.bounds()?;
@@ -86,6 +86,7 @@ impl<S: ItemSink> MapPainter<'_, '_, S> {
             let mut surface = Surface { entity, placement, to_screen, color: view.layer.color };
             surface.placement.transform.z += view.z;
             let visible = transformed_bounds(cull_rect, to_screen.inverse());
+            self.painter.sink.set_layer(map.material_of(view.layer).map(|it| (entity, it)));
             match &view.layer.content {
                 Content::Cells(cells) => self.cells(surface, &view, cells, visible),
                 Content::Image(image, rect, repeats) => {
@@ -94,6 +95,7 @@ impl<S: ItemSink> MapPainter<'_, '_, S> {
                 Content::Objects(_) => {}
             }
         }
+        self.painter.sink.set_layer(None);
         None
     }
 

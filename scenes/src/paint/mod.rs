@@ -4,12 +4,14 @@ mod context;
 mod draw_cache;
 mod draw_list;
 mod entities;
+mod lights;
 mod maps;
 mod painter;
 mod placement;
 mod queries;
 mod recycling;
 mod sorting;
+mod styles;
 mod texture_regions;
 mod textured;
 
@@ -19,3 +21,4 @@ pub(crate) use draw_list::{Space, paint_world};
 pub(crate) use queries::{
     drawn_position, drawn_transforms, extents, is_in_screen_space, screen_position, topmost,
 };
+pub(crate) use styles::screen_effects;

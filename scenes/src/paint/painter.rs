@@ -12,14 +12,24 @@ use hecs::Entity;
 
 use super::{context::DrawContext, placement::Placement, sorting::SortKey};
 use crate::{
-    looks::{Pivot, Shape, Text},
+    looks::{Material, Pivot, Shape, Text},
     text::{Decoration, lay_out_entity_text},
 };
 
-/// Receives each item, in screen pixels, with its entity and its sort key.
-pub(super) trait ItemSink: FnMut(Option<Entity>, SortKey, Item) {}
+pub(super) trait ItemSink<'a> {
+    /// Receives an item, in screen pixels, with its entity and its sort key.
+    fn add(&mut self, entity: Option<Entity>, key: SortKey, item: Item);
 
-impl<F: FnMut(Option<Entity>, SortKey, Item)> ItemSink for F {}
+    /// Until the next call, the items belong to a layer of this map that has this material.
+    fn set_layer(&mut self, _: Option<(Entity, &'a Material)>) {}
+}
+
+impl<F: FnMut(Option<Entity>, SortKey, Item)> ItemSink<'_> for F {
+    #[inline(always)]
+    fn add(&mut self, entity: Option<Entity>, key: SortKey, item: Item) {
+        self(entity, key, item);
+    }
+}
 
 pub(super) struct Painter<'a, S> {
     pub(super) cx: &'a DrawContext<'a>,
@@ -31,7 +41,7 @@ pub(super) struct Painter<'a, S> {
     pub(super) sink: S,
 }
 
-impl<S: ItemSink> Painter<'_, S> {
+impl<'a, S: ItemSink<'a>> Painter<'a, S> {
     #[inline(always)]
     pub(super) fn shape(
         &mut self,
@@ -138,7 +148,7 @@ impl<S: ItemSink> Painter<'_, S> {
         let key =
             SortKey::new(placement.on_screen, placement.transform.z, placement.sort_y, spawn_order);
         let color = color.alpha(color.a * placement.opacity);
-        (self.sink)(entity, key, Item { transform, color, figure });
+        self.sink.add(entity, key, Item { transform, color, figure });
     }
 }
 

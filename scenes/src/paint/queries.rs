@@ -1,7 +1,7 @@
 //! Questions about where entities are drawn, for picking, the camera and particles.
 
 use glam::Vec2;
-use greenroom_protocol::{Data, Rect};
+use greenroom_protocol::{Data, Rect, draw::Item};
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
@@ -45,11 +45,18 @@ pub(crate) fn topmost(
     wanted: impl Fn(Entity) -> bool,
 ) -> Option<Entity> {
     let mut top = None;
-    for_each_item(cx, &[], wanted, Some(cx.cull_rect()), &mut Vec::new(), |entity, key, item| {
-        if Some((key, entity)) > top && item.covers(point) {
-            top = Some((key, entity));
-        }
-    });
+    for_each_item(
+        cx,
+        &[],
+        wanted,
+        Some(cx.cull_rect()),
+        &mut Vec::new(),
+        |entity, key, item: Item| {
+            if Some((key, entity)) > top && item.covers(point) {
+                top = Some((key, entity));
+            }
+        },
+    );
     top?.1
 }
 
@@ -59,7 +66,7 @@ pub(crate) fn extents(
     wanted: impl Fn(Entity) -> bool,
 ) -> FxHashMap<Entity, Rect> {
     let mut extents = FxHashMap::<_, Rect>::default();
-    for_each_item(cx, &[], wanted, None, &mut Vec::new(), |entity, _, item| {
+    for_each_item(cx, &[], wanted, None, &mut Vec::new(), |entity, _, item: Item| {
         let (Some(entity), new) = (entity, item.bounds()) else { return };
         let all = extents.entry(entity).or_insert(new);
         *all = Rect::enclosing([all.min, all.max, new.min, new.max]);

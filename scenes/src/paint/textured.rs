@@ -15,7 +15,7 @@ use super::{
 use crate::looks::{Animation, Emitter, Pivot, Sprite, TileGrid};
 use crate::world::Transform;
 
-impl<'a, S: ItemSink> Painter<'a, S> {
+impl<'a, S: ItemSink<'a>> Painter<'a, S> {
     pub(super) fn textured(
         &mut self,
         placer: &mut Placer<'_>,

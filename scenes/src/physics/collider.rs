@@ -245,6 +245,30 @@ impl Collider {
             .active_hooks(active_hooks(self.one_way, owner != entity)))
     }
 
+    /// The corners of each part, relative to the entity. A curve becomes short straight sides.
+    pub(crate) fn outlines(&self) -> Vec<Vec<Vec2>> {
+        const SIDES_OF_A_CIRCLE: u8 = 16;
+        let mut outlines = match &self.form {
+            Form::Rect(size) => {
+                let signs = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
+                vec![signs.map(|sign| sign * *size / 2.0).into()]
+            }
+            Form::Capsule(size) => {
+                let radius = size.min_element() / 2.0;
+                let corner = |nth: u8| {
+                    let turn = (f32::from(nth) + 0.5) / f32::from(SIDES_OF_A_CIRCLE);
+                    let outward = Vec2::from_angle(turn * std::f32::consts::TAU);
+                    outward.signum() * (*size / 2.0 - radius) + outward * radius
+                };
+                vec![(0..SIDES_OF_A_CIRCLE).map(corner).collect()]
+            }
+            Form::Polygon(points) => vec![points.to_vec()],
+            Form::Compound(parts) => parts.iter().flat_map(Self::outlines).collect(),
+        };
+        outlines.iter_mut().flatten().for_each(|point| *point += self.offset);
+        outlines
+    }
+
     /// The collider as drawable shapes, each with its offset from the entity.
     pub(super) fn shapes(&self) -> Vec<(Vec2, Shape)> {
         let shape = match &self.form {

@@ -84,7 +84,7 @@ impl MapShapes {
     }
 
     pub(super) fn collision_layers(&self) -> u32 {
-        self.map.material().1
+        self.map.collider_settings().1
     }
 
     /// The first and the last chunk that may have a shape in this area of the entity's space.
@@ -148,7 +148,7 @@ impl MapShapes {
         let corner = IVec2::from(chunk).as_vec2();
         let [solid, one_way] =
             pieces_in(&self.map, Rect { min: corner * self.side, max: (corner + 1.0) * self.side });
-        let (friction, layers) = self.map.material();
+        let (friction, layers) = self.map.collider_settings();
         let colliders = [self.compound(solid), self.compound(one_way).one_way()];
         Arc::new(colliders.map(|it| {
             it.geometry().ok().map(|shape| (it.friction(friction).layers(layers), shape))

@@ -1,7 +1,6 @@
 //! Applies a group's effects to its rendered layers, and composites the result onto what is below.
 
 mod blur;
-mod pool;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
@@ -9,9 +8,9 @@ use greenroom_protocol::{Color, Effects, Rect};
 use wgpu::{BindingResource, BufferUsages};
 
 pub(crate) use self::blur::Blur;
-use self::pool::TexturePool;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, PipelineRecipe};
 use crate::renderer::canvas::{Canvas, Placement};
+use crate::renderer::pool::TexturePool;
 
 /// The uniforms of one effects pass. The shader has the same fields.
 #[repr(C)]
@@ -29,12 +28,28 @@ struct PassUniforms {
     deviation: f32,
     scale: f32,
     desaturation: f32,
-    padding: [f32; 3],
+    /// Only what is brighter than this is kept.
+    threshold: f32,
+    vignette: f32,
+    padding: f32,
+    /// The centre of the vignette in the target, and its distance from there to the sides.
+    frame: [f32; 4],
 }
+
+/// Pixels begin to bloom when their brightest channel is above this.
+const BLOOM_THRESHOLD: f32 = 0.6;
+/// The standard deviation of the bloom's blur, in logical pixels.
+pub(crate) const BLOOM_DEVIATION: f32 = 8.0;
 
 impl PassUniforms {
     fn copy(size: Vec2) -> Self {
-        Self { tint: [1.0; 4], size: size.to_array(), scale: 1.0, ..Self::zeroed() }
+        Self {
+            tint: [1.0; 4],
+            size: size.to_array(),
+            scale: 1.0,
+            frame: [1.0; 4],
+            ..Self::zeroed()
+        }
     }
 }
 
@@ -45,6 +60,9 @@ pub(crate) struct RenderedGroup {
     /// The part of the group that the canvas has in its top left corner.
     pub(crate) area: Rect,
     pub(crate) blur: Option<Blur>,
+    pub(crate) bloom: Option<Blur>,
+    /// The part of the group that a vignette darkens the corners of.
+    pub(crate) frame: Rect,
 }
 
 pub(crate) struct Compositor {
@@ -57,13 +75,9 @@ pub(crate) struct Compositor {
 impl Compositor {
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self {
-            pipeline: gpu.pipeline(wgpu::include_wgsl!("shader.wgsl"), &[], format),
+            pipeline: gpu.pipeline(PipelineRecipe::new(include_str!("shader.wgsl"), format)),
             uniforms: gpu.buffer(size_of::<PassUniforms>() as u64, BufferUsages::UNIFORM),
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                ..Default::default()
-            }),
+            sampler: gpu.bilinear_sampler(),
             pool: TexturePool::new(format),
         }
     }
@@ -73,33 +87,70 @@ impl Compositor {
     pub(crate) fn composite(
         &mut self,
         gpu: &Gpu,
-        RenderedGroup { mut canvas, area, blur }: RenderedGroup,
+        RenderedGroup { mut canvas, area, blur, bloom, frame }: RenderedGroup,
         effects: &Effects,
         below: &mut Canvas,
         placement: Placement,
     ) {
-        let (mut size, mut scale) = (area.size(), 1.0);
-        if let Some(Blur { halvings, deviation }) = blur {
-            for _ in 0..halvings {
-                let halve = PassUniforms { scale: 2.0, ..PassUniforms::copy(size) };
-                size = (size / 2.0).ceil();
-                canvas = self.run_pass_to_new_canvas(gpu, canvas, halve, size);
-            }
-            for direction in [[1.0, 0.0], [0.0, 1.0]] {
-                let blur_pass = PassUniforms { direction, deviation, ..PassUniforms::copy(size) };
-                canvas = self.run_pass_to_new_canvas(gpu, canvas, blur_pass, size);
-            }
-            scale /= blur::shrink_factor(halvings);
+        if let Some(bloom) = bloom {
+            self.add_bloom(gpu, &mut canvas, area.size(), (bloom, effects.bloom));
         }
+        let (canvas, copy) = match blur {
+            Some(blur) => self.blurred(gpu, canvas, area.size(), blur),
+            None => (canvas, PassUniforms::copy(area.size())),
+        };
         let Color { r, g, b, a } = effects.tint;
+        let (center, half) = (frame.center() - placement.origin, frame.size() / 2.0);
         let uniforms = PassUniforms {
             tint: (Vec4::new(r, g, b, 1.0) * a * effects.opacity).to_array(),
             shift: (placement.origin - area.min).to_array(),
-            scale,
             desaturation: effects.desaturation,
-            ..PassUniforms::copy(size)
+            vignette: effects.vignette,
+            frame: [center.x, center.y, half.x, half.y],
+            ..copy
         };
-        self.run_pass(gpu, canvas, uniforms, below, placement);
+        self.run_pass(gpu, &canvas, uniforms, below, placement);
+        self.pool.release(canvas);
+    }
+
+    fn add_bloom(
+        &mut self,
+        gpu: &Gpu,
+        canvas: &mut Canvas,
+        size: Vec2,
+        (blur, strength): (Blur, f32),
+    ) {
+        let mut bright = self.pool.take(gpu, size.as_uvec2());
+        let keep_bright = PassUniforms { threshold: BLOOM_THRESHOLD, ..PassUniforms::copy(size) };
+        self.run_pass(gpu, canvas, keep_bright, &mut bright, corner(size));
+        let (blurred, copy) = self.blurred(gpu, bright, size, blur);
+        // With an alpha of 0, premultiplied blending is a sum.
+        let add = PassUniforms { tint: [strength, strength, strength, 0.0], ..copy };
+        self.run_pass(gpu, &blurred, add, canvas, corner(size));
+        self.pool.release(blurred);
+    }
+
+    /// The result may be smaller, so it comes with the uniforms that draw it at its old size.
+    fn blurred(
+        &mut self,
+        gpu: &Gpu,
+        mut canvas: Canvas,
+        mut size: Vec2,
+        Blur { halvings, deviation }: Blur,
+    ) -> (Canvas, PassUniforms) {
+        for _ in 0..halvings {
+            let halve = PassUniforms { scale: 2.0, ..PassUniforms::copy(size) };
+            size = (size / 2.0).ceil();
+            canvas = self.run_pass_to_new_canvas(gpu, canvas, halve, size);
+        }
+        for direction in [[1.0, 0.0], [0.0, 1.0]] {
+            let blur_pass = PassUniforms { direction, deviation, ..PassUniforms::copy(size) };
+            canvas = self.run_pass_to_new_canvas(gpu, canvas, blur_pass, size);
+        }
+        (
+            canvas,
+            PassUniforms { scale: 1.0 / blur::shrink_factor(halvings), ..PassUniforms::copy(size) },
+        )
     }
 
     fn run_pass_to_new_canvas(
@@ -110,20 +161,15 @@ impl Compositor {
         size: Vec2,
     ) -> Canvas {
         let mut target = self.pool.take(gpu, size.as_uvec2());
-        self.run_pass(
-            gpu,
-            source,
-            uniforms,
-            &mut target,
-            Placement::of(Rect { min: Vec2::ZERO, max: size }),
-        );
+        self.run_pass(gpu, &source, uniforms, &mut target, corner(size));
+        self.pool.release(source);
         target
     }
 
     fn run_pass(
-        &mut self,
+        &self,
         gpu: &Gpu,
-        source: Canvas,
+        source: &Canvas,
         uniforms: PassUniforms,
         target: &mut Canvas,
         placement: Placement,
@@ -134,13 +180,17 @@ impl Compositor {
             BindingResource::TextureView(&source.view),
             BindingResource::Sampler(&self.sampler),
         ];
-        let bindings = gpu.bind(&self.pipeline, 0, resources);
+        let bindings = gpu.bind(&self.pipeline.get_bind_group_layout(0), resources);
         target.pass(gpu, |pass| {
             pass.set_pipeline(&self.pipeline);
             pass.set_bind_group(0, &bindings, &[]);
             placement.set_scissor(pass);
             pass.draw(0..4, 0..1);
         });
-        self.pool.release(source);
     }
+}
+
+/// The top left corner of a canvas.
+fn corner(size: Vec2) -> Placement {
+    Placement::of(Rect { min: Vec2::ZERO, max: size })
 }

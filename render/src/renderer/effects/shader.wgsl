@@ -2,6 +2,8 @@
 // fields hold.
 
 const KERNEL_RADIUS = 3.0;
+// Where a vignette begins, if the middle is 0 and the sides are 1.
+const VIGNETTE_START = 0.45;
 const LUMA = vec3f(0.2126, 0.7152, 0.0722);
 
 struct PassUniforms {
@@ -12,6 +14,9 @@ struct PassUniforms {
     deviation: f32,
     scale: f32,
     desaturation: f32,
+    threshold: f32,
+    vignette: f32,
+    frame: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> uniforms: PassUniforms;
@@ -37,8 +42,15 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         sum += (read(center - along) + read(center + along)) * weight;
         total += 2.0 * weight;
     }
-    let color = sum / total;
-    return vec4f(mix(color.rgb, vec3f(dot(color.rgb, LUMA)), uniforms.desaturation), color.a) * uniforms.tint;
+    var color = sum / total;
+    if uniforms.threshold > 0.0 {
+        color *= smoothstep(uniforms.threshold, 1.0, max(color.r, max(color.g, color.b)));
+    }
+    color = vec4f(mix(color.rgb, vec3f(dot(color.rgb, LUMA)), uniforms.desaturation), color.a);
+    // The vignette lies over the picture, so it also darkens what shows through that.
+    let outward = length((position.xy - uniforms.frame.xy) / uniforms.frame.zw);
+    let darkness = uniforms.vignette * smoothstep(VIGNETTE_START, sqrt(2.0), outward);
+    return mix(color, vec4f(0.0, 0.0, 0.0, 1.0), darkness) * uniforms.tint;
 }
 
 fn read(position: vec2f) -> vec4f {

@@ -1,5 +1,7 @@
 //! The part of a tween that is plain data: which property it moves, and along what curve.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use greenroom_protocol::Color;
 use hecs::Entity;
@@ -7,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Ease;
 use crate::{
-    looks::{Opacity, Shape, Sprite, Text, TileGrid},
+    looks::{Flash, Light, Material, Opacity, Shape, Sprite, Text, TileGrid},
     util::Lerp,
     world::{Transform, World},
 };
@@ -21,7 +23,7 @@ pub(super) struct Motion {
 }
 
 /// The property that a tween changes, with its first and last values.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Property {
     Position(Vec2, Vec2),
@@ -30,6 +32,9 @@ pub(super) enum Property {
     Color(Color, Color),
     Opacity(f32, f32),
     TextSize(f32, f32),
+    Flash(Color, Color),
+    Intensity(f32, f32),
+    Material(Arc<str>, f32, f32),
 }
 
 impl Motion {
@@ -43,7 +48,7 @@ impl Property {
     /// Sets the property to the value that is `at` of the way along. The error names the component
     /// that the entity lacks.
     pub(super) fn set(
-        self,
+        &self,
         world: &mut World,
         entity: Entity,
         at: f32,
@@ -51,13 +56,25 @@ impl Property {
         fn transform(world: &mut World, entity: Entity) -> Result<&mut Transform, &'static str> {
             world.get_mut(entity).ok_or("`Transform`")
         }
-        match self {
+        match *self {
             Self::Position(from, to) => transform(world, entity)?.pos = from.lerp_to(to, at),
             Self::Rotation(from, to) => transform(world, entity)?.rotation = from.lerp_to(to, at),
             Self::Scale(from, to) => transform(world, entity)?.scale = from.lerp_to(to, at),
             Self::Opacity(from, to) => world.insert(entity, Opacity(from.lerp_to(to, at))),
             Self::TextSize(from, to) => {
                 world.get_mut::<Text>(entity).ok_or("`Text`")?.size = from.lerp_to(to, at);
+            }
+            Self::Flash(from, to) => world.insert(entity, Flash(from.lerp_to(to, at))),
+            Self::Intensity(from, to) => {
+                // An easing may overshoot, and a light cannot be negative.
+                let intensity = from.lerp_to(to, at).max(0.0);
+                world.get_mut::<Light>(entity).ok_or("`Light`")?.intensity = intensity;
+            }
+            Self::Material(ref name, from, to) => {
+                world
+                    .get_mut::<Material>(entity)
+                    .ok_or("`Material`")?
+                    .set(name, from.lerp_to(to, at));
             }
             Self::Color(from, to) => {
                 let color = from.lerp_to(to, at);
@@ -75,13 +92,17 @@ impl Property {
         Ok(())
     }
 
-    pub(super) fn is_finite(self) -> bool {
-        match self {
+    pub(super) fn is_finite(&self) -> bool {
+        match *self {
             Self::Position(from, to) | Self::Scale(from, to) => (to - from).is_finite(),
-            Self::Rotation(from, to) | Self::Opacity(from, to) | Self::TextSize(from, to) => {
-                (to - from).is_finite()
+            Self::Rotation(from, to)
+            | Self::Opacity(from, to)
+            | Self::TextSize(from, to)
+            | Self::Intensity(from, to)
+            | Self::Material(_, from, to) => (to - from).is_finite(),
+            Self::Color(from, to) | Self::Flash(from, to) => {
+                [from, to].iter().all(|c| (c.r + c.g + c.b + c.a).is_finite())
             }
-            Self::Color(from, to) => [from, to].iter().all(|c| (c.r + c.g + c.b + c.a).is_finite()),
         }
     }
 }

@@ -110,6 +110,17 @@ impl<'a> NewTween<'a> {
         opacity Opacity f32;
         /// Resizes the entity's `Text`.
         text_size TextSize f32;
+        /// Changes the entity's `Flash`, giving it one if it has none. End on an alpha of 0.
+        flash Flash Color;
+        /// Changes the intensity of the entity's `Light`.
+        intensity Intensity f32;
+    }
+
+    /// Changes a number of the entity's `Material`.
+    #[track_caller]
+    pub fn material(mut self, entity: Entity, name: &str, from: f32, to: f32) -> TimerId {
+        self.tween.motion.property = Some(Property::Material(name.into(), from, to));
+        self.on(entity).start()
     }
 
     /// Calls `set` with each value. It is a closure, so it is not saved.
@@ -132,7 +143,7 @@ impl<'a> NewTween<'a> {
         };
         if length == Ticks::ZERO && schedule.rounds.is_none() {
             outbox.misuse("an endless tween's duration is 0. Give it a longer one.");
-        } else if !tween.motion.property.is_none_or(Property::is_finite) {
+        } else if !tween.motion.property.as_ref().is_none_or(Property::is_finite) {
             outbox.misuse("one of a tween's ends is NaN or infinite. Give finite numbers.");
         } else if schedule.rounds != Some(0) {
             let length = length * (1 + u32::from(tween.motion.reverse));

@@ -153,9 +153,9 @@ fn move_tween(cx: &mut Cx, id: TimerId, schedule: Schedule) -> bool {
         if ends { 1.0 } else { (age - schedule.length * done).share_of(schedule.length) };
 
     let Some(Job::Tween(tween)) = cx.timers.table.job(id) else { return true };
-    let (amount, property) = (tween.motion.amount(progress), tween.motion.property);
+    let (amount, property) = (tween.motion.amount(progress), tween.motion.property.clone());
     let mut closure = tween.closure.take();
-    if let Some((property, entity)) = property.zip(schedule.entity)
+    if let Some((property, entity)) = property.as_ref().zip(schedule.entity)
         && let Err(missing) = property.set(&mut cx.world, entity, amount)
     {
         cx.world.report(entity, &format!("has no {missing} for its tween. Give it one first."));

@@ -19,7 +19,7 @@ pub(crate) struct TexturePool {
 }
 
 impl TexturePool {
-    pub(super) fn new(format: wgpu::TextureFormat) -> Self {
+    pub(crate) fn new(format: wgpu::TextureFormat) -> Self {
         Self { format, spare: Vec::new() }
     }
 
@@ -40,7 +40,7 @@ impl TexturePool {
     }
 
     /// Offers a canvas for reuse. Every pass that reads it must have been submitted.
-    pub(super) fn release(&mut self, canvas: Canvas) {
+    pub(crate) fn release(&mut self, canvas: Canvas) {
         // The canvas goes first, so that it is chosen before others of its size and they can
         // expire.
         self.spare.insert(0, (canvas, 0));

@@ -111,27 +111,39 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Fragment {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
+    if is_sprite(in) {
+        let to_local = mat2x2f(in.to_local.xy, in.to_local.zw);
+        let local = to_local * (in.position.xy + area.origin - in.center);
+        return in.color * sprite(local, to_local, in.shape, in.page, in.kind == NEAREST_SPRITE);
+    }
+    return in.color * coverage(in);
+}
+
+fn is_sprite(in: Fragment) -> bool {
+    return in.kind == LINEAR_SPRITE || in.kind == NEAREST_SPRITE;
+}
+
+// How much of the pixel is covered, for any figure but a sprite.
+fn coverage(in: Fragment) -> f32 {
     let hard = in.kind == HARD_RECT || in.kind == HARD_POLYGON;
     let pixel = in.position.xy + area.origin + select(vec2f(0.0), SAMPLE_OFFSET, hard);
     let side = select(1.0, HARD_SQUARE, hard);
     let to_local = mat2x2f(in.to_local.xy, in.to_local.zw);
     let local = to_local * (pixel - in.center);
-    var coverage = 1.0;
+    var share = 1.0;
     if in.kind == RECT || in.kind == HARD_RECT {
         let square = to_local * side;
-        coverage = rect(local, square, in.shape.xy, in.shape.z);
+        share = rect(local, square, in.shape.xy, in.shape.z);
         let stroke = in.shape.w;
         if stroke > 0.0 {
-            coverage -= rect(local, square, in.shape.xy - stroke, max(in.shape.z - stroke, 0.0));
+            share -= rect(local, square, in.shape.xy - stroke, max(in.shape.z - stroke, 0.0));
         }
     } else if in.kind == POLYGON || in.kind == HARD_POLYGON {
-        coverage = polygon(pixel, side, u32(in.shape.x), u32(in.shape.y));
+        share = polygon(pixel, side, u32(in.shape.x), u32(in.shape.y));
     } else if in.kind == GLYPH {
-        coverage = glyph(local + in.shape.zw / 2.0, vec4i(in.shape));
-    } else if in.kind == LINEAR_SPRITE || in.kind == NEAREST_SPRITE {
-        return in.color * sprite(local, to_local, in.shape, in.page, in.kind == NEAREST_SPRITE);
+        share = glyph(local + in.shape.zw / 2.0, vec4i(in.shape));
     }
-    return in.color * select(saturate(coverage), step(HARD_MIN_COVERAGE, coverage), hard);
+    return select(saturate(share), step(HARD_MIN_COVERAGE, share), hard);
 }
 
 fn rect(local: vec2f, to_local: mat2x2f, extent: vec2f, radius: f32) -> f32 {
@@ -154,14 +166,18 @@ fn rect(local: vec2f, to_local: mat2x2f, extent: vec2f, radius: f32) -> f32 {
 
 // The polygon's coverage of a square around `center`, whose side is in pixels.
 fn polygon(center: vec2f, side: f32, first: u32, count: u32) -> f32 {
-    let row = textureDimensions(edges).x;
     let top_left = center - side / 2.0;
     var winding = 0.0;
     for (var index = first; index < first + count; index++) {
-        let edge = textureLoad(edges, vec2u(index % row, index / row), 0);
+        let edge = edge_at(index);
         winding += area_right_of((edge.xy - top_left) / side, (edge.zw - top_left) / side);
     }
     return abs(winding);
+}
+
+fn edge_at(index: u32) -> vec4f {
+    let row = textureDimensions(edges).x;
+    return textureLoad(edges, vec2u(index % row, index / row), 0);
 }
 
 // How much of the unit square is level with the edge and to its right. Negative if it runs upwards.
@@ -201,7 +217,7 @@ fn texel(position: vec2i, slot: vec4i) -> f32 {
 fn sprite(local: vec2f, to_local: mat2x2f, region: vec4f, page: u32, nearest: bool) -> vec4f {
     let nudged = local + to_local * SAMPLE_OFFSET;
     let half = region.zw / 2.0;
-    if any(abs(nudged) > half + (abs(to_local[0]) + abs(to_local[1])) * EDGE_OVERLAP) {
+    if !is_in_sprite(local, to_local, region) {
         return vec4f(0.0);
     }
     let center = fract(region.xy) + half;
@@ -224,6 +240,11 @@ fn sprite(local: vec2f, to_local: mat2x2f, region: vec4f, page: u32, nearest: bo
         case 6u: { return blend(page_6, corners, weight); }
         default: { return blend(page_7, corners, weight); }
     }
+}
+
+fn is_in_sprite(local: vec2f, to_local: mat2x2f, region: vec4f) -> bool {
+    let overlap = (abs(to_local[0]) + abs(to_local[1])) * EDGE_OVERLAP;
+    return all(abs(local + to_local * SAMPLE_OFFSET) <= region.zw / 2.0 + overlap);
 }
 
 fn blend(page: texture_2d<f32>, corners: vec4i, weight: vec2f) -> vec4f {
