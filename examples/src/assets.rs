@@ -2,16 +2,23 @@
 
 use greenroom::prelude::*;
 
-/// Has a game load this file before its first scene. With the `embed` feature the file is also put
-/// into the program, which then runs from any folder.
-macro_rules! preload {
-    ($game:expr, $kind:ident, $path:expr) => {{
-        let game = $game.preload::<$kind>($path);
+/// With the `embed` feature, puts this file into the program, which then runs from any folder.
+macro_rules! embed {
+    ($game:expr, $path:expr) => {{
+        let game = $game;
         #[cfg(feature = "embed")]
         let game = game
             .embed($path, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $path)));
         game
     }};
+}
+pub(crate) use embed;
+
+/// Embeds a file, and has the game load it before its first scene.
+macro_rules! preload {
+    ($game:expr, $kind:ident, $path:expr) => {
+        $crate::assets::embed!($game, $path).preload::<$kind>($path)
+    };
 }
 pub(crate) use preload;
 

@@ -7,6 +7,7 @@ pub(crate) const RIGHT: &str = "right";
 pub(crate) const UP: &str = "up";
 pub(crate) const DOWN: &str = "down";
 pub(crate) const FIRE: &str = "fire";
+pub(crate) const BAG: &str = "bag";
 pub(crate) const PAUSE: &str = "pause";
 /// The action that closes a menu.
 pub(crate) const BACK: &str = "back";
@@ -18,11 +19,14 @@ pub(crate) fn bind(game: Game) -> Game {
         .action(UP, Key::Up | Pad::Up | Pad::LeftStickUp)
         .action(DOWN, Key::Down | Pad::Down | Pad::LeftStickDown)
         .action(FIRE, Key::Space | Pad::South)
+        .action(BAG, Key::I | Pad::North)
         .action(PAUSE, Key::Escape | Pad::Start)
         .action(BACK, Key::Escape | Pad::Start | Pad::East)
         .player_action(1, UP, [Key::W])
         .player_action(1, DOWN, [Key::S])
-        .player_action(1, FIRE, [Key::D])
+        .player_action(1, LEFT, [Key::A])
+        .player_action(1, RIGHT, [Key::D])
+        .player_action(1, FIRE, [Key::F])
 }
 
 pub(crate) fn is_on_pad(button: &Button) -> bool {

@@ -5,9 +5,11 @@
 mod assets;
 mod best_scores;
 mod controls;
+mod crypt;
 mod difficulty;
 mod fullscreen;
 mod invaders;
+mod language;
 mod look;
 mod menus;
 mod platformer;
@@ -21,6 +23,7 @@ use greenroom::prelude::*;
 
 use self::menus::{Controls, Options, Pause};
 pub use self::{
+    crypt::{Adventurer, Crypt, Enemy, Item, Loot, Quest, next_waypoint},
     difficulty::Difficulty,
     invaders::{Alien, Bomb, Cannon, Invaders},
     menus::{GameOver, Title},
@@ -52,7 +55,6 @@ pub fn arcade() -> Game {
         .scene::<Controls>()
         .scene::<GameOver>()
         .scene::<rocks::Hud>();
-    #[cfg(feature = "embed")]
-    let game = game.embed("icon.png", include_bytes!("../assets/icon.png"));
-    platformer::add_to(game).entry_point(Versus::default())
+    let game = assets::embed!(game, "icon.png");
+    crypt::add_to(platformer::add_to(game)).entry_point(Versus::default())
 }

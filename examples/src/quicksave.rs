@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     GameOver, Title,
+    language::translate,
     look::{CYAN, ROSE},
 };
 
@@ -44,7 +45,7 @@ impl Scene for Quicksave {
             && cx.timers.is_running(self.showing)
         {
             view.panel(Anchor::Top, |view| {
-                view.text(notice).size(16.0).color(*color);
+                view.text(translate(cx, notice)).size(16.0).color(*color);
             })
             .padding(10.0)
             .rounded(10.0)

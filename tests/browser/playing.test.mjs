@@ -11,6 +11,8 @@ const [RED, GREEN, BLUE, BLACK] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [0, 0,
 // The probe's square, image and backdrop, at twice its logical size.
 const PICTURE = [[20, 20, RED], [580, 300, GREEN], [600, 20, BLUE]];
 
+const WEBGPU = ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"];
+
 async function probe(t, options, on = browser) {
   const tab = await Tab.open(t, on, `${(await host(t)).url}probe/index.html`, options);
   await tab.hears("ready");
@@ -36,7 +38,7 @@ test("WebGL2 draws shapes, a fetched image and effects", async (t) => {
 });
 
 test("WebGPU draws the same where it is offered", async (t) => {
-  const withWebGpu = await launch("--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader");
+  const withWebGpu = await launch(...WEBGPU);
   const tab = await probe(t, {}, withWebGpu);
   t.after(() => withWebGpu.close());
   await tab.shows(...PICTURE);
@@ -44,6 +46,20 @@ test("WebGPU draws the same where it is offered", async (t) => {
   await tab.press("e");
   await tab.shows([20, 20, RED], [600, 20, BLACK]);
 });
+
+for (const [context, flags] of [["webgl2", []], ["webgpu", WEBGPU]]) {
+  test(`${context} draws lights, blending and shaders, and goes on past those that do not compile`, async (t) => {
+    const own = await launch(...flags);
+    const tab = await Tab.open(t, own, `${(await host(t)).url}probe/index.html?shading`);
+    t.after(() => own.close());
+    await tab.hears('"shaders/misspelt.wgsl" does not compile at line 2');
+    await tab.hears('"shaders/refused.wgsl" does not compile on this GPU');
+    const squares = [[255, 0, 255], [255, 255, 255], GREEN, RED, RED].map((color, nth) => [40 + 80 * nth, 40, color]);
+    await tab.shows(...squares, [120, 300, BLUE], [500, 300, BLACK], [620, 20, [255, 255, 0]]);
+    assert.ok(await contextOf(tab, context));
+    assert.deepEqual(tab.errors, []);
+  });
+}
 
 test("a lost WebGL context is drawn to again when it is back", async (t) => {
   const tab = await probe(t);

@@ -27,6 +27,8 @@ pages! {
     ui "docs/ui.md"
     sprites "docs/sprites.md"
     maps "docs/maps.md"
+    lights "docs/lights.md"
+    shaders "docs/shaders.md"
     sound "docs/sound.md"
     assets "docs/assets.md"
     transitions "docs/transitions.md"

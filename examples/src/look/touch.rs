@@ -2,7 +2,7 @@
 
 use greenroom::prelude::*;
 
-use crate::controls::PAUSE;
+use crate::{controls::PAUSE, language::translate};
 
 /// With this padding a menu's buttons are 60 pixels high, which is about 44 CSS pixels on a phone.
 const CONTROL_PADDING: f32 = 18.0;
@@ -22,7 +22,7 @@ pub(crate) fn touch_controls<S: Scene>(
     view.anchored(Anchor::BottomLeft, left).offset(0.0, -raised);
     view.anchored(Anchor::BottomRight, right).offset(0.0, -raised);
     view.anchored(Anchor::TopRight, |view| {
-        view.touch_button("Pause", PAUSE).size(15.0);
+        view.touch_button(translate(cx, "Pause"), PAUSE).size(15.0);
     })
     .offset(0.0, 60.0);
 }

@@ -2,13 +2,14 @@ use greenroom::{ButtonCaptured, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    controls::{BACK, DOWN, FIRE, LEFT, RIGHT, UP, button_name, is_on_pad},
+    controls::{BACK, BAG, DOWN, FIRE, LEFT, RIGHT, UP, button_name, is_on_pad},
+    language::translate,
     look::{AMBER, CYAN, MIST, NIGHT, SNOW},
 };
 
 /// Pause and back are left out, so that a player can always get to this screen and away from it.
-const ACTIONS: [(&str, &str); 5] =
-    [(LEFT, "Left"), (RIGHT, "Right"), (UP, "Up"), (DOWN, "Down"), (FIRE, "Fire")];
+const ACTIONS: [(&str, &str); 6] =
+    [(LEFT, "Left"), (RIGHT, "Right"), (UP, "Up"), (DOWN, "Down"), (FIRE, "Fire"), (BAG, "Bag")];
 
 /// Shows each player's key and gamepad button for each action, and lets them be changed.
 #[derive(Default, Serialize, Deserialize)]
@@ -29,11 +30,13 @@ impl Scene for Controls {
 
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
         view.panel(Anchor::Center, |view| {
-            view.text("CONTROLS").size(28.0).bold();
+            view.text(translate(cx, "CONTROLS")).size(28.0).bold();
             view.row(|view| {
                 for player in 0..cx.players.count() {
-                    let button = view
-                        .button(format!("Player {}", player + 1), move |it, _| it.player = player);
+                    let button = view.button(
+                        format!("{} {}", translate(cx, "Player"), player + 1),
+                        move |it, _| it.player = player,
+                    );
                     if player == self.player {
                         button.background(CYAN).color(NIGHT).bold().accent(SNOW);
                     }
@@ -45,7 +48,7 @@ impl Scene for Controls {
                         controls.changing = Some(action.into());
                         cx.bindings.capture();
                     };
-                    view.button(label, change).size(16.0).width(100.0);
+                    view.button(translate(cx, label), change).size(16.0).width(100.0);
                     let color = if self.clash(cx, action).is_some() { AMBER } else { SNOW };
                     for on_pad in [false, true] {
                         view.text(button_name(cx, self.player, action, on_pad))
@@ -57,8 +60,10 @@ impl Scene for Controls {
             }
             view.text(self.advice(cx)).size(14.0).color(MIST);
             view.row(|view| {
-                view.button("Reset", |controls, cx| cx.bindings.reset(controls.player));
-                view.button("Back", |_, cx| cx.stack.close());
+                view.button(translate(cx, "Reset"), |controls, cx| {
+                    cx.bindings.reset(controls.player)
+                });
+                view.button(translate(cx, "Back"), |_, cx| cx.stack.close());
             });
         })
         .gap(6.0);
@@ -78,16 +83,27 @@ impl Controls {
     /// Describes another action that shares a button with this one.
     fn clash(&self, cx: &Cx, action: &str) -> Option<String> {
         let &(player, other) = cx.bindings.clashes(self.player, action).first()?;
-        Some(format!("The button for {action} is also player {}'s {other}", player + 1))
+        let text = translate(cx, "The button for {action} is also player {player}'s {other}");
+        let text = text
+            .replace("{action}", &action_name(cx, action))
+            .replace("{other}", &action_name(cx, other));
+        Some(text.replace("{player}", &(player + 1).to_string()))
     }
 
     fn advice(&self, cx: &Cx) -> String {
         match &self.changing {
             Some(action) => {
-                format!("Press a key or a gamepad's button for {action}, or Escape to cancel")
+                translate(cx, "Press a key or a gamepad's button for {action}, or Escape to cancel")
+                    .replace("{action}", &action_name(cx, action))
             }
             None => (ACTIONS.iter().find_map(|(action, _)| self.clash(cx, action)))
-                .unwrap_or("Choose an action to change".into()),
+                .unwrap_or(translate(cx, "Choose an action to change").into()),
         }
     }
+}
+
+/// An action's name inside a sentence.
+fn action_name(cx: &Cx, action: &str) -> String {
+    let label = ACTIONS.iter().find(|it| it.0 == action).map_or(action, |it| it.1);
+    translate(cx, label).to_lowercase()
 }

@@ -3,18 +3,20 @@ use serde::{Deserialize, Serialize};
 
 use super::start_game;
 use crate::{
-    Invaders, Platformer, Pop, Rally, Rocks, Versus,
+    Crypt, Invaders, Platformer, Pop, Rally, Rocks, Versus,
     best_scores::best_score_label,
+    crypt::AUTOSAVE,
     look::{self, AMBER, CYAN, MIST, NEON, ROSE, SNOW, Trail},
     screen::{CENTER, SCREEN},
 };
 
-const GAMES: [(&str, &str, &str); 5] = [
+const GAMES: [(&str, &str, &str); 6] = [
     (Rally::NAME, "Rally", "Beat the computer to five points"),
     (Pop::NAME, "Pop", "Burst the balls against the clock"),
     (Rocks::NAME, "Rocks", "Clear three waves of asteroids"),
     (Invaders::NAME, "Invaders", "Hold the city against four waves"),
     (Platformer::NAME, "Platformer", "Find a fox its way home"),
+    (Crypt::NAME, "Crypt", "Bring the Ember back from the dark"),
 ];
 
 /// The menu that lists the games.
@@ -49,28 +51,24 @@ impl Scene for Title {
     fn view(&self, cx: &Cx, view: &mut View<Self>) {
         look::sky(cx, view);
         look::trails(cx, view);
-        let width = 160.0 + look::enlarge_for_touch(cx, view);
+        if cx.game.uses_touch() {
+            return touch_menu(cx, view);
+        }
         let panel = view.panel(Anchor::Center, |view| {
             for (game, label, blurb) in GAMES {
                 view.row(|view| {
-                    view.button(label, move |_, cx| start_game(cx, game)).width(width).bold();
+                    view.button(label, move |_, cx| start_game(cx, game)).width(160.0).bold();
                     view.text(blurb).size(16.0).color(MIST).width(290.0).align(Align::Left);
                     view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(100.0);
                 });
             }
             view.row(|view| {
-                if !cx.game.uses_touch() {
-                    view.button("Rally for two", |_, cx| start_game(cx, Versus::NAME)).size(16.0);
-                }
+                view.button("Rally for two", |_, cx| start_game(cx, Versus::NAME)).size(16.0);
+                continue_button(cx, view, 16.0);
                 view.button("Quit", |_, cx| cx.game.quit()).size(16.0);
             });
         });
-        if cx.game.uses_touch() {
-            // The larger buttons take the room of the line about keys.
-            panel.padding(10.0).gap(4.0).offset(0.0, 64.0);
-            return;
-        }
-        panel.padding(18.0).gap(7.0).offset(0.0, 52.0);
+        panel.padding(14.0).gap(5.0).offset(0.0, 48.0);
         view.anchored(Anchor::Bottom, |view| {
             view.text(
                 "↑ ↓ choose   ·   Space play   ·   F5 save   ·   F9 load   ·   F11 full screen   ·   F1 debug overlay",
@@ -78,6 +76,28 @@ impl Scene for Title {
             .size(13.0)
             .color(MIST);
         });
+    }
+}
+
+/// Buttons for a thumb are too tall for one column.
+fn touch_menu(cx: &Cx, view: &mut View<Title>) {
+    look::enlarge_for_touch(cx, view);
+    let panel = view.panel(Anchor::Center, |view| {
+        view.grid(4, |view| {
+            for (game, label, _) in GAMES {
+                view.button(label, move |_, cx| start_game(cx, game)).width(200.0).bold();
+                view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(100.0);
+            }
+        });
+        continue_button(cx, view, 20.0);
+        view.button("Quit", |_, cx| cx.game.quit());
+    });
+    panel.padding(14.0).offset(0.0, 62.0);
+}
+
+fn continue_button(cx: &Cx, view: &mut View<Title>, size: f32) {
+    if cx.saves.has(AUTOSAVE) {
+        view.button("Continue the crypt", |_, cx| cx.saves.load(AUTOSAVE)).size(size);
     }
 }
 

@@ -14,6 +14,8 @@ pub(super) const MOST_PARAMETERS: usize = 16;
 pub(crate) const MOST_TEXTURES: usize = 4;
 
 const LONGEST_FILE: usize = 256 << 10;
+/// The compiler recurses once for each operator of a sum, and a long one would overflow its stack.
+const MOST_OPERATORS: usize = 48;
 
 /// What a game's file may use of the engine's shader.
 const PUBLIC_NAMES: [&str; 4] = ["Pixel", "Texture", "sample", "source"];
@@ -36,6 +38,7 @@ pub fn compile_shader(text: &str) -> Result<ShaderProgram, String> {
         if text.len() > LONGEST_FILE {
             return Err(Problem::new(None, format!("it is over {} KiB", LONGEST_FILE >> 10)));
         }
+        check_operators(text)?;
         let parameters = parameters(text, &check(text, &joined(text, &[]))?)?;
         Ok(ShaderProgram { source: joined(text, &parameters), parameters })
     };
@@ -79,6 +82,31 @@ fn joined(text: &str, parameters: &[(String, ParameterKind)]) -> String {
         _ = writeln!(source, "if ({style}.given & {}u) != 0u {{ {name} = {value}; }}", 1 << index);
     }
     source + "}\n"
+}
+
+fn check_operators(text: &str) -> Result<(), Problem> {
+    let (mut offset, mut operators, mut previous) = (0, 0, ' ');
+    for line in text.split_inclusive('\n') {
+        for character in line.split("//").next().unwrap_or(line).chars() {
+            match character {
+                ';' | '{' | '}' | ',' => operators = 0,
+                // A row of stars or dashes in a comment counts once.
+                _ => {
+                    operators +=
+                        usize::from(character != previous && "+-*/%&|^".contains(character))
+                }
+            }
+            previous = character;
+            if operators > MOST_OPERATORS {
+                let cause = format!(
+                    "an expression has over {MOST_OPERATORS} operators. Split it with `let`"
+                );
+                return Err(Problem::new(Some(offset), cause));
+            }
+        }
+        offset += line.len();
+    }
+    Ok(())
 }
 
 fn check(text: &str, source: &str) -> Result<naga::Module, Problem> {

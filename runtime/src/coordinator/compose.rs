@@ -112,7 +112,16 @@ impl Screen {
         let kept = outgoing.iter().zip(incoming).take_while(|(old, new)| old.id == new.id).count();
         let unchanged = || self.stack_up(Vec::new(), &incoming[..kept]);
         match plan.style {
-            TransitionStyle::CrossFade if has_swapped => {
+            _ if let Some(material) =
+                transition_material(transition, assets).filter(|_| has_swapped) =>
+            {
+                let mut old = self.stack_up(unchanged(), &outgoing[kept..]);
+                old.insert(0, item_layer(self.background_fill()));
+                let mut layers = self.stack_up(Vec::new(), incoming);
+                layers.push(Layer::Shaded { layers: old, material });
+                layers
+            }
+            TransitionStyle::CrossFade | TransitionStyle::Shader(_) if has_swapped => {
                 let mut layers = self.stack_up(unchanged(), &outgoing[kept..]);
                 let new = self.stack_up(Vec::new(), incoming);
                 layers.extend(self.with_effects(
@@ -120,13 +129,6 @@ impl Screen {
                     [].into_iter(),
                     Effects::NONE.opacity(progress),
                 ));
-                layers
-            }
-            TransitionStyle::Shader(_) if has_swapped => {
-                let mut old = self.stack_up(unchanged(), &outgoing[kept..]);
-                old.insert(0, item_layer(self.background_fill()));
-                let mut layers = self.stack_up(Vec::new(), incoming);
-                layers.extend(shaded(old, transition_material(transition, assets).iter()));
                 layers
             }
             TransitionStyle::Slide if has_swapped => {

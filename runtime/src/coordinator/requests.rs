@@ -108,6 +108,7 @@ impl Coordinator {
     /// Applies requests depth first: what the hooks of one request ask for is applied before the
     /// next request.
     pub(super) async fn apply(&mut self, requests: Vec<PendingRequest>) {
+        let has_delayed_mail = requests.iter().any(PendingRequest::is_delayed_mail);
         let mut chain = vec![self.without_superseded(requests)];
         let longest = self.timeline.limit(Limit::StackChain);
         // Hooks that each ask for two edits could stay within that depth and still run almost for
@@ -129,7 +130,8 @@ impl Coordinator {
             let new_scene = pending.new_scene();
             let mut caused = self.apply_one(pending).await;
             if let Some(scene) = new_scene {
-                caused.splice(..0, self.timeline.release_mail_for(scene));
+                let unapplied = if has_delayed_mail { &mut chain[..] } else { &mut [] };
+                caused.splice(..0, self.timeline.release_mail_for(scene, unapplied));
             }
             if !caused.is_empty() {
                 chain.push(self.without_superseded(caused));

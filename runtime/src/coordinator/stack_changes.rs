@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use greenroom_protocol::{
-    Answer, AnyEvent, CallSite, Edit, Exit, ExitReason, Fault, Limit, Message, NewScene, SceneId,
-    TransitionPlan, announcement, asset::transition_asset, exit,
+    Answer, AnyEvent, CallSite, Edit, Exit, ExitReason, Fault, FaultKind, Limit, Message, NewScene,
+    SceneId, TransitionPlan, announcement, asset::transition_asset, exit, fault,
 };
 use greenroom_scenes::{ReadyScene, SceneInstance, SceneType, api::AnyScene, catch_panic};
 
@@ -203,6 +203,7 @@ impl Coordinator {
 
     async fn swap(&mut self) -> Option<Vec<PendingRequest>> {
         let PendingSwap { change, incoming, .. } = self.timeline.take_swap()?;
+        self.report_missing_shader();
         let (index, mut released) =
             (change.leaving.start, self.timeline.deferred_mut().release(Blocker::Swap));
         let mut caused = self.stop_scenes(change.leaving, &change.exit, change.answer).await;
@@ -212,6 +213,18 @@ impl Coordinator {
         }
         caused.append(&mut released);
         Some(caused)
+    }
+
+    /// No scene has asked for a transition's shader, so none would report that it failed to load.
+    fn report_missing_shader(&mut self) -> Option<()> {
+        let transition = self.timeline.transition()?;
+        let loaded = self.timeline.state().assets().get(&transition_asset(transition.plan())?)?;
+        let (message, (sender, site)) = (loaded.as_ref()?.as_ref().err()?, transition.origin());
+        let (stack, mut fault) =
+            (self.timeline.stack(), fault::new(FaultKind::Asset, &**message, Some(site)));
+        fault.scene = stack.index_of(sender).map_or("", |index| stack[index].name()).into();
+        self.publish_fault(fault);
+        Some(())
     }
 
     /// Completes the transition at once, because the game is ending. Returns the requests that were

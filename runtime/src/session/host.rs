@@ -71,7 +71,8 @@ impl Host {
         R: Send + 'static,
         Job: Future<Output = Result<R, Error>> + Send + 'static,
     {
-        let job = job(self.session().await?);
+        // A frame's future is large, and a test that held one for each `await` would overflow its stack.
+        let job = Box::pin(job(self.session().await?));
         match &self.threads {
             Threads::Workers(workers) => run_on(workers, job).await,
             Threads::Inline { unfinished, .. } => {

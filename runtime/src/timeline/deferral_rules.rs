@@ -1,5 +1,7 @@
 //! The rules for which requests wait, and for what.
 
+use std::vec;
+
 use greenroom_protocol::{
     CallSite, Edit, Removal, Request, Role, SceneId, SceneRequest, TargetKind,
     store::{SaveFailed, StoreRequest},
@@ -40,7 +42,14 @@ impl Timeline {
 
     /// Releases the mail for this scene, which has just started, from whatever it waits for. Left
     /// until then, it would be overtaken by later mail.
-    pub(crate) fn release_mail_for(&mut self, scene: SceneId) -> Vec<PendingRequest> {
+    ///
+    /// Letters that waited for different things may have changed places, so those among `unapplied`
+    /// are taken too, and all are put back in the order that they were sent.
+    pub(crate) fn release_mail_for(
+        &mut self,
+        scene: SceneId,
+        unapplied: &mut [vec::IntoIter<PendingRequest>],
+    ) -> Vec<PendingRequest> {
         let incoming = self.transition.as_ref().and_then(|it| it.pending_swap()?.incoming.as_ref());
         let listed = self.stack.index_of(scene).map(|index| &self.stack[index]);
         let Some(name) = listed.or(incoming.filter(|it| it.id() == scene)).map(SceneEntry::name)
@@ -52,7 +61,28 @@ impl Timeline {
                 if TargetKind::of(target).matches(scene, name))
         };
         let blockers = [Blocker::Save, Blocker::StalledScene, Blocker::TransitionEnd];
-        blockers.into_iter().flat_map(|it| self.deferred.extract(it, is_for_it)).collect()
+        let mut mail = Vec::from_iter(
+            blockers.into_iter().flat_map(|it| self.deferred.extract(it, is_for_it)),
+        );
+        // A later letter to the name may be meant for a later scene of that name, and stays.
+        let is_by_id = |pending: &&PendingRequest| matches!(&pending.request, Request::Scene(target, ..) if *TargetKind::of(target) == TargetKind::Id(scene));
+        let by_id = unapplied
+            .iter()
+            .flat_map(|it| it.as_slice())
+            .filter(is_by_id)
+            .filter(|it| is_for_it(it));
+        if let Some(last) = mail.iter().chain(by_id).filter_map(|it| it.wait_order).max() {
+            for requests in unapplied {
+                let is_due = |it: &PendingRequest| {
+                    is_for_it(it) && it.wait_order.is_some_and(|it| it <= last)
+                };
+                let (due, rest): (Vec<_>, Vec<_>) = requests.partition(is_due);
+                mail.extend(due);
+                *requests = rest.into_iter();
+            }
+        }
+        mail.sort_by_key(|it| it.wait_order);
+        mail
     }
 
     /// Takes the queued store requests, and the requests that waited for their saves. During a

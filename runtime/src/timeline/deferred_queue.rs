@@ -28,6 +28,8 @@ pub(crate) struct DeferredRequests {
     behind_save: BTreeSet<SceneId>,
     behind_stall: StallSummary,
     transition_quotas: Quotas,
+    /// How many requests have ever been deferred.
+    total: u64,
 }
 
 /// What is known of the requests that wait for a stalled scene.
@@ -52,7 +54,7 @@ impl DeferredRequests {
     pub(crate) fn push(
         &mut self,
         blocker: Blocker,
-        pending: PendingRequest,
+        mut pending: PendingRequest,
         limits: &Limits,
     ) -> Option<PendingRequest> {
         let quotas = match blocker {
@@ -65,7 +67,7 @@ impl DeferredRequests {
         {
             return Some(pending);
         }
-        self.note(blocker, &pending);
+        self.note(blocker, &mut pending);
         // An edit that comes from another wait may find requests for its new scene here already.
         let later = pending.new_scene().map_or_else(Vec::new, |scene| {
             let is_for_it = |(its, waiting): &mut (Blocker, PendingRequest)| {
@@ -80,8 +82,8 @@ impl DeferredRequests {
     }
 
     /// Queues requests that were made before all those that wait. They count against no quota.
-    pub(crate) fn push_front(&mut self, blocker: Blocker, requests: Vec<PendingRequest>) {
-        requests.iter().for_each(|pending| self.note(blocker, pending));
+    pub(crate) fn push_front(&mut self, blocker: Blocker, mut requests: Vec<PendingRequest>) {
+        requests.iter_mut().for_each(|pending| self.note(blocker, pending));
         self.queue.splice(..0, requests.into_iter().map(|pending| (blocker, pending)));
     }
 
@@ -127,7 +129,10 @@ impl DeferredRequests {
         &self.behind_stall
     }
 
-    fn note(&mut self, blocker: Blocker, PendingRequest { sender, request, .. }: &PendingRequest) {
+    fn note(&mut self, blocker: Blocker, pending: &mut PendingRequest) {
+        pending.wait_order.get_or_insert(self.total);
+        self.total += 1;
+        let PendingRequest { sender, request, .. } = &*pending;
         self.counts[blocker as usize] += 1;
         match (blocker, request) {
             (Blocker::Save, _) => drop(self.behind_save.insert(sender.id)),

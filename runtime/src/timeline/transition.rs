@@ -87,7 +87,7 @@ impl ActiveTransition {
         self.swap.is_none() && self.elapsed >= self.length
     }
 
-    pub(super) fn origin(&self) -> (SceneId, CallSite) {
+    pub(crate) fn origin(&self) -> (SceneId, CallSite) {
         self.origin
     }
 

@@ -100,7 +100,9 @@ impl Dispatcher<'_> {
         pictures: &mut Vec<(Rect, Arc<Picture>)>,
     ) {
         let screen = self.cx.camera.screen();
-        if let Some(color) = view.backdrop {
+        // Each camera's light falls on the backdrop, so each paints its own part of it.
+        let lit_backdrop = view.backdrop.filter(|_| self.cx.draw_context().may_be_lit());
+        if let Some(color) = view.backdrop.filter(|it| lit_backdrop.is_none() || it.a >= 1.0) {
             let fill = Item::filling(Rect::around(screen.center(), screen.size() * 2.0), color);
             pictures.push((screen, Arc::new(Picture { items: vec![fill], ..Picture::default() })));
         }
@@ -108,15 +110,7 @@ impl Dispatcher<'_> {
             let mut picture = self.cx.cameras.list[index].1.begin();
             let (camera, draw_cache) = &self.cx.cameras.list[index];
             let cx = DrawContext { camera, draw_cache, pixel_scale, ..self.cx.draw_context() };
-            // The backdrop is lit as each camera sees it.
-            let backdrop = view.backdrop.filter(|it| it.a >= 1.0);
-            paint_world(
-                &cx,
-                Space::World,
-                backdrop.filter(|_| cx.may_be_lit()),
-                &view.shapes,
-                &mut picture,
-            );
+            paint_world(&cx, Space::World, lit_backdrop, &view.shapes, &mut picture);
             pictures.push((camera.viewport(), self.cx.cameras.list[index].1.finish(picture)));
         }
     }

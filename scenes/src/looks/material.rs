@@ -95,10 +95,20 @@ impl Material {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    pub(crate) fn is_finite(&self) -> bool {
+        self.0.values.values().all(|value| match value {
+            MaterialValue::Number(it) => it.is_finite(),
+            MaterialValue::Vector(it) => it.is_finite(),
+            MaterialValue::Color(it) => (it.r + it.g + it.b + it.a).is_finite(),
+            MaterialValue::Texture(_) => true,
+        })
+    }
+
     /// Equal materials hash alike, but for the sign of a zero.
     pub(crate) fn hash_values(&self, state: &mut impl Hasher) {
         self.0.shader.hash(state);
-        for value in self.0.values.values() {
+        for (name, value) in &self.0.values {
+            name.hash(state);
             match value {
                 MaterialValue::Number(it) => it.to_bits().hash(state),
                 MaterialValue::Vector(it) => it.to_array().map(f32::to_bits).hash(state),

@@ -62,7 +62,7 @@ impl PartialEq for Components<'_> {
     }
 }
 
-/// A material with a NaN equals only its own clones, which costs a style and no more.
+/// Materials with a NaN are left out before they get here.
 impl Eq for Components<'_> {}
 
 impl Hash for Components<'_> {
@@ -115,7 +115,10 @@ impl<'a> StyleTable<'a> {
                 material,
             };
             if own != last.0 {
-                last = (own, table.index_of(own));
+                last = (
+                    own,
+                    table.index_of(Components { material: checked(cx, entity, material), ..own }),
+                );
             }
             let (of_entities, id) = (&mut table.lists.of_entities, entity.id() as usize);
             if of_entities.len() <= id {
@@ -130,7 +133,7 @@ impl<'a> StyleTable<'a> {
     pub(super) fn set_layer(&mut self, layer: Option<(Entity, &'a Material)>) {
         self.of_layer = layer.map(|(map, material)| {
             let of_map = self.distinct[self.components_of(Some(map)) as usize].0;
-            self.index_of(Components { material: Some(material), ..of_map })
+            self.index_of(Components { material: checked(self.cx, map, Some(material)), ..of_map })
         });
     }
 
@@ -203,6 +206,22 @@ impl<'a> StyleTable<'a> {
     }
 }
 
+/// Leaves out a material with a number that is not finite, which is a fault.
+fn checked<'a>(
+    cx: &DrawContext<'_>,
+    entity: Entity,
+    material: Option<&'a Material>,
+) -> Option<&'a Material> {
+    if material?.is_finite() {
+        return material;
+    }
+    cx.world.report(
+        entity,
+        "has a `Material` with a value that is NaN or infinite. Give finite numbers.",
+    );
+    None
+}
+
 fn last_index<T>(list: &[T]) -> u32 {
     u32::try_from(list.len() - 1).unwrap_or(PLAIN)
 }
@@ -252,7 +271,9 @@ pub(crate) fn screen_effects(cx: &DrawContext<'_>) -> Vec<(ScreenEffect, DrawMat
         if let Some(placed) = placement_of(cx.world, cx.physics, entity).filter(|it| !it.hidden) {
             let Transform { z, .. } = placed.transform;
             all.extend(
-                resolve(cx, material).map(|it| (z, cx.world.spawn_order(entity), scope, it)),
+                checked(cx, entity, Some(material))
+                    .and_then(|it| resolve(cx, it))
+                    .map(|it| (z, cx.world.spawn_order(entity), scope, it)),
             );
         }
     }

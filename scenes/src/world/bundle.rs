@@ -18,6 +18,8 @@ pub(crate) mod sealed {
     pub trait Components: hecs::Bundle + Send + 'static {
         /// Adds the tuple's types to those that a world can write.
         fn record_types(types: &mut super::ComponentTypes);
+        /// The tuple's types, in its own order.
+        fn type_ids() -> Vec<std::any::TypeId>;
         /// The name of a type that the tuple holds twice.
         fn duplicate_type() -> Option<&'static str> {
             None
@@ -31,9 +33,9 @@ pub(crate) mod sealed {
 /// would panic.
 #[inline]
 #[track_caller]
-pub(super) fn check<B: Bundle>(outbox: &Outbox) -> bool {
+pub(super) fn check<B: Bundle>(verb: &str, outbox: &Outbox) -> bool {
     let Some(name) = B::duplicate_type() else { return true };
-    outbox.misuse(format!("cannot spawn an entity with `{name}` twice. Give one of each type."));
+    outbox.misuse(format!("cannot {verb} with `{name}` twice. Give one of each type."));
     false
 }
 
@@ -48,6 +50,9 @@ impl Bundle for () {}
 impl sealed::Components for () {
     fn record_types(_: &mut ComponentTypes) {}
     fn register(_: &mut RegisteredTypes) {}
+    fn type_ids() -> Vec<TypeId> {
+        Vec::new()
+    }
 }
 
 macro_rules! bundles {
@@ -58,6 +63,10 @@ macro_rules! bundles {
             fn record_types(types: &mut ComponentTypes) {
                 types.add::<$first>();
                 $(types.add::<$rest>();)*
+            }
+
+            fn type_ids() -> Vec<TypeId> {
+                vec![TypeId::of::<$first>(), $(TypeId::of::<$rest>()),*]
             }
 
             #[inline]

@@ -96,7 +96,7 @@ impl Row<'_> {
     /// Spawns an entity. Its id is valid at once, and its components are added when the loop ends.
     #[track_caller]
     pub fn spawn<B: Bundle>(&self, components: B) -> Entity {
-        if !bundle::check::<B>(self.outbox) {
+        if !bundle::check::<B>("spawn an entity", self.outbox) {
             return Entity::DANGLING;
         }
         let mut deferred_spawns = self.deferred_spawns.borrow_mut();

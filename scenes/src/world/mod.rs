@@ -73,7 +73,7 @@ impl World {
     /// It is drawn in this frame, and first updated in the next.
     #[track_caller]
     pub fn spawn<B: Bundle>(&mut self, components: B) -> Entity {
-        if !bundle::check::<B>(&self.outbox) {
+        if !bundle::check::<B>("spawn an entity", &self.outbox) {
             return Entity::DANGLING;
         }
         self.store_mut().spawn(components)
@@ -96,6 +96,16 @@ impl World {
     pub fn insert<T: Data>(&mut self, entity: Entity, component: T) {
         if self.check_alive(entity, "add a component to") {
             self.store_mut().insert(entity, component);
+        }
+    }
+
+    /// Adds a tuple of components, each in place of any of its type.
+    #[track_caller]
+    pub fn insert_all<B: Bundle>(&mut self, entity: Entity, components: B) {
+        if self.check_alive(entity, "add components to")
+            && bundle::check::<B>("insert a tuple", &self.outbox)
+        {
+            self.store_mut().insert_all(entity, components);
         }
     }
 

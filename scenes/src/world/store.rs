@@ -61,6 +61,17 @@ impl Store {
         self.change_and_record_types::<(T,), _>(|ecs| ecs.insert_one(entity, component).ok());
     }
 
+    pub(super) fn insert_all<B: Bundle>(&mut self, entity: Entity, components: B) {
+        if let Some(own) = self.ecs.entity(entity).ok().filter(|_| self.states.is_announced(entity))
+        {
+            let new = B::type_ids()
+                .into_iter()
+                .filter(|&kind| own.component_types().all(|it| it != kind));
+            self.additions.extend(new.map(|kind| Addition::Component(entity, kind)));
+        }
+        self.change_and_record_types::<B, _>(|ecs| ecs.insert(entity, components).ok());
+    }
+
     /// Runs `change`, and records the component types of `B` if that made a new table. A type that
     /// is new to the world always makes one, so other changes pay nothing.
     #[inline]

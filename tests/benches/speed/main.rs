@@ -15,6 +15,7 @@ mod hierarchy;
 mod job;
 mod keyed_data;
 mod layout;
+mod lights;
 mod maps;
 mod menus;
 mod method;
@@ -49,6 +50,8 @@ const JOBS: &[Job] = &[
     keyed_data::JOB,
     behaviours::JOB,
     sprites::JOB,
+    sprites::MATERIAL,
+    lights::JOB,
     maps::FRAME,
     maps::CHANGE,
     maps::LOAD,

@@ -5,7 +5,7 @@
 
 use std::{sync::Mutex, time::Instant};
 
-use greenroom::prelude::*;
+use greenroom::{Material, Shader, prelude::*};
 use serde::{Deserialize, Serialize};
 use tracing::{Subscriber, field::Field, span};
 use tracing_subscriber::{
@@ -24,20 +24,38 @@ pub(crate) const JOB: Job = Job {
         Baseline::peer("bevy", Goal::TimesFaster(3.0)),
         Baseline::peer("macroquad", Goal::TimesFaster(3.0)),
     ],
-    ..Job::new("sprites", 100_000, ours)
+    ..Job::new("sprites", 100_000, plain)
 };
 
+pub(crate) const MATERIAL: Job = Job {
+    baselines: &[Baseline::in_process("plain", plain, Goal::Within(1.2))],
+    ..Job::new("material", 100_000, |count| swarm(count, true))
+};
+
+const SHADER: &str = "dim.wgsl";
+const SHADER_TEXT: &[u8] =
+    b"var<private> gain: f32; fn shade(p: Pixel) -> vec4f { return p.color * gain; }";
+
 #[derive(Serialize, Deserialize)]
-struct Swarm(usize);
+struct Swarm {
+    count: usize,
+    has_material: bool,
+}
 
 impl Scene for Swarm {
     const NAME: &str = "swarm";
 
     fn enter(&mut self, cx: &mut Cx) {
         let textures: Vec<_> = (0..TEXTURES).map(|index| cx.assets.texture(&path(index))).collect();
-        for (index, (transform, velocity)) in harness::drifters(self.0).enumerate() {
+        let material =
+            self.has_material.then(|| Material::new(cx.assets.shader(SHADER)).with("gain", 0.5));
+        for (index, (transform, velocity)) in harness::drifters(self.count).enumerate() {
             let (texture, z) = look(index);
-            cx.world.spawn((transform.z(z), velocity, Sprite::new(textures[texture].clone())));
+            let (at, sprite) = (transform.z(z), Sprite::new(textures[texture].clone()));
+            match &material {
+                Some(material) => cx.world.spawn((at, velocity, sprite, material.clone())),
+                None => cx.world.spawn((at, velocity, sprite)),
+            };
         }
     }
 
@@ -79,22 +97,37 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for RenderStatsLayer {
     }
 }
 
-fn ours(count: usize) -> f64 {
-    let timed = filter_fn(|span| ["batch", "submit"].contains(&span.name()));
-    tracing_subscriber::registry().with(RenderStatsLayer).with(timed).init();
+pub(crate) fn plain(count: usize) -> f64 {
+    swarm(count, false)
+}
+
+fn swarm(count: usize, has_material: bool) -> f64 {
     let setup = (0..TEXTURES).fold(harness::game(), |game, index| {
         game.embed(&path(index), png(index)).preload::<Texture>(&path(index))
     });
-    let (mut game, folder) =
-        (BlockingGame::start(setup, Swarm(count)), tempfile::tempdir().unwrap());
+    let setup = if has_material {
+        setup.embed(SHADER, SHADER_TEXT).preload::<Shader>(SHADER)
+    } else {
+        setup
+    };
+    time_drawing(BlockingGame::start(setup, Swarm { count, has_material }), |items, draws| {
+        assert!(items > count * 99 / 100, "only {items} sprites reached the renderer");
+        assert!(draws <= count.div_ceil(250_000), "they took {draws} draw calls");
+    })
+}
+
+/// The seconds of a frame and its drawing. `check` gets each frame's numbers of items and draw calls.
+pub(crate) fn time_drawing(mut game: BlockingGame, check: impl Fn(usize, usize)) -> f64 {
+    let timed = filter_fn(|span| ["batch", "submit"].contains(&span.name()));
+    tracing_subscriber::registry().with(RenderStatsLayer).with(timed).init();
+    let folder = tempfile::tempdir().unwrap();
     game.resize(96, 54);
     let mut frame = || {
         let update_seconds = method::seconds(|| game.step(1));
         game.screenshot(&folder.path().join("frame.png"));
         let RenderStats { seconds, items, draws, .. } =
             RENDER_STATS.lock().unwrap().take().unwrap();
-        assert!(items > count * 99 / 100, "only {items} sprites reached the renderer");
-        assert!(draws <= count.div_ceil(250_000), "they took {draws} draw calls");
+        check(items, draws);
         update_seconds + seconds
     };
     (0..3).for_each(|_| _ = frame());
@@ -105,7 +138,7 @@ fn path(texture: usize) -> String {
     format!("{texture}.png")
 }
 
-fn png(texture: usize) -> &'static [u8] {
+pub(crate) fn png(texture: usize) -> &'static [u8] {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, SIDE.into(), SIDE.into());
     encoder.set_color(png::ColorType::Rgba);

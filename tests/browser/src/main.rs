@@ -4,6 +4,7 @@
 mod layout;
 mod maps;
 mod probe;
+mod shading;
 mod speed;
 mod typing;
 
@@ -21,6 +22,7 @@ fn main() -> std::process::ExitCode {
         .entry_point(speed::Each::default())
         .entry_point(speed::Pile::default())
         .entry_point(maps::Maps)
+        .entry_point(shading::Shading)
         .entry_point(typing::Typing::default())
         .run(probe::Probe::default())
 }

@@ -1,5 +1,6 @@
 //! The arcade and the short examples, played to their ends.
 
+mod crypt;
 mod gamepad;
 mod invaders;
 mod menus;

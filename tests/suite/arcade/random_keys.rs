@@ -46,3 +46,8 @@ async fn invaders_has_no_fault_under_random_keys() -> Outcome {
 async fn platformer_has_no_fault_under_random_keys() -> Outcome {
     mash_keys("platformer").await
 }
+
+#[tokio::test]
+async fn crypt_has_no_fault_under_random_keys() -> Outcome {
+    mash_keys("crypt").await
+}

@@ -21,7 +21,7 @@ fn each_arcade_game_has_its_golden_hash() {
     let golden: BTreeMap<&str, String> =
         serde_json::from_str(include_str!("../../golden/hashes.json")).unwrap();
     for workers in [0, 3] {
-        let found = GAMES.map(|name| {
+        let found = GAMES.into_iter().chain(["crypt"]).map(|name| {
             let flags = "--headless --seed 7 --frames 600 --script keys.txt --report report.json";
             let run = Run::scripted(
                 &format!("{name} {flags} --workers {workers}"),
@@ -29,7 +29,7 @@ fn each_arcade_game_has_its_golden_hash() {
             );
             (name, run.json("report.json")["hash"].as_str().unwrap().to_owned())
         });
-        assert_eq!(BTreeMap::from(found), golden, "on {workers} workers");
+        assert_eq!(BTreeMap::from_iter(found), golden, "on {workers} workers");
     }
 }
 

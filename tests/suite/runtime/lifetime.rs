@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     probes::*,
-    support::{Log, Outcome, game},
+    support::{Log, Outcome, blank, game},
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -170,5 +170,16 @@ async fn a_restarted_scene_listens_only_once() -> Outcome {
     game.step_with("level", |cx| cx.stack.send("level", Letter(2))).await?;
     game.step(2).await?;
     assert_eq!(game.take_calls("level", Hook::Mail), ["1", "2"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn headless_futures_are_small_enough_for_a_long_test_to_hold_hundreds() -> Outcome {
+    let mut game = blank().await?;
+    let step = size_of_val(&game.step(1));
+    let click = size_of_val(&game.click(""));
+    let load = size_of_val(&game.load(""));
+    let sizes = [step, click, load, size_of_val(&game.screenshot(""))];
+    assert!(sizes.iter().all(|&bytes| bytes <= 2048), "{sizes:?}");
     Ok(())
 }

@@ -36,12 +36,15 @@ async fn tap_and_expect(game: &mut Headless, key: Key, notice: &str) -> Outcome 
 fn these_tests_cover_every_game() {
     let help = GameProgram::new(ARCADE).command("--help").output().unwrap().stdout;
     let help = String::from_utf8(help).unwrap();
-    assert!(help.contains(&format!("[possible values: {}, versus]", GAMES.join(", "))), "{help}");
+    assert!(
+        help.contains(&format!("[possible values: {}, crypt, versus]", GAMES.join(", "))),
+        "{help}"
+    );
 }
 
 #[test]
 fn a_straight_run_a_cut_run_and_a_replay_end_on_one_hash() {
-    for game in GAMES.into_iter().chain(["versus"]) {
+    for game in GAMES.into_iter().chain(["crypt", "versus"]) {
         let program = GameProgram::new(ARCADE);
         program.script(&KEYS, 0);
         let opening = format!("{game} --seed 7 --workers 1 --script keys.txt --save-dir saves");

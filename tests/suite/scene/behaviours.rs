@@ -4,7 +4,7 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::harness::*;
-use crate::support::{Outcome, game};
+use crate::support::{Outcome, assert_fails, game};
 
 #[derive(Serialize, Deserialize)]
 struct Wind(i32);
@@ -112,6 +112,22 @@ async fn a_behaviour_given_later_is_added_once() -> Outcome {
     .await?;
     game.cx(move |cx| cx.world.insert(old, Toy { spring: 3 })).await?;
     assert_eq!(game.take_log(), ["added with 1", "added with 2"]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_tuple_is_inserted_as_its_components_would_be() -> Outcome {
+    let mut game = game_with_toys().await?;
+    let old = game.spawn("old", ()).await?;
+    for spring in [2, 3] {
+        game.cx(move |cx| cx.world.insert_all(old, (Wind(spring), Toy { spring }))).await?;
+    }
+    assert_eq!(game.take_log(), ["added with 2"]);
+    assert_eq!(game.cx(move |cx| cx.world.get::<Wind>(old).map(|it| it.0)).await?, Some(3));
+    assert_fails(
+        game.cx(move |cx| cx.world.insert_all(old, (Wind(1), Wind(2)))).await,
+        &["Wind", "twice"],
+    );
     Ok(())
 }
 

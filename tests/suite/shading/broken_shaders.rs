@@ -3,10 +3,14 @@
 use greenroom::{ScreenEffect, prelude::*};
 
 use super::{assert_pixels, material, square, start};
-use crate::support::{Image, Outcome, assert_fails};
+use crate::support::{Blank, Image, Outcome, assert_fails};
 
 const SOUND: &str =
     "var<private> amount: f32;\nfn shade(pixel: Pixel) -> vec4f { return vec4f(amount); }";
+
+fn sum_of(terms: usize) -> &'static str {
+    SOUND.replace("vec4f(amount)", &format!("vec4f({})", vec!["amount"; terms].join(" + "))).leak()
+}
 
 async fn with_shader(text: &'static str) -> Result<Headless, Error> {
     let mut game = start(&[("fx/own.wgsl", text)], |cx| {
@@ -25,7 +29,7 @@ async fn a_shader_that_does_not_compile_warns_once_is_drawn_plainly_and_has_the_
     let sound = with_shader(SOUND).await?.state_hash().await?;
     let many_textures =
         String::from_iter((0..5).map(|it| format!("var<private> t{it}: Texture;\n")));
-    let cases: [(&str, &[&str]); 10] = [
+    let cases: [(&str, &[&str]); 11] = [
         (
             "fn shade(pixel: Pixel) -> vec4f {\n\n  return pixel.color\n}",
             &["at line 4", "expected `;`"],
@@ -50,6 +54,7 @@ async fn a_shader_that_does_not_compile_warns_once_is_drawn_plainly_and_has_the_
             &["at line 1", "`Texture`"],
         ),
         ((many_textures + SOUND).leak(), &["at line 5", "4 can be textures"]),
+        (sum_of(20_000), &["at line 2", "48 operators"]),
         (" ".repeat(300_000).leak(), &["256 KiB"]),
     ];
     for (text, parts) in cases {
@@ -111,5 +116,26 @@ async fn a_file_with_a_byte_order_mark_compiles_and_a_missing_one_is_an_assets_f
         start(&[], |cx| _ = material(cx, "none.wgsl")).await,
         &["cannot load \"none.wgsl\""],
     );
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_longest_expression_that_is_allowed_is_drawn() -> Outcome {
+    let mut game = with_shader(sum_of(49)).await?;
+    assert_pixels(&Image::of(&mut game).await?, &[((10, 10), [255; 3])]);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_value_that_is_not_finite_and_a_transitions_missing_file_are_faults() -> Outcome {
+    let build = |cx: &mut Cx| {
+        let bad = material(cx, "own.wgsl").with("amount", f32::NAN);
+        cx.world.spawn((square(9.0, Color::RED), bad));
+    };
+    assert_fails(start(&[("own.wgsl", SOUND)], build).await, &["`Material`", "NaN"]);
+
+    let leave = |cx: &mut Cx| _ = cx.stack.with(Transition::shader("none.wgsl", 1.0)).go(Blank);
+    let played = async { start(&[], leave).await?.step(5).await };
+    assert_fails(played.await, &["cannot load \"none.wgsl\"", file!()]);
     Ok(())
 }

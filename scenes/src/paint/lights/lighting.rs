@@ -28,7 +28,9 @@ pub(crate) fn lighting(cx: &DrawContext<'_>) -> Option<Lighting> {
     if shown.is_empty() && ambient == Color::WHITE {
         return None;
     }
-    let casting = Vec::from_iter(shown.iter().filter(|it| it.1).map(|it| bounds(&it.0)));
+    let casting = Vec::from_iter(
+        shown.iter().filter(|(_, has_shadows)| *has_shadows).map(|(light, _)| bounds(light)),
+    );
     let (occluders, mut edges) = (occluders(cx, &casting), Vec::new());
     let lights = shown.into_iter().map(|(mut light, has_shadows)| {
         if has_shadows {
@@ -97,7 +99,9 @@ fn add_edges(light: &mut DrawLight, occluders: &[Occluder], edges: &mut Vec<Edge
                 }
                 // Two edges are as near as their shared corner, and the one that faces the light decides.
                 let is_tie = (squared - nearest.0).abs() <= squared * 1e-4;
-                if if is_tie { inside.abs() > nearest.1.abs() } else { squared < nearest.0 } {
+                let is_nearer =
+                    if is_tie { inside.abs() > nearest.1.abs() } else { squared < nearest.0 };
+                if is_nearer {
                     nearest = (squared, inside);
                 }
                 if inside > -light.source_radius {
