@@ -13,8 +13,9 @@ pub struct Lighting {
     pub ambient: Color,
     /// They are added to the ambient light.
     pub lights: Vec<DrawLight>,
-    /// Each light has a range of these. The solid is on an edge's right, as seen on the screen.
-    pub edges: Vec<[Vec2; 2]>,
+    /// Each light has a range of these. An edge is the x and y of its start and then of its end, and
+    /// has the solid on its right, as seen on the screen.
+    pub edges: Vec<[f32; 4]>,
 }
 
 /// One light, which fades to nothing at its radius.

@@ -20,7 +20,7 @@ pub use facts::{Facts, SceneInfo, Settings, SharedValue, SharedValues, Window, s
 pub use input::{Edges, InputEvent, InputState, PadEvent, TouchEvent, TouchPhase};
 pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit, exit};
 pub use preferences::{BindingTable, PreferenceChange, Preferences, us_key_name};
-pub use report::{Answer, Report};
+pub use report::{Answer, Notices, Report};
 pub use request::{
     Edit, GameRequest, NewScene, Removal, Request, Role, SceneRequest, SharedUpdate,
 };

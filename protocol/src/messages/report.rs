@@ -21,16 +21,13 @@ pub struct Report<Start> {
     pub awaits_assets: bool,
     /// What went wrong.
     pub faults: Vec<Fault>,
-    /// The Rust names of component types that the scene has begun to hold, but has not registered
-    /// in `wire`, so that a load could not read them.
-    pub unwired_components: Vec<&'static str>,
-    /// The characters that it has just laid out, and that no font has.
-    pub missing_characters: Vec<char>,
+    /// What the game's author is to be warned of, if anything.
+    pub notices: Option<Box<Notices>>,
     /// Its new draw list, if it drew.
     pub picture: Option<Arc<Picture>>,
     /// The effects on the scene's own picture, and then those on everything below it. They are only
     /// meaningful if `picture` is set.
-    pub effects: [Effects; 2],
+    pub effects: Option<Box<[Effects; 2]>>,
     /// Whether that drawing read the facts, and so is out of date when they change.
     pub picture_reads_facts: bool,
     /// The event types that it listens for, if they have changed.
@@ -48,16 +45,24 @@ pub struct Report<Start> {
     pub answer: Answer,
 }
 
+/// The parts of a [`Report`] that are seldom there. They are boxed, since a report is moved often.
+pub struct Notices {
+    /// The Rust names of component types that the scene has begun to hold, but has not registered
+    /// in `wire`, so that a load could not read them.
+    pub unwired_components: Vec<&'static str>,
+    /// The characters that it has just laid out, and that no font has.
+    pub missing_characters: Vec<char>,
+}
+
 impl<Start> Default for Report<Start> {
     fn default() -> Self {
         Self {
             requests: Vec::new(),
             faults: Vec::new(),
-            unwired_components: Vec::new(),
-            missing_characters: Vec::new(),
+            notices: None,
             assets: Vec::new(),
             awaits_assets: false,
-            effects: [Effects::NONE; 2],
+            effects: None,
             picture: None,
             picture_reads_facts: false,
             listens: None,

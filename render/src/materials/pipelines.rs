@@ -1,7 +1,7 @@
 //! The pipelines that draw styled items. Each is made when it is first needed.
 
 use std::pin::Pin;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::task::{Context, Poll, Waker};
 
 use greenroom_protocol::draw::{Blend, ShaderFile};
@@ -19,8 +19,9 @@ pub(crate) struct PipelineKey {
     pub(crate) blend: Blend,
 }
 
-/// Resolves to the device's error, if it had one. Only WebGPU does not answer at once.
-type Verdict = Pin<Box<dyn Future<Output = Option<wgpu::Error>> + Send>>;
+/// Resolves to the device's error, if it had one. Only WebGPU does not answer at once. The lock is
+/// only there to keep the renderer `Sync`.
+type Verdict = Mutex<Pin<Box<dyn Future<Output = Option<wgpu::Error>> + Send>>>;
 
 enum Compilation {
     Running(RenderPipeline, Verdict),
@@ -79,6 +80,7 @@ impl Pipelines {
 impl Compilation {
     fn advance(&mut self, shader: &ShaderFile) {
         let Self::Running(pipeline, verdict) = self else { return };
+        let verdict = verdict.get_mut().unwrap_or_else(PoisonError::into_inner);
         match verdict.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Pending => {}
             Poll::Ready(None) => *self = Self::Done(pipeline.clone()),
@@ -100,7 +102,10 @@ fn catching_errors(gpu: &Gpu, create: impl FnOnce() -> RenderPipeline) -> Compil
     let validation = gpu.device.push_error_scope(ErrorFilter::Validation);
     let pipeline = create();
     let (validation, internal) = (validation.pop(), internal.pop());
-    Compilation::Running(pipeline, Box::pin(async { internal.await.or(validation.await) }))
+    Compilation::Running(
+        pipeline,
+        Mutex::new(Box::pin(async { internal.await.or(validation.await) })),
+    )
 }
 
 fn create(

@@ -46,6 +46,15 @@ impl Canvas {
 
     /// Submits one render pass, which draws on top of the earlier ones.
     pub(crate) fn pass(&mut self, gpu: &Gpu, record: impl FnOnce(&mut wgpu::RenderPass<'_>)) {
+        gpu.queue.submit([self.record_pass(gpu, record)]);
+    }
+
+    /// Like `pass`, but the caller submits it.
+    pub(crate) fn record_pass(
+        &mut self,
+        gpu: &Gpu,
+        record: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) -> wgpu::CommandBuffer {
         let load = self.clear.take().map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -57,6 +66,6 @@ impl Canvas {
             })],
             ..Default::default()
         }));
-        gpu.queue.submit([encoder.finish()]);
+        encoder.finish()
     }
 }

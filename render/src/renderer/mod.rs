@@ -304,7 +304,7 @@ impl Renderer {
         for (slot, bitmap) in self.glyphs.take_uploads() {
             self.pipeline.upload_glyph(gpu, slot, &bitmap);
         }
-        self.pipeline.submit(gpu, canvas, self.viewport.content);
+        self.pipeline.submit(gpu, self.light_maps.take_passes(), canvas, self.viewport.content);
     }
 }
 

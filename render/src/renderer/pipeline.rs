@@ -49,7 +49,7 @@ impl Pipeline {
             buffers: &[Some(Instance::LAYOUT)],
             ..PipelineRecipe::new(PLAIN_SHADER, format)
         });
-        let no_edges = edge_texture(gpu, &mut Vec::new());
+        let no_edges = edge_texture(gpu, &[], None);
         Self {
             plain,
             styled: Pipelines::new(
@@ -85,7 +85,7 @@ impl Pipeline {
         let edges = if batch.edges.is_empty() {
             self.no_edges.clone()
         } else {
-            let texture = edge_texture(gpu, &mut batch.edges);
+            let texture = edge_texture(gpu, &batch.edges, None);
             gpu.bind(&self.layouts.edges, [BindingResource::TextureView(&texture)])
         };
         let ends = batch.draw_calls.iter().skip(1).map(|call| call.first).chain([batch.len()]);
@@ -145,8 +145,14 @@ impl Pipeline {
         write_texture(gpu, page, allocation.position, allocation.size, &upload.texels());
     }
 
-    /// Draws the meshes that are queued for the canvas, in order.
-    pub(crate) fn submit(&mut self, gpu: &Gpu, canvas: &mut Canvas, content: Rect) {
+    /// Draws the meshes that are queued for the canvas, in order, after the `earlier` passes.
+    pub(crate) fn submit(
+        &mut self,
+        gpu: &Gpu,
+        earlier: Vec<wgpu::CommandBuffer>,
+        canvas: &mut Canvas,
+        content: Rect,
+    ) {
         let meshes = std::mem::take(&mut canvas.queued);
         let draws: usize = meshes.iter().map(|(mesh, _)| mesh.draw_calls.len()).sum();
         let _span = info_span!("submit", draws).entered();
@@ -158,7 +164,7 @@ impl Pipeline {
             self.area_uniforms.push((area, bindings));
         }
         let size = canvas.size().as_vec2();
-        canvas.pass(gpu, |pass| {
+        let own = canvas.record_pass(gpu, |pass| {
             let mut current = None;
             for ((mesh, placement), (area, bindings)) in meshes.iter().zip(&self.area_uniforms) {
                 let contents =
@@ -180,5 +186,6 @@ impl Pipeline {
                 }
             }
         });
+        gpu.queue.submit(earlier.into_iter().chain([own]));
     }
 }

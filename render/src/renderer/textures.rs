@@ -10,13 +10,22 @@ use crate::gpu::Gpu;
 /// buffers.
 pub(super) const EDGE_TEXTURE_WIDTH: u32 = 1024;
 
-/// Pads `edges` to whole rows, of which there is at least one.
-pub(super) fn edge_texture(gpu: &Gpu, edges: &mut Vec<Edge>) -> TextureView {
-    let count = to_u32(edges.len()).max(1);
-    let size = uvec2(count.min(EDGE_TEXTURE_WIDTH), count.div_ceil(EDGE_TEXTURE_WIDTH));
-    edges.resize(size.element_product() as usize, Edge::default());
-    let view = sampled_texture(gpu, size, TextureFormat::Rgba32Float);
-    write_texture(gpu, &view, UVec2::ZERO, size, bytemuck::cast_slice(edges));
+/// Writes the edges row by row, into `spare` if that is large enough.
+pub(super) fn edge_texture(gpu: &Gpu, edges: &[Edge], spare: Option<TextureView>) -> TextureView {
+    let count = to_u32(edges.len());
+    let size =
+        uvec2(count.min(EDGE_TEXTURE_WIDTH), count.div_ceil(EDGE_TEXTURE_WIDTH)).max(UVec2::ONE);
+    let fits = |it: &TextureView| it.texture().width() >= size.x && it.texture().height() >= size.y;
+    let view = spare
+        .filter(fits)
+        .unwrap_or_else(|| sampled_texture(gpu, size, TextureFormat::Rgba32Float));
+    let (rows, rest) = (count / size.x, count % size.x);
+    let parts = edges.split_at((count - rest) as usize);
+    for (part, top, size) in [(parts.0, 0, uvec2(size.x, rows)), (parts.1, rows, uvec2(rest, 1))] {
+        if !part.is_empty() {
+            write_texture(gpu, &view, uvec2(0, top), size, bytemuck::cast_slice(part));
+        }
+    }
     view
 }
 

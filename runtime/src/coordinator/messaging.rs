@@ -93,13 +93,15 @@ impl Coordinator {
         if let Some(tied) = report.tied_sounds {
             self.outputs.add_job(Job::Sound(SoundRequest::Follow(tied)));
         }
-        self.outputs.warn_of_missing_characters(sender.name, report.missing_characters);
-        for component in report.unwired_components {
+        if let Some(notices) = report.notices {
+            self.outputs.warn_of_missing_characters(sender.name, notices.missing_characters);
             // A scene that is not registered cannot be saved anyway.
-            let registered = self.config.scene_types.get(sender.name);
-            registered
-                .inspect(|scene_type| self.outputs.warn_of_unwired(scene_type, component))
-                .ok();
+            if let Ok(scene_type) = self.config.scene_types.get(sender.name) {
+                notices
+                    .unwired_components
+                    .iter()
+                    .for_each(|it| self.outputs.warn_of_unwired(scene_type, it));
+            }
         }
         report.faults.into_iter().for_each(|fault| self.report_fault(sender, fault));
         report.answer

@@ -61,7 +61,7 @@ struct LastReport {
     listens: Option<Vec<TypeId>>,
     picture: Arc<Picture>,
     /// The effects on the scene's own picture, and those on everything below it.
-    effects: [Effects; 2],
+    effects: Option<Box<[Effects; 2]>>,
     awaits_assets: bool,
     freshness: Freshness,
     /// Whether the scene has been hidden since it drew `picture`. Such a picture may be shown, but
@@ -181,7 +181,8 @@ impl SceneEntry {
 
     /// What the scene adds to the screen, or None if it is hidden.
     pub(super) fn image(&self) -> Option<SceneImage> {
-        let (id, [own_effects, effects_below]) = (self.id, self.last_report.effects);
+        let effects = self.last_report.effects.as_deref().unwrap_or(&[Effects::NONE; 2]);
+        let (id, &[own_effects, effects_below]) = (self.id, effects);
         let image = || SceneImage {
             id,
             picture: self.last_report.picture.clone(),
@@ -329,7 +330,7 @@ impl SceneEntry {
             last.listens = Some(report.listens.take().unwrap_or_default());
         }
         if let Some(picture) = report.picture.take() {
-            (last.picture, last.effects) = (picture, report.effects);
+            (last.picture, last.effects) = (picture, report.effects.take());
             last.was_hidden = !self.permissions.draw;
             last.freshness = match report.picture_reads_facts {
                 true => Freshness::UntilFactsChange(facts_version),

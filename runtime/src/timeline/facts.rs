@@ -37,6 +37,7 @@ pub(super) struct FactsCache {
 }
 
 impl FactsCache {
+    #[inline]
     pub(super) fn refresh(
         &mut self,
         state: &mut GameState,
@@ -50,30 +51,34 @@ impl FactsCache {
         if !edits.is_empty() {
             edit_list(Arc::make_mut(&mut self.scenes), edits);
         }
-        let facts = self.facts.get_or_insert_with(|| {
-            self.version += 1;
-            Arc::new(Facts {
-                scenes: self.scenes.clone(),
-                window: machine.window,
-                focused: machine.is_focused,
-                debug_overlay: machine.shows_debug_overlay,
-                uses_touch: machine.uses_touch,
-                held_touch_controls: machine.held_touch_controls.clone(),
-                stored: machine.stored.clone(),
-                players: machine.players,
-                preferences: machine.preferences.clone(),
-                captures_press: state.capturing_scene.is_some(),
-                cursor: state.cursor.clone(),
-                shared: state.shared.clone(),
-                assets: state.assets.clone(),
-                effects: state.effects,
-                sound: state.sound.clone(),
-                paused: state.is_paused,
-                pause_on_blur: state.pauses_on_blur,
-                pointer_locked: state.is_pointer_locked,
-                time_scale: state.time_scale,
-            })
-        });
+        let facts = self.facts.get_or_insert_with(
+            #[cold]
+            #[inline(never)]
+            || {
+                self.version += 1;
+                Arc::new(Facts {
+                    scenes: self.scenes.clone(),
+                    window: machine.window,
+                    focused: machine.is_focused,
+                    debug_overlay: machine.shows_debug_overlay,
+                    uses_touch: machine.uses_touch,
+                    held_touch_controls: machine.held_touch_controls.clone(),
+                    stored: machine.stored.clone(),
+                    players: machine.players,
+                    preferences: machine.preferences.clone(),
+                    captures_press: state.capturing_scene.is_some(),
+                    cursor: state.cursor.clone(),
+                    shared: state.shared.clone(),
+                    assets: state.assets.clone(),
+                    effects: state.effects,
+                    sound: state.sound.clone(),
+                    paused: state.is_paused,
+                    pause_on_blur: state.pauses_on_blur,
+                    pointer_locked: state.is_pointer_locked,
+                    time_scale: state.time_scale,
+                })
+            },
+        );
         (facts, self.version)
     }
 }

@@ -36,17 +36,20 @@ impl Default for SceneEffects {
 
 impl SceneEffects {
     /// Returns `[scene, below]`, brought into range. Invalid effects are reported as a fault, and
-    /// replaced by the default.
-    pub(crate) fn checked(self, outbox: &Outbox) -> [Effects; 2] {
+    /// replaced by the default. `None` if the scene has none.
+    pub(crate) fn checked(&self, outbox: &Outbox) -> Option<Box<[Effects; 2]>> {
+        if *self == Self::default() {
+            return None;
+        }
         let Color { r, g, b, .. } = self.ambient;
         if !(r + g + b).is_finite() {
             let message =
                 format!("cannot use the ambient light {:?}. Give finite numbers.", self.ambient);
             outbox.fault(fault::new(FaultKind::Misuse, message, None));
         }
-        [self.scene, self.below].map(|effects| {
+        Some(Box::new([self.scene, self.below].map(|effects| {
             let report = |message| outbox.fault(fault::new(FaultKind::Misuse, message, None));
             checked_effects(effects).map_err(report).unwrap_or_default()
-        })
+        })))
     }
 }

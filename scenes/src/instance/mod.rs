@@ -19,8 +19,8 @@ mod state;
 use std::sync::Arc;
 
 use greenroom_protocol::{
-    Answer, Capture, Envelope, Exit, Facts, FaultKind, Message, Report, SceneId, Settings, Visit,
-    fault, sound::TiedSounds,
+    Answer, Capture, Envelope, Exit, Facts, FaultKind, Message, Notices, Report, SceneId, Settings,
+    Visit, fault, sound::TiedSounds,
 };
 use hecs::Entity;
 
@@ -101,8 +101,12 @@ impl SceneInstance {
             let wired = self.wiring.kinds.iter().copied();
             report.listens = Some(wired.chain(self.cx.events.kinds()).collect());
         }
-        report.unwired_components = self.newly_unwired_components();
-        (report.assets, report.missing_characters) = self.cx.outbox.take_missing();
+        let unwired_components = self.newly_unwired_components();
+        let (assets, missing_characters) = self.cx.outbox.take_missing();
+        report.assets = assets;
+        if !(unwired_components.is_empty() && missing_characters.is_empty()) {
+            report.notices = Some(Box::new(Notices { unwired_components, missing_characters }));
+        }
         report.awaits_assets = self.cx.assets.has_pending();
         if self.cx.audio.tied.is_in_use() {
             let cameras: Vec<_> = self.cx.world_views().map(|view| view.camera).collect();

@@ -56,7 +56,7 @@ impl Dispatcher<'_> {
             self.ui.layout().add_hit_regions(&mut hit_regions);
         }
         report.effects = self.cx.effects.checked(&self.cx.outbox);
-        if let Some(clip) = report.effects[0].clip {
+        if let Some(clip) = report.effects.as_ref().and_then(|it| it[0].clip) {
             hit_regions
                 .retain_mut(|it| it.rect.intersection(clip).map(|rect| it.rect = rect).is_some());
         }

@@ -90,9 +90,10 @@ impl Material {
         self.0.values.iter()
     }
 
+    /// Clones have one address, until one of them is changed.
     #[inline]
-    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     pub(crate) fn is_finite(&self) -> bool {

@@ -4,7 +4,10 @@ use glam::{Affine2, BVec2, Vec2, vec2};
 use greenroom_protocol::{
     Color, Rect,
     draw::{Figure, Paint, TextureRegion},
-    map::{CHUNK_SIDE, CellLayer, Cells, Content, ID_BITS, Layer, Projection, TileImage, TileType},
+    map::{
+        CHUNK_SIDE, CellLayer, Cells, Content, Grid, ID_BITS, Layer, Projection, TileImage,
+        TileType, Tiles,
+    },
 };
 use hecs::{Entity, Without};
 use rustc_hash::FxHashMap;
@@ -21,6 +24,18 @@ use crate::{
 
 /// A repeating image is drawn at most this many times along each axis.
 const MOST_REPEATS: usize = 1024;
+
+const RECENT_TILES: usize = 64;
+
+/// How one value of a layer's cells is drawn.
+#[derive(Clone, Copy)]
+struct TileLook {
+    region: usize,
+    size: Vec2,
+    /// For a cell whose centre is the origin.
+    at: Affine2,
+    sort_offset: f32,
+}
 
 /// Paints images for one entity after another.
 struct MapPainter<'a, 'b, S> {
@@ -143,21 +158,36 @@ impl<'a, S: ItemSink<'a>> MapPainter<'_, 'a, S> {
                 return;
             }
         }
+        // A layer has few kinds of tile, and what each shows is worked out once.
+        let mut recent = [(0, None); RECENT_TILES];
         grid.for_each_cell(near, (layer.cells.min, layer.cells.max), |cell| {
             let unchanged = || if layer.placed_tiles.is_some() { 0 } else { layer.cells.get(cell) };
             let value = view.change(cell.into()).unwrap_or_else(unchanged);
-            let Some(tile) = (value != 0).then(|| tiles.get(&(value & ID_BITS))).flatten() else {
+            if value == 0 {
                 return;
-            };
-            let (frame, center) = (tile.frame_at(self.milliseconds, tiles), grid.center(cell));
-            if let Some(image) = &frame.image {
-                self.image(
-                    standing(center, tile.sort_offset),
-                    image,
-                    frame.in_cell(value, grid, center),
-                );
+            }
+            let (known, look) = &mut recent[value as usize % RECENT_TILES];
+            if std::mem::replace(known, value) != value {
+                *look = self.tile_look(value, tiles, grid);
+            }
+            if let Some(TileLook { region, size, mut at, sort_offset }) = *look {
+                let center = grid.center(cell);
+                at.translation += center;
+                self.add(standing(center, sort_offset), at, Figure::Sprite { region, size });
             }
         });
+    }
+
+    fn tile_look(&mut self, value: u32, tiles: &Tiles, grid: &Grid) -> Option<TileLook> {
+        let tile = tiles.get(&(value & ID_BITS))?;
+        let frame = tile.frame_at(self.milliseconds, tiles);
+        let (image, at) = (frame.image.as_ref()?, frame.in_cell(value, grid, Vec2::ZERO));
+        Some(TileLook {
+            region: self.region(image),
+            size: image.source.size(),
+            at,
+            sort_offset: tile.sort_offset,
+        })
     }
 
     fn backdrop(
@@ -206,21 +236,27 @@ impl<'a, S: ItemSink<'a>> MapPainter<'_, 'a, S> {
     }
 
     /// `at` goes from the image's pixels, counted from its centre, to the surface.
-    #[inline]
-    fn image(&mut self, surface: Surface, TileImage { bitmap, source }: &TileImage, at: Affine2) {
+    fn image(&mut self, surface: Surface, image: &TileImage, at: Affine2) {
+        let figure = Figure::Sprite { region: self.region(image), size: image.source.size() };
+        self.add(surface, at, figure);
+    }
+
+    fn region(&mut self, TileImage { bitmap, source }: &TileImage) -> usize {
         let bits = [source.min.x, source.min.y, source.max.x, source.max.y].map(f32::to_bits);
-        let region = *self.indices.entry((bitmap.serial, bits)).or_insert_with(|| {
+        *self.indices.entry((bitmap.serial, bits)).or_insert_with(|| {
             let filter = self.painter.cx.filter;
             self.regions.push(TextureRegion { bitmap: bitmap.clone(), source: *source, filter });
             self.regions.len() - 1
-        });
-        let (Surface { entity, placement, to_screen, color }, size) = (surface, source.size());
-        self.painter.add(
-            Some(entity),
-            placement,
-            to_screen * at,
-            color,
-            Figure::Sprite { region, size },
-        );
+        })
+    }
+
+    #[inline(always)]
+    fn add(
+        &mut self,
+        Surface { entity, placement, to_screen, color }: Surface,
+        at: Affine2,
+        figure: Figure,
+    ) {
+        self.painter.add(Some(entity), placement, to_screen * at, color, figure);
     }
 }

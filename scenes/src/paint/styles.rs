@@ -6,7 +6,7 @@ use greenroom_protocol::{
     Color,
     draw::{Argument, DrawMaterial, DrawStyle, ParameterKind, Shading, TextureRegion},
 };
-use hecs::{Entity, Or, Satisfies, With};
+use hecs::{Entity, Or, Query, Satisfies, With};
 use rustc_hash::FxHashMap;
 
 use super::{context::DrawContext, draw_cache::StyleLists, placement::placement_of};
@@ -40,7 +40,7 @@ pub(super) fn may_have_styles(world: &World) -> bool {
 }
 
 /// An entity's components that make its style.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Components<'a> {
     blend: Blend,
     /// The bits of each colour, so that they can be hashed.
@@ -50,15 +50,27 @@ struct Components<'a> {
     material: Option<&'a Material>,
 }
 
-impl PartialEq for Components<'_> {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        (self.blend, self.flash, self.glow, self.is_unlit)
-            == (other.blend, other.flash, other.glow, other.is_unlit)
-            && match (self.material, other.material) {
-                (Some(one), Some(other)) => one.is_shared_with(other) || one == other,
-                (one, other) => one.is_none() && other.is_none(),
+impl<'a> Components<'a> {
+    #[inline(never)]
+    fn of(cx: &DrawContext<'_>, entity: Entity, row: <StyleQuery<'a> as Query>::Item<'a>) -> Self {
+        let (blend, flash, glow, is_unlit, material) = row;
+        let bits = |Color { r, g, b, a }: Color| {
+            if !(r + g + b + a).is_finite() {
+                let problem =
+                    "has a `Flash` or a `Glow` that is NaN or infinite. Give finite numbers.";
+                cx.world.report(entity, problem);
+            } else if a > 0.0 {
+                return [r, g, b, a].map(f32::to_bits);
             }
+            [0; 4]
+        };
+        Self {
+            blend: blend.copied().unwrap_or_default(),
+            flash: flash.map_or([0; 4], |it| bits(it.0)),
+            glow: glow.map_or([0; 4], |it| bits(it.0)),
+            is_unlit,
+            material: checked(cx, entity, material),
+        }
     }
 }
 
@@ -91,40 +103,20 @@ impl<'a> StyleTable<'a> {
         lists.of_items.clear();
         let (distinct, indices, styles) = Default::default();
         let mut table = Self { cx, lists, is_lit, distinct, indices, of_layer: None, styles };
-        let mut last = (Components::default(), table.index_of(Components::default()));
+        table.index_of(Components::default());
+        // Neighbours in a table mostly have the same components, which is quick to see.
+        let (mut last, mut index) = (None, NO_COMPONENTS);
         for (entity, row) in cx.world.iter::<With<StyleQuery, HasStyle>>() {
             let (blend, flash, glow, is_unlit, material) = row;
-            let bits = |Color { r, g, b, a }: Color| {
-                if !(r + g + b + a).is_finite() {
-                    cx.world.report(
-                        entity,
-                        "has a `Flash` or a `Glow` that is NaN or infinite. Give finite numbers.",
-                    );
-                } else if a > 0.0 {
-                    return [r, g, b, a].map(f32::to_bits);
-                }
-                [0; 4]
-            };
-            let (flash, glow) =
-                (flash.map_or([0; 4], |it| bits(it.0)), glow.map_or([0; 4], |it| bits(it.0)));
-            let own = Components {
-                blend: blend.copied().unwrap_or_default(),
-                flash,
-                glow,
-                is_unlit,
-                material,
-            };
-            if own != last.0 {
-                last = (
-                    own,
-                    table.index_of(Components { material: checked(cx, entity, material), ..own }),
-                );
+            let key = Some((blend, flash, glow, is_unlit, material.map(Material::address)));
+            if key != last {
+                (last, index) = (key, table.index_of(Components::of(cx, entity, row)));
             }
             let (of_entities, id) = (&mut table.lists.of_entities, entity.id() as usize);
             if of_entities.len() <= id {
                 of_entities.resize((id + 1).next_power_of_two(), NO_COMPONENTS);
             }
-            of_entities[id] = last.1;
+            of_entities[id] = index;
         }
         table
     }

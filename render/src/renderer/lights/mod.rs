@@ -61,6 +61,7 @@ pub(crate) struct LightMap {
     /// Holding it stops another picture's lighting from taking its address.
     lighting: Arc<Lighting>,
     pub(crate) canvas: Canvas,
+    edges: wgpu::TextureView,
     /// What turns physical pixels of the content into texture coordinates, and the highest
     /// coordinates that are in use.
     pub(crate) coordinates: [Vec2; 2],
@@ -72,11 +73,25 @@ pub(crate) struct LightMaps {
     pipeline: Option<(wgpu::RenderPipeline, wgpu::BindGroupLayout)>,
     /// The maps of the pictures on show.
     maps: Vec<LightMap>,
+    /// The edge textures of the maps that the last frame had and this one does not.
+    spare_edges: Vec<wgpu::TextureView>,
+    /// They are submitted with the pass that reads their maps, since each submission has a cost.
+    passes: Vec<wgpu::CommandBuffer>,
 }
 
 impl LightMaps {
     pub(crate) fn new(format: wgpu::TextureFormat) -> Self {
-        Self { format, pipeline: None, maps: Vec::new() }
+        Self {
+            format,
+            pipeline: None,
+            maps: Vec::new(),
+            spare_edges: Vec::new(),
+            passes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn take_passes(&mut self) -> Vec<wgpu::CommandBuffer> {
+        std::mem::take(&mut self.passes)
     }
 
     /// Gives the pool the maps of all lighting that is not shown.
@@ -85,9 +100,11 @@ impl LightMaps {
         is_shown: impl Fn(&Arc<Lighting>) -> bool,
         pool: &mut TexturePool,
     ) {
-        self.maps
-            .extract_if(.., |it| !is_shown(&it.lighting))
-            .for_each(|it| pool.release(it.canvas));
+        self.spare_edges.clear();
+        for gone in self.maps.extract_if(.., |it| !is_shown(&it.lighting)) {
+            pool.release(gone.canvas);
+            self.spare_edges.push(gone.edges);
+        }
     }
 
     /// Draws the map, unless it is there from an earlier frame or picture.
@@ -128,21 +145,22 @@ impl LightMaps {
         let lights = lighting.lights.iter().map(|light| LightInstance::new(light, 0.5 / scale));
         let instances = filled(gpu, &Vec::from_iter(lights), BufferUsages::VERTEX);
         let uniforms = filled(gpu, &[scale, scale, size.x, size.y], BufferUsages::UNIFORM);
-        let edges = lighting.edges.iter().take(MOST_EDGES).map(|[a, b]| [a.x, a.y, b.x, b.y]);
-        let edges = edge_texture(gpu, &mut edges.collect());
+        let edges = &lighting.edges[..lighting.edges.len().min(MOST_EDGES)];
+        let edges = edge_texture(gpu, edges, self.spare_edges.pop());
         let bindings =
             gpu.bind(layout, [uniforms.as_entire_binding(), BindingResource::TextureView(&edges)]);
-        canvas.pass(gpu, |pass| {
+        self.passes.push(canvas.record_pass(gpu, |pass| {
             if !lighting.lights.is_empty() {
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &bindings, &[]);
                 pass.set_vertex_buffer(0, instances.slice(..));
                 pass.draw(0..4, 0..to_u32(lighting.lights.len()));
             }
-        });
+        }));
         LightMap {
             lighting: lighting.clone(),
             canvas,
+            edges,
             coordinates: [shrink / size, (used - 0.5) / size],
         }
     }

@@ -1,6 +1,6 @@
 //! Finds the lights that reach the screen, and for each the edges that cast its shadows.
 
-use std::f32::consts::PI;
+use std::{f32::consts::PI, hint::select_unpredictable};
 
 use glam::Vec2;
 use greenroom_protocol::{
@@ -8,10 +8,7 @@ use greenroom_protocol::{
     draw::{DrawLight, Lighting},
 };
 
-use super::{
-    occluders::{Occluder, occluders},
-    outline::Edge,
-};
+use super::occluders::{Occluder, occluders};
 use crate::{
     looks::Light,
     paint::{
@@ -19,6 +16,12 @@ use crate::{
         placement::{PlacementQuery, Placer},
     },
 };
+
+/// Two edges are equally near to a point beyond their shared corner. With this, the one that faces
+/// the point counts as nearer, and only that one tells which side of the outline the point is on.
+const CORNER_BIAS: f32 = 1.001;
+
+const USUAL_EDGES_OF_A_LIGHT: usize = 24;
 
 /// `None` if the world is to be drawn in its own colours.
 pub(crate) fn lighting(cx: &DrawContext<'_>) -> Option<Lighting> {
@@ -31,7 +34,8 @@ pub(crate) fn lighting(cx: &DrawContext<'_>) -> Option<Lighting> {
     let casting = Vec::from_iter(
         shown.iter().filter(|(_, has_shadows)| *has_shadows).map(|(light, _)| bounds(light)),
     );
-    let (occluders, mut edges) = (occluders(cx, &casting), Vec::new());
+    let (occluders, mut edges) =
+        (occluders(cx, &casting), Vec::with_capacity(USUAL_EDGES_OF_A_LIGHT * casting.len()));
     let lights = shown.into_iter().map(|(mut light, has_shadows)| {
         if has_shadows {
             add_edges(&mut light, &occluders, &mut edges);
@@ -83,35 +87,31 @@ fn shown_lights(cx: &DrawContext<'_>) -> Vec<(DrawLight, bool)> {
 /// Gives the light the edges through which it leaves a solid.
 ///
 /// A light inside a solid, such as a torch on a wall, shines out of that one.
-fn add_edges(light: &mut DrawLight, occluders: &[Occluder], edges: &mut Vec<Edge>) {
+fn add_edges(light: &mut DrawLight, occluders: &[Occluder], edges: &mut Vec<[f32; 4]>) {
     let (first, area) = (edges.len(), bounds(light));
+    let (center, reach, behind) = (light.center, light.radius * light.radius, -light.source_radius);
     for occluder in occluders.iter().filter(|it| it.bounds.overlaps(area)) {
         // The squared distance to the nearest edge, and how far inside its line the light is.
-        let mut nearest = (f32::INFINITY, 0.0f32);
+        let (mut nearest, mut depth) = (reach, -1.0);
         for (_, part) in occluder.parts.iter().filter(|it| it.0.overlaps(area)) {
+            // Each edge is written, and counted only if it is wanted. A branch would be mispredicted.
+            let mut count = edges.len();
+            edges.resize(count + part.len(), [0.0; 4]);
             for edge in part {
-                let offset = light.center - edge.start;
+                let offset = center - edge.start;
                 let (along, inside) = (offset.dot(edge.direction), edge.direction.perp_dot(offset));
-                let past = along - along.min(edge.length).max(0.0);
-                let squared = past * past + inside * inside;
-                if squared >= light.radius * light.radius {
-                    continue;
-                }
-                // Two edges are as near as their shared corner, and the one that faces the light decides.
-                let is_tie = (squared - nearest.0).abs() <= squared * 1e-4;
-                let is_nearer =
-                    if is_tie { inside.abs() > nearest.1.abs() } else { squared < nearest.0 };
-                if is_nearer {
-                    nearest = (squared, inside);
-                }
-                if inside > -light.source_radius {
-                    edges.push([edge.start, edge.end]);
-                }
+                let past_end = ((along - edge.length / 2.0).abs() - edge.length / 2.0).max(0.0);
+                let squared = past_end * past_end * CORNER_BIAS + inside * inside;
+                depth = select_unpredictable(squared < nearest, inside, depth);
+                nearest = select_unpredictable(squared < nearest, squared, nearest);
+                edges[count] = [edge.start.x, edge.start.y, edge.end.x, edge.end.y];
+                count += usize::from((squared < reach) & (inside > behind));
             }
+            edges.truncate(count);
         }
-        if nearest.0.is_finite() && nearest.1 >= 0.0 {
+        if depth >= 0.0 {
             light.enclosing_solids = light.enclosing_solids.saturating_add(1);
-            light.source_radius = light.source_radius.min(nearest.0.sqrt());
+            light.source_radius = light.source_radius.min(nearest.sqrt());
         }
     }
     light.edges = first..edges.len();
