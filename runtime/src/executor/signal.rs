@@ -8,7 +8,7 @@ use greenroom_scenes::api::AnyScene;
 /// The sequence number of one message, by which replies are put back in order.
 pub(crate) type Ticket = usize;
 
-#[expect(clippy::large_enum_variant, reason = "nearly all are replies")]
+#[allow(clippy::large_enum_variant, reason = "nearly all are replies")]
 pub(super) enum Signal {
     Reply(Ticket, Report<AnyScene>),
     /// The scene has spent longer on this message than a frame should wait.
