@@ -43,8 +43,8 @@ impl Timeline {
     /// Releases the mail for this scene, which has just started, from whatever it waits for. Left
     /// until then, it would be overtaken by later mail.
     ///
-    /// Letters that waited for different things may have changed places, so those among `unapplied`
-    /// are taken too, and all are put back in the order that they were sent.
+    /// Letters that waited for different things may have changed places. If so, those among
+    /// `unapplied` are taken too, with the broadcasts between them, and all are put back in order.
     pub(crate) fn release_mail_for(
         &mut self,
         scene: SceneId,
@@ -64,24 +64,25 @@ impl Timeline {
         let mut mail = Vec::from_iter(
             blockers.into_iter().flat_map(|it| self.deferred.extract(it, is_for_it)),
         );
-        // A later letter to the name may be meant for a later scene of that name, and stays.
-        let is_by_id = |pending: &&PendingRequest| matches!(&pending.request, Request::Scene(target, ..) if *TargetKind::of(target) == TargetKind::Id(scene));
-        let by_id = unapplied
-            .iter()
-            .flat_map(|it| it.as_slice())
-            .filter(is_by_id)
-            .filter(|it| is_for_it(it));
-        if let Some(last) = mail.iter().chain(by_id).filter_map(|it| it.wait_order).max() {
+        mail.sort_by_key(|it| it.wait_order);
+        let coming = unapplied.iter().rev().flat_map(|it| it.as_slice()).filter(|it| is_for_it(it));
+        let (mut newest, mut last_overtaker) = (None, None);
+        for order in mail.iter().chain(coming).filter_map(|it| it.wait_order) {
+            last_overtaker = if Some(order) < newest { newest } else { last_overtaker };
+            newest = newest.max(Some(order));
+        }
+        if let Some(last) = last_overtaker {
+            let is_due = |it: &PendingRequest| {
+                (is_for_it(it) || matches!(it.request, Request::Broadcast(_)))
+                    && it.wait_order.is_some_and(|order| order <= last)
+            };
             for requests in unapplied {
-                let is_due = |it: &PendingRequest| {
-                    is_for_it(it) && it.wait_order.is_some_and(|it| it <= last)
-                };
                 let (due, rest): (Vec<_>, Vec<_>) = requests.partition(is_due);
                 mail.extend(due);
                 *requests = rest.into_iter();
             }
+            mail.sort_by_key(|it| it.wait_order);
         }
-        mail.sort_by_key(|it| it.wait_order);
         mail
     }
 

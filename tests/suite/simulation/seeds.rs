@@ -33,6 +33,7 @@ const REGRESSION_SEEDS: &[(u64, u32)] = &[
     (67293, 1_000),
     (70014, 1_000),
     (83356, 1_000),
+    (91294, 1_000),
 ];
 const IN_OWN_PROCESS: &str = "GREENROOM_SIMULATION_IS_ALONE";
 
