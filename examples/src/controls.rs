@@ -8,6 +8,7 @@ pub(crate) const UP: &str = "up";
 pub(crate) const DOWN: &str = "down";
 pub(crate) const FIRE: &str = "fire";
 pub(crate) const BAG: &str = "bag";
+pub(crate) const REWIND: &str = "rewind";
 pub(crate) const PAUSE: &str = "pause";
 /// The action that closes a menu.
 pub(crate) const BACK: &str = "back";
@@ -20,6 +21,7 @@ pub(crate) fn bind(game: Game) -> Game {
         .action(DOWN, Key::Down | Pad::Down | Pad::LeftStickDown)
         .action(FIRE, Key::Space | Pad::South)
         .action(BAG, Key::I | Pad::North)
+        .action(REWIND, Key::R | Pad::West)
         .action(PAUSE, Key::Escape | Pad::Start)
         .action(BACK, Key::Escape | Pad::Start | Pad::East)
         .player_action(1, UP, [Key::W])

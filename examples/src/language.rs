@@ -74,6 +74,7 @@ const JAPANESE: &[(&str, &str)] = &[
     ("Not yet", "まだ待って"),
     ("Farewell", "行ってきます"),
     ("Bag", "かばん"),
+    ("Rewind", "もどす"),
     ("Drink a potion", "薬を飲む"),
     ("An old coin", "古い金貨"),
     ("Somebody's bone", "だれかの骨"),

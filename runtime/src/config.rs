@@ -23,6 +23,7 @@ pub(crate) struct Config {
     /// The number of worker threads. None stands for the default, and 0 runs scenes inline.
     pub(crate) workers: Option<usize>,
     pub(crate) stalls: StallLimits,
+    pub(crate) history: HistoryLimits,
     pub(crate) pause_on_blur: bool,
     pub(crate) debug_overlay: bool,
     pub(crate) scene_types: SceneTypes,
@@ -57,6 +58,14 @@ pub(crate) struct FrameLimits {
 pub(crate) struct StallLimits {
     pub(crate) late: Duration,
     pub(crate) remove: Duration,
+}
+
+/// How much of its past the game keeps.
+#[derive(Clone, Copy)]
+pub(crate) struct HistoryLimits {
+    /// None if it keeps none.
+    pub(crate) length: Option<Ticks>,
+    pub(crate) most_bytes: usize,
 }
 
 impl Config {
@@ -100,6 +109,7 @@ impl Config {
                 late: Duration::from_millis(250),
                 remove: Duration::from_secs(10),
             },
+            history: HistoryLimits { length: None, most_bytes: 256 << 20 },
             pause_on_blur: false,
             debug_overlay: true,
             scene_types: SceneTypes::default(),

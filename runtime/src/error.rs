@@ -25,7 +25,7 @@ pub enum ErrorKind {
     Ended,
     /// A save or a replay was refused, is bad, or could not be stored.
     Save,
-    /// A replay or a verified save went another way than it should.
+    /// A replay, or a save or a rewind that was verified, went another way than it should.
     Diverged,
     /// A file could not be read or written.
     Io,

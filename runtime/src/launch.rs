@@ -66,6 +66,7 @@ async fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), 
     }
     options.crash_dir = flags.crash_dir.clone().or(options.crash_dir.take());
     options.verifies_saves |= flags.verify_saves;
+    options.verifies_rewinds |= flags.verify_rewinds;
     options.record = flags.record.clone().or(options.record.take());
     options.replay = flags.replay.clone().or(options.replay.take());
     // Anyone can send a player a link, so in a browser `save` is not the player's own doing either.

@@ -60,7 +60,8 @@ pub use greenroom_protocol::{
     JobId, Key, Limit, Mouse, Pad, PadAxis, Policy, Rect, Scaling, SceneId, SceneInfo, Target,
     Touch, Transition,
     announcement::{
-        FocusChanged, Quitting, Ready, SceneEntered, SceneExited, SceneFailed, SceneRestarted,
+        FocusChanged, Quitting, Ready, Rewound, SceneEntered, SceneExited, SceneFailed,
+        SceneRestarted,
     },
     players::{ButtonCaptured, PadConnected, PadDisconnected, PlayerJoined, Rumble},
     sound::SoundId,
@@ -70,7 +71,7 @@ pub use greenroom_protocol::{
     value::Json,
 };
 pub use greenroom_scenes::api::*;
-pub use headless::{Drawn, Headless};
+pub use headless::{Drawn, Headless, Snapshot};
 pub use platform::{AssetSource, FolderStorage, MemoryStorage, Storage};
 pub use profiling::profiling_layer;
 pub use tasks::sleep;
@@ -85,9 +86,10 @@ pub mod prelude {
         ExitReason, Fault, FaultKind, Filter, FocusChanged, Font, Game, Headless, Healed, Health,
         Hidden, HoverEnded, HoverStarted, Hurt, Joint, JointId, Key, Landed, LeftScreen, Limit,
         ListenerId, Loaded, Mouse, Name, OnPanic, Opacity, Pad, PadAxis, Phase, Pivot, Plugin,
-        Policy, Quitting, Ready, Rect, SaveFailed, Saved, Scene, SceneEntered, SceneExited,
-        SceneFailed, SceneId, SceneRestarted, ScreenSpace, Script, Separated, Shape, Sound,
-        SoundId, Sprite, Text, Texture, Theme, Tile, TileGrid, TimerId, Touching, Transform,
-        Transition, Vec2, View, WatchScreen, Wire, With, Without, vec2,
+        Policy, Quitting, Ready, Rect, Rewound, SaveFailed, Saved, SavedScript, Scene,
+        SceneEntered, SceneExited, SceneFailed, SceneId, SceneRestarted, ScreenSpace, Script,
+        Separated, Shape, Sound, SoundId, Sprite, Steps, Text, Texture, Theme, Tile, TileGrid,
+        TimerId, Touching, Transform, Transition, Vec2, View, WatchScreen, Wire, With, Without,
+        vec2,
     };
 }

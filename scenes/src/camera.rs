@@ -25,7 +25,7 @@ pub struct Camera {
     outbox: Outbox,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct CameraState {
     position: Vec2,
     zoom: f32,

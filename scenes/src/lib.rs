@@ -50,7 +50,7 @@ pub mod api {
             Added, Audio, Bindings, Cameras, Clicked, Cx, Destroyed, Events, GameControl,
             HoverEnded, HoverStarted, Input, ListenerId, NewSave, NewSound, Players, Request, Rng,
             Sample, Saves, SceneEffects, Shared, Stack, Tasks,
-            timers::{Ease, NewTimer, NewTween, Script, TimerId, Timers},
+            timers::{Ease, NewTimer, NewTween, SavedScript, Script, Steps, TimerId, Timers},
         },
         kit::*,
         looks::*,
@@ -73,9 +73,10 @@ pub mod api {
 }
 
 pub use assets::key_of;
-pub use instance::SceneInstance;
+pub use instance::{PreparedScene, SceneInstance, SceneSnapshot};
 pub use outbox::name_of_scene;
 pub use scene::{
     PanicAction, PanicRule, Plugins, ReadyScene, SceneType, SceneTypes, SerializedScene,
+    scene_factory,
 };
 pub use util::{catch_panic, fault_of_fatal_panic};

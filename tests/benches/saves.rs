@@ -1,4 +1,5 @@
-//! Prints the time and peak memory of a save and a load, and the cost of recording.
+//! Prints the time and peak memory of a save and a load, beside serde_json on plain structs of the
+//! same data, and the cost of recording.
 //!
 //! Each figure comes from a process of its own, since peak memory only grows. Only Linux reports it.
 #![expect(clippy::disallowed_methods, reason = "it measures the wall clock")]
@@ -38,6 +39,46 @@ impl Scene for Crowd {
     }
 }
 
+/// One line of a save, as a plain struct.
+#[derive(Serialize, Deserialize)]
+struct Row {
+    id: u64,
+    born: u64,
+    components: Components,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Components {
+    #[serde(rename = "Drift")]
+    drift: Drift,
+    #[serde(rename = "greenroom::Shape")]
+    shape: Shape,
+    #[serde(rename = "greenroom::Transform")]
+    transform: Transform,
+}
+
+/// The milliseconds that serde_json takes to write the game's entities, and to read them.
+async fn plain_json(game: &mut Headless) -> Result<(f64, f64), Error> {
+    let rows = |_: &mut Crowd, cx: &mut Cx| {
+        let all = (0..).zip(cx.world.iter::<(&Drift, &Shape, &Transform)>());
+        Vec::from_iter(all.map(|(born, (entity, (drift, shape, &transform)))| {
+            let components = Components { drift: Drift(drift.0), shape: shape.clone(), transform };
+            Row { id: entity.to_bits().get(), born, components }
+        }))
+    };
+    let (rows, mut text) = (game.with(rows).await?, String::new());
+    let write = time(async || {
+        text = serde_json::to_string(&rows).unwrap();
+        Ok(())
+    });
+    let write = write.await?.0;
+    let read = time(async || {
+        assert_eq!(serde_json::from_str::<Vec<Row>>(&text).unwrap().len(), rows.len());
+        Ok(())
+    });
+    Ok((write, read.await?.0))
+}
+
 fn peak_memory() -> String {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
@@ -67,13 +108,18 @@ async fn measure(operation: &str, entities: u32, folder: &Path) -> Result<String
     Ok(match operation {
         "save" => {
             let (ms, peak) = time(async || game.save("slot").await).await?;
-            format!("{ms:.0} ms, peak {peak}, file {} KiB", size("slot.json"))
+            let (write, read) = plain_json(&mut game).await?;
+            let (ratio, file) = (ms / (write + read), size("slot.json"));
+            format!("{ms:.0} ms, {ratio:.1}x a plain write and read, peak {peak}, file {file} KiB")
         }
         "load" => {
             let (ms, peak) = time(async || game.load("slot").await).await?;
-            format!("{ms:.0} ms, peak {peak}")
+            format!(
+                "{ms:.0} ms, {:.1}x a plain read, peak {peak}",
+                ms / plain_json(&mut game).await?.1
+            )
         }
-        "hash" => format!("{:.1} ms", time(async || game.state_hash().await.map(drop)).await?.0),
+        "hash" => format!("{:.2} ms", time(async || game.state_hash().await.map(drop)).await?.0),
         _ => {
             let (ms, peak) = time(async || game.step(FRAMES).await).await?;
             let per_frame = ms / f64::from(FRAMES);

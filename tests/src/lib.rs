@@ -23,6 +23,7 @@ pages! {
     drawing "docs/drawing.md"
     text "docs/text.md"
     saves "docs/saves.md"
+    rewinding "docs/rewinding.md"
     formats "docs/formats.md"
     ui "docs/ui.md"
     sprites "docs/sprites.md"

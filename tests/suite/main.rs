@@ -8,6 +8,7 @@ mod physics;
 mod probes;
 mod program;
 mod repository;
+mod rewinding;
 mod runtime;
 mod saves;
 mod scene;

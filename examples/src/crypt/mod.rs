@@ -7,6 +7,7 @@ mod ending;
 mod enemy;
 mod hero;
 mod hud;
+mod kindling;
 mod loot;
 mod menus;
 mod props;
@@ -24,6 +25,7 @@ use self::{
     combat::{Dissolved, KnockBack, Struck, dissolve, position},
     ending::Ending,
     hero::Wounded,
+    kindling::Kindling,
     loot::UsedUp,
     menus::{CryptPause, Fallen, MenuChoice, Slots},
     props::{Door, Gate, Ghost, Start, open_gate},
@@ -97,6 +99,7 @@ impl Scene for Crypt {
         wire.behaviour::<Enemy>();
         wire.behaviour::<Adventurer>();
         wire.behaviour::<Loot>();
+        wire.script::<Kindling>();
         wire.on_entity(|_, cx, remains, _: &Dissolved| cx.world.destroy(remains));
         wire.on_entity(|crypt, cx, map, _: &MapOpened| crypt.arrive(cx, map));
         wire.on(|crypt, cx, used_up: &UsedUp| crypt.collect(cx, used_up));
@@ -238,9 +241,7 @@ impl Crypt {
         self.quest.gone.insert((self.room.clone(), object.clone()));
         item.iter().for_each(|&item| self.quest.add(item));
         if *item == Some(Item::Ember) {
-            cx.stack
-                .with(Transition::fade(1.6).color(Color::WHITE).frozen())
-                .go(Ending(self.quest.clone()));
+            cx.timers.saved_script(Kindling(self.quest.clone()));
         }
     }
 

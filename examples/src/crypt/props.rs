@@ -37,7 +37,7 @@ struct Column {
 
 /// A torch or a brazier.
 #[derive(Clone, Serialize, Deserialize)]
-struct Fire {
+pub(super) struct Fire {
     on_wall: bool,
 }
 

@@ -2,14 +2,21 @@ use greenroom::{ButtonCaptured, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    controls::{BACK, BAG, DOWN, FIRE, LEFT, RIGHT, UP, button_name, is_on_pad},
+    controls::{BACK, BAG, DOWN, FIRE, LEFT, REWIND, RIGHT, UP, button_name, is_on_pad},
     language::translate,
     look::{AMBER, CYAN, MIST, NIGHT, SNOW},
 };
 
 /// Pause and back are left out, so that a player can always get to this screen and away from it.
-const ACTIONS: [(&str, &str); 6] =
-    [(LEFT, "Left"), (RIGHT, "Right"), (UP, "Up"), (DOWN, "Down"), (FIRE, "Fire"), (BAG, "Bag")];
+const ACTIONS: [(&str, &str); 7] = [
+    (LEFT, "Left"),
+    (RIGHT, "Right"),
+    (UP, "Up"),
+    (DOWN, "Down"),
+    (FIRE, "Fire"),
+    (BAG, "Bag"),
+    (REWIND, "Rewind"),
+];
 
 /// Shows each player's key and gamepad button for each action, and lets them be changed.
 #[derive(Default, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ mod hero;
 mod interactables;
 mod level;
 mod owl;
+mod rewinder;
 mod scenery;
 
 use greenroom::prelude::*;
@@ -20,6 +21,7 @@ use self::{
     interactables::{Door, DoorOpened, Lantern, LanternLit},
     level::{LEVELS, WATER_LINE},
     owl::{Dialog, Owl},
+    rewinder::Rewinder,
     scenery::{Layer, Motes},
 };
 pub use self::{
@@ -31,7 +33,7 @@ pub use self::{
 };
 use crate::{
     Difficulty, GameOver,
-    controls::{DOWN, FIRE, LEFT, RIGHT, UP},
+    controls::{DOWN, FIRE, LEFT, REWIND, RIGHT, UP},
     look::{self, CYAN, ROSE},
     menus::Pause,
     screen::{CENTER, SCREEN},
@@ -62,6 +64,7 @@ struct LevelDone;
 /// Adds the platformer to the arcade, with its files and its other scenes.
 pub(crate) fn add_to(game: Game) -> Game {
     let game = assets::preload_all(game).shared(Bag::default());
+    let game = game.history(600.0).history_memory(40_000_000).global(Rewinder::default());
     game.entry_point(Platformer::default()).scene::<Inventory>().scene::<Dialog>()
 }
 
@@ -107,6 +110,7 @@ impl Scene for Platformer {
         self.level = self.level.min(LEVELS.len() - 1);
         if self.level == 0 {
             cx.shared.update(|bag: &mut Bag| *bag = Bag::default());
+            cx.game.clear_history();
         }
         self.difficulty = Difficulty::chosen(cx);
         self.sprites = Some(assets::texture(cx, "sprites"));
@@ -148,12 +152,12 @@ impl Scene for Platformer {
             .background(INK.alpha(0.75));
         }
         if !cx.stack.is_paused(Self::NAME) {
-            let strip = Shape::rect(if cx.game.uses_touch() { 350.0 } else { 470.0 }, 30.0)
+            let strip = Shape::rect(if cx.game.uses_touch() { 350.0 } else { 570.0 }, 30.0)
                 .rounded(15.0)
                 .color(INK.alpha(0.9));
             view.screen_shape(Transform::at(CENTER.x, SCREEN.y - 19.0), strip);
         }
-        let keys = "{left} {right} run   ·   {fire} jump   ·   {up} talk   ·   {down} bag";
+        let keys = "{left} {right} run   ·   {fire} jump   ·   {up} talk   ·   {down} bag   ·   {rewind} rewind";
         look::footer(cx, view, Self::NAME, keys, "Slide to run   ·   hold Jump to go higher");
         look::touch_controls(
             cx,
@@ -180,6 +184,7 @@ impl Platformer {
 
 fn touch_buttons(view: &mut View<Platformer>) {
     view.row(|view| {
+        view.touch_button("◀◀", REWIND).size(15.0);
         view.touch_button("Bag", DOWN).size(15.0);
         // The label is the same as the hint over the owl.
         view.touch_button("↑ talk", UP).size(15.0);

@@ -64,6 +64,14 @@ pub struct FocusChanged {
     pub focused: bool,
 }
 
+/// The game has gone back in time. Every scene that is running afterwards hears this.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rewound {
+    /// How many real seconds it went back. It is less than was asked for at the start of the history.
+    pub seconds: f32,
+}
+
 /// The game is about to end. Every scene hears this before the first one exits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -92,4 +100,9 @@ pub fn failed(id: SceneId, fault: Fault) -> SceneFailed {
 /// Makes a [`FocusChanged`].
 pub fn focus_changed(focused: bool) -> FocusChanged {
     FocusChanged { focused }
+}
+
+/// Makes a [`Rewound`].
+pub fn rewound(seconds: f32) -> Rewound {
+    Rewound { seconds }
 }

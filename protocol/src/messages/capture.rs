@@ -7,15 +7,31 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    AnyEvent,
-    value::{Json, Tape},
+    AnyEvent, SaveDocument,
+    value::{Json, Reader, Tape},
 };
+
+/// What a scene's state is captured for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum CapturePurpose {
+    /// The state hash.
+    Hash,
+    /// The hash, and naming a value that differs from another capture's.
+    Comparison,
+    /// A save, which a load must be able to read.
+    Save,
+}
 
 /// All of one scene's state.
 #[derive(Clone, Debug, Default)]
 pub struct Capture {
-    /// The state that the hash covers. The other fields are filled in only for a save.
+    /// All that the hash covers, with null in place of the list of entities.
     pub state: Tape,
+    /// That list. It is empty in a capture for the hash alone.
+    pub entities: Tape,
+    /// The hash of the entities, and how many there are. Both are 0 in a capture for a save, and the
+    /// later fields are filled in only for that.
+    pub entities_hash: (u64, usize),
     /// The physics engine's internal state, which lets a load go on bit for bit.
     pub physics: Option<ExactPhysics>,
     /// The closures and scripts that `state` lacks, by source line.
@@ -27,6 +43,15 @@ pub struct Capture {
 impl Capture {
     /// The scene's own part of its entry in a save.
     pub fn to_json(&self) -> Json {
+        let mut json = self.to_outline();
+        if self.entities.size() > 0 {
+            json["world"]["entities"] = self.entities.to_json();
+        }
+        json
+    }
+
+    /// The same, with null in place of the list of entities.
+    pub fn to_outline(&self) -> Json {
         let mut json = self.state.to_json();
         if let Some(physics) = &self.physics {
             json["exact_physics"] = physics.to_json();
@@ -105,15 +130,15 @@ impl ExactPhysics {
 #[derive(Clone, Debug)]
 pub struct SavedScene {
     /// The whole file.
-    pub save: Arc<Json>,
+    pub save: Arc<SaveDocument>,
     /// The scene's index in the file's list of scenes.
     pub index: usize,
 }
 
 impl SavedScene {
-    /// The scene's entry in the file.
-    pub fn json(&self) -> &Json {
-        &self.save["state"]["scenes"][self.index]
+    /// The scene's entry in the file, and its list of entities if that is not in the entry.
+    pub fn entry(&self) -> (&Json, Option<Reader<'_>>) {
+        (&self.save.outline()["state"]["scenes"][self.index], self.save.entities(self.index))
     }
 }
 

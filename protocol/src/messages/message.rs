@@ -2,7 +2,10 @@
 
 use std::{any::Any, sync::Arc};
 
-use crate::{AnyEvent, Facts, InputState, JobId, SavedScene, Ticks, UiEvent, task::TaskResult};
+use crate::{
+    AnyEvent, CapturePurpose, Facts, InputState, JobId, SavedScene, Ticks, UiEvent,
+    task::TaskResult,
+};
 
 /// A message, with what the scene may know as it handles it.
 pub struct Envelope {
@@ -34,9 +37,13 @@ pub enum Message {
     Capture {
         /// The mail that waits for the scene.
         inbox: Vec<AnyEvent>,
-        /// Whether it is for a save, which a load must be able to read, and not only for a hash.
-        to_save: bool,
+        /// What it is for.
+        purpose: CapturePurpose,
     },
+    /// Copy all of the scene's state, to go back to it later.
+    Snapshot,
+    /// Go back to a snapshot, which has been prepared for this one use. It may be the first message.
+    Rewind(Box<dyn Any + Send>),
     /// Run a test's or a tool's code between frames.
     Visit(Visit),
     /// After a panic: run `exit`, and start again from the last checkpoint, or from the value that

@@ -3,6 +3,7 @@
 pub mod announcement;
 pub mod asset;
 mod capture;
+mod document;
 mod facts;
 mod input;
 mod message;
@@ -15,7 +16,8 @@ pub mod store;
 pub mod task;
 mod ui;
 
-pub use capture::{Capture, ExactPhysics, RestartState, Restored, SavedScene};
+pub use capture::{Capture, CapturePurpose, ExactPhysics, RestartState, Restored, SavedScene};
+pub use document::SaveDocument;
 pub use facts::{Facts, SceneInfo, Settings, SharedValue, SharedValues, Window, scene_info};
 pub use input::{Edges, InputEvent, InputState, PadEvent, TouchEvent, TouchPhase};
 pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit, exit};

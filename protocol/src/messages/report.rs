@@ -94,6 +94,9 @@ pub enum Answer {
     /// The scene's state, or why it cannot be saved. The error continues a sentence that starts
     /// with the scene's name.
     Captured(Result<Arc<Capture>, String>),
+    /// A snapshot of the scene, or why it has none. The error continues a sentence that starts with
+    /// the scene's name.
+    Snapshot(Result<Box<dyn Any + Send>, String>),
     /// The scene was restored from a save, or the reason why not. After an error, it has not
     /// started.
     Restored(Result<Restored, String>),

@@ -1,10 +1,10 @@
 //! What a scene can ask the coordinator to do.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 
 use crate::{
-    AnyEvent, CallSite, Cursor, Effects, JobId, Limit, Policy, PreferenceChange, SceneId, Target,
-    TransitionPlan,
+    AnyEvent, CallSite, Cursor, Effects, JobId, Limit, Policy, PreferenceChange, SceneId,
+    SharedValue, Target, Ticks, TransitionPlan,
     sound::SoundRequest,
     store::{SaveFailed, StoreRequest},
     task::TaskFuture,
@@ -24,8 +24,8 @@ pub enum Request<Start> {
     Store(Box<StoreRequest>, CallSite),
     /// Tell every scene that a call of `cx.saves` was refused before it left its scene.
     StoreRefused(Box<SaveFailed>),
-    /// Start a task, or with None abort it.
-    Task(JobId, Option<TaskFuture>),
+    /// Start a task that was spawned on this line, or with None abort it.
+    Task(JobId, Option<(TaskFuture, CallSite)>),
     /// Start, stop or change a sound.
     Sound(SoundRequest),
     /// Change the whole game.
@@ -113,7 +113,7 @@ pub enum Role {
 }
 
 /// What one scene can ask of another.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum SceneRequest {
     /// Pause the scene whatever the stack's policies say, or end that pause.
     SetPaused(bool),
@@ -124,7 +124,7 @@ pub enum SceneRequest {
 }
 
 /// What a scene can ask of the whole game.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum GameRequest {
     /// Pause or resume everything.
     SetPaused(bool),
@@ -163,6 +163,10 @@ pub enum GameRequest {
     Log(String),
     /// Warn of something that is allowed, but seldom meant.
     Warn(String),
+    /// Go back by this much real time.
+    Rewind(Ticks, CallSite),
+    /// Forget the past, so that no rewind goes back before the end of this frame.
+    ClearHistory,
     /// End the game.
     Quit,
 }
@@ -173,8 +177,8 @@ pub struct SharedUpdate {
     pub kind: TypeId,
     /// That type's name, for the fault if the game has no such value.
     pub name: fn() -> String,
-    /// The change.
+    /// The change. Its error is the message of a fault.
     pub apply: Change,
 }
 
-type Change = Box<dyn FnOnce(&mut dyn Any) + Send>;
+type Change = Box<dyn FnOnce(&mut Box<dyn SharedValue>) -> Result<(), String> + Send>;

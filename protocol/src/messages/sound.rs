@@ -88,7 +88,7 @@ pub enum VoiceChange {
 }
 
 /// What the mixer needs to know of a scene that sounds are tied to. It is not game state.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TiedSounds {
     /// The scene.
     pub scene: SceneId,
@@ -136,7 +136,7 @@ impl Voice {
 }
 
 /// What a scene can ask of the mixer. Fades are in real seconds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum SoundRequest {
     /// Start a sound, fading in for this long. With the id [`MUSIC`], it replaces the last track.
     Play(SoundId, Voice, f32),

@@ -6,7 +6,7 @@ use rpds::RedBlackTreeMapSync;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    JobId,
+    JobId, SaveDocument,
     asset::AssetCatalog,
     value::{Json, unhashed},
 };
@@ -41,7 +41,7 @@ pub fn slot_info(slot: &str, timestamp: u64, game_version: u32, label: String) -
 }
 
 /// What a scene asks of the store.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct StoreRequest {
     /// The id that the request's outcome will carry.
     pub id: JobId,
@@ -123,7 +123,7 @@ pub enum StoreResult {
     /// It read a save, which is now to be loaded.
     Read {
         /// The whole file, migrated.
-        save: Arc<Json>,
+        save: Arc<SaveDocument>,
         /// The assets that it names. For a replay, its driver reads them again.
         #[serde(skip)]
         assets: Arc<AssetCatalog>,

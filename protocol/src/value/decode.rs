@@ -1,19 +1,13 @@
 //! Reads any serde value from JSON, including the `$` forms that a tape writes.
 
-use serde::{
-    de::{
-        self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor,
-        value::{MapAccessDeserializer, StrDeserializer},
-    },
-    forward_to_deserialize_any,
-};
+use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::{ValueError, escape::Escape};
+use super::{Tape, ValueError, escape::Escape, tape::Tag};
 
 /// Reads a value from the JSON that a tape gave, or from plain JSON.
 pub fn from_json<T: DeserializeOwned>(json: &Json) -> Result<T, ValueError> {
-    T::deserialize(Decoder(json))
+    Tape::from_json(json).read()
 }
 
 /// Reads one field of an object.
@@ -55,206 +49,52 @@ pub fn members(
         .try_for_each(|(name, json)| visit(name, json).map_err(|it| it.inside(name).inside(key)))
 }
 
-#[derive(Clone, Copy)]
-struct Decoder<'a>(&'a Json);
+impl Tape {
+    /// The value that this JSON stands for. A malformed `$` form is an error only if it is read.
+    pub fn from_json(json: &Json) -> Self {
+        let mut tape = Self::default();
+        tape.append_json(json);
+        tape
+    }
 
-impl<'de> de::Deserializer<'de> for Decoder<'de> {
-    type Error = ValueError;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
-        match (Escape::read(self.0)?, self.0) {
-            (Some(Escape::F32(float)), _) => visitor.visit_f32(float),
-            (Some(Escape::F64(float)), _) => visitor.visit_f64(float),
-            (Some(Escape::I128(number)), _) => visitor.visit_i128(number),
-            (Some(Escape::U128(number)), _) => visitor.visit_u128(number),
-            (Some(Escape::Bytes(bytes)), _) => visitor.visit_byte_buf(bytes),
-            (Some(Escape::Some(inner)), _) => visitor.visit_some(Decoder(inner)),
-            (Some(Escape::Map(pairs)), _) => {
-                visitor.visit_map(PairsAccess { pairs, value: &Json::Null })
+    fn append_json(&mut self, json: &Json) {
+        match (Escape::read(json), json) {
+            (Err(error), _) => self.push_long_token(Tag::Malformed, error.to_string().as_bytes()),
+            (Ok(Some(escape)), _) => self.append_escape(escape),
+            (_, Json::Array(items)) => {
+                self.push_token(Tag::List, []);
+                items.iter().for_each(|item| self.append_json(item));
+                self.push_token(Tag::End, []);
             }
-            (None, Json::Array(items)) => {
-                let mut rest = ListAccess(items.iter().enumerate());
-                let value = visitor.visit_seq(&mut rest)?;
-                match rest.0.len() {
-                    0 => Ok(value),
-                    _ => Err(de::Error::invalid_length(items.len(), &"a shorter list")),
-                }
+            (_, Json::Object(members)) => {
+                self.push_token(Tag::Map, []);
+                members.iter().for_each(|(key, member)| self.key(key).append_json(member));
+                self.push_token(Tag::End, []);
             }
-            (None, Json::Object(object)) => visitor.visit_map(ObjectAccess::of(object)),
-            (None, plain) => plain.deserialize_any(visitor).map_err(ValueError::new),
+            (_, plain) => self.write(plain).expect("a tape takes any number or string"),
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
-        match self.0 {
-            Json::Null => visitor.visit_none(),
-            json => visitor.visit_some(Decoder(json.get("$some").unwrap_or(json))),
-        }
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, ValueError> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    /// Null counts as no fields, so a unit struct can grow fields that have defaults.
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        _: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, ValueError> {
-        match self.0 {
-            Json::Null => visitor.visit_map(PairsAccess { pairs: &[], value: self.0 }),
-            _ => self.deserialize_any(visitor),
-        }
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        _: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, ValueError> {
-        match (Escape::read(self.0)?, self.0) {
-            (Some(Escape::Map(pairs)), _) => visitor
-                .visit_enum(MapAccessDeserializer::new(PairsAccess { pairs, value: &Json::Null })),
-            (None, Json::String(variant)) => {
-                visitor.visit_enum(variant.as_str().into_deserializer())
+    fn append_escape(&mut self, escape: Escape<'_>) {
+        match escape {
+            Escape::F32(float) => self.push_token(Tag::F32, float.to_le_bytes()),
+            Escape::F64(float) => self.push_token(Tag::F64, float.to_le_bytes()),
+            Escape::I128(number) => self.push_token(Tag::I128, number.to_le_bytes()),
+            Escape::U128(number) => self.push_token(Tag::U128, number.to_le_bytes()),
+            Escape::Bytes(bytes) => self.push_long_token(Tag::Bytes, &bytes),
+            Escape::Some(inner) => {
+                self.push_token(Tag::Some, []);
+                self.append_json(inner);
             }
-            (None, Json::Object(object)) if object.len() == 1 => {
-                visitor.visit_enum(MapAccessDeserializer::new(ObjectAccess::of(object)))
+            Escape::Map(pairs) => {
+                self.push_token(Tag::Map, []);
+                pairs
+                    .iter()
+                    .filter_map(Json::as_array)
+                    .flatten()
+                    .for_each(|it| self.append_json(it));
+                self.push_token(Tag::End, []);
             }
-            _ => self.deserialize_any(visitor),
         }
-    }
-
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
-        visitor.visit_unit()
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
-        unit unit_struct seq tuple tuple_struct map identifier
-    }
-}
-
-struct ListAccess<'a>(std::iter::Enumerate<std::slice::Iter<'a, Json>>);
-
-impl<'de> de::SeqAccess<'de> for ListAccess<'de> {
-    type Error = ValueError;
-
-    fn next_element_seed<T: DeserializeSeed<'de>>(
-        &mut self,
-        seed: T,
-    ) -> Result<Option<T::Value>, ValueError> {
-        let read = |(index, item)| seed.deserialize(Decoder(item)).map_err(|e| e.inside(index));
-        self.0.next().map(read).transpose()
-    }
-
-    fn size_hint(&self) -> Option<usize> {
-        Some(self.0.len())
-    }
-}
-
-struct ObjectAccess<'a> {
-    rest: serde_json::map::Iter<'a>,
-    current: (&'a str, &'a Json),
-}
-
-impl<'a> ObjectAccess<'a> {
-    fn of(object: &'a serde_json::Map<String, Json>) -> Self {
-        Self { rest: object.iter(), current: ("", &Json::Null) }
-    }
-}
-
-impl<'de> de::MapAccess<'de> for ObjectAccess<'de> {
-    type Error = ValueError;
-
-    fn next_key_seed<K: DeserializeSeed<'de>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, ValueError> {
-        let Some((key, value)) = self.rest.next() else { return Ok(None) };
-        self.current = (key, value);
-        seed.deserialize(KeyDecoder(key)).map(Some)
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'de>>(
-        &mut self,
-        seed: V,
-    ) -> Result<V::Value, ValueError> {
-        let (key, value) = self.current;
-        seed.deserialize(Decoder(value)).map_err(|error| error.inside(key))
-    }
-}
-
-/// Reads the `[key, value]` pairs of a `$map`.
-struct PairsAccess<'a> {
-    pairs: &'a [Json],
-    value: &'a Json,
-}
-
-impl<'de> de::MapAccess<'de> for PairsAccess<'de> {
-    type Error = ValueError;
-
-    fn next_key_seed<K: DeserializeSeed<'de>>(
-        &mut self,
-        seed: K,
-    ) -> Result<Option<K::Value>, ValueError> {
-        let Some(pair) = self.pairs.split_off_first() else { return Ok(None) };
-        let Some([key, value]) = pair.as_array().map(Vec::as_slice) else {
-            return Err(ValueError::new("a `$map` entry that is not `[key, value]`"));
-        };
-        self.value = value;
-        seed.deserialize(Decoder(key)).map(Some)
-    }
-
-    fn next_value_seed<V: DeserializeSeed<'de>>(
-        &mut self,
-        seed: V,
-    ) -> Result<V::Value, ValueError> {
-        seed.deserialize(Decoder(self.value))
-    }
-}
-
-/// Reads an object's key. The Rust key may be a string inside an `Option` or a newtype, or a unit
-/// variant, none of which JSON shows.
-struct KeyDecoder<'a>(&'a str);
-
-impl<'de> de::Deserializer<'de> for KeyDecoder<'de> {
-    type Error = ValueError;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
-        visitor.visit_borrowed_str(self.0)
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, ValueError> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        _: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, ValueError> {
-        visitor.visit_enum(StrDeserializer::new(self.0))
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
-        unit unit_struct seq tuple tuple_struct map struct identifier ignored_any
     }
 }

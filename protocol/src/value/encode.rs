@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{
@@ -16,10 +17,58 @@ impl Tape {
     }
 }
 
+impl Reader<'_> {
+    /// Appends the text of the next value's lossless JSON. It builds a tree only for what is not plain.
+    pub fn write_json(&mut self, text: &mut Vec<u8>) {
+        let (start, length) = (*self, text.len());
+        if self.write_plain_json(text).is_none() {
+            *self = start;
+            text.truncate(length);
+            append(&read_value(self), text);
+        }
+    }
+
+    /// Returns None, perhaps after writing part of it, for a value that may need a `$` form.
+    fn write_plain_json(&mut self, text: &mut Vec<u8>) -> Option<()> {
+        match self.next_token() {
+            (Tag::Some, _) if !self.is_nested_null() => self.write_json(text),
+            (Tag::Null, _) => text.extend_from_slice(b"null"),
+            (Tag::ShortStr, payload) => append(str::from_utf8(payload).ok()?, text),
+            (Tag::U64, payload) => append(&u64::from_le_bytes(array(payload)), text),
+            (Tag::F32, payload) => {
+                let float = Some(f32::from_le_bytes(array(payload))).filter(|it| it.is_finite())?;
+                append(&shortest_decimal(float), text);
+            }
+            (tag @ (Tag::List | Tag::Record), _) => {
+                let [open, close] = if tag == Tag::List { *b"[]" } else { *b"{}" };
+                text.push(open);
+                let first = text.len();
+                while !self.consume_end() {
+                    text.extend((text.len() > first).then_some(b','));
+                    if tag == Tag::Record {
+                        let key = str::from_utf8(self.next_token().1).ok();
+                        append(key.filter(|key| !key.starts_with('$'))?, text);
+                        text.push(b':');
+                    }
+                    self.write_json(text);
+                }
+                text.push(close);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+#[inline]
+fn append(value: &(impl Serialize + ?Sized), text: &mut Vec<u8>) {
+    serde_json::to_writer(text, value).expect("JSON can be written to memory");
+}
+
 fn read_value(reader: &mut Reader<'_>) -> Json {
     let (tag, payload) = reader.next_token();
     match tag {
-        Tag::Null | Tag::End => Json::Null,
+        Tag::Null | Tag::End | Tag::Malformed => Json::Null,
         Tag::False => false.into(),
         Tag::True => true.into(),
         Tag::U8 => payload[0].into(),

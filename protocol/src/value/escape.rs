@@ -60,7 +60,14 @@ impl<'a> Escape<'a> {
             "$u128" => text.and_then(|text| text.parse().ok()).map(Self::U128),
             "$bytes" => text.and_then(|text| BASE64_STANDARD.decode(text).ok()).map(Self::Bytes),
             "$some" => Some(Self::Some(value)),
-            "$map" => value.as_array().map(|pairs| Self::Map(pairs)),
+            "$map" => match value.as_array() {
+                Some(pairs)
+                    if !pairs.iter().all(|it| it.as_array().is_some_and(|it| it.len() == 2)) =>
+                {
+                    return Err(ValueError::new("a `$map` entry that is not `[key, value]`"));
+                }
+                pairs => pairs.map(|pairs| Self::Map(pairs)),
+            },
             _ => return Ok(None),
         };
         escape.map(Some).ok_or_else(|| ValueError::new(format!("a malformed `{key}`")))

@@ -1,8 +1,8 @@
 //! One lossless form for any serde value.
 //!
 //! A value is first written to a [`Tape`], which is quick enough to do inside a frame. A tape can
-//! be hashed, or turned into [`Json`] later on another thread, and [`from_json`] gives the value
-//! back.
+//! be hashed, read back, or turned into [`Json`] later on another thread, from which [`from_json`]
+//! gives the value back.
 //!
 //! What plain JSON would lose becomes an object with one key that starts with `$`:
 //!
@@ -15,20 +15,24 @@
 //! | `$map` | `[key, value]` pairs, where some key is not a plain string, or comes twice |
 
 mod decode;
+mod deserializer;
 mod digest;
 mod encode;
 mod error;
 mod escape;
+mod hasher;
 mod name;
+mod parse;
 mod serializer;
 mod tape;
 
 pub use decode::{field, field_or_default, from_json, items, members};
 pub use digest::{Unhashed, unhashed};
 pub use error::ValueError;
+pub use hasher::Hasher;
 pub use name::{name_of, without_modules};
 pub use serde_json::Value as Json;
-pub use tape::Tape;
+pub use tape::{Reader, Tape};
 
 /// A value's lossless JSON.
 pub fn to_json<T: serde::Serialize + ?Sized>(value: &T) -> Result<Json, ValueError> {

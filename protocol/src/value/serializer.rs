@@ -51,7 +51,7 @@ impl Tape {
 
 /// serde presents a set as a plain list, so only the name of its iterator's type tells them apart.
 #[inline]
-fn is_hash_set<Iter>() -> bool {
+pub(super) fn is_hash_set<Iter>() -> bool {
     let paths = ["std::collections::hash::set::", "hashbrown::set::"];
     paths.iter().any(|path| type_name::<Iter>().starts_with(path))
 }

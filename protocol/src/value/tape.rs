@@ -37,6 +37,8 @@ pub(super) enum Tag {
     End,
     /// The value that follows is left out of the hash.
     Unhashed,
+    /// In place of JSON that stands for no value. The payload says why.
+    Malformed,
 }
 
 impl Tape {
@@ -52,9 +54,30 @@ impl Tape {
         self.bytes.len()
     }
 
+    /// A reader at the tape's first value.
+    pub fn reader(&self) -> Reader<'_> {
+        Reader(&self.bytes)
+    }
+
+    /// How far along this tape a reader of it is.
+    pub fn position_of(&self, reader: Reader<'_>) -> usize {
+        self.bytes.len() - reader.0.len()
+    }
+
+    /// A reader at a position that [`Tape::position_of`] gave.
+    pub fn reader_at(&self, position: usize) -> Reader<'_> {
+        Reader(&self.bytes[position..])
+    }
+
     /// Empties the tape, and keeps its allocation for reuse.
     pub fn cleared(mut self) -> Self {
         self.bytes.clear();
+        self
+    }
+
+    /// Gives back the memory that the tape does not use, for one that will be kept.
+    pub fn shrunk(mut self) -> Self {
+        self.bytes.shrink_to_fit();
         self
     }
 
@@ -124,11 +147,61 @@ impl Tape {
     }
 }
 
-/// Reads a tape that [`Tape`] wrote.
-pub(super) struct Reader<'a>(pub(super) &'a [u8]);
+/// A place on a tape, from which its values are read in turn.
+#[derive(Clone, Copy)]
+pub struct Reader<'a>(pub(super) &'a [u8]);
 
 impl<'a> Reader<'a> {
+    /// Whether the tape, or the list, record or map that is being read, has no more values.
+    #[inline]
+    pub fn is_at_end(&self) -> bool {
+        self.0.first().is_none_or(|byte| *byte == Tag::End as u8)
+    }
+
+    /// Steps over the next value. Returns whether any string in it starts with `$`, as the key of
+    /// each of JSON's special forms does.
+    pub fn skip(&mut self) -> bool {
+        let (mut depth, mut has_dollar) = (0_usize, false);
+        loop {
+            match self.next_token() {
+                (Tag::Some | Tag::Unhashed, _) => continue,
+                (Tag::List | Tag::Record | Tag::Map, _) => depth += 1,
+                (Tag::End, _) => depth = depth.saturating_sub(1),
+                (Tag::ShortStr, [b'$', ..]) => has_dollar = true,
+                _ => {}
+            }
+            if depth == 0 {
+                return has_dollar;
+            }
+        }
+    }
+
+    /// Whether the next value is a record or a map.
+    pub fn is_at_object(mut self) -> bool {
+        matches!(self.next_token().0, Tag::Record | Tag::Map)
+    }
+
+    /// If the next value is a list, a reader of its items.
+    pub fn items(mut self) -> Option<Self> {
+        (self.next_token().0 == Tag::List).then_some(self)
+    }
+
+    /// If the next value is an object with this key, a reader at that member.
+    pub fn member(mut self, key: &str) -> Option<Self> {
+        matches!(self.next_token().0, Tag::Record | Tag::Map).then_some(())?;
+        while !self.is_at_end() {
+            let mut name = self;
+            self.skip();
+            if name.next_token() == (Tag::ShortStr, key.as_bytes()) {
+                return Some(self);
+            }
+            self.skip();
+        }
+        None
+    }
+
     /// The next tag and its payload. Past the end of the tape it returns `Tag::End`.
+    #[inline(always)]
     pub(super) fn next_token(&mut self) -> (Tag, &'a [u8]) {
         let Some(tag) = self.0.split_off_first().and_then(|byte| Tag::from_repr(*byte)) else {
             return (Tag::End, &[]);
@@ -139,7 +212,7 @@ impl<'a> Reader<'a> {
             Tag::U64 | Tag::I64 | Tag::F64 => 8,
             Tag::U128 | Tag::I128 => 16,
             Tag::ShortStr => self.take(1)[0].into(),
-            Tag::Str | Tag::Bytes => {
+            Tag::Str | Tag::Bytes | Tag::Malformed => {
                 usize::try_from(u64::from_le_bytes(array(self.take(8)))).unwrap_or(usize::MAX)
             }
             _ => 0,
@@ -148,19 +221,22 @@ impl<'a> Reader<'a> {
     }
 
     /// If the current list, record or map ends here, steps over its end and returns true.
+    #[inline]
     pub(super) fn consume_end(&mut self) -> bool {
-        let is_end = self.0.first().is_none_or(|byte| *byte == Tag::End as u8);
+        let is_end = self.is_at_end();
         if is_end {
-            self.next_token();
+            self.0.split_off_first();
         }
         is_end
     }
 
+    #[inline(always)]
     fn take(&mut self, length: usize) -> &'a [u8] {
         self.0.split_off(..length).expect("a tape holds whole tokens")
     }
 }
 
+#[inline(always)]
 pub(super) fn array<const N: usize>(payload: &[u8]) -> [u8; N] {
     payload.try_into().expect("a tag fixes its payload's length")
 }

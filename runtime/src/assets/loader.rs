@@ -8,9 +8,10 @@ use std::{
 
 use futures_util::future::join_all;
 use greenroom_protocol::{
+    SaveDocument,
     asset::{Asset, AssetCatalog, AssetKey, AssetKind, AssetResult},
     draw::ShaderWarnings,
-    value::{self, Json},
+    value,
 };
 use tracing::Instrument;
 
@@ -72,10 +73,11 @@ impl Loader {
     /// restored.
     pub(crate) async fn load_for(
         &self,
-        save: &Json,
+        save: &SaveDocument,
         time: LoadTime,
     ) -> Result<Arc<AssetCatalog>, String> {
-        let listed = save["state"].get("assets").map(value::from_json::<Vec<(AssetKey, bool)>>);
+        let listed =
+            save.outline()["state"].get("assets").map(value::from_json::<Vec<(AssetKey, bool)>>);
         let listed = listed
             .transpose()
             .map_err(|it| format!("it has {it} in its assets"))?

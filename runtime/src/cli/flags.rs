@@ -76,6 +76,10 @@ pub(crate) struct Flags {
     #[arg(long)]
     pub(crate) verify_saves: bool,
 
+    /// Go back some frames on every frame, play them again, and name the first difference
+    #[arg(long)]
+    pub(crate) verify_rewinds: bool,
+
     /// Write a Chrome trace for Perfetto, with a track for each scene and arrows for mail
     #[arg(long, value_name = "FILE.json")]
     pub(crate) trace: Option<PathBuf>,

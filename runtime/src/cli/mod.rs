@@ -162,7 +162,7 @@ impl RunPlan {
     }
 }
 
-/// Prints a summary of the replay's checks and of `--verify-saves`, after a run in which they
+/// Prints a summary of the checks of a replay, of saves and of rewinds, after a run in which they
 /// passed.
 fn print_checks(session: &Session) {
     let frames = session.game.frames();
@@ -181,6 +181,15 @@ fn print_checks(session: &Session) {
         };
         platform::print(format_args!(
             "Saves were verified on {verified} of {frames} frames. {verdict}."
+        ));
+    }
+    if let Some(verified) = session.verified_rewinds {
+        let verdict = match verified {
+            0 => "None could be played again",
+            _ => "None differed",
+        };
+        platform::print(format_args!(
+            "Rewinds were verified on {verified} of {frames} frames. {verdict}."
         ));
     }
 }

@@ -15,7 +15,9 @@ use greenroom_protocol::{
 };
 use greenroom_scenes::ReadyScene;
 
-use super::{Coordinator, QuitProgress, local::Local, messaging::Replies, outputs::Outputs};
+use super::{
+    Coordinator, QuitProgress, local::Local, messaging::Replies, outputs::Outputs, past::Past,
+};
 use crate::{
     config::Config,
     error::{Error, ErrorKind},
@@ -80,6 +82,7 @@ impl Coordinator {
     fn new(config: Arc<Config>, executor: Executor, local: Local, outputs: Outputs) -> Self {
         Self {
             timeline: Timeline::new(&config),
+            past: Past::new(&config),
             config,
             executor,
             local,
@@ -192,6 +195,7 @@ impl Coordinator {
     /// Between frames, waits until every stalled scene has replied or been removed. Fails if a
     /// removed scene is one that saves include.
     pub(crate) async fn await_stalled(&mut self) -> Result<(), String> {
+        self.past.note_edit();
         let (resolved, stack) =
             (self.executor.collect_stalled(|_| true).await, self.timeline.stack());
         let is_saved = |it: &InFlight| {
@@ -284,6 +288,7 @@ impl Coordinator {
             let message = format!("scene \"{name}\" is not running. These are: {running:?}.");
             return Err(Error::new(ErrorKind::NotFound, message));
         };
+        self.past.note_edit();
         let earlier_faults = self.outputs.faults().len();
         let mut replies = self.send(index, Message::Visit(visit)).await;
         replies.requests.extend(self.remove_given_up().into_iter().flatten());

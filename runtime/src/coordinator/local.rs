@@ -29,6 +29,41 @@ pub(crate) struct Local {
     store_outcomes: VecDeque<StoreOutcome>,
 }
 
+/// What a snapshot holds of [`Local`].
+#[derive(Clone)]
+pub(super) struct LocalCopy {
+    facts: MachineFacts,
+    devices: Devices,
+    preferences: StoredPreferences,
+    store_outcomes: VecDeque<StoreOutcome>,
+}
+
+/// Snapshots.
+impl Local {
+    pub(super) fn to_copy(&self) -> LocalCopy {
+        let Self { facts, devices, preferences, store_outcomes, overlay: _ } = self;
+        LocalCopy {
+            facts: facts.clone(),
+            devices: devices.clone(),
+            preferences: preferences.clone(),
+            store_outcomes: store_outcomes.clone(),
+        }
+    }
+
+    /// The machine as it was, for playing frames again.
+    pub(super) fn from_copy(copy: &LocalCopy) -> Self {
+        let LocalCopy { facts, devices, preferences, store_outcomes } = copy.clone();
+        Self { facts, devices, preferences, store_outcomes, overlay: DebugOverlay::default() }
+    }
+
+    /// Puts the devices and the window back as they were. What is stored stays as it is.
+    pub(super) fn restore_devices(&mut self, copy: &LocalCopy) {
+        let (stored, preferences) = (self.facts.stored.clone(), self.facts.preferences.clone());
+        self.facts = MachineFacts { stored, preferences, ..copy.facts.clone() };
+        (self.devices, self.store_outcomes) = (copy.devices.clone(), copy.store_outcomes.clone());
+    }
+}
+
 /// The window and the player's devices.
 impl Local {
     pub(super) fn new(config: &Config, stored: Stored) -> Self {
@@ -48,8 +83,7 @@ impl Local {
 
     /// Copies the window, the store's contents and the devices, for a second game.
     pub(super) fn copy(&self) -> Self {
-        let (facts, devices) = (self.facts.clone(), self.devices.clone());
-        Self { facts, devices, preferences: self.preferences.clone(), ..Self::default() }
+        Self { store_outcomes: VecDeque::new(), ..Self::from_copy(&self.to_copy()) }
     }
 
     pub(crate) fn facts(&self) -> &MachineFacts {

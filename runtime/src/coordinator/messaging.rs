@@ -9,7 +9,7 @@ use greenroom_scenes::{api::AnyScene, catch_panic};
 use super::{Coordinator, outputs::Job};
 use crate::{
     executor::{InFlight, MessageKind, SceneRef},
-    timeline::PendingRequest,
+    timeline::{PendingRequest, SceneEntry},
 };
 
 /// The combined replies to one or more messages, in stack order.
@@ -26,7 +26,10 @@ impl Coordinator {
     /// Sends each message to the scene at its index, and waits for the replies. The indices must
     /// rise, and none may be that of a stalled scene. A scene that does not reply in time is marked
     /// as stalled.
-    pub(super) async fn send_all(&mut self, messages: Vec<(usize, Message)>) -> Replies {
+    pub(super) async fn send_all(&mut self, mut messages: Vec<(usize, Message)>) -> Replies {
+        if self.past.is_replaying {
+            messages.retain(|(index, _)| self.timeline.stack()[*index].scene_type().rewound);
+        }
         let mut replies = Replies::default();
         if messages.is_empty() {
             return replies;
@@ -44,6 +47,10 @@ impl Coordinator {
             let answer = match message.take_report() {
                 Some(mut report) => {
                     let stack = self.timeline.stack_mut();
+                    if self.past.is_repeatable && !stack[index].scene_type().rewound {
+                        self.past.is_repeatable =
+                            has_no_effect(&stack[index], message.kind, &report);
+                    }
                     let has_panicked = stack.update(index, |it| {
                         it.note_report(message.kind, message.facts_version, &mut report)
                     });
@@ -196,4 +203,12 @@ impl Coordinator {
             self.drop_value(sender, "dropping a request", request);
         }
     }
+}
+
+/// Whether the rest of the game would go on just the same without this report. A frame is played
+/// again without the scenes that are not rewound, so only then can it be.
+fn has_no_effect(scene: &SceneEntry, kind: MessageKind, report: &Report<AnyScene>) -> bool {
+    matches!(kind, MessageKind::Tick | MessageKind::Redraw | MessageKind::Capture)
+        && (report.requests.is_empty() && report.faults.is_empty() && report.assets.is_empty())
+        && report.picture.as_ref().is_none_or(|picture| scene.routes_input_as(picture))
 }

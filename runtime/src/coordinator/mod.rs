@@ -1,21 +1,26 @@
 //! The coordinator drives all scenes. It sends each one its messages, and applies their reports in
 //! stack order. It does no I/O itself, but leaves jobs for its `Session` to run.
 //!
-//! Its state is in four parts: the [`Timeline`], the [`Executor`], [`Local`] and [`Outputs`]. The
-//! coordinator decides the order in which things happen, and when to wait for scenes.
+//! Its state is in five parts: the [`Timeline`], the [`Executor`], [`Local`], [`Outputs`] and the
+//! [`Past`]. The coordinator decides the order in which things happen, and when to wait for scenes.
 //!
 //! A *step* is a frame, or anything else in which scenes run, such as a load. A scene is *stalled*
 //! while the game goes on without its reply. It is *given up* on, and removed, if it stays so for
 //! too long.
 
+mod capture;
 mod compose;
 mod deferred_drops;
+mod history;
 mod lifecycle;
 mod local;
 mod messaging;
 mod outputs;
+mod past;
 mod preferences;
 mod requests;
+pub(crate) mod restore;
+pub(crate) mod rewind;
 mod saves;
 mod snapshot;
 mod stack_changes;
@@ -28,7 +33,7 @@ use greenroom_protocol::{
 };
 use tracing::Instrument;
 
-use self::{deferred_drops::DeferredDrops, local::Local, outputs::Outputs};
+use self::{deferred_drops::DeferredDrops, local::Local, outputs::Outputs, past::Past};
 pub(crate) use self::{lifecycle::GameStart, outputs::Job};
 use crate::{
     config::Config,
@@ -44,6 +49,7 @@ pub(crate) struct Coordinator {
     executor: Executor,
     local: Local,
     outputs: Outputs,
+    past: Past,
     /// How many frames have run, not counting frame 0, which only draws.
     frames: u64,
     /// [`FrameInput::skips_slow_scenes`] of the frame that is running. False between frames.
@@ -68,25 +74,28 @@ impl Coordinator {
     pub(crate) async fn frame(&mut self, input: &FrameInput) {
         self.frames += 1;
         let span = tracing::info_span!(parent: None, "frame", number = self.frames);
-        async {
-            self.begin_frame(input);
-            self.apply_late_reports(&input.replied, &input.given_up).await;
-            self.apply_store_outcomes(&input.stored).await;
-            self.apply_loaded_assets(input);
-            // A `view` that was run between frames may have panicked, and its scene must not go on.
-            if self.timeline.stack().may_have_panics() {
-                self.finish_step(Vec::new()).await;
-            }
-            self.advance_transition(input.dt).await;
-            let plan = self.plan_frame(input.dt, &input.events);
-            let ticks = self.timeline.stack_mut().take_ticks(&plan);
-            let requests = self.send_all(ticks).await.requests;
-            self.finish_step(requests).await;
-            self.executor.tracker_mut().set_waits_for_all(true);
-            self.skips_slow_scenes = false;
+        self.run_frame(input).instrument(span).await;
+    }
+
+    async fn run_frame(&mut self, input: &FrameInput) {
+        self.begin_frame(input);
+        self.apply_late_reports(&input.replied, &input.given_up).await;
+        self.apply_store_outcomes(&input.stored).await;
+        self.apply_loaded_assets(input);
+        // A `view` that was run between frames may have panicked, and its scene must not go on.
+        if self.timeline.stack().may_have_panics() {
+            self.finish_step(Vec::new()).await;
         }
-        .instrument(span)
-        .await;
+        self.advance_transition(input.dt).await;
+        let plan = self.plan_frame(input.dt, &input.events);
+        let ticks = self.timeline.stack_mut().take_ticks(&plan);
+        let mut requests = self.send_all(ticks).await.requests;
+        if self.past.history.is_some() {
+            self.drop_undone_requests(&mut requests);
+        }
+        self.finish_step(requests).await;
+        self.executor.tracker_mut().set_waits_for_all(true);
+        self.skips_slow_scenes = false;
     }
 
     fn begin_frame(&mut self, input: &FrameInput) {
@@ -95,7 +104,7 @@ impl Coordinator {
         if self.is_quiescent() {
             self.timeline.stack_mut().forget_lateness();
         }
-        self.executor.tracker_mut().set_waits_for_all(false);
+        self.executor.tracker_mut().set_waits_for_all(self.past.is_replaying);
         self.skips_slow_scenes = input.skips_slow_scenes;
         self.local.begin_frame(input);
         let stack = self.timeline.stack_mut();
@@ -195,6 +204,7 @@ impl Coordinator {
         self.skips_slow_scenes
             || self.timeline.deferred().has(Blocker::StalledScene)
             || self.local.has_store_outcomes()
+            || self.past.request.is_some()
             || swap.is_some_and(|swap| swap.awaits_scenes)
     }
 }
@@ -221,8 +231,14 @@ impl Coordinator {
         &self.local
     }
 
+    /// For a change between frames.
     pub(crate) fn local_mut(&mut self) -> &mut Local {
+        self.past.note_edit();
         &mut self.local
+    }
+
+    pub(crate) fn past(&self) -> &Past {
+        &self.past
     }
 
     pub(crate) fn outputs(&self) -> &Outputs {

@@ -52,7 +52,7 @@ pub(crate) struct Outputs {
     /// Whether faults and warnings that no tracing subscriber takes go to standard error.
     prints: bool,
     holds_back_printing: bool,
-    /// Whether this is the copy that verifies saves, which only repeats what the real game says.
+    /// Whether the game is only repeating what it has said before: to verify saves, or to rewind.
     is_silent: bool,
     /// The limits that each scene has exceeded in this step.
     exceeded_limits: BTreeSet<(SceneId, Limit)>,
@@ -142,6 +142,14 @@ impl Outputs {
 
     pub(super) fn silent() -> Self {
         Self { is_silent: true, ..Self::default() }
+    }
+
+    /// Whether a job that has not been taken yet will send a result back to the game, or will stop
+    /// one from coming.
+    pub(super) fn has_jobs_with_results(&self) -> bool {
+        let has_result =
+            |job: &Job| matches!(job, Job::Store(_) | Job::SpawnTask(..) | Job::AbortTasks(..));
+        self.jobs.iter().any(has_result)
     }
 
     pub(super) fn add_job(&mut self, job: Job) {

@@ -1,6 +1,6 @@
 //! Applying what scenes have asked for, in order, until nothing is left to do.
 
-use std::{any::Any, sync::Arc, vec};
+use std::{sync::Arc, vec};
 
 use greenroom_protocol::{
     Answer, CallSite, Fault, GameRequest, Limit, Message, Request, SceneRequest, SharedUpdate,
@@ -9,10 +9,10 @@ use greenroom_protocol::{
 use greenroom_scenes::catch_panic;
 use tracing::Instrument;
 
-use super::{Coordinator, outputs::Job};
+use super::{Coordinator, outputs::Job, past::RewindRequest};
 use crate::{
     executor::{InFlight, MessageKind, SceneRef},
-    timeline::{Blocker, Disposition, PendingRequest, SceneEntry},
+    timeline::{Blocker, Disposition, PendingRequest},
 };
 
 /// The loops that apply requests, from the outermost to the innermost.
@@ -139,6 +139,35 @@ impl Coordinator {
         }
     }
 
+    /// If this frame is about to be undone by a rewind, drops what its scenes have asked for, or
+    /// playing backwards would repeat each sound and save on the way. Only the scenes that are not
+    /// rewound keep all their requests. A scene that asked to rewind keeps all but sounds and tasks.
+    pub(super) fn drop_undone_requests(&mut self, requests: &mut Vec<PendingRequest>) {
+        let rewinds = Vec::from_iter(requests.iter().filter_map(|it| match it.request {
+            Request::Game(GameRequest::Rewind(time, _)) => Some((time, it.sender.id)),
+            _ => None,
+        }));
+        let Some(&(time, _)) = rewinds.iter().max() else { return };
+        let cancels = |it: &PendingRequest| {
+            matches!(it.request, Request::Game(GameRequest::ClearHistory | GameRequest::Quit))
+        };
+        let can_rewind = !self.executor.tracker().has_stalled() && !self.past.is_replaying;
+        if !can_rewind || self.past.route_back(time, &self.timeline).is_none_or(|it| it.is_err()) {
+            return;
+        }
+        let is_undone = |it: &PendingRequest| {
+            let has_asked = rewinds.iter().any(|(_, sender)| *sender == it.sender.id);
+            self.timeline.scene(it.sender.id).is_some_and(|scene| scene.scene_type().rewound)
+                && (!has_asked || matches!(it.request, Request::Sound(_) | Request::Task(..)))
+        };
+        if requests.iter().any(|it| cancels(it) && !is_undone(it)) {
+            return;
+        }
+        for undone in Vec::from_iter(requests.extract_if(.., |it| is_undone(it))) {
+            self.drop_value(undone.sender, "dropping a request", undone.request);
+        }
+    }
+
     /// Drops each `go` but the last, whose scene would enter only to exit at once.
     fn without_superseded(
         &mut self,
@@ -200,7 +229,8 @@ impl Coordinator {
             Request::StoreRefused(failure) => self.timeline.announce(*failure),
             Request::Task(id, work) => match self.timeline.stack().index_of(sender.id) {
                 Some(index) => {
-                    self.timeline.stack_mut().update(index, SceneEntry::note_task_spawned);
+                    let (work, site) = work.unzip();
+                    self.timeline.stack_mut().update(index, |scene| scene.note_task(id, site));
                     let abort = Job::AbortTasks(sender.id, Some(id));
                     self.outputs
                         .add_job(work.map_or(abort, |it| Job::SpawnTask(sender.id, id, it)));
@@ -278,8 +308,7 @@ impl Coordinator {
         let original = old.clone();
         let change = move || {
             let mut copy = original.copy();
-            (update.apply)(&mut *copy as &mut dyn Any);
-            copy
+            (update.apply)(&mut copy).map(|()| copy)
         };
         let run = || Answer::Visited(Box::new(catch_panic("a shared update", change)));
         let mut message = self.executor.run(sender, MessageKind::SharedUpdate, run).await;
@@ -289,10 +318,11 @@ impl Coordinator {
             return self.report_fault(sender, message.kind.overdue_fault("was dropped"));
         };
         match *updated
-            .downcast::<Result<Box<dyn SharedValue>, Box<Fault>>>()
+            .downcast::<Result<Result<Box<dyn SharedValue>, String>, Box<Fault>>>()
             .expect("`run` made it")
         {
-            Ok(new) => {
+            Ok(Err(message)) => self.report_misuse(sender, message, site),
+            Ok(Ok(new)) => {
                 self.timeline.state_mut().set_shared(kind, Arc::from(new));
                 self.deferred_drops.add(sender, old);
             }
@@ -342,6 +372,13 @@ impl Coordinator {
             GameRequest::ShowDebugOverlay(is_shown) => self.show_debug_overlay(is_shown),
             GameRequest::Log(line) => self.outputs.log(sender.name, &line),
             GameRequest::Warn(what) => self.warn(&format!("in scene \"{}\", {what}", sender.name)),
+            GameRequest::Rewind(..) | GameRequest::ClearHistory if self.past.is_replaying => {}
+            GameRequest::Rewind(_, site) if self.past.history.is_none() => {
+                let message = "cannot rewind a game that keeps no past. Give it `Game::history`.";
+                self.report_misuse(sender, message.into(), site);
+            }
+            GameRequest::Rewind(time, site) => self.past.ask(RewindRequest { time, sender, site }),
+            GameRequest::ClearHistory => self.past.clear(),
             GameRequest::Quit => self.quit.is_requested = true,
         }
     }

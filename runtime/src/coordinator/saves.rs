@@ -4,19 +4,20 @@ use std::{any::TypeId, mem, sync::Arc};
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Answer, CallSite, ExitReason, Fault, FaultKind, Message, NewScene, Role, SavedScene,
+    Answer, CallSite, CapturePurpose, ExitReason, Fault, FaultKind, Message, NewScene, Role,
+    SaveDocument, SavedScene,
     asset::AssetCatalog,
     exit, fault, ids,
     store::{self, StoreAction, StoreOutcome, StoreRequest, StoreResult},
-    value::{self, Json, Tape},
+    value::{self, Tape},
 };
 use greenroom_scenes::{SerializedScene, catch_panic};
 
-use super::{Coordinator, outputs::Job, snapshot};
+use super::{Coordinator, capture, outputs::Job};
 use crate::{
     error::{Error, ErrorKind},
     executor::SceneRef,
-    format::{MachineState, PREFERENCES_KEY, Snapshot},
+    format::{GameCapture, MachineState, PREFERENCES_KEY},
     store::{StoreJob, StoreWork},
     timeline::{PendingRequest, SaveContents, Timeline, UnstartedScene, check_loadable},
 };
@@ -35,22 +36,26 @@ struct RestoredScenes {
 
 /// Saving.
 impl Coordinator {
-    /// Takes a snapshot of all that the state hash covers. For a stalled scene, that is only its
+    /// Takes a capture of all that the state hash covers. For a stalled scene, that is only its
     /// entry.
-    pub(crate) async fn state(&mut self) -> Result<Snapshot, Error> {
-        let refused = |why| Error::new(ErrorKind::Save, format!("cannot hash the game: {why}"));
-        self.snapshot(false).await.map_err(refused)
+    pub(crate) async fn state(&mut self) -> Result<GameCapture, Error> {
+        self.capture(CapturePurpose::Hash).await.map_err(cannot_hash)
     }
 
-    /// Takes a snapshot for a save, which also has rapier's state. Fails if the game cannot be
+    /// Takes the same, with all that is needed to name a value that differs.
+    pub(crate) async fn state_to_compare(&mut self) -> Result<GameCapture, Error> {
+        self.capture(CapturePurpose::Comparison).await.map_err(cannot_hash)
+    }
+
+    /// Takes a capture for a save, which also has rapier's state. Fails if the game cannot be
     /// saved now, or holds a type that a load would not know.
-    pub(crate) async fn snapshot_to_save(&mut self, slot: &str) -> Result<Snapshot, String> {
+    pub(crate) async fn capture_to_save(&mut self, slot: &str) -> Result<GameCapture, String> {
         let refused = |why| format!("cannot save \"{slot}\": {why}");
         let (stalled, has_saved_scene_failed) =
             (self.executor.tracker().stalled(), self.quit.has_saved_scene_failed);
-        snapshot::check_saveable(&self.timeline, &self.config, stalled, has_saved_scene_failed)
+        capture::check_saveable(&self.timeline, &self.config, stalled, has_saved_scene_failed)
             .map_err(refused)?;
-        self.snapshot(true).await.map_err(refused)
+        self.capture(CapturePurpose::Save).await.map_err(refused)
     }
 
     pub(crate) async fn save_work(
@@ -58,19 +63,19 @@ impl Coordinator {
         slot: &str,
         label: String,
     ) -> Result<StoreWork, String> {
-        let (snapshot, config) = (self.snapshot_to_save(slot).await?, self.config.clone());
-        let check_loadable = Box::new(move |save: &Json| check_loadable(&config, save));
-        Ok(StoreWork::Save { label, snapshot, check_loadable })
+        let (capture, config) = (self.capture_to_save(slot).await?, self.config.clone());
+        let check_loadable = Box::new(move |save| check_loadable(&config, &save));
+        Ok(StoreWork::Save { label, capture, check_loadable })
     }
 
-    async fn snapshot(&mut self, to_save: bool) -> Result<Snapshot, String> {
-        let messages = snapshot::capture_messages(&self.timeline, to_save);
+    async fn capture(&mut self, purpose: CapturePurpose) -> Result<GameCapture, String> {
+        let messages = capture::capture_messages(&self.timeline, purpose);
         let asked: Vec<_> = messages.iter().map(|(index, _)| *index).collect();
         let answers = self.send_all(messages).await.answers;
-        let scenes = snapshot::scenes(&self.timeline, &asked, answers)?;
-        let game = snapshot::game(&self.timeline, &self.config, self.local.saved_buttons())?;
+        let scenes = capture::scenes(&self.timeline, &asked, answers)?;
+        let game = capture::game(&self.timeline, &self.config, self.local.saved_buttons())?;
         let pointer = self.local.devices().logical_pointer(self.letterbox());
-        Ok(Snapshot { game, scenes, pointer, is_partial: self.timeline.is_only_partly_saved() })
+        Ok(GameCapture { game, scenes, pointer, is_partial: self.timeline.is_only_partly_saved() })
     }
 }
 
@@ -93,7 +98,7 @@ impl Coordinator {
         self.timeline.store_queue_mut().push(sender, request, site);
     }
 
-    /// Turns the queued store requests into jobs, and takes a snapshot for each save. Returns the
+    /// Turns the queued store requests into jobs, and takes a capture for each save. Returns the
     /// requests that were waiting for those saves. `can_save` is false once the scenes have begun
     /// their final exit.
     pub(super) async fn submit_store_jobs(&mut self, can_save: bool) -> Vec<PendingRequest> {
@@ -141,6 +146,7 @@ impl Coordinator {
             self.local.next_store_outcome(!self.executor.tracker().has_stalled())
         {
             self.outputs.warn_of_store_outcome(&outcome);
+            self.timeline.store_queue_mut().note_outcome(&outcome);
             let StoreOutcome { id: Some(id), name, result, .. } = outcome else { continue };
             let timeline = &mut self.timeline;
             timeline.store_queue_mut().end_job(id);
@@ -180,11 +186,12 @@ impl Coordinator {
     pub(crate) async fn load_between_frames(
         &mut self,
         slot: &str,
-        save: &Arc<Json>,
+        save: &Arc<SaveDocument>,
         assets: Arc<AssetCatalog>,
     ) -> Result<(), String> {
         self.load(slot, save, assets).await?;
-        let pointer = value::field::<Vec2>(save, "pointer").ok().filter(|it| it.is_finite());
+        let pointer =
+            value::field::<Vec2>(save.outline(), "pointer").ok().filter(|it| it.is_finite());
         let letterbox = self.letterbox();
         self.local.devices_mut().put_pointer(pointer, letterbox);
         Ok(())
@@ -202,7 +209,7 @@ impl Coordinator {
     pub(crate) async fn skip_to(
         &mut self,
         machine: MachineState,
-        save: &Arc<Json>,
+        save: &Arc<SaveDocument>,
         assets: Arc<AssetCatalog>,
     ) -> Result<(), String> {
         self.local.set_facts(&machine);
@@ -235,7 +242,7 @@ impl Coordinator {
     async fn load(
         &mut self,
         slot: &str,
-        save: &Arc<Json>,
+        save: &Arc<SaveDocument>,
         assets: Arc<AssetCatalog>,
     ) -> Result<bool, String> {
         let waited_for_all = self.executor.tracker_mut().set_waits_for_all(true);
@@ -251,12 +258,12 @@ impl Coordinator {
         &mut self,
         globals: Vec<SerializedScene>,
         slot: &str,
-        save: &Arc<Json>,
+        save: &Arc<SaveDocument>,
         assets: Arc<AssetCatalog>,
     ) -> Result<bool, String> {
         let refused = |why| format!("cannot load \"{slot}\": {why}\n{REMEDY}");
         let SaveContents { mut timeline, scenes, held, removed_globals, failed_globals } =
-            SaveContents::read(&self.config, save).map_err(refused)?;
+            SaveContents::read(&self.config, save.outline()).map_err(refused)?;
         timeline.state_mut().set_assets(assets);
         let (outputs_before, old) =
             (self.outputs.mark(), mem::replace(&mut self.timeline, timeline));
@@ -293,7 +300,7 @@ impl Coordinator {
     async fn restore_scenes(
         &mut self,
         scenes: Vec<UnstartedScene>,
-        save: &Arc<Json>,
+        save: &Arc<SaveDocument>,
     ) -> Result<RestoredScenes, String> {
         let mut messages = Vec::new();
         for (index, scene) in scenes.into_iter().enumerate() {
@@ -314,7 +321,7 @@ impl Coordinator {
                 if let Answer::Restored(it) = answer { it } else { Err("is damaged.".into()) };
             match restored.map_err(|why| format!("scene \"{name}\" {why}")) {
                 Ok(restored) => {
-                    all.warnings.extend(snapshot::restore_warnings(name, &restored));
+                    all.warnings.extend(capture::restore_warnings(name, &restored));
                     all.is_inexact |= restored.inexact.is_some();
                     restored.inbox.iter().for_each(|it| self.deferred_drops.add_letter(scene, it));
                     stack.update(index, |scene| *scene.inbox_mut() = restored.inbox);
@@ -350,6 +357,8 @@ impl Coordinator {
         self.apply(data).await;
         self.submit_store_jobs(true).await;
         self.outputs.add_job(Job::AbandonStoreJobs);
+        // A loaded game goes on the same, whatever was played before it.
+        self.past.clear();
         self.timeline.store_queue_mut().forget_jobs();
         self.local.abandon_store_outcomes();
         self.request_loading_assets();
@@ -396,4 +405,8 @@ impl Coordinator {
         }
         requests
     }
+}
+
+fn cannot_hash(why: String) -> Error {
+    Error::new(ErrorKind::Save, format!("cannot hash the game: {why}"))
 }

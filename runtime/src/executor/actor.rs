@@ -78,6 +78,8 @@ fn span_of(message: &Message, ActorIdentity { id, name, .. }: &ActorIdentity) ->
         Message::Resume => span!("resume"),
         Message::Redraw => span!("redraw"),
         Message::Capture { .. } => span!("capture"),
+        Message::Snapshot => span!("snapshot"),
+        Message::Rewind(_) => span!("rewind"),
         Message::SetTimeScale(_) | Message::Visit(_) => span!("visit"),
         Message::Restart => span!("restart"),
         Message::Exit(_) => span!("exit"),

@@ -93,12 +93,12 @@ impl MessageKind {
     pub(super) fn of(message: &Message) -> Self {
         match message {
             Message::Enter => Self::Enter,
-            Message::Restore(_) => Self::Restore,
+            Message::Restore(_) | Message::Rewind(_) => Self::Restore,
             Message::Tick(_) => Self::Tick,
             Message::Pause => Self::Pause,
             Message::Resume => Self::Resume,
             Message::Redraw => Self::Redraw,
-            Message::Capture { .. } => Self::Capture,
+            Message::Capture { .. } | Message::Snapshot => Self::Capture,
             Message::SetTimeScale(_) | Message::Visit(_) => Self::Visit,
             Message::Restart => Self::Restart,
             Message::Exit(_) => Self::Exit,

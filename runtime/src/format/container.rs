@@ -5,16 +5,22 @@
 
 use std::fmt;
 
-use greenroom_protocol::value::Json;
+use greenroom_protocol::{
+    SaveDocument,
+    value::{Json, Reader, Tape},
+};
 use serde::Deserialize;
 use serde_json::{Map, error::Category};
 
-use super::{VERSION, checksum::checksum, pretty_json};
+use super::{VERSION, checksum::checksum, entity_lists::EntityLists, pretty_json};
 use crate::platform::LARGEST_FILE;
 
 /// The deepest nesting allowed. It is below serde_json's own limit, with room for the line of a
 /// replay that may hold a save.
 const MAX_DEPTH: usize = 100;
+
+/// What holds the place of the checksum until it is known.
+const NO_CHECKSUM: &str = "----------------";
 
 /// Why a file cannot be used.
 #[derive(Debug)]
@@ -85,36 +91,46 @@ impl fmt::Display for Unreadable {
     }
 }
 
-/// Adds the header and the checksum to `body`, and returns the file. It refuses whatever [`decode`]
-/// would refuse, so that no file is written that cannot be read.
-pub(super) fn encode(kind: &str, author: Author, body: Json) -> Result<Vec<u8>, String> {
+/// Adds the header and the checksum to `body`, and returns the file, with what [`decode`] would make
+/// of it. So no file is written that cannot be read. `entities_of` gives each scene's list that
+/// `body` has null for.
+pub(super) fn encode<'a>(
+    kind: &str,
+    author: Author,
+    body: Json,
+    entities_of: impl Fn(usize) -> Option<Reader<'a>>,
+) -> Result<(Vec<u8>, SaveDocument), String> {
     let mut file = Map::new();
     file.insert("format".into(), format!("greenroom-{kind}").into());
     file.insert("format_version".into(), VERSION.into());
-    file.insert("checksum".into(), Json::Null);
+    file.insert("checksum".into(), NO_CHECKSUM.into());
     if author == Author::Script {
         file.insert("scripted".into(), true.into());
     }
     if let Json::Object(body) = body {
         file.extend(body);
     }
-    check_depth(file.values())?;
-    file["checksum"] = checksum(&file).into();
-    let mut bytes = Vec::new();
-    pretty_json::write(&Json::Object(file), 0, &mut bytes).map_err(|cause| cause.to_string())?;
+    let (file, mut bytes) = (Json::Object(file), Vec::new());
+    let lists = EntityLists::of(&file, entities_of);
+    pretty_json::write(&file, &lists, 0, &mut bytes).map_err(|cause| cause.to_string())?;
     bytes.push(b'\n');
-    check_size(bytes.len()).map(|()| bytes)
+
+    let document = parse_document(&bytes)?;
+    let place = bytes.windows(NO_CHECKSUM.len()).position(|it| it == NO_CHECKSUM.as_bytes());
+    let place = place.expect("it has just been written");
+    bytes[place..place + NO_CHECKSUM.len()].copy_from_slice(checksum_of(&document)?.as_bytes());
+    Ok((bytes, document))
 }
 
-pub(super) fn decode(kind: &str, bytes: &[u8]) -> Result<Json, Unreadable> {
-    let json = parse(bytes)?;
-    check_format(kind, &json)?;
-    let file = json.as_object().ok_or_else(|| "it is not an object".to_owned())?;
-    check_depth(file.values())?;
-    match file.get("checksum") {
+pub(super) fn decode(kind: &str, bytes: &[u8]) -> Result<SaveDocument, Unreadable> {
+    let document = parse_document(bytes)?;
+    check_format(kind, document.outline())?;
+    match document.outline().get("checksum") {
         // A null checksum is how a person says that they have edited the file on purpose.
-        Some(Json::Null) => Ok(json),
-        Some(Json::String(given)) if given.eq_ignore_ascii_case(&checksum(file)) => Ok(json),
+        Some(Json::Null) => Ok(document),
+        Some(Json::String(given)) if given.eq_ignore_ascii_case(&checksum_of(&document)?) => {
+            Ok(document)
+        }
         _ => Err(Unreadable::Damaged(
             "it is damaged: its checksum does not match (after editing a file, set its \
              \"checksum\" to null)"
@@ -124,15 +140,36 @@ pub(super) fn decode(kind: &str, bytes: &[u8]) -> Result<Json, Unreadable> {
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Json, String> {
-    check_size(bytes.len())?;
+    parse_with(bytes, |text| serde_json::from_str(text))
+}
+
+fn parse_document(bytes: &[u8]) -> Result<SaveDocument, String> {
+    let tape = parse_with(bytes, |text| Tape::parse(text, MAX_DEPTH))?;
+    SaveDocument::from_tape(tape).map_err(|error| format!("it is damaged: it has {error}"))
+}
+
+fn parse_with<T>(
+    bytes: &[u8],
+    parse: impl FnOnce(&str) -> serde_json::Result<T>,
+) -> Result<T, String> {
+    if bytes.len() > LARGEST_FILE {
+        return Err(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20));
+    }
     let text = crate::text::decode(bytes)?;
-    serde_json::from_str(&text).map_err(|cause| match cause.classify() {
+    parse(&text).map_err(|cause| match cause.classify() {
         _ if text.trim().is_empty() => "it is empty".into(),
         _ if bytes.iter().all(|&byte| byte == 0) => "it holds only zeros".into(),
         Category::Eof => format!("it is cut short, after {} bytes", bytes.len()),
-        _ if cause.to_string().starts_with("recursion limit") => too_deep(),
+        _ if cause.to_string().starts_with("recursion limit") => {
+            format!("its values nest deeper than the limit of {MAX_DEPTH}")
+        }
         _ => format!("it is damaged, or is not JSON ({cause})"),
     })
+}
+
+fn checksum_of(document: &SaveDocument) -> Result<String, String> {
+    let lists = EntityLists::of(document.outline(), |scene| document.entities(scene));
+    Ok(checksum(document.outline().as_object().ok_or("it is not an object")?, &lists))
 }
 
 pub(super) fn check_format(kind: &str, file: &Json) -> Result<(), Unreadable> {
@@ -148,26 +185,4 @@ pub(super) fn check_format(kind: &str, file: &Json) -> Result<(), Unreadable> {
             "it is damaged: its `format_version` is missing, or is not a whole number".into(),
         )),
     }
-}
-
-fn check_size(size: usize) -> Result<(), String> {
-    if size > LARGEST_FILE {
-        return Err(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20));
-    }
-    Ok(())
-}
-
-fn check_depth<'a>(mut members: impl Iterator<Item = &'a Json>) -> Result<(), String> {
-    fn fits(json: &Json, levels: usize) -> bool {
-        match json {
-            Json::Array(items) => levels > 0 && items.iter().all(|it| fits(it, levels - 1)),
-            Json::Object(members) => levels > 0 && members.values().all(|it| fits(it, levels - 1)),
-            _ => true,
-        }
-    }
-    if members.all(|member| fits(member, MAX_DEPTH - 1)) { Ok(()) } else { Err(too_deep()) }
-}
-
-fn too_deep() -> String {
-    format!("its values nest deeper than the limit of {MAX_DEPTH}")
 }

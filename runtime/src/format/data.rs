@@ -35,12 +35,12 @@ impl DataFormat {
             version if version == 0 || key == PREFERENCES_KEY => json!({ "value": value }),
             version => json!({ "data_version": version, "value": value }),
         };
-        container::encode(DATA, author, body)
+        container::encode(DATA, author, body, |_| None).map(|(bytes, _)| bytes)
     }
 
     /// Reads a file, and returns its value after any migrations.
     pub(crate) fn open(&self, key: &str, bytes: &[u8]) -> Result<Json, Unreadable> {
-        let mut file = container::decode(DATA, bytes)?;
+        let mut file = std::mem::take(container::decode(DATA, bytes)?.outline_mut());
         let version = file["data_version"].as_u64().unwrap_or(0);
         if version > self.version() {
             return Err(Unreadable::Incompatible(format!(

@@ -1,24 +1,31 @@
-//! Describing where two snapshots differ, for `--verify-saves`.
+//! Describing where two captures differ, for `--verify-saves` and `--verify-rewinds`.
 
-use greenroom_protocol::value::Json;
+use greenroom_protocol::{Capture, value::Json};
 
-use super::Snapshot;
+use super::GameCapture;
 
 const LONGEST_VALUE_SHOWN: usize = 80;
 
 /// The scene and the path of the first value that differs, with both values. None if they match.
-pub(crate) fn first_difference(untouched: &Snapshot, loaded: &Snapshot) -> Option<String> {
-    let (expected, found) = (untouched.hashes(), loaded.hashes());
+/// `how` says how the `other` game was made, as "loaded" does.
+pub(crate) fn first_difference(
+    untouched: &GameCapture,
+    other: &GameCapture,
+    how: &str,
+) -> Option<String> {
+    let (expected, found) = (untouched.hashes(), other.hashes());
     if expected == found {
         return None;
     }
     let (a, b) = match expected.differing_scene(&found) {
-        Some(place) => (untouched.scenes[place].to_json(), loaded.scenes[place].to_json()),
-        None => (untouched.game.to_json(), loaded.game.to_json()),
+        Some(place) => {
+            [untouched, other].map(|it| it.scenes[place].to_json(Capture::to_json)).into()
+        }
+        None => (untouched.game.to_json(), other.game.to_json()),
     };
     let detail = differing(&a, &b, "").map(|(path, a, b)| {
         format!(
-            ", `{}` is {} in the untouched game and {} in the loaded one",
+            ", `{}` is {} in the untouched game and {} in the {how} one",
             &path[1..],
             shown(a),
             shown(b)

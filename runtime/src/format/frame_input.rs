@@ -37,6 +37,31 @@ pub(crate) struct FrameInput {
     /// Background scenes skip this frame, so that their state can be hashed after it.
     #[serde(rename = "rests", default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) skips_slow_scenes: bool,
+    /// The history is over its cap, and now starts at this time. Sizes differ between platforms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) history_start: Option<Ticks>,
+}
+
+impl FrameInput {
+    /// Whether the scenes get nothing from it but its time.
+    pub(crate) fn is_only_time(&self) -> bool {
+        let Self {
+            events,
+            stored,
+            slots,
+            assets,
+            tasks,
+            replied,
+            given_up,
+            skips_slow_scenes,
+            dt: _,
+            history_start: _,
+        } = self;
+        events.len() + stored.len() + assets.len() + tasks.len() + replied.len() + given_up.len()
+            == 0
+            && slots.is_none()
+            && !skips_slow_scenes
+    }
 }
 
 /// A frame went on without a scene's reply. This is known only once the frame has run.

@@ -49,7 +49,8 @@ impl OldSave<'_> {
         entities.filter_map(|entity| entity.get_mut("components")?.as_object_mut())
     }
 
-    /// Each event of this type that a timer or a tween holds, or that is in the mail.
+    /// Each event of this type that a timer or a tween holds, or that is in the mail, and each saved
+    /// script of this type.
     pub fn events(&mut self, type_name: &str) -> impl Iterator<Item = &mut Json> {
         let of_type = self.packets().filter(move |event| event["type"] == type_name);
         of_type.filter_map(|event| event.get_mut("value"))
@@ -70,7 +71,7 @@ impl OldSave<'_> {
         rename(layouts.flat_map(|layout| list(layout, "")), old, new);
     }
 
-    /// Removes every component, letter, timer, plugin and shared value of this type.
+    /// Removes every component, letter, timer, script, plugin and shared value of this type.
     ///
     /// A tween that ends in such an event goes on without it. A plugin or a shared value that the
     /// game still has goes back to the value that it starts with.
@@ -89,7 +90,10 @@ impl OldSave<'_> {
             for timer in timers.iter_mut().filter(|timer| !stays(&timer["event"])) {
                 timer.as_object_mut().map(|timer| timer.shift_remove("event"));
             }
-            timers.retain(|timer| timer.get("event").or(timer.get("tween")).is_some());
+            timers.retain(|timer| match timer.get("script") {
+                Some(script) => stays(script),
+                None => timer.get("event").or(timer.get("tween")).is_some(),
+            });
         }
     }
 
@@ -124,7 +128,13 @@ impl OldSave<'_> {
     fn packets(&mut self) -> impl Iterator<Item = &mut Json> {
         self.entries().flat_map(parts).flat_map(|(key, part)| match key.as_str() {
             "inbox" => list(part, "").collect(),
-            "timers" => list(part, "/entries").filter_map(|timer| timer.get_mut("event")).collect(),
+            "timers" => {
+                let timers = list(part, "/entries").filter_map(Json::as_object_mut).flatten();
+                timers
+                    .filter(|(key, _)| *key == "event" || *key == "script")
+                    .map(|it| it.1)
+                    .collect()
+            }
             _ => Vec::new(),
         })
     }

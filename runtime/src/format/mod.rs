@@ -3,10 +3,12 @@
 //! Every later release must open what this one writes. A change of layout raises [`VERSION`], and
 //! comes with a step that upgrades the old layout and with a fixture of it.
 
+mod capture;
 mod checksum;
 mod container;
 mod data;
 mod difference;
+mod entity_lists;
 mod frame_input;
 mod machine_state;
 mod migration;
@@ -14,8 +16,8 @@ mod preferences;
 mod pretty_json;
 mod replay;
 mod save;
-mod snapshot;
 
+pub(crate) use capture::{GameCapture, Hashes, SceneCapture};
 pub(crate) use container::{Author, Origin, Unreadable};
 pub(crate) use data::DataFormat;
 pub(crate) use difference::first_difference;
@@ -25,7 +27,6 @@ pub use migration::OldSave;
 pub(crate) use preferences::{PREFERENCES_KEY, change_preferences, read_preferences};
 pub(crate) use replay::{ReplayHeader, Skip, Step, write_line};
 pub(crate) use save::SaveFormat;
-pub(crate) use snapshot::{Hashes, SceneSnapshot, Snapshot};
 
 const VERSION: u64 = 1;
 const ENGINE: &str = env!("CARGO_PKG_VERSION");

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use greenroom_protocol::{store::Stored, value::Json};
+use greenroom_protocol::{SaveDocument, store::Stored, value::Json};
 
 use serde::{Deserialize, Serialize};
 
@@ -41,7 +41,7 @@ pub(crate) enum Step {
     /// The hashes of the state after the steps so far.
     Check(Hashes),
     /// `Headless` or a flag loaded this save between two frames.
-    Load(Arc<Json>),
+    Load(Arc<SaveDocument>),
     /// `Headless` or a flag changed the store between two frames.
     Stored(Stored),
     /// The session waited between two frames until no scene was stalled.
@@ -51,6 +51,10 @@ pub(crate) enum Step {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         closing: bool,
     },
+    /// `Headless` took the snapshot with this number.
+    Snapshot(u64),
+    /// `Headless` went back to the snapshot with this number.
+    Restore(u64),
     /// The replay leaves out the frames up to here.
     Skip(Box<Skip>),
 }
@@ -60,7 +64,7 @@ pub(crate) enum Step {
 pub(crate) struct Skip {
     #[serde(rename = "surroundings")]
     pub(crate) machine: MachineState,
-    pub(crate) save: Arc<Json>,
+    pub(crate) save: Arc<SaveDocument>,
 }
 
 impl ReplayHeader {

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::{
+    Capture, SaveDocument,
     store::{SlotInfo, slot_info},
     value::Json,
 };
@@ -11,10 +12,10 @@ use serde_json::json;
 
 use super::{
     ENGINE,
+    capture::GameCapture,
     container::{self, Author, Origin, Unreadable, Versions},
     data::DataFormat,
     migration::{OldSave, run_migration},
-    snapshot::Snapshot,
 };
 
 const SAVE: &str = "save";
@@ -42,30 +43,46 @@ struct Heading {
 }
 
 impl SaveFormat {
-    /// Turns the result of [`SaveFormat::body`] into the bytes of a file.
-    pub(crate) fn encode(body: Json, author: Author) -> Result<Vec<u8>, String> {
-        container::encode(SAVE, author, body)
+    /// Returns the bytes of a file, and what a load would parse them into.
+    pub(crate) fn encode(
+        &self,
+        capture: &GameCapture,
+        info: &SlotInfo,
+        author: Author,
+    ) -> Result<(Vec<u8>, SaveDocument), String> {
+        let body = self.body(capture, info, capture.state(Capture::to_outline));
+        container::encode(SAVE, author, body, |scene| {
+            Some(capture.scenes[scene].capture.entities.reader())
+        })
     }
 
-    /// Builds the whole save except its format header and checksum.
-    pub(crate) fn body(&self, snapshot: &Snapshot, info: &SlotInfo) -> Json {
+    /// The save as a replay holds it, with no format header or checksum.
+    pub(crate) fn document(&self, capture: &GameCapture) -> SaveDocument {
+        self.body(capture, &SlotInfo::default(), capture.state(Capture::to_json)).into()
+    }
+
+    fn body(&self, capture: &GameCapture, info: &SlotInfo, state: Json) -> Json {
         let mut body = json!({
             "engine": ENGINE,
             "game": self.game,
             "game_version": self.version,
             "timestamp": info.timestamp,
             "label": info.label,
-            "pointer": snapshot.pointer,
+            "pointer": capture.pointer,
         });
-        body["state"] = snapshot.state();
+        body["state"] = state;
         body
     }
 
     /// Checks that the file is whole and this game's, and does not migrate it.
-    pub(crate) fn open(&self, slot: &str, bytes: &[u8]) -> Result<(Json, SlotInfo), Unreadable> {
+    pub(crate) fn open(
+        &self,
+        slot: &str,
+        bytes: &[u8],
+    ) -> Result<(SaveDocument, SlotInfo), Unreadable> {
         let save = container::decode(SAVE, bytes)?;
-        let heading =
-            Heading::deserialize(&save).map_err(|cause| format!("it is damaged: {cause}"))?;
+        let heading = Heading::deserialize(save.outline())
+            .map_err(|cause| format!("it is damaged: {cause}"))?;
         Ok((save, self.info(slot, heading)?))
     }
 
@@ -82,10 +99,16 @@ impl SaveFormat {
     }
 
     /// Brings an opened save up to this version of the game.
-    pub(crate) fn migrate(&self, save: &mut Json) -> Result<(), String> {
-        let from = save["game_version"].as_u64().and_then(|version| version.try_into().ok());
+    pub(crate) fn migrate(&self, document: &mut SaveDocument) -> Result<(), String> {
+        let from =
+            document.outline()["game_version"].as_u64().and_then(|version| version.try_into().ok());
         let from: u32 = from.ok_or("it is damaged: it has no game version")?;
-        for (&version, migration) in self.migrations.range(from.min(self.version)..self.version) {
+        let migrations = self.migrations.range(from.min(self.version)..self.version);
+        if migrations.clone().next().is_some() {
+            *document = document.to_json().into();
+        }
+        let save = document.outline_mut();
+        for (&version, migration) in migrations {
             run_migration(version, || migration(&mut OldSave(save)))?;
         }
         if let Some(version) = save.get_mut("game_version") {

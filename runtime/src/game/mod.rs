@@ -3,6 +3,7 @@
 mod assets;
 mod declared_bindings;
 mod faults;
+mod history;
 mod input;
 mod saves;
 mod theme;

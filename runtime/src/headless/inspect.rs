@@ -7,7 +7,7 @@ use greenroom_scenes::api::{Cx, Scene};
 use tokio::sync::OwnedMutexGuard;
 
 use super::{Headless, drawn::Drawn};
-use crate::{error::Error, session::Session};
+use crate::{coordinator::rewind, error::Error, session::Session};
 
 /// Looking at the game.
 impl Headless {
@@ -71,6 +71,7 @@ impl Headless {
                 session.await_stalled().await.ok();
             }
             let result = session.game.visit(TypeId::of::<S>(), S::NAME, visit).await;
+            rewind::apply_request(&mut session.game).await;
             session.dispatch_jobs().await;
             result
         };

@@ -5,6 +5,7 @@ mod input;
 mod inspect;
 mod saves;
 mod screenshot;
+mod snapshot;
 #[cfg(feature = "sound")]
 mod sound;
 
@@ -16,8 +17,8 @@ use greenroom_protocol::{
 };
 use tokio::sync::OwnedMutexGuard;
 
-pub use self::drawn::Drawn;
 pub(crate) use self::screenshot::Screenshots;
+pub use self::{drawn::Drawn, snapshot::Snapshot};
 use crate::{
     error::{Error, ErrorKind},
     platform,

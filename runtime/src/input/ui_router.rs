@@ -33,6 +33,10 @@ pub(crate) struct UiCapture {
 }
 
 impl UiCapture {
+    pub(crate) fn pressed_scene(&self) -> Option<SceneId> {
+        self.press
+    }
+
     /// The topmost scene that takes keys gets them, unless the player has clicked into a text field
     /// below it.
     pub(crate) fn key_target(&self, top_down: &[UiTarget<'_>]) -> Option<(SceneId, KeyboardUse)> {

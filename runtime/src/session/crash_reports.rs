@@ -2,13 +2,13 @@
 
 use std::{io, path::PathBuf, sync::Arc};
 
-use greenroom_protocol::{Ticks, store::SlotInfo};
+use greenroom_protocol::Ticks;
 
 use super::rolling_replay::RollingReplay;
 use crate::{
     coordinator::Coordinator,
     error::Error,
-    format::{MachineState, ReplayHeader, SaveFormat, Skip, Snapshot, Step},
+    format::{GameCapture, MachineState, ReplayHeader, SaveFormat, Skip, Step},
     platform,
 };
 
@@ -32,7 +32,7 @@ pub(super) struct CrashReports {
 /// A command to the writer thread, which does all of the encoding and writing.
 enum Command {
     Write(Step),
-    BeginSegment(Box<(MachineState, Snapshot)>),
+    BeginSegment(Box<(MachineState, GameCapture)>),
     Report(u64, flume::Sender<Result<PathBuf, String>>),
 }
 
@@ -73,8 +73,8 @@ impl CrashReports {
         if game.timeline().stack().iter().any(|scene| !scene.scene_type().saved) {
             return;
         }
-        let snapshot = game.snapshot_to_save("crash report").await.ok();
-        if let Some(whole) = snapshot.filter(|it| !it.is_partial && it.left_out().is_empty()) {
+        let capture = game.capture_to_save("crash report").await.ok();
+        if let Some(whole) = capture.filter(|it| !it.is_partial && it.left_out().is_empty()) {
             self.until_next_segment = self.history;
             self.commands
                 .send_async(Command::BeginSegment(Box::new((game.machine_state(), whole))))
@@ -110,8 +110,8 @@ fn run_writer_thread(replay: RollingReplay, format: &SaveFormat, queue: &flume::
         let step = match (command, &mut replay) {
             (Command::Write(step), Ok(replay)) => replay.write(&step),
             (Command::BeginSegment(start), Ok(replay)) => {
-                let (machine, snapshot) = *start;
-                let save = Arc::new(format.body(&snapshot, &SlotInfo::default()));
+                let (machine, capture) = *start;
+                let save = Arc::new(format.document(&capture));
                 replay.begin_segment(&Step::Skip(Box::new(Skip { machine, save })))
             }
             (Command::Report(frame, answer), replay) => {

@@ -13,8 +13,10 @@ mod playback;
 mod pointer;
 mod recording;
 mod replay_writer;
+mod rewind_check;
 mod rolling_replay;
 mod setup;
+pub(crate) mod snapshots;
 mod verifier;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
@@ -37,7 +39,7 @@ pub(crate) use self::{
     setup::{Options, Setup},
 };
 use crate::{
-    coordinator::{Coordinator, Job},
+    coordinator::{Coordinator, Job, rewind},
     error::Error,
     executor::Executor,
     format::{Author, FrameInput, Step},
@@ -49,6 +51,9 @@ use crate::{
 
 /// The default for `Game::patience`.
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// The history of a game that has none of its own and verifies rewinds.
+const SECONDS_KEPT_TO_VERIFY: u32 = 30;
 
 /// The most rumbles that are kept, since a run with no window never takes them.
 const MOST_RUMBLES: usize = 256;
@@ -71,11 +76,16 @@ pub(crate) struct Session {
     pub(crate) replay_progress: Option<ReplayProgress>,
     /// How many frames were compared with a saved and loaded copy. None unless saves are verified.
     pub(crate) verified_frames: Option<u64>,
+    /// How many frames were compared with a rewound game. None unless rewinds are verified.
+    pub(crate) verified_rewinds: Option<u64>,
     /// See [`Options::real_time`].
     pub(crate) real_time: bool,
     store: StoreThread,
     jobs: AsyncJobs,
     recording: Recording,
+    /// Its snapshots share it, which tells them from those of another session.
+    identity: Arc<()>,
+    snapshots_taken: u64,
     /// The replay that is being played. None once it has played to its end.
     playback: Option<Playback>,
     shutdown: Shutdown,
@@ -111,14 +121,17 @@ impl Session {
         let mut preloaded = options.preloads.run(&loader, &pool).await;
         let crash_reports = options.crash_dir.filter(|_| playback.is_none());
         let crash_reports = crash_reports.map(|folder| (folder, options.crash_history));
+        if options.verifies_rewinds {
+            start.config.history.length.get_or_insert(Ticks::SECOND * SECONDS_KEPT_TO_VERIFY);
+        }
         let recording =
             Recording::start(options.record, crash_reports, &start, &stored, &preloaded.shared)?;
 
         start.config.shared.append(&mut preloaded.shared);
         let workers = (start.config.workers != Some(0)).then(|| pool.clone());
-        // The copy that verifies saves can be compared only if no scene is ever skipped.
-        let mut executor =
-            Executor::new(&start.config, workers, real_time && !options.verifies_saves);
+        // A game can be compared with another only if no scene is ever skipped.
+        let verifies = options.verifies_saves || options.verifies_rewinds;
+        let mut executor = Executor::new(&start.config, workers, real_time && !verifies);
         executor.tracker_mut().begin_step(playback.as_mut().map(Playback::stalls));
         let mut game = Coordinator::open(start, executor, stored, preloaded.catalog).await?;
         warnings.iter().chain(&preloaded.failures).for_each(|warning| game.warn(warning));
@@ -134,10 +147,13 @@ impl Session {
             writes_exit_saves: playback.is_none(),
             replay_progress: None,
             verified_frames: options.verifies_saves.then_some(0),
+            verified_rewinds: options.verifies_rewinds.then_some(0),
             real_time,
             store,
             jobs: AsyncJobs::new(loader, pool, patience),
             recording,
+            identity: Arc::default(),
+            snapshots_taken: 0,
             playback,
             shutdown: options.shutdown,
         };
@@ -160,17 +176,38 @@ impl Session {
             Some(_) => Verifier::fork(&mut self.game).await?,
             None => None,
         };
+        let has_history = self.game.config().history.length.is_some();
+        if has_history {
+            Box::pin(rewind::begin_frame(&mut self.game, &input)).await;
+        }
         let earlier_faults = self.game.outputs().fault_count();
         let replayed_stalls = self.playback.as_mut().map(Playback::stalls);
         self.game.executor_mut().tracker_mut().begin_step(replayed_stalls);
         self.game.frame(&input).await;
         let has_stalls = self.recording.end_step(&mut self.game).await;
+        let has_rewound = has_history && Box::pin(self.keep_or_rewind(&input, has_stalls)).await?;
         self.after_frame(input.dt, earlier_faults).await?;
-        if let Some(verifier) = verifier.filter(|_| !has_stalls) {
+        if let Some(verifier) = verifier.filter(|_| !has_stalls && !has_rewound) {
             verifier.compare(&mut self.game, &input).await?;
             self.verified_frames = self.verified_frames.map(|count| count + 1);
         }
         Ok(())
+    }
+
+    /// Adds the frame that has just run to the history, or makes the rewind that it asked for.
+    /// Returns whether it has rewound.
+    async fn keep_or_rewind(
+        &mut self,
+        input: &FrameInput,
+        has_stalls: bool,
+    ) -> Result<bool, Error> {
+        let has_rewound = rewind::end_frame(&mut self.game, input, has_stalls).await;
+        if let Some(count) = &mut self.verified_rewinds
+            && !(has_rewound || self.game.wants_to_quit())
+        {
+            *count += u64::from(rewind_check::check(&mut self.game).await?);
+        }
+        Ok(has_rewound)
     }
 
     /// Prepares for the end of the game: waits for stalled scenes, which now get less time to
@@ -233,7 +270,9 @@ impl Session {
             self.game.warn("an asset or a task outlasted `Game::patience`, so this run may not repeat exactly.");
         }
         self.game.executor_mut().describe_stalled(&mut input);
-        input.skips_slow_scenes = self.recording.needs_all_scenes(self.game.frames(), &input);
+        input.skips_slow_scenes = self.recording.needs_all_scenes(self.game.frames(), &input)
+            || self.game.past().needs_all_scenes();
+        input.history_start = self.game.past().start_that_fits(self.game.config());
         Ok(input)
     }
 

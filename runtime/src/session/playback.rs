@@ -1,21 +1,24 @@
 //! Playing a replay back: reading its steps, and checking the game against its hashes.
 
 use std::{
+    collections::BTreeMap,
     io::{BufRead, Read},
     path::PathBuf,
     sync::Arc,
 };
 
 use greenroom_protocol::{
-    Ticks,
+    SaveDocument, Ticks,
     asset::AssetCatalog,
     store::{StoreResult, Stored},
-    value::Json,
 };
 
 use crate::{
     assets::{LoadTime, Loader},
-    coordinator::{Coordinator, GameStart},
+    coordinator::{
+        Coordinator, GameStart,
+        restore::{self, WholeSnapshot},
+    },
     error::{Error, ErrorKind},
     format::{FrameInput, Hashes, ReplayHeader, SaveFormat, Skip, Stall, Step},
     platform::{self, LARGEST_FILE},
@@ -40,6 +43,7 @@ pub(super) struct Playback {
     /// A step that `stalls` read ahead, and that turned out not to be a list of stalls.
     peeked: Option<Result<Option<Step>, Error>>,
     is_cut_short: bool,
+    snapshots: BTreeMap<u64, WholeSnapshot>,
 }
 
 /// How far a replay has come.
@@ -73,6 +77,7 @@ impl Playback {
             next: None,
             peeked: None,
             is_cut_short: false,
+            snapshots: BTreeMap::new(),
         };
         let header = ReplayHeader::read(&playback.read_line()?, &playback.format);
         let mut header = header.map_err(|why| playback.error(&why))?;
@@ -165,6 +170,17 @@ impl Playback {
                     game.await_stalled().await.ok();
                     game.executor_mut().tracker_mut().end_step();
                 }
+                Some(Step::Snapshot(number)) => {
+                    let taken = restore::snapshot(game).await.map_err(|why| self.error(&why))?;
+                    self.snapshots.insert(number, taken);
+                }
+                Some(Step::Restore(number)) => {
+                    let missing =
+                        format!("line {} restores a snapshot that it lacks", self.line_number);
+                    let snapshot =
+                        self.snapshots.get(&number).ok_or_else(|| self.error(&missing))?;
+                    restore::restore(game, snapshot).await.map_err(|why| self.error(&why))?;
+                }
                 Some(Step::Stored(mut stored)) => {
                     self.migrate_data(&mut stored)?;
                     game.local_mut().set_stored(stored);
@@ -231,7 +247,7 @@ impl Playback {
     /// Migrates a recorded save, and loads its assets.
     async fn prepare_save(
         &self,
-        save: &mut Arc<Json>,
+        save: &mut Arc<SaveDocument>,
         time: LoadTime,
     ) -> Result<Arc<AssetCatalog>, Error> {
         let bad = |why: String| self.error(&format!("a save in it is bad: {why}"));

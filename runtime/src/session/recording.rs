@@ -18,6 +18,8 @@ const DEFAULT_CRASH_HISTORY: Ticks = Ticks(Ticks::SECOND.0 * 300);
 pub(super) struct Recording {
     replay_writer: Option<ReplayWriter>,
     crash_reports: Option<CrashReports>,
+    /// Whether crash reports begin with the game, since it may go back to before any later start.
+    keeps_whole_run: bool,
 }
 
 impl Recording {
@@ -35,7 +37,8 @@ impl Recording {
             let format = start.config.format.clone();
             CrashReports::start(folder, history.unwrap_or(DEFAULT_CRASH_HISTORY), header(), format)
         });
-        Ok(Self { replay_writer, crash_reports: crash_reports.transpose()? })
+        let keeps_whole_run = start.config.history.length.is_some();
+        Ok(Self { replay_writer, crash_reports: crash_reports.transpose()?, keeps_whole_run })
     }
 
     /// `step` is called only if something records.
@@ -79,8 +82,13 @@ impl Recording {
         }
     }
 
+    pub(super) fn keep_whole_run(&mut self) {
+        self.keeps_whole_run = true;
+    }
+
     pub(super) fn needs_new_segment(&self) -> bool {
-        self.crash_reports.as_ref().is_some_and(CrashReports::needs_new_segment)
+        !self.keeps_whole_run
+            && self.crash_reports.as_ref().is_some_and(CrashReports::needs_new_segment)
     }
 
     pub(super) async fn begin_crash_segment(&mut self, game: &mut Coordinator) {

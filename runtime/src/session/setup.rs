@@ -29,6 +29,7 @@ pub(crate) struct Options {
     pub(crate) crash_dir: Option<PathBuf>,
     pub(crate) crash_history: Option<Ticks>,
     pub(crate) verifies_saves: bool,
+    pub(crate) verifies_rewinds: bool,
     /// Whether frames go on without waiting for the store, assets, tasks, background scenes and
     /// late scenes. If false, frames wait for all of them, so that runs repeat exactly.
     pub(crate) real_time: bool,

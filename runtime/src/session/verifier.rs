@@ -7,7 +7,7 @@ use greenroom_protocol::store::SlotInfo;
 use crate::{
     coordinator::Coordinator,
     error::{Error, ErrorKind},
-    format::{Author, FrameInput, SaveFormat, Snapshot, first_difference},
+    format::{Author, FrameInput, first_difference},
 };
 
 const SLOT: &str = "verify-saves";
@@ -28,14 +28,12 @@ impl Verifier {
         }
         let frame = game.frames();
         let failed = |why| Error::new(ErrorKind::Save, format!("after frame {frame}: {why}"));
-        let snapshot = game.snapshot_to_save(SLOT).await.map_err(failed)?;
-        if snapshot.is_partial {
+        let capture = game.capture_to_save(SLOT).await.map_err(failed)?;
+        if capture.is_partial {
             return Ok(None);
         }
-        let format = &game.config().format;
-        let file = SaveFormat::encode(format.body(&snapshot, &SlotInfo::default()), Author::Player);
-        let file = file.and_then(|it| Ok(format.open(SLOT, &it)?));
-        let (save, _) = file.map_err(|why| failed(format!("cannot save: {why}.")))?;
+        let file = game.config().format.encode(&capture, &SlotInfo::default(), Author::Player);
+        let (_, save) = file.map_err(|why| failed(format!("cannot save: {why}.")))?;
         let mut loaded = game.silent_copy();
         let (globals, assets) =
             (game.timeline().stack().initial_globals(), game.timeline().state().assets());
@@ -43,7 +41,7 @@ impl Verifier {
             .load_with_globals(globals, SLOT, &Arc::new(save), assets.clone())
             .await
             .map_err(failed)?;
-        Ok(Some(Self { loaded, left_out: snapshot.left_out() }))
+        Ok(Some(Self { loaded, left_out: capture.left_out() }))
     }
 
     /// Plays `input` in the copy, and fails if it then differs from `untouched`, which has already
@@ -54,9 +52,12 @@ impl Verifier {
         input: &FrameInput,
     ) -> Result<(), Error> {
         self.loaded.frame(input).await;
-        let (expected, found): (Snapshot, _) =
-            (untouched.state().await?, self.loaded.state().await?);
-        let Some(difference) = first_difference(&expected, &found) else { return Ok(()) };
+        if untouched.state().await?.hashes() == self.loaded.state().await?.hashes() {
+            return Ok(());
+        }
+        let (expected, found) =
+            (untouched.state_to_compare().await?, self.loaded.state_to_compare().await?);
+        let Some(difference) = first_difference(&expected, &found, "loaded") else { return Ok(()) };
         let remedy = match self.left_out.as_slice() {
             [] => "Look for a `#[serde(skip)]` field that matters, or a loop over a `HashSet` or \
                    `HashMap`, whose order a load changes."

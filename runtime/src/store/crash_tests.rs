@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     config::Config,
-    format::{Author, Snapshot},
+    format::{Author, GameCapture},
     platform::{
         File, MemoryStorage, Storage,
         atomic_write::{self, Disk},
@@ -172,9 +172,9 @@ fn run(storage: impl Storage, work: StoreWork) -> Result<StoreResult, String> {
 
 fn save(disk: &FakeDisk, label: &str) -> Result<StoreResult, String> {
     let game = Tape::of(&BTreeMap::from([("score", 1)])).unwrap();
-    let snapshot = Snapshot { game, scenes: Vec::new(), pointer: None, is_partial: false };
-    let check_loadable = Box::new(|_: &_| Ok(()));
-    run(disk.clone(), StoreWork::Save { label: label.into(), snapshot, check_loadable })
+    let capture = GameCapture { game, scenes: Vec::new(), pointer: None, is_partial: false };
+    let check_loadable = Box::new(|_| Ok(()));
+    run(disk.clone(), StoreWork::Save { label: label.into(), capture, check_loadable })
 }
 
 /// The label in the slot's own file, or None if there is no file. A backup does not count.
@@ -182,7 +182,7 @@ fn label_in(disk: MemoryStorage) -> Option<String> {
     disk.load("slot.json").unwrap()?;
     match run(disk, StoreWork::Read) {
         Ok(StoreResult::Read { save, fallback: None, .. }) => {
-            save["label"].as_str().map(Into::into)
+            save.outline()["label"].as_str().map(Into::into)
         }
         other => panic!("the slot's file is not whole: {other:?}"),
     }

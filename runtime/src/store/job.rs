@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use greenroom_protocol::{JobId, value::Json};
+use greenroom_protocol::{JobId, SaveDocument, value::Json};
 
-use crate::format::Snapshot;
+use crate::format::GameCapture;
 
 pub(crate) struct StoreJob {
     /// The id that scenes are told the outcome under. None if `Headless` or a flag asked for the
@@ -18,7 +18,7 @@ pub(crate) struct StoreJob {
 pub(crate) enum StoreWork {
     Save {
         label: String,
-        snapshot: Snapshot,
+        capture: GameCapture,
         check_loadable: LoadCheck,
     },
     Read,
@@ -30,7 +30,7 @@ pub(crate) enum StoreWork {
 }
 
 /// Checks that a load could read this save. An error is whole sentences.
-type LoadCheck = Box<dyn FnOnce(&Json) -> Result<(), String> + Send>;
+type LoadCheck = Box<dyn FnOnce(Arc<SaveDocument>) -> Result<(), String> + Send>;
 
 impl StoreWork {
     /// The verb of a message that begins "cannot".

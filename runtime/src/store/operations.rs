@@ -9,6 +9,7 @@ use greenroom_protocol::{
     store::{SlotInfo, StoreOutcome, StoreResult, Stored, slot_info},
     value::Json,
 };
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::{
     backups::BackedUpStorage,
@@ -16,7 +17,7 @@ use super::{
     keys::{self, DATA, SAVE},
 };
 use crate::{
-    format::{Author, SaveFormat},
+    format::{Author, Origin, SaveFormat},
     platform::{self, SaveLocation},
 };
 
@@ -25,6 +26,9 @@ pub(super) struct Store {
     files: BackedUpStorage,
     format: SaveFormat,
     slots: BTreeMap<String, SlotInfo>,
+    /// The hashes of the last two saves that this run has written to each file. A file that still has
+    /// one of them need not be parsed before it is replaced.
+    written: BTreeMap<String, [Option<u128>; 2]>,
 }
 
 impl Store {
@@ -34,6 +38,7 @@ impl Store {
             location,
             format,
             slots: BTreeMap::new(),
+            written: BTreeMap::new(),
         }
     }
 
@@ -110,13 +115,15 @@ impl Store {
 
     fn work(&mut self, name: &str, key: &str, work: StoreWork) -> Result<StoreResult, String> {
         match work {
-            StoreWork::Save { label, snapshot, check_loadable } => {
+            StoreWork::Save { label, capture, check_loadable } => {
                 let info =
                     slot_info(name, platform::unix_time().as_secs(), self.format.version, label);
-                let body = self.format.body(&snapshot, &info);
-                check_loadable(&body)?;
-                self.write_slot(key, &SaveFormat::encode(body, self.files.author())?, info)?;
-                Ok(StoreResult::Saved { left_out: snapshot.left_out() })
+                let (bytes, document) = self.format.encode(&capture, &info, self.files.author())?;
+                check_loadable(Arc::new(document))?;
+                self.write_slot(key, &bytes, info)?;
+                let earlier = self.written.entry(key.into()).or_default();
+                *earlier = [Some(xxh3_128(&bytes)), earlier[0]];
+                Ok(StoreResult::Saved { left_out: capture.left_out() })
             }
             StoreWork::Import(text) => {
                 let (_, info) = self.format.open(name, text.as_bytes())?;
@@ -163,8 +170,14 @@ impl Store {
     }
 
     fn write_slot(&mut self, key: &str, bytes: &[u8], info: SlotInfo) -> Result<(), String> {
-        let is_good = |old: &[u8]| self.format.open(&info.slot, old).is_ok();
-        self.files.write(key, bytes, is_good, |old| self.format.origin(old))?;
+        let (written, author) = (self.written.get(key), self.files.author());
+        let is_own = |old: &[u8]| written.is_some_and(|it| it.contains(&Some(xxh3_128(old))));
+        let is_good = |old: &[u8]| is_own(old) || self.format.open(&info.slot, old).is_ok();
+        let origin = |old: &[u8]| match is_own(old) {
+            true => Origin { author, is_incompatible: false },
+            false => self.format.origin(old),
+        };
+        self.files.write(key, bytes, is_good, origin)?;
         self.slots.insert(info.slot.clone(), info);
         Ok(())
     }

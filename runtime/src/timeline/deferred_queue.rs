@@ -21,7 +21,7 @@ pub(crate) enum Blocker {
 
 #[derive(Default)]
 pub(crate) struct DeferredRequests {
-    queue: Vec<(Blocker, PendingRequest)>,
+    pub(super) queue: Vec<(Blocker, PendingRequest)>,
     /// How many requests wait for each [`Blocker`].
     counts: [usize; 4],
     /// The scenes that have a request waiting for a save.
@@ -33,7 +33,7 @@ pub(crate) struct DeferredRequests {
 }
 
 /// What is known of the requests that wait for a stalled scene.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct StallSummary {
     quotas: Quotas,
     pub(super) has_edits: bool,
@@ -104,6 +104,17 @@ impl DeferredRequests {
     pub(crate) fn end_round(&mut self) {
         let StallSummary { new_edit_sites, old_edit_sites, .. } = &mut self.behind_stall;
         old_edit_sites.extend(new_edit_sites.drain(..));
+    }
+
+    /// A copy of all but the requests themselves, which the caller must add.
+    pub(super) fn copy_without_requests(&self) -> Self {
+        Self {
+            queue: Vec::new(),
+            behind_save: self.behind_save.clone(),
+            behind_stall: self.behind_stall.clone(),
+            transition_quotas: self.transition_quotas.clone(),
+            ..*self
+        }
     }
 
     pub(super) fn extract(

@@ -1,12 +1,20 @@
 //! What the game keeps for each running scene, outside that scene's actor.
 
-use std::{any::TypeId, sync::Arc, time::Duration};
+use std::{
+    any::TypeId,
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use greenroom_protocol::{
-    AnyEvent, Effects, Fault, FaultKind, JobId, Limit, Limits, Message, NewScene, Policy, Report,
-    Role, SceneId, SceneInfo, Tick, Ticks, draw::Picture, fault, scene_info, task::TaskResult,
+    AnyEvent, CallSite, Effects, Fault, FaultKind, JobId, Limit, Limits, Message, NewScene, Policy,
+    Report, Role, SceneId, SceneInfo, Tick, Ticks, draw::Picture, fault, scene_info,
+    task::TaskResult,
 };
-use greenroom_scenes::{PanicAction, ReadyScene, SceneType, SerializedScene, api::AnyScene};
+use greenroom_scenes::{
+    PanicAction, ReadyScene, SceneSnapshot, SceneType, SerializedScene, api::AnyScene,
+};
 
 use super::{
     clock::{FrameTime, MissedTime},
@@ -20,10 +28,11 @@ use crate::{
     input::{RoutedInput, UiTarget},
 };
 
+#[derive(Clone)]
 pub(crate) struct SceneEntry {
     pub(super) id: SceneId,
     pub(super) scene_type: SceneType,
-    actor: ActorId,
+    pub(super) actor: ActorId,
     /// For a global scene, what it starts afresh from when a save has no entry for it.
     pub(super) initial_value: Option<SerializedScene>,
     pub(super) policy: Policy,
@@ -40,6 +49,7 @@ pub(crate) struct SceneEntry {
     /// wait for more than a frame.
     mail_quotas: Quotas,
     has_spawned_tasks: bool,
+    pub(super) running_tasks: BTreeMap<JobId, Arc<TaskRecord>>,
     task_results: Vec<(JobId, TaskResult)>,
     pub(super) seen_faults: SeenFaults,
     /// The message whose reply the game has gone on without, if the scene is stalled.
@@ -52,10 +62,19 @@ pub(crate) struct SceneEntry {
     panic: Option<Box<Fault>>,
     pub(super) restarts: Restarts,
     last_report: LastReport,
+    /// The scene's latest snapshot, until it next runs.
+    snapshot: Option<Arc<SceneSnapshot>>,
+}
+
+/// A task that is running. Snapshots share the record, so that one which is restored can be given
+/// the result that has come since.
+pub(super) struct TaskRecord {
+    pub(super) site: CallSite,
+    pub(super) result: OnceLock<TaskResult>,
 }
 
 /// What the scene's latest reports have said about it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct LastReport {
     /// The types of event that the scene listens for. None until its first report.
     listens: Option<Vec<TypeId>>,
@@ -159,6 +178,17 @@ impl SceneEntry {
 
     pub(crate) fn inbox(&self) -> &[AnyEvent] {
         &self.inbox
+    }
+
+    /// The scene's snapshot, unless the scene has run since it was taken.
+    pub(crate) fn snapshot(&self) -> Option<&Arc<SceneSnapshot>> {
+        self.snapshot.as_ref()
+    }
+
+    /// Whether this picture would send the pointer and the keys where the scene's last one does.
+    pub(crate) fn routes_input_as(&self, picture: &Picture) -> bool {
+        let last = &self.last_report.picture;
+        last.hit_regions == picture.hit_regions && last.keyboard == picture.keyboard
     }
 
     pub(crate) fn status(&self) -> SceneStatus {
@@ -267,6 +297,7 @@ impl SceneEntry {
             inbox: Vec::new(),
             mail_quotas: Quotas::default(),
             has_spawned_tasks: false,
+            running_tasks: BTreeMap::new(),
             task_results: Vec::new(),
             seen_faults: SeenFaults::default(),
             stalled_on: None,
@@ -275,6 +306,7 @@ impl SceneEntry {
             panic: None,
             restarts: Restarts::default(),
             last_report: LastReport::default(),
+            snapshot: None,
         }
     }
 
@@ -290,12 +322,32 @@ impl SceneEntry {
         &mut self.inbox
     }
 
-    pub(crate) fn note_task_spawned(&mut self) {
+    /// Notes a task that was spawned on this line or, with None, that has been cancelled.
+    pub(crate) fn note_task(&mut self, task: JobId, site: Option<CallSite>) {
         self.has_spawned_tasks = true;
+        match site.map(|site| TaskRecord { site, result: OnceLock::new() }) {
+            Some(record) => self.running_tasks.insert(task, Arc::new(record)),
+            None => self.running_tasks.remove(&task),
+        };
     }
 
     pub(crate) fn add_task_result(&mut self, task: JobId, result: TaskResult) {
+        if let Some(shared) =
+            self.running_tasks.remove(&task).filter(|it| Arc::strong_count(it) > 1)
+        {
+            shared.result.get_or_init(|| result.clone());
+        }
         self.task_results.push((task, result));
+    }
+
+    pub(crate) fn set_snapshot(&mut self, snapshot: Arc<SceneSnapshot>) {
+        self.snapshot = Some(snapshot);
+    }
+
+    /// Drops the picture, which a scene that is restored draws again.
+    pub(super) fn forget_picture(&mut self) {
+        self.last_report.picture = Arc::default();
+        self.invalidate_picture();
     }
 
     /// Returns whether the scene has not reported this fault before.
@@ -320,6 +372,7 @@ impl SceneEntry {
         facts_version: u64,
         report: &mut Report<AnyScene>,
     ) -> bool {
+        self.snapshot.take_if(|_| kind != MessageKind::Capture);
         let last = &mut self.last_report;
         (last.entities, last.elapsed) = (report.entities, report.elapsed);
         last.awaits_assets = report.awaits_assets;
@@ -366,6 +419,7 @@ impl SceneEntry {
     pub(crate) fn begin_restart(&mut self, game_time: Ticks) -> bool {
         let restarts = self.restarts.try_add(self.scene_type.on_panic, game_time);
         if restarts {
+            self.running_tasks.clear();
             self.task_results.clear();
             // The new instance has not had `pause`, so it gets that if it should be paused.
             self.is_paused = false;

@@ -28,7 +28,7 @@ pub(crate) struct MachineFacts {
 }
 
 /// The facts as scenes were last given them. They are built again only after a change.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct FactsCache {
     facts: Option<Arc<Facts>>,
     scenes: Arc<VecDeque<SceneInfo>>,

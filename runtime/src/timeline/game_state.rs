@@ -14,6 +14,7 @@ use super::{
 };
 use crate::config::Config;
 
+#[derive(Clone)]
 pub(crate) struct GameState {
     pub(super) clock: FrameClock,
     pub(super) time_scale: f32,
@@ -31,7 +32,7 @@ pub(crate) struct GameState {
     pub(super) assets: Arc<AssetCatalog>,
     pub(super) sound: Arc<SoundState>,
     /// Whether anything that scenes can read has changed since the facts were last built.
-    has_changed: bool,
+    pub(super) has_changed: bool,
 }
 
 impl GameState {
@@ -197,6 +198,16 @@ impl GameState {
         }
         mixer_requests.push(request);
         Ok(mixer_requests)
+    }
+
+    /// The requests that take the mixer from the loops of `before` to this timeline's. A loop that
+    /// both have goes on undisturbed.
+    pub(super) fn requests_to_change_loops(&self, before: &SoundState) -> Vec<SoundRequest> {
+        let (old, new) = (&before.loops, &self.sound.loops);
+        let stops = old.iter().filter(|(id, voice)| new.get(id) != Some(voice));
+        let starts = new.iter().filter(|(id, voice)| old.get(id) != Some(voice));
+        let stops = stops.map(|(&id, _)| SoundRequest::Stop(Some(id), 0.0));
+        stops.chain(starts.map(|(&id, voice)| SoundRequest::Play(id, voice.clone(), 0.0))).collect()
     }
 
     /// The requests to the mixer after a load: all that was playing stops, and this timeline's

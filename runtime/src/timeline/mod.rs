@@ -1,9 +1,10 @@
-//! The timeline: the state of a running game that lies outside its scenes' actors. A load replaces
-//! it as one value.
+//! The timeline: the state of a running game that lies outside its scenes' actors. A load or a rewind
+//! replaces it as one value.
 //!
 //! Nothing here waits, or runs a scene. The coordinator does that, and records the results here.
 
 mod clock;
+mod copy;
 mod deferral_rules;
 mod deferred_queue;
 mod entry;
@@ -12,6 +13,7 @@ mod game_state;
 mod permissions;
 mod quota;
 mod request;
+mod request_copy;
 mod restarts;
 mod saved;
 mod seen_faults;
@@ -32,6 +34,7 @@ use greenroom_protocol::{
 };
 
 pub(crate) use self::{
+    copy::{OutsideWork, Scope, TimelineCopy},
     deferral_rules::Disposition,
     deferred_queue::Blocker,
     entry::{FramePlan, SceneEntry, SceneImage, SceneStatus},

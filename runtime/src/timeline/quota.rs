@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use greenroom_protocol::{Limit, Limits, SceneId};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Quotas(BTreeMap<(SceneId, Limit), usize>);
 
 impl Quotas {

@@ -6,8 +6,8 @@ use std::{
 };
 
 use greenroom_protocol::{
-    Button, Cursor, Effects, Limit, NewScene, Policy, Role, SceneId, Settings, check_amount,
-    checked_effects, ids,
+    Button, Cursor, Effects, Limit, NewScene, Policy, Role, SaveDocument, SavedScene, SceneId,
+    Settings, check_amount, checked_effects, ids,
     sound::SoundState,
     value::{self, Json, ROUND_TRIP_REMEDY, Tape, ValueError},
 };
@@ -230,10 +230,10 @@ impl UnstartedScene {
 }
 
 /// Reads a save as a load would, with no hook but `wire`. An error is whole sentences.
-pub(crate) fn check_loadable(config: &Config, save: &Json) -> Result<(), String> {
+pub(crate) fn check_loadable(config: &Config, save: &Arc<SaveDocument>) -> Result<(), String> {
     let check = || {
         let SaveContents { timeline, scenes, failed_globals, .. } =
-            SaveContents::read(config, save)?;
+            SaveContents::read(config, save.outline())?;
         failed_globals.into_iter().try_for_each(|(_, why)| Err(why))?;
         scenes.into_iter().try_for_each(|UnstartedScene { index, entry, value }| {
             let instance = SceneInstance::new(
@@ -242,7 +242,7 @@ pub(crate) fn check_loadable(config: &Config, save: &Json) -> Result<(), String>
                 timeline.settings.clone(),
                 config.plugins.clone(),
             );
-            let read = instance.check_readable(&save["state"]["scenes"][index]);
+            let read = instance.check_readable(&SavedScene { save: save.clone(), index });
             read.map_err(|why| format!("scene \"{}\" {why}", entry.name))
         })
     };

@@ -24,7 +24,7 @@ type Rank = u64;
 
 const RANK_GAP: Rank = 1 << 24;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SceneStack {
     entries: Slab<SceneEntry>,
     /// For each index, the scene's rank and its key in `entries`.
@@ -58,6 +58,7 @@ enum Activity {
     IdleUntilFactsChange,
 }
 
+#[derive(Clone)]
 pub(super) enum ListEdit {
     Insert(usize, SceneInfo),
     Replace(usize, SceneInfo),

@@ -1,10 +1,13 @@
 //! Requests to the store, from when they are applied until their jobs end.
 
-use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+use std::{
+    collections::{BTreeMap, BTreeSet, btree_map::Entry},
+    sync::{Arc, OnceLock},
+};
 
 use greenroom_protocol::{
     CallSite, JobId, Limit, Limits, Request, SceneId,
-    store::{StoreAction, StoreRequest},
+    store::{StoreAction, StoreOutcome, StoreRequest},
 };
 
 use super::request::PendingRequest;
@@ -13,7 +16,10 @@ use crate::executor::SceneRef;
 /// Quotas go by the scene's name, since a scene that is started again has a new id.
 type QuotaKey = (&'static str, Limit);
 
-#[derive(Default)]
+/// Snapshots share this, so that a rewind can announce again the end of a job that it goes back into.
+type SharedOutcome = Arc<OnceLock<StoreOutcome>>;
+
+#[derive(Clone, Default)]
 pub(crate) struct StoreQueue {
     /// Requests wait here until the rest of the frame has been applied, so that a save holds all of
     /// it.
@@ -21,7 +27,7 @@ pub(crate) struct StoreQueue {
     /// The scenes that have asked for a save since the queue was last taken.
     savers: BTreeSet<SceneId>,
     /// The jobs that have not ended, each with the quota that it counts against.
-    jobs: BTreeMap<JobId, QuotaKey>,
+    jobs: BTreeMap<JobId, (QuotaKey, SharedOutcome)>,
     counts: BTreeMap<QuotaKey, usize>,
 }
 
@@ -40,7 +46,7 @@ impl StoreQueue {
         if let Entry::Vacant(job) = self.jobs.entry(request.id) {
             (*count < limits.of(limit)).then_some(()).ok_or(limit)?;
             *count += 1;
-            job.insert((sender.name, limit));
+            job.insert(((sender.name, limit), SharedOutcome::default()));
         }
         Ok(())
     }
@@ -51,9 +57,20 @@ impl StoreQueue {
     }
 
     pub(crate) fn end_job(&mut self, job: JobId) {
-        if let Some(quota) = self.jobs.remove(&job) {
+        if let Some((quota, _)) = self.jobs.remove(&job) {
             self.counts.entry(quota).and_modify(|count| *count -= 1);
         }
+    }
+
+    /// Leaves a job's outcome for the snapshots in which it had not ended.
+    pub(crate) fn note_outcome(&self, outcome: &StoreOutcome) {
+        let shared = outcome.id.and_then(|id| self.jobs.get(&id)).map(|it| &it.1);
+        shared.filter(|it| Arc::strong_count(it) > 1).map(|it| it.get_or_init(|| outcome.clone()));
+    }
+
+    /// In a timeline that has been restored, the outcomes of the jobs that have ended since.
+    pub(crate) fn later_outcomes(&self) -> Vec<StoreOutcome> {
+        self.jobs.values().filter_map(|it| it.1.get().cloned()).collect()
     }
 
     /// Forgets every unfinished job. After a load, their outcomes are never announced.

@@ -9,6 +9,7 @@ use super::{
     stack_change::StackChange,
 };
 
+#[derive(Clone)]
 pub(crate) struct ActiveTransition {
     plan: TransitionPlan,
     length: Ticks,
@@ -30,6 +31,22 @@ pub(crate) struct PendingSwap {
     pub(crate) assets: Vec<AssetKey>,
     /// Whether the swap is due, and waits only for stalled scenes.
     pub(crate) awaits_scenes: bool,
+}
+
+impl Clone for PendingSwap {
+    fn clone(&self) -> Self {
+        let Self { change, incoming, assets, awaits_scenes } = self;
+        let (leaving, exit, answer) =
+            (change.leaving.clone(), change.exit.clone(), change.answer.clone());
+        // The new scene has entered, and is `incoming`.
+        let change = StackChange { leaving, exit, answer, new_scene: None, ..*change };
+        Self {
+            change,
+            incoming: incoming.clone(),
+            assets: assets.clone(),
+            awaits_scenes: *awaits_scenes,
+        }
+    }
 }
 
 impl ActiveTransition {
@@ -108,6 +125,17 @@ impl ActiveTransition {
         if let Some(PendingSwap { change: StackChange { leaving, .. }, .. }) = &mut self.swap {
             let moved = |old: usize| old - usize::from(index < old);
             *leaving = moved(leaving.start)..moved(leaving.end);
+        }
+    }
+
+    /// Adjusts the swap's indices after a scene has been put on top of a stack of `stacked_len`
+    /// scenes, and so under the global ones.
+    pub(super) fn scene_pushed(&mut self, stacked_len: usize) {
+        if let Some(PendingSwap { change: StackChange { leaving, .. }, incoming, .. }) =
+            &mut self.swap
+            && (leaving.end > stacked_len || incoming.as_ref().is_some_and(SceneEntry::is_global))
+        {
+            *leaving = leaving.start + 1..leaving.end + 1;
         }
     }
 

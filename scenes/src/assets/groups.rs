@@ -18,11 +18,11 @@ pub struct GroupLoaded {
 }
 
 /// The groups that have not ended, by name.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Groups(pub(crate) BTreeMap<String, Group>);
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Group {
     pub(crate) assets: BTreeSet<AssetKey>,
     /// The tasks whose results have not come.

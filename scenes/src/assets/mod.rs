@@ -58,7 +58,7 @@ pub struct Assets {
 }
 
 /// The part of [`Assets`] that is saved and hashed.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct AssetsState {
     /// Every asset that the scene has asked for.
     #[serde(rename = "asked")]

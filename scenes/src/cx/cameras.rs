@@ -76,9 +76,17 @@ impl Cameras {
 
     /// Adds the cameras of a save. Returns false if there are too many.
     pub(crate) fn restore(&mut self, states: Vec<CameraState>) -> bool {
-        let fits = states.len() <= MOST_CAMERAS;
-        states.into_iter().filter(|_| fits).for_each(|state| self.push().state = state);
-        fits
+        if states.len() > MOST_CAMERAS {
+            return false;
+        }
+        self.list.truncate(states.len());
+        for (index, state) in states.into_iter().enumerate() {
+            match self.get_mut(index) {
+                Some(camera) => camera.state = state,
+                None => self.push().state = state,
+            }
+        }
+        true
     }
 
     fn push(&mut self) -> &mut Camera {

@@ -9,7 +9,11 @@ use greenroom_protocol::{AnyEvent, CallSite, Data, Limit};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use crate::{cx::Cx, outbox::Outbox, util::Ignored};
+use crate::{
+    cx::Cx,
+    outbox::Outbox,
+    util::{Ignored, SharedCode},
+};
 
 /// Emitted on an entity when the callback that spawned it returns.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,19 +66,33 @@ crate::util::impl_ignored!(ListenerId);
 pub struct Events {
     /// The events that are waiting for delivery, each with its entity, or None for the scene.
     pub(crate) queue: Vec<(Option<Entity>, AnyEvent)>,
-    listeners: BTreeMap<ListenerId, Listener>,
-    /// An index of `listeners` by entity (None for the scene) and event type.
-    by_target: BTreeSet<(Option<Entity>, TypeId, ListenerId)>,
-    /// How many listeners there are for each event type.
-    counts_by_kind: BTreeMap<TypeId, usize>,
+    pub(crate) listeners: Listeners,
     /// Whether the set of event types with listeners has changed since the runtime was told of it.
     pub(crate) have_kinds_changed: bool,
     pub(crate) next_id: u64,
     outbox: Outbox,
 }
 
-pub(crate) type ListenerClosure = Box<dyn FnMut(&mut Cx, &dyn Any) + Send>;
+#[derive(Clone, Default)]
+pub(crate) struct Listeners {
+    by_id: BTreeMap<ListenerId, Listener>,
+    /// An index by entity (None for the scene) and event type.
+    by_target: BTreeSet<(Option<Entity>, TypeId, ListenerId)>,
+    /// How many listeners there are for each event type.
+    counts_by_kind: BTreeMap<TypeId, usize>,
+}
 
+impl Listeners {
+    /// Where each listener was added, and whether it has run since this copy of it was made.
+    pub(crate) fn closures(&self) -> impl Iterator<Item = (CallSite, bool)> {
+        let has_run = |it: &Listener| it.closure.as_ref().is_none_or(SharedCode::is_out_of_date);
+        self.by_id.values().map(move |listener| (listener.site, has_run(listener)))
+    }
+}
+
+pub(crate) type ListenerClosure = SharedCode<dyn FnMut(&mut Cx, &dyn Any) + Send>;
+
+#[derive(Clone)]
 struct Listener {
     entity: Option<Entity>,
     kind: TypeId,
@@ -118,24 +136,26 @@ impl Events {
     /// Pauses or resumes a listener. A paused listener misses the events that are delivered
     /// meanwhile.
     pub fn set_paused(&mut self, listener: ListenerId, paused: bool) {
-        if let Some(listener) = self.listeners.get_mut(&listener) {
+        if let Some(listener) = self.listeners.by_id.get_mut(&listener) {
             listener.paused = paused;
         }
     }
 
     /// Whether the listener has not ended and is not paused.
     pub fn is_running(&self, listener: ListenerId) -> bool {
-        self.listeners.get(&listener).is_some_and(|listener| !listener.paused)
+        self.listeners.by_id.get(&listener).is_some_and(|listener| !listener.paused)
     }
 
     /// Ends a listener, even in the middle of a delivery. One that has ended is ignored.
     pub fn cancel(&mut self, listener: ListenerId) {
-        let Some(Listener { entity, kind, .. }) = self.listeners.remove(&listener) else { return };
-        self.by_target.remove(&(entity, kind, listener));
-        let count = self.counts_by_kind.entry(kind).or_insert(1);
+        let Some(Listener { entity, kind, .. }) = self.listeners.by_id.remove(&listener) else {
+            return;
+        };
+        self.listeners.by_target.remove(&(entity, kind, listener));
+        let count = self.listeners.counts_by_kind.entry(kind).or_insert(1);
         *count -= 1;
         if *count == 0 {
-            self.counts_by_kind.remove(&kind);
+            self.listeners.counts_by_kind.remove(&kind);
             self.have_kinds_changed = true;
         }
     }
@@ -154,15 +174,15 @@ impl Events {
     ) -> ListenerId {
         let (id, kind) = (ListenerId(self.next_id), TypeId::of::<E>());
         self.next_id = self.next_id.wrapping_add(1);
-        let closure: ListenerClosure = Box::new(move |cx, event| {
+        let closure = ListenerClosure::new(Box::new(move |cx, event| {
             if let Some(event) = event.downcast_ref() {
                 f(cx, event);
             }
-        });
+        }));
         let (closure, site) = (Some(closure), Location::caller());
-        self.listeners.insert(id, Listener { entity, kind, paused: false, closure, site });
-        self.by_target.insert((entity, kind, id));
-        let count = self.counts_by_kind.entry(kind).or_default();
+        self.listeners.by_id.insert(id, Listener { entity, kind, paused: false, closure, site });
+        self.listeners.by_target.insert((entity, kind, id));
+        let count = self.listeners.counts_by_kind.entry(kind).or_default();
         self.have_kinds_changed |= *count == 0;
         *count += 1;
         id
@@ -171,9 +191,7 @@ impl Events {
     pub(crate) fn new(outbox: Outbox) -> Self {
         Self {
             queue: Vec::new(),
-            listeners: BTreeMap::new(),
-            by_target: BTreeSet::new(),
-            counts_by_kind: BTreeMap::new(),
+            listeners: Listeners::default(),
             have_kinds_changed: true,
             next_id: 0,
             outbox,
@@ -181,38 +199,33 @@ impl Events {
     }
 
     pub(crate) fn kinds(&self) -> impl Iterator<Item = TypeId> {
-        self.counts_by_kind.keys().copied()
-    }
-
-    /// Where each listener was added.
-    pub(crate) fn sites(&self) -> impl Iterator<Item = CallSite> {
-        self.listeners.values().map(|listener| listener.site)
+        self.listeners.counts_by_kind.keys().copied()
     }
 
     pub(crate) fn has_listener(&self, kind: TypeId) -> bool {
-        self.counts_by_kind.contains_key(&kind)
+        self.listeners.counts_by_kind.contains_key(&kind)
     }
 
     /// The listeners for one event type on an entity, or on the scene, oldest first.
     pub(crate) fn listeners_on(&self, entity: Option<Entity>, kind: TypeId) -> Vec<ListenerId> {
         let ids = (entity, kind, ListenerId(0))..=(entity, kind, ListenerId(u64::MAX));
-        self.by_target.range(ids).map(|&(.., id)| id).collect()
+        self.listeners.by_target.range(ids).map(|&(.., id)| id).collect()
     }
 
     /// Takes a listener's closure out, so that it can run with the whole `Cx`. Returns None if the
     /// listener is paused or cancelled.
     pub(crate) fn take_closure(&mut self, listener: ListenerId) -> Option<ListenerClosure> {
-        self.listeners.get_mut(&listener).filter(|listener| !listener.paused)?.closure.take()
+        self.listeners.by_id.get_mut(&listener).filter(|listener| !listener.paused)?.closure.take()
     }
 
     pub(crate) fn put_back_closure(&mut self, listener: ListenerId, closure: ListenerClosure) {
-        if let Some(listener) = self.listeners.get_mut(&listener) {
+        if let Some(listener) = self.listeners.by_id.get_mut(&listener) {
             listener.closure = Some(closure);
         }
     }
 
     pub(crate) fn remove_entity(&mut self, entity: Entity) {
-        let kinds = self.counts_by_kind.keys();
+        let kinds = self.listeners.counts_by_kind.keys();
         let ended: Vec<_> = kinds.flat_map(|&kind| self.listeners_on(Some(entity), kind)).collect();
         ended.into_iter().for_each(|listener| self.cancel(listener));
     }

@@ -35,7 +35,7 @@ use crate::outbox::Outbox;
 /// ```
 pub struct Input {
     /// This frame's input, or None if the scene gets no input.
-    frame: Option<Arc<InputState>>,
+    pub(crate) frame: Option<Arc<InputState>>,
     /// The presses and releases that no fixed step has seen yet.
     pub(crate) unstepped_edges: Edges,
     /// During a fixed step, the presses and releases that the step sees.

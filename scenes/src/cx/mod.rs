@@ -15,6 +15,7 @@ pub(crate) mod timers;
 use std::sync::Arc;
 
 pub use cameras::Cameras;
+pub(crate) use events::Listeners;
 pub use events::{Added, Clicked, Destroyed, Events, HoverEnded, HoverStarted, ListenerId};
 use greenroom_protocol::{Facts, SceneId, Settings, ids};
 pub use input::Input;

@@ -1,6 +1,6 @@
 //! The engine's own component and event types.
 
-use std::any::TypeId;
+use std::{any::TypeId, sync::LazyLock};
 
 use crate::{
     cx::{Added, Clicked, Destroyed, HoverEnded, HoverStarted},
@@ -12,15 +12,29 @@ use crate::{
     },
     map::{MapObject, MapOpened, TileMap},
     physics::{Body, Collided, Collider, Landed, Separated, Touching},
-    world::{Name, RegisteredTypes, Transform},
+    world::{ClonedTypes, Name, RegisteredTypes, Transform},
 };
 
-/// Adds the components that a load knows with no wiring.
-pub(super) fn register_components(all: &mut RegisteredTypes) {
-    all.add_all::<(Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace)>();
-    all.add_all::<(Body, Collider, Health, WatchScreen, ())>();
-    all.add_all::<(Sprite, Animation, Emitter, TileGrid, TileMap, MapObject, YSort)>();
-    all.add_all::<(Blend, Flash, Material, ScreenEffect, Light, CastsShadow, Unlit, Glow)>();
+macro_rules! components {
+    ($($component:ty),*) => {
+        /// Adds the components that a load knows with no wiring.
+        pub(super) fn register_components(all: &mut RegisteredTypes) {
+            $(all.add::<$component>();)*
+        }
+
+        /// The same components, which a snapshot clones.
+        pub(super) static CLONED_TYPES: LazyLock<ClonedTypes> = LazyLock::new(|| {
+            let mut all = ClonedTypes::default();
+            $(all.add::<$component>();)*
+            all
+        });
+    };
+}
+
+components! {
+    Transform, Name, Shape, Text, Hidden, Opacity, Pivot, ScreenSpace, Body, Collider, Health,
+    WatchScreen, (), Sprite, Animation, Emitter, TileGrid, TileMap, MapObject, YSort, Blend, Flash,
+    Material, ScreenEffect, Light, CastsShadow, Unlit, Glow
 }
 
 /// Whether the engine emits this type of event on entities, and never on a scene.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use greenroom_protocol::{
-    AnyEvent, Capture, fault,
+    AnyEvent, Capture, CapturePurpose, fault,
     value::{ValueError, without_modules},
 };
 
@@ -18,14 +18,14 @@ use crate::{util::catch_panic, world::RegisteredTypes};
 const MIN_REUSED_BYTES: usize = 128 << 10;
 
 impl SceneInstance {
-    /// Writes the scene's state. With `to_save`, it also checks that a load could read the state,
+    /// Writes the scene's state. For a save, it also checks that a load could read the state,
     /// and adds what a save needs beyond the hash. The error is worded to follow the scene's name.
     pub(super) fn capture(
         &mut self,
         inbox: &[AnyEvent],
-        to_save: bool,
+        purpose: CapturePurpose,
     ) -> Result<Arc<Capture>, String> {
-        let mut capture = Capture::default();
+        let (mut capture, to_save) = (Capture::default(), purpose == CapturePurpose::Save);
         if to_save {
             self.check_types_are_registered()?;
             capture.left_out = self.left_out();
@@ -34,11 +34,17 @@ impl SceneInstance {
         let previous =
             self.last_save.take_if(|_| to_save).and_then(Arc::into_inner).unwrap_or_default();
         let written = catch_panic("it", || {
-            capture.state = previous.state.cleared();
+            (capture.state, capture.entities) =
+                (previous.state.cleared(), previous.entities.cleared());
             self.write_state(inbox, &mut capture.state)?;
+            if purpose != CapturePurpose::Hash {
+                self.cx.world.write_entities(&mut capture.entities)?;
+            }
             if to_save {
                 let buffer = previous.physics.map(|it| it.bytes).unwrap_or_default();
                 capture.physics = self.cx.physics.save_exact(&self.cx.world, buffer)?;
+            } else {
+                capture.entities_hash = (self.cx.world.hash_entities()?, self.cx.world.len());
             }
             Ok(Arc::new(capture))
         });
@@ -46,7 +52,7 @@ impl SceneInstance {
         let capture = written.map_err(|error| {
             format!("holds a value that cannot be written: {error}.\nFix that type's `Serialize`.")
         })?;
-        if to_save && capture.state.size() >= MIN_REUSED_BYTES {
+        if to_save && capture.state.size() + capture.entities.size() >= MIN_REUSED_BYTES {
             self.last_save = Some(capture.clone());
         }
         Ok(capture)
@@ -72,6 +78,15 @@ impl SceneInstance {
 
     fn check_types_are_registered(&self) -> Result<(), String> {
         let types = self.wiring.registered_types.by_name(built_in::register_components)?;
+        let is_wired = |kind| self.wiring.scripts.iter().any(|it| it.kind == kind);
+        if let Some(script) = self.cx.timers.table.scripts().find(|it| !is_wired(it.kind())) {
+            let [script, owner] =
+                [script.rust_name(), self.owners.scene.rust_name()].map(without_modules);
+            return Err(format!(
+                "runs a `{script}`, which a load would not know.\nAdd `wire.script::<{script}>()` to \
+                 `{owner}::wire`."
+            ));
+        }
         let events = self.cx.timers.table.events().map(|event| (event.kind(), event.rust_name()));
         let held: BTreeMap<_, _> = self.cx.world.component_types().chain(events).collect();
         let unknown = held.into_iter().filter(|(kind, _)| !types.contains(*kind));
@@ -94,10 +109,10 @@ impl SceneInstance {
     /// Describes the closures, scripts and tasks that a save leaves out, with one line for each
     /// place in the code.
     fn left_out(&self) -> Vec<String> {
-        let listeners = self.cx.events.sites().map(|site| ("a closure listener", site));
+        let listeners = self.cx.events.listeners.closures().map(|it| ("a closure listener", it.0));
+        let timers = self.cx.timers.table.closures().map(|it| (it.0, it.1));
         let tasks = self.cx.tasks.sites().map(|site| ("a task", site));
-        let all: BTreeSet<_> =
-            self.cx.timers.table.left_out().chain(listeners).chain(tasks).collect();
+        let all: BTreeSet<_> = timers.chain(listeners).chain(tasks).collect();
         all.into_iter()
             .map(|(what, site)| format!("{what} at {}", fault::format_location(site)))
             .collect()

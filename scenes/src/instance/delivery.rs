@@ -167,7 +167,7 @@ impl Dispatcher<'_> {
             if let Some(mut closure) =
                 is_deliverable(self).then(|| self.cx.events.take_closure(id)).flatten()
             {
-                self.call("a listener", |_, cx| closure(cx, event));
+                self.call("a listener", |_, cx| closure.run(|it| it(cx, event)));
                 self.cx.events.put_back_closure(id, closure);
             }
         }

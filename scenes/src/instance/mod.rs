@@ -14,6 +14,8 @@ mod pointer;
 mod restart;
 mod restart_point;
 mod restore;
+mod rewind;
+mod snapshot;
 mod state;
 
 use std::sync::Arc;
@@ -24,6 +26,7 @@ use greenroom_protocol::{
 };
 use hecs::Entity;
 
+pub use self::snapshot::{PreparedScene, SceneSnapshot};
 use self::{dispatcher::Dispatcher, owners::HandlerOwners, restart_point::RestartPoint};
 use crate::{
     cx::Cx,
@@ -127,7 +130,9 @@ impl SceneInstance {
     ) {
         match message {
             Message::Enter => report.answer = self.enter(),
-            Message::Restore(saved) => report.answer = Answer::Restored(self.restore(saved.json())),
+            Message::Restore(saved) => {
+                report.answer = Answer::Restored(self.restore(saved.entry()))
+            }
             Message::Tick(tick) => self.dispatcher().run_frame(tick, facts, report),
             Message::Pause => {
                 self.cx.input.begin_frame(None, false);
@@ -137,9 +142,13 @@ impl SceneInstance {
             Message::Resume => self.between_frames(|dispatcher| dispatcher.run_hook(Hook::Resume)),
             Message::SetTimeScale(scale) => self.cx.time.set_scale(scale),
             Message::Redraw => self.dispatcher_between_frames().draw(facts, report),
-            Message::Capture { inbox, to_save } => {
-                report.answer = Answer::Captured(self.capture(&inbox, to_save))
+            Message::Capture { inbox, purpose } => {
+                report.answer = Answer::Captured(self.capture(&inbox, purpose))
             }
+            Message::Snapshot => {
+                report.answer = Answer::Snapshot(self.snapshot().map(|it| Box::new(it) as _))
+            }
+            Message::Rewind(prepared) => self.rewind(*prepared.downcast().expect("it is prepared")),
             Message::Visit(visit) => report.answer = self.visit(visit),
             Message::Restart => report.answer = self.restart(facts),
             Message::Exit(exit) => self.exit(&exit),

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use greenroom_protocol::{
-    Answer, CallSite, Capture, ExitReason, Facts, Fault, FaultKind, Removal, Request, exit, fault,
+    Answer, CallSite, Capture, CapturePurpose, ExitReason, Facts, Fault, FaultKind, Removal,
+    Request, exit, fault,
     sound::SoundRequest,
     value::{Json, ValueError},
 };
@@ -34,7 +35,7 @@ impl SceneInstance {
                 // The old checkpoint is set aside, or each checkpoint would hold all the earlier
                 // ones.
                 let old = self.restart_point.take();
-                let captured = self.capture(&[], true);
+                let captured = self.capture(&[], CapturePurpose::Save);
                 self.restart_point = old;
                 captured
             }
@@ -98,7 +99,7 @@ impl SceneInstance {
             .extend(catch_panic("dropping the scene", || drop(old)).err().map(|fault| *fault));
 
         if from_checkpoint {
-            self.wire_and_read(entry)?;
+            self.wire_and_read((entry, None))?;
             self.set_id_counters(id_counters);
             return self.run_restored();
         }

@@ -83,6 +83,11 @@ impl Emitter {
     /// The most particles that one emitter holds. More are dropped, and that is a fault.
     pub(crate) const MAX_PARTICLES: usize = 10_000;
 
+    /// How many bytes its particles take.
+    pub(crate) fn heap_size(&self) -> usize {
+        size_of_val(&self.particles[..])
+    }
+
     /// Emits this many particles a second: white dots that fly in all directions and fade.
     pub fn new(rate: f32) -> Self {
         Self {

@@ -63,7 +63,7 @@ impl Joint {
 }
 
 /// A joint between two entities, as it is saved. rapier's joint is built from it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename = "Joined")]
 pub(super) struct JointRecord {
     pub(super) entities: [Entity; 2],

@@ -9,7 +9,7 @@
 //! - [`ccd`] is continuous collision detection, which runs after rapier's step.
 //! - [`map_shapes`] and [`map_sync`] make a map solid where bodies and queries need it.
 //! - [`shapes`] is geometry that knows nothing of entities.
-//! - [`save`] writes and reads the physics of a save.
+//! - [`save`] writes and reads the physics of a save, and [`snapshot`] copies it.
 
 mod ancestor_cache;
 mod body;
@@ -30,6 +30,7 @@ mod probe;
 mod save;
 mod shapes;
 mod simulation;
+mod snapshot;
 mod state;
 mod step;
 mod sync;
@@ -43,6 +44,7 @@ use greenroom_protocol::Ticks;
 use hecs::Entity;
 pub use joint::{Joint, JointId};
 pub use probe::{Hit, Probe};
+pub(crate) use snapshot::PhysicsCopy;
 
 use self::{
     body::Kind,

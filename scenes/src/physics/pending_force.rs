@@ -39,7 +39,7 @@ impl TimeSpread {
 
 /// The forces and impulses that wait to be applied to one body. In each `Pose`, `pos` is the linear
 /// part and `angle` is the angular part.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename = "Push")]
 pub(super) struct PendingForce {
     pub(super) impulse: Pose,

@@ -11,7 +11,7 @@ use super::{Body, JointId, joint::JointRecord, pending_force::PendingForce};
 
 /// The saved physics state that is neither in the components nor in rapier. It is part of the state
 /// hash, so its fields must keep their order and their serde names.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PhysicsState {
     pub(super) gravity: Vec2,
     /// Scene time that has passed, and that no step has simulated yet.

@@ -115,6 +115,7 @@ pub(crate) fn add<B: Behaviour>(wiring: &mut Wiring) {
         return;
     }
     wiring.registered_types.add::<B>();
+    wiring.cloned_types.add::<B>();
     wiring.behaviours.push(BehaviourType {
         kind: TypeId::of::<B>(),
         rows: World::row_hints::<B>,

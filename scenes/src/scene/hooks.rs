@@ -59,6 +59,9 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     const TRANSITION: Transition = Transition::CUT;
     /// False for a scene that saves and the state hash leave out, such as the save menu itself.
     const SAVED: bool = true;
+    /// False for a scene that stands outside the history, and that a rewind leaves as it is, such as
+    /// the one that counts the rewinds.
+    const REWOUND: bool = true;
     /// What happens after the scene panics: it goes on, restarts, goes back to a checkpoint or
     /// stops.
     const ON_PANIC: OnPanic = OnPanic::GO_ON;
@@ -76,7 +79,11 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
 
     /// Runs in place of `enter` after a load, when all saved state is back. Here a scene makes
     /// again what a save leaves out: closures, scripts and skipped fields.
-    fn restored(&mut self, cx: &mut Cx) {}
+    ///
+    /// After a rewind it runs for the skipped fields alone, and all else that it does is undone.
+    fn restored(&mut self, cx: &mut Cx) {
+        cx.empty_hooks.is_restored_empty = true;
+    }
 
     /// Runs once for each fixed step, before physics.
     fn fixed_update(&mut self, cx: &mut Cx) {}

@@ -15,7 +15,7 @@ pub(crate) use hooks::{DynScene, Hook};
 pub use on_panic::{OnPanic, PanicAction, PanicRule};
 pub(crate) use plugin::DynPlugin;
 pub use plugin::{Plugin, Plugins};
-pub use registry::{ReadyScene, SceneType, SceneTypes, SerializedScene};
+pub use registry::{ReadyScene, SceneType, SceneTypes, SerializedScene, scene_factory};
 pub use wire::{Tagged, WhilePaused, Wire};
 pub use wiring::Phase;
 pub(crate) use wiring::{BehaviourType, Listener, Owner, OwnerCallback, Scope, Wiring};

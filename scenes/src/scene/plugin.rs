@@ -49,6 +49,7 @@ pub(crate) struct PluginInstance<P>(pub(crate) P);
 pub(crate) trait DynPlugin: HandlerOwner {
     fn name(&self) -> String;
     fn value(&mut self) -> &mut dyn std::any::Any;
+    fn copy(&self) -> Box<dyn DynPlugin>;
     fn read(&mut self, json: &Json) -> Result<(), ValueError>;
 }
 
@@ -71,8 +72,18 @@ impl<P: Plugin> DynPlugin for PluginInstance<P> {
         &mut self.0
     }
 
+    fn copy(&self) -> Box<dyn DynPlugin> {
+        Box::new(Self(self.0.clone()))
+    }
+
     fn read(&mut self, json: &Json) -> Result<(), ValueError> {
         value::from_json(json).map(|plugin| self.0 = plugin)
+    }
+}
+
+impl Clone for Box<dyn DynPlugin> {
+    fn clone(&self) -> Self {
+        self.copy()
     }
 }
 

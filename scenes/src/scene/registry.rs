@@ -4,7 +4,7 @@ use std::{any::TypeId, collections::BTreeMap, sync::Arc};
 
 use greenroom_protocol::{
     Policy, TransitionPlan,
-    value::{self, Json, Tape, ValueError},
+    value::{Json, Tape, ValueError},
 };
 
 use super::{
@@ -22,6 +22,24 @@ impl<S: Scene> From<S> for AnyScene {
     }
 }
 
+/// Returns a function that makes copies of a scene that has been asked for and has not started.
+pub fn scene_factory(
+    scene: &AnyScene,
+) -> Result<impl Fn() -> Result<AnyScene, String> + Send + Sync + use<>, String> {
+    let source = match &scene.0 {
+        Source::Ready(_, ready) => {
+            Ok(ready.downcast_ref::<ReadyScene>().expect("only `from` makes it").serialize()?)
+        }
+        Source::Named(name, arguments) => Err((name.clone(), arguments.clone())),
+    };
+    Ok(move || match source.clone() {
+        Ok(SerializedScene { scene_type, value }) => {
+            Ok(AnyScene(Source::Ready(scene_type.name, Box::new(scene_type.read(&value)?))))
+        }
+        Err((name, arguments)) => Ok(AnyScene(Source::Named(name, arguments))),
+    })
+}
+
 /// The constants of one `Scene` type, and a way to read its value.
 #[derive(Clone, Copy)]
 pub struct SceneType {
@@ -33,6 +51,8 @@ pub struct SceneType {
     pub transition: TransitionPlan,
     /// [`Scene::SAVED`].
     pub saved: bool,
+    /// [`Scene::REWOUND`].
+    pub rewound: bool,
     /// [`Scene::ON_PANIC`].
     pub on_panic: PanicRule,
     /// [`Scene::BACKGROUND`].
@@ -41,7 +61,7 @@ pub struct SceneType {
     pub type_id: TypeId,
     /// The path of the scene's Rust type, for error messages.
     pub rust_name: &'static str,
-    read: fn(&Json) -> Result<ReadyScene, ValueError>,
+    pub(crate) read_tape: fn(&Tape) -> Result<ReadyScene, ValueError>,
 }
 
 impl SceneType {
@@ -51,18 +71,19 @@ impl SceneType {
             policy: S::POLICY,
             transition: TransitionPlan::of(S::TRANSITION),
             saved: S::SAVED,
+            rewound: S::REWOUND,
             on_panic: S::ON_PANIC.0,
             background: S::BACKGROUND,
             type_id: TypeId::of::<S>(),
             rust_name: std::any::type_name::<S>(),
-            read: |json| value::from_json::<S>(json).map(ReadyScene::new),
+            read_tape: |tape| tape.read::<S>().map(ReadyScene::new),
         }
     }
 
     /// Reads a scene of this type from JSON. The error says why the JSON is not such a scene.
     pub fn read(&self, json: &Json) -> Result<ReadyScene, String> {
-        let read =
-            catch_panic("reading it", || (self.read)(json)).map_err(|fault| fault.message)?;
+        let read = catch_panic("reading it", || (self.read_tape)(&Tape::from_json(json)))
+            .map_err(|fault| fault.message)?;
         read.map_err(|error| error.to_string())
     }
 }

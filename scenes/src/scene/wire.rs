@@ -8,7 +8,10 @@ use super::{
     wiring::{self, Owner, Phase, PressListener, Scope, Wiring},
 };
 use crate::{
-    cx::Cx,
+    cx::{
+        Cx,
+        timers::{SavedScript, ScriptType},
+    },
     kit::read_component,
     util::Ignored,
     world::{Bundle, World},
@@ -58,6 +61,19 @@ impl<S: 'static> Wire<S> {
     /// A save that would hold any other type is refused.
     pub fn saves<B: Bundle>(&mut self) {
         B::register(&mut self.wiring.registered_types);
+    }
+
+    /// Does what [`Wire::saves`] does for one component type, and has snapshots clone it. That is
+    /// quicker than serialising it, and keeps its `#[serde(skip)]` fields.
+    pub fn clones<T: Data + Clone>(&mut self) {
+        self.wiring.registered_types.add::<T>();
+        self.wiring.cloned_types.add::<T>();
+    }
+
+    /// Makes a type of script known to loads.
+    pub fn script<T: SavedScript>(&mut self) {
+        self.wiring.registered_types.add::<T>();
+        self.wiring.scripts.push(ScriptType::of::<T>());
     }
 
     /// Runs the hooks and listeners of `B` for every entity that has one.

@@ -10,9 +10,9 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    cx::Cx,
+    cx::{Cx, timers::ScriptType},
     kit::ComponentReader,
-    world::{RegisteredTypes, RowHint, World},
+    world::{ClonedTypes, RegisteredTypes, RowHint, World},
 };
 
 /// A point in each frame in which the scene updates.
@@ -41,6 +41,9 @@ pub(crate) struct Wiring {
     pub(crate) objects: Vec<(String, ComponentReader)>,
     /// Every component and event type that the wiring names, and that a load can therefore read.
     pub(crate) registered_types: RegisteredTypes,
+    pub(crate) scripts: Vec<ScriptType>,
+    /// The game's component types that a snapshot clones, and does not serialise.
+    pub(crate) cloned_types: ClonedTypes,
     /// The event type and call site of each `Wire::on`, until the scene instance has checked that
     /// the event is not one for entities.
     pub(crate) unchecked_scene_events: Vec<(TypeId, CallSite)>,

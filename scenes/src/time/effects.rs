@@ -28,7 +28,7 @@ const NEWEST: EffectId = EffectId(u64::MAX);
 /// The entity that an effect is on, or None for the scene.
 type Target = Option<Entity>;
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(from = "SavedEffects")]
 pub(super) struct Effects {
     running: BTreeMap<EffectId, (Target, Effect)>,

@@ -38,7 +38,7 @@ pub struct Time {
 }
 
 /// The part of [`Time`] that is saved and hashed.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct TimeState {
     scale: f32,
     real_dt: Ticks,

@@ -30,7 +30,7 @@ impl Scrolling {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct UiState {
     /// The controls that were last shown, which the indices below refer to. If a save has none,
     /// those indices refer to the first controls that are shown after the load.

@@ -8,9 +8,11 @@ mod ignored;
 mod lerp;
 pub mod math;
 mod prefetch;
+mod shared_code;
 
 pub use catch_panic::{catch_panic, fault_of_fatal_panic};
 pub use ignored::Ignored;
 pub(crate) use ignored::{Sealed, impl_ignored};
 pub use lerp::Lerp;
 pub(crate) use prefetch::prefetch;
+pub(crate) use shared_code::SharedCode;

@@ -39,13 +39,6 @@ pub(super) fn check<B: Bundle>(verb: &str, outbox: &Outbox) -> bool {
     false
 }
 
-impl RegisteredTypes {
-    /// Registers each type of a tuple.
-    pub(crate) fn add_all<B: Bundle>(&mut self) {
-        B::register(self);
-    }
-}
-
 impl Bundle for () {}
 impl sealed::Components for () {
     fn record_types(_: &mut ComponentTypes) {}

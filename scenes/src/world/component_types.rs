@@ -1,15 +1,21 @@
 //! The component types that a world has held, and how to write each one to a tape.
 
-use std::{any::TypeId, hash::BuildHasher};
+use std::{
+    any::TypeId,
+    hash::BuildHasher,
+    sync::{Arc, OnceLock},
+};
 
 use greenroom_protocol::{
     Data,
-    value::{self, Tape, ValueError},
+    value::{self, Hasher, Tape, ValueError},
 };
 use hecs::Archetype;
 use rustc_hash::FxBuildHasher;
 
-#[derive(Default)]
+use super::column_copy::{self, Copier};
+
+#[derive(Clone, Default)]
 #[expect(unnameable_types, reason = "only a sealed trait mentions it")]
 pub struct ComponentTypes {
     all: Vec<ComponentType>,
@@ -17,17 +23,26 @@ pub struct ComponentTypes {
     bloom_bits: u128,
 }
 
-/// One component type. Its name and its writer are functions, since only a save or a hash needs
-/// them.
+/// One component type. Its name is worked out when a save or a hash first needs it.
+#[derive(Clone)]
 pub(super) struct ComponentType {
     type_id: TypeId,
     rust_name: &'static str,
-    pub(super) name: fn() -> String,
+    name: (fn() -> String, OnceLock<Arc<str>>),
+    pub(super) hash: fn(&Archetype) -> Result<u64, ValueError>,
     pub(super) column: fn(&Archetype) -> Option<ColumnWriter<'_>>,
+    pub(super) copy: Copier,
 }
 
 /// Writes the component in one row of a table.
 pub(super) type ColumnWriter<'a> = Box<dyn Fn(usize, &mut Tape) -> Result<(), ValueError> + 'a>;
+
+impl ComponentType {
+    /// Its name in a save.
+    pub(super) fn name(&self) -> &str {
+        self.name.1.get_or_init(|| self.name.0().into())
+    }
+}
 
 impl ComponentTypes {
     pub(crate) fn add<T: Data>(&mut self) {
@@ -36,8 +51,10 @@ impl ComponentTypes {
             self.all.push(ComponentType {
                 type_id: TypeId::of::<T>(),
                 rust_name: std::any::type_name::<T>(),
-                name: value::name_of::<T>,
+                name: (value::name_of::<T>, OnceLock::new()),
+                hash: hash_column::<T>,
                 column: column::<T>,
+                copy: column_copy::serialize::<T>,
             });
         }
     }
@@ -66,4 +83,15 @@ fn bloom_bits<T: 'static>() -> u128 {
 fn column<T: Data>(table: &Archetype) -> Option<ColumnWriter<'_>> {
     let components = table.get::<&T>()?;
     Some(Box::new(move |row, tape| tape.write(&components[row])))
+}
+
+fn hash_column<T: Data>(table: &Archetype) -> Result<u64, ValueError> {
+    let (mut hash, components) = (Hasher::default(), table.get::<&T>());
+    for component in components.iter().flat_map(|column| column.iter()) {
+        // With a hasher for each, the processor can work on several components at once.
+        let mut own = Hasher::default();
+        own.add(component)?;
+        hash.mix(own.finish());
+    }
+    Ok(hash.finish())
 }

@@ -3,7 +3,7 @@
 use hecs::Entity;
 
 /// How many seconds the present frame or step lasts, for the scene and for each entity.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct DeltaTimes {
     pub(crate) scene: f32,
     /// The delta time of each entity that has its own time scale, or that a time effect targets or

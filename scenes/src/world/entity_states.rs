@@ -22,7 +22,7 @@ const UNANNOUNCED: u8 = 1 << 3;
 const PAUSED: u8 = 1 << 4;
 
 /// What greenroom tracks for each entity, beside its components.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct EntityStates {
     /// Indexed by slot, and kept apart from `slots` because `each` reads one for every row. They
     /// are cells so that a `Row` can destroy its entity through a shared reference.

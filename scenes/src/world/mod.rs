@@ -5,6 +5,7 @@
 
 mod bundle;
 mod capture;
+mod column_copy;
 mod component_types;
 mod delta_times;
 mod each;
@@ -15,6 +16,7 @@ mod registry;
 mod restore;
 mod row_hint;
 mod shared_reads;
+mod snapshot;
 mod store;
 mod transform;
 mod tree;
@@ -26,6 +28,7 @@ use std::{
 };
 
 pub use bundle::Bundle;
+pub(crate) use column_copy::ClonedTypes;
 pub(crate) use component_types::ComponentTypes;
 pub use each::Row;
 use greenroom_protocol::Data;
@@ -33,6 +36,7 @@ use hecs::{Entity, Query};
 pub use name::Name;
 pub(crate) use registry::{RegisteredTypes, TypesByName};
 pub(crate) use row_hint::{ColumnCache, RowHint};
+pub(crate) use snapshot::{PreparedWorld, WorldCopy};
 pub(crate) use store::Addition;
 pub use transform::Transform;
 

@@ -4,7 +4,7 @@ use std::{any::TypeId, collections::BTreeMap};
 
 use greenroom_protocol::{
     AnyEvent, Data,
-    value::{self, Json, ValueError},
+    value::{self, Json, Reader, ValueError},
 };
 use hecs::{ColumnBatchType, EntityBuilder};
 
@@ -22,7 +22,7 @@ pub(crate) struct DataType {
     name: String,
     rust_name: &'static str,
     read_event: fn(&Json) -> Result<AnyEvent, ValueError>,
-    pub(crate) read_component: fn(&Json, &mut EntityBuilder) -> Result<(), ValueError>,
+    pub(crate) read_component: fn(&mut Reader<'_>, &mut EntityBuilder) -> Result<(), ValueError>,
     /// Adds the type to a table's layout, and to the types that a world can write.
     pub(crate) declare: fn(&mut ColumnBatchType, &mut ComponentTypes),
 }
@@ -37,8 +37,8 @@ impl RegisteredTypes {
             name: value::name_of::<T>(),
             rust_name: std::any::type_name::<T>(),
             read_event: |json| value::from_json::<T>(json).map(AnyEvent::new),
-            read_component: |json, entity| {
-                entity.add(value::from_json::<T>(json)?);
+            read_component: |reader, entity| {
+                entity.add(reader.read::<T>()?);
                 Ok(())
             },
             declare: |layout, types| {

@@ -1,7 +1,8 @@
 //! Reads a saved world back, with the same ids, free slots and query order.
 
-use greenroom_protocol::value::{self, Json, ValueError};
+use greenroom_protocol::value::{self, Json, Reader, Tape, ValueError};
 use hecs::{ColumnBatchType, Entity, EntityBuilder};
+use serde::de::DeserializeOwned;
 
 use super::{TypesByName, World, store::Store};
 
@@ -12,23 +13,48 @@ const MAX_SLOTS: usize = 1 << 24;
 const MAX_UNLISTED_SLOTS: usize = 256;
 
 impl World {
-    /// Fills the world from a save. The world must never have had an entity.
-    pub(crate) fn read(&mut self, json: &Json, registered: &TypesByName) -> Result<(), ValueError> {
-        let live = value::items(json, "entities", |entity| value::field::<Entity>(entity, "id"))?;
+    /// Fills the world from a save. The world must never have had an entity. `entities` is the list
+    /// as plain JSON on a tape, if `json` lacks it.
+    pub(crate) fn read(
+        &mut self,
+        json: &Json,
+        entities: Option<Reader<'_>>,
+        registered: &TypesByName,
+    ) -> Result<(), ValueError> {
+        let own = if entities.is_none() { Tape::of(&json["entities"])? } else { Tape::default() };
+        let mut entities = entities.unwrap_or(own.reader());
+        entities.items().ok_or_else(|| ValueError::new("missing list `entities`"))?;
+        let (mut live, mut saved) = (Vec::new(), Vec::new());
+        let listed = entities.each_item(|reader| {
+            live.push(field(*reader, "id")?);
+            saved.push((*reader, reader.skip()));
+            Ok(())
+        });
+        listed.map_err(|error| error.inside("entities"))?;
         let free = with_unlisted_slots(&live, value::field(json, "free")?)?;
         let store = self.store_mut();
         for layout in value::field::<Vec<Vec<String>>>(json, "layouts")? {
             store.add_empty_table(&layout, registered);
         }
         let mut builder = EntityBuilder::new();
-        value::items(json, "entities", |entity| {
-            store.read_entity(entity, registered, &mut builder)
-        })?;
+        for (index, (mut reader, may_have_escapes)) in saved.into_iter().enumerate() {
+            let unescaped = may_have_escapes.then(|| reader.read().map(|it| Tape::from_json(&it)));
+            let unescaped = unescaped.transpose()?;
+            let reader = unescaped.as_ref().map_or(reader, Tape::reader);
+            let read = store.read_entity(reader, registered, &mut builder);
+            read.map_err(|error| error.inside(index).inside("entities"))?;
+        }
         store.ecs.set_freelist(&free);
         store.states.set_free(free);
         store.states.spawn_count = value::field(json, "births")?;
         store.read_relations(json)
     }
+}
+
+fn field<T: DeserializeOwned>(object: Reader<'_>, key: &str) -> Result<T, ValueError> {
+    let member =
+        object.member(key).ok_or_else(|| ValueError::new(format!("missing field `{key}`")));
+    member?.read().map_err(|error| error.inside(key))
 }
 
 /// Checks the saved ids, and returns the free list, extended with every slot that is in neither
@@ -73,14 +99,17 @@ impl Store {
 
     fn read_entity(
         &mut self,
-        json: &Json,
+        saved: Reader<'_>,
         registered: &TypesByName,
         builder: &mut EntityBuilder,
     ) -> Result<(), ValueError> {
-        let (entity, spawn_order) = (value::field(json, "id")?, value::field(json, "born")?);
-        value::members(json, "components", |name, it| {
-            (registered.get(name)?.read_component)(it, builder)
-        })?;
+        let (entity, spawn_order) = (field(saved, "id")?, field(saved, "born")?);
+        let components = saved.member("components").filter(|it| it.is_at_object());
+        let mut components =
+            components.ok_or_else(|| ValueError::new("missing object `components`"))?;
+        let read =
+            { components }.members(|name, it| (registered.get(name)?.read_component)(it, builder));
+        read.map_err(|error| error.inside("components"))?;
         let tables = self.ecs.archetypes_generation();
         // `spawn_at` searches the free list, so the list holds only this entity meanwhile.
         self.ecs.set_freelist(&[entity]);
@@ -91,7 +120,8 @@ impl Store {
         }
         // The entity made a new table, so a migration has given it a set of components that the
         // save did not list. The world may not know their types yet.
-        value::members(json, "components", |name, _| {
+        components.members(|name, component| {
+            component.skip();
             (registered.get(name)?.declare)(&mut ColumnBatchType::new(), &mut self.types);
             Ok(())
         })

@@ -7,7 +7,7 @@ use hecs::Entity;
 
 /// Siblings form a linked list in the order that they were attached, so that taking one out costs
 /// the same however many there are.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Tree {
     /// Indexed by a child's slot.
     nodes: Vec<Option<Node>>,

@@ -28,6 +28,13 @@ impl BlockingGame {
         self.runtime.block_on(self.game.with(visit)).unwrap()
     }
 
+    pub(crate) fn call<R>(
+        &mut self,
+        call: impl AsyncFnOnce(&mut Headless) -> Result<R, Error>,
+    ) -> R {
+        self.runtime.block_on(call(&mut self.game)).unwrap()
+    }
+
     pub(crate) fn resize(&mut self, width: u32, height: u32) {
         self.game.resize(width, height, 1.0);
     }

@@ -3,6 +3,7 @@
 #![expect(clippy::disallowed_methods, reason = "it measures the wall clock")]
 
 mod actors;
+mod bare_pile;
 mod behaviours;
 mod bodies;
 mod drawing;
@@ -12,6 +13,7 @@ mod empty;
 mod ground;
 mod harness;
 mod hierarchy;
+mod history;
 mod job;
 mod keyed_data;
 mod layout;
@@ -24,6 +26,7 @@ mod push_pop;
 mod quicksave;
 mod report;
 mod scenes;
+mod snapshots;
 mod spans;
 mod sprites;
 
@@ -60,6 +63,12 @@ const JOBS: &[Job] = &[
     drawing::CHANGING_CONTROLS,
     drawing::TELEPORTED_EMITTERS,
     quicksave::JOB,
+    snapshots::SNAPSHOT,
+    snapshots::RESTORE,
+    snapshots::HASH,
+    history::KEEPING,
+    history::MEMORY,
+    history::HOLDING,
     push_pop::JOB,
     spans::JOB,
     hierarchy::DESTROY,

@@ -1,15 +1,15 @@
 //! Balls that settle in a box. A pile changes as it settles, so each side times the same frames.
 
 use greenroom::prelude::*;
-use rapier2d::prelude::{ActiveHooks, ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     actors::Actors,
+    bare_pile::bare_pile,
     empty::Empty,
     harness::{self, BlockingGame},
     job::{Baseline, Goal, Job},
-    layout::{STEP, pile::*},
+    layout::pile::*,
     method,
 };
 
@@ -52,29 +52,6 @@ pub(crate) fn pile_bundles(count: usize) -> impl Iterator<Item = (Transform, Bod
     };
     let ball = |[x, y]: [f32; 2]| (Transform::at(x, y), Body::dynamic(), Collider::circle(RADIUS));
     walls(count).into_iter().map(wall).chain(balls(count).map(ball))
-}
-
-/// Builds the pile in bare rapier, with greenroom's settings so that rapier has the same work to
-/// do. Unlike greenroom's, this pile reports no contacts.
-pub(crate) fn bare_pile(count: usize) -> PhysicsWorld {
-    let mut world = PhysicsWorld::new();
-    world.gravity = vec2(0.0, GRAVITY);
-    let settings = &mut world.integration_parameters;
-    (settings.dt, settings.length_unit) = (STEP, PIXELS_PER_METRE);
-    settings.normalized_max_linear_velocity = 100_000.0 / PIXELS_PER_METRE;
-    settings.normalized_contact_recycle_distance = 0.5 / PIXELS_PER_METRE;
-    settings.max_ccd_substeps = 0;
-    let mut add = |body: RigidBodyBuilder, at: [f32; 2], collider: ColliderBuilder| {
-        let body = world.insert_body(body.translation(at.into()).allow_fast_rotation(true));
-        world.bodies[body].activation_mut().normalized_linear_threshold = 0.5 / PIXELS_PER_METRE;
-        world.insert_collider(collider.mass(1.0), Some(body));
-    };
-    for (at, [width, height]) in walls(count) {
-        let wall = ColliderBuilder::cuboid(width / 2.0, height / 2.0);
-        add(RigidBodyBuilder::fixed(), at, wall.active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS));
-    }
-    balls(count).for_each(|at| add(RigidBodyBuilder::dynamic(), at, ColliderBuilder::ball(RADIUS)));
-    world
 }
 
 fn ours(count: usize) -> f64 {

@@ -10,6 +10,7 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    bare_pile::bare_pile,
     harness::{self, BlockingGame, Velocity},
     job::{Baseline, Goal, Job},
     layout::pile::FALLING_FRAMES,
@@ -71,8 +72,7 @@ fn ours(entities: usize) -> f64 {
 }
 
 fn floor(entities: usize) -> f64 {
-    let (mut world, mut physics) =
-        (harness::bare_drifters(entities), pile::bare_pile(entities / 10));
+    let (mut world, mut physics) = (harness::bare_drifters(entities), bare_pile(entities / 10));
     world.spawn_batch(pile::pile_bundles(entities / 10)).for_each(drop);
     (0..FALLING_FRAMES).for_each(|_| physics.step());
     method::median_of(|| {

@@ -70,6 +70,9 @@ async fn go_up_to(game: &mut Headless, room: &str) -> Outcome {
 async fn clear_the_room(game: &mut Headless) -> Outcome {
     while game.stack() == ["crypt"] {
         let (at, quest) = (hero(game).await?, quest(game).await?);
+        if quest.bag.contains(&Some(Item::Ember)) {
+            break;
+        }
         if quest.hearts <= 2 && quest.bag.contains(&Some(Item::Potion)) {
             game.tap(Key::I).await?;
             game.click("Drink a potion").await?;
@@ -113,7 +116,12 @@ async fn the_crypt_is_played_to_its_ending_and_every_frame_can_be_saved() -> Out
     assert!(!quest(&mut game).await?.bag.contains(&Some(Item::Key)));
 
     clear_the_room(&mut game).await?;
-    game.step(100).await?;
+    game.step(20).await?;
+    assert_eq!(game.stack(), ["crypt"]);
+    game.save("cutscene").await?;
+    game.load("cutscene").await?;
+    game.delete_save("cutscene").await?;
+    game.step(200).await?;
     assert_eq!(game.stack(), ["crypt_ending"]);
     assert!(shows(&game, "[b]Zoë brought the Ember home, and the dead sleep warm."));
     game.click("Quit to title").await?;

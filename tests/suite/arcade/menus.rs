@@ -154,15 +154,19 @@ async fn f11_and_the_options_switch_full_screen_and_the_next_run_remembers() -> 
 async fn the_controls_screen_rebinds_shows_a_clash_and_resets() -> Outcome {
     let mut game = open_options(arcade().verify_saves().headless(Rally::default()).await?).await?;
     game.click("Controls").await?;
-    for (label, pressed) in
-        [("Fire", Button::from(Key::Enter)), ("Fire", Pad::West.into()), ("Up", Key::Escape.into())]
-    {
+    for (label, pressed) in [
+        ("Fire", Button::from(Key::Enter)),
+        ("Fire", Pad::Select.into()),
+        ("Up", Key::Escape.into()),
+    ] {
         game.click(label).await?;
         game.tap(pressed).await?;
     }
     assert_eq!(game.stack().last(), Some(&"controls"), "Escape only cancels");
     assert!(
-        ["Enter", "Pad West", "↑", "Choose an action to change"].iter().all(|it| shows(&game, it))
+        ["Enter", "Pad Select", "↑", "Choose an action to change"]
+            .iter()
+            .all(|it| shows(&game, it))
     );
     game.click("Up").await?;
     game.tap(Key::S).await?;

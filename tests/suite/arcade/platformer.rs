@@ -222,3 +222,32 @@ async fn every_frame_of_a_short_run_can_be_saved_and_loaded() -> Outcome {
     assert_eq!(bag(&mut game).await?.coins, 2);
     Ok(())
 }
+
+#[tokio::test]
+async fn the_rewind_key_undoes_the_last_death_and_its_game_over_and_stops_at_the_levels_start()
+-> Outcome {
+    let mut game = start("title").await?;
+    game.click("platformer").await?;
+    game.step(60).await?;
+    while game.stack() != ["game_over"] {
+        if !game.is_in_transition() && !positions::<Platformer, Hero>(&mut game).await?.is_empty() {
+            teleport_hero(&mut game, OVER_THE_WATER).await?;
+        }
+        game.step(20).await?;
+    }
+    game.step(30).await?;
+    game.press(Key::R);
+    while game.stack() != ["platformer"]
+        || positions::<Platformer, Hero>(&mut game).await?.is_empty()
+    {
+        game.step(1).await?;
+    }
+    assert!(shows(&game, "◀◀"));
+    assert_eq!(bag(&mut game).await?.hearts_lost, 3);
+    game.step(300).await?;
+    game.release(Key::R);
+    game.step(30).await?;
+    assert_eq!((game.stack(), bag(&mut game).await?.hearts_lost), (vec!["platformer"], 0));
+    assert!(!shows(&game, "◀◀"));
+    Ok(())
+}

@@ -51,3 +51,17 @@ async fn platformer_has_no_fault_under_random_keys() -> Outcome {
 async fn crypt_has_no_fault_under_random_keys() -> Outcome {
     mash_keys("crypt").await
 }
+
+#[tokio::test]
+async fn every_game_is_played_again_exactly_after_a_rewind() -> Outcome {
+    for name in super::GAMES.into_iter().chain(["crypt"]) {
+        let game = greenroom_examples::arcade().workers(0).verify_rewinds();
+        let mut game = game.headless(AnyScene::named(name, ())).await?;
+        for key in [Key::Right, Key::Space, Key::Escape, Key::Escape] {
+            game.press(key);
+            game.step(12).await?;
+            game.release(key);
+        }
+    }
+    Ok(())
+}

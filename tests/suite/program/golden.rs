@@ -14,7 +14,7 @@ use crate::{
     support::{Outcome, game},
 };
 
-const FAULTY: u64 = 0xae86_4ab3_1bfa_1e5a;
+const FAULTY: u64 = 0xa229_c780_2c82_c784;
 
 #[test]
 fn each_arcade_game_has_its_golden_hash() {

@@ -49,8 +49,15 @@ fn describe(graph: &Graph, cycle: &[String]) -> String {
 
 #[test]
 fn the_only_cycle_is_that_a_cx_holds_closures_which_take_a_cx() {
-    const DECLARED: [&str; 5] =
-        ["cx", "cx/events", "cx/timers", "cx/timers/script", "cx/timers/table"];
+    const DECLARED: [&str; 7] = [
+        "cx",
+        "cx/events",
+        "cx/timers",
+        "cx/timers/any_script",
+        "cx/timers/saved_script",
+        "cx/timers/script",
+        "cx/timers/table",
+    ];
     let (mut found, mut others) = (false, String::new());
     for name in CRATES {
         let files = graph_of_folder(&workspace().join(name).join("src"));

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use greenroom::{Target, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{
     checker::{RunningTask, checker},
@@ -10,6 +11,7 @@ use super::{
     hook::Hook,
     mail::Address,
     plan::{SLOTS, SceneSettings, Timing},
+    rng::Rng,
     scene_state::{Letter, SceneState, SharedRng, TaskFinished, TimerFired},
     scenes::{self, BROKEN, DIRECTOR, DUNGEON, PLANNER, SCENE_KINDS},
 };
@@ -57,7 +59,7 @@ impl SceneState {
         let (instance, may_fail) = (self.instance(), self.may_fail(settings, cx));
         let other = self.rng.below(cx.stack.scenes().len());
         let (other, other_name) = (cx.stack.scenes()[other].id, cx.stack.scenes()[other].name);
-        let other_is_not_director = other_name != SCENE_KINDS[DIRECTOR].name;
+        let other_is_not_director = ![SCENE_KINDS[DIRECTOR].name, "referee"].contains(&other_name);
         let (seconds, scale) =
             (self.rng.pick(&[0.0, 0.03, 0.1, 0.2]), self.rng.pick(&[0.0, 0.25, 1.0, 1.0, 2.0]));
         let fails = may_fail && self.rng.one_in(6);
@@ -183,6 +185,16 @@ impl SceneState {
         checker().performed(instance, action);
     }
 
+    /// Now and then does one of the things that only the games of `rewinds` do.
+    pub(super) fn perform_rewinding(&mut self, weight: usize, cx: &mut Cx) {
+        match self.rng.below(6_000 / weight.max(1)) {
+            0..3 => cx.game.rewind(cx.time.fixed_step() * self.rng.pick(&[0.0, 1.0, 2.5, 20.0])),
+            3 if self.rng.one_in(8) => cx.game.clear_history(),
+            4..30 => drop(cx.timers.saved_script(Errand(self.rng.split()))),
+            _ => {}
+        }
+    }
+
     /// Runs in the director. Now and then it unpauses the game or refills the stack, so that a run
     /// does not spend its frames doing nothing.
     pub(super) fn keep_game_moving(&mut self, cx: &mut Cx) {
@@ -219,7 +231,8 @@ impl SceneState {
             Action::Go => request.go(scene),
             _ => request.add_global(scene),
         });
-        checker().performed(self.instance(), verb);
+        let instance = self.instance();
+        checker().performed(instance, verb);
     }
 
     /// Begins a stack request, often with a random transition.
@@ -244,7 +257,8 @@ impl SceneState {
     }
 
     fn letter(&mut self, address: Address, hook: Hook, cx: &Cx) -> Letter {
-        let letter_id = checker().sent(self.instance(), address, hook, cx.stack.scenes());
+        let instance = self.instance();
+        let letter_id = checker().sent(instance, address, hook, cx.stack.scenes());
         Letter { payload: self.rng.next_u64(), letter_id: Some(letter_id) }
     }
 
@@ -265,6 +279,26 @@ impl SceneState {
         });
         if self.rng.one_in(8) {
             cx.tasks.cancel(task);
+        }
+    }
+}
+
+/// A saved script that takes random steps, and decides by their results.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Errand(Rng);
+
+impl SavedScript for Errand {
+    async fn run(mut self, mut s: Steps) {
+        for _ in 0..6 {
+            match self.0.below(4) {
+                0 => s.wait(self.0.pick(&[0.0, 0.03, 0.1])).await,
+                1 => self.0.mix_in(s.with(|cx| cx.rng.range(0..1_000_u32)).await.into()),
+                2 => {
+                    let timer = s.with(|cx| cx.timers.after(0.05, TimerFired)).await;
+                    s.finished(timer).await;
+                }
+                _ => s.until(|cx| cx.world.count::<Critter>() != 1).await,
+            }
         }
     }
 }

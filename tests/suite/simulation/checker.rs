@@ -51,6 +51,9 @@ pub(super) fn checker() -> MutexGuard<'static, Checker> {
 /// The methods that scenes call.
 impl Checker {
     pub(super) fn begin(&mut self, id: SceneId, kind: usize, by: Hook) -> InstanceId {
+        if self.is_off() {
+            return InstanceId::default();
+        }
         let instance = self.lifecycles.begin(id, kind, by);
         self.trace_instance(instance, format_args!("begins by {by:?}"));
         instance
@@ -59,6 +62,9 @@ impl Checker {
     /// Records that a hook ran. Returns the settings that the hook should act by, or `None` if it
     /// must do nothing.
     pub(super) fn ran(&mut self, instance: InstanceId, hook: Hook) -> Option<Arc<SceneSettings>> {
+        if self.is_off() {
+            return self.settings.clone();
+        }
         self.trace_instance(instance, format_args!("runs {hook:?}"));
         let verdict = self.lifecycles.ran(instance, hook);
         self.record_verdict(verdict);
@@ -81,6 +87,9 @@ impl Checker {
         reason: ExitReason,
         state: u64,
     ) -> Option<Arc<SceneSettings>> {
+        if self.is_off() {
+            return self.settings.clone();
+        }
         self.trace_instance(instance, format_args!("exits: {reason:?}"));
         let verdict = self.lifecycles.exit(instance, reason);
         self.record_verdict(verdict);
@@ -100,6 +109,9 @@ impl Checker {
     }
 
     pub(super) fn panicked(&mut self, instance: Option<InstanceId>, hook: Hook) {
+        if self.is_off() {
+            return;
+        }
         self.count("panic", hook.name());
         let Some(instance) = instance else { return };
         self.trace_instance(instance, format_args!("panics in {hook:?}"));
@@ -125,6 +137,9 @@ impl Checker {
         hook: Hook,
         listed: &[SceneInfo],
     ) -> LetterId {
+        if self.is_off() {
+            return LetterId::default();
+        }
         let it = self.lifecycles.get_mut(from);
         let exited_for_load = it.stage == Stage::Exited(ExitReason::Load);
         // Going back to a checkpoint undoes what `exit` asks for, as a load does.
@@ -140,6 +155,9 @@ impl Checker {
     }
 
     pub(super) fn received(&mut self, letter_id: Option<LetterId>, by: InstanceId) {
+        if self.is_off() {
+            return;
+        }
         self.trace_instance(by, format_args!("reads {letter_id:?}"));
         self.count("letter", if letter_id.is_some() { "read" } else { "read from a save" });
         let it = self.lifecycles.get_mut(by);
@@ -149,10 +167,18 @@ impl Checker {
     }
 
     pub(super) fn applied(&mut self, letter_id: Option<LetterId>) {
+        if self.is_off() {
+            return;
+        }
         self.trace(format_args!("  the shared value takes {letter_id:?}"));
         let verdict =
             letter_id.map(|letter_id| self.mail.receive(letter_id, None, "the shared value"));
         self.record_verdict(verdict.unwrap_or(Ok(())));
+    }
+
+    /// A rewind runs hooks again and undoes others, so their order says nothing.
+    pub(super) fn is_off(&self) -> bool {
+        self.settings.as_ref().is_some_and(|settings| settings.rewinds)
     }
 
     pub(super) fn count(&mut self, category: &'static str, name: &'static str) {
@@ -235,7 +261,7 @@ impl Checker {
     }
 
     fn trace_instance(&mut self, instance: InstanceId, what: Arguments<'_>) {
-        if self.is_traced {
+        if self.is_traced && !self.is_off() {
             println!("  {} {what}", self.lifecycles.get_mut(instance));
         }
     }
@@ -246,20 +272,27 @@ pub(super) fn is_removal(fault: &Fault) -> bool {
 }
 
 /// A guard that a task's future holds, so that the checker knows when the future is dropped.
-pub(super) struct RunningTask;
+pub(super) struct RunningTask {
+    is_counted: bool,
+}
 
 impl RunningTask {
     pub(super) fn new(instance: InstanceId, fails: bool) -> Self {
         let mut checker = checker();
+        if checker.is_off() {
+            return Self { is_counted: false };
+        }
         checker.running_tasks += 1;
         checker.lifecycles.get_mut(instance).tasks += 1;
         checker.lifecycles.get_mut(instance).has_a_failing_task |= fails;
-        Self
+        Self { is_counted: true }
     }
 }
 
 impl Drop for RunningTask {
     fn drop(&mut self) {
-        checker().running_tasks -= 1;
+        if self.is_counted {
+            checker().running_tasks -= 1;
+        }
     }
 }

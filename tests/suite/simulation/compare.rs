@@ -209,7 +209,11 @@ fn end_of(result: &RunResult) -> (u64, u64) {
     (result.frames, result.exit_hash)
 }
 
-fn check_same<T: PartialEq + Debug>(what: &str, first: &[T], second: &[T]) -> Result<(), String> {
+pub(super) fn check_same<T: PartialEq + Debug>(
+    what: &str,
+    first: &[T],
+    second: &[T],
+) -> Result<(), String> {
     match (0..first.len().max(second.len())).find(|&at| first.get(at) != second.get(at)) {
         Some(at) => Err(format!("{what} is {:?}, and was {:?}", second.get(at), first.get(at))),
         None => Ok(()),

@@ -11,7 +11,7 @@ use super::{
 
 /// Identifies one scene value, from its `enter` or `restored` until it is dropped. A restart keeps
 /// the `SceneId`, but gets a new `InstanceId`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct InstanceId(usize);
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -15,7 +15,7 @@ use greenroom::{SceneInfo, prelude::*};
 use super::lifecycles::InstanceId;
 
 /// A letter's index among all that were sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct LetterId(usize);
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -37,6 +37,8 @@ pub(super) struct SceneSettings {
     pub(super) has_low_limits: bool,
     /// A crash report begins with a load, so no scene may then fail to be restored.
     pub(super) reports_crashes: bool,
+    /// Whether scenes rewind the game. Hooks then run again, so the checker applies no rule to them.
+    pub(super) rewinds: bool,
 }
 
 pub(super) struct Plan {
@@ -102,6 +104,7 @@ impl Plan {
             no_faults_until: (fault_free_frames as f64 + 0.5) * f64::from(step),
             has_low_limits: rng.one_in(4),
             reports_crashes,
+            rewinds: false,
         };
         let (mut moves, mut played) = (Vec::new(), 0);
         while played < frames {

@@ -63,7 +63,8 @@ impl SceneState {
     }
 
     pub(super) fn instance(&self) -> InstanceId {
-        self.instance.expect("a hook ran before `enter` or `restored`")
+        let any = || checker().is_off().then(InstanceId::default);
+        self.instance.or_else(any).expect("a hook ran before `enter` or `restored`")
     }
 
     pub(super) fn enter(&mut self, cx: &mut Cx) {
@@ -90,12 +91,14 @@ impl SceneState {
     }
 
     pub(super) fn view(&self) {
-        checker().ran(self.instance(), Hook::View);
+        let instance = self.instance();
+        checker().ran(instance, Hook::View);
         self.panic_if_broken(Hook::View);
     }
 
     pub(super) fn on_letter(&mut self, letter: &Letter, cx: &mut Cx) {
-        checker().received(letter.letter_id, self.instance());
+        let instance = self.instance();
+        checker().received(letter.letter_id, instance);
         self.rng.mix_in(letter.payload);
         self.on(Hook::Mail, cx);
     }
@@ -111,7 +114,8 @@ impl SceneState {
     }
 
     pub(super) fn exit(&mut self, reason: ExitReason, cx: &mut Cx) {
-        let settings = checker().exit(self.instance(), reason, self.rng.0);
+        let instance = self.instance();
+        let settings = checker().exit(instance, reason, self.rng.0);
         if let Some(settings) = settings {
             self.panics_when_dropped = self.may_fail(&settings, cx) && self.rng.one_in(40);
             self.act(Hook::Exit, &settings, cx);
@@ -119,7 +123,8 @@ impl SceneState {
     }
 
     pub(super) fn on(&mut self, hook: Hook, cx: &mut Cx) {
-        let settings = checker().ran(self.instance(), hook);
+        let instance = self.instance();
+        let settings = checker().ran(instance, hook);
         if let Some(settings) = settings {
             self.act(hook, &settings, cx);
         }
@@ -140,6 +145,9 @@ impl SceneState {
                 self.perform(action, hook, settings, cx);
             }
         }
+        if settings.rewinds {
+            self.perform_rewinding(weight, cx);
+        }
         if settings.timing == Timing::RealTime && self.rng.one_in(150) {
             sleep(Duration::from_millis(10));
         }
@@ -157,7 +165,8 @@ impl SceneState {
 
 impl Drop for SceneState {
     fn drop(&mut self) {
-        self.instance.into_iter().for_each(|instance| checker().lifecycles.dropped(instance));
+        let instance = self.instance.filter(|_| !checker().is_off());
+        instance.into_iter().for_each(|instance| checker().lifecycles.dropped(instance));
         if self.panics_when_dropped {
             Hook::Drop.panic(self.instance);
         }

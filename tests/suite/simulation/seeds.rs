@@ -8,6 +8,7 @@ use super::{
     compare::{FrameCounts, try_seed},
     faulty_io::StorageFault,
     hook::Hook,
+    rewinds,
 };
 
 const DEFAULT_SEEDS: Range<u64> = 0..64;
@@ -35,41 +36,76 @@ const REGRESSION_SEEDS: &[(u64, u32)] = &[
     (83356, 1_000),
     (91294, 1_000),
 ];
+const REWINDING_SEEDS: Range<u64> = 16..28;
+/// Seeds that once failed while they rewound.
+const REWINDING_REGRESSIONS: &[(u64, u32)] = &[(72, 250)];
 const IN_OWN_PROCESS: &str = "GREENROOM_SIMULATION_IS_ALONE";
 
 #[test]
 fn generated_games_keep_every_rule() {
-    in_own_process("generated_games_keep_every_rule", || match env::var("SEEDS") {
-        Ok(seeds) => {
-            let (first, end) =
-                seeds.split_once("..").map_or((&*seeds, None), |(a, b)| (a, Some(b)));
-            let seeds = number(first)..end.map_or(number::<u64>(first) + 1, number);
-            assert!(!seeds.is_empty(), "SEEDS is an empty range");
-            checker().is_traced = end.is_none();
-            let length = env::var("FRAMES").map_or(FRAMES, |frames| number(&frames));
-            try_seeds(seeds.map(|seed| (seed, length)));
+    in_own_process("generated_games_keep_every_rule", || match chosen_seeds() {
+        Some(seeds) => drop(try_seeds(seeds, try_seed, "generated_games")),
+        None => {
+            let seeds = DEFAULT_SEEDS.chain([SEED_THAT_QUITS]).map(|seed| (seed, FRAMES));
+            assert_everything_happened(&try_seeds(seeds, try_seed, "generated_games"));
         }
-        Err(_) => assert_everything_happened(&try_seeds(
-            DEFAULT_SEEDS.chain([SEED_THAT_QUITS]).map(|seed| (seed, FRAMES)),
-        )),
+    });
+}
+
+#[test]
+fn rewinding_games_go_back_exactly() {
+    in_own_process("rewinding_games_go_back_exactly", || match chosen_seeds() {
+        Some(seeds) => drop(try_seeds(seeds, rewinds::try_seed, "rewinding_games")),
+        None => {
+            let seeds = REWINDING_SEEDS.map(|seed| (seed, FRAMES / 2));
+            let counts = try_seeds(
+                seeds.chain(REWINDING_REGRESSIONS.iter().copied()),
+                rewinds::try_seed,
+                "rewinding_games",
+            );
+            for wanted in [
+                ("compared", "a rewind and its past"),
+                ("compared", "a restored snapshot"),
+                ("compared", "a replay with rewinds"),
+                ("seen", "a snapshot in a transition"),
+                ("seen", "a refused restore"),
+            ] {
+                assert!(counts.contains_key(&wanted), "{wanted:?} never happened");
+            }
+        }
     });
 }
 
 #[test]
 fn seeds_that_once_failed_keep_every_rule() {
     in_own_process("seeds_that_once_failed_keep_every_rule", || {
-        drop(try_seeds(REGRESSION_SEEDS.iter().copied()))
+        drop(try_seeds(REGRESSION_SEEDS.iter().copied(), try_seed, "generated_games"))
     });
 }
 
-fn try_seeds(seeds: impl IntoIterator<Item = (u64, u32)>) -> Counts {
+/// The seeds that `SEEDS` names, each with the length that `FRAMES` gives. A single seed is traced.
+fn chosen_seeds() -> Option<impl Iterator<Item = (u64, u32)>> {
+    let seeds = env::var("SEEDS").ok()?;
+    let (first, end) = seeds.split_once("..").map_or((&*seeds, None), |(a, b)| (a, Some(b)));
+    let seeds = number(first)..end.map_or(number::<u64>(first) + 1, number);
+    assert!(!seeds.is_empty(), "SEEDS is an empty range");
+    checker().is_traced = end.is_none();
+    let length = env::var("FRAMES").map_or(FRAMES, |frames| number(&frames));
+    Some(seeds.map(move |seed| (seed, length)))
+}
+
+fn try_seeds(
+    seeds: impl IntoIterator<Item = (u64, u32)>,
+    try_seed: impl AsyncFn(u64, u32, &mut FrameCounts) -> Result<(), String>,
+    test: &str,
+) -> Counts {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
     let (mut frames, mut failed) = (FrameCounts::default(), Vec::new());
     for (seed, length) in seeds {
         if let Err(why) = runtime.block_on(try_seed(seed, length, &mut frames)) {
             println!(
                 "seed {seed} fails: {why}\n  SEEDS={seed} FRAMES={length} tests/run --test suite -- \
-                 generated_games"
+                 {test}"
             );
             failed.push(seed);
         }

@@ -1,4 +1,4 @@
-use std::fmt::Display;
+use std::{fmt::Display, panic::Location};
 
 use glam::Vec2;
 use greenroom_protocol::{
@@ -149,6 +149,23 @@ impl GameControl {
     /// Shows a line on the debug overlay, and sends it to `tracing`.
     pub fn log(&mut self, line: impl Display) {
         self.send_request(GameRequest::Log(line.to_string()));
+    }
+
+    /// Takes the game back by this many real seconds from the start of this frame, or as far as
+    /// `Game::history` has kept it. What this frame has done is undone too.
+    ///
+    /// Call it in every frame to play backwards: `cx.game.rewind(cx.time.real_dt())`.
+    #[track_caller]
+    pub fn rewind(&mut self, seconds: f32) {
+        if let Some(time) = self.runtime.outbox.check_duration("the length of a rewind", seconds) {
+            self.send_request(GameRequest::Rewind(time, Location::caller()));
+        }
+    }
+
+    /// Makes the end of this frame the earliest moment that a rewind can reach, as at the start of a
+    /// level.
+    pub fn clear_history(&mut self) {
+        self.send_request(GameRequest::ClearHistory);
     }
 
     /// Ends the game. Every scene exits first, from the top down.

@@ -41,7 +41,10 @@ impl Shared {
         let update = SharedUpdate {
             kind: TypeId::of::<T>(),
             name: value::name_of::<T>,
-            apply: Box::new(|value| value.downcast_mut().map_or((), f)),
+            apply: Box::new(|value| {
+                (&mut **value as &mut dyn Any).downcast_mut().map(f);
+                Ok(())
+            }),
         };
         self.runtime.outbox.request(Request::Shared(update, Location::caller()));
     }

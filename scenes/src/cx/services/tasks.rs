@@ -40,13 +40,14 @@ use crate::{outbox::Outbox, util::catch_panic};
 /// ```
 pub struct Tasks {
     scene_id: SceneId,
-    running: BTreeMap<JobId, RunningTask>,
+    pub(crate) running: BTreeMap<JobId, RunningTask>,
     /// How many tasks this scene has spawned. Their ids are derived from this count.
     pub(crate) tasks_spawned: u64,
     outbox: Outbox,
 }
 
-struct RunningTask {
+#[derive(Clone)]
+pub(crate) struct RunningTask {
     read: fn(&Json) -> Result<AnyEvent, ValueError>,
     site: CallSite,
 }
@@ -60,10 +61,13 @@ impl Tasks {
         // The count is inverted, so that task ids differ from the ids of the scene's store jobs.
         let id = ids::job(self.scene_id, !self.tasks_spawned);
         let read = |json: &Json| value::from_json::<E>(json).map(AnyEvent::new);
+        let site = Location::caller();
         if self.outbox.has_room(Limit::Tasks, self.running.len())
-            && self.outbox.request(Request::Task(id, Some(Box::pin(run_and_serialize(work)))))
+            && self
+                .outbox
+                .request(Request::Task(id, Some((Box::pin(run_and_serialize(work)), site))))
         {
-            self.running.insert(id, RunningTask { read, site: Location::caller() });
+            self.running.insert(id, RunningTask { read, site });
         }
         id
     }

@@ -17,7 +17,7 @@ const MOST_SOURCES: usize = 128 + SoundState::MAX_LOOPS + 1;
 const AFTERLIFE: Ticks = Ticks(Ticks::SECOND.0 * 10);
 
 /// None of this is game state: it only decides what is heard.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct TiedSoundTracker {
     /// Whether the scene has had a tied sound.
     is_in_use: bool,
@@ -25,6 +25,7 @@ pub(crate) struct TiedSoundTracker {
     sources: VecDeque<SoundSource>,
 }
 
+#[derive(Clone)]
 struct SoundSource {
     sound: SoundId,
     entity: Entity,

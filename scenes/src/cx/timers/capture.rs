@@ -1,4 +1,4 @@
-//! Timers and tweens in a save. Closures and scripts are code, and are left out.
+//! Timers, tweens and saved scripts in a save. Closures and other scripts are code, and are left out.
 
 use greenroom_protocol::{
     AnyEvent, CallSite,
@@ -7,29 +7,54 @@ use greenroom_protocol::{
 
 use super::{
     TimerId,
+    any_script::AnyScript,
     motion::Motion,
+    saved_script::{SavedRun, ScriptType},
     table::{Entry, Job, Schedule, TimerTable, Tween},
 };
 use crate::world::{TypesByName, World};
 
+/// What a save holds of an entry, beside its schedule.
+#[derive(Default)]
+struct SavedJob<'a> {
+    motion: Option<&'a Motion>,
+    event: Option<&'a AnyEvent>,
+    script: Option<&'a SavedRun>,
+}
+
 impl Entry {
-    /// The entry's motion and event, which are what a save holds. Returns None for a closure or a
-    /// script, which cannot be saved.
-    fn data(&self) -> Option<(Option<&Motion>, Option<&AnyEvent>)> {
-        match &self.job {
-            Job::Emit(event) => Some((None, Some(event))),
+    /// Returns None for a closure, which cannot be saved.
+    fn data(&self) -> Option<SavedJob<'_>> {
+        Some(match &self.job {
+            Job::Emit(event) => SavedJob { event: Some(event), ..SavedJob::default() },
             Job::Tween(tween) if tween.is_data() => {
-                Some((Some(&tween.motion), tween.then.as_ref()))
+                SavedJob { motion: Some(&tween.motion), event: tween.then.as_ref(), script: None }
             }
-            Job::Tween(_) | Job::Call(_) | Job::Script(_) => None,
-        }
+            Job::Script(Some(AnyScript::Saved(script))) => {
+                SavedJob { script: Some(script), ..SavedJob::default() }
+            }
+            Job::Tween(_) | Job::Call(_) | Job::Script(_) => return None,
+        })
     }
 
-    fn read(json: &Json, types: &TypesByName) -> Result<(TimerId, Self), ValueError> {
+    fn read(
+        json: &Json,
+        types: &TypesByName,
+        scripts: &[ScriptType],
+    ) -> Result<(TimerId, Self), ValueError> {
         let event = json.get("event").map(|event| types.read_event(event));
         let then = event.transpose().map_err(|error| error.inside("event"))?;
         let job = match (json.get("tween"), then) {
             (None, Some(event)) => Job::Emit(event),
+            (None, None) if let Some(script) = json.get("script") => {
+                let value = types.read_event(script).map_err(|error| error.inside("script"))?;
+                let script_type = scripts.iter().find(|it| it.kind == value.kind());
+                let script_type =
+                    script_type.ok_or_else(|| ValueError::unknown_type(&value.name()))?;
+                let script =
+                    SavedRun::restored(value, value::field(json, "progress")?, *script_type);
+                Job::Script(Some(AnyScript::Saved(Box::new(script))))
+            }
             (_, then) => {
                 let motion = value::field(json, "tween")?;
                 Job::Tween(Box::new(Tween { motion, closure: None, then }))
@@ -48,11 +73,15 @@ impl TimerTable {
             tape.field("now", &self.now)?;
             tape.field("last_id", &self.last_id)?;
             tape.key("entries").list(|tape| {
-                data.try_for_each(|(id, schedule, (motion, event))| {
+                data.try_for_each(|(id, schedule, SavedJob { motion, event, script })| {
                     tape.record(|tape| {
                         tape.field("id", id)?;
                         tape.field("schedule", schedule)?;
                         motion.map_or(Ok(()), |motion| tape.field("tween", motion))?;
+                        if let Some(script) = script {
+                            script.value.write(tape.key("script"))?;
+                            tape.field("progress", &script.progress)?;
+                        }
                         event.map_or(Ok(()), |event| event.write(tape.key("event")))
                     })
                 })
@@ -64,11 +93,14 @@ impl TimerTable {
     pub(crate) fn read(
         json: &Json,
         types: &TypesByName,
+        scripts: &[ScriptType],
         world: &World,
     ) -> Result<Self, ValueError> {
         let mut table = Self::default();
         (table.now, table.last_id) = (value::field(json, "now")?, value::field(json, "last_id")?);
-        for (id, entry) in value::items(json, "entries", |entry| Entry::read(entry, types))? {
+        for (id, entry) in
+            value::items(json, "entries", |entry| Entry::read(entry, types, scripts))?
+        {
             if table.entries.contains_key(&id) || id > table.last_id {
                 return Err(ValueError::new(format!("{id:?} is used twice, or is past `last_id`")));
             }
@@ -81,18 +113,30 @@ impl TimerTable {
 
     /// The events that timers and tweens will emit, and that a save therefore holds.
     pub(crate) fn events(&self) -> impl Iterator<Item = &AnyEvent> {
-        self.entries.values().filter_map(|entry| entry.data()?.1)
+        self.entries.values().filter_map(|entry| entry.data()?.event)
     }
 
-    /// Describes each entry that a save leaves out, with the place in the code that made it.
-    pub(crate) fn left_out(&self) -> impl Iterator<Item = (&'static str, CallSite)> {
-        self.entries.values().filter(|entry| entry.data().is_none()).filter_map(|entry| {
-            let what = match entry.job {
-                Job::Script(_) => "a script",
-                Job::Tween(_) => "a closure tween",
-                Job::Call(_) | Job::Emit(_) => "a closure timer",
+    /// The values of the saved scripts.
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = &AnyEvent> {
+        self.entries.values().filter_map(|entry| Some(&entry.data()?.script?.value))
+    }
+
+    /// Describes each entry that a save leaves out, with the place in the code that made it, and
+    /// whether it has run since this copy of the table was made.
+    pub(crate) fn closures(&self) -> impl Iterator<Item = (&'static str, CallSite, bool)> {
+        self.entries.values().filter_map(|entry| {
+            let (what, has_run) = match &entry.job {
+                Job::Script(Some(AnyScript::Closure(it))) => ("a script", it.is_out_of_date()),
+                Job::Tween(it) => ("a closure tween", it.closure.as_ref()?.is_out_of_date()),
+                Job::Call(it) => ("a closure timer", it.as_ref()?.is_out_of_date()),
+                Job::Emit(_) | Job::Script(_) => return None,
             };
-            Some((what, entry.site?))
+            Some((what, entry.site?, has_run))
         })
+    }
+
+    /// Roughly how many bytes the table takes.
+    pub(crate) fn size(&self) -> usize {
+        self.entries.len() * 2 * size_of::<Entry>()
     }
 }

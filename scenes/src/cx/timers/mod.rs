@@ -1,12 +1,14 @@
 //! Timers, tweens and scripts, which share one table and one type of id. `new_timer` and
 //! `new_tween` create them, `table` stores them, `run` runs them and `capture` saves them.
 
+mod any_script;
 mod capture;
 mod ease;
 mod motion;
 mod new_timer;
 mod new_tween;
 mod run;
+mod saved_script;
 mod script;
 mod table;
 
@@ -14,6 +16,8 @@ pub use ease::Ease;
 pub use new_timer::NewTimer;
 pub use new_tween::NewTween;
 pub(crate) use run::{TimerPass, start};
+pub(crate) use saved_script::ScriptType;
+pub use saved_script::{SavedScript, Steps};
 pub use script::Script;
 use serde::{Deserialize, Serialize};
 

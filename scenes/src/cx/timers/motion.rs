@@ -14,7 +14,7 @@ use crate::{
     world::{Transform, World},
 };
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Motion {
     pub(super) property: Option<Property>,
     pub(super) ease: Ease,

@@ -5,10 +5,16 @@ use hecs::Entity;
 
 use super::{
     TimerId, Timers,
+    any_script::AnyScript,
+    saved_script::{SavedRun, SavedScript},
     script::{RunningScript, Script},
-    table::{Job, Schedule},
+    table::{Callback, Job, Schedule},
 };
-use crate::{cx::Cx, time::Clock, util::Ignored};
+use crate::{
+    cx::Cx,
+    time::Clock,
+    util::{Ignored, SharedCode},
+};
 
 impl Timers {
     /// Emits the event once, after this many seconds. With `()` as the event it is a plain cooldown.
@@ -54,13 +60,21 @@ impl Timers {
 
     /// Runs a sequence that awaits game time: `cx.timers.script(async |s| { s.wait(1.0).await; .. })`.
     ///
-    /// It starts when the present callback returns. It is code, so it is not saved.
+    /// It starts when the present callback returns. It is code, so it is not saved, as a
+    /// [`Timers::saved_script`] is.
     #[track_caller]
     pub fn script<F: Future<Output = ()> + Send + 'static>(
         &mut self,
         f: impl FnOnce(Script) -> F,
     ) -> TimerId {
         self.timer().script(f)
+    }
+
+    /// Runs a sequence that is saved and rewound, such as a cutscene. It starts when the present
+    /// callback returns.
+    #[track_caller]
+    pub fn saved_script<S: SavedScript>(&mut self, script: S) -> TimerId {
+        self.timer().saved_script(script)
     }
 
     /// A timer with options: `cx.timers.timer().on(enemy).times(3).every(0.5, Shoot)`.
@@ -127,7 +141,7 @@ impl<'a> NewTimer<'a> {
         f: impl FnOnce(&mut Cx) -> R + Send + 'static,
     ) -> TimerId {
         let mut f = Some(f);
-        self.once(seconds, Job::Call(Some(Box::new(move |cx| drop(f.take().map(|f| f(cx)))))))
+        self.once(seconds, call(move |cx| drop(f.take().map(|f| f(cx)))))
     }
 
     /// As [`Timers::call_every`].
@@ -137,7 +151,7 @@ impl<'a> NewTimer<'a> {
         seconds: f32,
         mut f: impl FnMut(&mut Cx) -> R + Send + 'static,
     ) -> TimerId {
-        self.repeat(seconds, Job::Call(Some(Box::new(move |cx| drop(f(cx))))))
+        self.repeat(seconds, call(move |cx| drop(f(cx))))
     }
 
     /// As [`Timers::call_every_frame`]. On the fixed clock it is every step.
@@ -149,7 +163,7 @@ impl<'a> NewTimer<'a> {
         if self.schedule.rounds == Some(0) {
             return self.timers.table.new_id();
         }
-        let job = Job::Call(Some(Box::new(move |cx| drop(f(cx)))));
+        let job = call(move |cx| drop(f(cx)));
         self.timers.table.add(self.schedule, job, &self.timers.outbox)
     }
 
@@ -159,8 +173,19 @@ impl<'a> NewTimer<'a> {
         self,
         f: impl FnOnce(Script) -> F,
     ) -> TimerId {
-        let script = Job::Script(Some(RunningScript::new(self.timers.outbox.clone(), f)));
-        let Timers { table, outbox } = self.timers;
+        let script = RunningScript::new(self.timers.outbox.clone(), f);
+        self.start_script(AnyScript::Closure(SharedCode::new(Box::new(script))))
+    }
+
+    /// As [`Timers::saved_script`].
+    #[track_caller]
+    pub fn saved_script<S: SavedScript>(self, script: S) -> TimerId {
+        self.start_script(AnyScript::Saved(Box::new(SavedRun::new(script))))
+    }
+
+    #[track_caller]
+    fn start_script(self, script: AnyScript) -> TimerId {
+        let (Timers { table, outbox }, script) = (self.timers, Job::Script(Some(script)));
         let id = table.add(self.schedule.lasting(Ticks::NEVER), script, outbox);
         table.start_soon(id);
         id
@@ -195,4 +220,8 @@ impl<'a> NewTimer<'a> {
         }
         id
     }
+}
+
+fn call(f: impl FnMut(&mut Cx) + Send + 'static) -> Job {
+    Job::Call(Some(Callback::new(Box::new(f))))
 }

@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::{
     Ease, TimerId, Timers,
     motion::{Motion, Property},
-    table::{Job, Schedule, Tween},
+    table::{Job, Schedule, Setter, Tween},
 };
 use crate::{
     cx::Cx,
@@ -131,7 +131,8 @@ impl<'a> NewTween<'a> {
         to: T,
         mut set: impl FnMut(&mut Cx, T) -> R + Send + 'static,
     ) -> TimerId {
-        self.tween.closure = Some(Box::new(move |cx, at| drop(set(cx, from.lerp_to(to, at)))));
+        self.tween.closure =
+            Some(Setter::new(Box::new(move |cx, at| drop(set(cx, from.lerp_to(to, at))))));
         self.start()
     }
 

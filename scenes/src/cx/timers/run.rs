@@ -113,7 +113,7 @@ fn fire(cx: &mut Cx, id: TimerId, schedule: Schedule) -> bool {
     };
     end_rounds(cx, id, schedule, 1);
     let Some(mut call) = call else { return true };
-    let succeeded = run_guarded(cx, "a timer", schedule, |cx| call(cx)).is_some();
+    let succeeded = run_guarded(cx, "a timer", schedule, |cx| call.run(|it| it(cx))).is_some();
     if let Some(Job::Call(slot)) = cx.timers.table.job(id) {
         *slot = Some(call);
     }
@@ -161,7 +161,7 @@ fn move_tween(cx: &mut Cx, id: TimerId, schedule: Schedule) -> bool {
         cx.world.report(entity, &format!("has no {missing} for its tween. Give it one first."));
         cx.timers.cancel(id);
     }
-    let set = |cx: &mut Cx| closure.iter_mut().for_each(|set| set(cx, amount));
+    let set = |cx: &mut Cx| closure.iter_mut().for_each(|set| set.run(|it| it(cx, amount)));
     let succeeded = property.is_some() || run_guarded(cx, "a tween", schedule, set).is_some();
     if let Some(Job::Tween(tween)) = cx.timers.table.job(id) {
         tween.closure = closure;

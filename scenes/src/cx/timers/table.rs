@@ -12,10 +12,10 @@ use greenroom_protocol::{AnyEvent, CallSite, Limit, Ticks};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::{TimerId, motion::Motion, script::RunningScript};
-use crate::{cx::Cx, outbox::Outbox, time::Clock};
+use super::{TimerId, any_script::AnyScript, motion::Motion};
+use crate::{cx::Cx, outbox::Outbox, time::Clock, util::SharedCode};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct TimerTable {
     pub(super) entries: BTreeMap<TimerId, Entry>,
     /// The timers and scripts that are not paused, sorted by clock and due time.
@@ -30,6 +30,7 @@ pub(crate) struct TimerTable {
     pub(super) last_id: TimerId,
 }
 
+#[derive(Clone)]
 pub(super) struct Entry {
     pub(super) schedule: Schedule,
     pub(super) job: Job,
@@ -37,17 +38,19 @@ pub(super) struct Entry {
     pub(super) site: Option<CallSite>,
 }
 
-type Callback = Box<dyn FnMut(&mut Cx) + Send>;
+pub(super) type Callback = SharedCode<dyn FnMut(&mut Cx) + Send>;
 
 /// What an entry does. A closure or a script is taken out of its `Option` while it runs, so that it
 /// can have the whole `Cx`.
+#[derive(Clone)]
 pub(super) enum Job {
     Emit(AnyEvent),
     Call(Option<Callback>),
     Tween(Box<Tween>),
-    Script(Option<RunningScript>),
+    Script(Option<AnyScript>),
 }
 
+#[derive(Clone)]
 pub(super) struct Tween {
     pub(super) motion: Motion,
     /// The closure of a tween that has no property. It takes the eased progress, and is None while
@@ -57,7 +60,7 @@ pub(super) struct Tween {
     pub(super) then: Option<AnyEvent>,
 }
 
-type Setter = Box<dyn FnMut(&mut Cx, f32) + Send>;
+pub(super) type Setter = SharedCode<dyn FnMut(&mut Cx, f32) + Send>;
 
 impl Tween {
     pub(super) fn is_data(&self) -> bool {
@@ -140,6 +143,9 @@ impl TimerTable {
             self.polled.insert(id);
         } else if !schedule.is_paused() {
             self.queue.insert((schedule.clock, schedule.due(), id));
+        }
+        if matches!(&entry.job, Job::Script(Some(script)) if !script.watched().is_empty()) {
+            self.polled.insert(id);
         }
         self.by_entity.extend(schedule.entity.map(|entity| (entity, id)));
         self.entries.insert(id, entry);

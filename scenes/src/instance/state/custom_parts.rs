@@ -7,13 +7,17 @@ use greenroom_protocol::{
     value::{self, ValueError},
 };
 
-use super::part::{ReadOrder, StatePart, StateReader, StateWriter};
+use super::part::{PartCopy, Prepared, ReadOrder, StatePart, StateReader, StateWriter, cloned};
 use crate::{
-    cx::{Cameras, Input, timers::TimerTable},
-    instance::restart_point::RestartPoint,
-    physics::Physics,
+    cx::{
+        Cameras, Input,
+        timers::{ScriptType, TimerTable},
+    },
+    instance::{built_in, restart_point::RestartPoint},
+    looks::Emitter,
+    physics::{Physics, PhysicsCopy},
     scene::{DynPlugin, DynScene},
-    world::{RegisteredTypes, World},
+    world::{ClonedTypes, PreparedWorld, RegisteredTypes, World, WorldCopy},
 };
 
 /// The value of the game's `Scene` type.
@@ -28,6 +32,13 @@ impl StatePart for SceneValue<'_> {
     fn read_state(&mut self, _: &str, _: &mut StateReader<'_>) -> Result<(), ValueError> {
         Ok(())
     }
+
+    /// `SceneSnapshot` holds the value itself, for the same reason.
+    fn copy(&self) -> Result<Box<dyn PartCopy>, ValueError> {
+        cloned((), 0)
+    }
+
+    fn set(&mut self, _: Prepared) {}
 }
 
 /// The scene's copy of each plugin, by the plugin's name.
@@ -46,6 +57,14 @@ impl StatePart for PluginValues<'_> {
             plugin.ok_or_else(|| ValueError::unknown_type(name))?.read(saved)
         })
     }
+
+    fn copy(&self) -> Result<Box<dyn PartCopy>, ValueError> {
+        cloned(self.0.to_vec(), 0)
+    }
+
+    fn set(&mut self, prepared: Prepared) {
+        self.0.swap_with_slice(&mut prepared.take::<Vec<_>>());
+    }
 }
 
 /// It is left out of a scene that has no split screen.
@@ -58,6 +77,14 @@ impl StatePart for Cameras {
     fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
         let fits = self.restore(value::field_or_default(reader.entry, key)?);
         fits.then_some(()).ok_or_else(|| ValueError::new("too many cameras").inside(key))
+    }
+
+    fn copy(&self) -> Result<Box<dyn PartCopy>, ValueError> {
+        cloned(Vec::from_iter(self.list.iter().map(|it| it.0.state.clone())), 0)
+    }
+
+    fn set(&mut self, prepared: Prepared) {
+        self.restore(prepared.take());
     }
 }
 
@@ -76,21 +103,67 @@ impl StatePart for PlayersInput<'_> {
         self.0.iter_mut().zip(saved).for_each(|(player, edges)| player.unstepped_edges = edges);
         Ok(())
     }
+
+    fn copy(&self) -> Result<Box<dyn PartCopy>, ValueError> {
+        cloned(
+            Vec::from_iter(self.0.iter().map(|it| (it.unstepped_edges.clone(), it.frame.clone()))),
+            0,
+        )
+    }
+
+    fn set(&mut self, prepared: Prepared) {
+        for (player, copy) in self.0.iter_mut().zip(prepared.take::<Vec<_>>()) {
+            (player.unstepped_edges, player.frame) = copy;
+        }
+    }
 }
 
-impl StatePart for World {
+pub(super) struct WorldPart<'a> {
+    pub(super) world: &'a mut World,
+    pub(super) cloned_types: &'a ClonedTypes,
+}
+
+impl StatePart for WorldPart<'_> {
     fn write_state(&self, key: &str, writer: &mut StateWriter<'_>) -> Result<(), ValueError> {
-        self.write(writer.tape.key(key))
+        self.world.write(writer.tape.key(key))
     }
 
     fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
-        self.read(&reader.entry[key], reader.types).map_err(|error| error.inside(key))
+        self.world
+            .read(&reader.entry[key], reader.entities, reader.types)
+            .map_err(|error| error.inside(key))
+    }
+
+    fn copy(&self) -> Result<Box<dyn PartCopy>, ValueError> {
+        let copy = self.world.copy(&[&built_in::CLONED_TYPES, self.cloned_types])?;
+        let particles = self.world.iter::<&Emitter>().map(|(_, it)| it.heap_size()).sum();
+        Ok(Box::new(WorldPartCopy { copy, particle_bytes: particles }))
+    }
+
+    fn set(&mut self, prepared: Prepared) {
+        self.world.set(prepared.take::<PreparedWorld>());
+    }
+}
+
+struct WorldPartCopy {
+    copy: WorldCopy,
+    particle_bytes: usize,
+}
+
+impl PartCopy for WorldPartCopy {
+    fn prepare(&self) -> Result<Prepared, ValueError> {
+        self.copy.prepare().map(Prepared::new)
+    }
+
+    fn size(&self) -> usize {
+        self.copy.size() + self.particle_bytes
     }
 }
 
 /// The timers and tweens. They are read after the world, which says whose entities are alive.
 pub(super) struct TimersPart<'a> {
     pub(super) table: &'a mut TimerTable,
+    pub(super) scripts: &'a [ScriptType],
     pub(super) world: &'a World,
 }
 
@@ -100,9 +173,17 @@ impl StatePart for TimersPart<'_> {
     }
 
     fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
-        let table = TimerTable::read(&reader.entry[key], reader.types, self.world);
+        let table = TimerTable::read(&reader.entry[key], reader.types, self.scripts, self.world);
         *self.table = table.map_err(|error| error.inside(key))?;
         Ok(())
+    }
+
+    fn copy(&self) -> Result<Box<dyn PartCopy>, ValueError> {
+        cloned(self.table.clone(), self.table.size())
+    }
+
+    fn set(&mut self, prepared: Prepared) {
+        *self.table = prepared.take();
     }
 }
 
@@ -136,6 +217,13 @@ impl StatePart for Inbox<'_> {
         Ok(())
     }
 
+    /// The runtime copies the mail itself.
+    fn copy(&self) -> Result<Box<dyn PartCopy>, ValueError> {
+        cloned((), 0)
+    }
+
+    fn set(&mut self, _: Prepared) {}
+
     fn read_order(&self) -> ReadOrder {
         ReadOrder::Last
     }
@@ -156,6 +244,16 @@ impl StatePart for PhysicsPart<'_> {
     fn read_state(&mut self, _: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
         reader.restored.inexact = self.physics.load(reader.entry, self.world)?;
         Ok(())
+    }
+
+    fn copy(&self) -> Result<Box<dyn PartCopy>, ValueError> {
+        let copy = self.physics.copy();
+        let size = copy.size();
+        cloned(copy, size)
+    }
+
+    fn set(&mut self, prepared: Prepared) {
+        self.physics.set(prepared.take::<PhysicsCopy>(), self.world);
     }
 
     fn read_order(&self) -> ReadOrder {
@@ -179,12 +277,23 @@ impl StatePart for RestartPointPart<'_> {
     fn read_state(&mut self, key: &str, reader: &mut StateReader<'_>) -> Result<(), ValueError> {
         if self.can_restart && self.restart_point.is_none() {
             // A save that was made when the scene did not restart is itself the restart point.
-            let saved = reader.entry.get("fallback").unwrap_or(reader.entry);
-            let state = RestartState::Loaded(saved.clone().into());
+            let mut saved = reader.entry.get("fallback").unwrap_or(reader.entry).clone();
+            if let (None, Some(mut entities)) = (reader.entry.get("fallback"), reader.entities) {
+                saved["world"]["entities"] = entities.read()?;
+            }
+            let state = RestartState::Loaded(saved.into());
             let hash = value::field_or_default(reader.entry, key)?;
             *self.restart_point = Some(RestartPoint { state, hash });
         }
         Ok(())
+    }
+
+    fn copy(&self) -> Result<Box<dyn PartCopy>, ValueError> {
+        cloned(self.restart_point.clone(), 0)
+    }
+
+    fn set(&mut self, prepared: Prepared) {
+        *self.restart_point = prepared.take();
     }
 
     fn read_order(&self) -> ReadOrder {

@@ -25,7 +25,7 @@ const BVH_MARGIN: f32 = 8.0;
 /// use rapier's broad phase during a step.
 ///
 /// It is not saved, so no result may depend on its shape or its order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SurfaceBvh(Bvh);
 
 impl SurfaceBvh {

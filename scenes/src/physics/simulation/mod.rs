@@ -43,7 +43,7 @@ pub(super) struct Simulation {
     #[serde(rename = "links")]
     pub(super) objects: Vec<Option<PhysicsObject>>,
     #[serde(rename = "linked")]
-    object_count: usize,
+    pub(super) object_count: usize,
     /// The bodies that the game moves, and not rapier's solver: kinematic bodies and characters.
     /// Paused ones are left out.
     #[serde(rename = "steered")]
@@ -68,7 +68,7 @@ pub(super) struct Simulation {
 }
 
 /// Colliders and bodies that the game has removed, and that rapier still holds.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename = "Removed")]
 pub(super) struct PendingRemovals {
     /// These are removed just before the next step. If a new collider took the slot of one before
@@ -80,7 +80,7 @@ pub(super) struct PendingRemovals {
 
 /// One entity's handles in rapier, and a copy of its components as of the last sync or step. A sync
 /// finds changes by comparing the components with this copy.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename = "Link")]
 pub(super) struct PhysicsObject {
     pub(super) entity: Entity,

@@ -20,7 +20,7 @@ pub(super) const CHUNK_SIZE: i32 = 16;
 pub(crate) type Chunk = (i32, i32);
 
 /// A grid's layout as of the last sync, and the colliders that were built from it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename = "Tiles")]
 pub(crate) struct TileColliders {
     pub(crate) layout: Layout,

@@ -153,6 +153,11 @@ impl Ui {
         }
     }
 
+    /// Forgets the widgets and their handlers until the next [`Self::update`], as after a load.
+    pub(crate) fn forget_widgets(&mut self) {
+        *self = Self { state: std::mem::take(&mut self.state), ..Self::default() };
+    }
+
     /// Forgets the press and the pointer, for when the scene stops getting input.
     pub(crate) fn let_go(&mut self) {
         let state = &mut self.state;

@@ -9,18 +9,20 @@ use greenroom_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-pub(crate) struct Snapshot {
+const COST_OF_AN_ENTITY: usize = 64;
+
+pub(crate) struct GameCapture {
     /// The state that belongs to no scene.
     pub(crate) game: Tape,
-    pub(crate) scenes: Vec<SceneSnapshot>,
+    pub(crate) scenes: Vec<SceneCapture>,
     /// The pointer's position in logical pixels. It belongs to the player, so the hash leaves it
     /// out.
     pub(crate) pointer: Option<Vec2>,
-    /// Whether the snapshot lacks an unsaved scene of the stack, or a pause that saves leave out.
+    /// Whether the capture lacks an unsaved scene of the stack, or a pause that saves leave out.
     pub(crate) is_partial: bool,
 }
 
-pub(crate) struct SceneSnapshot {
+pub(crate) struct SceneCapture {
     pub(crate) name: &'static str,
     /// What the coordinator knows of the scene.
     pub(crate) entry: Tape,
@@ -34,18 +36,21 @@ pub(crate) struct Hashes {
     scenes: Vec<(String, u64)>,
 }
 
-impl Snapshot {
+impl GameCapture {
     pub(crate) fn hashes(&self) -> Hashes {
-        let of = |scene: &SceneSnapshot| {
-            scene.capture.state.digest() ^ scene.entry.digest().rotate_left(1)
+        let of = |scene: &SceneCapture| {
+            scene.capture.state.digest()
+                ^ scene.capture.entities_hash.0
+                ^ scene.entry.digest().rotate_left(1)
         };
         let scenes = self.scenes.iter().map(|scene| (scene.name.into(), of(scene))).collect();
         Hashes { game: self.game.digest(), scenes }
     }
 
-    /// How many bytes the hash has to read.
+    /// What the hash costs, as the number of bytes of a tape that would cost as much.
     pub(crate) fn size(&self) -> usize {
-        self.game.size() + self.scenes.iter().map(|it| it.capture.state.size()).sum::<usize>()
+        let size = |it: &Capture| it.state.size() + it.entities_hash.1 * COST_OF_AN_ENTITY;
+        self.game.size() + self.scenes.iter().map(|it| size(&it.capture)).sum::<usize>()
     }
 
     /// Describes each thing in the scenes that a save cannot hold.
@@ -57,18 +62,18 @@ impl Snapshot {
         each.map(|(name, what)| format!("{what} in scene \"{name}\"")).collect()
     }
 
-    /// The `state` of a save file.
-    pub(super) fn state(&self) -> Json {
+    /// The `state` of a save file, in which `own_part` makes each scene's own part.
+    pub(super) fn state(&self, own_part: fn(&Capture) -> Json) -> Json {
         let mut state = self.game.to_json();
-        state["scenes"] = self.scenes.iter().map(SceneSnapshot::to_json).collect();
+        state["scenes"] = self.scenes.iter().map(|scene| scene.to_json(own_part)).collect();
         state
     }
 }
 
-impl SceneSnapshot {
-    pub(super) fn to_json(&self) -> Json {
+impl SceneCapture {
+    pub(super) fn to_json(&self, own_part: fn(&Capture) -> Json) -> Json {
         let mut json = self.entry.to_json();
-        if let (Some(all), Json::Object(own)) = (json.as_object_mut(), self.capture.to_json()) {
+        if let (Some(all), Json::Object(own)) = (json.as_object_mut(), own_part(&self.capture)) {
             all.extend(own);
         }
         json
