@@ -73,7 +73,7 @@ impl Scene for Controls {
                 view.button(translate(cx, "Back"), |_, cx| cx.stack.close());
             });
         })
-        .gap(6.0);
+        .gap(4.0);
     }
 }
 

@@ -158,7 +158,7 @@ impl Scene for Platformer {
             view.screen_shape(Transform::at(CENTER.x, SCREEN.y - 19.0), strip);
         }
         let keys = "{left} {right} run   ·   {fire} jump   ·   {up} talk   ·   {down} bag   ·   {rewind} rewind";
-        look::footer(cx, view, Self::NAME, keys, "Slide to run   ·   hold Jump to go higher");
+        look::footer(cx, view, Self::NAME, keys, "Hold Jump to go higher");
         look::touch_controls(
             cx,
             view,

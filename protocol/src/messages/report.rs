@@ -80,7 +80,7 @@ pub enum Answer {
     /// The message was handled, and has no result.
     Done,
     /// What was asked for panicked, as the faults say. After `Enter` or `Restart`, the scene
-    /// has not started.
+    /// has not started. After `Rewind`, it has gone back without its skipped fields.
     Failed,
     /// The scene has restarted after a panic.
     Restarted {

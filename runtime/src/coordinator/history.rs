@@ -14,11 +14,15 @@ use greenroom_protocol::Ticks;
 use crate::format::FrameInput;
 
 /// How many frames apart the recent snapshots are.
-const CLOSE_SPACING: usize = 8;
+const RECENT_SPACING: usize = 15;
+/// How many frames apart a held rewind adds them, ahead of itself.
+const CLOSE_SPACING: usize = 5;
 /// How many frames apart the older ones are.
-const WIDE_SPACING: usize = 128;
+const WIDE_SPACING: usize = 180;
 /// How many frames count as recent.
 const RECENT: usize = 3 * WIDE_SPACING;
+/// A rewind that plays fewer frames than this has time left to add a snapshot further back.
+const SHORT_ROUTE: usize = 3;
 /// The most frames that are played again to get back to before a closure was made.
 const MOST_REPLAYED: usize = 1_200;
 
@@ -108,6 +112,18 @@ impl<S> History<S> {
 
     /// Whether the frame at this index, which may be the next one, is due a snapshot.
     pub(super) fn is_snapshot_due(&self, index: usize) -> bool {
+        (self.dropped + index).is_multiple_of(RECENT_SPACING)
+    }
+
+    /// Whether a frame on `route` should get a snapshot as it is played again.
+    pub(super) fn wants_snapshot(&self, route: Route, index: usize) -> bool {
+        // One that is there already holds closures that have run, or a route would have started at it.
+        self.snapshot(index).is_some()
+            || self.is_close_snapshot_due(index)
+                && (index == route.target || route.target - route.start >= RECENT_SPACING)
+    }
+
+    fn is_close_snapshot_due(&self, index: usize) -> bool {
         (self.dropped + index).is_multiple_of(CLOSE_SPACING)
     }
 
@@ -233,12 +249,13 @@ impl<S> History<S> {
         Some(route).filter(|it| !it.as_ref().is_ok_and(|it| Some(it.target) != self.last()))
     }
 
-    /// A short route that adds a snapshot to the nearest wide gap before `index`, so that the gap has
-    /// been filled by the time that a held rewind gets there.
-    pub(super) fn route_into_gap(&self, index: usize) -> Option<Route> {
+    /// A short route that adds a snapshot to the nearest gap before `route`, so that the gap has been
+    /// filled by the time that a held rewind gets there. None if `route` leaves no time for that.
+    pub(super) fn route_into_gap(&self, route: Route) -> Option<Route> {
+        let index = Some(route.start).filter(|_| route.target - route.start < SHORT_ROUTE)?;
         let nearby = index.saturating_sub(RECENT - 2 * CLOSE_SPACING)..index;
         nearby.rev().filter(|&start| self.snapshot(start).is_some()).find_map(|start| {
-            let target = (start + 1..index).find(|&it| self.is_snapshot_due(it))?;
+            let target = (start + 1..index).find(|&it| self.is_close_snapshot_due(it))?;
             let is_gap = |frame: &KeptFrame<S>| frame.is_repeatable() && frame.snapshot.is_none();
             self.frames.range(start + 1..=target).all(is_gap).then_some(Route { start, target })
         })

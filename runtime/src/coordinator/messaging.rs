@@ -96,6 +96,7 @@ impl Coordinator {
             request.letter().inspect(|letter| self.deferred_drops.add_letter(sender, letter));
             replies.requests.push(PendingRequest::new(sender, request));
         }
+        self.past.note_assets(sender, &report.assets);
         replies.assets.extend(report.assets);
         if let Some(tied) = report.tied_sounds {
             self.outputs.add_job(Job::Sound(SoundRequest::Follow(tied)));

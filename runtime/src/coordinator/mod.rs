@@ -90,7 +90,7 @@ impl Coordinator {
         let plan = self.plan_frame(input.dt, &input.events);
         let ticks = self.timeline.stack_mut().take_ticks(&plan);
         let mut requests = self.send_all(ticks).await.requests;
-        if self.past.history.is_some() {
+        if self.past.has_just_rewound {
             self.drop_undone_requests(&mut requests);
         }
         self.finish_step(requests).await;

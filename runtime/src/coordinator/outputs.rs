@@ -15,7 +15,7 @@ use greenroom_protocol::{
 use greenroom_scenes::SceneType;
 use tracing::Level;
 
-use crate::{overlay::OverlayLog, platform, store::StoreJob};
+use crate::{executor::SceneRef, overlay::OverlayLog, platform, store::StoreJob};
 
 /// The most warnings that are kept. Only `Headless` takes them, so in a window the list would grow
 /// for ever.
@@ -40,10 +40,16 @@ pub(crate) enum Job {
     AbandonStoreJobs,
 }
 
+struct QueuedJob {
+    job: Job,
+    /// Whether it must not be done if a held rewind undoes its frame.
+    is_undoable: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Outputs {
     /// The jobs, faults and warnings that have not been taken yet.
-    jobs: Vec<Job>,
+    jobs: Vec<QueuedJob>,
     faults: Vec<Fault>,
     warnings: Vec<String>,
     /// How many faults the whole run has had, including those that have been taken.
@@ -60,6 +66,8 @@ pub(crate) struct Outputs {
     unwired: BTreeSet<(&'static str, &'static str)>,
     /// The characters in no font that have been warned of.
     missing_characters: BTreeSet<char>,
+    /// The scenes whose skipped fields have been warned of.
+    unfilled: BTreeSet<&'static str>,
     was_stack_empty: bool,
 }
 
@@ -73,11 +81,11 @@ pub(super) struct Mark {
 /// For the session.
 impl Outputs {
     pub(crate) fn take_jobs(&mut self) -> Vec<Job> {
-        std::mem::take(&mut self.jobs)
+        self.jobs.drain(..).map(|it| it.job).collect()
     }
 
     pub(crate) fn drop_store_jobs(&mut self) {
-        self.jobs.retain(|job| !matches!(job, Job::Store(_)));
+        self.jobs.retain(|it| !matches!(it.job, Job::Store(_)));
     }
 
     pub(crate) fn faults(&self) -> &[Fault] {
@@ -149,11 +157,40 @@ impl Outputs {
     pub(super) fn has_jobs_with_results(&self) -> bool {
         let has_result =
             |job: &Job| matches!(job, Job::Store(_) | Job::SpawnTask(..) | Job::AbortTasks(..));
-        self.jobs.iter().any(has_result)
+        self.jobs().any(has_result)
     }
 
     pub(super) fn add_job(&mut self, job: Job) {
-        self.jobs.push(job);
+        self.jobs.push(QueuedJob { job, is_undoable: false });
+    }
+
+    /// Adds a job that playing backwards must not repeat, unless its sender is not rewound.
+    pub(super) fn add_job_for(&mut self, sender: SceneRef, job: Job) {
+        self.jobs.push(QueuedJob { job, is_undoable: sender.is_rewound });
+    }
+
+    pub(super) fn take_undoable_jobs(&mut self) -> Vec<Job> {
+        self.jobs.extract_if(.., |it| it.is_undoable).map(|it| it.job).collect()
+    }
+
+    pub(super) fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.jobs.iter().map(|it| &it.job)
+    }
+
+    /// Warns that a rewind could not keep what this scene's `restored` had filled in.
+    pub(super) fn warn_of_unfilled_fields(&mut self, scene: &'static str) {
+        if self.unfilled.insert(scene) {
+            self.warn(&format!(
+                "after a rewind, any `#[serde(skip)]` field in scene \"{scene}\" or its components \
+                 has its default, since `restored` panicked or also changed what is saved. Have it \
+                 change only skipped fields, or keep a component's with `wire.clones`."
+            ));
+        }
+    }
+
+    /// Gives the warnings of a silent copy that its frames did not have the first time.
+    pub(super) fn take_over_warnings(&mut self, silent: &Self) {
+        silent.unfilled.iter().for_each(|scene| self.warn_of_unfilled_fields(scene));
     }
 
     /// Records and logs a fault. Returns it without its backtrace, which only the log shows.

@@ -1,6 +1,8 @@
 //! The game's history, and what is known so far of the frame that will be added to it next.
 
-use greenroom_protocol::{CallSite, Ticks};
+use std::{collections::BTreeSet, sync::Arc};
+
+use greenroom_protocol::{CallSite, Ticks, asset::AssetKey, store::Stored};
 
 use super::{
     history::{History, Route},
@@ -24,6 +26,12 @@ pub(crate) struct Past {
     pub(super) is_edited: bool,
     /// Whether frames of the history are being played again.
     pub(super) is_replaying: bool,
+    /// Whether the game has not had a whole frame since it last went back.
+    pub(super) has_just_rewound: bool,
+    /// The keyed data as the frame after a rewind found it.
+    pub(super) stored_before: Option<Arc<Stored>>,
+    /// The assets that scenes outside the history have asked for, which no rewind takes away.
+    pub(super) lasting_assets: BTreeSet<AssetKey>,
     pub(super) has_warned: bool,
 }
 
@@ -42,6 +50,9 @@ impl Past {
             is_repeatable: false,
             is_edited: true,
             is_replaying: false,
+            has_just_rewound: false,
+            stored_before: None,
+            lasting_assets: BTreeSet::new(),
             has_warned: false,
         }
     }
@@ -50,9 +61,15 @@ impl Past {
         (self.is_repeatable, self.is_edited) = (false, true);
     }
 
+    pub(super) fn note_assets(&mut self, sender: SceneRef, keys: &[AssetKey]) {
+        if !sender.is_rewound {
+            self.lasting_assets.extend(keys.iter().cloned());
+        }
+    }
+
     pub(super) fn clear(&mut self) {
         self.history.iter_mut().for_each(|history| history.clear());
-        self.request = None;
+        (self.request, self.has_just_rewound) = (None, false);
         self.note_edit();
     }
 

@@ -139,33 +139,32 @@ impl Coordinator {
         }
     }
 
-    /// If this frame is about to be undone by a rewind, drops what its scenes have asked for, or
-    /// playing backwards would repeat each sound and save on the way. Only the scenes that are not
-    /// rewound keep all their requests. A scene that asked to rewind keeps all but sounds and tasks.
+    /// A frame that follows a rewind has been played before. If it is about to be undone again, this
+    /// drops what its scenes have asked for, or playing backwards would repeat each sound and save on
+    /// the way. The scenes that are not rewound keep their requests.
     pub(super) fn drop_undone_requests(&mut self, requests: &mut Vec<PendingRequest>) {
-        let rewinds = Vec::from_iter(requests.iter().filter_map(|it| match it.request {
-            Request::Game(GameRequest::Rewind(time, _)) => Some((time, it.sender.id)),
+        let rewind_time = |it: &PendingRequest| match it.request {
+            Request::Game(GameRequest::Rewind(time, _)) => Some(time),
             _ => None,
-        }));
-        let Some(&(time, _)) = rewinds.iter().max() else { return };
+        };
+        let Some(time) = requests.iter().filter_map(rewind_time).max() else { return };
+        let is_undone = |it: &PendingRequest| it.sender.is_rewound && rewind_time(it).is_none();
         let cancels = |it: &PendingRequest| {
             matches!(it.request, Request::Game(GameRequest::ClearHistory | GameRequest::Quit))
         };
-        let can_rewind = !self.executor.tracker().has_stalled() && !self.past.is_replaying;
-        if !can_rewind || self.past.route_back(time, &self.timeline).is_none_or(|it| it.is_err()) {
-            return;
-        }
-        let is_undone = |it: &PendingRequest| {
-            let has_asked = rewinds.iter().any(|(_, sender)| *sender == it.sender.id);
-            self.timeline.scene(it.sender.id).is_some_and(|scene| scene.scene_type().rewound)
-                && (!has_asked || matches!(it.request, Request::Sound(_) | Request::Task(..)))
-        };
-        if requests.iter().any(|it| cancels(it) && !is_undone(it)) {
+        if !self.can_rewind()
+            || requests.iter().any(|it| cancels(it) && !is_undone(it))
+            || self.past.route_back(time, &self.timeline).is_none_or(|it| it.is_err())
+        {
             return;
         }
         for undone in Vec::from_iter(requests.extract_if(.., |it| is_undone(it))) {
             self.drop_value(undone.sender, "dropping a request", undone.request);
         }
+    }
+
+    pub(super) fn can_rewind(&self) -> bool {
+        !(self.executor.tracker().has_stalled() || self.quit.is_requested || self.past.is_replaying)
     }
 
     /// Drops each `go` but the last, whose scene would enter only to exit at once.
@@ -231,9 +230,12 @@ impl Coordinator {
                 Some(index) => {
                     let (work, site) = work.unzip();
                     self.timeline.stack_mut().update(index, |scene| scene.note_task(id, site));
-                    let abort = Job::AbortTasks(sender.id, Some(id));
-                    self.outputs
-                        .add_job(work.map_or(abort, |it| Job::SpawnTask(sender.id, id, it)));
+                    match work {
+                        Some(work) => {
+                            self.outputs.add_job_for(sender, Job::SpawnTask(sender.id, id, work))
+                        }
+                        None => self.outputs.add_job(Job::AbortTasks(sender.id, Some(id))),
+                    }
                 }
                 None => self.drop_value(sender, "dropping a request", work),
             },
@@ -334,10 +336,17 @@ impl Coordinator {
         match self.timeline.state_mut().apply_sound(request) {
             Ok(mixer_requests) => {
                 for mixer_request in mixer_requests {
-                    if let SoundRequest::Play(_, voice, _) = &mixer_request {
+                    let mut is_one_shot = false;
+                    if let SoundRequest::Play(id, voice, _) = &mixer_request {
+                        self.past.note_assets(sender, voice.asset().as_slice());
                         self.load_assets(voice.asset().as_slice());
+                        is_one_shot = !self.timeline.state().is_looping(*id);
                     }
-                    self.outputs.add_job(Job::Sound(mixer_request));
+                    // A rewind sets the loops right by itself.
+                    match is_one_shot {
+                        true => self.outputs.add_job_for(sender, Job::Sound(mixer_request)),
+                        false => self.outputs.add_job(Job::Sound(mixer_request)),
+                    }
                 }
             }
             Err(fault) => self.report_fault(sender, *fault),
@@ -363,10 +372,11 @@ impl Coordinator {
             GameRequest::Leave(player) => self.local.leave(player),
             GameRequest::Rumble { player, strength, seconds } => {
                 for pad in self.local.devices().pads().of(player) {
-                    self.outputs.add_job(Job::Rumble(players::rumble(pad, strength, seconds)));
+                    self.outputs
+                        .add_job_for(sender, Job::Rumble(players::rumble(pad, strength, seconds)));
                 }
             }
-            GameRequest::Copy(text) => self.outputs.add_job(Job::Copy(text)),
+            GameRequest::Copy(text) => self.outputs.add_job_for(sender, Job::Copy(text)),
             GameRequest::Paste => self.outputs.add_job(Job::Paste),
             GameRequest::SetEffects(effects) => state.set_effects(effects),
             GameRequest::ShowDebugOverlay(is_shown) => self.show_debug_overlay(is_shown),

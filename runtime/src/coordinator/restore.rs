@@ -95,7 +95,11 @@ pub(super) async fn switch(
         }
         messages.push((id, Message::Rewind(Box::new(prepared))));
     }
-    exchange(game, messages).await;
+    for (id, answer) in exchange(game, messages).await {
+        if let (Some(Answer::Failed), Some(scene)) = (answer, game.timeline.scene(id)) {
+            game.outputs.warn_of_unfilled_fields(scene.name());
+        }
+    }
     old
 }
 

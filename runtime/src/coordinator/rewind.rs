@@ -8,7 +8,7 @@ use super::{
     Coordinator,
     history::Route,
     local::Local,
-    outputs::Outputs,
+    outputs::{Job, Outputs},
     past::RewindRequest,
     restore::{self, drop_quietly},
     snapshot::{GameSnapshot, PreparedGame},
@@ -16,15 +16,14 @@ use super::{
 use crate::{
     format::FrameInput,
     input::SavedButtons,
-    timeline::{Scope, Timeline},
+    store::{StoreJob, StoreWork},
+    timeline::{PendingRequest, Scope, Timeline},
 };
-
-/// A rewind that plays fewer frames than this has time left to add a snapshot further back.
-const SHORT_ROUTE: usize = 4;
 
 /// Call it before each frame. It keeps what has been changed from outside since the last one.
 pub(crate) async fn begin_frame(game: &mut Coordinator, input: &FrameInput) {
     let Some(history) = &mut game.past.history else { return };
+    game.past.stored_before = game.past.has_just_rewound.then(|| game.local.facts().stored.clone());
     input.history_start.inspect(|&time| history.forget_before(time));
     if mem::take(&mut game.past.is_edited)
         && let Some(snapshot) = snapshot_if_possible(game).await
@@ -44,7 +43,10 @@ pub(crate) async fn end_frame(
 ) -> bool {
     let Some(history) = &game.past.history else { return false };
     let is_due = history.last().is_none_or(|last| history.is_snapshot_due(last + 1));
-    if apply_request(game).await {
+    game.past.has_just_rewound = false;
+    let has_rewound = apply_request(game).await;
+    game.past.stored_before = None;
+    if has_rewound {
         return true;
     }
     let FrameInput { stored, tasks, replied, given_up, .. } = input;
@@ -63,7 +65,7 @@ pub(crate) async fn end_frame(
 
 /// Makes the rewind that has been asked for, unless it has to wait. Returns whether it has rewound.
 pub(crate) async fn apply_request(game: &mut Coordinator) -> bool {
-    let can_rewind = !game.executor.tracker().has_stalled() && !game.quit.is_requested;
+    let can_rewind = game.can_rewind();
     let Some(request @ RewindRequest { time, sender, site }) =
         game.past.request.take_if(|_| can_rewind)
     else {
@@ -74,12 +76,14 @@ pub(crate) async fn apply_request(game: &mut Coordinator) -> bool {
         Ok(route) => Box::pin(rewind(game, route, request)).await,
         Err(why) => Err(why),
     };
-    if let Err(why) = &rewound {
+    let has_rewound = rewound.is_ok();
+    let requests = rewound.unwrap_or_else(|why| {
         game.past.is_repeatable = false;
         game.report_misuse(sender, format!("cannot rewind: {why}"), site);
-    }
-    game.finish_step(Vec::new()).await;
-    rewound.is_ok()
+        Vec::new()
+    });
+    game.finish_step(requests).await;
+    has_rewound
 }
 
 /// Goes back at least this many frames, or as far as frames can be repeated, and plays them again.
@@ -90,25 +94,30 @@ pub(crate) async fn repeat_last_frames(
 ) -> Result<usize, String> {
     let route = game.past.route_to_present(at_least, &game.timeline).transpose()?;
     let Some(route) = route.filter(|it| it.start < it.target) else { return Ok(0) };
-    Box::pin(travel(game, route, None)).await?;
+    drop_quietly(Box::pin(travel(game, route, None)).await?);
     game.redraw().await;
     Ok(route.target - route.start)
 }
 
+/// Returns the waiting requests that outlast the rewind.
 async fn rewind(
     game: &mut Coordinator,
     route: Route,
     request: RewindRequest,
-) -> Result<(), String> {
+) -> Result<Vec<PendingRequest>, String> {
     let history = game.past.history.as_ref().expect("it has given the route");
     // Playing a frame runs its closures, and the game may need those as they are.
     let has_no_closures =
         |it: &Route| history.snapshot(it.start).is_some_and(|it| !it.timeline.has_closures());
-    let gap =
-        (route.target - route.start < SHORT_ROUTE).then(|| history.route_into_gap(route.start));
-    let (gap, work) = (gap.flatten().filter(has_no_closures), game.timeline.outside_work());
+    let gap = history.route_into_gap(route).filter(has_no_closures);
+    let work = game.timeline.outside_work();
 
-    let held = travel(game, route, gap).await?;
+    let (mut present, held) = travel(game, route, gap).await?;
+    drop_repeated_jobs(game);
+    game.timeline.keep_assets(&present, &game.past.lasting_assets);
+    drop(game.timeline.take_lasting_requests());
+    let lasting = present.take_lasting_requests();
+    drop_quietly(present);
     game.local.devices_mut().set_saved_buttons(held);
     game.local.add_store_outcomes(&game.timeline.store_queue_mut().later_outcomes());
     restore::take_over_work(game, &work);
@@ -118,16 +127,39 @@ async fn rewind(
     history.end_rewind(route.target, request.time);
     game.timeline.announce(announcement::rewound((before - history.now()).secs_f32()));
     (game.past.is_repeatable, game.past.is_edited) = (false, false);
-    Ok(())
+    game.past.has_just_rewound = true;
+    Ok(lasting)
+}
+
+/// In a held rewind, the frame that is undone has been played before. Its ticks' requests have been
+/// dropped, but a transition's swap comes before the ticks, and may have asked for writes and sounds.
+fn drop_repeated_jobs(game: &mut Coordinator) {
+    let Some(before) = game.past.stored_before.take() else { return };
+    let undone = game.outputs.take_undoable_jobs();
+    let data_of = |job: &Job| match job {
+        Job::Store(StoreJob { name, work: StoreWork::SetData(value), .. }) => {
+            Some((name.clone(), value.clone()))
+        }
+        _ => None,
+    };
+    let old = undone.iter().filter_map(data_of).map(|(key, _)| {
+        let value = before.data.get(key.as_str()).cloned();
+        (key, value)
+    });
+    for (key, value) in old.chain(game.outputs.jobs().filter_map(data_of)) {
+        game.local.set_data(&key, value);
+    }
+    drop_quietly(undone);
 }
 
 /// Takes the scenes that are rewound to the end of `route`, by way of `detour`, which only adds a
-/// snapshot. Returns the buttons that were down there. After an error the game is as it was.
+/// snapshot. Returns the timeline that it has replaced, and the buttons that were down at the end.
+/// After an error the game is as it was.
 async fn travel(
     game: &mut Coordinator,
     route: Route,
     detour: Option<Route>,
-) -> Result<SavedButtons, String> {
+) -> Result<(Timeline, SavedButtons), String> {
     let detour = detour.and_then(|it| Some((it, prepare(game, it, true).ok()?)));
     let prepared = prepare(game, route, detour.is_none())?;
 
@@ -135,28 +167,29 @@ async fn travel(
     let outputs = mem::replace(&mut game.outputs, Outputs::silent());
     let (local, frames) = (mem::take(&mut game.local), game.frames);
     game.past.is_replaying = true;
-    let mut present = None;
-    for (route, prepared) in detour.into_iter().chain([(route, prepared)]) {
-        let old = play(game, route, prepared).await;
-        match present {
-            None => present = Some(old),
-            Some(_) => drop_quietly(old),
+    let present = match detour {
+        None => play(game, route, prepared).await,
+        Some((detour, its_start)) => {
+            let present = play(game, detour, its_start).await;
+            drop_quietly(play(game, route, prepared).await);
+            present
         }
-    }
+    };
     game.past.is_replaying = false;
     let then = mem::replace(&mut game.local, local);
-    drop_quietly(mem::replace(&mut game.outputs, outputs));
+    let silent = mem::replace(&mut game.outputs, outputs);
+    game.outputs.take_over_warnings(&silent);
+    drop_quietly(silent);
     game.frames = frames;
 
-    let without_place = present.as_ref().and_then(|it| game.timeline.keep_unrewound_scenes(it));
+    let without_place = game.timeline.keep_unrewound_scenes(&present);
     without_place.into_iter().for_each(|actor| game.executor.discard(actor));
-    drop_quietly(present);
     let (then_facts, now) = (then.facts(), game.local.facts());
     if (then_facts.window, then_facts.shows_debug_overlay) != (now.window, now.shows_debug_overlay)
     {
         game.timeline.stack_mut().invalidate_pictures();
     }
-    Ok(then.saved_buttons())
+    Ok((present, then.saved_buttons()))
 }
 
 /// `is_next` says that no scene will run before the result is used.
@@ -182,9 +215,8 @@ async fn play(
     game.redraw().await;
     for index in route.start + 1..=route.target {
         let Some(history) = &game.past.history else { break };
-        let (input, is_due) = (history.input(index), history.is_snapshot_due(index));
+        let (input, is_due) = (history.input(index), history.wants_snapshot(route, index));
         game.run_frame(&input).await;
-        // A snapshot that is there already is one whose closures have run, so it is replaced.
         if is_due
             && let Some(snapshot) = snapshot_if_possible(game).await
             && let Some(history) = &mut game.past.history

@@ -118,7 +118,9 @@ impl Coordinator {
                 StoreAction::SetData(value) => Ok(StoreWork::SetData(value)),
             };
             match work {
-                Ok(work) => self.outputs.add_job(Job::Store(StoreJob { id: Some(id), name, work })),
+                Ok(work) => self
+                    .outputs
+                    .add_job_for(sender, Job::Store(StoreJob { id: Some(id), name, work })),
                 Err(message) => {
                     self.report_misuse(sender, message.clone(), site);
                     self.timeline.store_queue_mut().end_job(id);

@@ -25,13 +25,14 @@ impl Coordinator {
         edit: Edit<AnyScene>,
         site: CallSite,
     ) -> Vec<PendingRequest> {
-        let Some(mut change) = self.plan_change(sender, edit, site) else { return Vec::new() };
+        let mut caused = self.free_id(edit.add.as_ref().map(|it| it.id)).await;
+        let Some(mut change) = self.plan_change(sender, edit, site) else { return caused };
         if let Some(plan) = change.transition.filter(|_| self.timeline.transition().is_none()) {
             self.begin_transition(change, plan, (sender.id, site)).await;
-            return Vec::new();
+            return caused;
         }
         let (index, new_scene) = (change.leaving.start, change.new_scene.take());
-        let mut caused = self.stop_scenes(change.leaving, &change.exit, change.answer).await;
+        caused.extend(self.stop_scenes(change.leaving, &change.exit, change.answer).await);
         if let Some(new_scene) = new_scene {
             caused.extend(
                 self.start_scene(index, new_scene, change.opener)
@@ -41,6 +42,17 @@ impl Coordinator {
             );
         }
         caused
+    }
+
+    /// A scene that has been rewound gives out the same ids again. If a scene outside the history
+    /// still has this one, this stops it, and returns the requests of its `exit`.
+    async fn free_id(&mut self, id: Option<SceneId>) -> Vec<PendingRequest> {
+        let stack = self.timeline.stack();
+        let index = id.filter(|_| self.past.history.is_some()).and_then(|id| stack.index_of(id));
+        match index.filter(|&index| !stack[index].scene_type().rewound) {
+            Some(index) => self.stop_scene(index, exit(ExitReason::Stopped, None)).await,
+            None => Vec::new(),
+        }
     }
 
     /// Checks the edit. If it is not valid, reports why and returns None.

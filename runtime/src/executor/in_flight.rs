@@ -16,6 +16,7 @@ pub(crate) struct SceneRef {
     /// The scene that gets its `close_with`.
     pub(crate) opener: SceneId,
     pub(crate) is_background: bool,
+    pub(crate) is_rewound: bool,
 }
 
 pub(crate) struct InFlight {

@@ -35,8 +35,13 @@ impl Scene for Counter {
     }
 }
 
-const SCENE: SceneRef =
-    SceneRef { id: ids::ROOT, name: Counter::NAME, opener: ids::ROOT, is_background: false };
+const SCENE: SceneRef = SceneRef {
+    id: ids::ROOT,
+    name: Counter::NAME,
+    opener: ids::ROOT,
+    is_background: false,
+    is_rewound: true,
+};
 
 fn now<T>(future: impl Future<Output = T>) -> T {
     let poll = pin!(future).poll(&mut Context::from_waker(Waker::noop()));

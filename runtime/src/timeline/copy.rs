@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use greenroom_protocol::{JobId, SceneId, asset::AssetKey, fault, sound::SoundRequest};
+use greenroom_protocol::{JobId, Request, SceneId, asset::AssetKey, fault, sound::SoundRequest};
 
 use super::{
     Timeline,
@@ -214,6 +214,20 @@ impl Timeline {
             sounds: self.state.requests_to_change_loops(&under_way.sound),
             has_results,
         }
+    }
+
+    /// Keeps these assets of `present`, which the scenes that are not rewound go on using.
+    pub(crate) fn keep_assets(&mut self, present: &Self, keys: &BTreeSet<AssetKey>) {
+        keys.iter().for_each(|key| self.state.copy_asset(&present.state, key));
+    }
+
+    /// Takes out the saves, loads and deletions that wait for a transition, and whose scenes are not
+    /// rewound. Each must happen once, wherever the game goes.
+    pub(crate) fn take_lasting_requests(&mut self) -> Vec<PendingRequest> {
+        let is_lasting =
+            |it: &PendingRequest| !it.sender.is_rewound && matches!(it.request, Request::Store(..));
+        let blockers = [Blocker::Swap, Blocker::TransitionEnd].into_iter();
+        blockers.flat_map(|it| self.deferred.extract(it, is_lasting)).collect()
     }
 
     /// Replaces the scenes that are not rewound with those of `present`. One that was running then

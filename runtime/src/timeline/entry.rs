@@ -152,8 +152,14 @@ impl SceneEntry {
     }
 
     pub(crate) fn scene_ref(&self) -> SceneRef {
-        let SceneType { name, background, .. } = self.scene_type;
-        SceneRef { id: self.id, name, opener: self.opener, is_background: background }
+        let SceneType { name, background, rewound, .. } = self.scene_type;
+        SceneRef {
+            id: self.id,
+            name,
+            opener: self.opener,
+            is_background: background,
+            is_rewound: rewound,
+        }
     }
 
     pub(crate) fn is_global(&self) -> bool {
@@ -282,12 +288,15 @@ impl SceneEntry {
     ) -> Self {
         let (scene_type, policy) =
             (start.scene_type, policy_in(role, policy.unwrap_or(start.scene_type.policy)));
-        let SceneType { name, background, .. } = scene_type;
+        let SceneType { name, background, rewound, .. } = scene_type;
         Self {
             id,
             scene_type,
             initial_value: (role == Role::Global).then(|| start.serialize().ok()).flatten(),
-            actor: spawn(SceneRef { id, name, opener, is_background: background }, start),
+            actor: spawn(
+                SceneRef { id, name, opener, is_background: background, is_rewound: rewound },
+                start,
+            ),
             policy: policy.receives_input(policy.receives_input && !background),
             role,
             opener,

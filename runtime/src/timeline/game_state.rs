@@ -5,7 +5,7 @@ use std::{any::TypeId, sync::Arc};
 use greenroom_protocol::{
     Cursor, Effects, Fault, SceneId, SharedValue, SharedValues, Ticks,
     asset::{AssetCatalog, AssetKey, LoadedAsset},
-    sound::{SoundRequest, SoundState},
+    sound::{SoundId, SoundRequest, SoundState},
 };
 
 use super::{
@@ -157,6 +157,18 @@ impl GameState {
             self.has_changed = true;
         }
         is_new
+    }
+
+    /// Gives an asset the entry that it has in `other`.
+    pub(super) fn copy_asset(&mut self, other: &Self, key: &AssetKey) {
+        if let Some(entry) = other.assets.get(key) {
+            Arc::make_mut(&mut self.assets).insert(key.clone(), entry.clone());
+            self.has_changed = true;
+        }
+    }
+
+    pub(crate) fn is_looping(&self, id: SoundId) -> bool {
+        self.sound.loops.contains_key(&id)
     }
 
     pub(super) fn is_loading(&self, key: &AssetKey) -> bool {

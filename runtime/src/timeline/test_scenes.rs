@@ -21,7 +21,13 @@ pub(super) fn id(nth: u64) -> SceneId {
 }
 
 pub(super) fn sender(nth: u64) -> SceneRef {
-    SceneRef { id: id(nth), name: Level::NAME, opener: ids::ROOT, is_background: false }
+    SceneRef {
+        id: id(nth),
+        name: Level::NAME,
+        opener: ids::ROOT,
+        is_background: false,
+        is_rewound: true,
+    }
 }
 
 pub(super) fn entry(nth: u64, role: Role, policy: Policy) -> SceneEntry {

@@ -148,7 +148,9 @@ impl SceneInstance {
             Message::Snapshot => {
                 report.answer = Answer::Snapshot(self.snapshot().map(|it| Box::new(it) as _))
             }
-            Message::Rewind(prepared) => self.rewind(*prepared.downcast().expect("it is prepared")),
+            Message::Rewind(prepared) => {
+                report.answer = self.rewind(*prepared.downcast().expect("it is prepared"))
+            }
             Message::Visit(visit) => report.answer = self.visit(visit),
             Message::Restart => report.answer = self.restart(facts),
             Message::Exit(exit) => self.exit(&exit),

@@ -1,6 +1,9 @@
 //! Takes a snapshot of a scene, and takes the scene back to one.
 
-use greenroom_protocol::value::{Tape, ValueError};
+use greenroom_protocol::{
+    Answer,
+    value::{Tape, ValueError},
+};
 
 use super::{
     SceneInstance,
@@ -21,20 +24,20 @@ impl SceneInstance {
         })
     }
 
-    pub(super) fn rewind(&mut self, prepared: PreparedScene) {
+    pub(super) fn rewind(&mut self, prepared: PreparedScene) -> Answer {
         let snapshot = prepared.snapshot.clone();
         if prepared.value.is_none() {
             self.wire();
         }
         self.set(prepared);
-        if !self.cx.empty_hooks.is_restored_empty {
-            self.rebuild_skipped_fields(|| snapshot.prepare().ok());
-        }
+        let is_whole = self.cx.empty_hooks.is_restored_empty
+            || self.rebuild_skipped_fields(|| snapshot.prepare().ok());
         // Nothing here has really happened, so the game must not hear of it.
         self.cx.saves.checkpoint_request = None;
         self.cx.outbox.take_entity_checks();
         self.cx.outbox.take_missing();
         drop(self.cx.outbox.take());
+        if is_whole { Answer::Done } else { Answer::Failed }
     }
 
     fn set(&mut self, PreparedScene { value, parts, .. }: PreparedScene) {
@@ -51,16 +54,16 @@ impl SceneInstance {
     /// The scene's value, and components that are not cloned, have lost their `#[serde(skip)]`
     /// fields, which a game makes again in `restored`. So that hook runs, and the scene is then set
     /// a second time to undo the rest of what it did. The value and the components that the hook
-    /// left are each kept if they still serialise as they should.
-    fn rebuild_skipped_fields(&mut self, prepare: impl FnOnce() -> Option<PreparedScene>) {
+    /// left are each kept if they still serialise as they should. Returns whether both were.
+    fn rebuild_skipped_fields(&mut self, prepare: impl FnOnce() -> Option<PreparedScene>) -> bool {
         let mut dispatcher = self.dispatcher_between_frames();
         let is_whole =
             dispatcher.call(Hook::Restored.name(), |it, cx| it.scene.run(Hook::Restored, cx));
         if self.cx.empty_hooks.is_restored_empty {
-            return;
+            return true;
         }
         let Some((value, again)) = prepare().and_then(|mut it| Some((it.take_value()?, it))) else {
-            return;
+            return false;
         };
         let [value_hash, world_hash] =
             self.value_and_world_hashes().map(|it| it.filter(|_| is_whole));
@@ -69,12 +72,15 @@ impl SceneInstance {
         self.set(again);
 
         let [right_value_hash, right_world_hash] = self.value_and_world_hashes();
-        if value_hash.is_some() && value_hash == right_value_hash {
+        let keeps_value = value_hash.is_some() && value_hash == right_value_hash;
+        let keeps_components = world_hash.is_some() && world_hash == right_world_hash;
+        if keeps_value {
             self.owners.scene = rebuilt;
         }
-        if world_hash.is_some() && world_hash == right_world_hash {
+        if keeps_components {
             self.cx.world.set_components(components);
         }
+        keeps_value && keeps_components
     }
 
     fn value_and_world_hashes(&self) -> [Option<u64>; 2] {

@@ -80,7 +80,8 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     /// Runs in place of `enter` after a load, when all saved state is back. Here a scene makes
     /// again what a save leaves out: closures, scripts and skipped fields.
     ///
-    /// After a rewind it runs for the skipped fields alone, and all else that it does is undone.
+    /// After a rewind it runs for the skipped fields alone, and all else that it does is undone. If
+    /// it also changes saved fields, they are not kept, with a warning.
     fn restored(&mut self, cx: &mut Cx) {
         cx.empty_hooks.is_restored_empty = true;
     }

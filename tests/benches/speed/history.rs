@@ -53,6 +53,7 @@ fn frame(seconds: f32) -> f64 {
 
 fn keep(frames: usize) -> f64 {
     let (mut game, runs) = (start(600.0), frames.div_ceil(2 * FRAMES_EACH_WAY as usize));
+    method::start_counting_memory();
     method::median((0..runs).map(|_| run_and_jump(&mut game)).collect())
 }
 

@@ -5,6 +5,7 @@
 
 use std::{
     env, fs,
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
@@ -13,6 +14,8 @@ use std::{
 const MIN_BATCH_TIME: Duration = Duration::from_millis(4);
 const MIN_TOTAL_TIME: Duration = Duration::from_millis(300);
 const MIN_SAMPLES: usize = 7;
+
+static EARLIER_PEAK: Mutex<f64> = Mutex::new(0.0);
 
 /// Runs one side of a job at the given size, and returns the seconds that it measured.
 pub(crate) type Run = fn(usize) -> f64;
@@ -68,10 +71,17 @@ pub(crate) fn answer(find: impl FnOnce(&str, &str) -> Option<Run>) -> bool {
         return false;
     }
     let run = find(job, side).unwrap_or_else(|| panic!("there is no side `{side}` of `{job}`"));
-    let before = peak_memory();
+    start_counting_memory();
     let seconds = run(size.parse().expect("the size is a whole number"));
-    println!("{seconds} {}", peak_memory() - before);
+    println!("{seconds} {}", peak_memory() - *EARLIER_PEAK.lock().unwrap());
     true
+}
+
+/// Leaves the memory that has been taken so far out of the measurement.
+pub(crate) fn start_counting_memory() {
+    // This lowers Linux's record of the peak to the present size.
+    fs::write("/proc/self/clear_refs", "5").ok();
+    *EARLIER_PEAK.lock().unwrap() = peak_memory();
 }
 
 /// Returns the peak resident size in bytes. Only Linux reports it; elsewhere it is NaN.

@@ -295,3 +295,118 @@ async fn keeping_a_history_changes_no_hash() -> Outcome {
     assert_eq!(run(yard_game().history(5.0)).await?, run(yard_game()).await?);
     Ok(())
 }
+
+/// Each room notes itself in a save and in keyed data as it is entered, and Enter fades to the next.
+#[derive(Serialize, Deserialize)]
+struct Room(u32);
+
+impl Scene for Room {
+    const NAME: &str = "room";
+
+    fn wire(wire: &mut Wire<Self>) {
+        wire.on_press(Key::Enter, |room, cx| {
+            cx.stack.with(Transition::fade(0.2)).go(Room(room.0 + 1))
+        });
+    }
+
+    fn enter(&mut self, cx: &mut Cx) {
+        cx.saves.with_label(self.0.to_string()).save("auto");
+        cx.saves.set_data("entered", &self.0);
+    }
+
+    fn exit(&mut self, cx: &mut Cx, _: &Exit) {
+        cx.saves.set_data("left", &self.0);
+    }
+
+    fn view(&self, _: &Cx, view: &mut View<Self>) {
+        view.text(self.0.to_string());
+    }
+}
+
+#[tokio::test]
+async fn playing_backwards_through_transitions_repeats_no_write_of_their_hooks() -> Outcome {
+    let mut game = with_remote(10.0).scene::<Room>().headless(Room(1)).await?;
+    for _ in 0..3 {
+        game.step(5).await?;
+        game.tap(Key::Enter).await?;
+        game.step(20).await?;
+    }
+    game.press(Key::R);
+    for _ in 0..80 {
+        game.step(1).await?;
+        assert_eq!((game.data("entered")?, game.data("left")?), (Some(4), Some(3)));
+    }
+    assert_eq!(game.texts(), ["1"]);
+    assert_eq!(game.saves()[0].label, "4");
+    Ok(())
+}
+
+/// It asks for its own rewinds, and notes each tenth frame in keyed data.
+#[derive(Serialize, Deserialize)]
+struct Solo(u32);
+
+impl Scene for Solo {
+    const NAME: &str = "solo";
+
+    fn update(&mut self, cx: &mut Cx) {
+        self.0 += 1;
+        if self.0.is_multiple_of(10) {
+            cx.saves.set_data("reached", &self.0);
+        }
+        if cx.input.is_down(Key::R) {
+            cx.game.rewind(cx.time.real_dt());
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_scene_that_rewinds_itself_repeats_no_write_but_keeps_that_of_a_new_frame() -> Outcome {
+    let mut game = game().history(10.0).headless(Solo(0)).await?;
+    game.step(39).await?;
+    game.press(Key::R);
+    game.step(50).await?;
+    assert_eq!((game.with(|it: &mut Solo, _| it.0).await?, game.data("reached")?), (0, Some(40)));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_scene_outside_the_history_gives_way_to_one_that_is_started_with_its_id() -> Outcome {
+    let mut game = yard_game().history(10.0).headless(Yard::default()).await?;
+    for _ in 0..2 {
+        game.step(20).await?;
+        game.with(|_: &mut Yard, cx| cx.stack.launch(Remote::default())).await?;
+        game.tap(Key::B).await?;
+        assert_eq!((game.stack(), shown_frame(&game)), (vec!["yard", "remote"], 0));
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_asset_of_a_scene_outside_the_history_arrives_while_the_key_is_held() -> Outcome {
+    let game = with_remote(10.0).embed("sign.json", b"7");
+    let mut game = game.headless(Yard::default()).await?;
+    game.step(30).await?;
+    game.press(Key::R);
+    let sign = game.with(|_: &mut Remote, cx| cx.assets.json("sign.json")).await?;
+    game.step(10).await?;
+    assert_eq!(game.with(move |_: &mut Remote, cx| cx.assets.parse::<u32>(&sign)).await?, Some(7));
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_save_that_waits_for_a_transition_happens_once_if_its_scene_is_not_rewound() -> Outcome {
+    for is_undone_first in [true, false] {
+        let mut game = with_remote(10.0).headless(Yard::default()).await?;
+        game.step(40).await?;
+        game.tap(Key::Enter).await?;
+        game.with(|_: &mut Remote, cx| cx.saves.save("one")).await?;
+        game.step(if is_undone_first { 1 } else { 32 }).await?;
+        if !is_undone_first {
+            game.delete_save("one").await?;
+        }
+        game.tap(Key::B).await?;
+        game.step(30).await?;
+        assert_eq!(game.has_save("one"), is_undone_first);
+    }
+    Ok(())
+}

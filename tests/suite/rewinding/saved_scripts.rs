@@ -80,6 +80,18 @@ async fn it_goes_on_the_same_from_a_save_or_a_rewind_at_any_frame() -> Outcome {
     Ok(())
 }
 
+/// The fixture was saved at frame 12, so `Parade`'s steps cannot change.
+#[tokio::test]
+async fn a_stored_save_from_the_middle_of_one_goes_on_to_its_end() -> Outcome {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/format-1/saved-script.json");
+    let mut game = street_game().headless(Street::default()).await?;
+    game.import_save("slot", std::fs::read_to_string(path).unwrap()).await?;
+    game.load("slot").await?;
+    game.step(28).await?;
+    assert_eq!(outcome(&mut game).await?, (vec![31], 3));
+    Ok(())
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 struct Ticker(u32);
 

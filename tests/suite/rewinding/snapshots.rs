@@ -107,8 +107,9 @@ async fn a_closure_that_has_not_run_comes_back_even_from_being_cancelled() -> Ou
 #[tokio::test]
 async fn code_that_has_run_since_is_refused_with_its_line_and_the_game_stays_as_it_was() -> Outcome
 {
+    type Add = fn(&mut Cx);
     let first_line = line!() + 2;
-    let kinds: [(&str, fn(&mut Cx)); 4] = [
+    let kinds: [(&str, Add); 4] = [
         ("a closure timer", |cx| _ = cx.timers.call_after(0.1, |_| {})),
         ("a closure tween", |cx| _ = cx.timers.tween(9.0).call(0.0, 1.0, |_, _| {})),
         ("a script", |cx| _ = cx.timers.script(async |s| s.wait(0.1).await)),
@@ -201,6 +202,31 @@ async fn restored_fills_in_skipped_fields_and_all_else_that_it_does_is_undone() 
     game.restore(&start).await?;
     assert_eq!(hashes(&mut game, 2).await?, first);
     assert_eq!(game.with(|cached: &mut Cached, _| cached.total).await?, 222);
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Counting(u32);
+
+impl Scene for Counting {
+    const NAME: &str = "counting";
+
+    fn restored(&mut self, _: &mut Cx) {
+        self.0 += 1;
+    }
+}
+
+#[tokio::test]
+async fn a_restored_that_changes_saved_fields_is_undone_whole_with_one_warning() -> Outcome {
+    let mut game = game().headless(Counting(0)).await?;
+    let start = game.snapshot().await?;
+    for warnings in [1, 0] {
+        game.step(1).await?;
+        game.restore(&start).await?;
+        let found = game.take_warnings();
+        assert_eq!(found.iter().filter(|it| it.contains("scene \"counting\"")).count(), warnings);
+        assert_eq!(game.with(|it: &mut Counting, _| it.0).await?, 0);
+    }
     Ok(())
 }
 

@@ -86,8 +86,9 @@ pub(super) async fn try_seed(
         (folder.path().join("replay"), if seed.is_multiple_of(3) { [0, 2] } else { [2, 0] });
     let game = |workers, storage: &FaultyStorage| {
         let game = build_game(&plan, workers, storage).global(Referee).history(plan.step * 700.0);
-        // Verifying makes snapshots anew, which changes what they share and so where the cap cuts.
-        let is_capped = seed.is_multiple_of(5) && extra != Extra::Verifying;
+        // Further snapshots change what the history's share, and so where the cap cuts.
+        let is_capped =
+            seed.is_multiple_of(5) && matches!(extra, Extra::Recording | Extra::Nothing);
         if is_capped { game.history_memory(400_000) } else { game }
     };
     let records = extra == Extra::Recording || seed.is_multiple_of(16);
@@ -213,7 +214,9 @@ impl<'a> Traveller<'a> {
                 break;
             }
             // A visit to another time stops the tasks, which would refuse the way back.
-            let has_tasks = self.plan.settings.actions.contains(&Action::Task);
+            let has_tasks = [Action::Task, Action::Flood]
+                .iter()
+                .any(|it| self.plan.settings.actions.contains(it));
             let elsewhere = kept.get({ trail.rng }.below(2 * kept.len() + 1));
             if let Some(elsewhere) = elsewhere.filter(|_| !has_tasks) {
                 let here = self.game.snapshot().await?;

@@ -29,7 +29,7 @@ fn a_rewind_stops_at_the_length_that_is_kept() {
     let history = history_of(60, 1_000, &[]);
     let Route { start, target } = route(&history, DT * 500);
     assert_eq!(**history.snapshot(start).unwrap() + target - start, 940);
-    assert!(history.frames.len() < 70);
+    assert!(history.frames.len() < 77);
 }
 
 #[test]
@@ -43,40 +43,46 @@ fn short_rewinds_add_up_exactly() {
 
 #[test]
 fn a_held_rewind_never_has_far_to_play_through_the_old_frames() {
-    let mut history = history_of(100_000, 5_000, &[]);
-    let snapshots = history.frames.iter().filter(|it| it.snapshot.is_some()).count();
-    assert_eq!(snapshots, RECENT / 8 + (5_000 - RECENT).div_ceil(128));
-    while history.last() > Some(0) {
-        let Route { start, target } = route(&history, DT * 2);
-        assert!(target - start < 8, "{} frames to reach {target}", target - start);
-        if let Some(gap) = history.route_into_gap(start).filter(|_| target - start < 4) {
-            history.set_snapshot(gap.target, Some((gap.target, SNAPSHOT_BYTES)));
+    for speed in 1..=3 {
+        let mut history = history_of(100_000, 5_000, &[]);
+        let snapshots = history.frames.iter().filter(|it| it.snapshot.is_some()).count();
+        assert_eq!(snapshots, RECENT / 15 + (5_000 - RECENT).div_ceil(180));
+        while history.last() > Some(0) {
+            let route @ Route { start, target } = route(&history, DT * speed);
+            assert!(target - start < 15, "{} frames to reach {target} at {speed}", target - start);
+            for route in history.route_into_gap(route).into_iter().chain([route]) {
+                for index in route.start + 1..=route.target {
+                    if history.wants_snapshot(route, index) {
+                        history.set_snapshot(index, Some((index, SNAPSHOT_BYTES)));
+                    }
+                }
+            }
+            history.end_rewind(target, DT * speed);
         }
-        history.end_rewind(target, DT * 2);
+        assert_eq!(history.bytes, history.frames[0].size());
     }
-    assert_eq!(history.bytes, history.frames[0].size());
 }
 
 #[test]
 fn a_frame_that_cannot_be_reached_gives_way_to_an_earlier_one() {
     let history = history_of(600, 30, &[19, 20]);
-    assert_eq!(route(&history, DT * 10), Route { start: 16, target: 18 });
+    assert_eq!(route(&history, DT * 10), Route { start: 15, target: 18 });
     assert_eq!(route(&history, DT * 8), Route { start: 21, target: 22 });
 }
 
 #[test]
 fn a_refused_snapshot_gives_way_to_an_earlier_one_until_a_frame_cannot_be_repeated() {
-    let check = |&frame: &usize| if frame < 10 { Ok(()) } else { Err(frame) };
+    let check = |&frame: &usize| if frame < 20 { Ok(()) } else { Err(frame) };
     let route = |late| history_of(600, 40, late).route_back(DT * 5, check).unwrap();
-    assert_eq!(route(&[]), Ok(Route { start: 8, target: 35 }));
-    assert_eq!(route(&[12]), Err(32));
+    assert_eq!(route(&[]), Ok(Route { start: 15, target: 35 }));
+    assert_eq!(route(&[22]), Err(30));
 }
 
 #[test]
 fn over_its_cap_the_oldest_frames_go_and_the_latest_snapshot_stays() {
     let mut history = history_of(600, 100, &[]);
     assert_eq!(history.start_that_fits(history.bytes), None);
-    assert_eq!(history.start_that_fits(0), Some(DT * 96));
+    assert_eq!(history.start_that_fits(0), Some(DT * 90));
     history.forget_before(history.start_that_fits(3 * SNAPSHOT_BYTES).unwrap());
-    assert_eq!(**history.snapshot(0).unwrap(), 88);
+    assert_eq!(**history.snapshot(0).unwrap(), 75);
 }

@@ -14,6 +14,7 @@ fn scene(nth: u64) -> SceneRef {
         name: "level",
         opener: ids::ROOT,
         is_background: false,
+        is_rewound: true,
     }
 }
 
