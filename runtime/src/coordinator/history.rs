@@ -66,6 +66,13 @@ pub(super) struct Route {
     pub(super) target: usize,
 }
 
+impl Route {
+    /// Whether it is worth leaving snapshots along it, for a rewind that goes on from its end.
+    pub(super) fn is_long(self) -> bool {
+        self.target - self.start >= RECENT_SPACING
+    }
+}
+
 impl<S> Clone for History<S> {
     fn clone(&self) -> Self {
         let copy = |it: &KeptFrame<S>| KeptFrame {
@@ -115,12 +122,10 @@ impl<S> History<S> {
         (self.dropped + index).is_multiple_of(RECENT_SPACING)
     }
 
-    /// Whether a frame on `route` should get a snapshot as it is played again.
-    pub(super) fn wants_snapshot(&self, route: Route, index: usize) -> bool {
+    /// Whether a frame should get a snapshot as it is played again.
+    pub(super) fn wants_snapshot(&self, index: usize, fills_gaps: bool) -> bool {
         // One that is there already holds closures that have run, or a route would have started at it.
-        self.snapshot(index).is_some()
-            || self.is_close_snapshot_due(index)
-                && (index == route.target || route.target - route.start >= RECENT_SPACING)
+        self.snapshot(index).is_some() || fills_gaps && self.is_close_snapshot_due(index)
     }
 
     fn is_close_snapshot_due(&self, index: usize) -> bool {

@@ -94,7 +94,8 @@ pub(crate) async fn repeat_last_frames(
 ) -> Result<usize, String> {
     let route = game.past.route_to_present(at_least, &game.timeline).transpose()?;
     let Some(route) = route.filter(|it| it.start < it.target) else { return Ok(0) };
-    drop_quietly(Box::pin(travel(game, route, None)).await?);
+    // It adds no snapshot, since those decide when background scenes rest.
+    drop_quietly(Box::pin(travel(game, route, false, None)).await?);
     game.redraw().await;
     Ok(route.target - route.start)
 }
@@ -112,7 +113,7 @@ async fn rewind(
     let gap = history.route_into_gap(route).filter(has_no_closures);
     let work = game.timeline.outside_work();
 
-    let (mut present, held) = travel(game, route, gap).await?;
+    let (mut present, held) = travel(game, route, route.is_long(), gap).await?;
     drop_repeated_jobs(game);
     game.timeline.keep_assets(&present, &game.past.lasting_assets);
     drop(game.timeline.take_lasting_requests());
@@ -158,6 +159,7 @@ fn drop_repeated_jobs(game: &mut Coordinator) {
 async fn travel(
     game: &mut Coordinator,
     route: Route,
+    fills_gaps: bool,
     detour: Option<Route>,
 ) -> Result<(Timeline, SavedButtons), String> {
     let detour = detour.and_then(|it| Some((it, prepare(game, it, true).ok()?)));
@@ -168,10 +170,10 @@ async fn travel(
     let (local, frames) = (mem::take(&mut game.local), game.frames);
     game.past.is_replaying = true;
     let present = match detour {
-        None => play(game, route, prepared).await,
+        None => play(game, route, fills_gaps, prepared).await,
         Some((detour, its_start)) => {
-            let present = play(game, detour, its_start).await;
-            drop_quietly(play(game, route, prepared).await);
+            let present = play(game, detour, true, its_start).await;
+            drop_quietly(play(game, route, fills_gaps, prepared).await);
             present
         }
     };
@@ -207,6 +209,7 @@ fn prepare(
 async fn play(
     game: &mut Coordinator,
     route: Route,
+    fills_gaps: bool,
     (prepared, local): (PreparedGame, Local),
 ) -> Timeline {
     game.local = local;
@@ -215,7 +218,7 @@ async fn play(
     game.redraw().await;
     for index in route.start + 1..=route.target {
         let Some(history) = &game.past.history else { break };
-        let (input, is_due) = (history.input(index), history.wants_snapshot(route, index));
+        let (input, is_due) = (history.input(index), history.wants_snapshot(index, fills_gaps));
         game.run_frame(&input).await;
         if is_due
             && let Some(snapshot) = snapshot_if_possible(game).await

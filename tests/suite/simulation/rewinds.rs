@@ -48,6 +48,28 @@ impl Scene for Referee {
     }
 }
 
+/// Balls that pile up and are destroyed in batches, so that contacts and the order of free ids matter.
+#[derive(Serialize, Deserialize)]
+struct Heap;
+
+impl Scene for Heap {
+    const NAME: &str = "heap";
+
+    fn enter(&mut self, cx: &mut Cx) {
+        cx.world.spawn((Transform::at(0.0, 20.0), Collider::rect(60.0, 10.0)));
+    }
+
+    fn fixed_update(&mut self, cx: &mut Cx) {
+        let balls = cx.world.ids::<Body>();
+        if balls.len() > 5 {
+            balls.into_iter().step_by(2).for_each(|ball| cx.world.destroy(ball));
+        } else if cx.rng.chance(0.1) {
+            let at = Transform::at(cx.rng.range(-8.0..8.0), 0.0);
+            cx.world.spawn((at, Body::dynamic(), Collider::circle(5.0)));
+        }
+    }
+}
+
 /// What a seed tries beside rewinding.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Extra {
@@ -86,6 +108,7 @@ pub(super) async fn try_seed(
         (folder.path().join("replay"), if seed.is_multiple_of(3) { [0, 2] } else { [2, 0] });
     let game = |workers, storage: &FaultyStorage| {
         let game = build_game(&plan, workers, storage).global(Referee).history(plan.step * 700.0);
+        let game = if seed % 3 == 1 { game.global(Heap) } else { game };
         // Further snapshots change what the history's share, and so where the cap cuts.
         let is_capped =
             seed.is_multiple_of(5) && matches!(extra, Extra::Recording | Extra::Nothing);

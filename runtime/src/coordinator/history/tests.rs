@@ -50,9 +50,10 @@ fn a_held_rewind_never_has_far_to_play_through_the_old_frames() {
         while history.last() > Some(0) {
             let route @ Route { start, target } = route(&history, DT * speed);
             assert!(target - start < 15, "{} frames to reach {target} at {speed}", target - start);
-            for route in history.route_into_gap(route).into_iter().chain([route]) {
+            let detour = history.route_into_gap(route).map(|it| (it, true));
+            for (route, fills_gaps) in detour.into_iter().chain([(route, route.is_long())]) {
                 for index in route.start + 1..=route.target {
-                    if history.wants_snapshot(route, index) {
+                    if history.wants_snapshot(index, fills_gaps) {
                         history.set_snapshot(index, Some((index, SNAPSHOT_BYTES)));
                     }
                 }
