@@ -77,6 +77,7 @@ pub use profiling::profiling_layer;
 pub use tasks::sleep;
 
 /// What most games need: `use greenroom::prelude::*;`.
+// It gains no names, since a new one could clash with another `*` import in a game.
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
@@ -86,10 +87,9 @@ pub mod prelude {
         ExitReason, Fault, FaultKind, Filter, FocusChanged, Font, Game, Headless, Healed, Health,
         Hidden, HoverEnded, HoverStarted, Hurt, Joint, JointId, Key, Landed, LeftScreen, Limit,
         ListenerId, Loaded, Mouse, Name, OnPanic, Opacity, Pad, PadAxis, Phase, Pivot, Plugin,
-        Policy, Quitting, Ready, Rect, Rewound, SaveFailed, Saved, SavedScript, Scene,
-        SceneEntered, SceneExited, SceneFailed, SceneId, SceneRestarted, ScreenSpace, Script,
-        Separated, Shape, Sound, SoundId, Sprite, Steps, Text, Texture, Theme, Tile, TileGrid,
-        TimerId, Touching, Transform, Transition, Vec2, View, WatchScreen, Wire, With, Without,
-        vec2,
+        Policy, Quitting, Ready, Rect, SaveFailed, Saved, Scene, SceneEntered, SceneExited,
+        SceneFailed, SceneId, SceneRestarted, ScreenSpace, Script, Separated, Shape, Sound,
+        SoundId, Sprite, Text, Texture, Theme, Tile, TileGrid, TimerId, Touching, Transform,
+        Transition, Vec2, View, WatchScreen, Wire, With, Without, vec2,
     };
 }

@@ -1,6 +1,6 @@
 //! The cutscene that follows taking the Ember. It can be saved and loaded at any frame.
 
-use greenroom::prelude::*;
+use greenroom::{SavedScript, Steps, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{

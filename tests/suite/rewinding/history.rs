@@ -1,6 +1,6 @@
 //! `Game::history` and `cx.game.rewind`.
 
-use greenroom::prelude::*;
+use greenroom::{Rewound, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::world::{Answer, Yard, gold, hashes, shown_frame, yard_game};

@@ -1,6 +1,6 @@
 //! Scripts that are saved, hashed and rewound.
 
-use greenroom::prelude::*;
+use greenroom::{SavedScript, Steps, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::world::hashes;

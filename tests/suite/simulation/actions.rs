@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use greenroom::{Target, prelude::*};
+use greenroom::{SavedScript, Steps, Target, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{

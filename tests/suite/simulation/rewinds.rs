@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use greenroom::{Snapshot, prelude::*};
+use greenroom::{Rewound, Snapshot, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{

@@ -32,7 +32,7 @@ const MOST_STEPS: usize = 10_000;
 /// own fields and by those results.
 ///
 /// ```
-/// # use greenroom::prelude::*;
+/// # use greenroom::{SavedScript, Steps, prelude::*};
 /// # use serde::{Deserialize, Serialize};
 /// # pollster::block_on(async {
 /// #[derive(Clone, Serialize, Deserialize)]
