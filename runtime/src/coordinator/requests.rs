@@ -25,6 +25,8 @@ impl Coordinator {
             // At the limit, stop after applying and not after redrawing. The pictures can wait for
             // the next frame, but a scene that has panicked must not run in it.
             if round == self.timeline.limit(Limit::StackChain) {
+                // A snapshot would draw them sooner than playing this frame again does.
+                self.past.is_repeatable = false;
                 break;
             }
             self.timeline.forget_stopped_scenes();
