@@ -7,11 +7,13 @@ use greenroom_scenes::ReadyScene;
 use crate::{
     cli::{Flags, Run},
     error::Error,
+    inspector,
     platform::{self, IS_BROWSER, SaveLocation},
     profiling::Profiling,
-    session::Setup,
+    session::{Options, Setup},
     sound::Speaker,
     store::escape_file_name,
+    watch::Watch,
 };
 
 /// The settings of a [`Game`](crate::Game) that only `Game::run` uses.
@@ -65,6 +67,7 @@ async fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), 
         options.speaker = Speaker::Unopened;
     }
     options.crash_dir = flags.crash_dir.clone().or(options.crash_dir.take());
+    options.sources.is_live |= flags.live_assets;
     options.verifies_saves |= flags.verify_saves;
     options.verifies_rewinds |= flags.verify_rewinds;
     options.record = flags.record.clone().or(options.record.take());
@@ -72,15 +75,22 @@ async fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), 
     // Anyone can send a player a link, so in a browser `save` is not the player's own doing either.
     let is_scripted =
         flags.headless || flags.script.is_some() || IS_BROWSER && flags.save.is_some();
-    options.protects_players_saves = is_scripted && flags.save_dir.is_none();
+    // The inspector can play on from a replay, which may be somebody else's.
+    let can_leave_replay = inspector::IS_BUILT && options.replay.is_some() && flags.save.is_none();
+    options.protects_players_saves = (is_scripted || can_leave_replay) && flags.save_dir.is_none();
     if flags.save_dir.is_some() || options.saves.is_none() {
         let game = escape_file_name(&start.config.format.game).ok();
         options.saves = Some(SaveLocation::of_game(game.as_deref(), flags.save_dir.as_deref()));
     }
 
+    let watch = Watch::find();
+    if let Some(watch) = &watch {
+        connect(watch, options).await?;
+    }
+
     let shutdown = options.shutdown.clone();
     platform::on_interrupt(move || shutdown.request());
-    let run = Run::prepare(&flags, setup).await?;
+    let run = Run::prepare(&flags, setup, watch).await?;
     let profiling = Profiling::start(flags.trace.as_deref(), flags.profile)?;
     let on_forced_exit = |result: Result<(), Error>| {
         exit_code(result.and(profiling.finish()));
@@ -91,6 +101,21 @@ async fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), 
         in_window(run, &on_forced_exit).await
     };
     result.and(profiling.finish())
+}
+
+/// Has the game use the watch's own saves, and log its input or go on from that log.
+async fn connect(watch: &Watch, options: &mut Options) -> Result<(), Error> {
+    if options.record.is_some() || options.replay.is_some() {
+        return Err(Error::invalid(
+            "a watched game cannot record or replay, since its code changes on the way. Run it without the watch.",
+        ));
+    }
+    options.is_rebuilt = watch.is_rebuilt().await;
+    options.saves = watch.saves(options.saves.as_ref().filter(|_| !options.is_rebuilt))?;
+    options.protects_players_saves = false;
+    let log = if options.is_rebuilt { &mut options.replay } else { &mut options.input_log };
+    *log = Some(watch.input_log());
+    Ok(())
 }
 
 #[cfg(feature = "window")]

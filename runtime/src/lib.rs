@@ -37,6 +37,7 @@ mod format;
 mod game;
 mod headless;
 mod input;
+mod inspector;
 mod launch;
 mod overlay;
 mod platform;
@@ -48,6 +49,7 @@ mod store;
 mod tasks;
 mod text;
 mod timeline;
+mod watch;
 #[cfg(feature = "window")]
 mod window;
 
@@ -60,8 +62,8 @@ pub use greenroom_protocol::{
     JobId, Key, Limit, Mouse, Pad, PadAxis, Policy, Rect, Scaling, SceneId, SceneInfo, Target,
     Touch, Transition,
     announcement::{
-        FocusChanged, Quitting, Ready, Rewound, SceneEntered, SceneExited, SceneFailed,
-        SceneRestarted,
+        AssetReloaded, FocusChanged, Quitting, Ready, Rewound, SceneEntered, SceneExited,
+        SceneFailed, SceneRestarted,
     },
     players::{ButtonCaptured, PadConnected, PadDisconnected, PlayerJoined, Rumble},
     sound::SoundId,

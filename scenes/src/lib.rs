@@ -73,10 +73,11 @@ pub mod api {
 }
 
 pub use assets::key_of;
-pub use instance::{PreparedScene, SceneInstance, SceneSnapshot};
+pub use instance::{PreparedScene, SceneInstance, SceneSnapshot, Subject};
 pub use outbox::name_of_scene;
 pub use scene::{
     PanicAction, PanicRule, Plugins, ReadyScene, SceneType, SceneTypes, SerializedScene,
     scene_factory,
 };
 pub use util::{catch_panic, fault_of_fatal_panic};
+pub use world::{EntityPage, EntityQuery, EntityRow};

@@ -61,3 +61,22 @@ test("a tap on a field opens a phone's keyboard, which types and deletes without
   await tab.press("k", "pressed K");
   assertQuiet(tab);
 });
+
+test("the inspector opens with F4, and edits a field", async (t) => {
+  const { tab } = await open(t);
+  const [TIMELINE, VALUE] = [[400, 350, [21, 25, 48]], [570, 170]];
+  await tab.page.keyboard.press("F4");
+  await tab.shows(TIMELINE);
+  await tab.page.mouse.click(...VALUE);
+  await pageFocusIsOn(tab, "INPUT");
+  await tab.page.keyboard.type("edited");
+  await tab.page.keyboard.press("Enter");
+  await pageFocusIsOn(tab, "CANVAS");
+  await tab.page.keyboard.press("F4");
+  await tab.shows([400, 350, [14, 16, 32]]);
+  await tab.page.mouse.click(...FIELD);
+  await pageFocusIsOn(tab, "INPUT");
+  await tab.page.keyboard.type("!");
+  await tab.hears("typed <edited!>");
+  assertQuiet(tab);
+});

@@ -24,6 +24,8 @@ pages! {
     text "docs/text.md"
     saves "docs/saves.md"
     rewinding "docs/rewinding.md"
+    inspector "docs/inspector.md"
+    live "docs/live.md"
     formats "docs/formats.md"
     ui "docs/ui.md"
     sprites "docs/sprites.md"
@@ -40,3 +42,6 @@ pages! {
     architecture "docs/architecture.md"
     coming_from "docs/coming-from.md"
 }
+
+/// For the game that the test of `greenroom-watch` compiles, which links this library and nothing else.
+pub use {greenroom, serde};

@@ -2,6 +2,7 @@
 
 mod arcade;
 mod assets;
+mod inspector;
 mod isolation;
 mod maps;
 mod physics;

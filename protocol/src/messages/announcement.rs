@@ -72,6 +72,14 @@ pub struct Rewound {
     pub seconds: f32,
 }
 
+/// An asset's file has changed while the game runs, and the new version is in use.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AssetReloaded {
+    /// The asset's path, as a scene gave it. For a map, the file that changed may be one that it names.
+    pub path: String,
+}
+
 /// The game is about to end. Every scene hears this before the first one exits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -105,4 +113,9 @@ pub fn focus_changed(focused: bool) -> FocusChanged {
 /// Makes a [`Rewound`].
 pub fn rewound(seconds: f32) -> Rewound {
     Rewound { seconds }
+}
+
+/// Makes an [`AssetReloaded`].
+pub fn asset_reloaded(path: &str) -> AssetReloaded {
+    AssetReloaded { path: path.into() }
 }

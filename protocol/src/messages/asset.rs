@@ -52,12 +52,28 @@ pub enum Asset {
     Sound(Arc<dyn Any + Send + Sync>),
     /// The file as it is.
     Bytes(Arc<[u8]>),
-    /// A parsed file.
-    Json(Arc<Json>),
+    /// A parsed file, and then the versions that it has replaced while the game ran, newest first.
+    Json(Arc<[Arc<Json>]>),
     /// A tile map, with all the files that it names.
     Map(Arc<MapData>),
     /// A WGSL file, whether it compiles or not.
     Shader(Arc<ShaderFile>),
+}
+
+impl Asset {
+    /// Whether the two come from the same reading of a file.
+    pub fn is_same_version(&self, other: &Self) -> bool {
+        let address = |asset: &Self| match asset {
+            Self::Texture(it) => Arc::as_ptr(it).addr(),
+            Self::Font(it) => Arc::as_ptr(it).addr(),
+            Self::Sound(it) => Arc::as_ptr(it).addr(),
+            Self::Bytes(it) => Arc::as_ptr(it).addr(),
+            Self::Json(it) => Arc::as_ptr(it).addr(),
+            Self::Map(it) => Arc::as_ptr(it).addr(),
+            Self::Shader(it) => Arc::as_ptr(it).addr(),
+        };
+        address(self) == address(other)
+    }
 }
 
 /// An asset, or a message that names its path and says why there is none.
@@ -69,7 +85,7 @@ pub type AssetResult = Result<Asset, Arc<str>>;
 /// rewinds the catalog too.
 pub type AssetCatalog = BTreeMap<AssetKey, Option<AssetResult>>;
 
-/// An asset that has loaded, has failed, or has changed on disk.
+/// An asset that has loaded or failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct LoadedAsset {

@@ -46,6 +46,10 @@ pub enum Message {
     Rewind(Box<dyn Any + Send>),
     /// Run a test's or a tool's code between frames.
     Visit(Visit),
+    /// Run the engine's code on the whole instance, only to read it.
+    Inspect(InstanceCall),
+    /// Run the engine's code on the whole instance, to change it between frames.
+    Change(InstanceCall),
     /// After a panic: run `exit`, and start again from the last checkpoint, or from the value that
     /// the scene started with.
     Restart,
@@ -55,6 +59,9 @@ pub enum Message {
 
 /// Code that is given the scene's value and its `Cx`, and whose result is the report's answer.
 pub type Visit = Box<dyn FnOnce(&mut dyn Any, &mut dyn Any) -> Box<dyn Any + Send> + Send>;
+
+/// Code that is given the scene's instance, and whose result is the report's answer.
+pub type InstanceCall = Box<dyn FnOnce(&mut dyn Any) -> Box<dyn Any + Send> + Send>;
 
 /// One frame for one scene.
 #[derive(Debug, Default)]

@@ -20,7 +20,7 @@ pub use capture::{Capture, CapturePurpose, ExactPhysics, RestartState, Restored,
 pub use document::SaveDocument;
 pub use facts::{Facts, SceneInfo, Settings, SharedValue, SharedValues, Window, scene_info};
 pub use input::{Edges, InputEvent, InputState, PadEvent, TouchEvent, TouchPhase};
-pub use message::{Envelope, Exit, ExitReason, Message, Tick, Visit, exit};
+pub use message::{Envelope, Exit, ExitReason, InstanceCall, Message, Tick, Visit, exit};
 pub use preferences::{BindingTable, PreferenceChange, Preferences, us_key_name};
 pub use report::{Answer, Notices, Report};
 pub use request::{

@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::value::{self, Tape, ValueError};
+use crate::value::{self, Json, Tape, ValueError};
 
 /// What components and events are: serde data, so that everything can be hashed and saved.
 ///
@@ -31,6 +31,7 @@ trait ErasedEvent: Any + Send + Sync {
     fn rust_name(&self) -> &'static str;
     fn needs_drop(&self) -> bool;
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError>;
+    fn read(&self, json: &Json) -> Result<Arc<dyn ErasedEvent>, ValueError>;
 }
 
 impl<T: Data> ErasedEvent for T {
@@ -48,6 +49,10 @@ impl<T: Data> ErasedEvent for T {
 
     fn write(&self, tape: &mut Tape) -> Result<(), ValueError> {
         tape.write(self)
+    }
+
+    fn read(&self, json: &Json) -> Result<Arc<dyn ErasedEvent>, ValueError> {
+        Ok(Arc::new(value::from_json::<T>(json)?))
     }
 }
 
@@ -93,6 +98,17 @@ impl AnyEvent {
     /// The path of the event's type in the code.
     pub fn rust_name(&self) -> &'static str {
         ErasedEvent::rust_name(&*self.0)
+    }
+
+    /// The event's own fields.
+    pub fn to_json(&self) -> Result<Json, ValueError> {
+        let mut tape = Tape::default();
+        ErasedEvent::write(&*self.0, &mut tape).map(|()| tape.to_json())
+    }
+
+    /// Another event of the same type, with these fields.
+    pub fn with_json(&self, json: &Json) -> Result<Self, ValueError> {
+        Ok(Self(ErasedEvent::read(&*self.0, json)?, None))
     }
 
     /// Writes `{"type", "value"}`.

@@ -23,6 +23,7 @@ mod escape;
 mod hasher;
 mod name;
 mod parse;
+pub mod path;
 mod serializer;
 mod tape;
 
@@ -30,7 +31,7 @@ pub use decode::{field, field_or_default, from_json, items, members};
 pub use digest::{Unhashed, unhashed};
 pub use error::ValueError;
 pub use hasher::Hasher;
-pub use name::{name_of, without_modules};
+pub use name::{name_of, short_name, without_modules};
 pub use serde_json::Value as Json;
 pub use tape::{Reader, Tape};
 

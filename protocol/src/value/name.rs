@@ -29,3 +29,8 @@ pub fn without_modules(path: &str) -> String {
         .map(|part| part.rsplit("::").next().unwrap_or(part))
         .collect()
 }
+
+/// A saved name as a game's author writes it, without the prefixes of the engine's own types.
+pub fn short_name(saved: &str) -> &str {
+    saved.trim_start_matches("greenroom::").trim_start_matches("greenroom.")
+}

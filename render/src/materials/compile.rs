@@ -45,10 +45,7 @@ pub fn compile_shader(text: &str) -> Result<ShaderProgram, String> {
     compile().map_err(|Problem { offset, cause }| {
         let line = offset.map(|at| format!(" at line {}", text[..at].matches('\n').count() + 1));
         let cause = cause.trim_end_matches('.');
-        format!(
-            "does not compile{}: {cause}. What uses it is drawn plainly.",
-            line.unwrap_or_default()
-        )
+        format!("does not compile{}: {cause}", line.unwrap_or_default())
     })
 }
 

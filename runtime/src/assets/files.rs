@@ -1,10 +1,14 @@
 //! Reading the bytes of assets, and nothing outside the asset folder.
 
-use std::{borrow::Cow, collections::BTreeMap, sync::Arc, time::SystemTime};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use greenroom_scenes::catch_panic;
 
-use crate::platform::{AssetFolder, AssetSource, LARGEST_ASSET, asset_too_large};
+use crate::platform::{AssetFolder, AssetSource, FileVersion, LARGEST_ASSET, asset_too_large};
 
 /// Where the files that are not embedded come from.
 pub(crate) enum Source {
@@ -12,25 +16,99 @@ pub(crate) enum Source {
     Custom(Arc<dyn AssetSource>),
 }
 
-pub(crate) struct Files {
+/// All the places that a game's files come from.
+pub(crate) struct Sources {
     pub(crate) source: Source,
     /// The files from `Game::embed`, which take the place of files with the same paths.
     pub(crate) embedded: BTreeMap<String, &'static [u8]>,
+    /// Whether assets are loaded again when their files change.
+    pub(crate) is_live: bool,
+    /// What `source` had at each embedded path when the game began. A file that changes from that
+    /// takes the embedded one's place.
+    originals: FileVersions,
 }
 
-impl Default for Files {
+/// The version of each of some files, by path. A missing file has none.
+#[derive(Clone, Default)]
+pub(super) struct FileVersions(BTreeMap<String, Option<FileVersion>>);
+
+/// Reads the files of one asset, and notes their versions if assets are live.
+pub(super) struct Files {
+    sources: Arc<Sources>,
+    versions: Mutex<FileVersions>,
+}
+
+impl Default for Sources {
     fn default() -> Self {
         Self {
             source: Source::Folder(AssetFolder::find("assets".as_ref())),
             embedded: BTreeMap::new(),
+            is_live: cfg!(debug_assertions),
+            originals: FileVersions::default(),
+        }
+    }
+}
+
+impl Sources {
+    /// From now on, an embedded file gives way to one with its path that is saved in the source.
+    pub(crate) fn let_saved_files_replace_embedded(&mut self) {
+        let paths = self.embedded.keys().filter(|path| self.is_live && checked_path(path).is_ok());
+        self.originals =
+            FileVersions(paths.map(|it| (it.clone(), self.version_in_source(it))).collect());
+    }
+
+    pub(super) fn has_changed(&self, versions: &FileVersions) -> bool {
+        versions.0.iter().any(|(path, old)| self.version(path) != *old)
+    }
+
+    /// None if the file is missing, or the embedded one is in use.
+    fn version(&self, path: &str) -> Option<FileVersion> {
+        if !self.embedded.contains_key(path) {
+            return self.version_in_source(path);
+        }
+        let original = self.originals.0.get(path)?;
+        self.version_in_source(path).filter(|it| Some(it) != original.as_ref())
+    }
+
+    fn version_in_source(&self, path: &str) -> Option<FileVersion> {
+        match &self.source {
+            Source::Folder(folder) => folder.version(path),
+            Source::Custom(source) => {
+                let changed_at = catch_panic("the asset source", || source.changed_at(path));
+                Some(FileVersion { changed_at: changed_at.ok()??, length: 0 })
+            }
         }
     }
 }
 
 impl Files {
+    pub(super) fn new(sources: Arc<Sources>) -> Self {
+        Self { sources, versions: Mutex::default() }
+    }
+
+    /// A reader with a list of versions of its own, for a part that several assets may share.
+    pub(super) fn for_part(&self) -> Self {
+        Self::new(self.sources.clone())
+    }
+
+    pub(super) fn add_versions(&self, part: &FileVersions) {
+        self.versions().0.extend(part.0.clone());
+    }
+
+    /// The files that have been read, each as it was just before.
+    pub(super) fn versions(&self) -> MutexGuard<'_, FileVersions> {
+        self.versions.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub(super) async fn read(&self, path: &str) -> Result<Cow<'static, [u8]>, String> {
-        let path = checked_path(path)?;
-        let bytes = match (self.embedded.get(path), &self.source) {
+        let (path, sources) = (checked_path(path)?, &self.sources);
+        let mut embedded = sources.embedded.get(path);
+        if sources.is_live {
+            let version = sources.version(path);
+            self.versions().0.insert(path.into(), version);
+            embedded = embedded.filter(|_| version.is_none());
+        }
+        let bytes = match (embedded, &sources.source) {
             (Some(bytes), _) => Ok(Cow::Borrowed(*bytes)),
             (None, Source::Folder(folder)) => folder.read(path).await.map(Cow::Owned),
             (None, Source::Custom(source)) => catch_panic("reading it", || source.read(path))
@@ -44,16 +122,6 @@ impl Files {
     pub(super) async fn read_nonempty(&self, path: &str) -> Result<Cow<'static, [u8]>, String> {
         let bytes = self.read(path).await?;
         if bytes.is_empty() { Err("the file is empty. Export it again".into()) } else { Ok(bytes) }
-    }
-
-    pub(super) fn changed_at(&self, path: &str) -> Option<SystemTime> {
-        let path = checked_path(path).ok().filter(|path| !self.embedded.contains_key(*path))?;
-        match &self.source {
-            Source::Folder(folder) => folder.changed_at(path),
-            Source::Custom(source) => {
-                catch_panic("the asset source", || source.changed_at(path)).ok()?
-            }
-        }
     }
 }
 

@@ -3,7 +3,6 @@
 use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::SystemTime,
 };
 
 use greenroom_protocol::draw::Bitmap;
@@ -11,49 +10,54 @@ use greenroom_protocol::draw::Bitmap;
 #[cfg(feature = "aseprite")]
 use super::aseprite;
 use super::{
-    files::{Files, guarded, has_extension},
+    files::{FileVersions, Files, Sources, guarded, has_extension},
     texture,
 };
 
 const ASEPRITE: [&str; 2] = ["aseprite", "ase"];
 
 #[derive(Default)]
-pub(super) struct Images(Mutex<BTreeMap<String, Arc<Bitmap>>>);
+pub(super) struct Images(Mutex<Cache>);
+
+type Cache = BTreeMap<String, (Arc<Bitmap>, FileVersions)>;
 
 impl Images {
     pub(super) async fn load(&self, files: &Files, path: &str) -> Result<Arc<Bitmap>, String> {
-        if let Some(bitmap) = self.cache().get(path) {
+        if let Some((bitmap, versions)) = self.cache().get(path) {
+            files.add_versions(versions);
             return Ok(bitmap.clone());
         }
-        let (file, layer) = split_layer(path);
-        let bytes = files.read_nonempty(file).await?;
-        let bitmap = match (has_extension(file, &ASEPRITE), has_extension(file, &["json"])) {
-            (false, false) => guarded(|| texture::decode(file, &bytes))?,
-            #[cfg(feature = "aseprite")]
-            (true, _) => guarded(|| aseprite::decode(&bytes, layer))?,
-            #[cfg(feature = "aseprite")]
-            _ => aseprite::load_exported(files, file, &bytes).await?,
-            #[cfg(not(feature = "aseprite"))]
-            _ => {
-                let what = layer.map_or("files", |_| "layers");
-                return Err(format!(
-                    "Aseprite's {what} need greenroom's `aseprite` feature. Add it in Cargo.toml"
-                ));
-            }
-        };
-        Ok(self.cache().entry(path.into()).or_insert(Arc::new(bitmap)).clone())
+        let own = files.for_part();
+        let (bitmap, versions) = (read(&own, path).await, own.versions().clone());
+        files.add_versions(&versions);
+        Ok(self.cache().entry(path.into()).or_insert((Arc::new(bitmap?), versions)).0.clone())
     }
 
-    pub(super) fn changed_at(files: &Files, path: &str) -> Option<SystemTime> {
-        files.changed_at(split_layer(path).0)
+    pub(super) fn forget_changed(&self, sources: &Sources) {
+        self.cache().retain(|_, (_, versions)| !sources.has_changed(versions));
     }
 
-    pub(super) fn forget(&self, path: &str) {
-        self.cache().remove(path);
-    }
-
-    fn cache(&self) -> MutexGuard<'_, BTreeMap<String, Arc<Bitmap>>> {
+    fn cache(&self) -> MutexGuard<'_, Cache> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+async fn read(files: &Files, path: &str) -> Result<Bitmap, String> {
+    let (file, layer) = split_layer(path);
+    let bytes = files.read_nonempty(file).await?;
+    match (has_extension(file, &ASEPRITE), has_extension(file, &["json"])) {
+        (false, false) => guarded(|| texture::decode(file, &bytes)),
+        #[cfg(feature = "aseprite")]
+        (true, _) => guarded(|| aseprite::decode(&bytes, layer)),
+        #[cfg(feature = "aseprite")]
+        _ => aseprite::load_exported(files, file, &bytes).await,
+        #[cfg(not(feature = "aseprite"))]
+        _ => {
+            let what = layer.map_or("files", |_| "layers");
+            Err(format!(
+                "Aseprite's {what} need greenroom's `aseprite` feature. Add it in Cargo.toml"
+            ))
+        }
     }
 }
 

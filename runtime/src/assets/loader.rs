@@ -1,9 +1,8 @@
-//! Reading and decoding assets, once each.
+//! Reading and decoding assets: once each, and again when their files change.
 
 use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::SystemTime,
 };
 
 use futures_util::future::join_all;
@@ -17,7 +16,7 @@ use tracing::Instrument;
 
 use super::{
     decode,
-    files::{Files, guarded},
+    files::{FileVersions, Files, Sources, guarded},
     images::Images,
     maps,
 };
@@ -35,38 +34,53 @@ pub(crate) enum LoadTime {
 }
 
 /// Loads and caches assets. Its futures may block, so do not await them in a frame.
-#[derive(Default)]
 pub(crate) struct Loader {
-    pub(crate) files: Files,
+    pub(crate) sources: Arc<Sources>,
     pub(crate) shader_warnings: ShaderWarnings,
     images: Images,
-    /// Each asset that has been read, and when its file was last changed. Loading a save does not
-    /// clear it.
-    cache: Mutex<BTreeMap<AssetKey, (AssetResult, Option<SystemTime>)>>,
+    /// Each asset that has been read. Loading a save does not clear it.
+    cache: Mutex<Cache>,
 }
 
+type Cache = BTreeMap<AssetKey, (AssetResult, FileVersions)>;
+
+/// The new version of an asset whose files have changed, or a warning that says why there is none.
+pub(crate) type Reload = Result<(AssetKey, Asset), String>;
+
 impl Loader {
+    pub(crate) fn new(sources: Sources) -> Self {
+        let (shader_warnings, images, cache) = Default::default();
+        Self { sources: Arc::new(sources), shader_warnings, images, cache }
+    }
+
     pub(crate) async fn load(&self, key: &AssetKey) -> AssetResult {
         if let Some((Ok(asset), _)) = self.cache().get(key) {
             return Ok(asset.clone());
         }
-        let AssetKey(kind, path) = key;
-        let span = tracing::info_span!("asset", path = &**path);
-        let changed = Images::changed_at(&self.files, path);
-        let read = self.read(*kind, path).instrument(span).await;
-        let result = read.map_err(|cause| Arc::from(format!("cannot load \"{path}\": {cause}.")));
-        self.cache().insert(key.clone(), (result.clone(), changed));
+        let (read, versions) = self.read(key, None).await;
+        let result =
+            read.map_err(|cause| Arc::from(format!("cannot load \"{}\": {cause}.", key.1)));
+        self.cache().insert(key.clone(), (result.clone(), versions));
         result
     }
 
-    /// Removes from the cache, and returns, the textures whose files have changed since they were
-    /// read.
-    pub(crate) fn take_changed(&self) -> Vec<AssetKey> {
-        let mut cache = self.cache();
-        let stale = cache.extract_if(.., |AssetKey(kind, path), (_, changed)| {
-            *kind == AssetKind::Texture && Images::changed_at(&self.files, path) != *changed
-        });
-        stale.map(|(key, _)| key).inspect(|key| self.images.forget(&key.1)).collect()
+    /// Reads each asset again whose files have changed. One that fails stays as it was.
+    pub(crate) async fn reload_changed(&self) -> Vec<Reload> {
+        let (mut changed, mut reloads) = (Vec::new(), Vec::new());
+        for (key, (old, versions)) in self.cache().iter() {
+            changed.extend(self.sources.has_changed(versions).then(|| (key.clone(), old.clone())));
+        }
+        if !changed.is_empty() {
+            self.images.forget_changed(&self.sources);
+        }
+        for (key, old) in changed {
+            let (read, versions) = self.read(&key, old.as_ref().ok()).await;
+            let kept = if old.is_ok() { " The last good one stays." } else { "" };
+            self.cache().insert(key.clone(), (read.clone().or(old), versions));
+            let read = read.map_err(|cause| format!("cannot reload \"{}\": {cause}.{kept}", key.1));
+            reloads.push(read.map(|asset| (key, asset)));
+        }
+        reloads
     }
 
     /// Loads the assets that a save lists, so that its scenes have them as soon as they are
@@ -93,27 +107,35 @@ impl Loader {
         Ok(Arc::new(join_all(listed.into_iter().map(entry)).await.into_iter().collect()))
     }
 
-    async fn read(&self, kind: AssetKind, path: &str) -> Result<Asset, String> {
-        let bytes = async || self.files.read_nonempty(path).await;
-        match kind {
-            AssetKind::Texture => self.images.load(&self.files, path).await.map(Asset::Texture),
-            AssetKind::Map => {
-                maps::load(&self.files, &self.images, path).await.map(|it| Asset::Map(Arc::new(it)))
+    /// `old` is the version that the game has, if it has one.
+    async fn read(
+        &self,
+        AssetKey(kind, path): &AssetKey,
+        old: Option<&Asset>,
+    ) -> (Result<Asset, String>, FileVersions) {
+        let (files, images) = (Files::new(self.sources.clone()), &self.images);
+        let bytes = async || files.read_nonempty(path).await;
+        let read = async {
+            match kind {
+                AssetKind::Texture => images.load(&files, path).await.map(Asset::Texture),
+                AssetKind::Map => Ok(Asset::Map(Arc::new(maps::load(&files, images, path).await?))),
+                AssetKind::Bytes => Ok(Asset::Bytes(files.read(path).await?.into())),
+                AssetKind::Font => bytes().await.and_then(|it| guarded(|| decode::font(it))),
+                AssetKind::Json => bytes().await.and_then(|it| guarded(|| decode::json(&it, old))),
+                AssetKind::Shader => {
+                    decode::shader(path, &files.read(path).await?, old, &self.shader_warnings)
+                }
+                AssetKind::Sound => bytes()
+                    .await
+                    .and_then(|it| guarded(|| crate::sound::decode(path, it)))
+                    .map(Asset::Sound),
             }
-            AssetKind::Bytes => self.files.read(path).await.map(|bytes| Asset::Bytes(bytes.into())),
-            AssetKind::Font => bytes().await.and_then(|it| guarded(|| decode::font(it))),
-            AssetKind::Json => bytes().await.and_then(|it| guarded(|| decode::json(&it))),
-            AssetKind::Shader => {
-                decode::shader(path, &self.files.read(path).await?, &self.shader_warnings)
-            }
-            AssetKind::Sound => bytes()
-                .await
-                .and_then(|it| guarded(|| crate::sound::decode(path, it)))
-                .map(Asset::Sound),
-        }
+        };
+        let read = read.instrument(tracing::info_span!("asset", path = &**path)).await;
+        (read, files.versions().clone())
     }
 
-    fn cache(&self) -> MutexGuard<'_, BTreeMap<AssetKey, (AssetResult, Option<SystemTime>)>> {
+    fn cache(&self) -> MutexGuard<'_, Cache> {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

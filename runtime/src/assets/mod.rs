@@ -9,6 +9,7 @@ mod images;
 mod import;
 #[cfg(feature = "ldtk")]
 mod ldtk;
+mod live;
 mod loader;
 mod maps;
 mod preload;
@@ -17,7 +18,8 @@ mod texture;
 mod tiled;
 
 pub(crate) use self::{
-    files::Source,
+    files::{Source, Sources},
+    live::LiveAssets,
     loader::{LoadTime, Loader},
     preload::{Preload, Preloads},
 };

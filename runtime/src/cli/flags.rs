@@ -80,6 +80,14 @@ pub(crate) struct Flags {
     #[arg(long)]
     pub(crate) verify_rewinds: bool,
 
+    /// Start paused in the inspector. A replay or a crash report is first played to its end
+    #[arg(long, hide = !crate::inspector::IS_BUILT)]
+    pub(crate) inspect: bool,
+
+    /// Load each asset again when its file changes [default in a debug build]
+    #[arg(long)]
+    pub(crate) live_assets: bool,
+
     /// Write a Chrome trace for Perfetto, with a track for each scene and arrows for mail
     #[arg(long, value_name = "FILE.json")]
     pub(crate) trace: Option<PathBuf>,

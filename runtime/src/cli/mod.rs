@@ -8,6 +8,7 @@ mod script;
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 use greenroom_protocol::Ticks;
@@ -20,7 +21,11 @@ use crate::{
     headless::Screenshots,
     platform,
     session::{Host, Session, Setup},
+    watch::Watch,
 };
+
+/// How long a game that has been rebuilt waits for a transition to end, so that it can be saved.
+const LONGEST_WAIT_TO_HAND_OVER: Duration = Duration::from_secs(3);
 
 /// A run of the game that is ready to start: its script has been read, and its output paths
 /// checked.
@@ -39,10 +44,16 @@ pub(crate) struct RunPlan {
     screenshot: Option<PathBuf>,
     report: Option<PathBuf>,
     prints_report: bool,
+    starts_in_inspector: bool,
+    watch: Option<Watch>,
 }
 
 impl Run {
-    pub(crate) async fn prepare(flags: &Flags, setup: Setup) -> Result<Self, Error> {
+    pub(crate) async fn prepare(
+        flags: &Flags,
+        setup: Setup,
+        watch: Option<Watch>,
+    ) -> Result<Self, Error> {
         let script = match &flags.script {
             Some(path) => Some(InputScript::read(path, &setup.start.config.settings).await?),
             None => None,
@@ -54,12 +65,14 @@ impl Run {
         let plan = RunPlan {
             script: script.unwrap_or_default(),
             last_frame: flags.frames.or(scripts_end.filter(|_| flags.headless)),
-            ends_with_replay: setup.options.replay.is_some(),
+            ends_with_replay: setup.options.replay.is_some() && watch.is_none(),
             load: flags.load.clone(),
             save: flags.save.clone(),
             screenshot: flags.screenshot.clone(),
             report: flags.report.clone(),
             prints_report: flags.is_from_query,
+            starts_in_inspector: flags.inspect,
+            watch,
         };
         Ok(Self { setup, plan })
     }
@@ -71,6 +84,11 @@ impl Run {
     #[cfg(all(feature = "window", not(target_family = "wasm")))]
     pub(crate) fn shutdown(&self) -> crate::shutdown::Shutdown {
         self.setup.options.shutdown.clone()
+    }
+
+    #[cfg(all(feature = "window", not(target_family = "wasm")))]
+    pub(crate) fn watch(&self) -> Option<Watch> {
+        self.plan.watch.clone()
     }
 
     pub(crate) async fn without_window(self) -> Result<(), Error> {
@@ -95,19 +113,19 @@ impl Run {
         open: impl AsyncFnOnce(Setup) -> Result<Option<Host>, Error>,
         frames: impl AsyncFnOnce(&Host, &Arc<RunPlan>) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        let is_rebuilt = self.setup.options.is_rebuilt;
         let Some(host) = open(self.setup).await? else { return Ok(()) };
         let plan = Arc::new(self.plan);
-        let slot = plan.load.clone();
-        let loaded = host.run(|mut session| async move {
-            let Some(slot) = slot else { return Ok(()) };
-            let loaded = session.load(&slot).await;
-            if loaded.is_err() {
+        let first = plan.clone();
+        let begun = host.run(|mut session| async move {
+            let begun = first.begin(&mut session, is_rebuilt).await;
+            if begun.is_err() {
                 session.writes_exit_saves = false;
                 session.close().await?;
             }
-            loaded
+            begun
         });
-        loaded.await?;
+        begun.await?;
         let result = frames(&host, &plan).await;
         let has_succeeded = result.is_ok();
         let ending =
@@ -117,16 +135,39 @@ impl Run {
 }
 
 impl RunPlan {
+    async fn begin(&self, session: &mut Session, is_rebuilt: bool) -> Result<(), Error> {
+        if let Some(watch) = self.watch.as_ref().filter(|_| is_rebuilt) {
+            return Box::pin(session.take_over(watch)).await;
+        }
+        if let Some(slot) = &self.load {
+            session.load(slot).await?;
+        }
+        if self.starts_in_inspector {
+            Box::pin(session.start_in_inspector()).await?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn should_continue(&self, session: &Session) -> bool {
-        let (game, has_input) =
-            (&session.game, !self.ends_with_replay || session.replayed_dt().is_some());
-        !game.wants_to_quit()
+        // Whoever has opened the inspector in a window decides when the game ends.
+        let is_inspected = session.real_time && session.inspector.panel.is_some();
+        let has_input = !self.ends_with_replay || session.replayed_dt().is_some() || is_inspected;
+        !session.game.wants_to_quit()
             && has_input
-            && self.last_frame.is_none_or(|last| game.frames() < last)
+            && self.last_frame.is_none_or(|last| frames_passed(session) < last)
+            && !self.should_hand_over(session)
+    }
+
+    fn should_hand_over(&self, session: &Session) -> bool {
+        self.watch.as_ref().and_then(Watch::replaced_at).is_some_and(|time| {
+            session.game.timeline().transition().is_none()
+                || session.inspector.is_paused
+                || platform::now() >= time + LONGEST_WAIT_TO_HAND_OVER
+        })
     }
 
     pub(crate) async fn frame(&self, session: &mut Session, dt: Ticks) -> Result<(), Error> {
-        self.script.feed(session.game.frames() + 1, session)?;
+        self.script.feed(frames_passed(session) + 1, session)?;
         session.frame(dt).await?;
         session.game.outputs_mut().take_faults_from(RunReport::MOST_FAULTS);
         Ok(())
@@ -135,12 +176,16 @@ impl RunPlan {
     /// Ends the game, and writes the save, the screenshot and the report. They show the last frame,
     /// before the scenes exit. A run that failed does not write its save.
     async fn end(&self, session: &mut Session, has_succeeded: bool) -> Result<(), Error> {
+        if let Some(watch) = self.watch.as_ref().filter(|it| it.replaced_at().is_some()) {
+            Box::pin(session.hand_over(watch)).await;
+        }
+        let past_frame = session.inspector.view.is_some().then(|| session.compose());
         session.begin_closing().await;
         let saved = match self.save.as_ref().filter(|_| has_succeeded) {
             Some(slot) => session.save(slot, String::new()).await,
             None => Ok(()),
         };
-        let frame = session.game.compose();
+        let frame = past_frame.unwrap_or_else(|| session.compose());
         let report = match self.report.is_some() || self.prints_report {
             true => Some(RunReport::of(&mut session.game).await),
             false => None,
@@ -160,6 +205,11 @@ impl RunPlan {
         }
         Ok(())
     }
+}
+
+/// A script and `--frames` also count the frames in which the inspector held the game still.
+fn frames_passed(session: &Session) -> u64 {
+    session.game.frames() + session.inspector.held_frames
 }
 
 /// Prints a summary of the checks of a replay, of saves and of rewinds, after a run in which they

@@ -45,6 +45,8 @@ pub(super) struct History<S> {
 struct KeptFrame<S> {
     /// The real time at the frame's end.
     time: Ticks,
+    /// The game's count of frames at its end. A rewind leaves a gap in these.
+    number: u64,
     input: KeptInput,
     /// The game at the frame's end, and how many bytes that takes.
     snapshot: Option<(Arc<S>, usize)>,
@@ -77,6 +79,7 @@ impl<S> Clone for History<S> {
     fn clone(&self) -> Self {
         let copy = |it: &KeptFrame<S>| KeptFrame {
             time: it.time,
+            number: it.number,
             input: it.input.clone(),
             snapshot: it.snapshot.clone(),
         };
@@ -137,10 +140,10 @@ impl<S> History<S> {
         self.frames.iter().rev().take_while(|frame| frame.snapshot.is_none()).count()
     }
 
-    /// Adds a frame that lasted `dt`. `input` is None if it cannot be played again.
+    /// Adds the frame with this number, which lasted `dt`. `input` is None if it cannot be played again.
     pub(super) fn push(
         &mut self,
-        dt: Ticks,
+        (number, dt): (u64, Ticks),
         input: Option<&FrameInput>,
         snapshot: Option<(S, usize)>,
     ) {
@@ -153,7 +156,7 @@ impl<S> History<S> {
             Some(input) => KeptInput::Full(Arc::new(input.clone())),
         };
         let snapshot = snapshot.map(|(snapshot, size)| (Arc::new(snapshot), size));
-        let frame = KeptFrame { time: self.now() + dt, input, snapshot };
+        let frame = KeptFrame { time: self.now() + dt, number, input, snapshot };
         (self.bytes, self.rewound_to) = (self.bytes + frame.size(), None);
         self.frames.push_back(frame);
 
@@ -167,8 +170,10 @@ impl<S> History<S> {
     }
 
     /// Replaces the last frame's end with this one, because the game was changed after it.
-    pub(super) fn amend(&mut self, snapshot: (S, usize)) {
-        let Some(last) = self.last() else { return self.push(Ticks::ZERO, None, Some(snapshot)) };
+    pub(super) fn amend(&mut self, number: u64, snapshot: (S, usize)) {
+        let Some(last) = self.last() else {
+            return self.push((number, Ticks::ZERO), None, Some(snapshot));
+        };
         self.set_snapshot(last, Some(snapshot));
         self.bytes -= self.frames[last].size();
         self.frames[last].input = KeptInput::Unrepeatable;
@@ -210,8 +215,25 @@ impl<S> History<S> {
 
     /// Drops the frames after `target`, once the game has gone back by `time` to reach it.
     pub(super) fn end_rewind(&mut self, target: usize, time: Ticks) {
-        self.rewound_to = Some(self.wanted_time(time));
-        self.bytes -= self.frames.drain(target + 1..).map(|frame| frame.size()).sum::<usize>();
+        let wanted = self.wanted_time(time);
+        self.drop_after(target);
+        self.rewound_to = Some(wanted);
+    }
+
+    pub(super) fn drop_after(&mut self, index: usize) {
+        self.bytes -= self.frames.drain(index + 1..).map(|frame| frame.size()).sum::<usize>();
+        self.rewound_to = None;
+    }
+}
+
+/// The numbers of frames.
+impl<S> History<S> {
+    pub(super) fn number(&self, index: usize) -> u64 {
+        self.frames[index].number
+    }
+
+    pub(super) fn index_of(&self, number: u64) -> Option<usize> {
+        self.frames.binary_search_by_key(&number, |frame| frame.number).ok()
     }
 }
 
@@ -270,7 +292,8 @@ impl<S> History<S> {
         (self.rewound_to.unwrap_or(self.now()) - back).max(self.earliest)
     }
 
-    fn route<E>(
+    /// A route to the latest frame up to `target` that can be reached.
+    pub(super) fn route<E>(
         &self,
         mut target: usize,
         at_least: usize,

@@ -111,6 +111,10 @@ impl Coordinator {
         self.quit.is_requested = true;
     }
 
+    pub(crate) fn cancel_quit(&mut self) {
+        self.quit = QuitProgress::default();
+    }
+
     pub(crate) fn is_closing(&self) -> bool {
         self.quit.is_closing
     }

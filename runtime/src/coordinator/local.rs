@@ -102,6 +102,10 @@ impl Local {
         self.devices.saved_buttons(&self.facts.preferences.bindings)
     }
 
+    pub(crate) fn releases(&self) -> Vec<InputEvent> {
+        self.devices.releases()
+    }
+
     pub(super) fn leave(&mut self, player: usize) {
         self.devices.pads_mut().leave(player);
         self.note_devices();

@@ -94,6 +94,9 @@ impl Coordinator {
     ) -> Answer {
         for request in report.requests {
             request.letter().inspect(|letter| self.deferred_drops.add_letter(sender, letter));
+            if let Some(log) = &mut self.outputs.mail_log {
+                log.add(self.frames, sender, &request, &self.timeline);
+            }
             replies.requests.push(PendingRequest::new(sender, request));
         }
         self.past.note_assets(sender, &report.assets);

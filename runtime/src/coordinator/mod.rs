@@ -11,19 +11,24 @@
 mod capture;
 mod compose;
 mod deferred_drops;
+pub(crate) mod fields;
 mod history;
 mod lifecycle;
 mod local;
+pub(crate) mod mail_log;
 mod messaging;
 mod outputs;
 mod past;
 mod preferences;
+pub(crate) mod reload;
 mod requests;
 pub(crate) mod restore;
 pub(crate) mod rewind;
 mod saves;
 mod snapshot;
 mod stack_changes;
+mod travel;
+pub(crate) mod viewing;
 
 use std::sync::Arc;
 
@@ -77,7 +82,8 @@ impl Coordinator {
         self.run_frame(input).instrument(span).await;
     }
 
-    async fn run_frame(&mut self, input: &FrameInput) {
+    /// Runs a frame that is neither counted nor given a span of its own.
+    pub(crate) async fn run_frame(&mut self, input: &FrameInput) {
         self.begin_frame(input);
         self.apply_late_reports(&input.replied, &input.given_up).await;
         self.apply_store_outcomes(&input.stored).await;
@@ -117,7 +123,7 @@ impl Coordinator {
 
     fn apply_loaded_assets(&mut self, input: &FrameInput) {
         for asset in &input.assets {
-            self.timeline.state_mut().finish_asset(asset).inspect(|why| self.outputs.warn(why));
+            self.timeline.state_mut().finish_asset(asset);
         }
         if !input.assets.is_empty() {
             self.timeline.stack_mut().invalidate_pictures();
@@ -239,6 +245,11 @@ impl Coordinator {
 
     pub(crate) fn past(&self) -> &Past {
         &self.past
+    }
+
+    /// Starts a history for the inspector, unless the game has one.
+    pub(crate) fn keep_history(&mut self) {
+        self.past.keep_history();
     }
 
     pub(crate) fn outputs(&self) -> &Outputs {

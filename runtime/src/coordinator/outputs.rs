@@ -69,6 +69,8 @@ pub(crate) struct Outputs {
     /// The scenes whose skipped fields have been warned of.
     unfilled: BTreeSet<&'static str>,
     was_stack_empty: bool,
+    /// None until the inspector is first opened.
+    pub(crate) mail_log: Option<super::mail_log::MailLog>,
 }
 
 /// How many jobs and faults there were at some moment.
@@ -95,6 +97,11 @@ impl Outputs {
     /// Takes the faults from index `start` on, and leaves the earlier ones.
     pub(crate) fn take_faults_from(&mut self, start: usize) -> Vec<Fault> {
         self.faults.split_off(start.min(self.faults.len()))
+    }
+
+    /// At most this many of the newest faults that have not been taken.
+    pub(crate) fn last_faults(&self, count: u64) -> &[Fault] {
+        &self.faults[self.faults.len().saturating_sub(count.try_into().unwrap_or(usize::MAX))..]
     }
 
     pub(crate) fn fault_count(&self) -> u64 {

@@ -13,6 +13,9 @@ use crate::{config::Config, executor::SceneRef, timeline::Timeline};
 /// While scenes are late or in the background, they all rest after this many frames, for a snapshot.
 const MOST_FRAMES_WITHOUT_SNAPSHOT: usize = 30;
 
+/// How much the inspector keeps, of a game that has no history of its own.
+const SECONDS_KEPT_TO_INSPECT: u32 = 60;
+
 #[derive(Clone)]
 pub(crate) struct Past {
     /// None unless the game keeps one.
@@ -54,6 +57,17 @@ impl Past {
             stored_before: None,
             lasting_assets: BTreeSet::new(),
             has_warned: false,
+        }
+    }
+
+    pub(crate) fn has_history(&self) -> bool {
+        self.history.is_some()
+    }
+
+    pub(super) fn keep_history(&mut self) {
+        if self.history.is_none() {
+            self.history = Some(Box::new(History::new(Ticks::SECOND * SECONDS_KEPT_TO_INSPECT)));
+            self.note_edit();
         }
     }
 

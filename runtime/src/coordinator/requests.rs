@@ -385,7 +385,7 @@ impl Coordinator {
             GameRequest::Log(line) => self.outputs.log(sender.name, &line),
             GameRequest::Warn(what) => self.warn(&format!("in scene \"{}\", {what}", sender.name)),
             GameRequest::Rewind(..) | GameRequest::ClearHistory if self.past.is_replaying => {}
-            GameRequest::Rewind(_, site) if self.past.history.is_none() => {
+            GameRequest::Rewind(_, site) if self.config.history.length.is_none() => {
                 let message = "cannot rewind a game that keeps no past. Give it `Game::history`.";
                 self.report_misuse(sender, message.into(), site);
             }

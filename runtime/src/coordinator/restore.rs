@@ -130,7 +130,7 @@ fn same_scene<'a>(timeline: &'a Timeline, scene: &SceneEntry) -> Option<&'a Scen
 
 /// Sends each message, which changes nothing that the scene's entry knows, and returns the answers.
 /// A scene that never returns has none, and is removed at the end of the next step.
-async fn exchange(
+pub(super) async fn exchange(
     game: &mut Coordinator,
     messages: Vec<(SceneId, Message)>,
 ) -> Vec<(SceneId, Option<Answer>)> {

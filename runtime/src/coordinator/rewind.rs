@@ -7,17 +7,15 @@ use greenroom_protocol::{Ticks, announcement};
 use super::{
     Coordinator,
     history::Route,
-    local::Local,
-    outputs::{Job, Outputs},
+    outputs::Job,
     past::RewindRequest,
     restore::{self, drop_quietly},
-    snapshot::{GameSnapshot, PreparedGame},
+    travel::{Arrival, Way, snapshot_if_possible, travel},
 };
 use crate::{
     format::FrameInput,
-    input::SavedButtons,
     store::{StoreJob, StoreWork},
-    timeline::{PendingRequest, Scope, Timeline},
+    timeline::PendingRequest,
 };
 
 /// Call it before each frame. It keeps what has been changed from outside since the last one.
@@ -25,11 +23,16 @@ pub(crate) async fn begin_frame(game: &mut Coordinator, input: &FrameInput) {
     let Some(history) = &mut game.past.history else { return };
     game.past.stored_before = game.past.has_just_rewound.then(|| game.local.facts().stored.clone());
     input.history_start.inspect(|&time| history.forget_before(time));
+    keep_edits(game).await;
+}
+
+/// Makes the history's last frame end as the game is now, if it has been changed from outside.
+pub(super) async fn keep_edits(game: &mut Coordinator) {
     if mem::take(&mut game.past.is_edited)
         && let Some(snapshot) = snapshot_if_possible(game).await
         && let Some(history) = &mut game.past.history
     {
-        history.amend(snapshot);
+        history.amend(game.frames, snapshot);
         game.past.is_repeatable = true;
     }
 }
@@ -58,7 +61,7 @@ pub(crate) async fn end_frame(
     (game.past.is_repeatable, game.past.is_edited) = (is_repeatable || snapshot.is_some(), false);
     let dt = input.dt.clamp(Ticks::ZERO, game.config.frame_limits.max_dt);
     if let Some(history) = &mut game.past.history {
-        history.push(dt, is_repeatable.then_some(input), snapshot);
+        history.push((game.frames, dt), is_repeatable.then_some(input), snapshot);
     }
     false
 }
@@ -77,6 +80,12 @@ pub(crate) async fn apply_request(game: &mut Coordinator) -> bool {
         Err(why) => Err(why),
     };
     let has_rewound = rewound.is_ok();
+    if rewound.as_ref().is_ok_and(Vec::is_empty) && game.timeline.stack().may_have_panics() {
+        // That frame ended at the limit on stack changes, and left its panics for the next one.
+        game.redraw().await;
+        game.timeline.post_announcements();
+        return true;
+    }
     let requests = rewound.unwrap_or_else(|why| {
         game.past.is_repeatable = false;
         game.report_misuse(sender, format!("cannot rewind: {why}"), site);
@@ -95,9 +104,26 @@ pub(crate) async fn repeat_last_frames(
     let route = game.past.route_to_present(at_least, &game.timeline).transpose()?;
     let Some(route) = route.filter(|it| it.start < it.target) else { return Ok(0) };
     // It adds no snapshot, since those decide when background scenes rest.
-    drop_quietly(Box::pin(travel(game, route, false, None)).await?);
+    let arrival = Box::pin(travel(game, Way::along(route))).await?;
+    arrival.without_place.into_iter().for_each(|actor| game.executor.discard(actor));
+    drop_quietly(arrival.present);
     game.redraw().await;
     Ok(route.target - route.start)
+}
+
+/// Goes back this many frames for good, without telling the scenes. No scene may be stalled. The
+/// error is whole sentences.
+pub(crate) async fn go_back(game: &mut Coordinator, frames: usize) -> Result<(), String> {
+    let too_far = || "the history does not go back that far.".to_owned();
+    let history = game.past.history.as_ref().ok_or_else(too_far)?;
+    let target = history.last().and_then(|last| last.checked_sub(frames)).ok_or_else(too_far)?;
+    let route = history.route(target, 0, |it| it.timeline.check_restorable(&game.timeline))?;
+    let lasting = Box::pin(leave_present(game, route, None)).await?;
+    game.past.history.iter_mut().for_each(|history| history.drop_after(route.target));
+    (game.past.request, game.past.has_just_rewound) = (None, false);
+    game.past.note_edit();
+    game.finish_step(lasting).await;
+    Ok(())
 }
 
 /// Returns the waiting requests that outlast the rewind.
@@ -111,9 +137,28 @@ async fn rewind(
     let has_no_closures =
         |it: &Route| history.snapshot(it.start).is_some_and(|it| !it.timeline.has_closures());
     let gap = history.route_into_gap(route).filter(has_no_closures);
-    let work = game.timeline.outside_work();
+    let lasting = leave_present(game, route, gap).await?;
 
-    let (mut present, held) = travel(game, route, route.is_long(), gap).await?;
+    let history = game.past.history.as_mut().expect("it has given the route");
+    let before = history.now();
+    history.end_rewind(route.target, request.time);
+    game.timeline.announce(announcement::rewound((before - history.now()).secs_f32()));
+    (game.past.is_repeatable, game.past.is_edited) = (false, false);
+    game.past.has_just_rewound = true;
+    Ok(lasting)
+}
+
+/// Takes the game to the end of `route`, and joins it to what goes on outside it. Returns the waiting
+/// requests that outlast that.
+async fn leave_present(
+    game: &mut Coordinator,
+    route: Route,
+    detour: Option<Route>,
+) -> Result<Vec<PendingRequest>, String> {
+    let work = game.timeline.outside_work();
+    let way = Way { route, fills_gaps: route.is_long(), detour, probe: None };
+    let Arrival { mut present, held, without_place } = travel(game, way).await?;
+    without_place.into_iter().for_each(|actor| game.executor.discard(actor));
     drop_repeated_jobs(game);
     game.timeline.keep_assets(&present, &game.past.lasting_assets);
     drop(game.timeline.take_lasting_requests());
@@ -122,13 +167,6 @@ async fn rewind(
     game.local.devices_mut().set_saved_buttons(held);
     game.local.add_store_outcomes(&game.timeline.store_queue_mut().later_outcomes());
     restore::take_over_work(game, &work);
-
-    let history = game.past.history.as_mut().expect("it has given the route");
-    let before = history.now();
-    history.end_rewind(route.target, request.time);
-    game.timeline.announce(announcement::rewound((before - history.now()).secs_f32()));
-    (game.past.is_repeatable, game.past.is_edited) = (false, false);
-    game.past.has_just_rewound = true;
     Ok(lasting)
 }
 
@@ -151,94 +189,4 @@ fn drop_repeated_jobs(game: &mut Coordinator) {
         game.local.set_data(&key, value);
     }
     drop_quietly(undone);
-}
-
-/// Takes the scenes that are rewound to the end of `route`, by way of `detour`, which only adds a
-/// snapshot. Returns the timeline that it has replaced, and the buttons that were down at the end.
-/// After an error the game is as it was.
-async fn travel(
-    game: &mut Coordinator,
-    route: Route,
-    fills_gaps: bool,
-    detour: Option<Route>,
-) -> Result<(Timeline, SavedButtons), String> {
-    let detour = detour.and_then(|it| Some((it, prepare(game, it, true).ok()?)));
-    let prepared = prepare(game, route, detour.is_none())?;
-
-    // The frames have made their sounds and said their faults once, and must not do so again.
-    let outputs = mem::replace(&mut game.outputs, Outputs::silent());
-    let (local, frames) = (mem::take(&mut game.local), game.frames);
-    game.past.is_replaying = true;
-    let present = match detour {
-        None => play(game, route, fills_gaps, prepared).await,
-        Some((detour, its_start)) => {
-            let present = play(game, detour, true, its_start).await;
-            drop_quietly(play(game, route, fills_gaps, prepared).await);
-            present
-        }
-    };
-    game.past.is_replaying = false;
-    let then = mem::replace(&mut game.local, local);
-    let silent = mem::replace(&mut game.outputs, outputs);
-    game.outputs.take_over_warnings(&silent);
-    drop_quietly(silent);
-    game.frames = frames;
-
-    let without_place = game.timeline.keep_unrewound_scenes(&present);
-    without_place.into_iter().for_each(|actor| game.executor.discard(actor));
-    let (then_facts, now) = (then.facts(), game.local.facts());
-    if (then_facts.window, then_facts.shows_debug_overlay) != (now.window, now.shows_debug_overlay)
-    {
-        game.timeline.stack_mut().invalidate_pictures();
-    }
-    Ok((present, then.saved_buttons()))
-}
-
-/// `is_next` says that no scene will run before the result is used.
-fn prepare(
-    game: &Coordinator,
-    route: Route,
-    is_next: bool,
-) -> Result<(PreparedGame, Local), String> {
-    let snapshot = game.past.history.as_ref().and_then(|it| it.snapshot(route.start));
-    let snapshot = snapshot.expect("a route starts at one");
-    Ok((snapshot.prepare(is_next.then_some(&game.timeline))?, Local::from_copy(&snapshot.local)))
-}
-
-/// Restores the start of the route, and plays its frames. Returns the timeline that it has replaced.
-async fn play(
-    game: &mut Coordinator,
-    route: Route,
-    fills_gaps: bool,
-    (prepared, local): (PreparedGame, Local),
-) -> Timeline {
-    game.local = local;
-    let old = restore::switch(game, prepared, Scope::Rewound).await;
-    // Clicks go by the pictures.
-    game.redraw().await;
-    for index in route.start + 1..=route.target {
-        let Some(history) = &game.past.history else { break };
-        let (input, is_due) = (history.input(index), history.wants_snapshot(index, fills_gaps));
-        game.run_frame(&input).await;
-        if is_due
-            && let Some(snapshot) = snapshot_if_possible(game).await
-            && let Some(history) = &mut game.past.history
-        {
-            history.set_snapshot(index, Some(snapshot));
-        }
-    }
-    old
-}
-
-async fn snapshot_if_possible(game: &mut Coordinator) -> Option<(GameSnapshot, usize)> {
-    if game.executor.tracker().has_stalled() || game.local.has_store_outcomes() {
-        return None;
-    }
-    let taken = restore::take(game, Scope::Rewound).await;
-    if let Err(why) = &taken
-        && !mem::replace(&mut game.past.has_warned, true)
-    {
-        game.warn(&format!("the history has a gap, since {why}"));
-    }
-    taken.ok()
 }

@@ -207,16 +207,16 @@ impl Coordinator {
     }
 
     /// Jumps to the recorded start of a crash report: loads its save, and adopts the state of the
-    /// machine that recorded it.
+    /// machine that recorded it. Each of `globals` that the save lacks starts afresh.
     pub(crate) async fn skip_to(
         &mut self,
         machine: MachineState,
+        globals: Vec<SerializedScene>,
         save: &Arc<SaveDocument>,
         assets: Arc<AssetCatalog>,
     ) -> Result<(), String> {
         self.local.set_facts(&machine);
-        // The save has every global scene that there was, so none may start afresh.
-        self.load_with_globals(Vec::new(), "the recorded save", save, assets).await?;
+        self.load_with_globals(globals, "the recorded save", save, assets).await?;
         // The store's contents are set again, since the old scenes may have set data as they
         // exited.
         self.local.set_stored(machine.stored);

@@ -78,9 +78,10 @@ fn span_of(message: &Message, ActorIdentity { id, name, .. }: &ActorIdentity) ->
         Message::Resume => span!("resume"),
         Message::Redraw => span!("redraw"),
         Message::Capture { .. } => span!("capture"),
+        Message::Inspect(_) => span!("inspect"),
         Message::Snapshot => span!("snapshot"),
         Message::Rewind(_) => span!("rewind"),
-        Message::SetTimeScale(_) | Message::Visit(_) => span!("visit"),
+        Message::SetTimeScale(_) | Message::Visit(_) | Message::Change(_) => span!("visit"),
         Message::Restart => span!("restart"),
         Message::Exit(_) => span!("exit"),
     }

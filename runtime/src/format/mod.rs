@@ -25,7 +25,7 @@ pub(crate) use frame_input::{FrameInput, Stall};
 pub(crate) use machine_state::MachineState;
 pub use migration::OldSave;
 pub(crate) use preferences::{PREFERENCES_KEY, change_preferences, read_preferences};
-pub(crate) use replay::{ReplayHeader, Skip, Step, write_line};
+pub(crate) use replay::{Field, FieldEdit, ReplayHeader, Skip, Step, write_line};
 pub(crate) use save::SaveFormat;
 
 const VERSION: u64 = 1;

@@ -6,8 +6,8 @@ use std::{
     sync::Arc,
 };
 
-use greenroom_protocol::{SaveDocument, store::Stored, value::Json};
-
+use greenroom_protocol::{SaveDocument, SceneId, asset::AssetKey, store::Stored, value::Json};
+use greenroom_scenes::Subject;
 use serde::{Deserialize, Serialize};
 
 use super::{ENGINE, FrameInput, Hashes, MachineState, SaveFormat, Stall, VERSION, container};
@@ -55,8 +55,34 @@ pub(crate) enum Step {
     Snapshot(u64),
     /// `Headless` went back to the snapshot with this number.
     Restore(u64),
+    /// The file of this asset had changed, and the game began to use the new version.
+    Reload(AssetKey),
+    /// The inspector changed one value.
+    Edit(Box<FieldEdit>),
+    /// The inspector had the game keep a history from here on.
+    #[serde(rename = "history")]
+    KeepHistory,
+    /// The inspector took the game back this many frames of its history, to play on from there.
+    Back(usize),
     /// The replay leaves out the frames up to here.
     Skip(Box<Skip>),
+}
+
+/// A field of one of a scene's values, or of a shared value.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Field {
+    pub(crate) scene: SceneId,
+    /// None stands for the shared values.
+    pub(crate) subject: Option<Subject>,
+    /// The keys and indices that lead to it.
+    pub(crate) path: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct FieldEdit {
+    #[serde(flatten)]
+    pub(crate) field: Field,
+    pub(crate) value: Json,
 }
 
 /// All of a game at the end of one frame.

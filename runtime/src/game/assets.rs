@@ -18,24 +18,27 @@ impl Game {
     /// A relative one is looked for in the package under `cargo run` and `cargo test`, then beside
     /// the program, then in the working folder.
     pub fn asset_dir(mut self, dir: impl AsRef<Path>) -> Self {
-        self.options.loader.files.source = Source::Folder(AssetFolder::find(dir.as_ref()));
+        self.options.sources.source = Source::Folder(AssetFolder::find(dir.as_ref()));
         self
     }
 
     /// Reads assets from this source, and not from a folder.
     pub fn asset_source(mut self, source: impl AssetSource) -> Self {
-        self.options.loader.files.source = Source::Custom(Arc::new(source));
+        self.options.sources.source = Source::Custom(Arc::new(source));
         self
     }
 
     /// Puts a file into the program: `.embed("hero.png", include_bytes!("../assets/hero.png"))`.
     /// It takes the place of a file with that path.
     pub fn embed(mut self, path: &str, bytes: &'static [u8]) -> Self {
-        self.options
-            .loader
-            .files
-            .embedded
-            .insert(path.strip_prefix("./").unwrap_or(path).into(), bytes);
+        self.options.sources.embedded.insert(path.strip_prefix("./").unwrap_or(path).into(), bytes);
+        self
+    }
+
+    /// Whether an asset is loaded again in the running game when its file changes. The default is yes
+    /// in a debug build, and with the flag `--live-assets`.
+    pub fn live_assets(mut self, are_live: bool) -> Self {
+        self.options.sources.is_live = are_live;
         self
     }
 

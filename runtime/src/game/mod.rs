@@ -161,7 +161,8 @@ impl Game {
         self
     }
 
-    /// Whether F1 opens the debug overlay. The default is yes.
+    /// Whether F1 opens the debug overlay, and F4 the inspector if the game is built with it.
+    /// The default is yes.
     pub fn debug_overlay(mut self, available: bool) -> Self {
         self.config.debug_overlay = available;
         self

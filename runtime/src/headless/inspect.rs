@@ -66,6 +66,7 @@ impl Headless {
             Box::new(scene.downcast_mut().zip(cx.downcast_mut()).map(|(scene, cx)| f(scene, cx)))
         });
         let visiting = |mut session: OwnedMutexGuard<Session>| async move {
+            session.play_on().await.map_err(Error::invalid)?;
             let stack = session.game.timeline().stack();
             if stack.index_of_name(S::NAME).is_some_and(|index| stack[index].is_stalled()) {
                 session.await_stalled().await.ok();
@@ -95,6 +96,6 @@ impl Headless {
     fn frame(&self) -> Frame {
         let Settings { size, scaling, .. } = self.settings;
         let blank = || Frame { size, scaling, background: Color::BLACK, layers: Vec::new() };
-        self.host.idle_session().map_or_else(blank, |session| session.game.compose())
+        self.host.idle_session().map_or_else(blank, |session| session.compose())
     }
 }

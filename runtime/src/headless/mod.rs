@@ -81,7 +81,7 @@ impl LastState {
             facts: session.game.facts().clone(),
             frames: session.game.frames(),
             has_ended: session.game.has_ended(),
-            is_replaying: session.replayed_dt().is_some(),
+            is_replaying: session.replayed_dt().is_some() && !session.inspector.is_paused,
             is_in_transition: session.game.timeline().transition().is_some(),
         }
     }

@@ -20,6 +20,10 @@ impl Axes {
         self.0[axis as usize] = value.clamp(lowest, 1.0);
     }
 
+    pub(super) fn pushed(self) -> impl Iterator<Item = PadAxis> {
+        PadAxis::ALL.iter().copied().filter(move |&axis| self.0[axis as usize] != 0.0)
+    }
+
     /// Each axis as it is on whichever of the two gamepads pushes it further.
     pub(super) fn strongest(self, other: Self) -> Self {
         let further =

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec2;
-use greenroom_protocol::{BindingTable, Button, Letterbox};
+use greenroom_protocol::{BindingTable, Button, InputEvent, Letterbox, Mouse, PadEvent};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
@@ -50,6 +50,21 @@ impl Devices {
         self.presses.retain(|(_, holder)| !matches!(holder, Holder::Save(_)));
         self.presses.extend(saved.into_presses());
         self.is_just_loaded = true;
+    }
+
+    /// The events that let go of every key, button and stick.
+    pub(crate) fn releases(&self) -> Vec<InputEvent> {
+        let release = |(button, holder): &(Button, Holder)| match (button, *holder) {
+            (&Button::Pad(button), Holder::Pad(pad)) => InputEvent::Pad(pad, PadEvent::Up(button)),
+            _ => InputEvent::Up(button.clone()),
+        };
+        let buttons = self.presses.iter().chain(&self.captured).map(release);
+        let left = self.is_main_button_down.then(|| InputEvent::Up(Mouse::Left.into()));
+        let axes = self
+            .pads
+            .pushed_axes()
+            .map(|(pad, axis)| InputEvent::Pad(pad, PadEvent::Axis(axis, 0.0)));
+        buttons.chain(left).chain(axes).collect()
     }
 
     pub(crate) fn touches(&self) -> &Touches {

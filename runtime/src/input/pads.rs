@@ -1,6 +1,9 @@
 //! The gamepads, and which player each belongs to.
 
-use greenroom_protocol::players::{MOST_PADS, MOST_PLAYERS, PlayerStatus};
+use greenroom_protocol::{
+    PadAxis,
+    players::{MOST_PADS, MOST_PLAYERS, PlayerStatus},
+};
 use serde::{Deserialize, Serialize};
 
 use super::axes::Axes;
@@ -78,6 +81,14 @@ impl Pads {
 
     pub(super) fn axes_mut(&mut self, pad: usize) -> &mut Axes {
         &mut self.pads[pad].axes
+    }
+
+    /// Each axis that is off centre, with its gamepad's number.
+    pub(super) fn pushed_axes(&self) -> impl Iterator<Item = (usize, PadAxis)> {
+        self.pads
+            .iter()
+            .enumerate()
+            .flat_map(|(number, pad)| pad.axes.pushed().map(move |it| (number, it)))
     }
 
     pub(super) fn centre_axes(&mut self) {

@@ -9,12 +9,19 @@ pub trait AssetSource: Send + Sync + 'static {
     /// Reads the whole file at this path.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
-    /// When the file last changed, or None if that is not known. In a debug build, a texture is
-    /// loaded again whenever this time changes.
+    /// When the file last changed, or None if that is not known. While assets are
+    /// [live](crate::Game::live_assets), one is loaded again whenever this time changes.
     #[expect(unused_variables, reason = "the name documents the method")]
     fn changed_at(&self, path: &str) -> Option<SystemTime> {
         None
     }
+}
+
+/// What tells one state of a file from the next, without reading it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct FileVersion {
+    pub(crate) changed_at: SystemTime,
+    pub(crate) length: u64,
 }
 
 pub(crate) fn asset_too_large() -> String {

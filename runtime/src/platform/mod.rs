@@ -29,16 +29,18 @@ pub use self::{
     storage::{MemoryStorage, Storage},
 };
 pub(crate) use self::{
-    asset_source::{LARGEST_ASSET, asset_too_large},
+    asset_source::{FileVersion, LARGEST_ASSET, asset_too_large},
     storage::LARGEST_FILE,
     system::{
-        asset_folder::AssetFolder,
+        asset_folder::{AssetFolder, FolderWatcher},
         console::{print, print_error, print_failure},
         files::{
-            File, create_file, create_file_atomically, create_temporary_file, open_file, read_file,
-            why_unwritable, write_file,
+            File, append_to_file, create_file, create_file_atomically, create_temporary_file,
+            open_file, read_file, why_unwritable, write_file,
         },
-        process::{on_fatal_panic, on_interrupt, query_string, run_main},
+        process::{
+            on_end_of_input, on_fatal_panic, on_interrupt, query_string, run_main, watch_folder,
+        },
         save_location::SaveLocation,
         threads::{Spawner, Task, Thread, ThreadPool, cores, spawn_thread, spawn_worker},
         time::{Instant, now, sleep, unix_time},

@@ -14,9 +14,6 @@ use crate::{
     platform::{self, Instant, Spawner, Task, ThreadPool},
 };
 
-/// In real time, a debug build looks for changed images once in this many frames.
-const FRAMES_PER_CHECK: u64 = 15;
-
 pub(super) struct AsyncJobs {
     loader: Arc<Loader>,
     /// The pool that runs asset loads and timers.
@@ -96,12 +93,7 @@ impl AsyncJobs {
 
     /// Adds the outcomes of finished jobs to a frame's input. Returns how many jobs it waited for
     /// in vain.
-    pub(super) async fn collect(&mut self, frame: u64, input: &mut FrameInput) -> usize {
-        if cfg!(debug_assertions)
-            && (self.patience.is_some() || frame.is_multiple_of(FRAMES_PER_CHECK))
-        {
-            self.loader.take_changed().into_iter().for_each(|key| self.load(key));
-        }
+    pub(super) async fn collect(&mut self, input: &mut FrameInput) -> usize {
         if self.running.is_empty() {
             return 0;
         }

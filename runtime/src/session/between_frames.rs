@@ -1,10 +1,11 @@
-//! Saving, loading and setting data between frames, for `Headless` and the flags.
+//! Saving, loading and setting data between frames, for `Headless` and the flags, and reloading assets.
 //!
-//! Unlike a scene's own calls, these use up no frame and no id, and send no event.
+//! Unlike a scene's own calls, these use up no frame and no id.
 
 use std::sync::Arc;
 
 use greenroom_protocol::{
+    asset::{Asset, AssetKey},
     store::{StoreResult, Stored},
     value::Json,
 };
@@ -12,6 +13,7 @@ use greenroom_protocol::{
 use super::Session;
 use crate::{
     assets::LoadTime,
+    coordinator::reload,
     error::{Error, ErrorKind},
     format::Step,
     store::{StoreJob, StoreWork},
@@ -32,6 +34,7 @@ impl Session {
         };
         let assets =
             self.jobs.loader().load_for(&save, LoadTime::BetweenFrames).await.map_err(failed)?;
+        self.show_present().await;
         self.await_stalled().await.ok();
         self.game.executor_mut().tracker_mut().begin_step(None);
         self.game.load_between_frames(slot, &save, assets).await.map_err(failed)?;
@@ -66,6 +69,7 @@ impl Session {
         key: &str,
         value: Option<Arc<Json>>,
     ) -> Result<(), Error> {
+        self.play_on().await.map_err(failed)?;
         self.use_store(key, StoreWork::SetData(value.clone())).await?;
         self.game.local_mut().set_data(key, value);
         self.record_stored().await;
@@ -92,6 +96,27 @@ impl Session {
             Err(_) => outcome.warnings.iter().for_each(|warning| self.game.warn(warning)),
         }
         outcome.result.map_err(failed)
+    }
+
+    /// Switches the game to the new version of each asset that has changed, unless that has to wait.
+    pub(super) async fn reload_assets(&mut self) {
+        let Some(live) = &mut self.live_assets else { return };
+        live.collect().await.iter().for_each(|warning| self.game.warn(warning));
+        for (key, asset) in self.due_assets() {
+            if reload::is_possible(&self.game) {
+                self.recording.write(|| Step::Reload(key.clone())).await;
+                self.game.executor_mut().tracker_mut().begin_step(None);
+                reload::reload(&mut self.game, &key, asset).await;
+                self.recording.end_step(&mut self.game).await;
+                self.dispatch_jobs().await;
+            }
+        }
+    }
+
+    /// A replay says itself when its assets changed.
+    pub(super) fn due_assets(&self) -> Vec<(AssetKey, Asset)> {
+        let live = self.live_assets.as_ref().filter(|_| self.playback.is_none());
+        live.map(|it| it.due(self.game.timeline().state().assets())).unwrap_or_default()
     }
 
     /// Records the store's changed contents in the replay, and redraws the scenes that show them.

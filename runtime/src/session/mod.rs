@@ -6,9 +6,11 @@
 mod appearance;
 mod async_jobs;
 mod between_frames;
+mod carrying_on;
 mod clipboard;
 mod crash_reports;
 mod host;
+mod inspecting;
 mod playback;
 mod pointer;
 mod recording;
@@ -17,6 +19,7 @@ mod rewind_check;
 mod rolling_replay;
 mod setup;
 pub(crate) mod snapshots;
+mod time_travel;
 mod verifier;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
@@ -39,11 +42,13 @@ pub(crate) use self::{
     setup::{Options, Setup},
 };
 use crate::{
+    assets::{LiveAssets, Loader},
     coordinator::{Coordinator, Job, rewind},
     error::Error,
     executor::Executor,
     format::{Author, FrameInput, Step},
-    platform::{Instant, MemoryStorage, SaveLocation, Spawner},
+    inspector::Inspector,
+    platform::{self, Instant, MemoryStorage, SaveLocation, Spawner},
     shutdown::Shutdown,
     sound::Speaker,
     store::StoreThread,
@@ -80,6 +85,9 @@ pub(crate) struct Session {
     pub(crate) verified_rewinds: Option<u64>,
     /// See [`Options::real_time`].
     pub(crate) real_time: bool,
+    pub(crate) inspector: Inspector,
+    /// None unless assets are live.
+    live_assets: Option<LiveAssets>,
     store: StoreThread,
     jobs: AsyncJobs,
     recording: Recording,
@@ -97,7 +105,10 @@ impl Session {
         if options.record.is_some() && options.replay.is_some() {
             return Err(Error::invalid("cannot record and replay at once. Choose one."));
         }
-        let (loader, real_time) = (Arc::new(options.loader), options.real_time);
+        if options.real_time {
+            options.sources.let_saved_files_replace_embedded();
+        }
+        let (loader, real_time) = (Arc::new(Loader::new(options.sources)), options.real_time);
         let (store, mut stored, mut warnings) = StoreThread::start(
             options
                 .saves
@@ -112,9 +123,12 @@ impl Session {
         .await?;
         let mut playback = None;
         if let Some(path) = options.replay {
-            let (opened, header) = Playback::open(path, &mut start, loader.clone()).await?;
+            let (opened, header) =
+                Playback::open(path, &mut start, loader.clone(), options.is_rebuilt).await?;
             warnings = Vec::from_iter(header.warning_if_other_build(&start.config.format));
-            options.preloads.replay(&header.preloaded);
+            if !options.is_rebuilt {
+                options.preloads.replay(&header.preloaded);
+            }
             (playback, stored) = (Some(opened), header.stored);
         }
         let appearance = Appearance::load(&start.config.window, &loader, &mut warnings).await;
@@ -124,8 +138,13 @@ impl Session {
         if options.verifies_rewinds {
             start.config.history.length.get_or_insert(Ticks::SECOND * SECONDS_KEPT_TO_VERIFY);
         }
-        let recording =
-            Recording::start(options.record, crash_reports, &start, &stored, &preloaded.shared)?;
+        let recording = Recording::start(
+            (options.record, options.input_log),
+            crash_reports,
+            &start,
+            &stored,
+            &preloaded.shared,
+        )?;
 
         start.config.shared.append(&mut preloaded.shared);
         let workers = (start.config.workers != Some(0)).then(|| pool.clone());
@@ -149,6 +168,8 @@ impl Session {
             verified_frames: options.verifies_saves.then_some(0),
             verified_rewinds: options.verifies_rewinds.then_some(0),
             real_time,
+            inspector: Inspector::default(),
+            live_assets: LiveAssets::start(&loader, &pool, real_time),
             store,
             jobs: AsyncJobs::new(loader, pool, patience),
             recording,
@@ -167,7 +188,10 @@ impl Session {
 
     /// Plays one frame that covers `dt` of real time. During a replay, plays the next recorded
     /// frame instead.
-    pub(crate) async fn frame(&mut self, dt: Ticks) -> Result<(), Error> {
+    async fn play_frame(&mut self, dt: Ticks) -> Result<(), Error> {
+        if self.live_assets.is_some() {
+            Box::pin(self.reload_assets()).await;
+        }
         let input = self.next_input(dt).await?;
         // The input is recorded before the frame runs, so that the file holds even a frame that
         // crashes the process.
@@ -176,7 +200,7 @@ impl Session {
             Some(_) => Verifier::fork(&mut self.game).await?,
             None => None,
         };
-        let has_history = self.game.config().history.length.is_some();
+        let has_history = self.game.past().has_history();
         if has_history {
             Box::pin(rewind::begin_frame(&mut self.game, &input)).await;
         }
@@ -214,6 +238,7 @@ impl Session {
     /// reply.
     pub(crate) async fn begin_closing(&mut self) {
         self.shutdown.begin();
+        self.show_present().await;
         self.game.begin_closing();
         self.await_stalled().await.ok();
     }
@@ -253,7 +278,12 @@ impl Session {
             if events.contains(&InputEvent::Close) {
                 self.game.request_quit();
             }
-            return playback.next_frame().await;
+            let mut input = playback.next_frame().await?;
+            // The recording may have had no history to keep within its cap.
+            if self.inspector.panel.is_some() && self.game.config().history.length.is_none() {
+                input.history_start = self.game.past().start_that_fits(self.game.config());
+            }
+            return Ok(input);
         }
         self.writes_exit_saves = true;
         events.retain(InputEvent::is_finite);
@@ -266,12 +296,13 @@ impl Session {
         self.store.collect();
         let (stored, slots) = (std::mem::take(&mut self.store.finished), self.store.slots.take());
         let mut input = FrameInput { dt, events, stored, slots, ..FrameInput::default() };
-        if self.jobs.collect(self.game.frames(), &mut input).await > 0 {
+        if self.jobs.collect(&mut input).await > 0 {
             self.game.warn("an asset or a task outlasted `Game::patience`, so this run may not repeat exactly.");
         }
         self.game.executor_mut().describe_stalled(&mut input);
         input.skips_slow_scenes = self.recording.needs_all_scenes(self.game.frames(), &input)
-            || self.game.past().needs_all_scenes();
+            || self.game.past().needs_all_scenes()
+            || !self.due_assets().is_empty();
         input.history_start = self.game.past().start_that_fits(self.game.config());
         Ok(input)
     }
@@ -285,6 +316,9 @@ impl Session {
             self.game.warn(&warning);
         }
         self.jobs.loader().shader_warnings.take().iter().for_each(|it| self.game.warn(it));
+        if let count @ 1.. = self.game.outputs().fault_count() - earlier_faults {
+            self.inspector.note_faults(self.game.frames(), self.game.outputs().last_faults(count));
+        }
         self.recording.check_and_report(&mut self.game, earlier_faults).await;
         if self.recording.needs_new_segment() && self.game.is_quiescent() {
             // No scene is stalled, but one that skipped a frame may still need to be redrawn.
@@ -295,10 +329,33 @@ impl Session {
         let next = playback.advance_to_next_frame(&mut self.game).await;
         self.replay_progress = Some(playback.progress());
         if !matches!(next, Ok(Some(_))) {
-            self.playback = None;
-            self.game.request_loading_assets();
+            self.leave_replay();
         }
         next.map(drop)
+    }
+
+    /// From now on the game takes the player's input, and does its own I/O.
+    fn leave_replay(&mut self) {
+        if self.playback.take().is_some() {
+            self.game.request_loading_assets();
+        }
+    }
+
+    /// Plays the replay's frames with no pause and no sound, until its end or the deadline.
+    async fn hurry_replay(&mut self, deadline: Option<Instant>) -> Result<(), Error> {
+        let (speaker, mut played) = (std::mem::take(&mut self.speaker), Ok(()));
+        while self.playback.is_some() && played.is_ok() && !self.game.wants_to_quit() {
+            played = Box::pin(self.play_frame(Ticks::ZERO)).await;
+            if deadline.is_some_and(|it| platform::now() >= it) {
+                break;
+            }
+        }
+        self.speaker = speaker;
+        if self.playback.is_none() {
+            let loops = self.game.timeline().state().requests_to_restart_sound();
+            loops.into_iter().for_each(|request| self.speaker.queue(request));
+        }
+        played
     }
 
     /// Starts the jobs that the coordinator has asked for. During a replay only sounds are started,

@@ -16,8 +16,9 @@ use greenroom_protocol::{
 use crate::{
     assets::{LoadTime, Loader},
     coordinator::{
-        Coordinator, GameStart,
+        Coordinator, GameStart, fields, reload,
         restore::{self, WholeSnapshot},
+        rewind,
     },
     error::{Error, ErrorKind},
     format::{FrameInput, Hashes, ReplayHeader, SaveFormat, Skip, Stall, Step},
@@ -56,10 +57,12 @@ pub(crate) struct ReplayProgress {
 
 impl Playback {
     /// Opens a replay, and changes the seed and the first scene in `start` to the recorded ones.
+    /// A game that `is_rebuilt` since keeps its own first scene, and is not checked.
     pub(super) async fn open(
         path: PathBuf,
         start: &mut GameStart,
         loader: Arc<Loader>,
+        is_rebuilt: bool,
     ) -> Result<(Self, ReplayHeader), Error> {
         let file = platform::open_file(&path)
             .await
@@ -87,9 +90,8 @@ impl Playback {
         // The scene that was given is kept if it matches, since it may have a field that serde skips.
         let (name, value) = &header.first;
         let given = &start.first;
-        if given.scene_type.name != name
-            || given.serialize().is_ok_and(|recipe| recipe.value != *value)
-        {
+        let differs = || given.serialize().is_ok_and(|recipe| recipe.value != *value);
+        if !is_rebuilt && (given.scene_type.name != name || differs()) {
             let known = if given.scene_type.name == name {
                 Ok(&given.scene_type)
             } else {
@@ -99,7 +101,8 @@ impl Playback {
             start.first = first
                 .map_err(|why| playback.error(&format!("its first scene does not fit: {why}")))?;
         }
-        playback.compares_hashes = header.warning_if_other_build(&playback.format).is_none();
+        playback.compares_hashes =
+            !is_rebuilt && header.warning_if_other_build(&playback.format).is_none();
         start.config.settings.seed = header.seed;
         Ok((playback, header))
     }
@@ -160,7 +163,10 @@ impl Playback {
                     let Skip { mut machine, mut save } = *skip;
                     self.migrate_data(&mut machine.stored)?;
                     let assets = self.prepare_save(&mut save, LoadTime::BetweenFrames).await?;
-                    game.skip_to(machine, &save, assets).await.map_err(|why| self.error(&why))?;
+                    // The save has every global scene that there was, so none may start afresh.
+                    game.skip_to(machine, Vec::new(), &save, assets)
+                        .await
+                        .map_err(|why| self.error(&why))?;
                 }
                 Some(Step::AwaitStalled { closing }) => {
                     if closing {
@@ -181,6 +187,25 @@ impl Playback {
                         self.snapshots.get(&number).ok_or_else(|| self.error(&missing))?;
                     restore::restore(game, snapshot).await.map_err(|why| self.error(&why))?;
                 }
+                Some(Step::KeepHistory) => game.keep_history(),
+                Some(Step::Reload(key)) => {
+                    let loaded = self.loader.load(&key).await;
+                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    if let Ok(asset) = loaded {
+                        reload::reload(game, &key, asset).await;
+                    }
+                    game.executor_mut().tracker_mut().end_step();
+                }
+                Some(Step::Edit(edit)) => {
+                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    let result = Box::pin(fields::edit(game, &edit)).await;
+                    self.end_inspector_step(game, "edit", result)?;
+                }
+                Some(Step::Back(frames)) => {
+                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    let result = Box::pin(rewind::go_back(game, frames)).await;
+                    self.end_inspector_step(game, "step back", result)?;
+                }
                 Some(Step::Stored(mut stored)) => {
                     self.migrate_data(&mut stored)?;
                     game.local_mut().set_stored(stored);
@@ -189,6 +214,26 @@ impl Playback {
             }
         }
         Ok(self.next_dt())
+    }
+
+    /// Another build may have lost the field or the frame, and goes on without that step.
+    fn end_inspector_step(
+        &self,
+        game: &mut Coordinator,
+        step: &str,
+        result: Result<(), String>,
+    ) -> Result<(), Error> {
+        game.executor_mut().tracker_mut().end_step();
+        let Err(why) = result else { return Ok(()) };
+        let why = format!(
+            "the inspector's {step} after frame {} cannot be made again: {why}",
+            game.frames()
+        );
+        if self.compares_hashes {
+            return Err(self.error(&why));
+        }
+        game.warn(&why);
+        Ok(())
     }
 
     async fn check(&mut self, recorded: &Hashes, game: &mut Coordinator) -> Result<(), Error> {

@@ -70,14 +70,15 @@ impl Session {
             InputEvent::Window(window) => Some(*window),
             _ => None,
         });
-        let window = resized.unwrap_or(self.game.local().facts().window);
+        let real = self.inspector.input.window.filter(|_| self.inspector.is_open);
+        let window = resized.or(real).unwrap_or(self.game.local().facts().window);
         self.game.config().settings.letterbox(window).to_physical(logical)
     }
 
     /// Returns the middle of the topmost button with this label or, failing that, with it in
     /// another letter case.
     fn aim_at(&mut self, label: &str, is_finger: bool) -> Result<Vec2, Error> {
-        let frame = self.game.compose();
+        let frame = self.compose();
         let regions = frame.pictures().into_iter().flat_map(|picture| &picture.hit_regions);
         let buttons: Vec<_> = regions.filter_map(|it| Some((it.label.as_deref()?, it))).collect();
         let normalized =
@@ -100,7 +101,14 @@ impl Session {
     }
 
     fn why_a_press_misses(&self, button: &HitRegion, is_finger: bool) -> Option<&'static str> {
-        if button.touch_control.is_some() && !is_finger {
+        let panel = self.inspector.open_panel();
+        if panel
+            .is_some_and(|it| it.picture().hit_regions.iter().any(|it| std::ptr::eq(it, button)))
+        {
+            button.disabled.then_some("it is disabled")
+        } else if panel.is_some_and(|it| it.picks() || it.covers(button.rect.center())) {
+            Some("the inspector takes it. Close that with F4")
+        } else if button.touch_control.is_some() && !is_finger {
             Some("it is a touch button, which the mouse passes through. Use `touch`")
         } else if self.game.press_reaches(button, is_finger) {
             button.disabled.then_some("it is disabled")

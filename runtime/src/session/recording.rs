@@ -1,5 +1,5 @@
-//! Passing each step of the game to both things that may record it: the replay file, and the crash
-//! reports.
+//! Passing each step of the game to all that may record it: the replay file, the input log of a
+//! watched game, and the crash reports.
 
 use std::path::PathBuf;
 
@@ -17,6 +17,7 @@ const DEFAULT_CRASH_HISTORY: Ticks = Ticks(Ticks::SECOND.0 * 300);
 
 pub(super) struct Recording {
     replay_writer: Option<ReplayWriter>,
+    input_log: Option<ReplayWriter>,
     crash_reports: Option<CrashReports>,
     /// Whether crash reports begin with the game, since it may go back to before any later start.
     keeps_whole_run: bool,
@@ -25,7 +26,7 @@ pub(super) struct Recording {
 impl Recording {
     /// `crash_reports` has their folder, and how far back they go if that is not the default.
     pub(super) fn start(
-        replay: Option<PathBuf>,
+        (replay, input_log): (Option<PathBuf>, Option<PathBuf>),
         crash_reports: Option<(PathBuf, Option<Ticks>)>,
         start: &GameStart,
         stored: &Stored,
@@ -33,21 +34,33 @@ impl Recording {
     ) -> Result<Self, Error> {
         let header = || header_of(start, stored, preloaded);
         let replay_writer = replay.map(|path| ReplayWriter::create(path, header())).transpose()?;
+        let input_log = input_log.map(|path| ReplayWriter::create(path, header())).transpose()?;
         let crash_reports = crash_reports.map(|(folder, history)| {
             let format = start.config.format.clone();
             CrashReports::start(folder, history.unwrap_or(DEFAULT_CRASH_HISTORY), header(), format)
         });
         let keeps_whole_run = start.config.history.length.is_some();
-        Ok(Self { replay_writer, crash_reports: crash_reports.transpose()?, keeps_whole_run })
+        Ok(Self {
+            replay_writer,
+            input_log,
+            crash_reports: crash_reports.transpose()?,
+            keeps_whole_run,
+        })
+    }
+
+    /// Goes on with the input log that an earlier build has begun.
+    pub(super) fn continue_input_log(&mut self, path: PathBuf) {
+        self.input_log = Some(ReplayWriter::append_to(path));
     }
 
     /// `step` is called only if something records.
     pub(super) async fn write(&mut self, step: impl FnOnce() -> Step) {
-        if self.replay_writer.is_none() && self.crash_reports.is_none() {
+        if self.replay_writer.is_none() && self.input_log.is_none() && self.crash_reports.is_none()
+        {
             return;
         }
         let step = step();
-        self.replay_writer.iter_mut().for_each(|replay_writer| replay_writer.write(&step));
+        self.replay_writer.iter_mut().chain(&mut self.input_log).for_each(|it| it.write(&step));
         if let Some(reports) = &mut self.crash_reports {
             reports.write(&step).await;
         }

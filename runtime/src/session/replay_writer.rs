@@ -37,15 +37,17 @@ impl ReplayWriter {
         let header = header.map_err(|cause| failed(&cause))?;
         let mut file = platform::create_file(&path).map_err(|cause| failed(&cause))?;
         write_line(&mut file, &header).map_err(|cause| failed(&cause))?;
+        Ok(Self::new(Ok(file), path))
+    }
+
+    /// Adds steps to a replay that has its header already.
+    pub(super) fn append_to(path: PathBuf) -> Self {
+        Self::new(platform::append_to_file(&path), path)
+    }
+
+    fn new(file: io::Result<File>, path: PathBuf) -> Self {
         let (has_warned, has_missed_a_check) = (false, false);
-        Ok(Self {
-            path,
-            file: Ok(file),
-            has_warned,
-            has_missed_a_check,
-            next_check: 0,
-            next_background_check: 0,
-        })
+        Self { path, file, has_warned, has_missed_a_check, next_check: 0, next_background_check: 0 }
     }
 
     pub(super) fn write(&mut self, step: &Step) {

@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use greenroom_protocol::Ticks;
 
 use crate::{
-    assets::{Loader, Preloads},
+    assets::{Preloads, Sources},
     coordinator::GameStart,
     platform::SaveLocation,
     shutdown::Shutdown,
@@ -26,6 +26,10 @@ pub(crate) struct Options {
     pub(crate) protects_players_saves: bool,
     pub(crate) record: Option<PathBuf>,
     pub(crate) replay: Option<PathBuf>,
+    /// Where to write all input, so that a later build of the game can play it again.
+    pub(crate) input_log: Option<PathBuf>,
+    /// Whether `replay` is the input log of an earlier build.
+    pub(crate) is_rebuilt: bool,
     pub(crate) crash_dir: Option<PathBuf>,
     pub(crate) crash_history: Option<Ticks>,
     pub(crate) verifies_saves: bool,
@@ -34,7 +38,7 @@ pub(crate) struct Options {
     /// late scenes. If false, frames wait for all of them, so that runs repeat exactly.
     pub(crate) real_time: bool,
     pub(crate) patience: Option<Duration>,
-    pub(crate) loader: Loader,
+    pub(crate) sources: Sources,
     pub(crate) preloads: Preloads,
     pub(crate) speaker: Speaker,
     pub(crate) shutdown: Shutdown,

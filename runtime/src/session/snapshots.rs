@@ -26,6 +26,7 @@ pub(crate) struct SessionSnapshot {
 impl Session {
     pub(crate) async fn snapshot(&mut self) -> Result<SessionSnapshot, Error> {
         let failed = |why| Error::new(ErrorKind::Save, format!("cannot take a snapshot: {why}"));
+        self.play_on().await.map_err(failed)?;
         self.await_stalled().await.map_err(|why| failed(format!("{why}.")))?;
         self.store.finish_all().await;
         let game = restore::snapshot(&mut self.game).await.map_err(failed)?;
@@ -47,6 +48,7 @@ impl Session {
         if !Arc::ptr_eq(&snapshot.owner, &self.identity) {
             return Err(Error::invalid("cannot restore a snapshot of another game. Use a save."));
         }
+        self.show_present().await;
         self.await_stalled().await.ok();
         restore::restore(&mut self.game, &snapshot.game).await.map_err(|why| {
             Error::new(ErrorKind::Save, format!("cannot restore the snapshot: {why}"))
@@ -54,10 +56,12 @@ impl Session {
         (self.events, self.fingers) = (snapshot.events.clone(), snapshot.fingers.clone());
         self.store.finish_all().await;
         self.store.finished.clone_from(&snapshot.store_outcomes);
-        if self.playback.take().is_some() {
-            self.game.request_loading_assets();
-        }
+        self.leave_replay();
         self.recording.write(|| Step::Restore(snapshot.number)).await;
+        if self.inspector.panel.is_some() {
+            // The snapshot may be from before the inspector began its history.
+            self.keep_history().await;
+        }
         self.dispatch_jobs().await;
         Ok(())
     }

@@ -102,6 +102,13 @@ impl TimelineCopy {
         Ok(())
     }
 
+    /// Fails if it holds code that has run since. Tasks do not matter to one who only looks.
+    pub(crate) fn check_closures(&self) -> Result<(), String> {
+        let timeline = self.timeline();
+        let scenes = timeline.scenes().filter(|it| self.scope.holds(it));
+        scenes.filter_map(SceneEntry::snapshot).try_for_each(|it| it.check_closures())
+    }
+
     pub(crate) fn has_closures(&self) -> bool {
         let timeline = self.timeline();
         let mut scenes = timeline.scenes().filter(|it| self.scope.holds(it));

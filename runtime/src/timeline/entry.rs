@@ -353,6 +353,10 @@ impl SceneEntry {
         self.snapshot = Some(snapshot);
     }
 
+    pub(crate) fn forget_snapshot(&mut self) {
+        self.snapshot = None;
+    }
+
     /// Drops the picture, which a scene that is restored draws again.
     pub(super) fn forget_picture(&mut self) {
         self.last_report.picture = Arc::default();

@@ -4,8 +4,8 @@ use std::{any::TypeId, sync::Arc};
 
 use greenroom_protocol::{
     Cursor, Effects, Fault, SceneId, SharedValue, SharedValues, Ticks,
-    asset::{AssetCatalog, AssetKey, LoadedAsset},
-    sound::{SoundId, SoundRequest, SoundState},
+    asset::{Asset, AssetCatalog, AssetKey, LoadedAsset},
+    sound::{SoundId, SoundRequest, SoundState, Voice},
 };
 
 use super::{
@@ -175,21 +175,27 @@ impl GameState {
         matches!(self.assets.get(key), Some(None))
     }
 
-    /// Stores an asset that has loaded or failed. Returns a warning if a file that had loaded was
-    /// changed, and no longer loads.
-    pub(crate) fn finish_asset(
-        &mut self,
-        LoadedAsset { key, result }: &LoadedAsset,
-    ) -> Option<Arc<str>> {
+    /// Stores an asset that has loaded or failed.
+    pub(crate) fn finish_asset(&mut self, LoadedAsset { key, result }: &LoadedAsset) {
         self.has_changed = true;
         match (Arc::make_mut(&mut self.assets).get_mut(key), result) {
-            // An editor may be half way through writing the file, so the old picture stays.
-            (Some(Some(Ok(_))), Some(Err(message))) => return Some(message.clone()),
+            // Only `replace_asset` may change one that scenes have been using.
+            (Some(Some(Ok(_))), _) => {}
             (Some(entry), Some(_)) => entry.clone_from(result),
             // A load has gone back to a time before this asset was asked for.
             _ => {}
         }
-        None
+    }
+
+    /// Stores an asset's new version. Returns the requests that start its loops again in the mixer.
+    pub(crate) fn replace_asset(&mut self, key: &AssetKey, asset: Asset) -> Vec<SoundRequest> {
+        Arc::make_mut(&mut self.assets).insert(key.clone(), Some(Ok(asset)));
+        self.has_changed = true;
+        let loops = self.sound.loops.iter().filter(|it| it.1.asset().as_ref() == Some(key));
+        let restart = |(&id, voice): (_, &Voice)| {
+            [SoundRequest::Stop(Some(id), 0.0), SoundRequest::Play(id, voice.clone(), 0.0)]
+        };
+        loops.flat_map(restart).collect()
     }
 
     /// Applies a request to the sound state, and returns the requests to pass on to the mixer.

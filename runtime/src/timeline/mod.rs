@@ -10,6 +10,7 @@ mod deferred_queue;
 mod entry;
 mod facts;
 mod game_state;
+mod pause_cause;
 mod permissions;
 mod quota;
 mod request;
@@ -40,7 +41,7 @@ pub(crate) use self::{
     entry::{FramePlan, SceneEntry, SceneImage, SceneStatus},
     facts::MachineFacts,
     request::PendingRequest,
-    saved::{SaveContents, UnstartedScene, check_loadable},
+    saved::{SaveContents, UnstartedScene, check_loadable, check_readable},
     stack_change::{EditError, StackChange},
     transition::{ActiveTransition, PendingSwap},
 };

@@ -231,6 +231,13 @@ impl UnstartedScene {
 
 /// Reads a save as a load would, with no hook but `wire`. An error is whole sentences.
 pub(crate) fn check_loadable(config: &Config, save: &Arc<SaveDocument>) -> Result<(), String> {
+    check_readable(config, save).map_err(|why| {
+        format!("no load could read it, so the slot is as it was: {why}\n{ROUND_TRIP_REMEDY}")
+    })
+}
+
+/// The same check, whose error is only the cause.
+pub(crate) fn check_readable(config: &Config, save: &Arc<SaveDocument>) -> Result<(), String> {
     let check = || {
         let SaveContents { timeline, scenes, failed_globals, .. } =
             SaveContents::read(config, save.outline())?;
@@ -246,9 +253,7 @@ pub(crate) fn check_loadable(config: &Config, save: &Arc<SaveDocument>) -> Resul
             read.map_err(|why| format!("scene \"{}\" {why}", entry.name))
         })
     };
-    catch_panic("reading it", check).unwrap_or_else(|fault| Err(fault.message)).map_err(|why| {
-        format!("no load could read it, so the slot is as it was: {why}\n{ROUND_TRIP_REMEDY}")
-    })
+    catch_panic("reading it", check).unwrap_or_else(|fault| Err(fault.message))
 }
 
 /// Reads the game's own state. A shared value that the save lacks goes back to what the game starts

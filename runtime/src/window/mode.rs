@@ -24,13 +24,19 @@ impl WindowMode {
     /// A replay takes neither the screen nor the pointer from whoever is watching it.
     pub(super) fn of(session: &Session) -> Self {
         if session.replayed_dt().is_some() {
-            return Self::PLAIN;
+            return Self { caret: session.caret(), ..Self::PLAIN };
         }
+        let has_own_pointer = !session.inspector.is_open;
         Self {
             is_fullscreen: session.game.local().facts().preferences.fullscreen,
-            is_pointer_locked: session.game.timeline().state().is_pointer_locked(),
-            cursor: session.appearance.cursor.clone(),
-            caret: session.game.caret(),
+            is_pointer_locked: has_own_pointer
+                && session.game.timeline().state().is_pointer_locked(),
+            cursor: if has_own_pointer {
+                session.appearance.cursor.clone()
+            } else {
+                CursorImage::System
+            },
+            caret: session.caret(),
         }
     }
 }

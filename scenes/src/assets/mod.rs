@@ -179,19 +179,34 @@ impl Assets {
         Some(bytes)
     }
 
-    /// A JSON file as a `T`, once it is ready. One that is not a `T` is a fault.
+    /// A JSON file as a `T`, once it is ready. One that is not a `T` is a fault. If it has been
+    /// reloaded, the result is then the last version that was.
     #[track_caller]
     pub fn parse<T: DeserializeOwned>(&self, file: &JsonFile) -> Option<T> {
-        let Some(Ok(Asset::Json(json))) = self.load_result(&file.key()) else { return None };
-        match serde_path_to_error::deserialize(&**json) {
+        let Some(Ok(Asset::Json(versions))) = self.load_result(&file.key()) else { return None };
+        let (newest, earlier) = versions.split_first()?;
+        match serde_path_to_error::deserialize(&**newest) {
             Ok(value) => Some(value),
             Err(error) => {
                 let (path, wanted) = (file.path(), std::any::type_name::<T>());
                 let message =
                     format!("\"{path}\" is not a `{wanted}`: {error}. Fix the file or the type.");
                 self.runtime.outbox.misuse(message);
-                None
+                earlier.iter().find_map(|json| serde_path_to_error::deserialize(&**json).ok())
             }
+        }
+    }
+
+    /// A JSON file of numbers to tune, as a `T`: `let hero: Hero = cx.assets.tuning("hero.json");`.
+    /// Call it wherever they are needed, so that the game follows each save of the file. Until the
+    /// file has loaded, and if it is bad, the result is `T::default()`.
+    #[track_caller]
+    pub fn tuning<T: DeserializeOwned + Default>(&self, path: &str) -> T {
+        let file = JsonFile::from_path(path);
+        if let Some(Ok(_)) = self.get(&file) {
+            self.parse(&file).unwrap_or_default()
+        } else {
+            T::default()
         }
     }
 

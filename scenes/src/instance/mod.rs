@@ -8,9 +8,11 @@ mod contacts;
 mod delivery;
 mod dispatcher;
 mod frame;
+mod inspect;
 mod owners;
 mod picture;
 mod pointer;
+mod reload;
 mod restart;
 mod restart_point;
 mod restore;
@@ -26,8 +28,11 @@ use greenroom_protocol::{
 };
 use hecs::Entity;
 
-pub use self::snapshot::{PreparedScene, SceneSnapshot};
 use self::{dispatcher::Dispatcher, owners::HandlerOwners, restart_point::RestartPoint};
+pub use self::{
+    inspect::Subject,
+    snapshot::{PreparedScene, SceneSnapshot},
+};
 use crate::{
     cx::Cx,
     outbox::{AnyScene, NO_FACTS},
@@ -152,6 +157,9 @@ impl SceneInstance {
                 report.answer = self.rewind(*prepared.downcast().expect("it is prepared"))
             }
             Message::Visit(visit) => report.answer = self.visit(visit),
+            Message::Inspect(call) | Message::Change(call) => {
+                report.answer = Answer::Visited(call(self))
+            }
             Message::Restart => report.answer = self.restart(facts),
             Message::Exit(exit) => self.exit(&exit),
         }

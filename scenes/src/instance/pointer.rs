@@ -70,7 +70,7 @@ impl Dispatcher<'_> {
         }
     }
 
-    fn topmost_entity(
+    pub(super) fn topmost_entity(
         &self,
         pointer: Option<Vec2>,
         listens: impl Fn(Entity) -> bool,

@@ -1,5 +1,7 @@
 //! Takes a snapshot of a scene, and takes the scene back to one.
 
+use std::sync::Arc;
+
 use greenroom_protocol::{
     Answer,
     value::{Tape, ValueError},
@@ -30,6 +32,11 @@ impl SceneInstance {
             self.wire();
         }
         self.set(prepared);
+        if self.refill_skipped_fields(&snapshot) { Answer::Done } else { Answer::Failed }
+    }
+
+    /// The scene must be as `snapshot` has it. Returns whether it has all its skipped fields again.
+    pub(super) fn refill_skipped_fields(&mut self, snapshot: &Arc<SceneSnapshot>) -> bool {
         let is_whole = self.cx.empty_hooks.is_restored_empty
             || self.rebuild_skipped_fields(|| snapshot.prepare().ok());
         // Nothing here has really happened, so the game must not hear of it.
@@ -37,7 +44,7 @@ impl SceneInstance {
         self.cx.outbox.take_entity_checks();
         self.cx.outbox.take_missing();
         drop(self.cx.outbox.take());
-        if is_whole { Answer::Done } else { Answer::Failed }
+        is_whole
     }
 
     fn set(&mut self, PreparedScene { value, parts, .. }: PreparedScene) {

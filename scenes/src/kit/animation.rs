@@ -4,17 +4,26 @@ use greenroom_protocol::Ticks;
 use hecs::Entity;
 
 use crate::{
+    assets::{Handle, Texture},
     cx::Cx,
     looks::{Animation, AnimationEnded, FrameReached, Sprite},
 };
 
 /// Gives each animation that plays from a sheet its frames, once its sprite's texture has loaded.
 pub(crate) fn read_sheets(cx: &mut Cx) {
-    if !cx.world.may_contain::<Animation>() {
-        return;
+    if cx.world.may_contain::<Animation>() {
+        read_sheets_of(cx, Animation::needs_sheet);
     }
+}
+
+/// Gives each animation that plays from the sheet at this path the frames that it has now.
+pub(crate) fn read_sheets_again(cx: &mut Cx, path: &str) {
+    read_sheets_of(cx, |_, texture| texture.path() == path);
+}
+
+fn read_sheets_of(cx: &mut Cx, is_due: impl Fn(&Animation, &Texture) -> bool) {
     let all = cx.world.iter::<(&Animation, &Sprite)>();
-    let waiting = all.filter(|(_, (animation, sprite))| animation.needs_sheet(&sprite.texture));
+    let waiting = all.filter(|(_, (animation, sprite))| is_due(animation, &sprite.texture));
     for (entity, texture) in Vec::from_iter(waiting.map(|(id, it)| (id, it.1.texture.clone()))) {
         let animation = cx.world.get_mut::<Animation>(entity);
         if let Some(Err(problem)) = animation.map(|it| it.read_sheet(&texture, &cx.assets)) {

@@ -67,6 +67,26 @@ pub(crate) fn link_maps(cx: &mut Cx, opens_new: bool) -> Vec<Entity> {
     opened
 }
 
+/// Gives the open maps of this file, and their objects, its new version. The objects themselves are
+/// the game's state by now, and stay as they are.
+pub(crate) fn relink_maps(cx: &mut Cx, path: &str) {
+    let maps = cx.world.iter::<&TileMap>().filter(|(_, it)| it.data().is_some());
+    let objects = cx.world.iter::<&MapObject>().filter_map(|(id, it)| Some((id, it.file()?)));
+    let users =
+        maps.map(|(id, it)| (id, it.file())).chain(objects).filter(|it| it.1.path() == path);
+    let users = users.filter_map(|(entity, file)| Some((entity, cx.assets.map_data(file)?)));
+    for (entity, data) in Vec::from_iter(users) {
+        if let Some(object) = cx.world.get_mut::<MapObject>(entity) {
+            object.link(data);
+        } else if let Some(map) = cx.world.get_mut::<TileMap>(entity) {
+            map.link(data);
+            let (problem, warnings) = (map.problem(), map.warnings());
+            problem.inspect(|problem| cx.world.report(entity, problem));
+            warnings.into_iter().for_each(|warning| cx.outbox.warn(warning));
+        }
+    }
+}
+
 /// `readers` has the game's components, each with the class that it is for.
 pub(crate) fn spawn_objects(cx: &mut Cx, parent: Entity, readers: &[(String, ComponentReader)]) {
     let Some(map) = cx.world.get::<TileMap>(parent).cloned() else { return };

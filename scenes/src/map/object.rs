@@ -66,6 +66,11 @@ pub struct ObjectRef {
 }
 
 impl MapObject {
+    /// The file that its tile is from, if it shows one.
+    pub(crate) fn file(&self) -> Option<&MapFile> {
+        Some(&self.look.as_ref()?.file)
+    }
+
     /// The file that it needs, to find its tile in.
     pub(crate) fn unlinked_file(&self) -> Option<&MapFile> {
         self.look.as_ref().filter(|look| look.link.is_none()).map(|look| &look.file)

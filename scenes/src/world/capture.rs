@@ -53,7 +53,7 @@ impl World {
     }
 
     /// A table's types, sorted by name because hecs's order of types differs between builds.
-    fn layout(&self, table: &Archetype) -> Vec<&ComponentType> {
+    pub(super) fn layout(&self, table: &Archetype) -> Vec<&ComponentType> {
         let types = &self.store().types;
         let mut layout = Vec::from_iter(table.component_types().filter_map(|kind| types.get(kind)));
         layout.sort_by_key(|component| component.name());

@@ -8,9 +8,9 @@ use std::{
 
 use greenroom_protocol::{
     Data,
-    value::{self, Hasher, Tape, ValueError},
+    value::{self, Hasher, Json, Tape, ValueError},
 };
-use hecs::Archetype;
+use hecs::{Archetype, EntityBuilder};
 use rustc_hash::FxBuildHasher;
 
 use super::column_copy::{self, Copier};
@@ -32,6 +32,7 @@ pub(super) struct ComponentType {
     pub(super) hash: fn(&Archetype) -> Result<u64, ValueError>,
     pub(super) column: fn(&Archetype) -> Option<ColumnWriter<'_>>,
     pub(super) copy: Copier,
+    pub(super) read: fn(&Json, &mut EntityBuilder) -> Result<(), ValueError>,
 }
 
 /// Writes the component in one row of a table.
@@ -55,6 +56,7 @@ impl ComponentTypes {
                 hash: hash_column::<T>,
                 column: column::<T>,
                 copy: column_copy::serialize::<T>,
+                read: |json, entity| value::from_json::<T>(json).map(|it| _ = entity.add(it)),
             });
         }
     }

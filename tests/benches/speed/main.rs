@@ -18,6 +18,7 @@ mod job;
 mod keyed_data;
 mod layout;
 mod lights;
+mod live;
 mod maps;
 mod menus;
 mod method;
@@ -69,6 +70,9 @@ const JOBS: &[Job] = &[
     history::KEEPING,
     history::MEMORY,
     history::HOLDING,
+    live::OPEN,
+    live::CLOSED,
+    live::RELOAD,
     push_pop::JOB,
     spans::JOB,
     hierarchy::DESTROY,

@@ -101,7 +101,7 @@ pub(crate) fn plain(count: usize) -> f64 {
     swarm(count, false)
 }
 
-fn swarm(count: usize, has_material: bool) -> f64 {
+pub(crate) fn start(count: usize, has_material: bool) -> BlockingGame {
     let setup = (0..TEXTURES).fold(harness::game(), |game, index| {
         game.embed(&path(index), png(index)).preload::<Texture>(&path(index))
     });
@@ -110,7 +110,11 @@ fn swarm(count: usize, has_material: bool) -> f64 {
     } else {
         setup
     };
-    time_drawing(BlockingGame::start(setup, Swarm { count, has_material }), |items, draws| {
+    BlockingGame::start(setup, Swarm { count, has_material })
+}
+
+fn swarm(count: usize, has_material: bool) -> f64 {
+    time_drawing(start(count, has_material), |items, draws| {
         assert!(items > count * 99 / 100, "only {items} sprites reached the renderer");
         assert!(draws <= count.div_ceil(250_000), "they took {draws} draw calls");
     })

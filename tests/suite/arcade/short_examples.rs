@@ -21,6 +21,8 @@ mod mail;
 mod plugin;
 #[path = "../../../examples/examples/scripts.rs"]
 mod scripts;
+#[path = "../../../examples/examples/shield.rs"]
+mod shield;
 #[path = "../../../examples/examples/slow_scene.rs"]
 mod slow_scene;
 #[path = "../../../examples/examples/split_screen.rs"]
@@ -207,5 +209,31 @@ async fn the_translation_has_each_languages_plurals_and_every_letter() -> Outcom
     assert_eq!(game.texts()[0], "Masz \u{2068}2\u{2069} monety");
     game.tap(Key::Right).await?;
     assert_eq!((game.texts().remove(0), game.take_warnings()), ("لديك عملتان".into(), vec![]));
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_manuals_steps_find_the_shields_bug() -> Outcome {
+    use crate::inspector::{edit, shown_frame, value_of};
+
+    let mut game = game().history(60.0).headless(shield::Course).await?;
+    game.step(210).await?;
+    assert!(shows(&game, "Lives: 2"));
+    game.tap(Key::F4).await?;
+    game.click("Pause").await?;
+    game.click_at(vec2(462.0, 310.0)).await?;
+    game.click("shielded").await?;
+    game.click("Last change").await?;
+    let ended = shown_frame(&game);
+    assert!((150..160).contains(&ended) && shows(&game, "Lives: 3"), "{ended}");
+    game.click("Step back").await?;
+    assert_eq!(value_of(&game, "shielded"), "true");
+
+    game.click("Timers").await?;
+    assert!(shows(&game, "1 ShieldEnded") && shows(&game, "2 ShieldEnded"));
+    edit(&mut game, "paused", "true").await?;
+    game.click("Play").await?;
+    game.step(70).await?;
+    assert!(shows(&game, "Lives: 3"));
     Ok(())
 }

@@ -1,7 +1,5 @@
 //! Loading files, and what scenes see while the files load.
 
-use std::{fs, time::SystemTime};
-
 use greenroom::{AssetState, MemoryStorage, prelude::*};
 use serde::{Deserialize, Serialize};
 
@@ -149,29 +147,6 @@ async fn the_default_folder_is_the_packages_under_cargo() -> Outcome {
     let mut game = game().patience(60.0).headless(Gallery::of(&["palette.png"])).await?;
     game.step(1).await?;
     assert_eq!(sprite_count(&game), 1);
-    Ok(())
-}
-
-#[tokio::test]
-async fn a_changed_image_reloads_in_a_debug_build_and_a_broken_one_keeps_the_old_picture() -> Outcome
-{
-    let folder = tempfile::tempdir().unwrap();
-    let write = |bytes: &[u8], second| {
-        let path = folder.path().join("a.png");
-        fs::write(&path, bytes).unwrap();
-        let time = SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(second);
-        fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
-    };
-    write(&png(6, 4, [200; 3]), 1);
-    let mut game =
-        game().asset_dir(&folder).patience(60.0).headless(Gallery::of(&["a.png"])).await?;
-    game.step(1).await?;
-    let reloaded = if cfg!(debug_assertions) { 10.0 } else { 6.0 };
-    for (second, bytes, width) in [(2, &b"half"[..], 6.0), (3, &png(10, 4, [9; 3]), reloaded)] {
-        write(bytes, second);
-        game.step(1).await?;
-        assert_eq!(game.drawn()[0].bounds.size().x, width);
-    }
     Ok(())
 }
 

@@ -6,6 +6,7 @@ mod bad_files;
 mod collisions;
 mod files;
 mod ldtk;
+mod live;
 mod objects;
 mod paths;
 mod saving;

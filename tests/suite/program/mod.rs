@@ -5,6 +5,7 @@ mod faults;
 mod flags;
 mod golden;
 mod idle;
+mod inspector;
 mod process;
 mod profiling;
 mod scripts;
@@ -12,6 +13,8 @@ mod scripts;
 mod sound_device;
 mod trace;
 mod typing;
+#[cfg(unix)]
+mod watch;
 #[cfg(unix)]
 mod wayland;
 mod window;

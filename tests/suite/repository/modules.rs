@@ -7,7 +7,7 @@ use super::{
     imports::{Graph, graph, graph_of_folder},
 };
 
-const CRATES: [&str; 5] = ["protocol", "scenes", "render", "runtime", "web"];
+const CRATES: [&str; 6] = ["protocol", "scenes", "render", "runtime", "watch", "web"];
 
 /// Each group of nodes that can all reach each other.
 fn cycles(graph: &Graph) -> BTreeSet<Vec<String>> {

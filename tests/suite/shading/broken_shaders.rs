@@ -139,3 +139,33 @@ async fn a_value_that_is_not_finite_and_a_transitions_missing_file_are_faults() 
     assert_fails(played.await, &["cannot load \"none.wgsl\"", file!()]);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_saved_shader_is_drawn_at_once_and_one_that_does_not_compile_leaves_the_last() -> Outcome
+{
+    use crate::{assets::live::LiveFolder, support::InScene};
+
+    let shader =
+        |color: &str| format!("fn shade(pixel: Pixel) -> vec4f {{\n return vec4f({color}); }}");
+    let folder = LiveFolder::with("a.wgsl", shader("1, 0, 0, 1"));
+    let mut game = folder.game().size(20, 20).headless(Blank).await?;
+    game.cx(|cx| {
+        let material = material(cx, "a.wgsl");
+        cx.world.spawn((square(99.0, Color::WHITE), material))
+    })
+    .await?;
+    game.step(1).await?;
+    for (color, shown) in
+        [("0, 1, 0, 1", [0, 255, 0]), ("0, 0, blue", [0, 255, 0]), ("0, 0, 1, 1", [0, 0, 255])]
+    {
+        folder.save("a.wgsl", shader(color));
+        game.step(1).await?;
+        assert_pixels(&Image::of(&mut game).await?, &[((5, 5), shown)]);
+    }
+    let warnings = game.take_warnings();
+    assert!(
+        warnings.len() == 1 && warnings[0].contains("\"a.wgsl\": it does not compile at line 2"),
+        "{warnings:?}"
+    );
+    Ok(())
+}

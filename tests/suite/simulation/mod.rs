@@ -42,7 +42,7 @@ mod mail;
 mod plan;
 mod player;
 mod rewinds;
-mod rng;
+pub(crate) mod rng;
 mod run;
 mod scene_state;
 mod scenes;

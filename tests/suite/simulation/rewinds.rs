@@ -3,6 +3,7 @@
 //! - A rewind arrives at a state that the game had, as long ago as `Rewound` says.
 //! - A snapshot that is restored, and given the same moves, goes through the same states.
 //! - `verify_rewinds` finds no difference, both executors agree, and a replay matches.
+//! - Looking back in the inspector changes no hash, and playing on from there is replayed.
 
 use std::sync::LazyLock;
 
@@ -18,7 +19,7 @@ use super::{
     rng::Rng,
     run::{build_game, run},
 };
-use crate::support::Log;
+use crate::{inspector::on_timeline, support::Log};
 
 const REWIND_KEY: Key = Key::R;
 const TICKS_PER_SECOND: f32 = 72_000.0;
@@ -79,6 +80,10 @@ enum Extra {
     Verifying,
     Recording,
     Nothing,
+    /// The second run looks back in the inspector. No scene is late, since pausing waits for those.
+    Looking,
+    /// Both runs play on from the inspector's timeline.
+    PlayingOn,
 }
 
 pub(super) async fn try_seed(
@@ -88,6 +93,24 @@ pub(super) async fn try_seed(
 ) -> Result<(), String> {
     let extra = [Extra::Snapshots, Extra::Verifying, Extra::Recording, Extra::Nothing]
         [(seed / 2 % 4) as usize];
+    try_with(extra, seed, length, frames).await
+}
+
+pub(super) async fn try_inspected_seed(
+    seed: u64,
+    length: u32,
+    frames: &mut FrameCounts,
+) -> Result<(), String> {
+    try_with([Extra::Looking, Extra::PlayingOn][(seed / 2 % 2) as usize], seed, length, frames)
+        .await
+}
+
+async fn try_with(
+    extra: Extra,
+    seed: u64,
+    length: u32,
+    frames: &mut FrameCounts,
+) -> Result<(), String> {
     // One seed in 32 would be played in real time, which does not repeat.
     let mut plan = Plan::generate(if seed % 32 == 31 { seed + 1 } else { seed }, length);
     let settings = &mut plan.settings;
@@ -100,6 +123,10 @@ pub(super) async fn try_seed(
     if extra == Extra::Snapshots {
         settings.timing = Timing::Steady;
         plan.moves.retain(|it| !matches!(it, Move::Stall(..) | Move::Load(_) | Move::Storage(_)));
+    }
+    if extra == Extra::Looking {
+        settings.timing = Timing::Steady;
+        plan.moves.retain(|it| !matches!(it, Move::Stall(..)));
     }
     checker().trace(format_args!("{extra:?} {:?}", plan.settings));
 
@@ -114,7 +141,8 @@ pub(super) async fn try_seed(
             seed.is_multiple_of(5) && matches!(extra, Extra::Recording | Extra::Nothing);
         if is_capped { game.history_memory(400_000) } else { game }
     };
-    let records = extra == Extra::Recording || seed.is_multiple_of(16);
+    let records = matches!(extra, Extra::Recording | Extra::Looking | Extra::PlayingOn)
+        || seed.is_multiple_of(16);
     let mut runs = Vec::new();
     for (workers, is_first) in workers.into_iter().zip([true, false]) {
         let storage = FaultyStorage::default();
@@ -126,7 +154,7 @@ pub(super) async fn try_seed(
             game = game.record(&file);
         }
         let play = async |game: &mut Headless| {
-            Traveller::new(game, &plan, storage).play(extra == Extra::Snapshots).await
+            Traveller::new(game, &plan, storage).play(extra, is_first).await
         };
         let (hashes, played) = run(&plan, game, play).await?;
         checker().first_violation.take().map_or(Ok(()), Err)?;
@@ -218,14 +246,19 @@ impl<'a> Traveller<'a> {
     }
 
     /// Returns the hash after each frame, and how many frames there were.
-    async fn play(mut self, takes_snapshots: bool) -> Result<(Vec<u64>, u64), Error> {
+    async fn play(mut self, extra: Extra, is_first: bool) -> Result<(Vec<u64>, u64), Error> {
         let mut kept: Vec<Snapshot> = Vec::new();
         for moves in self.plan.moves.chunks(12) {
             if self.game.has_quit() {
                 break;
             }
-            if !takes_snapshots {
+            if extra != Extra::Snapshots {
                 self.apply_all(moves).await?;
+                match extra {
+                    Extra::Looking => self.inspect(!is_first, false).await?,
+                    Extra::PlayingOn => self.inspect(true, true).await?,
+                    _ => {}
+                }
                 continue;
             }
             let (snapshot, trail) = (self.game.snapshot().await?, self.trail.clone());
@@ -264,6 +297,42 @@ impl<'a> Traveller<'a> {
             self.game.quit().await?;
         }
         Ok((self.hashes, frames))
+    }
+
+    /// Plays three frames. If it `opens` the inspector, it moves through the history before the last.
+    async fn inspect(&mut self, opens: bool, plays_on: bool) -> Result<(), Error> {
+        let mut rng = self.trail.rng.split();
+        let toggle = |game: &mut Headless| {
+            game.press(Key::F4);
+            game.release(Key::F4);
+        };
+        // A click that is still queued is for the game.
+        self.frame(self.plan.step).await?;
+        opens.then(|| toggle(self.game));
+        self.frame(self.plan.step).await?;
+        if opens && !self.game.has_quit() {
+            self.game.click("Pause").await?;
+            for _ in 0..3 {
+                self.game.click_at(on_timeline(rng.below(101) as f32 / 100.0)).await?;
+                self.game
+                    .click(rng.pick(&["Step back", "Entities", "Mail", "Timers", "Scene"]))
+                    .await?;
+            }
+            let is_in_the_past = self.game.texts().iter().any(|it| it == "Play from here");
+            if is_in_the_past {
+                checker().count("seen", "a frame of the past");
+            }
+            if is_in_the_past && plays_on {
+                self.game.click("Play from here").await?;
+                checker().count("seen", "playing on from the past");
+            }
+            self.game.take_faults();
+            toggle(self.game);
+        }
+        if plays_on {
+            self.trail.lose_track();
+        }
+        self.frame(self.plan.step).await
     }
 
     /// Returns false if a closure or a task stands in the way, and the error names its line.

@@ -38,7 +38,8 @@ const REGRESSION_SEEDS: &[(u64, u32)] = &[
 ];
 const REWINDING_SEEDS: Range<u64> = 16..28;
 /// Seeds that once failed while they rewound.
-const REWINDING_REGRESSIONS: &[(u64, u32)] = &[(72, 250), (75, 250), (2810, 1_000)];
+const REWINDING_REGRESSIONS: &[(u64, u32)] = &[(72, 250), (75, 250), (2810, 1_000), (2955, 1_000)];
+const INSPECTED_SEEDS: Range<u64> = 0..4;
 const IN_OWN_PROCESS: &str = "GREENROOM_SIMULATION_IS_ALONE";
 
 #[test]
@@ -72,6 +73,21 @@ fn rewinding_games_go_back_exactly() {
             ] {
                 assert!(counts.contains_key(&wanted), "{wanted:?} never happened");
             }
+        }
+    });
+}
+
+#[test]
+fn inspected_games_go_on_as_they_would_have() {
+    in_own_process("inspected_games_go_on_as_they_would_have", || {
+        let seeds = chosen_seeds()
+            .map_or_else(|| INSPECTED_SEEDS.map(|it| (it, FRAMES / 2)).collect(), Vec::from_iter);
+        let counts = try_seeds(seeds.clone(), rewinds::try_inspected_seed, "inspected_games");
+        for wanted in ["a frame of the past", "playing on from the past"] {
+            assert!(
+                seeds.len() < 4 || counts.contains_key(&("seen", wanted)),
+                "{wanted:?} never happened"
+            );
         }
     });
 }

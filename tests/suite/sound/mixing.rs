@@ -141,3 +141,18 @@ async fn a_test_has_to_ask_for_samples() -> Outcome {
     assert_fails(blank().await?.take_samples().await, &["capture_sound"]);
     Ok(())
 }
+
+#[tokio::test]
+async fn music_starts_again_as_its_new_file_when_that_is_saved() -> Outcome {
+    use super::test_files::{play_music, wav};
+
+    let folder = crate::assets::live::LiveFolder::with("a.wav", wav(44_100, 16, &[400.0], 0.1));
+    let mut game = folder.game().capture_sound().headless(Blank).await?;
+    game.cx(|cx| play_music(cx, "a.wav", 0.0)).await?;
+    game.step(3).await?;
+    capture_settled(&mut game).await?.assert_levels(&[(400.0, 0.5), (1000.0, 0.0)]);
+    folder.save("a.wav", wav(44_100, 16, &[1000.0], 0.1));
+    game.step(1).await?;
+    capture_settled(&mut game).await?.assert_levels(&[(400.0, 0.0), (1000.0, 0.5)]);
+    Ok(())
+}

@@ -10,12 +10,12 @@ const SNAPSHOT_BYTES: usize = 10_000;
 fn history_of(kept: u32, frames: usize, late: &[usize]) -> History<usize> {
     let (mut history, input) =
         (History::new(DT * kept), FrameInput { dt: DT, ..Default::default() });
-    history.amend((0, SNAPSHOT_BYTES));
+    history.amend(0, (0, SNAPSHOT_BYTES));
     for frame in 1..=frames {
         let is_due = history.is_snapshot_due(history.frames.len()) || late.contains(&(frame - 1));
         let is_repeatable = !late.contains(&frame) && !late.contains(&(frame - 1));
         let snapshot = (is_due && !late.contains(&frame)).then_some((frame, SNAPSHOT_BYTES));
-        history.push(DT, is_repeatable.then_some(&input), snapshot);
+        history.push((frame as u64, DT), is_repeatable.then_some(&input), snapshot);
     }
     history
 }

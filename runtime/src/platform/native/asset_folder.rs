@@ -3,12 +3,23 @@
 use std::{
     env, fs, io,
     path::{Path, PathBuf},
-    time::SystemTime,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
 };
 
-use crate::platform::asset_source::{LARGEST_ASSET, asset_too_large};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::time::now;
+use crate::platform::asset_source::{FileVersion, LARGEST_ASSET, asset_too_large};
 
 pub(crate) struct AssetFolder(PathBuf);
+
+/// Hears from the system when anything in a folder changes.
+pub(crate) struct FolderWatcher {
+    /// The time of the oldest change that has not been taken.
+    change: Arc<Mutex<Option<Instant>>>,
+    _watcher: RecommendedWatcher,
+}
 
 impl AssetFolder {
     /// A relative folder is looked for in the package under `cargo run` and `cargo test`, then
@@ -50,7 +61,29 @@ impl AssetFolder {
         })
     }
 
-    pub(crate) fn changed_at(&self, path: &str) -> Option<SystemTime> {
-        fs::metadata(self.0.join(path)).and_then(|file| file.modified()).ok()
+    pub(crate) fn version(&self, path: &str) -> Option<FileVersion> {
+        let file = fs::metadata(self.0.join(path)).ok()?;
+        Some(FileVersion { changed_at: file.modified().ok()?, length: file.len() })
+    }
+
+    /// None if the folder is missing, or the system will watch no more.
+    pub(crate) fn watch(&self) -> Option<FolderWatcher> {
+        let change = Arc::new(Mutex::new(None));
+        let noted = change.clone();
+        let note = move |_| {
+            noted.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(now);
+        };
+        // The default would also tell of each file that the game itself opens.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let mut watcher = RecommendedWatcher::new(note, config).ok()?;
+        watcher.watch(&self.0, RecursiveMode::Recursive).ok()?;
+        Some(FolderWatcher { change, _watcher: watcher })
+    }
+}
+
+impl FolderWatcher {
+    pub(crate) fn take_change_older_than(&self, age: Duration) -> bool {
+        let mut change = self.change.lock().unwrap_or_else(PoisonError::into_inner);
+        change.take_if(|time| time.elapsed() >= age).is_some()
     }
 }

@@ -20,6 +20,10 @@ pub(crate) fn create_file(path: &Path) -> io::Result<File> {
     File::create(path)
 }
 
+pub(crate) fn append_to_file(path: &Path) -> io::Result<File> {
+    File::options().append(true).open(path)
+}
+
 /// Creates a file with no name, which is gone however the process ends. The folder is created if it
 /// is missing.
 pub(crate) fn create_temporary_file(folder: &Path) -> io::Result<File> {

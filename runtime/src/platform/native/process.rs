@@ -1,6 +1,6 @@
 //! How the program starts and ends.
 
-use std::{panic::PanicHookInfo, process::ExitCode};
+use std::{env, io, panic::PanicHookInfo, path::PathBuf, process::ExitCode, thread};
 
 pub(crate) use super::interrupt::on_interrupt;
 
@@ -16,3 +16,16 @@ pub(crate) fn query_string() -> Option<String> {
 
 /// Here a scene's panic is caught, and Rust prints any other by itself.
 pub(crate) fn on_fatal_panic(_describe: fn(&PanicHookInfo<'_>) -> String) {}
+
+/// The folder that `greenroom-watch` has given the game, if that has started it.
+pub(crate) fn watch_folder() -> Option<PathBuf> {
+    env::var_os("GREENROOM_WATCH").map(PathBuf::from)
+}
+
+/// Calls `then` when standard input is closed. That works as a signal on every system.
+pub(crate) fn on_end_of_input(then: impl FnOnce() + Send + 'static) {
+    thread::spawn(|| {
+        io::copy(&mut io::stdin(), &mut io::sink()).ok();
+        then();
+    });
+}

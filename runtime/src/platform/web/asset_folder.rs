@@ -1,9 +1,9 @@
 //! The default source of assets: the folder `assets` beside the page.
 
-use std::{io, path::Path, time::SystemTime};
+use std::{io, path::Path, time::Duration};
 
 use super::fetch::fetch;
-use crate::platform::asset_source::{LARGEST_ASSET, asset_too_large};
+use crate::platform::asset_source::{FileVersion, LARGEST_ASSET, asset_too_large};
 
 /// Whatever folder the game names, greenroom-web publishes it as `assets`.
 pub(crate) struct AssetFolder {
@@ -31,7 +31,20 @@ impl AssetFolder {
         })
     }
 
-    pub(crate) fn changed_at(&self, _path: &str) -> Option<SystemTime> {
+    pub(crate) fn version(&self, _path: &str) -> Option<FileVersion> {
         None
+    }
+
+    pub(crate) fn watch(&self) -> Option<FolderWatcher> {
+        None
+    }
+}
+
+/// A server does not say when its files change, so a browser has no value of this type.
+pub(crate) enum FolderWatcher {}
+
+impl FolderWatcher {
+    pub(crate) fn take_change_older_than(&self, _age: Duration) -> bool {
+        match *self {}
     }
 }

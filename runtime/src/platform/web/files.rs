@@ -39,6 +39,10 @@ pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     create_file(path)?.write_all(bytes)
 }
 
+pub(crate) fn append_to_file(_path: &Path) -> io::Result<File> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 pub(crate) fn create_file(path: &Path) -> io::Result<File> {
     let name = path.file_name().ok_or_else(|| io::Error::other("it names no file"))?;
     DOWNLOADS.with_borrow_mut(|all| {

@@ -2,6 +2,7 @@
 
 use std::{
     panic::{self, PanicHookInfo},
+    path::PathBuf,
     process::ExitCode,
     sync::Once,
 };
@@ -26,6 +27,14 @@ pub(crate) fn query_string() -> Option<String> {
 
 /// A page that is closed gets no time to end its game.
 pub(crate) fn on_interrupt(_close: impl Fn() + Send + Sync + 'static) {}
+
+/// `greenroom-watch` starts only desktop games.
+pub(crate) fn watch_folder() -> Option<PathBuf> {
+    None
+}
+
+/// A page has no standard input.
+pub(crate) fn on_end_of_input(_then: impl FnOnce() + Send + 'static) {}
 
 /// WebAssembly cannot unwind, so any panic ends the game. The page shows what `describe` says of it.
 pub(crate) fn on_fatal_panic(describe: fn(&PanicHookInfo<'_>) -> String) {

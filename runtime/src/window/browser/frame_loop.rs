@@ -91,7 +91,7 @@ impl FrameLoop {
         let mut replay_due = last_time;
         loop {
             let mut session = host.session().await?;
-            let (frame, replayed_dt) = (session.game.compose(), session.replayed_dt());
+            let (frame, replayed_dt) = (session.compose(), session.replayed_dt());
             let should_continue = plan.should_continue(&session);
             self.set_mode(if should_continue {
                 WindowMode::of(&session)

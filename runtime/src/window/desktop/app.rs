@@ -18,6 +18,7 @@ use super::{
     frame_loop::FrameLoop,
     layout,
     monitor::{self, RefreshRate},
+    placement,
     request::MainThreadRequest,
     styling::{self, Styling},
     visibility::Visibility,
@@ -29,6 +30,7 @@ use crate::{
     error::graphics,
     platform::{self, Instant, Thread},
     shutdown::Shutdown,
+    watch::Watch,
     window::{events, keyboard::Keyboard},
 };
 
@@ -52,6 +54,7 @@ pub(super) struct App<'a> {
 struct OpenWindow {
     events: flume::Sender<InputEvent>,
     shutdown: Shutdown,
+    watch: Option<Watch>,
     frame_thread: Thread<Result<(), Error>>,
     // Fields drop in order, and the render thread must be dropped before the window it draws to.
     render: Arc<RenderThread>,
@@ -81,6 +84,7 @@ impl<'a> App<'a> {
     pub(super) fn finish(&mut self) -> Result<(), Error> {
         let result = self.open.take().map_or(Ok(()), |open| {
             open.shutdown.request();
+            open.watch.inspect(|watch| placement::leave(watch, &open.window));
             let lost =
                 || Error::new(ErrorKind::Ended, "the game's thread panicked. Please report this.");
             open.frame_thread.join().unwrap_or_else(|_| Err(lost()))
@@ -106,6 +110,8 @@ impl OpenWindow {
         let attributes = Window::default_attributes()
             .with_title(&run.config().window.title)
             .with_inner_size(LogicalSize::new(width, height));
+        let watch = run.watch();
+        let attributes = watch.iter().fold(attributes, |it, watch| placement::restore(watch, it));
         let window = Arc::new(event_loop.create_window(attributes).map_err(cannot_open_window)?);
         let visibility = Visibility::of(&window);
         let (render, surfaces) =
@@ -132,6 +138,7 @@ impl OpenWindow {
         Ok(Self {
             events,
             shutdown,
+            watch,
             frame_thread,
             render,
             surfaces,
@@ -171,7 +178,6 @@ impl OpenWindow {
             .set_pointer_grabbed(self.styling.apply_pointer_lock(&self.window, is_focused));
     }
 
-    /// The player may have changed the layout while another window had the focus.
     /// What is being composed belongs to the focused field, so it is typed before a click can leave that.
     fn follow_composition(&mut self, event: &WindowEvent) {
         match event {
@@ -188,6 +194,7 @@ impl OpenWindow {
         }
     }
 
+    /// The player may have changed the layout while another window had the focus.
     fn read_layout(&mut self) {
         for (key, typed) in layout::typed_characters(&self.window) {
             let name = self.keyboard.learn_name(key, typed);

@@ -90,7 +90,7 @@ impl FrameLoop {
             self.await_present()?;
             platform::block_for(self.refresh_rate.period());
         };
-        block_on(host.session())?.events = early_events;
+        block_on(host.session())?.events.extend(early_events);
         Ok(Some(host))
     }
 
@@ -126,7 +126,7 @@ impl FrameLoop {
             // frame's.
             self.handle_render_events(self.render.events().try_iter())?;
             self.render.set_vsync(session.game.local().facts().preferences.vsync);
-            self.render.submit(session.game.compose(), self.size.get());
+            self.render.submit(session.compose(), self.size.get());
             let replayed_dt = session.replayed_dt();
             if std::mem::replace(&mut mode, WindowMode::of(&session)) != mode {
                 self.proxy.send_event(MainThreadRequest::SetMode(mode.clone())).ok();

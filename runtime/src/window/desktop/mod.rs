@@ -7,6 +7,7 @@ mod focus;
 mod frame_loop;
 mod layout;
 mod monitor;
+mod placement;
 mod request;
 mod styling;
 mod visibility;

@@ -4,6 +4,7 @@
 mod any_script;
 mod capture;
 mod ease;
+mod inspect;
 mod motion;
 mod new_timer;
 mod new_tween;
@@ -13,6 +14,7 @@ mod script;
 mod table;
 
 pub use ease::Ease;
+pub(crate) use inspect::EditedTimer;
 pub use new_timer::NewTimer;
 pub use new_tween::NewTween;
 pub(crate) use run::{TimerPass, start};

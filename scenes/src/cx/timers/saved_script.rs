@@ -195,7 +195,7 @@ pub(super) struct Progress {
 pub(super) struct SavedRun {
     pub(super) value: AnyEvent,
     pub(super) progress: Progress,
-    script_type: ScriptType,
+    pub(super) script_type: ScriptType,
     /// None in a copy, and after a load, until the script is next resumed.
     suspended: Option<(Running, Step)>,
 }
