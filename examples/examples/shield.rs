@@ -29,6 +29,7 @@ impl Scene for Course {
     const NAME: &str = "course";
 
     fn wire(wire: &mut Wire<Self>) {
+        wire.saves::<(Orb, Fire)>();
         wire.tagged::<Runner>().on(|_, cx, runner, hit: &Collided| {
             if cx.world.has::<Orb>(hit.other) {
                 cx.world.destroy(hit.other);
@@ -81,5 +82,5 @@ fn set_shield(cx: &mut Cx, runner: Entity, is_on: bool) {
 }
 
 fn main() -> std::process::ExitCode {
-    Game::new("shield").standard_flags().history(60.0).run(Course)
+    Game::new("shield").standard_flags().history(60.0).scene::<Course>().run(Course)
 }

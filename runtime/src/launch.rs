@@ -7,7 +7,6 @@ use greenroom_scenes::ReadyScene;
 use crate::{
     cli::{Flags, Run},
     error::Error,
-    inspector,
     platform::{self, IS_BROWSER, SaveLocation},
     profiling::Profiling,
     session::{Options, Setup},
@@ -75,10 +74,11 @@ async fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), 
     // Anyone can send a player a link, so in a browser `save` is not the player's own doing either.
     let is_scripted =
         flags.headless || flags.script.is_some() || IS_BROWSER && flags.save.is_some();
-    // The inspector can play on from a replay, which may be somebody else's.
-    let can_leave_replay = inspector::IS_BUILT && options.replay.is_some() && flags.save.is_none();
-    options.protects_players_saves = (is_scripted || can_leave_replay) && flags.save_dir.is_none();
-    if flags.save_dir.is_some() || options.saves.is_none() {
+    options.protects_players_saves = is_scripted && flags.save_dir.is_none();
+    if options.replay.is_some() && flags.save.is_none() && flags.load.is_none() {
+        // The inspector can play on from a replay, which must not reach the player's saves.
+        options.saves = None;
+    } else if flags.save_dir.is_some() || options.saves.is_none() {
         let game = escape_file_name(&start.config.format.game).ok();
         options.saves = Some(SaveLocation::of_game(game.as_deref(), flags.save_dir.as_deref()));
     }

@@ -46,8 +46,12 @@ fn watch(cargo_flags: &[OsString], game_flags: &[OsString]) -> Result<()> {
     sources.add(&first)?;
     let mut game = Game::new(&first, game_flags)?;
     game.start(&first)?;
+    // Nothing was watched during the first build.
+    let mut may_have_missed_a_change = true;
     while !game.has_quit()? {
-        if !sources.wait_for_change(POLL_INTERVAL) {
+        if !(std::mem::take(&mut may_have_missed_a_change)
+            || sources.wait_for_change(POLL_INTERVAL))
+        {
             continue;
         }
         let Some(build) = cargo::build(cargo_flags)? else {

@@ -149,8 +149,7 @@ impl RunPlan {
     }
 
     pub(crate) fn should_continue(&self, session: &Session) -> bool {
-        // Whoever has opened the inspector in a window decides when the game ends.
-        let is_inspected = session.real_time && session.inspector.panel.is_some();
+        let is_inspected = session.real_time && session.inspector.has_outlasted_replay;
         let has_input = !self.ends_with_replay || session.replayed_dt().is_some() || is_inspected;
         !session.game.wants_to_quit()
             && has_input

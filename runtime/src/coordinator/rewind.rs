@@ -156,7 +156,7 @@ async fn leave_present(
     detour: Option<Route>,
 ) -> Result<Vec<PendingRequest>, String> {
     let work = game.timeline.outside_work();
-    let way = Way { route, fills_gaps: route.is_long(), detour, probe: None };
+    let way = Way { fills_gaps: route.is_long(), detour, ..Way::along(route) };
     let Arrival { mut present, held, without_place } = travel(game, way).await?;
     without_place.into_iter().for_each(|actor| game.executor.discard(actor));
     drop_repeated_jobs(game);

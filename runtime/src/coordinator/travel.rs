@@ -27,6 +27,8 @@ pub(super) struct Way<'a> {
     /// A route to play first, only to add a snapshot.
     pub(super) detour: Option<Route>,
     pub(super) probe: Option<Probe<'a>>,
+    /// Whether new actors go along it, and leave the present's own as they are.
+    pub(super) spares_present: bool,
 }
 
 /// A field to read in each frame of a route, and the list that its values are added to.
@@ -43,17 +45,19 @@ pub(super) struct Arrival {
 
 impl Way<'_> {
     pub(super) fn along(route: Route) -> Self {
-        Self { route, fills_gaps: false, detour: None, probe: None }
+        Self { route, fills_gaps: false, detour: None, probe: None, spares_present: false }
     }
 }
 
 /// Takes the scenes that are rewound to the end of the route. After an error the game is as it was.
 pub(super) async fn travel(
     game: &mut Coordinator,
-    Way { route, fills_gaps, detour, probe }: Way<'_>,
+    Way { route, fills_gaps, detour, probe, spares_present }: Way<'_>,
 ) -> Result<Arrival, String> {
     let detour = detour.and_then(|it| Some((it, prepare(game, it, true).ok()?)));
-    let prepared = prepare(game, route, detour.is_none())?;
+    let prepared = prepare(game, route, detour.is_none() && !spares_present)?;
+    let spared =
+        spares_present.then(|| mem::replace(&mut game.timeline, Timeline::new(&game.config)));
 
     // The frames have made their sounds and said their faults once, and must not do so again.
     let outputs = mem::replace(&mut game.outputs, Outputs::silent());
@@ -67,6 +71,7 @@ pub(super) async fn travel(
             present
         }
     };
+    let present = spared.unwrap_or(present);
     game.past.is_replaying = false;
     let then = mem::replace(&mut game.local, local);
     let silent = mem::replace(&mut game.outputs, outputs);

@@ -9,17 +9,21 @@ use super::{
     history::History,
     outputs::Outputs,
     past::Past,
-    restore::{self, drop_quietly},
+    restore::drop_quietly,
     rewind,
     snapshot::GameSnapshot,
     travel::{Probe, Way, travel},
 };
-use crate::{format::Field, timeline::Scope};
+use crate::{
+    format::Field,
+    timeline::{Scope, Timeline},
+};
 
 /// The game shows a frame of its history, and this holds its present. Nothing may run or change in the
 /// game until [`View::end`].
 pub(crate) struct View {
-    present: GameSnapshot,
+    /// Its actors wait untouched, so even what no snapshot holds comes back. None until a frame is shown.
+    present: Option<Timeline>,
     past: Past,
     /// The frame's index in the history.
     index: usize,
@@ -68,10 +72,8 @@ impl View {
     /// No scene may be stalled. It starts at the last frame.
     pub(crate) async fn begin(game: &mut Coordinator) -> Result<Self, String> {
         rewind::keep_edits(game).await;
-        let (present, _) = restore::take(game, Scope::Rewound).await?;
-        present.prepare(None).map(drop_quietly)?;
         let index = KeptFrames::of(game).ok_or("no frame has been kept yet.")?.last();
-        Ok(Self { present, past: game.past.clone(), index })
+        Ok(Self { present: None, past: game.past.clone(), index })
     }
 
     pub(crate) fn index(&self) -> usize {
@@ -106,12 +108,13 @@ impl View {
     }
 
     /// Brings the present back, with its history as it was.
-    pub(crate) async fn end(self, game: &mut Coordinator) -> Result<(), String> {
-        let prepared = self.present.prepare(Some(&game.timeline))?;
-        drop_quietly(restore::switch(game, prepared, Scope::Rewound).await);
-        drop_quietly(mem::replace(&mut game.past, self.past));
+    pub(crate) async fn end(self, game: &mut Coordinator) {
+        let Some(present) = self.present else { return };
+        let shown = mem::replace(&mut game.timeline, present);
+        let copies = shown.scenes().filter(|it| Scope::Rewound.holds(it));
+        copies.for_each(|scene| game.executor.discard(scene.actor()));
+        drop_quietly((shown, mem::replace(&mut game.past, self.past)));
         redraw_silently(game).await;
-        Ok(())
     }
 
     async fn play_to(
@@ -123,7 +126,12 @@ impl View {
         let history = game.past.history.as_ref().expect("a view begins only with one");
         let route = history.route(index, 0, |it| it.timeline.check_closures())?;
         let wants_to_quit = game.quit.is_requested;
-        drop_quietly(Box::pin(travel(game, Way { probe, ..Way::along(route) })).await?.present);
+        let way = Way { probe, spares_present: self.present.is_none(), ..Way::along(route) };
+        let replaced = Box::pin(travel(game, way)).await?.present;
+        match self.present {
+            None => self.present = Some(replaced),
+            Some(_) => drop_quietly(replaced),
+        }
         (game.quit.is_requested, self.index) = (wants_to_quit, route.target);
         redraw_silently(game).await;
         Ok(())

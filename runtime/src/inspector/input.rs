@@ -171,16 +171,14 @@ impl InputFilter {
 }
 
 fn is_outdated_by(old: &InputEvent, new: &InputEvent) -> bool {
-    use InputEvent::{Axis, Composing, Focus, Pad, Pointer, Touch, Window};
+    use InputEvent::{Axis, Composing, Pad, Pointer, Touch, Window};
     match (old, new) {
         (Axis(old, _), Axis(new, _)) => old == new,
         (Pad(pad, PadEvent::Axis(old, _)), Pad(other, PadEvent::Axis(new, _))) => {
             (pad, old) == (other, new)
         }
         (Touch(old), Touch(new)) => old.finger == new.finger && old.phase == TouchPhase::Moved,
-        (Pointer(_) | Window(_) | Focus(_) | Composing(_), _) => {
-            discriminant(old) == discriminant(new)
-        }
+        (Pointer(_) | Window(_) | Composing(_), _) => discriminant(old) == discriminant(new),
         _ => old == new,
     }
 }

@@ -35,6 +35,8 @@ pub(crate) struct Inspector {
     pub(crate) is_paused: bool,
     /// Whether a replay is being played to its end as fast as it can be.
     pub(crate) skips_replay: bool,
+    /// Whether it was open when a replay ended or was left, so that the window stays.
+    pub(crate) has_outlasted_replay: bool,
     /// Set while the game shows a frame of its past.
     pub(crate) view: Option<Box<View>>,
     /// The search that is under way, and the index of the frame that it began at.

@@ -1,6 +1,6 @@
 //! Running asset loads and the scenes' tasks, and collecting their outcomes for a frame.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use greenroom_protocol::{
     JobId, SceneId,
@@ -25,6 +25,8 @@ pub(super) struct AsyncJobs {
     patience: Option<Duration>,
     /// The jobs in the order that they were asked for. Outcomes within one frame keep this order.
     running: Vec<RunningJob>,
+    /// The tasks of a replay whose results it has not given yet. They start if play goes on from it.
+    held: Vec<(SceneId, JobId, TaskFuture)>,
 }
 
 struct RunningJob {
@@ -43,7 +45,7 @@ enum Outcome {
 
 impl AsyncJobs {
     pub(super) fn new(loader: Arc<Loader>, io: Spawner, patience: Option<Duration>) -> Self {
-        Self { loader, io, task_pool: None, patience, running: Vec::new() }
+        Self { loader, io, task_pool: None, patience, running: Vec::new(), held: Vec::new() }
     }
 
     pub(super) fn loader(&self) -> &Loader {
@@ -77,13 +79,24 @@ impl AsyncJobs {
         self.running.push(RunningJob { task: Some((scene, id)), handle, was_awaited: false });
     }
 
+    pub(super) fn hold(&mut self, scene: SceneId, id: JobId, work: TaskFuture) {
+        self.held.push((scene, id, work));
+    }
+
+    pub(super) fn drop_held(&mut self, finished: &[TaskOutcome]) {
+        if !finished.is_empty() {
+            let ids = BTreeSet::from_iter(finished.iter().map(|it| it.id));
+            self.held.retain(|(_, id, _)| !ids.contains(id));
+        }
+    }
+
     /// Aborts one task of the scene, or all. Unless the game runs in real time, it also waits until
     /// they have been dropped.
     pub(super) async fn abort_tasks(&mut self, scene: SceneId, only: Option<JobId>) {
-        let is_target = |job: &mut RunningJob| {
-            job.task.is_some_and(|(owner, id)| owner == scene && only.is_none_or(|only| only == id))
-        };
-        let aborted: Vec<_> = self.running.extract_if(.., is_target).collect();
+        let is_target = |(owner, id)| owner == scene && only.is_none_or(|only| only == id);
+        self.held.retain(|&(owner, id, _)| !is_target((owner, id)));
+        let aborted: Vec<_> =
+            self.running.extract_if(.., |job| job.task.is_some_and(is_target)).collect();
         aborted.iter().for_each(|job| job.handle.abort());
         let Some(deadline) = self.deadline() else { return };
         for job in aborted {
@@ -94,6 +107,9 @@ impl AsyncJobs {
     /// Adds the outcomes of finished jobs to a frame's input. Returns how many jobs it waited for
     /// in vain.
     pub(super) async fn collect(&mut self, input: &mut FrameInput) -> usize {
+        for (scene, id, work) in std::mem::take(&mut self.held) {
+            self.spawn(scene, id, work);
+        }
         if self.running.is_empty() {
             return 0;
         }

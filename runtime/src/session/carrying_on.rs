@@ -59,7 +59,8 @@ impl Session {
         };
         if let Err(why) = restored {
             self.game.warn(&format!("the input is played again from the start, since {why}"));
-            if let Err(error) = self.hurry_replay(None).await {
+            let begun = self.advance_replay().await;
+            if let Err(error) = begun.and(self.hurry_replay(None).await) {
                 self.game.warn(&error.to_string());
             }
             self.game.cancel_quit();

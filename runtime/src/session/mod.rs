@@ -15,6 +15,7 @@ mod playback;
 mod pointer;
 mod recording;
 mod replay_writer;
+mod replaying;
 mod rewind_check;
 mod rolling_replay;
 mod setup;
@@ -48,7 +49,7 @@ use crate::{
     executor::Executor,
     format::{Author, FrameInput, Step},
     inspector::Inspector,
-    platform::{self, Instant, MemoryStorage, SaveLocation, Spawner},
+    platform::{Instant, MemoryStorage, SaveLocation, Spawner},
     shutdown::Shutdown,
     sound::Speaker,
     store::StoreThread,
@@ -179,7 +180,11 @@ impl Session {
             shutdown: options.shutdown,
         };
         session.recording.end_step(&mut session.game).await;
-        if let Err(error) = session.after_frame(Ticks::ZERO, 0).await {
+        session.after_frame(Ticks::ZERO, 0).await;
+        // A rebuilt game needs its input log only if its state no longer fits.
+        if !options.is_rebuilt
+            && let Err(error) = session.advance_replay().await
+        {
             session.close().await?;
             return Err(error);
         }
@@ -210,7 +215,10 @@ impl Session {
         self.game.frame(&input).await;
         let has_stalls = self.recording.end_step(&mut self.game).await;
         let has_rewound = has_history && Box::pin(self.keep_or_rewind(&input, has_stalls)).await?;
-        self.after_frame(input.dt, earlier_faults).await?;
+        self.after_frame(input.dt, earlier_faults).await;
+        if self.playback.is_some() {
+            self.advance_replay().await?;
+        }
         if let Some(verifier) = verifier.filter(|_| !has_stalls && !has_rewound) {
             verifier.compare(&mut self.game, &input).await?;
             self.verified_frames = self.verified_frames.map(|count| count + 1);
@@ -279,6 +287,7 @@ impl Session {
                 self.game.request_quit();
             }
             let mut input = playback.next_frame().await?;
+            self.jobs.drop_held(&input.tasks);
             // The recording may have had no history to keep within its cap.
             if self.inspector.panel.is_some() && self.game.config().history.length.is_none() {
                 input.history_start = self.game.past().start_that_fits(self.game.config());
@@ -307,7 +316,7 @@ impl Session {
         Ok(input)
     }
 
-    async fn after_frame(&mut self, dt: Ticks, earlier_faults: u64) -> Result<(), Error> {
+    async fn after_frame(&mut self, dt: Ticks, earlier_faults: u64) {
         self.dispatch_jobs().await;
         if let Err(warning) = self.speaker.advance(self.game.facts(), dt) {
             self.game.warn(&warning);
@@ -325,37 +334,6 @@ impl Session {
             self.record_await_stalled().await.ok();
             self.recording.begin_crash_segment(&mut self.game).await;
         }
-        let Some(playback) = &mut self.playback else { return Ok(()) };
-        let next = playback.advance_to_next_frame(&mut self.game).await;
-        self.replay_progress = Some(playback.progress());
-        if !matches!(next, Ok(Some(_))) {
-            self.leave_replay();
-        }
-        next.map(drop)
-    }
-
-    /// From now on the game takes the player's input, and does its own I/O.
-    fn leave_replay(&mut self) {
-        if self.playback.take().is_some() {
-            self.game.request_loading_assets();
-        }
-    }
-
-    /// Plays the replay's frames with no pause and no sound, until its end or the deadline.
-    async fn hurry_replay(&mut self, deadline: Option<Instant>) -> Result<(), Error> {
-        let (speaker, mut played) = (std::mem::take(&mut self.speaker), Ok(()));
-        while self.playback.is_some() && played.is_ok() && !self.game.wants_to_quit() {
-            played = Box::pin(self.play_frame(Ticks::ZERO)).await;
-            if deadline.is_some_and(|it| platform::now() >= it) {
-                break;
-            }
-        }
-        self.speaker = speaker;
-        if self.playback.is_none() {
-            let loops = self.game.timeline().state().requests_to_restart_sound();
-            loops.into_iter().for_each(|request| self.speaker.queue(request));
-        }
-        played
     }
 
     /// Starts the jobs that the coordinator has asked for. During a replay only sounds are started,
@@ -364,6 +342,10 @@ impl Session {
         for job in self.game.outputs_mut().take_jobs() {
             match job {
                 Job::Sound(request) => self.speaker.queue(request),
+                Job::SpawnTask(scene, id, work) if self.playback.is_some() => {
+                    self.jobs.hold(scene, id, work)
+                }
+                Job::AbortTasks(scene, only) => self.jobs.abort_tasks(scene, only).await,
                 _ if self.playback.is_some() => {}
                 Job::Rumble(rumble) => {
                     self.rumbles.extend((self.rumbles.len() < MOST_RUMBLES).then_some(rumble));
@@ -382,7 +364,6 @@ impl Session {
                 Job::Store(job) => self.store.begin(job),
                 Job::LoadAsset(key) => self.jobs.load(key),
                 Job::SpawnTask(scene, id, work) => self.jobs.spawn(scene, id, work),
-                Job::AbortTasks(scene, only) => self.jobs.abort_tasks(scene, only).await,
                 Job::AbandonStoreJobs => self.store.abandon(),
             }
         }

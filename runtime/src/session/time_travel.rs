@@ -41,10 +41,8 @@ impl Session {
 
     pub(super) async fn show_present(&mut self) {
         self.inspector.search = None;
-        if let Some(view) = self.inspector.view.take().filter(|_| IS_BUILT)
-            && let Err(why) = Box::pin(view.end(&mut self.game)).await
-        {
-            self.game.warn(&format!("the inspector cannot return to the present, since {why}"));
+        if let Some(view) = self.inspector.view.take().filter(|_| IS_BUILT) {
+            Box::pin(view.end(&mut self.game)).await;
         }
     }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::SceneInstance;
 use crate::{
     cx::timers::EditedTimer,
-    kit, paint,
+    kit, paint, physics,
     scene::ReadyScene,
     util::catch_panic,
     world::{EntityPage, EntityQuery},
@@ -114,7 +114,9 @@ impl SceneInstance {
                 Edited::Scene(self.scene_type.read(&fields)?)
             }
             Subject::Entity(entity) => {
-                Edited::Component(entity, self.cx.world.edited_component(entity, path, value)?)
+                let component = self.cx.world.edited_component(entity, path, value)?;
+                physics::check_components(&component)?;
+                Edited::Component(entity, component)
             }
             Subject::Timers => Edited::Timer(self.cx.timers.table.edited(path, value)?),
         })

@@ -15,6 +15,7 @@ mod ancestor_cache;
 mod body;
 mod ccd;
 mod character;
+mod check;
 mod collider;
 mod contacts;
 mod debug_draw;
@@ -36,6 +37,7 @@ mod step;
 mod sync;
 
 pub use body::Body;
+pub(crate) use check::check_components;
 pub use collider::Collider;
 pub use contacts::{Collided, Landed, Separated, Touching};
 pub(crate) use contacts::{ContactEvent, ContactListeners};

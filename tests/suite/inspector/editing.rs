@@ -93,6 +93,9 @@ async fn a_body_goes_on_from_where_an_edit_has_put_it() -> Outcome {
     game.step(10).await?;
     game.click("Entities").await?;
     game.click("#2 Body, Collider, Shape, Transform").await?;
+    edit(&mut game, "mass", "0").await?;
+    assert_shows(&game, &["Physics leaves out what has the mass 0."]);
+    game.tap(Key::Escape).await?;
     game.point_at(vec2(800.0, 400.0));
     game.scroll(vec2(0.0, -100.0));
     game.step(1).await?;

@@ -123,6 +123,52 @@ async fn only_keys_that_are_still_held_reach_a_frame_that_is_stepped() -> Outcom
     assert_eq!(value_of(&game, "health"), "9");
     game.click("Step").await?;
     assert_eq!(value_of(&game, "health"), "8");
+
+    for is_focused in [false, true] {
+        game.set_focus(is_focused);
+        game.step(1).await?;
+    }
+    game.click("Step").await?;
+    assert!(
+        !game.with(|_: &mut Level, cx| cx.input.is_down(Key::H)).await?,
+        "a blur lets go of it"
+    );
+    Ok(())
+}
+
+#[tokio::test]
+async fn looking_back_leaves_even_the_presents_skipped_fields_as_they_were() -> Outcome {
+    let mut game = opened(level_game()).await?;
+    game.step(5).await?;
+    game.click("Step back").await?;
+    game.click("Now").await?;
+    assert!(!level(&mut game, |it| it.is_restored).await?);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_task_that_was_running_at_the_end_of_a_replay_finishes_if_play_goes_on() -> Outcome {
+    #[derive(Serialize, Deserialize)]
+    struct Waiter(u32);
+
+    impl Scene for Waiter {
+        const NAME: &str = "waiter";
+
+        fn wire(wire: &mut Wire<Self>) {
+            wire.on_press(Key::T, |_, cx| cx.tasks.spawn(async { Scored(1) }));
+            wire.on(|waiter, _, scored: &Scored| waiter.0 += scored.0);
+        }
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("task.replay");
+    let mut recorded = game().patience(60.0).record(&path).headless(Waiter(0)).await?;
+    recorded.tap(Key::T).await?;
+    recorded.tap(Key::T).await?;
+    let mut game = game().patience(60.0).replay(&path).headless(Waiter(0)).await?;
+    game.finish_replay().await?;
+    game.step(2).await?;
+    assert_eq!(game.with(|waiter: &mut Waiter, _| waiter.0).await?, 2);
     Ok(())
 }
 

@@ -60,3 +60,28 @@ fn a_replay_opens_paused_at_its_end_and_a_script_can_work_the_panel() {
     );
     assert_eq!(stepped.json("r.json")["frames"], 2);
 }
+
+#[test]
+fn a_window_stays_at_the_end_of_an_inspected_replay_and_playing_on_writes_no_save() {
+    let recorded = Run::arcade("rally --headless --frames 40 --record run.replay");
+    // The probe has a global scene of its own, so only another version's replay, which is unchecked, fits it.
+    let replay = fs::read_to_string(recorded.folder.path().join("run.replay")).unwrap();
+    let desktop = Desktop::start();
+    fs::write(
+        desktop.path("run.replay"),
+        replay.replacen("\"game_version\":1", "\"game_version\":0", 1),
+    )
+    .unwrap();
+    let mut window =
+        desktop.launch(&["--replay", "run.replay", "--inspect", "--save-dir", "saves"], &[]);
+    window.wait_for("frames", "40");
+    window.wait_for_picture(|it| it.rgb[960 * 476 + 480] == [21, 25, 48]);
+    assert_eq!(window.latest("frames").unwrap(), "40");
+    window.activate();
+    window.xdotool("key F4");
+    window.wait_frames(5);
+    window.xdotool("key F5");
+    window.wait_frames(10);
+    window.xdotool("key alt+F4");
+    assert_eq!((window.exit_code(), desktop.path("saves").exists()), (Some(0), false));
+}

@@ -123,3 +123,37 @@ fn outside_a_crate_it_says_so() {
         run.stderr
     );
 }
+
+#[test]
+fn a_rebuilt_game_starts_although_a_save_that_it_had_loaded_no_longer_fits() {
+    let folder = tempfile::tempdir().unwrap();
+    let arcade = |arguments: &str| {
+        let mut arcade = without_display(super::ARCADE);
+        arcade.env("GREENROOM_WATCH", folder.path());
+        Run::of(
+            &mut arcade,
+            &format!(
+                "rally --headless --frames 5 --save-dir {} {arguments}",
+                folder.path().join("own").display()
+            ),
+            "",
+        )
+    };
+    let saved = Run::arcade(&format!(
+        "rally --headless --frames 5 --save slot --save-dir {}",
+        folder.path().join("own").display()
+    ));
+    assert_eq!((saved.code, arcade("--load slot").code), (Some(0), Some(0)));
+    let log = folder.path().join("input.replay");
+    fs::write(
+        &log,
+        fs::read_to_string(&log).unwrap().replace("\"name\":\"rally\"", "\"name\":\"gone\""),
+    )
+    .unwrap();
+    let rebuilt = arcade("--load slot");
+    assert_eq!((rebuilt.code, &*rebuilt.stderr), (Some(0), ""));
+
+    fs::remove_file(folder.path().join("state.json")).unwrap();
+    let crashed = arcade("--load slot");
+    assert!(crashed.code == Some(0) && crashed.stderr.contains("gone"), "{}", crashed.stderr);
+}
