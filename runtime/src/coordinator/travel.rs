@@ -62,6 +62,8 @@ pub(super) async fn travel(
     // The frames have made their sounds and said their faults once, and must not do so again.
     let outputs = mem::replace(&mut game.outputs, Outputs::silent());
     let (local, frames) = (mem::take(&mut game.local), game.frames);
+    // A rewind that waits would have slow scenes skip frames that they did not skip then.
+    let waiting = (game.past.request.take(), mem::take(&mut game.past.has_just_rewound));
     game.past.is_replaying = true;
     let present = match detour {
         None => play(game, route, fills_gaps, probe, prepared).await,
@@ -73,6 +75,7 @@ pub(super) async fn travel(
     };
     let present = spared.unwrap_or(present);
     game.past.is_replaying = false;
+    (game.past.request, game.past.has_just_rewound) = waiting;
     let then = mem::replace(&mut game.local, local);
     let silent = mem::replace(&mut game.outputs, outputs);
     game.outputs.take_over_warnings(&silent);

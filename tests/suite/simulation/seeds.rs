@@ -80,8 +80,10 @@ fn rewinding_games_go_back_exactly() {
 #[test]
 fn inspected_games_go_on_as_they_would_have() {
     in_own_process("inspected_games_go_on_as_they_would_have", || {
-        let seeds = chosen_seeds()
-            .map_or_else(|| INSPECTED_SEEDS.map(|it| (it, FRAMES / 2)).collect(), Vec::from_iter);
+        let seeds = chosen_seeds().map_or_else(
+            || INSPECTED_SEEDS.map(|it| (it, FRAMES / 2)).chain([(154, 1_000)]).collect(),
+            Vec::from_iter,
+        );
         let counts = try_seeds(seeds.clone(), rewinds::try_inspected_seed, "inspected_games");
         for wanted in ["a frame of the past", "playing on from the past"] {
             assert!(
