@@ -73,7 +73,7 @@ test("the inspector opens with F4, and edits a field", async (t) => {
   await tab.page.keyboard.press("Enter");
   await pageFocusIsOn(tab, "CANVAS");
   await tab.page.keyboard.press("F4");
-  await tab.shows([400, 350, [14, 16, 32]]);
+  await tab.shows([400, 350, [0, 0, 255]]);
   await tab.page.mouse.click(...FIELD);
   await pageFocusIsOn(tab, "INPUT");
   await tab.page.keyboard.type("!");
