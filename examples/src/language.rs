@@ -35,7 +35,8 @@ impl Language {
 /// An English text in the chosen language, while the crypt is being played.
 pub(crate) fn translate<'a>(cx: &Cx, english: &'a str) -> &'a str {
     let in_crypt = cx.stack.scenes().first().is_some_and(|it| it.name.starts_with("crypt"));
-    if !in_crypt || Language::chosen(cx) == Language::English {
+    // An online match is the same on every machine, so it cannot follow one player's choice.
+    if !in_crypt || cx.online.is_in_match() || Language::chosen(cx) == Language::English {
         return english;
     }
     JAPANESE.iter().find(|it| it.0 == english).map_or(english, |it| it.1)

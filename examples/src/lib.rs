@@ -21,12 +21,12 @@ mod screen;
 
 use greenroom::prelude::*;
 
-use self::menus::{Controls, Options, Pause};
+use self::menus::{Controls, MatchMenu, Options, Pause};
 pub use self::{
     crypt::{Adventurer, Crypt, Enemy, Item, Loot, Quest, next_waypoint},
     difficulty::Difficulty,
     invaders::{Alien, Bomb, Cannon, Invaders},
-    menus::{GameOver, Title},
+    menus::{GameOver, Lobby, Title},
     platformer::{Bag, Hazard, Hero, Lift, Pickup, Platformer, Terrain},
     pop::{Pop, PopBall},
     rally::{Match, Rally, RallyBall, Side, Versus},
@@ -54,6 +54,8 @@ pub fn arcade() -> Game {
         .scene::<Options>()
         .scene::<Controls>()
         .scene::<GameOver>()
+        .scene::<MatchMenu>()
+        .lobby(Lobby::invited)
         .scene::<rocks::Hud>();
     let game = assets::embed!(game, "icon.png");
     crypt::add_to(platformer::add_to(game)).entry_point(Versus::default())

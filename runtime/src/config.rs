@@ -96,6 +96,7 @@ impl Config {
                 theme: Arc::default(),
                 fallback_fonts: Vec::new(),
                 limits: Limits::default(),
+                machines: Vec::new(),
             },
             background: Color::hex(0x0e1020),
             window: WindowConfig { title: name.into(), ..WindowConfig::default() },

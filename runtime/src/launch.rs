@@ -7,6 +7,7 @@ use greenroom_scenes::ReadyScene;
 use crate::{
     cli::{Flags, Run},
     error::Error,
+    online::desync,
     platform::{self, IS_BROWSER, SaveLocation},
     profiling::Profiling,
     session::{Options, Setup},
@@ -21,12 +22,29 @@ pub(crate) struct Launch {
     pub(crate) reads_flags: bool,
     pub(crate) has_seed: bool,
     pub(crate) entry_points: Vec<ReadyScene>,
+    pub(crate) lobby: Option<Box<dyn Fn(Invitation) -> ReadyScene + Send>>,
+}
+
+/// What `--host` or `--join` asks of a [`Game::lobby`](crate::Game::lobby).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Invitation {
+    /// Whether the flag is `--host`.
+    pub is_host: bool,
+    /// The flag's value, which converts to a [`Transport`](crate::Transport).
+    pub address: String,
+    /// The entry point that the command line names, if any.
+    pub scene: Option<String>,
 }
 
 /// Plays the game, and returns its exit code: 2 for a bad flag, and 1 for any other failure.
 pub(crate) fn run(launch: Launch, setup: Result<Setup, Error>) -> ExitCode {
     let names = launch.entry_points.iter().map(|scene| scene.scene_type.name).collect();
-    let flags = if launch.reads_flags { Flags::read(names) } else { Ok(Flags::default()) };
+    let flags = if launch.reads_flags {
+        Flags::read(names, launch.lobby.is_some())
+    } else {
+        Ok(Flags::default())
+    };
     platform::run_main(async {
         match (flags, setup) {
             (Err(usage), _) => {
@@ -48,6 +66,10 @@ fn exit_code(result: Result<(), Error>) -> u8 {
 }
 
 async fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), Error> {
+    if let [a, b] = &flags.compare[..] {
+        platform::print(format_args!("{}", desync::compare([a, b]).await?));
+        return Ok(());
+    }
     let Setup { start, options } = &mut setup;
     let config = &mut start.config;
     config.prints_warnings = true;
@@ -59,6 +81,16 @@ async fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), 
         entry_points.rfind(|scene| Some(scene.scene_type.name) == flags.scene.as_deref())
     {
         start.first = scene;
+    }
+    if let Some(address) = flags.host.clone().or(flags.join.clone()) {
+        let lobby = launch.lobby.ok_or_else(|| {
+            Error::invalid("this game has no `Game::lobby`, so it cannot host or join.")
+        })?;
+        start.first = lobby(Invitation {
+            is_host: flags.host.is_some(),
+            address,
+            scene: flags.scene.clone(),
+        });
     }
 
     options.real_time = !flags.headless;

@@ -39,6 +39,7 @@ mod headless;
 mod input;
 mod inspector;
 mod launch;
+mod online;
 mod overlay;
 mod platform;
 mod profiling;
@@ -65,6 +66,7 @@ pub use greenroom_protocol::{
         AssetReloaded, FocusChanged, Quitting, Ready, Rewound, SceneEntered, SceneExited,
         SceneFailed, SceneRestarted,
     },
+    online::{MatchEnd, MatchEvent, Transport},
     players::{ButtonCaptured, PadConnected, PadDisconnected, PlayerJoined, Rumble},
     sound::SoundId,
     store::{
@@ -74,6 +76,10 @@ pub use greenroom_protocol::{
 };
 pub use greenroom_scenes::api::*;
 pub use headless::{Drawn, Headless, Snapshot};
+pub use launch::Invitation;
+#[cfg(feature = "online")]
+pub use online::Link;
+pub use online::MatchProgress;
 pub use platform::{AssetSource, FolderStorage, MemoryStorage, Storage};
 pub use profiling::profiling_layer;
 pub use tasks::sleep;

@@ -39,6 +39,9 @@ pub(crate) struct CameraState {
     shake: Option<Shake>,
     #[serde(default)]
     viewport: Option<Rect>,
+    /// The player whose machine shows it in an online match. With None, every machine does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) player: Option<usize>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -193,6 +196,7 @@ impl Camera {
             bounds: None,
             shake: None,
             viewport: None,
+            player: None,
         };
         Self { state, screen, clips: false, follow_before_last_call: (None, false), outbox }
     }

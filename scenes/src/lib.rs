@@ -48,8 +48,8 @@ pub mod api {
         camera::Camera,
         cx::{
             Added, Audio, Bindings, Cameras, Clicked, Cx, Destroyed, Events, GameControl,
-            HoverEnded, HoverStarted, Input, ListenerId, NewSave, NewSound, Players, Request, Rng,
-            Sample, Saves, SceneEffects, Shared, Stack, Tasks,
+            HoverEnded, HoverStarted, Input, ListenerId, NewMatch, NewSave, NewSound, Online,
+            Players, Request, Rng, Sample, Saves, SceneEffects, Shared, Stack, Tasks,
             timers::{Ease, NewTimer, NewTween, SavedScript, Script, Steps, TimerId, Timers},
         },
         kit::*,
@@ -73,8 +73,8 @@ pub mod api {
 }
 
 pub use assets::key_of;
-pub use instance::{PreparedScene, SceneInstance, SceneSnapshot, Subject};
-pub use outbox::name_of_scene;
+pub use instance::{Painted, PreparedScene, SceneInstance, SceneSnapshot, Subject};
+pub use outbox::{name_of_scene, scene_named};
 pub use scene::{
     PanicAction, PanicRule, Plugins, ReadyScene, SceneType, SceneTypes, SerializedScene,
     scene_factory,

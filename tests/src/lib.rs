@@ -24,6 +24,7 @@ pages! {
     text "docs/text.md"
     saves "docs/saves.md"
     rewinding "docs/rewinding.md"
+    online "docs/online.md"
     inspector "docs/inspector.md"
     live "docs/live.md"
     formats "docs/formats.md"

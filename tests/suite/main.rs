@@ -5,6 +5,7 @@ mod assets;
 mod inspector;
 mod isolation;
 mod maps;
+mod online;
 mod physics;
 mod probes;
 mod program;

@@ -16,35 +16,31 @@ use crate::{
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct BagMenu {
+    player: usize,
     /// A copy, for showing.
     quest: Quest,
-    changes: Vec<BagChange>,
 }
 
-/// The answer to the scene that opened the bag.
-#[derive(Serialize, Deserialize)]
-pub(super) struct BagClosed(pub(super) Vec<BagChange>);
-
 impl BagMenu {
-    pub(super) fn new(quest: &Quest) -> Self {
-        Self { quest: quest.clone(), changes: Vec::new() }
+    pub(super) fn new(player: usize, quest: &Quest) -> Self {
+        Self { player, quest: quest.clone() }
     }
 
-    fn change(&mut self, change: BagChange) {
+    fn change(&mut self, cx: &mut Cx, change: BagChange) {
         self.quest.apply(change);
-        self.changes.push(change);
+        cx.players.command(self.player, change);
     }
 
     fn close(&mut self, cx: &mut Cx) {
-        cx.stack.close_with(BagClosed(std::mem::take(&mut self.changes)));
+        cx.stack.close();
     }
 
     fn slots(&self, cx: &Cx, view: &mut View<Self>) {
         for (place, item) in self.quest.bag.iter().enumerate() {
             let picture = item.map(|item| icon(cx, view, &item.tag()));
             let contents = |view: &mut View<Self>| _ = picture.map(|it| view.sprite(it));
-            let slot = view.slot(place, contents, move |menu, _, from| {
-                menu.change(BagChange::Swap(from, place))
+            let slot = view.slot(place, contents, move |menu, cx, from| {
+                menu.change(cx, BagChange::Swap(from, place))
             });
             item.map(|item| slot.tooltip(translate(cx, item.description())));
         }
@@ -72,7 +68,7 @@ impl Scene for BagMenu {
             view.scroll("bag", |view| _ = view.grid(5, |view| self.slots(cx, view))).height(200.0);
             view.row(|view| {
                 let drink = |menu: &mut Self, cx: &mut Cx| {
-                    menu.change(BagChange::Drink);
+                    menu.change(cx, BagChange::Drink);
                     play(cx, WARBLE, 1.2);
                 };
                 view.button(translate(cx, "Drink a potion"), drink)

@@ -12,6 +12,7 @@ pub(super) const FOOT_RADIUS: f32 = 5.0;
 /// Emitted on what a hero's sword reaches.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Struck {
+    pub(super) player: usize,
     pub(super) away: Vec2,
     /// False for the swings that follow while the button is held.
     pub(super) is_new_press: bool,

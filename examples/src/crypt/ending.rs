@@ -5,12 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     assets::{FLAME, GHOST, GLOOM, HEROES, PROPS, WORLD, standing},
-    menus::button,
+    menus::quit_button,
     quest::Quest,
     theme,
 };
 use crate::{
-    Title,
     assets::{FANFARE, play},
     best_scores::record_score,
     language::translate,
@@ -74,7 +73,7 @@ impl Scene for Ending {
         view.panel(Anchor::Bottom, |view| {
             view.rich_text(&line.with("name", &self.0.name)).size(24.0);
             view.text(format!("{} {}", translate(cx, "Score"), self.0.score())).color(FLAME);
-            button(cx, view, "Quit to title", |_, cx| _ = cx.stack.go(Title));
+            quit_button(cx, view);
         })
         .align(Align::Center);
     }

@@ -66,7 +66,8 @@ impl Adventurer {
         let is_new_press = cx.input.player(self.player).just_pressed(FIRE);
         let blade = Collider::circle(SWORD_REACH - 1.0);
         for target in cx.physics.probe().sensors().except(me).overlapping(&blade, center) {
-            cx.events.emit_on(target, Struck { away: self.facing, is_new_press });
+            cx.events
+                .emit_on(target, Struck { player: self.player, away: self.facing, is_new_press });
         }
     }
 }

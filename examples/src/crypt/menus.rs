@@ -123,8 +123,16 @@ impl Scene for Fallen {
         view.panel(Anchor::Center, |view| {
             view.text(translate(cx, "The lantern has gone out")).size(28.0).bold().color(BLOOD);
             button(cx, view, "Try again", |_, cx| cx.stack.close_with(MenuChoice::TryAgain));
-            button(cx, view, "Quit to title", |_, cx| _ = cx.stack.go(Title));
+            quit_button(cx, view);
         });
+    }
+}
+
+/// Online it ends the match, which takes every player back to the lobby.
+pub(super) fn quit_button<S: Scene>(cx: &Cx, view: &mut View<S>) {
+    match cx.online.is_in_match() {
+        true => button(cx, view, "End the match", |_, cx| cx.game.quit()),
+        false => button(cx, view, "Quit to title", |_, cx| _ = cx.stack.go(Title)),
     }
 }
 

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::menus::AUTOSAVE;
 use self::{
     assets::{BLOOD, GLOOM, HEROES, MUSIC, VEIL, WATER, WORLD},
-    bag::{BagClosed, BagMenu},
+    bag::BagMenu,
     combat::{Dissolved, KnockBack, Struck, dissolve, position},
     ending::Ending,
     hero::Wounded,
@@ -29,7 +29,7 @@ use self::{
     loot::UsedUp,
     menus::{CryptPause, Fallen, MenuChoice, Slots},
     props::{Door, Gate, Ghost, Start, open_gate},
-    quest::MOST_HEARTS,
+    quest::{BagChange, MOST_HEARTS},
     talk::{Talk, Talked},
 };
 pub use self::{
@@ -117,25 +117,32 @@ impl Scene for Crypt {
         wire.tagged::<Ghost>().on(|crypt, cx, _, struck: &Struck| {
             // The key that ended the last conversation may still be held.
             if struck.is_new_press {
-                crypt.open_menu(cx, Talk::new(&crypt.quest));
+                crypt.open_menu(cx, struck.player, Talk::new(struck.player, &crypt.quest));
             }
         });
-        wire.on(|crypt, cx, talked: &Talked| {
+        wire.on_command(|crypt, cx, _, talked: &Talked| {
             crypt.quest.name.clone_from(&talked.name);
             if talked.has_had_gift && !std::mem::replace(&mut crypt.quest.has_had_gift, true) {
                 crypt.quest.add(Item::Potion);
             }
-            if let Some(gate) = cx.world.single::<Gate>().filter(|_| talked.opens_gate) {
+            // Online, the other player may have gone on to the next room meanwhile.
+            let opens = talked.opens_gate && cx.world.single::<Ghost>().is_some();
+            if let Some(gate) = cx.world.single::<Gate>().filter(|_| opens) {
                 open_gate(cx, gate);
             }
         });
-        wire.on_press(BAG, |crypt, cx| crypt.open_menu(cx, BagMenu::new(&crypt.quest)));
-        wire.on(|crypt, _, BagClosed(changes): &BagClosed| {
-            changes.iter().for_each(|it| crypt.quest.apply(*it))
+        wire.on_press(BAG, |crypt, cx| {
+            let player = usize::from(cx.input.player(1).just_pressed(BAG));
+            crypt.open_menu(cx, player, BagMenu::new(player, &crypt.quest));
         });
-        wire.on_press(PAUSE, |crypt, cx| crypt.open_menu(cx, CryptPause));
+        wire.on_command(|crypt, _, _, change: &BagChange| crypt.quest.apply(*change));
+        wire.on_press(PAUSE, |crypt, cx| {
+            if !cx.online.is_in_match() {
+                crypt.open_menu(cx, 0, CryptPause);
+            }
+        });
         wire.on(|crypt, cx, choice: &MenuChoice| match choice {
-            MenuChoice::Bag => crypt.open_menu(cx, BagMenu::new(&crypt.quest)),
+            MenuChoice::Bag => crypt.open_menu(cx, 0, BagMenu::new(0, &crypt.quest)),
             MenuChoice::Save(slot) => crypt.save(cx, slot),
             MenuChoice::TryAgain => {
                 let quest = Quest { hearts: MOST_HEARTS, ..crypt.quest.clone() };
@@ -202,7 +209,8 @@ impl Crypt {
         let at = inside
             .or(cx.world.single::<Start>().map(|it| position(cx, it)))
             .unwrap_or(room.center());
-        self.quest.players = self.quest.players.clamp(1, HEROES.len());
+        let least = if cx.online.is_in_match() { HEROES.len() } else { 1 };
+        self.quest.players = self.quest.players.clamp(least, HEROES.len());
         for player in 0..self.quest.players {
             let aside = 12.0 * player as f32 - 6.0 * (self.quest.players - 1) as f32;
             Adventurer::spawn(cx, player, at + vec2(aside, 0.0));
@@ -210,7 +218,7 @@ impl Crypt {
         cx.camera.set_bounds(room);
         follow_heroes(cx);
         // Starting the crypt must not overwrite the autosave before the player can load it.
-        if self.came_from.is_some() {
+        if self.came_from.is_some() && !cx.online.is_in_match() {
             self.save(cx, AUTOSAVE);
         }
     }
@@ -220,9 +228,11 @@ impl Crypt {
         cx.saves.with_label(label.trim_start_matches([' ', '·'])).save(slot);
     }
 
-    fn open_menu(&mut self, cx: &mut Cx, menu: impl Scene) {
-        if self.quest.hearts > 0 && !std::mem::replace(&mut self.is_in_menu, true) {
-            cx.stack.push(menu);
+    fn open_menu(&mut self, cx: &mut Cx, player: usize, menu: impl Scene) {
+        if self.quest.hearts > 0 && !self.is_in_menu {
+            // Online, the menu is on one machine, and the room goes on.
+            self.is_in_menu = !cx.online.is_in_match();
+            cx.players.open_menu(player, menu);
         }
     }
 

@@ -76,12 +76,14 @@ impl Quest {
 
     pub(super) fn apply(&mut self, change: BagChange) {
         match change {
-            BagChange::Swap(one, other) => self.bag.swap(one, other),
+            BagChange::Swap(one, other) if one.max(other) < self.bag.len() => {
+                self.bag.swap(one, other)
+            }
             BagChange::Drink if self.can_drink() => {
                 self.take(Item::Potion);
                 self.hearts = MOST_HEARTS.min(self.hearts + 3);
             }
-            BagChange::Drink => {}
+            BagChange::Swap(..) | BagChange::Drink => {}
         }
     }
 

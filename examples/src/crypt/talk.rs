@@ -14,6 +14,7 @@ const LETTERS_PER_SECOND: f64 = 60.0;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Talk {
+    player: usize,
     outcome: Talked,
     line: Line,
     /// When the line began.
@@ -21,7 +22,7 @@ pub(super) struct Talk {
     typed: String,
 }
 
-/// The answer to the scene that opened the conversation.
+/// What the conversation has come to, as a command to the room.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Talked {
     pub(super) name: String,
@@ -59,14 +60,14 @@ impl Line {
 }
 
 impl Talk {
-    pub(super) fn new(quest: &Quest) -> Self {
+    pub(super) fn new(player: usize, quest: &Quest) -> Self {
         let line = if quest.name.is_empty() { Line::Greeting } else { Line::Request };
         let outcome = Talked {
             name: quest.name.clone(),
             has_had_gift: quest.has_had_gift,
             opens_gate: false,
         };
-        Self { outcome, line, since: 0.0, typed: String::new() }
+        Self { player, outcome, line, since: 0.0, typed: String::new() }
     }
 
     /// Each answer, with the line that it leads to. With none it ends the conversation.
@@ -86,7 +87,10 @@ impl Talk {
     }
 
     fn go_to(&mut self, cx: &mut Cx, next: Option<Line>) {
-        let Some(next) = next else { return cx.stack.close_with(self.outcome.clone()) };
+        let Some(next) = next else {
+            cx.players.command(self.player, self.outcome.clone());
+            return cx.stack.close();
+        };
         self.outcome.has_had_gift |= next == Line::Gift;
         self.outcome.opens_gate |= next == Line::Thanks;
         (self.line, self.since) = (next, cx.time.elapsed());

@@ -38,7 +38,7 @@ impl Scene for GameOver {
     const NAME: &str = "game_over";
 
     fn wire(wire: &mut Wire<Self>) {
-        wire.on_press(BACK, |_, cx| cx.stack.go(Title));
+        wire.on_press(BACK, |_, cx| _ = (!cx.online.is_in_match()).then(|| cx.stack.go(Title)));
         wire.on(|_, cx, _: &Firework| {
             let side = if cx.rng.chance(0.5) { 1.0 } else { -1.0 };
             let x = CENTER.x + side * cx.rng.range(220.0..420.0);
@@ -72,7 +72,9 @@ impl Scene for GameOver {
             let width = BUTTON_WIDTH + look::enlarge_for_touch(cx, view);
             view.panel(Anchor::Bottom, |view| {
                 view.button("Play again", |over, cx| start_game(cx, &over.game)).width(width);
-                view.button("Quit to title", |_, cx| cx.stack.go(Title));
+                if !cx.online.is_in_match() {
+                    view.button("Quit to title", |_, cx| cx.stack.go(Title));
+                }
             })
             .offset(0.0, if cx.game.uses_touch() { -12.0 } else { -48.0 });
         }

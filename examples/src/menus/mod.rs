@@ -1,15 +1,16 @@
-//! The title, pause, options, controls and game-over screens.
+//! The title, pause, options, controls, lobby and game-over screens.
 
 mod controls;
 mod game_over;
+mod lobby;
 mod options;
 mod pause;
 mod title;
 
 use greenroom::prelude::*;
 
-pub(crate) use self::{controls::Controls, options::Options, pause::Pause};
-pub use self::{game_over::GameOver, title::Title};
+pub(crate) use self::{controls::Controls, lobby::MatchMenu, options::Options, pause::Pause};
+pub use self::{game_over::GameOver, lobby::Lobby, title::Title};
 
 const BUTTON_WIDTH: f32 = 220.0;
 
@@ -17,6 +18,8 @@ const BUTTON_WIDTH: f32 = 220.0;
 fn start_game(cx: &mut Cx, game: &str) {
     // Whoever worked the menu has joined already. Now the first gamepad to be pressed goes to the
     // first player whose keys nobody has touched.
-    (0..cx.players.count()).for_each(|player| cx.players.leave(player));
+    if !cx.online.is_in_match() {
+        (0..cx.players.count()).for_each(|player| cx.players.leave(player));
+    }
     cx.stack.go(AnyScene::named(game, ()));
 }

@@ -15,8 +15,13 @@ pub(crate) struct Pause {
 
 impl Pause {
     /// Makes Escape, a gamepad's Start or the on-screen Pause button open this menu over the game.
+    /// An online match cannot pause, and its lobby has a menu for each machine.
     pub(crate) fn on_escape<S: Scene>(wire: &mut Wire<S>) {
-        wire.on_press(PAUSE, |_, cx| cx.stack.push(Self { game: S::NAME.into() }));
+        wire.on_press(PAUSE, |_, cx| {
+            if !cx.online.is_in_match() {
+                cx.stack.push(Self { game: S::NAME.into() });
+            }
+        });
     }
 }
 

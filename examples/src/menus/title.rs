@@ -1,7 +1,7 @@
 use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::start_game;
+use super::{Lobby, start_game};
 use crate::{
     Crypt, Invaders, Platformer, Pop, Rally, Rocks, Versus,
     best_scores::best_score_label,
@@ -64,6 +64,7 @@ impl Scene for Title {
             }
             view.row(|view| {
                 view.button("Rally for two", |_, cx| start_game(cx, Versus::NAME)).size(16.0);
+                online_button(view, 16.0);
                 continue_button(cx, view, 16.0);
                 view.button("Quit", |_, cx| cx.game.quit()).size(16.0);
             });
@@ -89,10 +90,19 @@ fn touch_menu(cx: &Cx, view: &mut View<Title>) {
                 view.text(best_score_label(cx, game)).size(16.0).color(AMBER).width(100.0);
             }
         });
-        continue_button(cx, view, 20.0);
-        view.button("Quit", |_, cx| cx.game.quit());
+        view.row(|view| {
+            online_button(view, 20.0);
+            continue_button(cx, view, 20.0);
+            view.button("Quit", |_, cx| cx.game.quit());
+        });
     });
     panel.padding(14.0).offset(0.0, 62.0);
+}
+
+fn online_button(view: &mut View<Title>, size: f32) {
+    if cfg!(feature = "online") {
+        view.button("Online", |_, cx| cx.stack.go(Lobby::default())).size(size);
+    }
 }
 
 fn continue_button(cx: &Cx, view: &mut View<Title>, size: f32) {

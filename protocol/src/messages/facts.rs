@@ -7,11 +7,11 @@ use std::{
     sync::Arc,
 };
 
-use glam::UVec2;
+use glam::{UVec2, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Button, Cursor, Data, Effects, HeldTouchControl, Letterbox, Limits, Policy, Preferences,
+    Button, Cursor, Data, Effects, HeldTouchControl, Letterbox, Limits, Policy, Preferences, Rect,
     Scaling, SceneId, Theme, Ticks,
     asset::AssetCatalog,
     draw::Filter,
@@ -98,6 +98,8 @@ pub struct Settings {
     pub fallback_fonts: Vec<Arc<str>>,
     /// The quotas.
     pub limits: Limits,
+    /// In an online match, the number of each player's machine. Outside one it is empty.
+    pub machines: Vec<u8>,
 }
 
 impl Settings {
@@ -105,6 +107,23 @@ impl Settings {
     #[inline]
     pub fn players(&self) -> usize {
         self.defaults.bindings.len()
+    }
+
+    /// Whether these are the settings of an online match.
+    #[inline]
+    pub fn is_match(&self) -> bool {
+        !self.machines.is_empty()
+    }
+
+    /// The player's part of a screen that is split among all the players at their machine.
+    pub fn viewport_of(&self, player: usize, screen: Vec2) -> Rect {
+        let is_beside = |&other: &usize| self.machines.get(other) == self.machines.get(player);
+        let (count, nth) =
+            ((0..self.players()).filter(is_beside).count(), (0..player).filter(is_beside).count());
+        let columns = count.saturating_sub(1).isqrt() + 1;
+        let size = screen / vec2(columns as f32, count.div_ceil(columns).max(1) as f32);
+        let min = size * vec2((nth % columns) as f32, (nth / columns) as f32);
+        Rect { min, max: min + size }
     }
 
     /// Every action that the game has declared.
@@ -117,6 +136,18 @@ impl Settings {
     pub fn unknown_action(&self, button: &Button) -> Option<String> {
         let name = button.action().filter(|_| !self.defaults.bindings[0].contains_key(button))?;
         Some(format!("no action is named \"{name}\". Declare it with `Game::action`."))
+    }
+
+    /// If a scene could never see the button go down, a message that says why.
+    #[inline]
+    pub fn unreadable_button(&self, button: &Button) -> Option<String> {
+        if self.is_match() && matches!(button, Button::Key(_) | Button::Pad(_)) {
+            return Some(format!(
+                "a match cannot read {button}, since only actions, axes and the pointer cross the \
+                 network. Bind it with `Game::action`."
+            ));
+        }
+        self.unknown_action(button)
     }
 
     /// If the game has no such player, a message that says so.

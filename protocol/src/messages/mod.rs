@@ -7,6 +7,7 @@ mod document;
 mod facts;
 mod input;
 mod message;
+pub mod online;
 pub mod players;
 mod preferences;
 mod report;

@@ -5,6 +5,7 @@ use std::any::TypeId;
 use crate::{
     AnyEvent, CallSite, Cursor, Effects, JobId, Limit, Policy, PreferenceChange, SceneId,
     SharedValue, Target, Ticks, TransitionPlan,
+    online::OnlineRequest,
     sound::SoundRequest,
     store::{SaveFailed, StoreRequest},
     task::TaskFuture,
@@ -167,6 +168,8 @@ pub enum GameRequest {
     Rewind(Ticks, CallSite),
     /// Forget the past, so that no rewind goes back before the end of this frame.
     ClearHistory,
+    /// Start, leave or act on an online match.
+    Online(Box<OnlineRequest>),
     /// End the game.
     Quit,
 }

@@ -26,6 +26,8 @@ pub(crate) struct Sources {
     /// What `source` had at each embedded path when the game began. A file that changes from that
     /// takes the embedded one's place.
     originals: FileVersions,
+    /// With the `online` feature, each file that has been read, in order, with a digest of it.
+    digests: Mutex<Vec<(String, u32)>>,
 }
 
 /// The version of each of some files, by path. A missing file has none.
@@ -45,6 +47,7 @@ impl Default for Sources {
             embedded: BTreeMap::new(),
             is_live: cfg!(debug_assertions),
             originals: FileVersions::default(),
+            digests: Mutex::default(),
         }
     }
 }
@@ -55,6 +58,23 @@ impl Sources {
         let paths = self.embedded.keys().filter(|path| self.is_live && checked_path(path).is_ok());
         self.originals =
             FileVersions(paths.map(|it| (it.clone(), self.version_in_source(it))).collect());
+    }
+
+    /// Each file that has been read, from the `start`th on, with a digest of its contents.
+    #[cfg(feature = "online")]
+    pub(crate) fn digests_from(&self, start: usize) -> Vec<(String, u32)> {
+        let all = self.digests.lock().unwrap_or_else(PoisonError::into_inner);
+        all.get(start..).unwrap_or_default().to_vec()
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "any 32 bits of a hash will do")]
+    fn note_digest(&self, path: &str, bytes: &[u8]) {
+        // Git and editors change a text file's line endings and its byte order mark.
+        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        bytes.split(|&byte| byte == b'\r').for_each(|part| hasher.update(part));
+        let mut all = self.digests.lock().unwrap_or_else(PoisonError::into_inner);
+        all.push((path.into(), hasher.digest() as u32));
     }
 
     pub(super) fn has_changed(&self, versions: &FileVersions) -> bool {
@@ -115,6 +135,9 @@ impl Files {
                 .map_err(|fault| fault.message)?
                 .map(Cow::Owned),
         };
+        if cfg!(feature = "online") {
+            sources.note_digest(path, bytes.as_deref().unwrap_or_default());
+        }
         let bytes = bytes.map_err(|cause| cause.to_string())?;
         if bytes.len() > LARGEST_ASSET { Err(asset_too_large()) } else { Ok(bytes) }
     }

@@ -80,6 +80,19 @@ pub(crate) struct Flags {
     #[arg(long)]
     pub(crate) verify_rewinds: bool,
 
+    /// Host an online match on this address, or in this `ws://` room. --frames and --script then
+    /// count the match's frames
+    #[arg(long, value_name = "ADDR", conflicts_with_all = ["join", "replay", "load", "inspect"])]
+    pub(crate) host: Option<String>,
+
+    /// Join the online match that is hosted there
+    #[arg(long, value_name = "ADDR", conflicts_with_all = ["replay", "load", "inspect"])]
+    pub(crate) join: Option<String>,
+
+    /// Name the first value that differs between the two replays of a desync
+    #[arg(long, value_name = "FILE", num_args = 2, action = clap::ArgAction::Set, hide = !cfg!(feature = "online"))]
+    pub(crate) compare: Vec<PathBuf>,
+
     /// Start paused in the inspector. A replay or a crash report is first played to its end
     #[arg(long, hide = !crate::inspector::IS_BUILT)]
     pub(crate) inspect: bool,
@@ -102,12 +115,18 @@ pub(crate) struct Flags {
 
 impl Flags {
     /// Reads the command line or, in a browser, the query string.
-    pub(crate) fn read(entry_points: Vec<&'static str>) -> Result<Self, clap::Error> {
+    pub(crate) fn read(
+        entry_points: Vec<&'static str>,
+        has_lobby: bool,
+    ) -> Result<Self, clap::Error> {
         let command = Self::command().mut_arg("scene", |scene| {
             scene
                 .hide(entry_points.is_empty())
                 .value_parser(PossibleValuesParser::new(entry_points.clone()))
         });
+        let command = command
+            .mut_arg("host", |it| it.hide(!has_lobby))
+            .mut_arg("join", |it| it.hide(!has_lobby));
         let query = platform::query_string();
         let matches = match &query {
             Some(query) => query::matches(command, query)?,

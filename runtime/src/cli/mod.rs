@@ -7,17 +7,20 @@ mod script;
 
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
-use greenroom_protocol::Ticks;
+use greenroom_protocol::{Ticks, online::MatchEnd};
 
 pub(crate) use self::flags::Flags;
 use self::{report::RunReport, script::InputScript};
 use crate::{
     config::Config,
-    error::Error,
+    error::{Error, ErrorKind},
     headless::Screenshots,
     platform,
     session::{Host, Session, Setup},
@@ -26,6 +29,10 @@ use crate::{
 
 /// How long a game that has been rebuilt waits for a transition to end, so that it can be saved.
 const LONGEST_WAIT_TO_HAND_OVER: Duration = Duration::from_secs(3);
+
+/// How long a lobby has to answer `--host` or `--join`.
+const FRAMES_TO_CONNECT: u64 = 600;
+const WAIT_FOR_PEERS: Duration = Duration::from_millis(1);
 
 /// A run of the game that is ready to start: its script has been read, and its output paths
 /// checked.
@@ -39,6 +46,9 @@ pub(crate) struct RunPlan {
     script: InputScript,
     last_frame: Option<u64>,
     ends_with_replay: bool,
+    /// With `--host` or `--join`, the last frame of the script that has been fed. The script and
+    /// `last_frame` then count the match's frames.
+    match_script_frame: Option<AtomicU32>,
     load: Option<String>,
     save: Option<String>,
     screenshot: Option<PathBuf>,
@@ -51,7 +61,7 @@ pub(crate) struct RunPlan {
 impl Run {
     pub(crate) async fn prepare(
         flags: &Flags,
-        setup: Setup,
+        mut setup: Setup,
         watch: Option<Watch>,
     ) -> Result<Self, Error> {
         let script = match &flags.script {
@@ -62,9 +72,14 @@ impl Run {
         // A bad path is reported now, and not after an hour of play.
         check_writable("write the screenshot", flags.screenshot.as_deref())?;
         check_writable("write the report", flags.report.as_deref())?;
+        let last_frame = flags.frames.or(scripts_end.filter(|_| flags.headless));
+        let is_match = flags.host.is_some() || flags.join.is_some();
+        setup.options.online.last_frame =
+            last_frame.filter(|_| is_match).map(|it| it.try_into().unwrap_or(u32::MAX));
         let plan = RunPlan {
             script: script.unwrap_or_default(),
-            last_frame: flags.frames.or(scripts_end.filter(|_| flags.headless)),
+            last_frame,
+            match_script_frame: is_match.then(AtomicU32::default),
             ends_with_replay: setup.options.replay.is_some() && watch.is_none(),
             load: flags.load.clone(),
             save: flags.save.clone(),
@@ -97,9 +112,16 @@ impl Run {
             let plan = plan.clone();
             host.run(|mut session| async move {
                 while plan.should_continue(&session) {
+                    let before = session.online.progress.as_ref().map(|it| it.0.frame);
                     plan.frame(&mut session, step).await?;
+                    // It waits for other machines, and a browser must get its turn to deliver packets.
+                    if session.online.has_real_socket()
+                        && session.online.progress.as_ref().map(|it| it.0.frame) == before
+                    {
+                        session.sleep_until(platform::now() + WAIT_FOR_PEERS).await;
+                    }
                 }
-                Ok(())
+                plan.match_failure(&session).map_or(Ok(()), Err)
             })
             .await
         };
@@ -153,8 +175,35 @@ impl RunPlan {
         let has_input = !self.ends_with_replay || session.replayed_dt().is_some() || is_inspected;
         !session.game.wants_to_quit()
             && has_input
-            && self.last_frame.is_none_or(|last| frames_passed(session) < last)
+            && !self.has_played_all(session)
             && !self.should_hand_over(session)
+    }
+
+    fn has_played_all(&self, session: &Session) -> bool {
+        match self.match_script_frame {
+            // In a window with no `--frames`, the lobby shows why its match has ended.
+            Some(_) if self.last_frame.is_none() && session.real_time => false,
+            Some(_) if session.online.is_in_use() => false,
+            Some(_) => {
+                session.online.ending.is_some() || frames_passed(session) >= FRAMES_TO_CONNECT
+            }
+            None => self.last_frame.is_some_and(|last| frames_passed(session) >= last),
+        }
+    }
+
+    fn match_failure(&self, session: &Session) -> Option<Error> {
+        (self.match_script_frame.is_some() && self.has_played_all(session)).then_some(())?;
+        let Some((reason, message)) = &session.online.ending else {
+            return Some(Error::invalid(
+                "the lobby has neither hosted nor joined. Have it call `cx.online`.",
+            ));
+        };
+        let kind = match reason {
+            MatchEnd::Left | MatchEnd::Finished => return None,
+            MatchEnd::Desync => ErrorKind::Diverged,
+            _ => ErrorKind::Ended,
+        };
+        Some(Error::new(kind, message))
     }
 
     fn should_hand_over(&self, session: &Session) -> bool {
@@ -166,7 +215,14 @@ impl RunPlan {
     }
 
     pub(crate) async fn frame(&self, session: &mut Session, dt: Ticks) -> Result<(), Error> {
-        self.script.feed(frames_passed(session) + 1, session)?;
+        match &self.match_script_frame {
+            Some(fed) => {
+                let next = session.online.running.as_ref().map_or(0, |it| it.packed_frames + 1);
+                (fed.fetch_max(next, Relaxed)..next)
+                    .try_for_each(|it| self.script.feed(u64::from(it) + 1, session))?;
+            }
+            None => self.script.feed(frames_passed(session) + 1, session)?,
+        }
         session.frame(dt).await?;
         session.game.outputs_mut().take_faults_from(RunReport::MOST_FAULTS);
         Ok(())
@@ -186,7 +242,7 @@ impl RunPlan {
         };
         let frame = past_frame.unwrap_or_else(|| session.compose());
         let report = match self.report.is_some() || self.prints_report {
-            true => Some(RunReport::of(&mut session.game).await),
+            true => Some(RunReport::of(session).await),
             false => None,
         };
         let closed = session.close().await;

@@ -5,7 +5,7 @@ use std::path::Path;
 use greenroom_protocol::Fault;
 use serde::Serialize;
 
-use crate::{coordinator::Coordinator, error::Error, platform, timeline::SceneStatus};
+use crate::{error::Error, format::Check, platform, session::Session, timeline::SceneStatus};
 
 #[derive(Serialize)]
 pub(super) struct RunReport {
@@ -14,6 +14,16 @@ pub(super) struct RunReport {
     hash: String,
     faults: Vec<String>,
     stack: Vec<SceneReport>,
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    online: Option<MatchReport>,
+}
+
+/// The last confirmed frame of an online match that was hashed.
+#[derive(Serialize)]
+struct MatchReport {
+    frame: u32,
+    hash: String,
+    rollbacks: u64,
 }
 
 #[derive(Serialize)]
@@ -29,7 +39,13 @@ impl RunReport {
     /// The most faults that a run keeps. It keeps the first ones, since they explain the rest.
     pub(super) const MOST_FAULTS: usize = 1_000;
 
-    pub(super) async fn of(game: &mut Coordinator) -> Result<Self, Error> {
+    pub(super) async fn of(Session { game, online, .. }: &mut Session) -> Result<Self, Error> {
+        let online =
+            online.progress.as_ref().map(|(progress, Check { frame, hash })| MatchReport {
+                frame: *frame,
+                hash: format!("{hash:016x}"),
+                rollbacks: progress.rollbacks,
+            });
         let hash = format!("{:016x}", game.state().await?.hashes().whole());
         let stack = game.statuses().into_iter().filter(|scene| !scene.info.global);
         let stack = stack.map(|SceneStatus { info, elapsed, entities, .. }| SceneReport {
@@ -39,7 +55,7 @@ impl RunReport {
             elapsed: elapsed.secs(),
             entities,
         });
-        Ok(Self { frames: game.frames(), hash, faults: Vec::new(), stack: stack.collect() })
+        Ok(Self { frames: game.frames(), hash, faults: Vec::new(), stack: stack.collect(), online })
     }
 
     pub(super) fn with_faults(self, faults: &[Fault]) -> Self {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use greenroom_protocol::{
-    Color, Effects, Rect, TransitionPlan, TransitionStyle, Window,
+    Color, Effects, Rect, SceneId, TransitionPlan, TransitionStyle, Window,
     asset::{Asset, AssetCatalog, transition_asset},
     draw::{
         DrawMaterial, DrawStyle, Figure, Frame, Item, Layer, Paint, Picture, ScreenEffect, Shading,
@@ -19,6 +19,13 @@ const MOST_SHADERS_IN_A_CHAIN: usize = 16;
 struct Screen {
     size: Vec2,
     background: Color,
+    underlay: Option<Underlay>,
+}
+
+/// Layers that are drawn just under one scene, as an online match is.
+pub(crate) struct Underlay {
+    pub(crate) scene: SceneId,
+    pub(crate) layers: Vec<Layer>,
 }
 
 /// Composes what is on screen. Global scenes are drawn over a transition, and the debug overlay
@@ -28,9 +35,10 @@ pub(super) fn frame(
     window: Window,
     background: Color,
     overlay: Option<Arc<Picture>>,
+    underlay: Option<Underlay>,
 ) -> Frame {
     let (size, stack) = (timeline.settings().screen(window), timeline.stack());
-    let screen = Screen { size: size.as_vec2(), background };
+    let screen = Screen { size: size.as_vec2(), background, underlay };
     let stacked = stack.images(0..stack.stacked_len());
     let layers = match timeline.transition() {
         Some(transition) => screen.in_transition(transition, &stacked, timeline.state().assets()),
@@ -47,7 +55,10 @@ pub(super) fn frame(
 impl Screen {
     /// Draws each scene over `below`, from the first to the last.
     fn stack_up(&self, below: Vec<Layer>, scenes: &[SceneImage]) -> Vec<Layer> {
-        scenes.iter().fold(below, |below, scene| {
+        scenes.iter().fold(below, |mut below, scene| {
+            if let Some(underlay) = self.underlay.as_ref().filter(|it| it.scene == scene.id) {
+                below.extend_from_slice(&underlay.layers);
+            }
             let is_lowest = below.is_empty();
             let mut layers =
                 self.with_effects(below, shaders(scene, ScreenEffect::Below), scene.effects_below);

@@ -42,7 +42,10 @@ impl Coordinator {
         assets: AssetCatalog,
     ) -> Result<Self, Error> {
         config.globals = globals.iter().filter_map(|global| global.serialize().ok()).collect();
-        let (local, outputs) = (Local::new(&config, stored), Outputs::new(config.prints_warnings));
+        let (local, outputs) = (
+            Local::new(&config, stored),
+            Outputs::new(config.prints_warnings, config.settings.is_match()),
+        );
         let mut game = Self::new(Arc::new(config), executor, local, outputs);
         game.timeline.state_mut().set_assets(Arc::new(assets));
         let mut requests = Vec::new();
@@ -96,6 +99,8 @@ impl Coordinator {
 
     async fn start_initial(&mut self, nth: u64, start: ReadyScene, role: Role) -> Option<Replies> {
         let index = if role == Role::Global { self.timeline.stack().len() } else { 0 };
+        // The mixer knows scenes by their ids, so those of a match must differ from those outside it.
+        let nth = if self.config.settings.is_match() { !nth } else { nth };
         let new = NewScene { id: ids::child(ids::ROOT, nth), start, policy: None, role };
         self.start_scene(index, new, ids::ROOT).await
     }

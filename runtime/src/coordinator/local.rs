@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use greenroom_protocol::{
-    InputEvent, PreferenceChange, Settings, Ticks, Window,
+    InputEvent, InputState, PreferenceChange, Settings, Ticks, Window,
     draw::Picture,
     store::{SlotInfo, StoreOutcome, StoreResult, Stored},
     value::Json,
@@ -13,7 +13,7 @@ use super::preferences::StoredPreferences;
 use crate::{
     config::Config,
     format::{FrameInput, MachineState, PREFERENCES_KEY},
-    input::{self, Devices, ReadOptions, Reading, SavedButtons, UiRouter},
+    input::{self, Devices, PackedInput, ReadOptions, Reading, SavedButtons, UiRouter},
     overlay::DebugOverlay,
     timeline::MachineFacts,
 };
@@ -24,6 +24,8 @@ pub(crate) struct Local {
     devices: Devices,
     preferences: StoredPreferences,
     overlay: DebugOverlay,
+    /// What the scenes were last given as input, which an online match sends on.
+    pub(crate) last_input: Option<Arc<InputState>>,
     /// The store's outcomes that the game has not applied yet: a load that waits for stalled
     /// scenes, and every outcome after it.
     store_outcomes: VecDeque<StoreOutcome>,
@@ -41,7 +43,7 @@ pub(super) struct LocalCopy {
 /// Snapshots.
 impl Local {
     pub(super) fn to_copy(&self) -> LocalCopy {
-        let Self { facts, devices, preferences, store_outcomes, overlay: _ } = self;
+        let Self { facts, devices, preferences, store_outcomes, overlay: _, last_input: _ } = self;
         LocalCopy {
             facts: facts.clone(),
             devices: devices.clone(),
@@ -53,7 +55,7 @@ impl Local {
     /// The machine as it was, for playing frames again.
     pub(super) fn from_copy(copy: &LocalCopy) -> Self {
         let LocalCopy { facts, devices, preferences, store_outcomes } = copy.clone();
-        Self { facts, devices, preferences, store_outcomes, overlay: DebugOverlay::default() }
+        Self { facts, devices, preferences, store_outcomes, ..Self::default() }
     }
 
     /// Puts the devices and the window back as they were. What is stored stays as it is.
@@ -77,6 +79,9 @@ impl Local {
             ..MachineFacts::default()
         };
         let mut local = Self { facts, preferences, ..Self::default() };
+        local.facts.players[..config.settings.machines.len()]
+            .iter_mut()
+            .for_each(|it| it.has_joined = true);
         local.set_stored(stored);
         local
     }
@@ -159,6 +164,21 @@ impl Local {
         let reading = input::read(&mut self.devices, events, options, ui);
         self.note_devices();
         reading
+    }
+
+    pub(super) fn read_match_players(
+        &mut self,
+        inputs: &[PackedInput],
+        settings: &Settings,
+        ui: &mut UiRouter<'_>,
+    ) -> Reading {
+        self.facts
+            .players
+            .iter_mut()
+            .zip(inputs)
+            .for_each(|(it, input)| it.has_joined = !input.has_left);
+        let (state, announcements) = self.devices.match_players.read(inputs, settings, ui);
+        Reading { state, announcements, has_captured: false }
     }
 
     fn note_devices(&mut self) {

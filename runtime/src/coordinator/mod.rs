@@ -16,7 +16,10 @@ mod history;
 mod lifecycle;
 mod local;
 pub(crate) mod mail_log;
+mod match_painter;
 mod messaging;
+pub(crate) mod online;
+mod online_requests;
 mod outputs;
 mod past;
 mod preferences;
@@ -38,8 +41,10 @@ use greenroom_protocol::{
 };
 use tracing::Instrument;
 
+pub(crate) use self::{
+    compose::Underlay, lifecycle::GameStart, match_painter::MatchPainter, outputs::Job,
+};
 use self::{deferred_drops::DeferredDrops, local::Local, outputs::Outputs, past::Past};
-pub(crate) use self::{lifecycle::GameStart, outputs::Job};
 use crate::{
     config::Config,
     executor::Executor,
@@ -93,7 +98,7 @@ impl Coordinator {
             self.finish_step(Vec::new()).await;
         }
         self.advance_transition(input.dt).await;
-        let plan = self.plan_frame(input.dt, &input.events);
+        let plan = self.plan_frame(input);
         let ticks = self.timeline.stack_mut().take_ticks(&plan);
         let mut requests = self.send_all(ticks).await.requests;
         if self.past.has_just_rewound {
@@ -140,19 +145,19 @@ impl Coordinator {
     }
 
     /// Reads the player's input, and moves the clock on.
-    fn plan_frame(&mut self, real: Ticks, events: &[InputEvent]) -> FramePlan {
-        let input = self.read_input(events, real);
+    fn plan_frame(&mut self, frame: &FrameInput) -> FramePlan {
+        let input = self.read_input(frame);
         let single_step = self.config.debug_overlay && self.read_debug_keys(&input);
         let before_swap = self.timeline.transition().filter(|it| it.pending_swap().is_some());
         FramePlan {
             is_frozen: before_swap.is_some_and(|transition| transition.plan().freezes),
             skips_slow_scenes: self.needs_all_scenes(),
-            time: self.timeline.state_mut().advance(&self.config, real, single_step),
+            time: self.timeline.state_mut().advance(&self.config, frame.dt, single_step),
             input,
         }
     }
 
-    fn read_input(&mut self, events: &[InputEvent], real: Ticks) -> RoutedInput {
+    fn read_input(&mut self, FrameInput { events, dt, players, .. }: &FrameInput) -> RoutedInput {
         let (settings, old_window) = (&self.config.settings, self.local.facts().window);
         for is_focused in self.local.read_window_events(events) {
             self.timeline.announce(announcement::focus_changed(is_focused));
@@ -168,15 +173,19 @@ impl Coordinator {
         let state = self.timeline.state();
         let modes = (state.is_pointer_locked(), state.captures_press());
         let mut router = self.timeline.ui_router(window);
-        let reading = self.local.read_devices((events, real), settings, modes, &mut router);
+        let reading = match players.is_empty() {
+            true => self.local.read_devices((events, *dt), settings, modes, &mut router),
+            false => self.local.read_match_players(players, settings, &mut router),
+        };
         let ui = router.into_events();
         if reading.has_captured {
             self.timeline.state_mut().set_capturing_scene(None);
         }
         self.timeline.announcements_mut().extend(reading.announcements);
         self.timeline.post_announcements();
-        let has_events = !events.is_empty() || !ui.is_empty();
-        RoutedInput { state: Arc::new(reading.state), has_events, ui }
+        let has_events = !events.is_empty() || !ui.is_empty() || !players.is_empty();
+        let state = self.local.last_input.insert(Arc::new(reading.state)).clone();
+        RoutedInput { state, has_events, ui }
     }
 
     /// Handles F1, F2 and F3. Returns whether a paused game is to run for this one frame.
@@ -282,12 +291,13 @@ impl Coordinator {
     }
 
     /// Composes what is on screen.
-    pub(crate) fn compose(&self) -> Frame {
+    pub(crate) fn compose(&self, underlay: Option<Underlay>) -> Frame {
         compose::frame(
             &self.timeline,
             self.local.facts().window,
             self.config.background,
             self.local.overlay_picture(),
+            underlay,
         )
     }
 

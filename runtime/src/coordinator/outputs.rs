@@ -6,6 +6,7 @@ use greenroom_protocol::{
     Fault, JobId, Limit, SceneId,
     asset::AssetKey,
     fault,
+    online::OnlineRequest,
     players::Rumble,
     sound::SoundRequest,
     store::{StoreOutcome, StoreResult},
@@ -15,7 +16,10 @@ use greenroom_protocol::{
 use greenroom_scenes::SceneType;
 use tracing::Level;
 
-use crate::{executor::SceneRef, overlay::OverlayLog, platform, store::StoreJob};
+use super::match_painter::MatchPainter;
+use crate::{
+    executor::SceneRef, overlay::OverlayLog, platform, store::StoreJob, timeline::PendingRequest,
+};
 
 /// The most warnings that are kept. Only `Headless` takes them, so in a window the list would grow
 /// for ever.
@@ -38,6 +42,10 @@ pub(crate) enum Job {
     AbortTasks(SceneId, Option<JobId>),
     /// A save has been loaded, so no scene is to be told the outcome of any earlier store job.
     AbandonStoreJobs,
+    /// What a scene outside any match asks about one.
+    Online(SceneRef, Box<OnlineRequest>),
+    /// What a scene inside a match asks of the game outside, once its frame is confirmed.
+    Outside(PendingRequest),
 }
 
 struct QueuedJob {
@@ -60,6 +68,8 @@ pub(crate) struct Outputs {
     holds_back_printing: bool,
     /// Whether the game is only repeating what it has said before: to verify saves, or to rewind.
     is_silent: bool,
+    /// Whether faults and warnings are only kept, since a rollback may yet undo their frame.
+    is_provisional: bool,
     /// The limits that each scene has exceeded in this step.
     exceeded_limits: BTreeSet<(SceneId, Limit)>,
     /// The pairs of scene name and unwired component that have been warned of.
@@ -71,6 +81,8 @@ pub(crate) struct Outputs {
     was_stack_empty: bool,
     /// None until the inspector is first opened.
     pub(crate) mail_log: Option<super::mail_log::MailLog>,
+    /// None outside an online match.
+    pub(crate) painter: Option<Box<MatchPainter>>,
 }
 
 /// How many jobs and faults there were at some moment.
@@ -120,6 +132,9 @@ impl Outputs {
         if self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(message.into());
         }
+        if self.is_provisional {
+            return;
+        }
         tracing::warn!("{message}");
         if self.prints && !tracing::enabled!(Level::WARN) {
             platform::print_error(format_args!("warning: {message}"));
@@ -151,8 +166,8 @@ impl Outputs {
 
 /// For the coordinator.
 impl Outputs {
-    pub(super) fn new(prints: bool) -> Self {
-        Self { prints, ..Self::default() }
+    pub(super) fn new(prints: bool, is_provisional: bool) -> Self {
+        Self { prints, is_provisional, ..Self::default() }
     }
 
     pub(super) fn silent() -> Self {
@@ -204,7 +219,7 @@ impl Outputs {
     pub(super) fn add_fault(&mut self, mut fault: Fault) -> Fault {
         let backtrace = fault::details_mut(&mut fault).backtrace.take();
         let backtrace = backtrace.map(|it| format!("\n{it}")).unwrap_or_default();
-        if !self.is_silent {
+        if !(self.is_silent || self.is_provisional) {
             tracing::error!(scene = fault.scene, "{fault}{backtrace}");
             self.print_fault(&fault, &backtrace);
         }
@@ -219,6 +234,10 @@ impl Outputs {
             tracing::info!(scene, "{line}");
             self.overlay_log.add_line(format!("{scene}: {line}"));
         }
+    }
+
+    pub(crate) fn show_connection(&mut self, line: Option<String>) {
+        self.overlay_log.connection = line;
     }
 
     pub(super) fn overlay_log(&self) -> &OverlayLog {
@@ -317,7 +336,7 @@ mod tests {
 
     #[test]
     fn going_back_to_a_mark_drops_later_jobs_and_faults_and_the_count_stays() {
-        let mut outputs = Outputs::new(false);
+        let mut outputs = Outputs::new(false, false);
         let add = |outputs: &mut Outputs, message| {
             outputs.add_job(Job::AbandonStoreJobs);
             outputs.add_fault(misuse(message));
@@ -334,7 +353,7 @@ mod tests {
     #[test]
     fn warnings_are_bounded_and_a_silent_copy_has_none() {
         for (mut outputs, expected) in
-            [(Outputs::new(false), MOST_WARNINGS), (Outputs::silent(), 0)]
+            [(Outputs::new(false, false), MOST_WARNINGS), (Outputs::silent(), 0)]
         {
             (0..1_000).for_each(|_| outputs.warn("again"));
             assert_eq!(outputs.take_warnings().len(), expected);
@@ -343,7 +362,7 @@ mod tests {
 
     #[test]
     fn a_limit_is_one_fault_in_each_step() {
-        let mut outputs = Outputs::new(false);
+        let mut outputs = Outputs::new(false, false);
         let mut exceed = |limit| outputs.is_first_over_limit(ids::ROOT, limit);
         assert_eq!([Limit::Mail, Limit::Mail, Limit::Saves].map(&mut exceed), [true, false, true]);
         outputs.end_step();
@@ -352,7 +371,7 @@ mod tests {
 
     #[test]
     fn an_empty_stack_is_a_warning_each_time_that_it_becomes_so_unless_the_game_quits() {
-        let mut outputs = Outputs::new(false);
+        let mut outputs = Outputs::new(false, false);
         for (size, is_quitting, warnings) in [
             (0, false, 1),
             (0, false, 0),

@@ -9,7 +9,7 @@ use greenroom_protocol::{
 use greenroom_scenes::catch_panic;
 use tracing::Instrument;
 
-use super::{Coordinator, outputs::Job, past::RewindRequest};
+use super::{Coordinator, online_requests, outputs::Job, past::RewindRequest};
 use crate::{
     executor::{InFlight, MessageKind, SceneRef},
     timeline::{Blocker, Disposition, PendingRequest},
@@ -215,6 +215,14 @@ impl Coordinator {
     async fn apply_one(&mut self, pending: PendingRequest) -> Vec<PendingRequest> {
         let sender = pending.sender;
         match pending.request {
+            _ if self.config.settings.is_match()
+                && online_requests::leaves_match(self, &pending) =>
+            {
+                online_requests::pass_outside(self, pending)
+            }
+            Request::Game(GameRequest::Online(request)) => {
+                return online_requests::apply(self, sender, request);
+            }
             // Once the scenes have begun their final exit, the stack can no longer be edited.
             Request::Edit(..) if self.quit.has_ended => self.discard([pending], None),
             Request::Edit(edit, site) => return self.edit_stack(sender, *edit, site).await,
@@ -299,7 +307,12 @@ impl Coordinator {
         }
     }
 
-    async fn update_shared(&mut self, sender: SceneRef, update: SharedUpdate, site: CallSite) {
+    pub(super) async fn update_shared(
+        &mut self,
+        sender: SceneRef,
+        update: SharedUpdate,
+        site: CallSite,
+    ) {
         let (kind, old) = (update.kind, self.timeline.state().shared(update.kind));
         let Some(old) = old else {
             let name = (update.name)();
@@ -391,6 +404,7 @@ impl Coordinator {
             }
             GameRequest::Rewind(time, site) => self.past.ask(RewindRequest { time, sender, site }),
             GameRequest::ClearHistory => self.past.clear(),
+            GameRequest::Online(_) => unreachable!("`apply_one` has applied it"),
             GameRequest::Quit => self.quit.is_requested = true,
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use greenroom_protocol::{
     Answer, AnyEvent, CallSite, Edit, Exit, ExitReason, Fault, FaultKind, Limit, Message, NewScene,
-    SceneId, TransitionPlan, announcement, asset::transition_asset, exit, fault,
+    Request, SceneId, TransitionPlan, announcement, asset::transition_asset, exit, fault,
 };
 use greenroom_scenes::{ReadyScene, SceneInstance, SceneType, api::AnyScene, catch_panic};
 
@@ -189,6 +189,15 @@ impl Coordinator {
             };
             (incoming, entered) = (Some(self.timeline.remove_scene(index)), replies);
         }
+        // An update can run only once, so it must not wait where a rollback could bring it back.
+        let runs_now = self.config.settings.is_match();
+        let is_update =
+            |it: &mut PendingRequest| runs_now && matches!(it.request, Request::Shared(..));
+        for pending in Vec::from_iter(entered.requests.extract_if(.., is_update)) {
+            if let Request::Shared(update, site) = pending.request {
+                Box::pin(self.update_shared(pending.sender, update, site)).await;
+            }
+        }
         if let Some(shader) = transition_asset(plan) {
             self.load_assets(std::slice::from_ref(&shader));
             entered.assets.push(shader);
@@ -209,6 +218,9 @@ impl Coordinator {
         if self.timeline.try_reach_swap() {
             // The outgoing picture must be up to date, and drawing it may stall a scene.
             self.redraw().await;
+            if self.outputs.painter.is_some() {
+                Box::pin(super::online::paint(self)).await;
+            }
         }
         if self.timeline.try_reach_swap() { self.swap().await } else { None }
     }

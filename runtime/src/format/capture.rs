@@ -62,6 +62,11 @@ impl GameCapture {
         each.map(|(name, what)| format!("{what} in scene \"{name}\"")).collect()
     }
 
+    /// All of a capture that was taken for a comparison.
+    pub(crate) fn to_json(&self) -> Json {
+        self.state(Capture::to_json)
+    }
+
     /// The `state` of a save file, in which `own_part` makes each scene's own part.
     pub(super) fn state(&self, own_part: fn(&Capture) -> Json) -> Json {
         let mut state = self.game.to_json();

@@ -1,4 +1,4 @@
-//! Describing where two captures differ, for `--verify-saves` and `--verify-rewinds`.
+//! Describing where two captures differ, for `--verify-saves`, `--verify-rewinds` and `--compare`.
 
 use greenroom_protocol::{Capture, value::Json};
 
@@ -32,6 +32,20 @@ pub(crate) fn first_difference(
         )
     });
     Some(format!("in {}{}", expected.where_differs(&found), detail.unwrap_or_default()))
+}
+
+/// As [`first_difference`], for two states from [`GameCapture::to_json`], each with its name.
+pub(crate) fn difference_of_states(
+    [(a_name, a), (b_name, b)]: [(&str, &Json); 2],
+) -> Option<String> {
+    let scenes = |state| Json::as_array(state).map(Vec::as_slice).unwrap_or_default();
+    let mut pairs = scenes(&a["scenes"]).iter().zip(scenes(&b["scenes"]));
+    let in_scene =
+        pairs.find_map(|(a, b)| Some((format!("in scene {}", a["name"]), differing(a, b, "")?)));
+    let (place, (path, a, b)) =
+        in_scene.or_else(|| Some(("in the whole game".into(), differing(a, b, "")?)))?;
+    let path = path.trim_start_matches('.');
+    Some(format!("{place}, `{path}` is {} in {a_name} and {} in {b_name}", shown(a), shown(b)))
 }
 
 type Difference<'a> = (String, Option<&'a Json>, Option<&'a Json>);

@@ -8,6 +8,8 @@ use greenroom_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::input::PackedInput;
+
 /// Everything unpredictable that one frame takes in.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FrameInput {
@@ -40,6 +42,9 @@ pub(crate) struct FrameInput {
     /// The history is over its cap, and now starts at this time. Sizes differ between platforms.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) history_start: Option<Ticks>,
+    /// Inside an online match, each player's input, in place of `events`.
+    #[serde(skip)]
+    pub(crate) players: Vec<PackedInput>,
 }
 
 impl FrameInput {
@@ -56,6 +61,7 @@ impl FrameInput {
             skips_slow_scenes,
             dt: _,
             history_start: _,
+            players: _,
         } = self;
         events.len() + stored.len() + assets.len() + tasks.len() + replied.len() + given_up.len()
             == 0

@@ -6,11 +6,18 @@ use std::{
     sync::Arc,
 };
 
-use greenroom_protocol::{SaveDocument, SceneId, asset::AssetKey, store::Stored, value::Json};
+use greenroom_protocol::{
+    SaveDocument, SceneId, SharedValues,
+    asset::AssetKey,
+    store::Stored,
+    value::{Json, Tape},
+};
 use greenroom_scenes::Subject;
 use serde::{Deserialize, Serialize};
 
-use super::{ENGINE, FrameInput, Hashes, MachineState, SaveFormat, Stall, VERSION, container};
+use super::{
+    ENGINE, FrameInput, Hashes, MachineState, MatchStep, SaveFormat, Stall, VERSION, container,
+};
 
 const REPLAY: &str = "replay";
 
@@ -64,6 +71,13 @@ pub(crate) enum Step {
     KeepHistory,
     /// The inspector took the game back this many frames of its history, to play on from there.
     Back(usize),
+    /// An online match went on.
+    Match(Box<MatchStep>),
+    /// The state that a match had on this machine, after the frame in which it differed on another.
+    Desync {
+        frame: u32,
+        state: Json,
+    },
     /// The replay leaves out the frames up to here.
     Skip(Box<Skip>),
 }
@@ -111,6 +125,16 @@ impl ReplayHeader {
             stored,
             preloaded: BTreeMap::new(),
         }
+    }
+
+    /// Fails if a value cannot be serialised.
+    pub(crate) fn with_preloaded(mut self, values: &SharedValues) -> Result<Self, String> {
+        for value in values.values() {
+            let mut tape = Tape::default();
+            value.write(&mut tape).map_err(|cause| cause.to_string())?;
+            self.preloaded.insert(value.name(), tape.to_json());
+        }
+        Ok(self)
     }
 
     /// Parses a replay's first line. An error is a clause about the file, such as "it is empty".

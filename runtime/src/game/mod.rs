@@ -5,6 +5,7 @@ mod declared_bindings;
 mod faults;
 mod history;
 mod input;
+mod online;
 mod saves;
 mod theme;
 mod window;

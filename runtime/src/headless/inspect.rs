@@ -7,7 +7,7 @@ use greenroom_scenes::api::{Cx, Scene};
 use tokio::sync::OwnedMutexGuard;
 
 use super::{Headless, drawn::Drawn};
-use crate::{coordinator::rewind, error::Error, session::Session};
+use crate::{coordinator::rewind, error::Error, online::MatchProgress, session::Session};
 
 /// Looking at the game.
 impl Headless {
@@ -41,6 +41,11 @@ impl Headless {
         self.last.frames
     }
 
+    /// How far the game's online match has come, or had when it ended. None until one has started.
+    pub fn match_progress(&self) -> Option<&MatchProgress> {
+        self.last.match_progress.as_ref()
+    }
+
     /// Whether the game has quit, and every scene has exited.
     pub fn has_quit(&self) -> bool {
         self.last.has_ended
@@ -58,6 +63,7 @@ impl Headless {
     }
 
     /// Runs `f` inside the actor of the topmost `S`, between frames, and applies its requests.
+    /// A scene inside an online match can only be read.
     pub async fn with<S: Scene, R: Send + 'static>(
         &mut self,
         f: impl FnOnce(&mut S, &mut Cx) -> R + Send + 'static,
@@ -66,6 +72,9 @@ impl Headless {
             Box::new(scene.downcast_mut().zip(cx.downcast_mut()).map(|(scene, cx)| f(scene, cx)))
         });
         let visiting = |mut session: OwnedMutexGuard<Session>| async move {
+            if session.is_in_match(TypeId::of::<S>()) {
+                return Box::pin(session.visit_match((TypeId::of::<S>(), S::NAME), visit)).await;
+            }
             session.play_on().await.map_err(Error::invalid)?;
             let stack = session.game.timeline().stack();
             if stack.index_of_name(S::NAME).is_some_and(|index| stack[index].is_stalled()) {

@@ -21,6 +21,7 @@ pub(crate) use self::screenshot::Screenshots;
 pub use self::{drawn::Drawn, snapshot::Snapshot};
 use crate::{
     error::{Error, ErrorKind},
+    online::MatchProgress,
     platform,
     session::{Host, Session, Setup},
 };
@@ -73,6 +74,7 @@ struct LastState {
     has_ended: bool,
     is_replaying: bool,
     is_in_transition: bool,
+    match_progress: Option<MatchProgress>,
 }
 
 impl LastState {
@@ -83,6 +85,7 @@ impl LastState {
             has_ended: session.game.has_ended(),
             is_replaying: session.replayed_dt().is_some() && !session.inspector.is_paused,
             is_in_transition: session.game.timeline().transition().is_some(),
+            match_progress: session.online.progress.as_ref().map(|it| it.0.clone()),
         }
     }
 }

@@ -10,6 +10,7 @@ use super::{
     axes::Axes,
     held::{HeldView, Holder, Presses, SavedButtons},
     key_repeat::KeyRepeat,
+    match_players::MatchPlayers,
     pads::Pads,
     touches::Touches,
 };
@@ -30,6 +31,9 @@ pub(crate) struct Devices {
     pub(super) touches: Touches,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) repeat: Option<KeyRepeat>,
+    /// Inside an online match, these take the place of all the rest.
+    #[serde(skip)]
+    pub(crate) match_players: MatchPlayers,
 }
 
 impl Devices {

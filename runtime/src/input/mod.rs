@@ -4,7 +4,9 @@ mod axes;
 mod devices;
 mod held;
 mod key_repeat;
+mod match_players;
 mod navigation;
+mod packed;
 mod pads;
 mod reader;
 mod touches;
@@ -18,6 +20,7 @@ use greenroom_protocol::{InputState, SceneId, UiEvent};
 pub(crate) use self::{
     devices::Devices,
     held::SavedButtons,
+    packed::{InputPacker, PackedInput},
     reader::{ReadOptions, Reading, read},
     ui_router::{UiCapture, UiRouter, UiTarget},
 };

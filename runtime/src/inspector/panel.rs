@@ -111,7 +111,7 @@ impl Panel {
             let events = edges.flat_map(|edge| keys.map(|key| edge(key.into()))).collect();
             self.host.run_frame(&FrameInput { events, ..FrameInput::default() }).await;
         }
-        if let Some(Layer::Picture(picture)) = self.host.compose().layers.pop() {
+        if let Some(Layer::Picture(picture)) = self.host.compose(None).layers.pop() {
             self.picture = scaled(picture, self.scale());
         }
         self.host.outputs_mut().take_jobs()

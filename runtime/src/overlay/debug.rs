@@ -29,6 +29,8 @@ pub(crate) struct DebugOverlay {
 pub(crate) struct OverlayLog {
     lines: VecDeque<String>,
     faults: VecDeque<String>,
+    /// The ping and the rollbacks of an online match.
+    pub(crate) connection: Option<String>,
 }
 
 impl OverlayLog {
@@ -66,7 +68,7 @@ impl DebugOverlay {
             work: self.frame_began.map(|began| platform::now() - began).unwrap_or_default(),
             scenes: scenes.iter().rev().map(SceneLine::of).collect(),
             faults: log.faults.iter().cloned().collect(),
-            lines: log.lines.iter().cloned().collect(),
+            lines: log.connection.iter().chain(&log.lines).cloned().collect(),
         };
         let mut panel = SceneInstance::new(
             ids::ROOT,

@@ -1,5 +1,5 @@
 //! Everything that the runtime needs from an operating system or a browser: files, time, threads,
-//! tasks, the terminal and signals. No other module calls either, except for the window and the
+//! tasks, UDP, the terminal and signals. No other module calls either, except for the window and the
 //! sound device.
 //!
 //! The exports below are the whole interface. `native` and `web` each supply all of it.
@@ -19,6 +19,8 @@ use self::native as system;
 pub(crate) use self::native::threads::park_forever;
 #[cfg(all(not(target_family = "wasm"), any(feature = "window", feature = "sound")))]
 pub(crate) use self::native::time::block_for;
+#[cfg(feature = "online")]
+pub(crate) use self::system::udp::UdpSocket;
 #[cfg(target_family = "wasm")]
 use self::web as system;
 #[cfg(all(target_family = "wasm", any(feature = "window", feature = "sound")))]

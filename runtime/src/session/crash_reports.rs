@@ -31,7 +31,7 @@ pub(super) struct CrashReports {
 
 /// A command to the writer thread, which does all of the encoding and writing.
 enum Command {
-    Write(Step),
+    Write(Box<Step>),
     BeginSegment(Box<(MachineState, GameCapture)>),
     Report(u64, flume::Sender<Result<PathBuf, String>>),
 }
@@ -58,7 +58,7 @@ impl CrashReports {
         if let Step::Frame(input) = step {
             self.until_next_segment -= input.dt;
         }
-        self.commands.send_async(Command::Write(step.clone())).await.ok();
+        self.commands.send_async(Command::Write(Box::new(step.clone()))).await.ok();
     }
 
     /// Whether it is time to begin a new segment, with a save that later reports can start from.

@@ -23,7 +23,7 @@ const TIME_PER_FRAME: Duration = Duration::from_millis(80);
 /// What the window and `Headless` show.
 impl Session {
     pub(crate) fn compose(&self) -> Frame {
-        let mut frame = self.game.compose();
+        let mut frame = self.game.compose(self.online.underlay(&self.game));
         frame
             .layers
             .extend(self.inspector.open_panel().map(|it| Layer::Picture(it.picture().clone())));
@@ -167,6 +167,14 @@ impl Session {
         (self.inspector.search, self.inspector.skips_replay) = (None, false);
         self.say("");
         let result = match command {
+            Command::Edit(_) if self.online.is_connected() => {
+                self.refuse_edit("inspector", "The edit is refused.");
+                self.panel().model().end_edit(Err("nothing can be edited during a match.".into()));
+                Ok(())
+            }
+            _ if self.online.is_connected() && !matches!(command, Command::Close) => {
+                Err("a match is being played, and the others cannot wait.".into())
+            }
             Command::Close => {
                 self.close_inspector().await;
                 Ok(())

@@ -11,6 +11,8 @@ mod clipboard;
 mod crash_reports;
 mod host;
 mod inspecting;
+mod match_slot;
+mod online;
 mod playback;
 mod pointer;
 mod recording;
@@ -33,6 +35,7 @@ pub(crate) use self::appearance::CursorImage;
 use self::{
     appearance::Appearance,
     async_jobs::AsyncJobs,
+    match_slot::MatchSlot,
     playback::{Playback, ReplayProgress},
     recording::Recording,
     verifier::Verifier,
@@ -49,6 +52,7 @@ use crate::{
     executor::Executor,
     format::{Author, FrameInput, Step},
     inspector::Inspector,
+    online::MatchAssets,
     platform::{Instant, MemoryStorage, SaveLocation, Spawner},
     shutdown::Shutdown,
     sound::Speaker,
@@ -87,6 +91,7 @@ pub(crate) struct Session {
     /// See [`Options::real_time`].
     pub(crate) real_time: bool,
     pub(crate) inspector: Inspector,
+    pub(crate) online: MatchSlot,
     /// None unless assets are live.
     live_assets: Option<LiveAssets>,
     store: StoreThread,
@@ -134,6 +139,8 @@ impl Session {
         }
         let appearance = Appearance::load(&start.config.window, &loader, &mut warnings).await;
         let mut preloaded = options.preloads.run(&loader, &pool).await;
+        options.online.desync_folder = options.crash_dir.clone().unwrap_or_default();
+        let for_matches = MatchAssets::new(loader.clone(), pool.clone(), preloaded.catalog.clone());
         let crash_reports = options.crash_dir.filter(|_| playback.is_none());
         let crash_reports = crash_reports.map(|folder| (folder, options.crash_history));
         if options.verifies_rewinds {
@@ -170,6 +177,7 @@ impl Session {
             verified_rewinds: options.verifies_rewinds.then_some(0),
             real_time,
             inspector: Inspector::default(),
+            online: MatchSlot::new(options.online, for_matches),
             live_assets: LiveAssets::start(&loader, &pool, real_time),
             store,
             jobs: AsyncJobs::new(loader, pool, patience),
@@ -205,7 +213,10 @@ impl Session {
             Some(_) => Verifier::fork(&mut self.game).await?,
             None => None,
         };
-        let has_history = self.game.past().has_history();
+        let (has_history, had_match) = (self.game.past().has_history(), self.online.is_in_use());
+        if had_match {
+            self.online.begin_frame(&self.game);
+        }
         if has_history {
             Box::pin(rewind::begin_frame(&mut self.game, &input)).await;
         }
@@ -215,11 +226,17 @@ impl Session {
         self.game.frame(&input).await;
         let has_stalls = self.recording.end_step(&mut self.game).await;
         let has_rewound = has_history && Box::pin(self.keep_or_rewind(&input, has_stalls)).await?;
+        if self.playback.is_none() && self.online.is_in_use() {
+            self.dispatch_jobs().await;
+            Box::pin(self.play_match(input.dt)).await;
+        }
         self.after_frame(input.dt, earlier_faults).await;
         if self.playback.is_some() {
             self.advance_replay().await?;
         }
-        if let Some(verifier) = verifier.filter(|_| !has_stalls && !has_rewound) {
+        // The copy has no match, and so gets none of its mail.
+        let is_comparable = !(has_stalls || has_rewound || had_match || self.online.is_in_use());
+        if let Some(verifier) = verifier.filter(|_| is_comparable) {
             verifier.compare(&mut self.game, &input).await?;
             self.verified_frames = self.verified_frames.map(|count| count + 1);
         }
@@ -255,6 +272,7 @@ impl Session {
     pub(crate) async fn close(&mut self) -> Result<(), Error> {
         let earlier_faults = self.game.outputs().fault_count();
         self.begin_closing().await;
+        self.online.leave();
         let recorded = self.recording.finish(&mut self.game).await;
         self.game.close().await;
         if !self.writes_exit_saves {
@@ -318,7 +336,10 @@ impl Session {
 
     async fn after_frame(&mut self, dt: Ticks, earlier_faults: u64) {
         self.dispatch_jobs().await;
-        if let Err(warning) = self.speaker.advance(self.game.facts(), dt) {
+        self.online.take_sounds().into_iter().for_each(|request| self.speaker.queue(request));
+        let facts = self.game.facts();
+        let with_match = self.online.facts_for_mixer(facts);
+        if let Err(warning) = self.speaker.advance(with_match.as_ref().unwrap_or(facts), dt) {
             self.game.warn(&warning);
         }
         if let Err(warning) = self.appearance.update(self.game.facts()) {
@@ -365,6 +386,8 @@ impl Session {
                 Job::LoadAsset(key) => self.jobs.load(key),
                 Job::SpawnTask(scene, id, work) => self.jobs.spawn(scene, id, work),
                 Job::AbandonStoreJobs => self.store.abandon(),
+                Job::Online(sender, request) => self.apply_online_request(sender, *request),
+                Job::Outside(_) => unreachable!("only a match's own coordinator has these"),
             }
         }
         if !self.real_time {

@@ -12,7 +12,9 @@ use greenroom_protocol::{
     asset::AssetCatalog,
     store::{StoreResult, Stored},
 };
+use greenroom_scenes::{ReadyScene, api::Scene};
 
+use super::match_slot::MatchSlot;
 use crate::{
     assets::{LoadTime, Loader},
     coordinator::{
@@ -22,6 +24,7 @@ use crate::{
     },
     error::{Error, ErrorKind},
     format::{FrameInput, Hashes, ReplayHeader, SaveFormat, Skip, Stall, Step},
+    online::desync::MatchViewer,
     platform::{self, LARGEST_FILE},
 };
 
@@ -91,7 +94,9 @@ impl Playback {
         let (name, value) = &header.first;
         let given = &start.first;
         let differs = || given.serialize().is_ok_and(|recipe| recipe.value != *value);
-        if !is_rebuilt && (given.scene_type.name != name || differs()) {
+        if name == MatchViewer::NAME {
+            start.first = ReadyScene::new(MatchViewer);
+        } else if !is_rebuilt && (given.scene_type.name != name || differs()) {
             let known = if given.scene_type.name == name {
                 Ok(&given.scene_type)
             } else {
@@ -138,6 +143,7 @@ impl Playback {
     pub(super) async fn advance_to_next_frame(
         &mut self,
         game: &mut Coordinator,
+        online: &mut MatchSlot,
     ) -> Result<Option<Ticks>, Error> {
         while self.next.is_none() {
             match self.read_step()? {
@@ -151,7 +157,13 @@ impl Playback {
                 Some(Step::Check(recorded)) if self.compares_hashes => {
                     self.check(&recorded, game).await?
                 }
-                Some(Step::Check(_) | Step::Late(_)) => {}
+                Some(Step::Check(_) | Step::Late(_) | Step::Desync { .. }) => {}
+                Some(Step::Match(step)) => {
+                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    let played = Box::pin(online.replay(game, *step, self.compares_hashes)).await;
+                    game.executor_mut().tracker_mut().end_step();
+                    played.map_err(|why| Error::new(ErrorKind::Diverged, self.error(&why)))?;
+                }
                 Some(Step::Load(mut save)) => {
                     let assets = self.prepare_save(&mut save, LoadTime::BetweenFrames).await?;
                     game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));

@@ -110,7 +110,13 @@ impl Session {
             Some("the inspector takes it. Close that with F4")
         } else if button.touch_control.is_some() && !is_finger {
             Some("it is a touch button, which the mouse passes through. Use `touch`")
-        } else if self.game.press_reaches(button, is_finger) {
+        } else if self.game.press_reaches(button, is_finger)
+            || self
+                .online
+                .running
+                .as_ref()
+                .is_some_and(|it| it.simulation.game().press_reaches(button, is_finger))
+        {
             button.disabled.then_some("it is disabled")
         } else if self.game.timeline().transition().is_some() {
             Some("a transition is under way. Let more frames pass first")

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use greenroom_protocol::{SharedValues, Ticks, store::Stored, value::Tape};
+use greenroom_protocol::{SharedValues, Ticks, store::Stored};
 
 use super::{crash_reports::CrashReports, replay_writer::ReplayWriter};
 use crate::{
@@ -21,6 +21,8 @@ pub(super) struct Recording {
     crash_reports: Option<CrashReports>,
     /// Whether crash reports begin with the game, since it may go back to before any later start.
     keeps_whole_run: bool,
+    /// A crash report cannot begin in the middle of an online match, which no save holds.
+    pub(super) is_in_match: bool,
 }
 
 impl Recording {
@@ -45,6 +47,7 @@ impl Recording {
             input_log,
             crash_reports: crash_reports.transpose()?,
             keeps_whole_run,
+            is_in_match: false,
         })
     }
 
@@ -100,7 +103,7 @@ impl Recording {
     }
 
     pub(super) fn needs_new_segment(&self) -> bool {
-        !self.keeps_whole_run
+        !(self.keeps_whole_run || self.is_in_match)
             && self.crash_reports.as_ref().is_some_and(CrashReports::needs_new_segment)
     }
 
@@ -125,11 +128,6 @@ fn header_of(
     preloaded: &SharedValues,
 ) -> Result<ReplayHeader, String> {
     let first = (first.scene_type.name.into(), first.serialize()?.value);
-    let mut header = ReplayHeader::new(&config.format, config.settings.seed, first, stored.clone());
-    for value in preloaded.values() {
-        let mut tape = Tape::default();
-        value.write(&mut tape).map_err(|cause| cause.to_string())?;
-        header.preloaded.insert(value.name(), tape.to_json());
-    }
-    Ok(header)
+    ReplayHeader::new(&config.format, config.settings.seed, first, stored.clone())
+        .with_preloaded(preloaded)
 }

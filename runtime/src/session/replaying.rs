@@ -12,7 +12,7 @@ impl Session {
     /// Applies the recorded steps up to the next frame. At the end, or at an error, the replay is left.
     pub(super) async fn advance_replay(&mut self) -> Result<(), Error> {
         let Some(playback) = &mut self.playback else { return Ok(()) };
-        let next = playback.advance_to_next_frame(&mut self.game).await;
+        let next = playback.advance_to_next_frame(&mut self.game, &mut self.online).await;
         self.replay_progress = Some(playback.progress());
         if !matches!(next, Ok(Some(_))) {
             self.leave_replay();

@@ -4,6 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use greenroom_protocol::Ticks;
 
+use super::match_slot::MatchOptions;
 use crate::{
     assets::{Preloads, Sources},
     coordinator::GameStart,
@@ -42,4 +43,5 @@ pub(crate) struct Options {
     pub(crate) preloads: Preloads,
     pub(crate) speaker: Speaker,
     pub(crate) shutdown: Shutdown,
+    pub(crate) online: MatchOptions,
 }

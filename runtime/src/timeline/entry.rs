@@ -357,6 +357,11 @@ impl SceneEntry {
         self.snapshot = None;
     }
 
+    /// Gives a scene of an online match the painted form of the picture that it has laid out.
+    pub(crate) fn set_painted(&mut self, picture: Arc<Picture>) {
+        self.last_report.picture = picture;
+    }
+
     /// Drops the picture, which a scene that is restored draws again.
     pub(super) fn forget_picture(&mut self) {
         self.last_report.picture = Arc::default();

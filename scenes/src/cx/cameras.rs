@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use glam::Vec2;
-use greenroom_protocol::Rect;
+use greenroom_protocol::{Rect, Settings};
 
 use crate::{
     camera::{Camera, CameraState},
@@ -25,6 +27,7 @@ const MOST_CAMERAS: usize = 16;
 pub struct Cameras {
     pub(crate) list: Vec<(Camera, DrawCache)>,
     pub(super) screen: Vec2,
+    settings: Arc<Settings>,
     outbox: Outbox,
 }
 
@@ -43,6 +46,16 @@ impl Cameras {
         }
         let last = self.len() - 1;
         &mut self.list[last].0
+    }
+
+    /// Adds a player's own camera. The screen is split among the players at one machine, so in an
+    /// online match a player who is alone there has all of it, and sees nobody else's camera.
+    #[track_caller]
+    pub fn add_for_player(&mut self, player: usize) -> &mut Camera {
+        self.outbox.is_fine(self.settings.unknown_player(player));
+        let camera = self.add(self.settings.viewport_of(player, self.screen));
+        camera.state.player = Some(player);
+        camera
     }
 
     /// The camera that was added in this place, from 0.
@@ -70,8 +83,8 @@ impl Cameras {
         self.list.clear();
     }
 
-    pub(super) fn new(screen: Vec2, outbox: Outbox) -> Self {
-        Self { list: Vec::new(), screen, outbox }
+    pub(super) fn new(settings: Arc<Settings>, outbox: Outbox) -> Self {
+        Self { list: Vec::new(), screen: settings.size.as_vec2(), settings, outbox }
     }
 
     /// Adds the cameras of a save. Returns false if there are too many.

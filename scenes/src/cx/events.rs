@@ -174,6 +174,9 @@ impl Events {
     ) -> ListenerId {
         let (id, kind) = (ListenerId(self.next_id), TypeId::of::<E>());
         self.next_id = self.next_id.wrapping_add(1);
+        if !self.outbox.may_keep_closure() {
+            return id;
+        }
         let closure = ListenerClosure::new(Box::new(move |cx, event| {
             if let Some(event) = event.downcast_ref() {
                 f(cx, event);

@@ -124,7 +124,9 @@ impl Input {
 
     /// The fingers on the screen, in the order that they went down. A finger that goes down and
     /// lifts between two frames is listed for one frame.
+    #[track_caller]
     pub fn touches(&self) -> &[Touch] {
+        self.outbox.is_outside_match("read touches", "Read the pointer, which a finger moves too.");
         self.frame.as_ref().map_or(&[], |frame| &frame.touches)
     }
 
@@ -148,7 +150,7 @@ impl Input {
 
     #[track_caller]
     fn is_in(&self, button: Button, buttons: Option<&Vec<Button>>) -> bool {
-        if let Some(message) = self.unknown_action(&button) {
+        if let Some(message) = self.settings.unreadable_button(&button) {
             self.outbox.misuse(message);
         }
         buttons.is_some_and(|buttons| buttons.contains(&button))

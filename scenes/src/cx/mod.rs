@@ -22,7 +22,8 @@ pub use input::Input;
 pub use rng::{Rng, Sample};
 pub use scene_effects::SceneEffects;
 pub use services::{
-    Audio, Bindings, GameControl, NewSave, NewSound, Players, Request, Saves, Shared, Stack, Tasks,
+    Audio, Bindings, GameControl, NewMatch, NewSave, NewSound, Online, Players, Request, Saves,
+    Shared, Stack, Tasks,
 };
 
 use self::{empty_hooks::EmptyHooks, timers::Timers};
@@ -87,6 +88,8 @@ pub struct Cx {
     pub assets: Assets,
     /// Sound effects and music.
     pub audio: Audio,
+    /// Online matches.
+    pub online: Online,
     /// Async work.
     pub tasks: Tasks,
     /// Blur, tint, opacity and clipping.
@@ -99,7 +102,7 @@ pub struct Cx {
 
 impl Cx {
     pub(crate) fn new(id: SceneId, name: &'static str, settings: &Arc<Settings>) -> Self {
-        let outbox = Outbox::new(settings.limits);
+        let outbox = Outbox::new(settings.limits, settings.is_match());
         let runtime = || RuntimeAccess::new(outbox.clone());
         Self {
             world: World::new(outbox.clone()),
@@ -111,7 +114,7 @@ impl Cx {
             events: Events::new(outbox.clone()),
             physics: Physics::new(settings.step, outbox.clone()),
             camera: Camera::new(settings.size.as_vec2(), outbox.clone()),
-            cameras: Cameras::new(settings.size.as_vec2(), outbox.clone()),
+            cameras: Cameras::new(settings.clone(), outbox.clone()),
             rng: Rng::new(ids::salted_hash(id, !settings.seed), outbox.clone()),
             stack: Stack::new(id, name, runtime()),
             game: GameControl::new(settings.size.as_vec2(), runtime()),
@@ -119,6 +122,7 @@ impl Cx {
             saves: Saves::new(id, runtime()),
             assets: Assets::new(settings.clone(), runtime()),
             audio: Audio::new(id, settings.clone(), runtime()),
+            online: Online::new(settings.is_match(), runtime()),
             tasks: Tasks::new(id, outbox.clone()),
             effects: SceneEffects::default(),
             empty_hooks: EmptyHooks::default(),

@@ -11,7 +11,7 @@ use crate::{
     map::TileMap,
     scene::{Hook, Owner, OwnerCallback, Wiring},
     time::Clock,
-    ui::Ui,
+    ui::{LaidOutView, Ui},
     util::catch_panic,
 };
 
@@ -22,6 +22,7 @@ pub(super) struct Dispatcher<'a> {
     pub(super) wiring: &'a Wiring,
     pub(super) cx: &'a mut Cx,
     pub(super) ui: &'a mut Ui,
+    pub(super) unpainted: &'a mut Option<Box<LaidOutView>>,
     pub(super) hovered: &'a mut Option<Entity>,
     /// Whether the game's code has panicked. The scene then skips the rest of this frame's updates.
     pub(super) panicked: bool,

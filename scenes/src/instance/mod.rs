@@ -9,6 +9,7 @@ mod delivery;
 mod dispatcher;
 mod frame;
 mod inspect;
+mod match_picture;
 mod owners;
 mod picture;
 mod pointer;
@@ -31,13 +32,14 @@ use hecs::Entity;
 use self::{dispatcher::Dispatcher, owners::HandlerOwners, restart_point::RestartPoint};
 pub use self::{
     inspect::Subject,
+    match_picture::Painted,
     snapshot::{PreparedScene, SceneSnapshot},
 };
 use crate::{
     cx::Cx,
     outbox::{AnyScene, NO_FACTS},
     scene::{Hook, Owner, Plugins, ReadyScene, SceneType, Wiring},
-    ui::Ui,
+    ui::{LaidOutView, Ui},
     util::{catch_panic, prefetch},
 };
 
@@ -48,6 +50,8 @@ pub struct SceneInstance {
     wiring: Wiring,
     cx: Cx,
     ui: Ui,
+    /// In an online match, the last `view`, which is painted apart from the frame.
+    unpainted: Option<Box<LaidOutView>>,
     /// The entity that got the last `HoverStarted`, until its hover ends.
     hovered: Option<Entity>,
     /// What the scene goes back to after a panic, if its `ON_PANIC` restarts it.
@@ -70,6 +74,7 @@ impl SceneInstance {
             owners: HandlerOwners { scene: scene.value, plugins: Vec::new() },
             wiring: Wiring::default(),
             ui: Ui::default(),
+            unpainted: None,
             hovered: None,
             restart_point: None,
             last_save: None,
@@ -204,7 +209,8 @@ impl SceneInstance {
             let gets_no_input = self.scene_type.background && matches!(press.owner, Owner::Scene);
             let no_input =
                 gets_no_input.then(|| "a background scene gets no input. Send it mail.".into());
-            if let Some(message) = no_input.or_else(|| self.settings.unknown_action(&press.button))
+            if let Some(message) =
+                no_input.or_else(|| self.settings.unreadable_button(&press.button))
             {
                 self.cx.outbox.fault(fault::new(FaultKind::Misuse, message, Some(press.site)));
             }
@@ -255,7 +261,7 @@ impl SceneInstance {
     }
 
     fn dispatcher(&mut self) -> Dispatcher<'_> {
-        let Self { owners, wiring, cx, ui, hovered, .. } = self;
-        Dispatcher { owners, wiring, cx, ui, hovered, panicked: false }
+        let Self { owners, wiring, cx, ui, unpainted, hovered, .. } = self;
+        Dispatcher { owners, wiring, cx, ui, unpainted, hovered, panicked: false }
     }
 }

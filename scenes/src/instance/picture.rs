@@ -1,41 +1,51 @@
 //! Makes a scene's picture in two steps: running `view` and laying it out, and then painting.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use greenroom_protocol::{
-    Color, Facts, Rect, Report,
+    Facts, Rect, Report,
     draw::{HitRegion, Item, Picture},
+    players::MOST_PLAYERS,
 };
 
 use super::dispatcher::{Dispatcher, phase_span};
 use crate::{
-    looks::ImmediateShape,
     outbox::AnyScene,
     paint::{DrawContext, Space, paint_world, screen_effects},
-    ui::{Declared, Highlights, paint_widgets},
+    ui::{Declared, LaidOutView, paint_widgets},
 };
-
-/// What a scene's `view` declared, laid out. The widgets themselves stay in the scene's `Ui`,
-/// which needs them for the next frame's input.
-pub(super) struct LaidOutView {
-    backdrop: Option<Color>,
-    shapes: Vec<ImmediateShape>,
-    highlights: Highlights,
-    /// The areas that stop the pointer, back to front, cut to the scene's clip.
-    pub(super) hit_regions: Vec<HitRegion>,
-}
 
 impl Dispatcher<'_> {
     pub(super) fn draw(&mut self, facts: &Facts, report: &mut Report<AnyScene>) {
         phase_span!(self, "view");
         let mut view = self.lay_out_view(report);
+        if self.cx.settings.is_match() {
+            // Which frames of a match are painted differs between machines, so that is done apart.
+            let (hit_regions, keyboard) = (view.hit_regions.clone(), view.highlights.keyboard);
+            report.picture =
+                Some(Arc::new(Picture { hit_regions, keyboard, ..Picture::default() }));
+            *self.unpainted = Some(Box::new(view));
+            return;
+        }
         if facts.debug_overlay {
             view.shapes.extend(self.cx.physics.debug_outlines());
         }
+        let hit_regions = std::mem::take(&mut view.hit_regions);
+        report.picture = Some(self.paint(&view, hit_regions, facts, &(0..MOST_PLAYERS)));
+    }
+
+    /// `viewers` are the players whose own cameras and widgets show.
+    pub(super) fn paint(
+        &mut self,
+        view: &LaidOutView,
+        hit_regions: Vec<HitRegion>,
+        facts: &Facts,
+        viewers: &Range<usize>,
+    ) -> Arc<Picture> {
         let mut picture = self.cx.draw_cache.begin();
-        self.paint_view(&view, facts, &mut picture);
-        (picture.hit_regions, picture.keyboard) = (view.hit_regions, view.highlights.keyboard);
-        report.picture = Some(self.cx.draw_cache.finish(picture));
+        self.paint_view(view, facts, viewers, &mut picture);
+        (picture.hit_regions, picture.keyboard) = (hit_regions, view.highlights.keyboard);
+        self.cx.draw_cache.finish(picture)
     }
 
     /// Runs `view` and lays it out. This decides what the next click or key press does, and makes
@@ -73,7 +83,13 @@ impl Dispatcher<'_> {
 
     /// Makes the draw items: the backdrop, the entities and shapes, and the widgets on top. It
     /// changes no state, though it reports what it cannot draw and asks for missing assets.
-    fn paint_view(&mut self, view: &LaidOutView, facts: &Facts, picture: &mut Picture) {
+    fn paint_view(
+        &mut self,
+        view: &LaidOutView,
+        facts: &Facts,
+        viewers: &Range<usize>,
+        picture: &mut Picture,
+    ) {
         let settings = &self.cx.settings;
         let pixel_scale =
             settings.snaps_to_pixels().then(|| settings.letterbox(facts.window).scale);
@@ -81,7 +97,7 @@ impl Dispatcher<'_> {
             let cx = DrawContext { pixel_scale, ..self.cx.draw_context() };
             paint_world(&cx, Space::Both, view.backdrop, &view.shapes, picture);
         } else {
-            self.paint_split_screen(view, pixel_scale, &mut picture.below);
+            self.paint_split_screen(view, pixel_scale, viewers, &mut picture.below);
             paint_world(&self.cx.draw_context(), Space::Screen, None, &view.shapes, picture);
         }
         let effects = screen_effects(&self.cx.draw_context());
@@ -89,7 +105,7 @@ impl Dispatcher<'_> {
             picture.shading.get_or_insert_default().screen_effects = effects;
         }
         let held = &facts.held_touch_controls;
-        paint_widgets(self.ui, view.highlights, held, picture, self.cx);
+        paint_widgets(self.ui, view.highlights, held, viewers, picture, self.cx);
     }
 
     /// Paints the backdrop, and then the world once for each camera.
@@ -97,6 +113,7 @@ impl Dispatcher<'_> {
         &mut self,
         view: &LaidOutView,
         pixel_scale: Option<f32>,
+        viewers: &Range<usize>,
         pictures: &mut Vec<(Rect, Arc<Picture>)>,
     ) {
         let screen = self.cx.camera.screen();
@@ -107,6 +124,9 @@ impl Dispatcher<'_> {
             pictures.push((screen, Arc::new(Picture { items: vec![fill], ..Picture::default() })));
         }
         for index in 0..self.cx.cameras.len() {
+            if self.cx.cameras.list[index].0.state.player.is_some_and(|it| !viewers.contains(&it)) {
+                continue;
+            }
             let mut picture = self.cx.cameras.list[index].1.begin();
             let (camera, draw_cache) = &self.cx.cameras.list[index];
             let cx = DrawContext { camera, draw_cache, pixel_scale, ..self.cx.draw_context() };

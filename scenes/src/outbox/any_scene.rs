@@ -1,4 +1,4 @@
-use std::any::Any;
+use std::{any::Any, sync::Arc};
 
 use greenroom_protocol::value::{self, Json, ValueError};
 use serde::Serialize;
@@ -7,11 +7,15 @@ use serde::Serialize;
 pub struct AnyScene(pub(crate) Source);
 
 pub(crate) enum Source {
-    /// A scene's name, and its `ReadyScene`. That is boxed as `Any` because it depends on `Cx`,
+    /// A scene's name, and its `ReadyScene`. That is behind a trait because it depends on `Cx`,
     /// which depends on this type, and naming it here would make an import cycle.
-    Ready(&'static str, Box<dyn Any + Send>),
+    Ready(&'static str, Box<dyn UnstartedValue>),
     /// The name of a registered scene, and its arguments.
     Named(String, Result<Json, ValueError>),
+}
+
+pub(crate) trait UnstartedValue: Any + Send {
+    fn to_json(&self) -> Result<Arc<Json>, String>;
 }
 
 impl AnyScene {
@@ -22,6 +26,15 @@ impl AnyScene {
     pub fn named(name: &str, arguments: impl Serialize) -> Self {
         Self(Source::Named(name.into(), value::to_json(&arguments)))
     }
+
+    pub(super) fn to_json(&self) -> Result<Arc<Json>, String> {
+        match &self.0 {
+            Source::Ready(_, scene) => scene.to_json(),
+            Source::Named(_, arguments) => {
+                arguments.clone().map(Arc::new).map_err(|it| it.to_string())
+            }
+        }
+    }
 }
 
 /// The name of the scene that `scene` would start.
@@ -30,4 +43,9 @@ pub fn name_of_scene(scene: &AnyScene) -> &str {
         Source::Ready(name, _) => name,
         Source::Named(name, _) => name,
     }
+}
+
+/// The registered scene of this name, with a value that has been written already.
+pub fn scene_named(name: &str, value: &Json) -> AnyScene {
+    AnyScene(Source::Named(name.into(), Ok(value.clone())))
 }

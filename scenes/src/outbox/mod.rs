@@ -6,7 +6,7 @@ pub(crate) mod mail_trace;
 mod queue;
 mod runtime_access;
 
-pub(crate) use any_scene::Source;
-pub use any_scene::{AnyScene, name_of_scene};
+pub use any_scene::{AnyScene, name_of_scene, scene_named};
+pub(crate) use any_scene::{Source, UnstartedValue};
 pub(crate) use queue::{EntityCheck, Outbox, lock};
 pub(crate) use runtime_access::{NO_FACTS, RuntimeAccess};

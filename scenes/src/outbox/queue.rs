@@ -30,6 +30,7 @@ pub(crate) struct Outbox(Arc<Inner>);
 #[derive(Default)]
 struct Inner {
     limits: Limits,
+    is_in_match: bool,
     pending: Mutex<Pending>,
     /// Whether `Pending::entity_checks` is not empty. It is asked after every callback, so it can
     /// be read without the lock.
@@ -70,8 +71,34 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Outbox {
-    pub(crate) fn new(limits: Limits) -> Self {
-        Self(Arc::new(Inner { limits, ..Inner::default() }))
+    pub(crate) fn new(limits: Limits, is_in_match: bool) -> Self {
+        Self(Arc::new(Inner { limits, is_in_match, ..Inner::default() }))
+    }
+
+    /// Whether the scene is outside any online match. Inside one, this reports a fault. `what` follows
+    /// "a match cannot", and `remedy` is a sentence.
+    #[track_caller]
+    #[inline]
+    pub(crate) fn is_outside_match(&self, what: &str, remedy: &str) -> bool {
+        if self.0.is_in_match {
+            self.misuse(format!("a match cannot {what}. {remedy}"));
+        }
+        !self.0.is_in_match
+    }
+
+    /// As `is_outside_match`, for what would differ between the machines.
+    #[track_caller]
+    pub(crate) fn may_use_machine(&self, what: &str) -> bool {
+        self.is_outside_match(what, "Do that in a scene outside the match, such as a local menu.")
+    }
+
+    /// As `is_outside_match`, for code that a rollback could not take back.
+    #[track_caller]
+    pub(crate) fn may_keep_closure(&self) -> bool {
+        self.is_outside_match(
+            "roll a closure or a script back",
+            "Use a `SavedScript`, or a timer or a listener with an event.",
+        )
     }
 
     pub(crate) fn prefetch(&self) {

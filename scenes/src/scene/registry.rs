@@ -1,6 +1,10 @@
 //! The registered types of scene, and the values that scenes start from.
 
-use std::{any::TypeId, collections::BTreeMap, sync::Arc};
+use std::{
+    any::{Any, TypeId},
+    collections::BTreeMap,
+    sync::Arc,
+};
 
 use greenroom_protocol::{
     Policy, TransitionPlan,
@@ -12,7 +16,7 @@ use super::{
     on_panic::PanicRule,
 };
 use crate::{
-    outbox::{AnyScene, Source},
+    outbox::{AnyScene, Source, UnstartedValue},
     util::catch_panic,
 };
 
@@ -27,9 +31,10 @@ pub fn scene_factory(
     scene: &AnyScene,
 ) -> Result<impl Fn() -> Result<AnyScene, String> + Send + Sync + use<>, String> {
     let source = match &scene.0 {
-        Source::Ready(_, ready) => {
-            Ok(ready.downcast_ref::<ReadyScene>().expect("only `from` makes it").serialize()?)
-        }
+        Source::Ready(_, ready) => Ok((&**ready as &dyn Any)
+            .downcast_ref::<ReadyScene>()
+            .expect("only `from` makes it")
+            .serialize()?),
         Source::Named(name, arguments) => Err((name.clone(), arguments.clone())),
     };
     Ok(move || match source.clone() {
@@ -110,6 +115,12 @@ impl ReadyScene {
     }
 }
 
+impl UnstartedValue for ReadyScene {
+    fn to_json(&self) -> Result<Arc<Json>, String> {
+        self.serialize().map(|it| it.value)
+    }
+}
+
 /// The value that a scene started with, as JSON.
 #[derive(Clone)]
 pub struct SerializedScene {
@@ -148,7 +159,9 @@ impl SceneTypes {
     /// arguments that do not fit.
     pub fn resolve(&self, scene: AnyScene) -> Result<ReadyScene, String> {
         let (name, arguments) = match scene.0 {
-            Source::Ready(_, scene) => return Ok(*scene.downcast().expect("only `from` makes it")),
+            Source::Ready(_, scene) => {
+                return Ok(*(scene as Box<dyn Any>).downcast().expect("only `from` makes it"));
+            }
             Source::Named(name, arguments) => (name, arguments),
         };
         let scene_type = self.get(&name)?;

@@ -1,6 +1,6 @@
 use std::{any::TypeId, marker::PhantomData, panic::Location};
 
-use greenroom_protocol::{Button, Data};
+use greenroom_protocol::{Button, Data, online::Command, value};
 use hecs::Entity;
 
 use super::{
@@ -95,6 +95,23 @@ impl<S: 'static> Wire<S> {
     ) {
         self.wiring.unchecked_scene_events.push((TypeId::of::<E>(), Location::caller()));
         self.listen(Scope::Scene, move |owner, cx, _, event| f(owner, cx, event));
+    }
+
+    /// Listens for one type of [command](crate::api::Players::command), and is given its player.
+    #[track_caller]
+    pub fn on_command<T: Data, R: Ignored>(
+        &mut self,
+        f: impl Fn(&mut S, &mut Cx, usize, &T) -> R + Send + 'static,
+    ) {
+        let kind = value::name_of::<T>();
+        self.on(move |owner, cx, command: &Command| {
+            // A command may come from another machine, so one that does not fit is only dropped.
+            if command.kind == kind
+                && let Ok(value) = value::from_json(&command.value)
+            {
+                f(owner, cx, command.player, &value);
+            }
+        });
     }
 
     /// Listens for an event on any entity, such as [`Added`](crate::api::Added).

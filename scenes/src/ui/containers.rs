@@ -77,7 +77,7 @@ impl<S: 'static> View<S> {
             self.outbox.misuse(format!(
                 "the rows of list \"{id}\" are {row_height} high. Give 1 or more pixels."
             ));
-            height = self.screen_height;
+            height = self.screen.y;
         }
         let most = (TALLEST_LIST / height) as usize;
         if count > most {
@@ -89,9 +89,9 @@ impl<S: 'static> View<S> {
         // The list's own height is not known yet, so a whole screen of rows is declared.
         let (count, offset) =
             (count.min(most), self.scrolling.offsets.get(&id).map_or(0.0, |it| it.y));
-        let top = offset.min(count as f32 * height - self.screen_height);
+        let top = offset.min(count as f32 * height - self.screen.y);
         let first = (top / height - SPARE_ROWS) as usize;
-        let end = (((offset + self.screen_height) / height + 1.0 + SPARE_ROWS) as usize).min(count);
+        let end = (((offset + self.screen.y) / height + 1.0 + SPARE_ROWS) as usize).min(count);
         let focused = self.scrolling.focused_rows.get(&id).copied();
         let rows = Rows { count, height, first, end, focused };
         let node = self.container(Kind::Scroll(Some(rows)), |view| {

@@ -7,6 +7,7 @@ mod editor;
 mod handler;
 mod identity;
 mod interaction;
+mod laid_out_view;
 mod layout;
 mod node;
 mod paint;
@@ -20,7 +21,8 @@ mod widget_input;
 
 pub use greenroom_protocol::{Skin, Theme};
 pub(crate) use handler::Action;
-pub(crate) use interaction::{Highlights, Ui};
+pub(crate) use interaction::Ui;
+pub(crate) use laid_out_view::LaidOutView;
 pub use node::Anchor;
 pub(crate) use paint::paint_widgets;
 pub(crate) use state::Scrolling;

@@ -60,6 +60,15 @@ pub(super) struct Extras {
     pub(super) has_hover_handler: bool,
     /// The vertical offset that a scroll area opens with.
     pub(super) start_offset: f32,
+    pub(super) hud: Option<PlayerHud>,
+}
+
+/// Marks a widget as part of one player's own display.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct PlayerHud {
+    pub(super) viewport: Rect,
+    /// In an online match, the player whose machine shows it.
+    pub(super) only_for: Option<usize>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -185,7 +194,16 @@ impl Node {
 
     /// Whether the pointer stops at it.
     pub(super) fn is_solid(&self) -> bool {
-        self.style.background.is_some() || self.is_interactive()
+        (self.style.background.is_some() || self.is_interactive()) && self.only_for().is_none()
+    }
+
+    pub(super) fn hud(&self) -> Option<PlayerHud> {
+        self.extras.as_ref()?.hud
+    }
+
+    /// The player whose machine shows it, if not every machine does.
+    pub(super) fn only_for(&self) -> Option<usize> {
+        self.hud()?.only_for
     }
 
     /// Whether its children are side by side.

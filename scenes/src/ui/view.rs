@@ -2,12 +2,13 @@
 
 use std::{any::TypeId, collections::BTreeSet, marker::PhantomData, sync::Arc};
 
-use greenroom_protocol::{Color, Theme, TouchBinding, draw::Filter};
+use glam::Vec2;
+use greenroom_protocol::{Color, Settings, Theme, TouchBinding};
 
 use super::{
     Anchor, Widget,
     handler::Handler,
-    node::{Image, Kind, Node, Place},
+    node::{Image, Kind, Node, Place, PlayerHud},
     state::Scrolling,
     style::handle,
 };
@@ -50,8 +51,8 @@ pub struct View<S> {
     pub(super) has_touch_controls: bool,
     pub(super) theme: Arc<Theme>,
     pub(super) scrolling: Scrolling,
-    pub(super) screen_height: f32,
-    default_filter: Filter,
+    pub(super) screen: Vec2,
+    settings: Arc<Settings>,
     /// The index of the container that is being filled.
     open_container: Option<usize>,
     /// The index of the implicit column that holds the widgets declared outside any container.
@@ -133,7 +134,7 @@ impl<S: 'static> View<S> {
 
     /// A texture, at its own size. Given only a width or a height, it keeps its proportions.
     pub fn image(&mut self, texture: &Texture) -> Widget<'_> {
-        let image = Image { texture: texture.clone(), source: None, filter: self.default_filter };
+        let image = Image { texture: texture.clone(), source: None, filter: self.settings.filter };
         let index = self.leaf(Kind::Image(image), None);
         self.widget(index)
     }
@@ -178,6 +179,30 @@ impl<S: 'static> View<S> {
         self.declared.shapes.push(ImmediateShape { transform, shape, on_screen: true });
     }
 
+    /// Declares a player's own HUD. Its widgets are anchored in that player's part of the screen, as
+    /// [`Cameras::add_for_player`](crate::api::Cameras::add_for_player) splits it. In an online match
+    /// only their machine shows them, and a control among them is a fault.
+    #[track_caller]
+    pub fn for_player(&mut self, player: usize, contents: impl FnOnce(&mut Self)) {
+        if !self.outbox.is_fine(self.settings.unknown_player(player)) {
+            return;
+        }
+        let first = self.declared.widgets.nodes.len();
+        let outer = (self.open_container.take(), self.implicit_column.take(), self.theme.clone());
+        contents(self);
+        (self.open_container, self.implicit_column, self.theme) = outer;
+        let viewport = self.settings.viewport_of(player, self.screen);
+        let hud = PlayerHud { viewport, only_for: self.settings.is_match().then_some(player) };
+        for node in &mut self.declared.widgets.nodes[first..] {
+            node.extras_mut().hud = Some(hud);
+            let remedy = "Put it in a menu, with `cx.players.open_menu`.";
+            node.style.disabled |= node.is_control()
+                && !self
+                    .outbox
+                    .is_outside_match("have a control that only one player sees", remedy);
+        }
+    }
+
     /// Runs a scene's `view`, and returns what it declared.
     pub(crate) fn collect(cx: &Cx, scrolling: Scrolling, view: impl FnOnce(&mut Self)) -> Declared {
         let mut collecting = Self {
@@ -186,8 +211,8 @@ impl<S: 'static> View<S> {
             has_touch_controls: false,
             theme: cx.settings.theme.clone(),
             scrolling,
-            screen_height: cx.camera.screen().size().y,
-            default_filter: cx.settings.filter,
+            screen: cx.camera.screen().size(),
+            settings: cx.settings.clone(),
             open_container: None,
             implicit_column: None,
             scene: PhantomData,

@@ -26,6 +26,7 @@ mod pile;
 mod push_pop;
 mod quicksave;
 mod report;
+mod rollback;
 mod scenes;
 mod snapshots;
 mod spans;
@@ -67,6 +68,7 @@ const JOBS: &[Job] = &[
     snapshots::SNAPSHOT,
     snapshots::RESTORE,
     snapshots::HASH,
+    rollback::JOB,
     history::KEEPING,
     history::MEMORY,
     history::HOLDING,

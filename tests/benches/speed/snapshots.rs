@@ -29,7 +29,7 @@ pub(crate) const HASH: Job = Job {
 };
 
 #[derive(Serialize, Deserialize)]
-struct Yard(usize);
+pub(crate) struct Yard(pub(crate) usize);
 
 impl Scene for Yard {
     const NAME: &str = "yard";

@@ -6,6 +6,7 @@ mod flags;
 mod golden;
 mod idle;
 mod inspector;
+mod online;
 mod process;
 mod profiling;
 mod scripts;

@@ -76,3 +76,26 @@ fn every_source_file_that_the_architecture_page_names_exists() {
         assert!(workspace().join(path).exists(), "{path}");
     }
 }
+
+#[test]
+fn every_method_that_a_page_names_with_its_type_exists() {
+    let api = read("runtime/public-api.txt");
+    let mut count = 0;
+    for page in names_in("docs", ".md").into_iter().filter(|it| it != "coming-from") {
+        let text = read(&format!("docs/{page}.md"));
+        for owner in ["Game::", "Headless::", "Transport::"] {
+            for rest in text.split(&format!("`{owner}")).skip(1).filter(|it| !it.starts_with('`')) {
+                let name =
+                    rest.split(|it: char| it != '_' && !it.is_alphanumeric()).next().unwrap();
+                let declarations =
+                    [format!("fn {name}("), format!("fn {name}<"), format!("const {name}:")];
+                assert!(
+                    declarations.iter().any(|it| api.contains(it)),
+                    "{page} names {owner}{name}"
+                );
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 50, "only {count} were found");
+}

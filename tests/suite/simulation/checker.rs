@@ -178,7 +178,11 @@ impl Checker {
 
     /// A rewind runs hooks again and undoes others, so their order says nothing.
     pub(super) fn is_off(&self) -> bool {
-        self.settings.as_ref().is_some_and(|settings| settings.rewinds)
+        self.settings.as_ref().is_some_and(|settings| settings.rewinds || settings.is_online)
+    }
+
+    pub(super) fn is_online(&self) -> bool {
+        self.settings.as_ref().is_some_and(|settings| settings.is_online)
     }
 
     pub(super) fn count(&mut self, category: &'static str, name: &'static str) {

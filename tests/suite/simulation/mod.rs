@@ -4,7 +4,8 @@
 //! `seeds` has the tests. Each seed becomes a `plan`, which `compare` plays several times, through
 //! `run` and `player`. The game's `scenes` perform random `actions` and panic at random. They tell
 //! the `checker` all that they do, and it applies the rules in `lifecycles` and `mail`.
-//! `rewinds` plays the same games backwards and forwards, with rules of its own.
+//! `rewinds` plays the same games backwards and forwards, with rules of its own, and `online`
+//! plays them as matches.
 //!
 //! A seed repeats its game only while random numbers are drawn in the same order. Adding or moving
 //! a draw, or reordering the variants of `Hook` or `Action`, changes what the regression seeds
@@ -39,6 +40,7 @@ mod faulty_io;
 mod hook;
 mod lifecycles;
 mod mail;
+mod online;
 mod plan;
 mod player;
 mod rewinds;

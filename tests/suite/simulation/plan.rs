@@ -39,6 +39,8 @@ pub(super) struct SceneSettings {
     pub(super) reports_crashes: bool,
     /// Whether scenes rewind the game. Hooks then run again, so the checker applies no rule to them.
     pub(super) rewinds: bool,
+    /// Whether the scenes are those of an online match, whose hooks run again too.
+    pub(super) is_online: bool,
 }
 
 pub(super) struct Plan {
@@ -105,6 +107,7 @@ impl Plan {
             has_low_limits: rng.one_in(4),
             reports_crashes,
             rewinds: false,
+            is_online: false,
         };
         let (mut moves, mut played) = (Vec::new(), 0);
         while played < frames {

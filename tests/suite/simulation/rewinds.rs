@@ -51,7 +51,7 @@ impl Scene for Referee {
 
 /// Balls that pile up and are destroyed in batches, so that contacts and the order of free ids matter.
 #[derive(Serialize, Deserialize)]
-struct Heap;
+pub(super) struct Heap;
 
 impl Scene for Heap {
     const NAME: &str = "heap";

@@ -30,13 +30,14 @@ pub(super) fn build_game(plan: &Plan, workers: usize, storage: &FaultyStorage) -
         .stall_limits(if is_real_time { 0.004 } else { 1.0 }, REMOVE_AFTER)
         .storage(storage.clone())
         .asset_source(FaultyAssets { is_slow: is_real_time })
-        .shared(SharedRng(rng.split()))
-        .global(SimScene::<DIRECTOR>::new(rng.split()));
+        .shared(SharedRng(rng.split()));
+    let director = SimScene::<DIRECTOR>::new(rng.split());
     game = match rng.below(6) {
-        0 => game.global(SimScene::<2>::new(rng.split())),
-        1 => game.global(SimScene::<3>::new(rng.split())),
-        2 => game.global(SimScene::<6>::new(rng.split())),
-        _ => game,
+        _ if plan.settings.is_online => game,
+        0 => game.global(director).global(SimScene::<2>::new(rng.split())),
+        1 => game.global(director).global(SimScene::<3>::new(rng.split())),
+        2 => game.global(director).global(SimScene::<6>::new(rng.split())),
+        _ => game.global(director),
     };
     let limits = LOW_LIMITS.into_iter().filter(|_| plan.settings.has_low_limits);
     limits.fold(game, |game, (limit, _, most)| game.limit(limit, most))

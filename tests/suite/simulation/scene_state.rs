@@ -82,7 +82,11 @@ impl SceneState {
     }
 
     pub(super) fn update(&mut self, cx: &mut Cx) {
-        let held = KEYS.iter().filter(|&&key| cx.input.is_down(key)).count();
+        let held = match cx.online.is_in_match() {
+            true => (0..cx.players.count())
+                .fold(0, |all, it| 2 * all + usize::from(cx.input.player(it).is_down("a"))),
+            false => KEYS.iter().filter(|&&key| cx.input.is_down(key)).count(),
+        };
         self.rng.mix_in(held as u64 ^ cx.shared.get::<SharedRng>().map_or(0, |shared| shared.0.0));
         self.on(Hook::Update, cx);
         if self.kind == DIRECTOR {
@@ -145,7 +149,7 @@ impl SceneState {
                 self.perform(action, hook, settings, cx);
             }
         }
-        if settings.rewinds {
+        if settings.rewinds || settings.is_online {
             self.perform_rewinding(weight, cx);
         }
         if settings.timing == Timing::RealTime && self.rng.one_in(150) {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     actions::Errand,
+    checker::checker,
     critter::Critter,
     hook::Hook,
     plan::KEYS,
@@ -101,8 +102,12 @@ impl<const KIND: usize> Scene for SimScene<KIND> {
         wire.on(|it, cx, asset: &AssetLoaded| it.0.on_asset_loaded(asset, cx));
         wire.on_entity(|it, cx, _, _: &Collided| it.0.on(Hook::Contact, cx));
         if !Self::BACKGROUND {
-            wire.on_press(KEYS[0], |it, cx| it.0.on(Hook::Press, cx));
-            wire.while_paused().on_press(KEYS[1], |it, cx| it.0.on(Hook::Press, cx));
+            let [first, second]: [Button; 2] = match checker().is_online() {
+                true => ["a".into(), "b".into()],
+                false => [KEYS[0].into(), KEYS[1].into()],
+            };
+            wire.on_press(first, |it, cx| it.0.on(Hook::Press, cx));
+            wire.while_paused().on_press(second, |it, cx| it.0.on(Hook::Press, cx));
         }
         if KIND.is_multiple_of(3) {
             wire.on(|it, cx, _: &SceneEntered| it.0.on_engine_event("entered", cx));

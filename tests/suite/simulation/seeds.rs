@@ -8,7 +8,7 @@ use super::{
     compare::{FrameCounts, try_seed},
     faulty_io::StorageFault,
     hook::Hook,
-    rewinds,
+    online, rewinds,
 };
 
 const DEFAULT_SEEDS: Range<u64> = 0..64;
@@ -40,6 +40,7 @@ const REWINDING_SEEDS: Range<u64> = 16..28;
 /// Seeds that once failed while they rewound.
 const REWINDING_REGRESSIONS: &[(u64, u32)] = &[(72, 250), (75, 250), (2810, 1_000), (2955, 1_000)];
 const INSPECTED_SEEDS: Range<u64> = 0..4;
+const ONLINE_SEEDS: Range<u64> = 0..8;
 const IN_OWN_PROCESS: &str = "GREENROOM_SIMULATION_IS_ALONE";
 
 #[test]
@@ -91,6 +92,19 @@ fn inspected_games_go_on_as_they_would_have() {
                 "{wanted:?} never happened"
             );
         }
+    });
+}
+
+#[test]
+fn online_games_never_desync() {
+    in_own_process("online_games_never_desync", || {
+        let default = || ONLINE_SEEDS.map(|it| (it, FRAMES / 2)).collect();
+        let counts = try_seeds(
+            chosen_seeds().map_or_else(default, Vec::from_iter),
+            online::try_seed,
+            "online_games",
+        );
+        assert!(counts.contains_key(&("seen", "a rollback")), "no match ever went back");
     });
 }
 

@@ -8,3 +8,5 @@ pub(super) mod process;
 pub(super) mod save_location;
 pub(super) mod threads;
 pub(super) mod time;
+#[cfg(feature = "online")]
+pub(super) mod udp;

@@ -58,6 +58,22 @@ export function nextFrame(wasHidden) {
   });
 }
 
+let ticker;
+
+// A hidden tab gets no frames, and its timers run once a second. A worker's timers run on.
+export function nextHiddenFrame() {
+  const source = "setInterval(() => postMessage(0), 16)";
+  ticker ??= new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  return new Promise((resolve) => {
+    // A page's security policy may forbid the worker.
+    const timeout = setTimeout(() => ticker.onmessage(), 100);
+    ticker.onmessage = () => {
+      clearTimeout(timeout);
+      if (document.getElementById("greenroom-message").hidden) resolve(performance.now());
+    };
+  });
+}
+
 // Call it only once the canvas has a context, or it would make one.
 export function isContextLost(canvas) {
   return canvas.getContext("webgl2")?.isContextLost() ?? false;

@@ -16,6 +16,8 @@ extern "C" {
     pub(super) fn is_hidden() -> bool;
     #[wasm_bindgen(js_name = nextFrame)]
     async fn next_frame_in_milliseconds(was_hidden: bool) -> JsValue;
+    #[wasm_bindgen(js_name = nextHiddenFrame)]
+    async fn next_hidden_frame_in_milliseconds() -> JsValue;
     #[wasm_bindgen(js_name = isContextLost)]
     pub(super) fn is_context_lost(canvas: &HtmlCanvasElement) -> bool;
     #[wasm_bindgen(js_name = takeContextLoss)]
@@ -64,6 +66,11 @@ fn url_of(bitmap: &Bitmap) -> String {
 /// seconds.
 pub(super) async fn next_frame(was_hidden: bool) -> f64 {
     next_frame_in_milliseconds(was_hidden).await.as_f64().unwrap_or_default() / 1e3
+}
+
+/// As [`next_frame`], for a hidden tab that must go on playing.
+pub(super) async fn next_hidden_frame() -> f64 {
+    next_hidden_frame_in_milliseconds().await.as_f64().unwrap_or_default() / 1e3
 }
 
 /// winit also reports a size. But when a browser's tools imitate a phone, that size leaves out the

@@ -99,13 +99,20 @@ impl FrameLoop {
                 WindowMode::PLAIN
             });
             session.rumbles.drain(..).for_each(|rumble| self.gamepads.rumble(rumble));
+            // The others in an online match would have to wait for a hidden tab, and then drop it.
+            let plays_hidden = self.is_hidden && session.online.is_connected();
             drop(session);
-            self.screen.show(frame, canvas::measure(&self.canvas).size).await?;
+            if !plays_hidden {
+                self.screen.show(frame, canvas::measure(&self.canvas).size).await?;
+            }
             if !should_continue {
                 return Ok(());
             }
 
-            let mut time = canvas::next_frame(self.is_hidden).await;
+            let mut time = match plays_hidden {
+                true => canvas::next_hidden_frame().await,
+                false => canvas::next_frame(self.is_hidden).await,
+            };
             if let Some(dt) = replayed_dt {
                 replay_due = (replay_due + dt.secs().clamp(0.0, 0.25)).max(time);
                 while time + REPLAY_TOLERANCE_SECONDS < replay_due {
@@ -115,7 +122,8 @@ impl FrameLoop {
             // Each time is rounded by itself, so that rounding to ticks never accumulates. No time
             // has passed for a game whose tab was hidden.
             let dt = Ticks::from_secs(time) - Ticks::from_secs(last_time);
-            let dt = if self.is_hidden { Ticks::ZERO } else { dt.max(Ticks::ZERO) };
+            let dt =
+                if self.is_hidden && !plays_hidden { Ticks::ZERO } else { dt.max(Ticks::ZERO) };
             last_time = time;
             let (plan, events) = (plan.clone(), self.take_events());
             host.run(|mut session| async move {

@@ -96,8 +96,11 @@ impl Bindings {
 
     /// Waits for the next press of a key, or of a mouse or gamepad button. No menu or scene sees
     /// that press or its release, and `ButtonCaptured` announces it. The wait ends with this scene.
+    #[track_caller]
     pub fn capture(&mut self) {
-        self.runtime.outbox.request(Request::Game(GameRequest::CapturePress(true)));
+        if self.runtime.outbox.may_use_machine("capture a press") {
+            self.runtime.outbox.request(Request::Game(GameRequest::CapturePress(true)));
+        }
     }
 
     /// Stops waiting for a press.

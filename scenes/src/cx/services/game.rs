@@ -53,8 +53,11 @@ impl GameControl {
     }
 
     /// Sets whether the stack's scenes pause while the window is not focused.
+    #[track_caller]
     pub fn set_pause_on_blur(&mut self, pause: bool) {
-        self.send_request(GameRequest::SetPauseOnBlur(pause));
+        if self.runtime.outbox.may_use_machine("pause when a window loses the focus") {
+            self.send_request(GameRequest::SetPauseOnBlur(pause));
+        }
     }
 
     /// Whether the stack's scenes pause while the window is not focused.
@@ -76,8 +79,11 @@ impl GameControl {
     /// Hides the pointer and holds it in the window, for play by `cx.input.motion()`.
     ///
     /// Meanwhile there is no pointer position, so UI and entities are not hovered or clicked.
+    #[track_caller]
     pub fn set_pointer_lock(&mut self, locked: bool) {
-        self.send_request(GameRequest::SetPointerLock(locked));
+        if self.runtime.outbox.may_use_machine("lock the pointer") {
+            self.send_request(GameRequest::SetPointerLock(locked));
+        }
     }
 
     /// Whether the game has asked for pointer lock.
@@ -100,12 +106,16 @@ impl GameControl {
     }
 
     /// Sets what the pointer looks like. It is saved with the game.
+    #[track_caller]
     pub fn set_cursor(&mut self, cursor: Cursor) {
-        self.send_request(GameRequest::SetCursor(cursor));
+        if self.runtime.outbox.may_use_machine("set the cursor") {
+            self.send_request(GameRequest::SetCursor(cursor));
+        }
     }
 
     /// Fills the screen with the window, with no border, or goes back. It is the player's setting,
     /// so it lasts between runs and no load rewinds it.
+    #[track_caller]
     pub fn set_fullscreen(&mut self, fullscreen: bool) {
         self.runtime.prefer(PreferenceChange::Fullscreen(fullscreen));
     }
@@ -117,6 +127,7 @@ impl GameControl {
 
     /// Sets whether a frame waits for the display before it is shown. It is the player's setting,
     /// so it lasts between runs and no load rewinds it.
+    #[track_caller]
     pub fn set_vsync(&mut self, vsync: bool) {
         self.runtime.prefer(PreferenceChange::Vsync(vsync));
     }
@@ -142,8 +153,11 @@ impl GameControl {
     }
 
     /// Opens or closes the debug overlay, as F1 does. A game that has turned it off ignores this.
+    #[track_caller]
     pub fn show_debug_overlay(&mut self, shown: bool) {
-        self.send_request(GameRequest::ShowDebugOverlay(shown));
+        if self.runtime.outbox.may_use_machine("open the debug overlay") {
+            self.send_request(GameRequest::ShowDebugOverlay(shown));
+        }
     }
 
     /// Shows a line on the debug overlay, and sends it to `tracing`.
@@ -157,7 +171,10 @@ impl GameControl {
     /// Call it in every frame to play backwards: `cx.game.rewind(cx.time.real_dt())`.
     #[track_caller]
     pub fn rewind(&mut self, seconds: f32) {
-        if let Some(time) = self.runtime.outbox.check_duration("the length of a rewind", seconds) {
+        let outbox = &self.runtime.outbox;
+        if outbox.is_outside_match("be rewound", "Check `cx.online.is_in_match()` first.")
+            && let Some(time) = outbox.check_duration("the length of a rewind", seconds)
+        {
             self.send_request(GameRequest::Rewind(time, Location::caller()));
         }
     }
@@ -168,7 +185,8 @@ impl GameControl {
         self.send_request(GameRequest::ClearHistory);
     }
 
-    /// Ends the game. Every scene exits first, from the top down.
+    /// Ends the game. Every scene exits first, from the top down. Inside an online match, it ends
+    /// only the match, for everyone.
     pub fn quit(&mut self) {
         self.send_request(GameRequest::Quit);
     }

@@ -4,6 +4,7 @@
 mod audio;
 mod bindings;
 mod game;
+mod online;
 mod players;
 mod saves;
 mod shared;
@@ -15,6 +16,7 @@ mod tied_sounds;
 pub use audio::{Audio, NewSound};
 pub use bindings::Bindings;
 pub use game::GameControl;
+pub use online::{NewMatch, Online};
 pub use players::Players;
 pub use saves::{NewSave, Saves};
 pub use shared::Shared;

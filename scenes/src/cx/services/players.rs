@@ -1,8 +1,13 @@
-use std::sync::Arc;
+use std::{panic::Location, sync::Arc};
 
-use greenroom_protocol::{GameRequest, Request, Settings, players::PlayerStatus};
+use greenroom_protocol::{
+    Data, GameRequest, Request, Settings,
+    online::{Command, LARGEST_COMMAND, OnlineRequest},
+    players::PlayerStatus,
+    value,
+};
 
-use crate::outbox::RuntimeAccess;
+use crate::outbox::{AnyScene, RuntimeAccess};
 
 /// A browser refuses a longer rumble.
 const LONGEST_RUMBLE_SECONDS: f32 = 5.0;
@@ -36,6 +41,7 @@ impl Players {
     }
 
     /// Whether the player has pressed one of their keys, or has taken a gamepad by pressing on it.
+    /// Inside an online match, whether they have not left it.
     #[track_caller]
     pub fn has_joined(&self, player: usize) -> bool {
         self.status(player).has_joined
@@ -50,7 +56,7 @@ impl Players {
     /// Frees the player's place and gamepad, for whoever presses next.
     #[track_caller]
     pub fn leave(&mut self, player: usize) {
-        if self.exists(player) {
+        if self.exists(player) && self.runtime.outbox.may_use_machine("take a gamepad away") {
             self.runtime.outbox.request(Request::Game(GameRequest::Leave(player)));
         }
     }
@@ -65,6 +71,37 @@ impl Players {
         if let (true, Some(strength), Some(seconds)) = (self.exists(player), strength, seconds) {
             let (strength, seconds) = (strength.min(1.0), seconds.min(LONGEST_RUMBLE_SECONDS));
             outbox.request(Request::Game(GameRequest::Rumble { player, strength, seconds }));
+        }
+    }
+
+    /// Acts on the game as this player, from a menu. Every scene that has a
+    /// [`Wire::on_command`](crate::api::Wire::on_command) for the type hears it: in the next frame, or
+    /// inside an online match, as part of the player's input. Its JSON may have up to 1,024 bytes.
+    #[track_caller]
+    pub fn command<T: Data>(&mut self, player: usize, command: T) {
+        let (kind, outbox) = (value::name_of::<T>(), &self.runtime.outbox);
+        let value = value::to_readable_json(&command).and_then(|json| {
+            let size = json.to_string().len() + kind.len();
+            let too_large = || format!("it has {size} bytes. Keep it within {LARGEST_COMMAND}.");
+            (size <= LARGEST_COMMAND).then_some(json).ok_or_else(too_large)
+        });
+        match value {
+            Ok(value) => {
+                let command = Command { player, kind, value };
+                self.runtime.request_online(OnlineRequest::Command(command, Location::caller()));
+            }
+            Err(why) => outbox.misuse(format!("cannot send the command `{kind}`: {why}")),
+        }
+    }
+
+    /// Pushes a registered scene for this player. From inside an online match, it opens only on their
+    /// machine and outside the match, so the others play on. It answers with [`Self::command`].
+    #[track_caller]
+    pub fn open_menu(&mut self, player: usize, menu: impl Into<AnyScene>) {
+        if self.exists(player)
+            && let Some(menu) = self.runtime.scene_value(menu)
+        {
+            self.runtime.request_online(OnlineRequest::OpenMenu(player, menu, Location::caller()));
         }
     }
 

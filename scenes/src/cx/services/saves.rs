@@ -2,7 +2,7 @@ use std::{panic::Location, sync::Arc};
 
 use greenroom_protocol::{
     CallSite, Data, JobId, Request, SceneId, ids,
-    store::{self, SlotInfo, StoreAction, StoreRequest},
+    store::{self, SlotInfo, StoreAction, StoreRequest, Stored},
     value,
 };
 
@@ -68,13 +68,15 @@ impl Saves {
     }
 
     /// Whether the store has this slot.
+    #[track_caller]
     pub fn has(&self, slot: &str) -> bool {
         self.list().iter().any(|info| info.slot == slot)
     }
 
     /// Every slot, sorted by name.
+    #[track_caller]
     pub fn list(&self) -> &[SlotInfo] {
-        &self.runtime.facts().stored.slots
+        &self.stored().slots
     }
 
     /// Deletes a slot and its backup. It ends in `SaveDeleted`.
@@ -98,7 +100,7 @@ impl Saves {
     /// The data under this key. Data that is not a `T` is a fault.
     #[track_caller]
     pub fn data<T: Data>(&self, key: &str) -> Option<T> {
-        match value::from_json(self.runtime.facts().stored.data.get(key)?) {
+        match value::from_json(self.stored().data.get(key)?) {
             Ok(value) => Some(value),
             Err(error) => {
                 self.runtime.outbox.misuse(format!(
@@ -112,8 +114,9 @@ impl Saves {
     }
 
     /// Whether there is data under this key.
+    #[track_caller]
     pub fn has_data(&self, key: &str) -> bool {
-        self.runtime.facts().stored.data.contains_key(key)
+        self.stored().data.contains_key(key)
     }
 
     /// Sets a value such as a best score. It can be read in the next frame, and ends in
@@ -141,9 +144,18 @@ impl Saves {
     #[track_caller]
     fn send_request(&mut self, name: &str, action: StoreAction) -> JobId {
         let id = self.next_id();
-        let request = Box::new(StoreRequest { id, name: name.into(), action });
-        self.runtime.outbox.request(Request::Store(request, Location::caller()));
+        if action.is_data() || self.runtime.outbox.may_use_machine("use saves") {
+            let request = Box::new(StoreRequest { id, name: name.into(), action });
+            self.runtime.outbox.request(Request::Store(request, Location::caller()));
+        }
         id
+    }
+
+    /// A match's own store is always empty.
+    #[track_caller]
+    fn stored(&self) -> &Stored {
+        self.runtime.outbox.may_use_machine("read the store");
+        &self.runtime.facts().stored
     }
 
     fn next_id(&mut self) -> JobId {

@@ -62,7 +62,8 @@ impl Tasks {
         let id = ids::job(self.scene_id, !self.tasks_spawned);
         let read = |json: &Json| value::from_json::<E>(json).map(AnyEvent::new);
         let site = Location::caller();
-        if self.outbox.has_room(Limit::Tasks, self.running.len())
+        if self.outbox.may_use_machine("run a task")
+            && self.outbox.has_room(Limit::Tasks, self.running.len())
             && self
                 .outbox
                 .request(Request::Task(id, Some((Box::pin(run_and_serialize(work)), site))))

@@ -129,7 +129,14 @@ impl TimerTable {
     #[track_caller]
     pub(super) fn add(&mut self, schedule: Schedule, job: Job, outbox: &Outbox) -> TimerId {
         let id = self.new_id();
-        if !outbox.has_room(Limit::Timers, self.entries.len()) {
+        let is_closure = match &job {
+            Job::Call(_) | Job::Script(Some(AnyScript::Closure(_))) => true,
+            Job::Tween(tween) => tween.closure.is_some(),
+            Job::Emit(_) | Job::Script(_) => false,
+        };
+        if is_closure && !outbox.may_keep_closure()
+            || !outbox.has_room(Limit::Timers, self.entries.len())
+        {
             return id;
         }
         let schedule = Schedule { start: self.now(schedule.clock), ..schedule };

@@ -66,6 +66,7 @@ impl SceneInstance {
             settings: _,
             // These are caches.
             last_save: _,
+            unpainted: _,
             checked_components: _,
         } = self;
         let Cx {
@@ -89,6 +90,7 @@ impl SceneInstance {
             shared: _,
             players: _,
             bindings: _,
+            online: _,
             // It is emptied into the report of each message.
             outbox: _,
             // It is the game's configuration.

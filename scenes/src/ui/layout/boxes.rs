@@ -158,8 +158,9 @@ impl Boxes<'_> {
             let (corner, size) = match (node.place, cells[index]) {
                 (Place::Screen(anchor), _) => {
                     let (size, margin) = (self.compute(id)?, node.style.margin);
-                    let spare = self.screen.size() - 2.0 * margin - size;
-                    ((self.screen.min + margin + spare * anchor.share()).round(), size)
+                    let area = node.hud().map_or(self.screen, |hud| hud.viewport);
+                    let spare = area.size() - 2.0 * margin - size;
+                    ((area.min + margin + spare * anchor.share()).round(), size)
                 }
                 (Place::Inside(_), Some(cell)) => self.place_in_cell(index, cell)?,
                 (Place::Inside(parent), None) => {

@@ -5,6 +5,8 @@ mod field;
 mod skin;
 mod widget;
 
+use std::ops::Range;
+
 use glam::{Vec2, vec2};
 use greenroom_protocol::{HeldTouchControl, Rect, draw::Picture};
 
@@ -26,10 +28,12 @@ const TOOLTIP_WIDTH: f32 = 20.0;
 const TOOLTIP_GAP: f32 = 6.0;
 
 /// Appends the widgets' items to the picture, so that they are above everything else in it.
+/// `viewers` are the players whose own widgets show.
 pub(crate) fn paint_widgets(
     ui: &Ui,
     highlights: Highlights,
     held_touch_controls: &[HeldTouchControl],
+    viewers: &Range<usize>,
     picture: &mut Picture,
     cx: &Cx,
 ) {
@@ -37,7 +41,8 @@ pub(crate) fn paint_widgets(
     let carried =
         Vec::from_iter(highlights.carried.iter().flat_map(|&(slot, _)| layout.descendants(slot)));
     for (index, (node, placed)) in layout.nodes.iter().zip(&layout.placed).enumerate() {
-        if placed.clip.is_some() && placed.visible().is_none() {
+        let is_for_others = node.only_for().is_some_and(|player| !viewers.contains(&player));
+        if is_for_others || placed.clip.is_some() && placed.visible().is_none() {
             continue;
         }
         let is_this = |HeldTouchControl { control, .. }: &&HeldTouchControl| {
