@@ -14,6 +14,7 @@ use std::{
     time::Duration,
 };
 
+use greenroom_protocol::draw::Frame;
 use greenroom_protocol::{Ticks, online::MatchEnd};
 
 pub(crate) use self::flags::Flags;
@@ -149,10 +150,18 @@ impl Run {
         });
         begun.await?;
         let result = frames(&host, &plan).await;
-        let has_succeeded = result.is_ok();
+        let (has_succeeded, last) = (result.is_ok(), plan.clone());
         let ending =
-            host.run(|mut session| async move { plan.end(&mut session, has_succeeded).await });
-        result.and(ending.await)
+            host.run(|mut session| async move { last.end(&mut session, has_succeeded).await });
+        let ended = ending.await.and_then(|(frame, checks)| {
+            // This is not done on a worker, since those are not joined. A thread that has used the
+            // graphics driver must not end while the process does: both free the driver's state.
+            let shoot = |path| Screenshots::default().write(&frame, frame.size, path);
+            plan.screenshot.as_deref().map_or(Ok(()), shoot)?;
+            checks.iter().for_each(|line| platform::print(format_args!("{line}")));
+            Ok(())
+        });
+        result.and(ended)
     }
 }
 
@@ -228,9 +237,14 @@ impl RunPlan {
         Ok(())
     }
 
-    /// Ends the game, and writes the save, the screenshot and the report. They show the last frame,
-    /// before the scenes exit. A run that failed does not write its save.
-    async fn end(&self, session: &mut Session, has_succeeded: bool) -> Result<(), Error> {
+    /// Ends the game, and writes the save and the report. They show the last frame, before the
+    /// scenes exit. A run that failed does not write its save. Returns that frame, and the lines to
+    /// print.
+    async fn end(
+        &self,
+        session: &mut Session,
+        has_succeeded: bool,
+    ) -> Result<(Frame, Vec<String>), Error> {
         if let Some(watch) = self.watch.as_ref().filter(|it| it.replaced_at().is_some()) {
             Box::pin(session.hand_over(watch)).await;
         }
@@ -253,12 +267,8 @@ impl RunPlan {
             }
             self.report.as_deref().map_or(Ok(()), |path| report.write(path))
         });
-        let shoot = |path| Screenshots::default().write(&frame, frame.size, path);
-        saved.and(closed).and(reported).and(self.screenshot.as_deref().map_or(Ok(()), shoot))?;
-        if has_succeeded {
-            print_checks(session);
-        }
-        Ok(())
+        saved.and(closed).and(reported)?;
+        Ok((frame, if has_succeeded { describe_checks(session) } else { Vec::new() }))
     }
 }
 
@@ -267,36 +277,32 @@ fn frames_passed(session: &Session) -> u64 {
     session.game.frames() + session.inspector.held_frames
 }
 
-/// Prints a summary of the checks of a replay, of saves and of rewinds, after a run in which they
-/// passed.
-fn print_checks(session: &Session) {
-    let frames = session.game.frames();
+/// A summary of the checks of a replay, of saves and of rewinds, after a run in which they passed.
+fn describe_checks(session: &Session) -> Vec<String> {
+    let (frames, mut lines) = (session.game.frames(), Vec::new());
     if let Some(progress) = session.replay_progress {
         let end = if progress.has_ended { "its end" } else { "before its end" };
         let checks = match progress.last_match {
             Some(frame) => format!("Every check matched, the last at frame {frame}"),
             None => "No frame was checked".into(),
         };
-        platform::print(format_args!("The replay played to frame {frames}, {end}. {checks}."));
+        lines.push(format!("The replay played to frame {frames}, {end}. {checks}."));
     }
     if let Some(verified) = session.verified_frames {
         let verdict = match verified {
             0 => "Each had a transition, a late scene or an unsaved scene",
             _ => "None lost anything",
         };
-        platform::print(format_args!(
-            "Saves were verified on {verified} of {frames} frames. {verdict}."
-        ));
+        lines.push(format!("Saves were verified on {verified} of {frames} frames. {verdict}."));
     }
     if let Some(verified) = session.verified_rewinds {
         let verdict = match verified {
             0 => "None could be played again",
             _ => "None differed",
         };
-        platform::print(format_args!(
-            "Rewinds were verified on {verified} of {frames} frames. {verdict}."
-        ));
+        lines.push(format!("Rewinds were verified on {verified} of {frames} frames. {verdict}."));
     }
+    lines
 }
 
 fn check_writable(action: &str, path: Option<&Path>) -> Result<(), Error> {
