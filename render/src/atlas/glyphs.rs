@@ -1,15 +1,11 @@
-//! Rasterises glyphs and packs them into one texture of a fixed size. This needs no GPU.
-
-use std::panic::{self, AssertUnwindSafe};
+//! Packs rasterised glyphs into one texture of a fixed size. This needs no GPU.
 
 use etagere::{AtlasAllocator, size2};
 use glam::{IVec2, UVec2, ivec2, uvec2};
 use greenroom_protocol::draw::Face;
 use rustc_hash::FxHashMap;
-use swash::FontRef;
-use swash::scale::image::Image;
-use swash::scale::{Render, ScaleContext, Source};
-use swash::zeno::{Join, Stroke, Vector};
+
+use super::outline::{Coverage, Rasteriser};
 
 /// The texture's width and height: the most that every GPU allows.
 pub(crate) const ATLAS_SIDE: u16 = 2048;
@@ -20,9 +16,6 @@ pub(crate) const SUBPIXEL_STEPS: f32 = 4.0;
 /// The most glyphs that are cached. Blank glyphs take no room in the texture, so a full texture
 /// alone would not bound the cache.
 const MAX_ENTRIES: usize = 1 << 15;
-
-/// A glyph that reaches this many pixels from its origin is left out. Any other fits the texture.
-const MAX_REACH: f32 = 1000.0;
 
 /// One glyph at one size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,7 +47,7 @@ pub(crate) struct GlyphAtlas {
     allocator: AtlasAllocator,
     slots: FxHashMap<GlyphKey, Option<GlyphSlot>>,
     uploads: Vec<(GlyphSlot, Vec<u8>)>,
-    scaler: ScaleContext,
+    rasteriser: Rasteriser,
 }
 
 impl GlyphAtlas {
@@ -63,7 +56,7 @@ impl GlyphAtlas {
             allocator: AtlasAllocator::new(size2(ATLAS_SIDE.into(), ATLAS_SIDE.into())),
             slots: FxHashMap::default(),
             uploads: Vec::new(),
-            scaler: ScaleContext::new(),
+            rasteriser: Rasteriser::default(),
         }
     }
 
@@ -81,13 +74,7 @@ impl GlyphAtlas {
         if self.slots.len() >= MAX_ENTRIES {
             return Err(AtlasFull);
         }
-        // swash trusts parts of a font, and panics on some damaged ones.
-        let attempt = panic::catch_unwind(AssertUnwindSafe(|| self.rasterise(face, key)));
-        let image = attempt.unwrap_or_else(|_| {
-            self.scaler = ScaleContext::new();
-            None
-        });
-        let slot = match image {
+        let slot = match self.rasteriser.rasterise(face, key) {
             Some(image) => self.allocate(image)?,
             None => None,
         };
@@ -106,31 +93,7 @@ impl GlyphAtlas {
         self.uploads.clear();
     }
 
-    fn rasterise(&mut self, face: &Face, key: GlyphKey) -> Option<Image> {
-        let font = FontRef::from_index(&face.file().bytes, 0)?;
-        let mut scaler = self
-            .scaler
-            .builder_with_id(font, [key.face, 0])
-            .size(f32::from(key.size) / SUBPIXEL_STEPS)
-            .build();
-        // A damaged outline could ask for a bitmap of any size.
-        let bounds = scaler.scale_outline(key.id)?.bounds();
-        let reach = [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y];
-        let thickening = f32::from(key.thickening) / SUBPIXEL_STEPS;
-        if !reach.iter().all(|reach| reach.abs() + thickening < MAX_REACH) {
-            return None;
-        }
-        let mut render = Render::new(&[Source::Outline]);
-        render.offset(Vector::new(f32::from(key.shift) / SUBPIXEL_STEPS, 0.0));
-        let filled = render.render(&mut scaler, key.id).filter(|image| !image.data.is_empty())?;
-        if key.thickening == 0 {
-            return Some(filled);
-        }
-        render.style(*Stroke::new(2.0 * thickening).join(Join::Round));
-        Some(add_coverage(render.render(&mut scaler, key.id)?, &filled))
-    }
-
-    fn allocate(&mut self, image: Image) -> Result<Option<GlyphSlot>, AtlasFull> {
+    fn allocate(&mut self, image: Coverage) -> Result<Option<GlyphSlot>, AtlasFull> {
         let placement = image.placement;
         let size = uvec2(placement.width, placement.height);
         let Some(area) = self.allocator.allocate(size2(size.x, size.y).to_i32()) else {
@@ -144,17 +107,4 @@ impl GlyphAtlas {
         self.uploads.push((slot, image.data));
         Ok(Some(slot))
     }
-}
-
-/// Adds the coverage of a filled glyph to that of its stroked outline, which surrounds it.
-fn add_coverage(mut stroked: Image, filled: &Image) -> Image {
-    let (outer, inner) = (stroked.placement, filled.placement);
-    let [left, top] =
-        [inner.left - outer.left, outer.top - inner.top].map(|it| it.unsigned_abs() as usize);
-    let rows = stroked.data.chunks_mut(outer.width.max(1) as usize).skip(top);
-    for (row, added) in rows.zip(filled.data.chunks(inner.width as usize)) {
-        let pixels = row.iter_mut().skip(left).zip(added);
-        pixels.for_each(|(pixel, added)| *pixel = pixel.saturating_add(*added));
-    }
-    stroked
 }

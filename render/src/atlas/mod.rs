@@ -3,3 +3,4 @@
 pub(crate) mod bitmaps;
 pub(crate) mod glyphs;
 pub(crate) mod mips;
+mod outline;

@@ -105,7 +105,7 @@ impl Raster {
         let on_screen = em.x_axis.length().max(em.y_axis.length());
         let upright = em.abs_diff_eq(Mat2::IDENTITY * on_screen, on_screen * 1e-4);
         if upright && on_screen <= MAX_SIZE {
-            // To swash, a size of zero means unscaled.
+            // A size that rounds to zero would draw nothing.
             return Self {
                 size: on_screen.max(1.0 / SUBPIXEL_STEPS),
                 texel: Mat2::IDENTITY,

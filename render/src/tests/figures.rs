@@ -11,6 +11,10 @@ use greenroom_protocol::draw::{
     TextLayout, TextureRegion,
 };
 use greenroom_protocol::{Color, Rect};
+use skrifa::{
+    MetadataProvider,
+    instance::{LocationRef, Size},
+};
 
 /// An item that carries its own texture region, until it is put into a picture.
 #[derive(Clone, Debug)]
@@ -90,11 +94,14 @@ pub(crate) fn text(text: &str, corner: [f32; 2], size: f32, color: Color) -> Ite
 }
 
 pub(crate) fn text_in(face: Face, text: &str, corner: [f32; 2], size: f32, color: Color) -> Item {
-    let font = swash::FontRef::from_index(&face.file().bytes, 0).unwrap();
+    let font = skrifa::FontRef::from_index(&face.file().bytes, 0).unwrap();
+    let metrics = font.glyph_metrics(Size::unscaled(), LocationRef::default());
+    let em = f32::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
     let mut pen = vec2(0.0, 1.0);
     let place = |letter: char| {
-        let glyph = Glyph { id: font.charmap().map(letter), origin: pen };
-        pen.x += font.glyph_metrics(&[]).scale(1.0).advance_width(glyph.id);
+        let id = font.charmap().map(letter).unwrap_or_default();
+        let glyph = Glyph { id: id.to_u32().try_into().unwrap(), origin: pen };
+        pen.x += metrics.advance_width(id).unwrap() / em;
         glyph
     };
     let glyphs: Vec<_> = text.chars().map(place).collect();

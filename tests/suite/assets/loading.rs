@@ -210,3 +210,37 @@ async fn a_replay_lands_slow_assets_on_their_frames_and_supplies_what_was_preloa
     assert!(heard(&mut replayed).await?[0].1 >= 5);
     Ok(())
 }
+
+#[tokio::test]
+async fn an_image_is_turned_the_way_up_that_its_exif_data_says() -> Outcome {
+    // The grey levels of an image of 3 by 2 pixels, row by row, as each orientation shows them.
+    let shown: [[u8; 6]; 9] = [
+        [1, 2, 3, 4, 5, 6],
+        [3, 2, 1, 6, 5, 4],
+        [6, 5, 4, 3, 2, 1],
+        [4, 5, 6, 1, 2, 3],
+        [1, 4, 2, 5, 3, 6],
+        [4, 1, 5, 2, 6, 3],
+        [6, 3, 5, 2, 4, 1],
+        [3, 6, 2, 5, 1, 4],
+        // There is no ninth.
+        [1, 2, 3, 4, 5, 6],
+    ];
+    for (orientation, expected) in (1..).zip(shown) {
+        let (mut file, mut info) = (Vec::new(), png::Info::with_size(3, 2));
+        let field = [0x01, 0x12, 0, 3, 0, 0, 0, 1, 0, orientation, 0, 0];
+        info.exif_metadata = Some([b"MM\0*\0\0\0\x08\0\x01", &field[..], &[0; 4]].concat().into());
+        let encoder = png::Encoder::with_info(&mut file, info).unwrap();
+        encoder.write_header().unwrap().write_image_data(&shown[0]).unwrap();
+        let game = game().embed("a.png", file.leak()).preload::<Texture>("a.png");
+        let read = |cx: &mut Cx| {
+            let texture = cx.assets.texture("a.png");
+            (cx.assets.size(&texture), cx.assets.pixels(&texture, 0).unwrap())
+        };
+        let (size, pixels) = game.headless(Blank).await?.cx(read).await?;
+        let is_sideways = (5..=8).contains(&orientation);
+        assert_eq!(size, Some(if is_sideways { vec2(2.0, 3.0) } else { vec2(3.0, 2.0) }));
+        assert_eq!(pixels, expected.map(|it| [it, it, it, 255]).concat(), "{orientation}");
+    }
+    Ok(())
+}

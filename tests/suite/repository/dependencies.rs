@@ -63,6 +63,11 @@ fn without_default_features_greenroom_builds_no_gpu_or_window() {
 }
 
 #[test]
+fn the_font_libraries_are_built_in_one_version() {
+    assert_builds("greenroom", &["--duplicates", "--depth=0"], "syn", &["skrifa", "read-fonts"]);
+}
+
+#[test]
 fn examples_and_tests_use_only_the_public_crate() {
     let internals = ["greenroom-protocol", "greenroom-scenes", "greenroom-render"];
     for package in ["greenroom-examples", "greenroom-tests"] {
