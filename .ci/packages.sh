@@ -63,3 +63,10 @@ need_wasm() {
 need_wasm_opt() {
   command -v wasm-opt >/dev/null || ! command -v micromamba >/dev/null || need_from_conda binaryen
 }
+
+# Chromium, and what the tests in tests/browser drive it with.
+need_browser() {
+  command -v "${CHROMIUM:-chromium}" >/dev/null || need chromium
+  command -v npm >/dev/null || need nodejs npm
+  [ -d tests/browser/node_modules ] || npm ci --prefix tests/browser --no-audit --no-fund --silent
+}
