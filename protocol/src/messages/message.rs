@@ -48,6 +48,8 @@ pub enum Message {
     Visit(Visit),
     /// Run the engine's code on the whole instance, only to read it.
     Inspect(InstanceCall),
+    /// As `Inspect`, to paint a scene of an online match.
+    Paint(InstanceCall),
     /// Run the engine's code on the whole instance, to change it between frames.
     Change(InstanceCall),
     /// After a panic: run `exit`, and start again from the last checkpoint, or from the value that

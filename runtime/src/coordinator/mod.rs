@@ -121,7 +121,7 @@ impl Coordinator {
         let stack = self.timeline.stack_mut();
         for task in &input.tasks {
             if let Some(index) = stack.index_of(task.scene) {
-                stack.update(index, |scene| scene.add_task_result(task.id, task.result.clone()));
+                stack.update(index, |scene| scene.tasks.add_result(task.id, task.result.clone()));
             }
         }
     }

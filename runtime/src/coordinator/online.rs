@@ -44,7 +44,7 @@ pub(crate) async fn paint(game: &mut Coordinator) {
             let instance = instance.downcast_mut::<SceneInstance>().expect("it is the instance");
             Box::new(instance.paint_match(&facts, &viewers))
         };
-        messages.push((scene.id, Message::Inspect(Box::new(paint))));
+        messages.push((scene.id, Message::Paint(Box::new(paint))));
     }
     for (id, answer) in restore::exchange(game, messages).await {
         let Some(Answer::Visited(painted)) = answer else { continue };

@@ -239,7 +239,7 @@ impl Coordinator {
             Request::Task(id, work) => match self.timeline.stack().index_of(sender.id) {
                 Some(index) => {
                     let (work, site) = work.unzip();
-                    self.timeline.stack_mut().update(index, |scene| scene.note_task(id, site));
+                    self.timeline.stack_mut().update(index, |scene| scene.tasks.note(id, site));
                     match work {
                         Some(work) => {
                             self.outputs.add_job_for(sender, Job::SpawnTask(sender.id, id, work))

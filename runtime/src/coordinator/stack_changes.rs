@@ -159,7 +159,7 @@ impl Coordinator {
     /// Takes a scene out of the stack, and ends its actor and its tasks. No hook runs.
     fn remove_scene(&mut self, index: usize) -> SceneEntry {
         let scene = self.timeline.remove_scene(index);
-        self.abort_tasks(scene.id(), scene.has_spawned_tasks());
+        self.abort_tasks(scene.id(), scene.tasks.has_spawned_any());
         self.executor.stop(scene.actor(), scene.scene_ref());
         scene
     }
@@ -296,7 +296,7 @@ impl Coordinator {
             panic.into_iter().for_each(|panic| self.announce_failure(id, scene_type, panic));
             return requests;
         }
-        self.abort_tasks(id, self.timeline.stack()[index].has_spawned_tasks());
+        self.abort_tasks(id, self.timeline.stack()[index].tasks.has_spawned_any());
         let replies = self.send(index, Message::Restart).await;
         replies.answers.iter().for_each(|(_, answer)| self.end_restart(id, answer));
         replies.requests

@@ -79,6 +79,7 @@ fn span_of(message: &Message, ActorIdentity { id, name, .. }: &ActorIdentity) ->
         Message::Redraw => span!("redraw"),
         Message::Capture { .. } => span!("capture"),
         Message::Inspect(_) => span!("inspect"),
+        Message::Paint(_) => span!("paint"),
         Message::Snapshot => span!("snapshot"),
         Message::Rewind(_) => span!("rewind"),
         Message::SetTimeScale(_) | Message::Visit(_) | Message::Change(_) => span!("visit"),

@@ -99,7 +99,10 @@ impl MessageKind {
             Message::Pause => Self::Pause,
             Message::Resume => Self::Resume,
             Message::Redraw => Self::Redraw,
-            Message::Capture { .. } | Message::Snapshot | Message::Inspect(_) => Self::Capture,
+            Message::Capture { .. }
+            | Message::Snapshot
+            | Message::Inspect(_)
+            | Message::Paint(_) => Self::Capture,
             Message::SetTimeScale(_) | Message::Visit(_) | Message::Change(_) => Self::Visit,
             Message::Restart => Self::Restart,
             Message::Exit(_) => Self::Exit,

@@ -88,15 +88,14 @@ impl TimelineCopy {
     pub(crate) fn check_restorable(&self, present: &Timeline) -> Result<(), String> {
         for scene in self.timeline().scenes().filter(|it| self.scope.holds(it)) {
             scene.snapshot().map_or(Ok(()), |it| it.check_closures())?;
-            let running = present.scene(scene.id).map(|it| &it.running_tasks);
-            for (id, task) in scene.running_tasks.iter().filter(|it| it.1.result.get().is_none()) {
-                if !running.and_then(|it| it.get(id)).is_some_and(|it| Arc::ptr_eq(it, task)) {
-                    return Err(format!(
-                        "a task at {} in scene \"{}\" was running then, and has been stopped since.",
-                        fault::format_location(task.site),
-                        scene.name()
-                    ));
-                }
+            if let Some(site) =
+                scene.tasks.first_stopped(present.scene(scene.id).map(|it| &it.tasks))
+            {
+                return Err(format!(
+                    "a task at {} in scene \"{}\" was running then, and has been stopped since.",
+                    fault::format_location(site),
+                    scene.name()
+                ));
             }
         }
         Ok(())
@@ -193,7 +192,7 @@ impl Timeline {
 /// Joining a restored timeline to the present.
 impl Timeline {
     pub(crate) fn outside_work(&self) -> OutsideWork {
-        let tasks = self.scenes().flat_map(|it| it.running_tasks.keys().map(|&task| (it.id, task)));
+        let tasks = self.scenes().flat_map(|it| it.tasks.running().map(|task| (it.id, task)));
         let loading = self.state.assets.iter().filter(|(_, result)| result.is_none());
         OutsideWork {
             tasks: tasks.collect(),
@@ -206,14 +205,7 @@ impl Timeline {
     /// returns what else has to be done about the work that is under way.
     pub(crate) fn take_over_work(&mut self, under_way: &OutsideWork) -> WorkChanges {
         let mut has_results = false;
-        self.update_scenes(|scene| {
-            for (task, record) in scene.running_tasks.clone() {
-                if let Some(result) = record.result.get() {
-                    scene.add_task_result(task, result.clone());
-                    has_results = true;
-                }
-            }
-        });
+        self.update_scenes(|scene| has_results |= scene.tasks.catch_up());
         let wanted = self.outside_work();
         WorkChanges {
             tasks_to_abort: under_way.tasks.difference(&wanted.tasks).copied().collect(),

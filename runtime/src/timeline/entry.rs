@@ -1,16 +1,10 @@
 //! What the game keeps for each running scene, outside that scene's actor.
 
-use std::{
-    any::TypeId,
-    collections::BTreeMap,
-    sync::{Arc, OnceLock},
-    time::Duration,
-};
+use std::{any::TypeId, sync::Arc, time::Duration};
 
 use greenroom_protocol::{
-    AnyEvent, CallSite, Effects, Fault, FaultKind, JobId, Limit, Limits, Message, NewScene, Policy,
-    Report, Role, SceneId, SceneInfo, Tick, Ticks, draw::Picture, fault, scene_info,
-    task::TaskResult,
+    AnyEvent, Effects, Fault, FaultKind, Limit, Limits, Message, NewScene, Policy, Report, Role,
+    SceneId, SceneInfo, Tick, Ticks, draw::Picture, fault, scene_info,
 };
 use greenroom_scenes::{
     PanicAction, ReadyScene, SceneSnapshot, SceneType, SerializedScene, api::AnyScene,
@@ -18,9 +12,11 @@ use greenroom_scenes::{
 
 use super::{
     clock::{FrameTime, MissedTime},
+    last_report::LastReport,
     permissions::{Permissions, policy_in},
     quota::Quotas,
     restarts::Restarts,
+    scene_tasks::SceneTasks,
     seen_faults::SeenFaults,
 };
 use crate::{
@@ -48,9 +44,7 @@ pub(crate) struct SceneEntry {
     /// How many letters in the inbox are from each sender. They are counted only while mail may
     /// wait for more than a frame.
     mail_quotas: Quotas,
-    has_spawned_tasks: bool,
-    pub(super) running_tasks: BTreeMap<JobId, Arc<TaskRecord>>,
-    task_results: Vec<(JobId, TaskResult)>,
+    pub(crate) tasks: SceneTasks,
     pub(super) seen_faults: SeenFaults,
     /// The message whose reply the game has gone on without, if the scene is stalled.
     stalled_on: Option<Ticket>,
@@ -64,41 +58,6 @@ pub(crate) struct SceneEntry {
     last_report: LastReport,
     /// The scene's latest snapshot, until it next runs.
     snapshot: Option<Arc<SceneSnapshot>>,
-}
-
-/// A task that is running. Snapshots share the record, so that one which is restored can be given
-/// the result that has come since.
-pub(super) struct TaskRecord {
-    pub(super) site: CallSite,
-    pub(super) result: OnceLock<TaskResult>,
-}
-
-/// What the scene's latest reports have said about it.
-#[derive(Clone, Default)]
-struct LastReport {
-    /// The types of event that the scene listens for. None until its first report.
-    listens: Option<Vec<TypeId>>,
-    picture: Arc<Picture>,
-    /// The effects on the scene's own picture, and those on everything below it.
-    effects: Option<Box<[Effects; 2]>>,
-    awaits_assets: bool,
-    freshness: Freshness,
-    /// Whether the scene has been hidden since it drew `picture`. Such a picture may be shown, but
-    /// must not take clicks, since after a load a hidden scene has no picture at all.
-    was_hidden: bool,
-    entities: usize,
-    elapsed: Ticks,
-    tick_time: Duration,
-}
-
-/// How long a picture stays up to date.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Freshness {
-    #[default]
-    Stale,
-    /// The scene's `view` read this version of the facts.
-    UntilFactsChange(u64),
-    UntilItRuns,
 }
 
 /// What one scene adds to the screen.
@@ -178,10 +137,6 @@ impl SceneEntry {
         self.panic.is_some()
     }
 
-    pub(crate) fn has_spawned_tasks(&self) -> bool {
-        self.has_spawned_tasks
-    }
-
     pub(crate) fn inbox(&self) -> &[AnyEvent] {
         &self.inbox
     }
@@ -217,8 +172,7 @@ impl SceneEntry {
 
     /// What the scene adds to the screen, or None if it is hidden.
     pub(super) fn image(&self) -> Option<SceneImage> {
-        let effects = self.last_report.effects.as_deref().unwrap_or(&[Effects::NONE; 2]);
-        let (id, &[own_effects, effects_below]) = (self.id, effects);
+        let (id, [own_effects, effects_below]) = (self.id, self.last_report.effects());
         let image = || SceneImage {
             id,
             picture: self.last_report.picture.clone(),
@@ -230,26 +184,25 @@ impl SceneEntry {
 
     /// The scene's clickable regions, or None if it has no UI that the player can reach.
     pub(super) fn ui_target(&self) -> Option<UiTarget<'_>> {
-        let is_reached = self.gets_input() && self.permissions.draw && !self.last_report.was_hidden;
-        let Picture { hit_regions: regions, keyboard, .. } = &*self.last_report.picture;
+        let is_reached = self.gets_input() && self.permissions.draw;
+        let Picture { hit_regions: regions, keyboard, .. } =
+            self.last_report.clickable_picture()?;
         let target = is_reached.then_some(UiTarget { id: self.id, regions, keyboard: *keyboard });
         target.filter(|target| !target.regions.is_empty())
     }
 
-    /// A scene that has not reported yet may listen for anything.
     pub(super) fn listens_for(&self, kind: TypeId) -> bool {
-        self.last_report.listens.as_ref().is_none_or(|kinds| kinds.contains(&kind))
+        self.last_report.listens_for(kind)
     }
 
     pub(super) fn needs_redraw(&self, facts_version: u64) -> bool {
-        let fresh = [Freshness::UntilItRuns, Freshness::UntilFactsChange(facts_version)];
-        let is_stale = self.last_report.was_hidden || !fresh.contains(&self.last_report.freshness);
-        self.permissions.draw && !self.is_stalled() && is_stale
+        self.permissions.draw
+            && !self.is_stalled()
+            && self.last_report.is_picture_stale(facts_version)
     }
 
     pub(super) fn picture_reads_facts(&self) -> bool {
-        self.permissions.draw
-            && matches!(self.last_report.freshness, Freshness::UntilFactsChange(_))
+        self.permissions.draw && self.last_report.picture_reads_facts()
     }
 
     /// Whether this is a background scene, or one that has recently been late.
@@ -274,7 +227,7 @@ impl SceneEntry {
 
     /// Whether the scene needs a tick even if it is paused.
     fn has_pending_events(&self) -> bool {
-        !self.inbox.is_empty() || !self.task_results.is_empty() || self.last_report.awaits_assets
+        !self.inbox.is_empty() || self.tasks.has_results() || self.last_report.awaits_assets
     }
 }
 
@@ -305,9 +258,7 @@ impl SceneEntry {
             is_paused: false,
             inbox: Vec::new(),
             mail_quotas: Quotas::default(),
-            has_spawned_tasks: false,
-            running_tasks: BTreeMap::new(),
-            task_results: Vec::new(),
+            tasks: SceneTasks::default(),
             seen_faults: SeenFaults::default(),
             stalled_on: None,
             was_late: false,
@@ -329,24 +280,6 @@ impl SceneEntry {
 
     pub(crate) fn inbox_mut(&mut self) -> &mut Vec<AnyEvent> {
         &mut self.inbox
-    }
-
-    /// Notes a task that was spawned on this line or, with None, that has been cancelled.
-    pub(crate) fn note_task(&mut self, task: JobId, site: Option<CallSite>) {
-        self.has_spawned_tasks = true;
-        match site.map(|site| TaskRecord { site, result: OnceLock::new() }) {
-            Some(record) => self.running_tasks.insert(task, Arc::new(record)),
-            None => self.running_tasks.remove(&task),
-        };
-    }
-
-    pub(crate) fn add_task_result(&mut self, task: JobId, result: TaskResult) {
-        if let Some(shared) =
-            self.running_tasks.remove(&task).filter(|it| Arc::strong_count(it) > 1)
-        {
-            shared.result.get_or_init(|| result.clone());
-        }
-        self.task_results.push((task, result));
     }
 
     pub(crate) fn set_snapshot(&mut self, snapshot: Arc<SceneSnapshot>) {
@@ -391,25 +324,7 @@ impl SceneEntry {
         report: &mut Report<AnyScene>,
     ) -> bool {
         self.snapshot.take_if(|_| kind != MessageKind::Capture);
-        let last = &mut self.last_report;
-        (last.entities, last.elapsed) = (report.entities, report.elapsed);
-        last.awaits_assets = report.awaits_assets;
-        if kind == MessageKind::Tick {
-            last.tick_time = report.took;
-        }
-        if report.listens.is_some() || last.listens.is_none() {
-            last.listens = Some(report.listens.take().unwrap_or_default());
-        }
-        if let Some(picture) = report.picture.take() {
-            (last.picture, last.effects) = (picture, report.effects.take());
-            last.was_hidden = !self.permissions.draw;
-            last.freshness = match report.picture_reads_facts {
-                true => Freshness::UntilFactsChange(facts_version),
-                false => Freshness::UntilItRuns,
-            };
-        } else if kind != MessageKind::Capture {
-            last.freshness = Freshness::Stale;
-        }
+        self.last_report.update((kind, facts_version), report, !self.permissions.draw);
         self.note_panic(report.faults.iter().find(|fault| fault.kind == FaultKind::Panic))
     }
 
@@ -437,8 +352,7 @@ impl SceneEntry {
     pub(crate) fn begin_restart(&mut self, game_time: Ticks) -> bool {
         let restarts = self.restarts.try_add(self.scene_type.on_panic, game_time);
         if restarts {
-            self.running_tasks.clear();
-            self.task_results.clear();
+            self.tasks.clear();
             // The new instance has not had `pause`, so it gets that if it should be paused.
             self.is_paused = false;
         }
@@ -476,11 +390,11 @@ impl SceneEntry {
 
     pub(super) fn set_permissions(&mut self, permissions: Permissions) {
         self.permissions = permissions;
-        self.last_report.was_hidden |= !permissions.draw;
+        self.last_report.note_hidden(!permissions.draw);
     }
 
     pub(super) fn invalidate_picture(&mut self) {
-        self.last_report.freshness = Freshness::Stale;
+        self.last_report.invalidate_picture();
     }
 
     pub(super) fn forget_lateness(&mut self) {
@@ -529,7 +443,7 @@ impl SceneEntry {
             input: gets_input.then(|| frame.input.state.clone()),
             ui: ui.map(|(_, event)| event.clone()).collect(),
             mail: std::mem::take(&mut self.inbox),
-            tasks: std::mem::take(&mut self.task_results),
+            tasks: self.tasks.take_results(),
             draw: self.permissions.draw,
         })
     }
