@@ -68,7 +68,7 @@ pub mod api {
         time::{EffectId, NewEffect, Time},
         ui::*,
         util::{Ignored, Lerp},
-        world::{Bundle, Name, Row, Transform, World},
+        world::{Bundle, Name, ParRow, Row, Transform, World},
     };
 }
 
@@ -79,5 +79,8 @@ pub use scene::{
     PanicAction, PanicRule, Plugins, ReadyScene, SceneType, SceneTypes, SerializedScene,
     scene_factory,
 };
-pub use util::{catch_panic, fault_of_fatal_panic};
+pub use util::{
+    catch_panic, fault_of_fatal_panic,
+    helpers::{SpawnHelper, set_helpers},
+};
 pub use world::{EntityPage, EntityQuery, EntityRow};

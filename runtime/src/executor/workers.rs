@@ -29,9 +29,13 @@ impl Workers {
         let workers = count.unwrap_or_else(|| platform::cores() + Self::SPARE);
         let slots = WorkerSlots::default();
         let watcher = WatchdogThread { slots: slots.clone(), workers, limits, shutdown };
-        let started =
-            ThreadPool::start("greenroom-worker", workers, move || slots.register_thread())
-                .and_then(|pool| Ok(Self { pool, watchdog: Watchdog::start(watcher)? }));
+        let helpers = workers.min(platform::cores()).saturating_sub(1);
+        let on_start = move || {
+            slots.register_thread();
+            greenroom_scenes::set_helpers(helpers, platform::spawn_on_own_pool);
+        };
+        let started = ThreadPool::start("greenroom-worker", workers, on_start)
+            .and_then(|pool| Ok(Self { pool, watchdog: Watchdog::start(watcher)? }));
         started.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("cannot start the workers: {cause}. Ask for fewer."))
         })

@@ -122,6 +122,7 @@ impl Game {
     }
 
     /// How many threads run scenes. It never changes the result. The default is the cores plus two.
+    /// One scene can use as many, up to the number of cores, to paint and for [`World::par_each`](crate::World::par_each).
     ///
     /// With 0 they run one after another on the thread that runs the frames. Nothing can then
     /// interrupt a scene that does not return, and a background scene holds up its frame.

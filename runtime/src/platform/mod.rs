@@ -44,7 +44,9 @@ pub(crate) use self::{
             on_end_of_input, on_fatal_panic, on_interrupt, query_string, run_main, watch_folder,
         },
         save_location::SaveLocation,
-        threads::{Spawner, Task, Thread, ThreadPool, cores, spawn_thread, spawn_worker},
+        threads::{
+            Spawner, Task, Thread, ThreadPool, cores, spawn_on_own_pool, spawn_thread, spawn_worker,
+        },
         time::{Instant, now, sleep, unix_time},
     },
 };

@@ -10,7 +10,7 @@ use std::{
 
 use glam::{UVec2, Vec2};
 use greenroom_protocol::{
-    FaultKind, Settings,
+    Facts, FaultKind, Settings,
     asset::{Asset, AssetKey, AssetResult},
     draw::{Bitmap, Face, ShaderFile, SpriteSheet},
     fault,
@@ -295,6 +295,10 @@ impl Assets {
         })
     }
 
+    pub(crate) fn loaded_bitmaps(&self) -> LoadedBitmaps<'_> {
+        LoadedBitmaps(&self.runtime.facts)
+    }
+
     /// The shader to draw with, or `None` while it loads or if it failed.
     pub(crate) fn shader_file(&self, shader: &Shader) -> Option<&Arc<ShaderFile>> {
         let Ok(Asset::Shader(file)) = self.get(shader)? else { return None };
@@ -305,6 +309,20 @@ impl Assets {
     pub(crate) fn face(&self, font: &Font) -> Option<Face> {
         let Ok(Asset::Font(file)) = self.get(font)? else { return None };
         Some(Face::Loaded(file.clone()))
+    }
+}
+
+/// The textures that have loaded. Unlike [`Assets`], it can be shared between threads, since it
+/// neither asks for a missing one nor reports one that failed.
+#[derive(Clone, Copy)]
+pub(crate) struct LoadedBitmaps<'a>(&'a Facts);
+
+impl<'a> LoadedBitmaps<'a> {
+    pub(crate) fn get(self, texture: &Texture) -> Option<&'a Arc<Bitmap>> {
+        let Some(Ok(Asset::Texture(bitmap))) = self.0.assets.get(&texture.key())? else {
+            return None;
+        };
+        Some(bitmap)
     }
 }
 

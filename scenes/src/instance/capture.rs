@@ -37,14 +37,16 @@ impl SceneInstance {
             (capture.state, capture.entities) =
                 (previous.state.cleared(), previous.entities.cleared());
             self.write_state(inbox, &mut capture.state)?;
-            if purpose != CapturePurpose::Hash {
-                self.cx.world.write_entities(&mut capture.entities)?;
-            }
+            let world = &self.cx.world;
             if to_save {
                 let buffer = previous.physics.map(|it| it.bytes).unwrap_or_default();
-                capture.physics = self.cx.physics.save_exact(&self.cx.world, buffer)?;
+                let write_entities = || world.write_entities(&mut capture.entities);
+                capture.physics = self.cx.physics.save_exact(world, buffer, write_entities)?;
             } else {
-                capture.entities_hash = (self.cx.world.hash_entities()?, self.cx.world.len());
+                if purpose != CapturePurpose::Hash {
+                    world.write_entities(&mut capture.entities)?;
+                }
+                capture.entities_hash = (world.hash_entities()?, world.len());
             }
             Ok(Arc::new(capture))
         });

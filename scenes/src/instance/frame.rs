@@ -18,6 +18,7 @@ impl Dispatcher<'_> {
         let Tick { updates, game_paused, dt, steps, leftover, .. } = tick;
         self.cx.time.begin_frame(dt);
         self.set_delta_times(dt);
+        self.cx.world.prefetch_tables();
         self.cx.input.begin_frame(tick.input.clone(), !game_paused);
         self.run_phase(Phase::FrameStart, updates);
 

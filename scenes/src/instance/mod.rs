@@ -91,6 +91,7 @@ impl SceneInstance {
         prefetch(self);
         self.cx.world.prefetch();
         self.cx.outbox.prefetch();
+        self.cx.draw_cache.prefetch();
         let (Envelope { facts, game_time, message }, mut report) = (envelope, Report::default());
         self.cx.set_facts(&facts);
         self.cx.time.set_game_time(game_time);
@@ -162,7 +163,7 @@ impl SceneInstance {
                 report.answer = self.rewind(*prepared.downcast().expect("it is prepared"))
             }
             Message::Visit(visit) => report.answer = self.visit(visit),
-            Message::Inspect(call) | Message::Change(call) => {
+            Message::Inspect(call) | Message::Paint(call) | Message::Change(call) => {
                 report.answer = Answer::Visited(call(self))
             }
             Message::Restart => report.answer = self.restart(facts),

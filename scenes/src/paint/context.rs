@@ -1,8 +1,22 @@
+//! What painting reads of a scene.
+
+use std::sync::Arc;
+
 use glam::Affine2;
-use greenroom_protocol::{Color, Rect, Ticks, draw::Filter};
+use greenroom_protocol::{
+    Color, Rect, Ticks,
+    draw::{Bitmap, Filter},
+};
+use hecs::Entity;
 
 use super::draw_cache::DrawCache;
-use crate::{assets::Assets, camera::Camera, looks::Light, physics::Physics, world::World};
+use crate::{
+    assets::{Assets, Texture},
+    camera::Camera,
+    looks::Light,
+    physics::Physics,
+    world::World,
+};
 
 /// A snapped camera is moved by this share of a pixel, so that the edges of texels do not fall
 /// exactly on the centres of pixels, where rounding errors would decide which is shown.
@@ -46,5 +60,36 @@ impl DrawContext<'_> {
     pub(super) fn cull_rect(&self) -> Rect {
         let screen = if self.camera.clips { self.camera.viewport() } else { self.camera.screen() };
         Rect::around(screen.center(), screen.size() + 4.0)
+    }
+}
+
+/// What painting shapes and sprites needs beside the entities. A helper thread has one of its own.
+pub(super) trait PaintContext<'a>: Copy {
+    /// What to draw for a texture, and whether that is the placeholder. None while it loads.
+    fn bitmap(self, texture: &Texture) -> Option<(&'a Arc<Bitmap>, bool)>;
+
+    /// `problem` is worded to follow the entity's name.
+    fn report(self, entity: Entity, problem: &str);
+
+    fn report_not_finite(self, entity: Option<Entity>);
+}
+
+impl<'a> PaintContext<'a> for &DrawContext<'a> {
+    fn bitmap(self, texture: &Texture) -> Option<(&'a Arc<Bitmap>, bool)> {
+        self.assets.bitmap(texture)
+    }
+
+    fn report(self, entity: Entity, problem: &str) {
+        self.world.report(entity, problem);
+    }
+
+    #[cold]
+    fn report_not_finite(self, entity: Option<Entity>) {
+        // If physics has rejected the entity, it has already reported it.
+        if let Some(entity) = entity.filter(|&id| !self.physics.is_rejected(id)) {
+            let problem = "has a position, rotation, scale, size or colour that is NaN or \
+                           infinite, and is not drawn. Give it finite numbers.";
+            self.report(entity, problem);
+        }
     }
 }

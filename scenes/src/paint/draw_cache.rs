@@ -1,13 +1,17 @@
 //! What a scene keeps from one picture to the next, to save allocations and work.
 
-use std::{cell::RefCell, sync::Arc};
+use std::{
+    cell::RefCell,
+    sync::{Arc, Mutex},
+};
 
 use greenroom_protocol::draw::{HitRegion, Picture};
 
 use super::{
-    lights::OutlineCache, placement::AncestorCache, recycling::recycle, sorting::SortKeys,
+    lights::OutlineCache, parallel::PaintedBatch, placement::AncestorCache, recycling::recycle,
+    sorting::SortKeys,
 };
-use crate::text::TextCache;
+use crate::{text::TextCache, util::prefetch};
 
 /// None of this is game state: a picture is the same with an empty cache.
 #[derive(Default)]
@@ -20,6 +24,8 @@ pub(crate) struct DrawCache {
     pub(super) ancestors: RefCell<AncestorCache>,
     pub(super) styles: RefCell<StyleLists>,
     pub(super) outlines: RefCell<OutlineCache>,
+    /// Empty lists for helper threads to paint into.
+    pub(super) painted_batches: Mutex<Vec<PaintedBatch>>,
 }
 
 /// The long lists of a `StyleTable`.
@@ -32,6 +38,10 @@ pub(super) struct StyleLists {
 }
 
 impl DrawCache {
+    pub(crate) fn prefetch(&self) {
+        self.shown.iter().for_each(|picture| prefetch::<Picture>(picture));
+    }
+
     /// Returns an empty list for hit regions, which reuses the spare picture's memory if it can.
     pub(crate) fn take_hit_region_list(&mut self) -> Vec<HitRegion> {
         let Some(spare) = self.spare.as_mut().and_then(Arc::get_mut) else { return Vec::new() };

@@ -14,6 +14,7 @@ use super::{
     entities::for_each_item,
     lights::lighting,
     painter::ItemSink,
+    passes::All,
     recycling::trim,
     sorting::{SortKey, SortKeys},
     styles::{StyleTable, may_have_styles},
@@ -64,7 +65,7 @@ pub(crate) fn paint_world(
         for_each_item(
             cx,
             immediate_shapes,
-            |_| true,
+            All,
             cull_rect,
             texture_regions,
             #[inline(always)]
@@ -79,7 +80,7 @@ pub(crate) fn paint_world(
         let (world, styles) = (cx.world, styles.as_mut());
         let mut sink = GeneralSink { items, sort_keys, world, space, unsnap, styles };
         backdrop.into_iter().for_each(|item| sink.add(None, SortKey::BACKDROP, item));
-        for_each_item(cx, immediate_shapes, |_| true, cull_rect, texture_regions, sink);
+        for_each_item(cx, immediate_shapes, All, cull_rect, texture_regions, sink);
     }
     items.truncate(sort_keys.len());
     trim(items);

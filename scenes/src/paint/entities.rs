@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 use greenroom_protocol::{Rect, draw::TextureRegion};
-use hecs::Entity;
 
 use super::{
     context::DrawContext,
     painter::{ItemSink, Painter},
+    passes::{Shapes, Wanted},
     placement::{Placement, PlacementQuery, Placer},
     sorting::SortY,
     texture_regions::RegionTable,
@@ -21,7 +21,7 @@ use crate::{
 pub(super) fn for_each_item<'a>(
     cx: &'a DrawContext<'a>,
     immediate_shapes: &[ImmediateShape],
-    wanted: impl Fn(Entity) -> bool,
+    wanted: impl Wanted,
     cull_rect: Option<Rect>,
     regions: &'a mut Vec<TextureRegion>,
     sink: impl ItemSink<'a>,
@@ -35,22 +35,17 @@ pub(super) fn for_each_item<'a>(
     if !(has_shapes || has_maps || has_textured || has_texts) && immediate_shapes.is_empty() {
         return;
     }
-    let mut placer = Placer::new(cx.world, cx.physics, &cx.draw_cache.ancestors);
-    let mut painter = Painter { cx, camera: cx.world_to_screen(), cull_rect, sink };
+    let mut placer = Placer::new(cx);
+    let camera = cx.world_to_screen();
+    let mut painter = Painter { cx, world: world.view(), camera, cull_rect, sink };
     if has_shapes {
-        for (entity, (shape, pivot, row)) in
-            cx.world.iter::<(&Shape, Option<&Pivot>, PlacementQuery)>()
-        {
-            if wanted(entity) {
-                let origin = pivot.map_or(Vec2::ZERO, |pivot| pivot_in(shape.bounds(), *pivot));
-                painter.shape(Some(entity), placer.place(entity, row), origin, shape);
-            }
-        }
+        let regions = &mut RegionTable::new(cx, cx.filter, regions);
+        painter.paint_all::<Shapes>(&mut placer, regions, &wanted);
     }
     if has_maps {
-        painter.maps(&mut placer, regions, &wanted);
+        painter.maps(&mut placer, regions, |entity| wanted.contains(entity));
     }
-    let mut regions = RegionTable::new(cx.assets, cx.filter, regions);
+    let mut regions = RegionTable::new(cx, cx.filter, regions);
     if has_textured {
         painter.textured(&mut placer, &mut regions, &wanted);
     }
@@ -58,7 +53,7 @@ pub(super) fn for_each_item<'a>(
         for (entity, (text, pivot, row)) in
             cx.world.iter::<(&Text, Option<&Pivot>, PlacementQuery)>()
         {
-            if wanted(entity) {
+            if wanted.contains(entity) {
                 let pivot = pivot.unwrap_or(&Pivot::CENTER);
                 painter.text(entity, placer.place(entity, row), (text, pivot), regions.list());
             }
@@ -74,8 +69,4 @@ pub(super) fn for_each_item<'a>(
         };
         painter.shape(None, placement, Vec2::ZERO, shape);
     }
-}
-
-fn pivot_in(bounds: Rect, pivot: Pivot) -> Vec2 {
-    bounds.min + bounds.size() * pivot.0
 }

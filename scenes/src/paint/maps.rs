@@ -77,7 +77,7 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
             world.iter::<Without<(&MapObject, PlacementQuery), &Sprite>>()
         {
             if object.look().is_some() && wanted(entity) {
-                let map = world.parent(entity).and_then(|parent| placer.placed(parent));
+                let map = world.parent(entity).map(|parent| placer.placed(parent));
                 painter.object(entity, placer.place(entity, row), object, map);
             }
         }

@@ -7,6 +7,8 @@ mod entities;
 mod lights;
 mod maps;
 mod painter;
+mod parallel;
+mod passes;
 mod placement;
 mod queries;
 mod recycling;

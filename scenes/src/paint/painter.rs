@@ -10,10 +10,15 @@ use greenroom_protocol::{
 };
 use hecs::Entity;
 
-use super::{context::DrawContext, placement::Placement, sorting::SortKey};
+use super::{
+    context::{DrawContext, PaintContext},
+    placement::Placement,
+    sorting::SortKey,
+};
 use crate::{
     looks::{Material, Pivot, Shape, Text},
     text::{Decoration, lay_out_entity_text},
+    world::WorldView,
 };
 
 pub(super) trait ItemSink<'a> {
@@ -31,8 +36,9 @@ impl<F: FnMut(Option<Entity>, SortKey, Item)> ItemSink<'_> for F {
     }
 }
 
-pub(super) struct Painter<'a, S> {
-    pub(super) cx: &'a DrawContext<'a>,
+pub(super) struct Painter<'a, S, C = &'a DrawContext<'a>> {
+    pub(super) cx: C,
+    pub(super) world: WorldView<'a>,
     /// The transform from the world to the screen.
     pub(super) camera: Affine2,
     /// Items outside this rectangle are culled. With `None`, the caller wants only bounds: nothing
@@ -42,23 +48,6 @@ pub(super) struct Painter<'a, S> {
 }
 
 impl<'a, S: ItemSink<'a>> Painter<'a, S> {
-    #[inline(always)]
-    pub(super) fn shape(
-        &mut self,
-        entity: Option<Entity>,
-        placement: Placement,
-        origin: Vec2,
-        shape: &Shape,
-    ) {
-        if let Some(at) = self.to_screen(entity, placement, origin) {
-            shape.figures(
-                at,
-                #[inline(always)]
-                |at, color, figure| self.add(entity, placement, at, color, figure),
-            );
-        }
-    }
-
     pub(super) fn text(
         &mut self,
         entity: Entity,
@@ -94,6 +83,25 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
             );
         }
     }
+}
+
+impl<'a, S: ItemSink<'a>, C: PaintContext<'a>> Painter<'a, S, C> {
+    #[inline(always)]
+    pub(super) fn shape(
+        &mut self,
+        entity: Option<Entity>,
+        placement: Placement,
+        origin: Vec2,
+        shape: &Shape,
+    ) {
+        if let Some(at) = self.to_screen(entity, placement, origin) {
+            shape.figures(
+                at,
+                #[inline(always)]
+                |at, color, figure| self.add(entity, placement, at, color, figure),
+            );
+        }
+    }
 
     /// The transform from a figure to the screen, with `origin` as the figure's pivot. `None` if
     /// the entity is hidden, or has numbers that are not finite.
@@ -108,20 +116,10 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
         at.translation = at.transform_point2(-origin);
         let finite = are_finite(at, placement.transform.z + placement.opacity);
         if !finite {
-            self.report_not_finite(entity);
+            self.cx.report_not_finite(entity);
         }
         (finite && !placement.hidden)
             .then(|| if placement.on_screen { at } else { self.camera * at })
-    }
-
-    #[cold]
-    fn report_not_finite(&self, entity: Option<Entity>) {
-        // If physics has rejected the entity, it has already reported it.
-        if let Some(entity) = entity.filter(|&id| !self.cx.physics.is_rejected(id)) {
-            let problem = "has a position, rotation, scale, size or colour that is NaN or \
-                           infinite, and is not drawn. Give it finite numbers.";
-            self.cx.world.report(entity, problem);
-        }
     }
 
     /// Sends an item to the sink, unless it is culled or has numbers that are not finite.
@@ -137,14 +135,14 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
         let Color { r, g, b, a } = color;
         let rest = (r + g) + (b + a) + (placement.transform.z + placement.opacity);
         if !(are_finite(transform, rest) && is_finite(&figure)) {
-            return self.report_not_finite(entity);
+            return self.cx.report_not_finite(entity);
         }
         if let Some(cull_rect) = self.cull_rect
             && !screen_bounds(&figure, transform).overlaps(cull_rect)
         {
             return;
         }
-        let spawn_order = entity.map_or(u64::MAX, |entity| self.cx.world.spawn_order(entity));
+        let spawn_order = entity.map_or(u64::MAX, |entity| self.world.spawn_order(entity));
         let key =
             SortKey::new(placement.on_screen, placement.transform.z, placement.sort_y, spawn_order);
         let color = color.alpha(color.a * placement.opacity);

@@ -6,11 +6,11 @@ use std::cell::{RefCell, RefMut};
 use hecs::{Entity, Satisfies};
 use rustc_hash::FxHashMap;
 
-use super::sorting::SortY;
+use super::{context::DrawContext, sorting::SortY};
 use crate::looks::{Hidden, Opacity, ScreenSpace, YSort};
 use crate::{
-    physics::{Body, Physics},
-    world::{Transform, World},
+    physics::{Body, Interpolation, Physics},
+    world::{Transform, World, WorldView},
 };
 
 /// An entity's transform, opacity and flags, combined with those of its ancestors.
@@ -46,16 +46,20 @@ pub(super) struct AncestorCache {
 
 /// Computes placements during one pass over the entities.
 pub(super) struct Placer<'a> {
-    world: &'a World,
-    physics: &'a Physics,
+    world: WorldView<'a>,
+    physics: Interpolation<'a>,
     /// `None` if no entity has a parent.
     ancestors: Option<RefMut<'a, AncestorCache>>,
 }
 
 impl<'a> Placer<'a> {
-    pub(super) fn new(
-        world: &'a World,
-        physics: &'a Physics,
+    pub(super) fn new(cx: &DrawContext<'a>) -> Self {
+        Self::with_cache(cx.world.view(), cx.physics.interpolation(), &cx.draw_cache.ancestors)
+    }
+
+    pub(super) fn with_cache(
+        world: WorldView<'a>,
+        physics: Interpolation<'a>,
         cache: &'a RefCell<AncestorCache>,
     ) -> Self {
         let mut ancestors = world.has_hierarchy().then(|| cache.borrow_mut());
@@ -64,9 +68,9 @@ impl<'a> Placer<'a> {
     }
 
     /// The placement of any entity that is alive.
-    pub(super) fn placed(&self, entity: Entity) -> Option<Placement> {
+    pub(super) fn placed(&self, entity: Entity) -> Placement {
         let cached = self.ancestors.as_ref().and_then(|it| it.placed.get(&entity).copied());
-        cached.or_else(|| placement_of(self.world, self.physics, entity))
+        cached.unwrap_or_else(|| place_alone(self.world, self.physics, entity))
     }
 
     #[inline(always)]
@@ -84,7 +88,12 @@ impl<'a> Placer<'a> {
 }
 
 impl AncestorCache {
-    fn parent_of(&mut self, child: Entity, world: &World, physics: &Physics) -> Option<Placement> {
+    fn parent_of(
+        &mut self,
+        child: Entity,
+        world: WorldView<'_>,
+        physics: Interpolation<'_>,
+    ) -> Option<Placement> {
         let (mut highest, mut parent_placement) = (child, None);
         while let Some(parent) = world.parent(highest) {
             parent_placement = self.placed.get(&parent).copied();
@@ -105,30 +114,32 @@ impl AncestorCache {
 
 /// The placement of a single entity, or `None` if it is not alive.
 pub(super) fn placement_of(world: &World, physics: &Physics, entity: Entity) -> Option<Placement> {
-    if !world.is_alive(entity) {
-        return None;
-    }
-    let parent = world.parent(entity);
-    let ancestors: Vec<_> = std::iter::successors(parent, |&child| world.parent(child)).collect();
-    let under = |parent, entity| Some(place(physics, entity, fetch_row(world, entity), parent));
-    under(ancestors.into_iter().rev().fold(None, under), entity)
+    world.is_alive(entity).then(|| place_alone(world.view(), physics.interpolation(), entity))
 }
 
-fn fetch_row(world: &World, entity: Entity) -> PlacementRow<'_> {
-    let (hidden, on_screen) = (world.has::<Hidden>(entity), world.has::<ScreenSpace>(entity));
+fn place_alone(world: WorldView<'_>, physics: Interpolation<'_>, entity: Entity) -> Placement {
+    let parent = world.parent(entity);
+    let ancestors: Vec<_> = std::iter::successors(parent, |&child| world.parent(child)).collect();
+    let under = |parent, entity| place(physics, entity, fetch_row(world, entity), parent);
+    under(ancestors.into_iter().rev().fold(None, |parent, it| Some(under(parent, it))), entity)
+}
+
+fn fetch_row(world: WorldView<'_>, entity: Entity) -> PlacementRow<'_> {
+    let hidden = world.get::<Hidden>(entity).is_some();
+    let on_screen = world.get::<ScreenSpace>(entity).is_some();
     (
         world.get(entity),
         world.get(entity),
         hidden,
         on_screen,
-        world.has::<Body>(entity),
+        world.get::<Body>(entity).is_some(),
         world.get(entity),
     )
 }
 
 #[inline(always)]
 fn place(
-    physics: &Physics,
+    physics: Interpolation<'_>,
     entity: Entity,
     row: PlacementRow<'_>,
     parent: Option<Placement>,
@@ -154,7 +165,7 @@ fn place(
         own.sort_y = parent.sort_y;
     }
     if has_body {
-        let lag = physics.interpolation_lag(entity);
+        let lag = physics.lag(entity);
         own.transform.pos -= lag.pos;
         own.transform.rotation -= lag.angle;
     }

@@ -17,7 +17,7 @@ pub(crate) fn drawn_transforms<T: Data>(
     cx: &DrawContext<'_>,
     wanted: impl Fn(&T) -> bool,
 ) -> Vec<(Entity, Transform)> {
-    let mut placer = Placer::new(cx.world, cx.physics, &cx.draw_cache.ancestors);
+    let mut placer = Placer::new(cx);
     let rows =
         cx.world.iter::<(&T, PlacementQuery)>().filter(|(_, (component, _))| wanted(component));
     rows.map(|(entity, (_, row))| (entity, placer.place(entity, row).transform)).collect()

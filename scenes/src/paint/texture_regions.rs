@@ -4,7 +4,7 @@ use glam::Vec2;
 use greenroom_protocol::draw::{Filter, TextureRegion};
 use rustc_hash::FxHashMap;
 
-use crate::assets::Assets;
+use super::context::{DrawContext, PaintContext};
 use crate::looks::{RegionKey, Sprite};
 
 const RECENT_SLOTS: usize = 256;
@@ -12,10 +12,10 @@ const RECENT_SLOTS: usize = 256;
 /// A region's index in the picture and its size, or `None` while its bitmap loads.
 type Lookup = Option<(usize, Vec2)>;
 
-pub(super) struct RegionTable<'a> {
-    assets: &'a Assets,
+pub(super) struct RegionTable<'a, 'r, C = &'a DrawContext<'a>> {
+    cx: C,
     default_filter: Filter,
-    regions: &'a mut Vec<TextureRegion>,
+    regions: &'r mut Vec<TextureRegion>,
     /// Each lookup so far: the last sprite that asked, the cell that it asked for, and the result.
     lookups: Vec<(&'a Sprite, u32, Lookup)>,
     /// A small hash table of indices into `lookups`. It quickly finds sprites whose texture handles
@@ -25,14 +25,10 @@ pub(super) struct RegionTable<'a> {
     by_key: FxHashMap<RegionKey<'a>, usize>,
 }
 
-impl<'a> RegionTable<'a> {
-    pub(super) fn new(
-        assets: &'a Assets,
-        default_filter: Filter,
-        regions: &'a mut Vec<TextureRegion>,
-    ) -> Self {
+impl<'a, 'r, C: PaintContext<'a>> RegionTable<'a, 'r, C> {
+    pub(super) fn new(cx: C, default_filter: Filter, regions: &'r mut Vec<TextureRegion>) -> Self {
         Self {
-            assets,
+            cx,
             default_filter,
             regions,
             lookups: Vec::new(),
@@ -44,6 +40,11 @@ impl<'a> RegionTable<'a> {
     /// The picture's list, for adding a region that is already known.
     pub(super) fn list(&mut self) -> &mut Vec<TextureRegion> {
         self.regions
+    }
+
+    /// A sprite and a cell for each lookup so far, in the order that they were first made.
+    pub(super) fn into_keys(self) -> Vec<(&'a Sprite, u32)> {
+        self.lookups.into_iter().map(|(sprite, cell, _)| (sprite, cell)).collect()
     }
 
     /// Finds the region for one cell of a sprite. An error is worded to follow the entity's name.
@@ -71,7 +72,7 @@ impl<'a> RegionTable<'a> {
         let index = match self.by_key.get(&key) {
             Some(&index) => index,
             None => {
-                let pixels = self.assets.bitmap(&sprite.texture);
+                let pixels = self.cx.bitmap(&sprite.texture);
                 let region = pixels
                     .map(|pixels| sprite.region(pixels, cell, self.default_filter))
                     .transpose()?;

@@ -9,79 +9,34 @@ use hecs::Entity;
 
 use super::{
     painter::{ItemSink, Painter, transformed_bounds},
+    passes::{Sprites, Wanted, region_and_size},
     placement::{Placement, PlacementQuery, Placer},
     texture_regions::RegionTable,
 };
-use crate::looks::{Animation, Emitter, Pivot, Sprite, TileGrid};
+use crate::looks::{Emitter, TileGrid};
 use crate::world::Transform;
 
 impl<'a, S: ItemSink<'a>> Painter<'a, S> {
     pub(super) fn textured(
         &mut self,
         placer: &mut Placer<'_>,
-        regions: &mut RegionTable<'a>,
-        wanted: impl Fn(Entity) -> bool,
+        regions: &mut RegionTable<'a, '_>,
+        wanted: &impl Wanted,
     ) {
         let world = self.cx.world;
         let report = |entity, outcome: Result<(), String>| {
             outcome.unwrap_or_else(|problem| world.report(entity, &problem));
         };
         for (entity, (grid, row)) in world.iter::<(&TileGrid, PlacementQuery)>() {
-            if wanted(entity) {
+            if wanted.contains(entity) {
                 report(entity, self.tiles(entity, placer.place(entity, row), grid, regions));
             }
         }
-        self.sprites(placer, regions, &wanted);
+        self.paint_all::<Sprites>(placer, regions, wanted);
         for (entity, (emitter, row)) in world.iter::<(&Emitter, PlacementQuery)>() {
-            if wanted(entity) {
+            if wanted.contains(entity) {
                 report(entity, self.particles(entity, placer.place(entity, row), emitter, regions));
             }
-        }
-    }
-
-    /// This is never inlined, so that the hottest loop has the registers to itself.
-    #[inline(never)]
-    fn sprites(
-        &mut self,
-        placer: &mut Placer<'_>,
-        regions: &mut RegionTable<'a>,
-        wanted: impl Fn(Entity) -> bool,
-    ) {
-        let world = self.cx.world;
-        let sprites = world.iter::<(&Sprite, Option<&Animation>, Option<&Pivot>, PlacementQuery)>();
-        for (entity, (sprite, animation, pivot, row)) in sprites {
-            if wanted(entity) {
-                let cell = animation.map_or(sprite.cell, Animation::cell);
-                match region_and_size(regions, sprite, cell) {
-                    Ok(Some(it)) => {
-                        self.sprite(entity, placer.place(entity, row), pivot, sprite, it)
-                    }
-                    Ok(None) => {}
-                    Err(problem) => world.report(entity, &problem),
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn sprite(
-        &mut self,
-        entity: Entity,
-        placement: Placement,
-        pivot: Option<&Pivot>,
-        sprite: &Sprite,
-        (region, size): (usize, Vec2),
-    ) {
-        let at = if pivot.is_none() && !(placement.hidden || placement.on_screen) {
-            // This is the fast path for the usual case. `add` checks that the numbers are finite.
-            Some(self.camera * placement.transform.affine())
-        } else {
-            let origin = size * (pivot.unwrap_or(&Pivot::CENTER).0 - 0.5);
-            self.to_screen(Some(entity), placement, origin)
-        };
-        if let Some(at) = at {
-            let figure = Figure::Sprite { region, size };
-            self.add(Some(entity), placement, sprite.mirrored(at), sprite.color, figure);
         }
     }
 
@@ -90,7 +45,7 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
         id: Entity,
         placement: Placement,
         grid: &'a TileGrid,
-        regions: &mut RegionTable<'a>,
+        regions: &mut RegionTable<'a, '_>,
     ) -> Result<(), String> {
         let tile_size = grid.layout.tile_size;
         if self.cx.physics.is_rejected(id) {
@@ -137,7 +92,7 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
         id: Entity,
         placement: Placement,
         emitter: &'a Emitter,
-        regions: &mut RegionTable<'a>,
+        regions: &mut RegionTable<'a, '_>,
     ) -> Result<(), String> {
         emitter.problem().map_or(Ok(()), Err)?;
         let dot = Figure::Rect { size: Vec2::ONE, radius: 0.5, paint: Paint::FILL };
@@ -162,26 +117,4 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
         }
         Ok(())
     }
-}
-
-/// The region's index and the drawn size of one of a sprite's cells. `None` while its texture
-/// loads.
-#[inline(always)]
-fn region_and_size<'a>(
-    regions: &mut RegionTable<'a>,
-    sprite: &'a Sprite,
-    cell: u32,
-) -> Result<Option<(usize, Vec2)>, String> {
-    let Some((region, whole)) = regions.find(sprite, cell)? else { return Ok(None) };
-    let Some(size) = sprite.known_size() else { return Ok(Some((region, whole))) };
-    if size.cmpge(Vec2::ZERO).all() && size.cmple(Vec2::MAX).all() {
-        Ok(Some((region, size)))
-    } else {
-        Err(bad_size(size))
-    }
-}
-
-#[cold]
-fn bad_size(size: Vec2) -> String {
-    format!("has a sprite of size {size}. Give finite numbers, 0 or more.")
 }

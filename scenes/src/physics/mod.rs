@@ -21,6 +21,7 @@ mod contacts;
 mod debug_draw;
 mod error;
 mod forces;
+mod interpolation;
 mod joint;
 mod joint_sync;
 mod map_shapes;
@@ -44,12 +45,12 @@ pub(crate) use contacts::{ContactEvent, ContactListeners};
 use glam::Vec2;
 use greenroom_protocol::Ticks;
 use hecs::Entity;
+pub(crate) use interpolation::Interpolation;
 pub use joint::{Joint, JointId};
 pub use probe::{Hit, Probe};
 pub(crate) use snapshot::PhysicsCopy;
 
 use self::{
-    body::Kind,
     map_shapes::MapShapes,
     pose::{Pose, RANGE_ADVICE},
     simulation::Simulation,
@@ -132,24 +133,9 @@ impl Physics {
         self.rejected.contains(&entity)
     }
 
-    /// How far behind its `Transform` a body is drawn, so that it moves evenly between steps.
     #[inline]
-    pub(crate) fn interpolation_lag(&self, entity: Entity) -> Pose {
-        let object = |entity| self.simulation.as_ref()?.object(entity);
-        let (Some(own), rest) = (object(entity), 1.0 - self.state.interpolation) else {
-            return Pose::ZERO;
-        };
-        let mut behind = own.last_move * rest;
-        if let Kind::Character(_) = own.body.kind
-            && self.state.has_gravity(&own.body)
-            && let Some(platform) = self.state.standing.get(&entity).copied().and_then(object)
-        {
-            // A platform that is moved by its `Transform` is drawn there, ahead of its body in
-            // rapier. Its rider must be drawn ahead by the same amount.
-            let ahead = platform.lag + platform.last_catch_up * rest;
-            behind.pos -= ahead.pos + (own.pose.pos - platform.pose.pos).perp() * ahead.angle;
-        }
-        behind
+    pub(crate) fn interpolation(&self) -> Interpolation<'_> {
+        Interpolation { state: &self.state, simulation: self.simulation.as_deref() }
     }
 
     /// Removes a dead entity from physics, and returns the entities that are owed a `Separated`

@@ -1,6 +1,7 @@
 //! Turns a panic in the game's code into a fault.
 
 use std::{
+    any::Any,
     backtrace::{Backtrace, BacktraceStatus},
     cell::Cell,
     panic::{self, AssertUnwindSafe, PanicHookInfo},
@@ -31,7 +32,18 @@ pub fn catch_panic<R>(what: &'static str, code: impl FnOnce() -> R) -> Result<R,
     let was_catching = IS_CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(code));
     IS_CATCHING.set(was_catching);
-    result.map_err(|payload| {
+    result.map_err(|payload| fault_of(what, payload))
+}
+
+/// Goes on with a panic that was caught, perhaps on another thread. The `catch_panic` around this
+/// call returns the same fault.
+pub(crate) fn resume_panic(fault: Box<Fault>) -> ! {
+    panic::resume_unwind(fault)
+}
+
+#[cold]
+fn fault_of(what: &str, payload: Box<dyn Any + Send>) -> Box<Fault> {
+    payload.downcast().unwrap_or_else(|payload| {
         let text = payload.downcast_ref::<&str>().copied();
         let text = text.or_else(|| payload.downcast_ref::<String>().map(String::as_str));
         panic_fault(what, text.unwrap_or("no message"))

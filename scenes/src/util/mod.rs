@@ -4,12 +4,14 @@
 mod doc_example;
 
 mod catch_panic;
+pub(crate) mod helpers;
 mod ignored;
 mod lerp;
 pub mod math;
 mod prefetch;
 mod shared_code;
 
+pub(crate) use catch_panic::resume_panic;
 pub use catch_panic::{catch_panic, fault_of_fatal_panic};
 pub use ignored::Ignored;
 pub(crate) use ignored::{Sealed, impl_ignored};

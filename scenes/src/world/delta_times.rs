@@ -60,6 +60,10 @@ impl DeltaTimes {
 impl DeltaTimesView<'_> {
     #[inline]
     pub(super) fn of(self, entity: Entity) -> f32 {
+        // Testing this first lets the compiler make a loop that does not read the entities' ids.
+        if branches::likely(self.overrides.is_empty()) {
+            return self.scene;
+        }
         self.overrides.get(entity.id() as usize).copied().flatten().unwrap_or(self.scene)
     }
 }

@@ -3,6 +3,7 @@
 use std::{
     cell::{Cell, RefCell},
     collections::BTreeSet,
+    sync::atomic::{AtomicU8, Ordering::Relaxed},
 };
 
 use hecs::Entity;
@@ -24,9 +25,10 @@ const PAUSED: u8 = 1 << 4;
 /// What greenroom tracks for each entity, beside its components.
 #[derive(Clone, Default)]
 pub(super) struct EntityStates {
-    /// Indexed by slot, and kept apart from `slots` because `each` reads one for every row. They
-    /// are cells so that a `Row` can destroy its entity through a shared reference.
-    flags: Vec<Cell<u8>>,
+    /// Indexed by slot, and kept apart from `slots` because `each` may read one for every row.
+    flags: Vec<Flags>,
+    /// How many entities have a flag. While none has, a loop need not read them.
+    flagged_count: Cell<usize>,
     slots: Vec<Slot>,
     /// A copy of hecs's free list, so that a `Row` can predict the id of a spawn while hecs is
     /// borrowed.
@@ -44,6 +46,61 @@ pub(super) struct EntityStates {
     /// The entities in `paused`, and all of their descendants.
     pub(super) effectively_paused: BTreeSet<Entity>,
     pub(super) is_dying_readable: bool,
+}
+
+/// One slot's flags. A `Row` changes them through a shared reference, and helper threads read them.
+/// Those two never happen at once.
+struct Flags(AtomicU8);
+
+impl Flags {
+    #[inline]
+    fn new(flags: u8) -> Self {
+        Self(AtomicU8::new(flags))
+    }
+
+    #[inline]
+    fn get(&self) -> u8 {
+        self.0.load(Relaxed)
+    }
+}
+
+impl Clone for Flags {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self::new(self.get())
+    }
+}
+
+/// The part of [`EntityStates`] that several threads can read. An entity that is passed to it must
+/// exist, since its generation is not checked.
+#[derive(Clone, Copy)]
+pub(super) struct StatesView<'a> {
+    /// Empty if no entity has a flag.
+    flags: &'a [Flags],
+    slots: &'a [Slot],
+    pub(super) tree: &'a Tree,
+}
+
+impl StatesView<'_> {
+    #[inline]
+    fn flags(self, entity: Entity) -> u8 {
+        self.flags.get(entity.id() as usize).map_or(0, Flags::get)
+    }
+
+    #[inline]
+    pub(super) fn is_active(self, entity: Entity) -> bool {
+        self.flags(entity) == 0
+    }
+
+    #[inline]
+    pub(super) fn is_dying(self, entity: Entity) -> bool {
+        self.flags(entity) & DYING != 0
+    }
+
+    #[inline]
+    pub(super) fn spawn_order(self, entity: Entity) -> u64 {
+        self.slots.get(entity.id() as usize).map_or(0, |slot| slot.spawn_order)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,9 +121,25 @@ impl EntityStates {
 
     fn set(&self, entity: Entity, flag: u8, on: bool) {
         if self.exists(entity) {
-            self.flags[entity.id() as usize]
-                .update(|all| if on { all | flag } else { all & !flag });
+            let index = entity.id() as usize;
+            let all = self.flags[index].get();
+            self.replace_flags(index, if on { all | flag } else { all & !flag });
         }
+    }
+
+    #[inline]
+    fn replace_flags(&self, index: usize, new: u8) {
+        let counts = |flags| usize::from(flags != 0 && flags & FREE == 0);
+        let old = self.flags[index].get();
+        self.flagged_count.update(|count| count + counts(new) - counts(old));
+        self.flags[index].0.store(new, Relaxed);
+    }
+
+    /// The states as they are now. No entity may be destroyed while the view is in use.
+    #[inline]
+    pub(super) fn view(&self) -> StatesView<'_> {
+        let flags = if self.flagged_count.get() == 0 { &[][..] } else { &self.flags };
+        StatesView { flags, slots: &self.slots, tree: &self.tree }
     }
 
     #[inline]
@@ -94,8 +167,11 @@ impl EntityStates {
     /// [`Self::is_active`] as a closure, which lets a loop keep the slice of flags in registers.
     #[inline]
     pub(super) fn active_predicate(&self) -> impl Fn(Entity) -> bool {
-        let flags = &*self.flags;
-        move |entity| flags.get(entity.id() as usize).is_some_and(|flags| flags.get() == 0)
+        let (flags, flagged_count) = (&*self.flags, &self.flagged_count);
+        move |entity| {
+            branches::likely(flagged_count.get() == 0)
+                || flags.get(entity.id() as usize).is_some_and(|flags| flags.get() == 0)
+        }
     }
 
     /// The entity must exist, since its generation is not checked.
@@ -124,7 +200,7 @@ impl EntityStates {
 
     #[inline]
     pub(super) fn spawn_order(&self, entity: Entity) -> u64 {
-        self.slots.get(entity.id() as usize).map_or(0, |slot| slot.spawn_order)
+        self.view().spawn_order(entity)
     }
 
     /// The entity in a slot, which must be one that a hecs table lists.
@@ -145,7 +221,7 @@ impl EntityStates {
         debug_assert_eq!(entity, self.predict_id(0), "hecs hands out ids in another order");
         self.free.pop();
         self.occupy(entity, self.spawn_count);
-        self.flags[entity.id() as usize].set(JUST_SPAWNED | UNANNOUNCED);
+        self.replace_flags(entity.id() as usize, JUST_SPAWNED | UNANNOUNCED);
         self.spawn_count = self.spawn_count.wrapping_add(1);
         self.just_spawned.push(entity);
     }
@@ -155,13 +231,13 @@ impl EntityStates {
         let (index, slot) = (entity.id() as usize, Slot { entity, spawn_order });
         if index == self.slots.len() {
             self.slots.push(slot);
-            return self.flags.push(Cell::new(0));
+            return self.flags.push(Flags::new(0));
         } else if index > self.slots.len() {
             self.slots.resize(index + 1, slot);
-            self.flags.resize(index + 1, Cell::new(FREE));
+            self.flags.resize(index + 1, Flags::new(FREE));
         }
         self.slots[index] = slot;
-        self.flags[index].set(0);
+        self.replace_flags(index, 0);
     }
 
     /// Sets the free list of a restored world. It must list every slot that no entity occupies.

@@ -13,6 +13,7 @@ mod entity_states;
 mod hierarchy;
 mod inspect;
 mod name;
+mod par_each;
 mod registry;
 mod restore;
 mod row_hint;
@@ -36,8 +37,10 @@ use greenroom_protocol::Data;
 use hecs::{Entity, Query};
 pub use inspect::{EntityPage, EntityQuery, EntityRow};
 pub use name::Name;
+pub use par_each::ParRow;
 pub(crate) use registry::{RegisteredTypes, TypesByName};
 pub(crate) use row_hint::{ColumnCache, RowHint};
+pub(crate) use shared_reads::WorldView;
 pub(crate) use snapshot::{PreparedWorld, WorldCopy};
 pub(crate) use store::Addition;
 pub use transform::Transform;
@@ -217,6 +220,11 @@ impl World {
 impl World {
     pub(crate) fn prefetch(&self) {
         self.store.get().into_iter().for_each(|store| prefetch::<Store>(store));
+    }
+
+    /// Call this a while after [`World::prefetch`], since it reads what that one fetches.
+    pub(crate) fn prefetch_tables(&self) {
+        self.store().ecs.archetypes().skip(1).take(2).for_each(prefetch);
     }
 
     /// Whether [`World::take_additions`] or [`World::take_dying`] would return anything.

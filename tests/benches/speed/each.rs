@@ -15,7 +15,7 @@ use crate::{
 pub(crate) const JOB: Job = Job {
     baselines: &[
         Baseline::peer("bevy", Goal::TimesFaster(8.0)),
-        Baseline::in_process("floor", floor, Goal::None),
+        Baseline::in_process("floor", floor, Goal::Within(1.5)),
     ],
     ..Job::new("each", 100_000, ours)
 };

@@ -12,6 +12,7 @@ mod effects;
 mod empty;
 mod ground;
 mod harness;
+mod heavy;
 mod hierarchy;
 mod history;
 mod job;
@@ -41,6 +42,7 @@ const JOBS: &[Job] = &[
     each::JOB,
     pile::ONE_PILE,
     pile::EIGHT_PILES,
+    heavy::JOB,
     bodies::CHAIN,
     bodies::SPOKES,
     bodies::DEEP_TREE,

@@ -14,7 +14,7 @@ use crate::{
 const ENTITIES: usize = 10;
 
 pub(crate) const RUNNING: Job = Job {
-    baselines: &[Baseline::in_process("floor", floor, Goal::Within(3.0))],
+    baselines: &[Baseline::in_process("floor", floor, Goal::Within(2.0))],
     max_bytes_each: Some(16.0 * 1024.0),
     ..Job::new("scenes", 10_000, running)
 };

@@ -22,7 +22,7 @@ use crate::{
 pub(crate) const JOB: Job = Job {
     baselines: &[
         Baseline::peer("bevy", Goal::TimesFaster(3.0)),
-        Baseline::peer("macroquad", Goal::TimesFaster(3.0)),
+        Baseline::peer("macroquad", Goal::TimesFaster(3.5)),
     ],
     ..Job::new("sprites", 100_000, plain)
 };
@@ -46,23 +46,27 @@ impl Scene for Swarm {
     const NAME: &str = "swarm";
 
     fn enter(&mut self, cx: &mut Cx) {
-        let textures: Vec<_> = (0..TEXTURES).map(|index| cx.assets.texture(&path(index))).collect();
         let material =
             self.has_material.then(|| Material::new(cx.assets.shader(SHADER)).with("gain", 0.5));
-        for (index, (transform, velocity)) in harness::drifters(self.count).enumerate() {
-            let (texture, z) = look(index);
-            let (at, sprite) = (transform.z(z), Sprite::new(textures[texture].clone()));
-            match &material {
-                Some(material) => cx.world.spawn((at, velocity, sprite, material.clone())),
-                None => cx.world.spawn((at, velocity, sprite)),
-            };
-        }
+        spawn(cx, self.count, material);
     }
 
     fn update(&mut self, cx: &mut Cx) {
         for (row, (transform, velocity)) in cx.world.each::<(&mut Transform, &Velocity)>() {
             transform.pos += velocity.0 * row.dt();
         }
+    }
+}
+
+pub(crate) fn spawn(cx: &mut Cx, count: usize, material: Option<Material>) {
+    let textures: Vec<_> = (0..TEXTURES).map(|index| cx.assets.texture(&path(index))).collect();
+    for (index, (transform, velocity)) in harness::drifters(count).enumerate() {
+        let (texture, z) = look(index);
+        let (at, sprite) = (transform.z(z), Sprite::new(textures[texture].clone()));
+        match &material {
+            Some(material) => cx.world.spawn((at, velocity, sprite, material.clone())),
+            None => cx.world.spawn((at, velocity, sprite)),
+        };
     }
 }
 
@@ -101,10 +105,15 @@ pub(crate) fn plain(count: usize) -> f64 {
     swarm(count, false)
 }
 
-pub(crate) fn start(count: usize, has_material: bool) -> BlockingGame {
-    let setup = (0..TEXTURES).fold(harness::game(), |game, index| {
+/// Adds the textures that the sprites show.
+pub(crate) fn with_textures(game: Game) -> Game {
+    (0..TEXTURES).fold(game, |game, index| {
         game.embed(&path(index), png(index)).preload::<Texture>(&path(index))
-    });
+    })
+}
+
+pub(crate) fn start(count: usize, has_material: bool) -> BlockingGame {
+    let setup = with_textures(harness::game());
     let setup = if has_material {
         setup.embed(SHADER, SHADER_TEXT).preload::<Shader>(SHADER)
     } else {

@@ -12,6 +12,7 @@ mod input;
 mod lifetime;
 mod mail;
 mod overlay;
+mod par_each;
 mod pause;
 mod pixels;
 mod players;

@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[derive(Default)]
-struct Rendezvous {
+pub(super) struct Rendezvous {
     arrived: Mutex<usize>,
     on_arrival: Condvar,
 }
@@ -19,7 +19,7 @@ struct Rendezvous {
 impl Rendezvous {
     /// Blocks until `all` threads have called this, and returns whether they did. That never
     /// happens if scenes run one at a time, so the timeout only ends a failing test.
-    fn wait_for(&self, all: usize) -> bool {
+    pub(super) fn wait_for(&self, all: usize) -> bool {
         let mut arrived = self.arrived.lock().unwrap();
         *arrived += 1;
         self.on_arrival.notify_all();

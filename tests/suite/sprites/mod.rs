@@ -5,6 +5,7 @@ mod appearance;
 mod bad_numbers;
 mod culling;
 mod harness;
+mod many;
 mod order;
 mod particles;
 mod pixels;

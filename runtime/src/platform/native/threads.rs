@@ -35,6 +35,11 @@ pub(crate) fn spawn_worker(
     spawn_thread(name, || pollster::block_on(work)).map(drop)
 }
 
+/// Runs `work` on an extra thread of the [`ThreadPool`] that the caller is a thread of.
+pub(crate) fn spawn_on_own_pool(work: Box<dyn FnOnce() + Send>) {
+    tokio::task::spawn_blocking(work);
+}
+
 /// Keeps the calling thread, and so its thread-local values, until the process ends.
 #[cfg(feature = "sound")]
 pub(crate) fn park_forever() -> ! {

@@ -37,6 +37,10 @@ pub(crate) fn spawn_worker(
     Ok(())
 }
 
+pub(crate) fn spawn_on_own_pool(work: Box<dyn FnOnce() + Send>) {
+    Spawner.spawn_blocking(work);
+}
+
 /// Every pool is the browser's event loop.
 pub(crate) struct ThreadPool(Spawner);
 

@@ -52,7 +52,7 @@ fn bounds(light: &DrawLight) -> Rect {
 
 /// Each comes with whether it casts shadows.
 fn shown_lights(cx: &DrawContext<'_>) -> Vec<(DrawLight, bool)> {
-    let mut placer = Placer::new(cx.world, cx.physics, &cx.draw_cache.ancestors);
+    let mut placer = Placer::new(cx);
     let (camera, screen, mut shown) = (cx.world_to_screen(), cx.cull_rect(), Vec::new());
     for (entity, (light, row)) in cx.world.iter::<(&Light, PlacementQuery)>() {
         let placement = placer.place(entity, row);

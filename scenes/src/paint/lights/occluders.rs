@@ -42,7 +42,7 @@ pub(super) fn occluders(cx: &DrawContext<'_>, lights: &[Rect]) -> Vec<Occluder> 
         return found;
     }
     let (world, camera) = (cx.world, cx.world_to_screen());
-    let mut placer = Placer::new(world, cx.physics, &cx.draw_cache.ancestors);
+    let mut placer = Placer::new(cx);
     let to_screen = |placement: Placement| {
         let at = camera * placement.transform.affine();
         (!placement.hidden && !placement.on_screen && at.inverse().is_finite()).then_some(at)

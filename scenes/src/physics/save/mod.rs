@@ -15,27 +15,36 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Physics, simulation::Simulation, sync::physics_entities};
-use crate::world::World;
+use crate::{util::helpers::join, world::World};
 
 /// The version of the saved bytes. Raise it with any change to what `Simulation` holds, or to what
 /// `fingerprint` hashes.
 const LAYOUT: u32 = 5;
 
+/// Fewer are written in less time than a helper thread takes to wake.
+const FEWEST_OBJECTS_FOR_A_HELPER: usize = 200;
+
 impl Physics {
-    /// Serialises the simulation, reusing `buffer`. None if the scene has never had a body or a
-    /// collider.
+    /// Serialises the simulation, reusing `buffer`, and runs `meanwhile`. Returns None if the scene
+    /// has never had a body or a collider.
     pub(crate) fn save_exact(
         &self,
         world: &World,
         mut buffer: Vec<u8>,
+        meanwhile: impl FnOnce() -> Result<(), ValueError>,
     ) -> Result<Option<ExactPhysics>, ValueError> {
-        let Some(simulation) = &self.simulation else { return Ok(None) };
+        let Some(simulation) = &self.simulation else { return meanwhile().map(|()| None) };
         buffer.clear();
-        let bytes = ByteBuffer(buffer).with(simulation)?.0;
+        let own = || meanwhile().and_then(|()| self.fingerprint(world));
+        let write = || ByteBuffer(buffer).with(simulation);
+        let (components, bytes) = match simulation.object_count < FEWEST_OBJECTS_FOR_A_HELPER {
+            true => (own(), write()),
+            false => join(own, write),
+        };
         Ok(Some(ExactPhysics {
             version: version(LAYOUT),
-            components: self.fingerprint(world)?,
-            bytes,
+            components: components?,
+            bytes: bytes?.0,
         }))
     }
 
