@@ -226,7 +226,11 @@ impl RunPlan {
     pub(crate) async fn frame(&self, session: &mut Session, dt: Ticks) -> Result<(), Error> {
         match &self.match_script_frame {
             Some(fed) => {
-                let next = session.online.running.as_ref().map_or(0, |it| it.packed_frames + 1);
+                let next = session
+                    .online
+                    .running
+                    .as_ref()
+                    .map_or(0, |it| it.local_players.packed_frames + 1);
                 (fed.fetch_max(next, Relaxed)..next)
                     .try_for_each(|it| self.script.feed(u64::from(it) + 1, session))?;
             }

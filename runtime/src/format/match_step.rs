@@ -1,5 +1,7 @@
 //! What a replay holds of an online match. It holds only confirmed input, and no rollbacks.
 
+use std::ops::Range;
+
 use greenroom_protocol::{
     SceneId,
     online::{MatchEvent, SceneValue},
@@ -45,10 +47,18 @@ pub(crate) struct Check {
 }
 
 impl MatchSetup {
-    /// The players at this machine, or with another number, at that one.
-    pub(crate) fn players_at(&self, machine: u8) -> std::ops::Range<usize> {
+    /// The players at the machine with this number.
+    pub(crate) fn players_at(&self, machine: u8) -> Range<usize> {
         let before = |end: u8| self.machines.partition_point(|&it| it < end);
         before(machine)..before(machine.saturating_add(1))
+    }
+
+    pub(crate) fn local_players(&self) -> Range<usize> {
+        self.players_at(self.machine)
+    }
+
+    pub(crate) fn is_spectator(&self, machine: u8) -> bool {
+        self.players_at(machine).is_empty()
     }
 }
 

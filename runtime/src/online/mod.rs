@@ -7,6 +7,8 @@
 
 mod assets;
 pub(crate) mod desync;
+mod input_log;
+mod local_players;
 #[cfg_attr(not(feature = "online"), path = "no_network.rs")]
 mod network;
 mod news;

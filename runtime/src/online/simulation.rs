@@ -1,4 +1,4 @@
-//! Playing a match's frames, and playing them again when their input turns out to be another.
+//! Playing a match's frames, and playing them again when a prediction of their input was wrong.
 
 use std::{
     any::{Any, TypeId},
@@ -94,8 +94,8 @@ impl Simulation {
             Coordinator::open(start, executor, Stored::default(), assets.load_first().await);
         let mut game = opening.await.map_err(|error| error.to_string())?;
         // A spectator sees what the host does.
-        let own = Some(setup.players_at(setup.machine)).filter(|it| !it.is_empty());
-        let viewers = own.unwrap_or(setup.players_at(0));
+        let watched = if setup.is_spectator(setup.machine) { 0 } else { setup.machine };
+        let viewers = setup.players_at(watched);
         game.outputs_mut().painter =
             Some(Box::new(MatchPainter { viewers, ..MatchPainter::default() }));
         let mut simulation = Self {

@@ -22,7 +22,8 @@ use crate::{
     },
 };
 
-/// No recording has as many. Each may cost a snapshot until the step ends.
+/// A replay that claims more frames of a match in one step is damaged. It is refused, since each
+/// frame may hold a snapshot until the step ends.
 const MOST_FRAMES_IN_A_STEP: usize = 256;
 
 #[derive(Default)]
@@ -39,9 +40,9 @@ pub(crate) struct MatchSlot {
     assets: MatchAssets,
     /// The scene that has started the match. None while there is none.
     owner: Option<SceneId>,
-    /// Whether it did as the frame began, before any menu opened or closed.
+    /// Whether that scene got input as the frame began, before any menu opened or closed.
     owner_gets_input: bool,
-    /// A replay has none.
+    /// None in a replay.
     connection: Option<Connection>,
     /// None until everyone has joined.
     pub(crate) running: Option<Box<RunningMatch>>,
@@ -49,27 +50,26 @@ pub(crate) struct MatchSlot {
     step: MatchStep,
     output: MatchOutput,
     sounds: Vec<SoundRequest>,
-    /// These two outlast the match.
+    /// How far the match has come, and its last hash. It is kept after the match has ended.
     pub(crate) progress: Option<(MatchProgress, Check)>,
+    /// Why the last match ended.
     pub(crate) ending: Option<(MatchEnd, String)>,
 }
 
 impl MatchSlot {
     pub(super) fn new(options: MatchOptions, assets: MatchAssets) -> Self {
-        let (owner, connection, running, step, output, sounds, progress, ending) =
-            Default::default();
         Self {
             options,
             assets,
-            owner,
+            owner: None,
             owner_gets_input: false,
-            connection,
-            running,
-            step,
-            output,
-            sounds,
-            progress,
-            ending,
+            connection: None,
+            running: None,
+            step: MatchStep::default(),
+            output: MatchOutput::default(),
+            sounds: Vec::new(),
+            progress: None,
+            ending: None,
         }
     }
 
@@ -173,24 +173,24 @@ impl MatchSlot {
             running.add_input(input, screen(game));
         }
         let mut local_input =
-            || self.running.as_mut().map(|it| it.take_input()).unwrap_or_default();
+            || self.running.as_mut().map(|it| it.local_players.take_input()).unwrap_or_default();
         let news = connection.update(dt, sources, &mut local_input);
         self.step.events.extend(news.events);
         news.warnings.iter().for_each(|warning| game.warn(warning));
         if let Some(setup) = news.setup {
-            let (players, local) = (setup.machines.len(), setup.players_at(setup.machine));
+            let (players, local) = (setup.machines.len(), setup.local_players());
             self.start(game.config(), owner, setup.clone()).await.map_err(Ending::failed)?;
             self.step.start = Some((owner, setup));
             self.step.events.push(MatchEvent::Started { players, local });
         }
         if let (Some(running), Some(connection)) = (&mut self.running, &mut self.connection) {
-            let logged = running.log.len();
+            let logged = running.log.frames().len();
             let (checks, output) =
                 running.advance(news.inputs, news.confirmed).await.map_err(Ending::failed)?;
             (self.step.frames, self.step.check) =
-                (running.log[logged..].into(), checks.last().copied());
+                (running.log.frames()[logged..].into(), checks.last().copied());
             self.output.append(output);
-            if running.local_players().is_empty() {
+            if running.setup.is_spectator(running.setup.machine) {
                 // A spectator is connected only to the host, and sees the others leave in their input.
                 let left = self.step.frames.iter().flatten().filter(|it| it.1.has_left);
                 self.step.events.extend(left.map(|&(player, _)| MatchEvent::Left { player }));
@@ -225,7 +225,7 @@ impl MatchSlot {
         let name =
             format!("desync-{:016x}-frame-{frame}-machine-{}.replay", setup.seed, setup.machine);
         let path = self.options.desync_folder.join(name);
-        match (Desync { setup, frames: &running.log, check, state }).write(&path, config) {
+        match (Desync { setup, frames: running.log.frames(), check, state }).write(&path, config) {
             Ok(()) => format!(
                 " Its replay is {}. Give that and the other side's to `--compare`.",
                 path.display()
@@ -262,7 +262,7 @@ impl MatchSlot {
             self.start(game.config(), owner, setup).await?;
         }
         if let Some(running) = &mut self.running {
-            let inputs = running.unpack_log(&frames);
+            let inputs = running.log.unpack(&frames);
             let confirmed = inputs.last().map_or(0, |it| it.0);
             running.simulation.also_checked = check.map(|it| it.frame);
             let (checks, output) = running.advance(inputs, confirmed).await?;
@@ -285,7 +285,7 @@ impl MatchSlot {
     }
 }
 
-/// What the two have in common.
+/// What a live match and a replayed one have in common.
 impl MatchSlot {
     pub(super) fn owner(&self) -> Option<SceneId> {
         self.owner

@@ -25,11 +25,11 @@ impl Session {
                     None => self.online.connect(sender.id, connect, &self.game),
                 }
             }
-            // A scene that has been loaded may believe in a match that there is not.
+            // It gets `Ended` even with no match, since a scene from a save may think that it has one.
             OnlineRequest::Leave => self.online.end(Ending::left()),
             OnlineRequest::Command(command, site) => {
                 if let Some(Err(why)) =
-                    self.online.running.as_mut().map(|it| it.add_command(&command))
+                    self.online.running.as_mut().map(|it| it.local_players.add_command(&command))
                 {
                     self.report_misuse(sender.name, why, Some(site));
                 }

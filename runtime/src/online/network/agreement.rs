@@ -12,7 +12,7 @@ const CHECKS_PER_STATUS: usize = 56;
 const FILES_PER_STATUS: usize = 24;
 const MOST_CHECKS_KEPT: usize = 2_048;
 
-/// This machine's side.
+/// This machine's state hashes and file digests, and the first difference from another's.
 #[derive(Default)]
 pub(super) struct Agreement {
     confirmed: u32,
@@ -95,8 +95,13 @@ impl Agreement {
         }
     }
 
-    /// A difference `counts` unless it is a spectator's, who must not end the match for the players.
-    pub(super) fn receive(&mut self, status: &Status, progress: &mut Progress, counts: bool) {
+    /// A difference counts only if it `is_from_player`, since a spectator must not end the match.
+    pub(super) fn receive(
+        &mut self,
+        status: &Status,
+        progress: &mut Progress,
+        is_from_player: bool,
+    ) {
         // Their frames count only as far as their checks are compared, so that no match ends unchecked.
         let uncompared = status.checks.iter().find(|it| it.frame > self.confirmed);
         let cut_at = status.checks.get(CHECKS_PER_STATUS - 1).map(|it| it.frame);
@@ -109,7 +114,7 @@ impl Agreement {
         // A check that cannot be compared yet will be sent again.
         for theirs in status.checks.iter().take_while(|it| it.frame <= self.confirmed) {
             let own = self.checks.binary_search_by_key(&theirs.frame, |it| it.frame);
-            if counts && own.is_ok_and(|index| self.checks[index] != *theirs) {
+            if is_from_player && own.is_ok_and(|index| self.checks[index] != *theirs) {
                 self.desync =
                     Some(self.desync.map_or(theirs.frame, |known| known.min(theirs.frame)));
             }
@@ -119,7 +124,7 @@ impl Agreement {
         let differs =
             |it: &&FileDigest| self.by_path.get(&it.path).is_some_and(|own| own.1 != it.contents);
         let found = status.files.iter().find(differs).map(|it| it.path).or(status.differing_file);
-        self.differing_file = self.differing_file.or(found.filter(|_| counts));
+        self.differing_file = self.differing_file.or(found.filter(|_| is_from_player));
         let end = status.first_file.saturating_add(status.files.len().try_into().unwrap_or(0));
         progress.files_compared = progress.files_compared.max(end);
     }

@@ -18,7 +18,7 @@ const HELLO_INTERVAL: Duration = Duration::from_millis(100);
 /// A guest that is silent for this long loses its place.
 const GUEST_TIMEOUT: Duration = Duration::from_secs(3);
 /// A match does not start while a player has been silent for longer than this.
-const RECENTLY: Duration = Duration::from_millis(500);
+const LONGEST_SILENCE_AT_START: Duration = Duration::from_millis(500);
 /// A guest gives up after this long with no answer.
 const HOST_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -26,19 +26,20 @@ pub(super) struct Host {
     identity: Identity,
     players: u8,
     own_players: u8,
-    /// It has all but the list of machines.
+    /// What each machine is told when the match starts, less the list of machines.
     start: Start,
-    guests: Vec<Seat>,
+    guests: Vec<JoinedGuest>,
     has_started: bool,
     /// What cookies are made with.
     secret: RandomState,
     announced_count: u8,
-    /// How the last guest that was turned away differs, unless that has been said.
+    /// How the last guest that was turned away differs, until `update` has warned of it.
     refusal: Option<String>,
+    /// The last of those warnings, which is not repeated although the guest keeps asking.
     last_refusal: String,
 }
 
-struct Seat {
+struct JoinedGuest {
     address: Address,
     players: u8,
     last_heard: Duration,
@@ -84,7 +85,7 @@ impl Host {
         packet: &Packet,
         now: Duration,
     ) -> Option<Packet> {
-        let (expected, seat) =
+        let (expected, index) =
             (self.secret.hash_one(from), self.guests.iter().position(|it| it.address == *from));
         let (identity, players) = match *packet {
             Packet::Hello { cookie, .. } if cookie != expected => {
@@ -92,7 +93,7 @@ impl Host {
             }
             Packet::Hello { ref identity, players, .. } => (identity, players),
             Packet::Goodbye { cookie } if cookie == expected && !self.has_started => {
-                self.guests.remove(seat?);
+                self.guests.remove(index?);
                 return None;
             }
             _ => return None,
@@ -105,11 +106,15 @@ impl Host {
             0 => self.guests.iter().filter(|it| it.players == 0).count() < MOST_SPECTATORS,
             _ => players <= self.players - self.joined(),
         };
-        match seat {
-            Some(seat) if self.has_started => return Some(Packet::Start(self.start_for(seat + 1))),
-            Some(seat) => self.guests[seat].last_heard = now,
+        match index {
+            Some(index) if self.has_started => {
+                return Some(Packet::Start(self.start_for(index + 1)));
+            }
+            Some(index) => self.guests[index].last_heard = now,
             None if self.has_started || !has_room => return Some(Packet::NoRoom),
-            None => self.guests.push(Seat { address: from.clone(), players, last_heard: now }),
+            None => {
+                self.guests.push(JoinedGuest { address: from.clone(), players, last_heard: now })
+            }
         }
         Some(Packet::Waiting { joined: self.joined(), players: self.players })
     }
@@ -129,8 +134,10 @@ impl Host {
             news.events
                 .push(MatchEvent::Waiting { joined: joined.into(), players: self.players.into() });
         }
-        let are_all_there =
-            self.guests.iter().all(|it| it.players == 0 || now < it.last_heard + RECENTLY);
+        let are_all_there = self
+            .guests
+            .iter()
+            .all(|it| it.players == 0 || now < it.last_heard + LONGEST_SILENCE_AT_START);
         self.has_started = joined == self.players && are_all_there;
         self.guests.sort_by_key(|it| it.players == 0);
         self.has_started.then(|| self.start_for(0))
@@ -188,10 +195,9 @@ impl Guest {
                 }
             }
             Packet::Start(mut start) => {
-                let has_own_seat =
-                    start.machines.get(usize::from(start.machine))?.1 == self.players;
+                let is_listed = start.machines.get(usize::from(start.machine))?.1 == self.players;
                 start.machines[0].0 = from;
-                return (has_own_seat && start.machine > 0).then_some(start);
+                return (is_listed && start.machine > 0).then_some(start);
             }
             _ => {}
         }

@@ -4,6 +4,7 @@
 mod agreement;
 mod handshake;
 mod link;
+mod pace;
 mod packet;
 mod peers;
 mod rollback;
@@ -24,6 +25,7 @@ use greenroom_protocol::{
 pub use self::link::Link;
 use self::{
     handshake::{Guest, Host},
+    pace::Timing,
     packet::{Identity, Packet, Start},
     peers::Peers,
     socket::Socket,
@@ -47,8 +49,7 @@ pub(crate) struct Connection {
     socket: Box<dyn Socket>,
     /// When it was opened. None if its time is simulated.
     opened_at: Option<Instant>,
-    /// The fixed step, and the input delay.
-    timing: (Ticks, u8),
+    timing: Timing,
     role: Role,
     /// None until the match starts.
     peers: Option<Peers>,
@@ -76,10 +77,15 @@ impl Connection {
         }
         let socket =
             open_socket(transport_parts(&connect.transport), connect.hosted.is_some(), options);
-        Ok(Self::on(socket.map_err(Ending::failed)?, connect, config, seed))
+        Ok(Self::with_socket(socket.map_err(Ending::failed)?, connect, config, seed))
     }
 
-    fn on(mut socket: Box<dyn Socket>, connect: Connect, config: &Config, seed: u64) -> Self {
+    fn with_socket(
+        mut socket: Box<dyn Socket>,
+        connect: Connect,
+        config: &Config,
+        seed: u64,
+    ) -> Self {
         let (identity, simulated_time) = (Identity::of(config), socket.simulated_time(Ticks::ZERO));
         let role = match connect.hosted {
             Some(hosted) => {
@@ -91,10 +97,8 @@ impl Connection {
                 simulated_time.unwrap_or_default(),
             )),
         };
-        let (opened_at, timing) = (
-            simulated_time.is_none().then(platform::now),
-            (config.settings.step, connect.input_delay),
-        );
+        let opened_at = simulated_time.is_none().then(platform::now);
+        let timing = Timing { step: config.settings.step, input_delay: connect.input_delay };
         Self { socket, opened_at, timing, role, peers: None }
     }
 
@@ -113,10 +117,10 @@ impl Connection {
             .socket
             .receive(&mut |from, bytes| packets.extend(Packet::decode(bytes).map(|it| (from, it))));
         news.ending = received.err().map(Ending::failed);
-        let start = self.shake_hands(&mut packets, now, &mut news);
+        let start = self.run_handshake(&mut packets, now, &mut news);
         if let Some(peers) = &mut self.peers {
             packets.into_iter().for_each(|(from, packet)| peers.receive(&from, packet));
-            peers.update((now, dt), sources, local_input, &mut news);
+            peers.update(now, dt, sources, local_input, &mut news);
             peers.send(&mut *self.socket, now);
         } else if let Some(start) = start {
             match Peers::new(start, self.timing, now) {
@@ -164,7 +168,7 @@ impl Connection {
         }
     }
 
-    fn shake_hands(
+    fn run_handshake(
         &mut self,
         packets: &mut Vec<(socket::Address, Packet)>,
         now: Duration,

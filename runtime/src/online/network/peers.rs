@@ -1,4 +1,4 @@
-//! The other machines of a match that has started, and the pace at which this one plays.
+//! The other machines of a match that has started.
 
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use greenroom_protocol::{
 
 use super::{
     agreement::{Agreement, Progress},
+    pace::{Pace, Timing},
     packet::{Packet, Start, Status},
     rollback::{Change, Rollback},
     socket::{Address, Socket},
@@ -22,19 +23,15 @@ use crate::{
 };
 
 const MOST_MACHINES: usize = 16;
-/// The most frames of a match in one frame of the game. After a longer one, the others slow down.
-const MOST_FRAMES_AT_ONCE: u32 = 6;
-/// A machine that is ahead runs this much slower for each frame of its lead, up to ten.
-const SLOWING_PER_FRAME: f32 = 0.02;
 const STATUS_INTERVAL: Duration = Duration::from_millis(50);
-/// A run with no window plays many frames in that time.
+/// A status is also due after this many frames, since a run with no window plays many in that time.
 const FRAMES_PER_STATUS: u32 = 4;
 /// How long a machine stays after a desync, so that the others find it too.
-const LONGEST_STAY: Duration = Duration::from_secs(2);
+const LONGEST_WAIT_AFTER_DESYNC: Duration = Duration::from_secs(2);
 const LONGEST_WAIT_FOR_SPECTATOR: Duration = Duration::from_secs(2);
 const LONGEST_WAIT_TO_BEGIN: Duration = Duration::from_secs(15);
 /// The last status gets no answer, so it is sent this many times.
-const FAREWELLS: usize = 8;
+const LAST_STATUS_COPIES: usize = 8;
 
 pub(super) struct Peers {
     pub(super) agreement: Agreement,
@@ -44,6 +41,8 @@ pub(super) struct Peers {
     /// The machines that this one talks to, and that have not gone.
     others: Vec<Peer>,
     pace: Pace,
+    /// Whether every player's machine has compared its files, which the first frame waits for.
+    has_begun: bool,
     /// When the last status was sent, and the last confirmed frame then.
     last_status: Option<(Duration, u32)>,
     started_at: Duration,
@@ -57,18 +56,11 @@ struct Peer {
     has_said_goodbye: bool,
 }
 
-struct Pace {
-    step: Ticks,
-    /// Real time that no frame has covered yet.
-    due: Ticks,
-    has_begun: bool,
-}
-
 impl Peers {
     /// The error is whole sentences.
     pub(super) fn new(
         start: Start,
-        (step, input_delay): (Ticks, u8),
+        timing: Timing,
         now: Duration,
     ) -> Result<(Self, MatchSetup), String> {
         let Start { token, seed, scene: (name, value), machines: listed, machine } = start;
@@ -83,7 +75,7 @@ impl Peers {
         }
         let first = (name, serde_json::from_str(&value).map_err(|_| damaged())?);
         let setup = MatchSetup { seed, first, machines, machine };
-        let plays = |it: u8| !setup.players_at(it).is_empty();
+        let plays = |it: u8| !setup.is_spectator(it);
         // Players all talk to each other, and spectators only to the host.
         let talks_to =
             |it: u8| it != machine && (it == 0 || machine == 0 || plays(it) && plays(machine));
@@ -93,15 +85,15 @@ impl Peers {
             progress: Progress::default(),
             has_said_goodbye: false,
         });
-        let rollback = Rollback::start(&setup, count.unwrap_or(0), (step, input_delay), now);
+        let rollback = Rollback::start(&setup, count.unwrap_or(0), timing, now);
         let peers = Self {
             agreement: Agreement::default(),
             rollback: rollback.map_err(|cause| format!("cannot start the match: {cause}."))?,
             others: others.collect(),
             setup: setup.clone(),
             token,
-            // With half a step in hand, a display's jitter does not give 0 steps and then 2.
-            pace: Pace { step, due: Ticks(step.0 / 2), has_begun: false },
+            pace: Pace::new(timing.step),
+            has_begun: false,
             last_status: None,
             started_at: now,
             desync_found_at: None,
@@ -117,7 +109,7 @@ impl Peers {
             }
             // A machine that has left may have confirmed input of its own that the others never got.
             Packet::Status { token, status } if token == self.token && !peer.has_said_goodbye => {
-                let is_player = !self.setup.players_at(peer.machine).is_empty();
+                let is_player = !self.setup.is_spectator(peer.machine);
                 self.agreement.receive(&status, &mut peer.progress, is_player);
                 peer.has_said_goodbye = status.is_leaving;
                 if status.is_leaving {
@@ -130,7 +122,8 @@ impl Peers {
 
     pub(super) fn update(
         &mut self,
-        (now, dt): (Duration, Ticks),
+        now: Duration,
+        dt: Ticks,
         sources: &Sources,
         local_input: &mut dyn FnMut() -> Vec<PackedInput>,
         news: &mut News,
@@ -140,24 +133,26 @@ impl Peers {
             self.note_change(machine, change, news);
         }
         if self.rollback.frame() == 0 {
-            self.watch_start(now - self.started_at, news);
+            self.time_out_start(now - self.started_at, news);
         }
         let has_agreed =
             |it: &Peer| !self.is_player(it) || self.agreement.has_compared_files(&it.progress);
-        self.pace.has_begun |= self.others.iter().all(has_agreed);
+        self.has_begun |= self.others.iter().all(has_agreed);
         if let Some(file) = self.agreement.differing_file() {
             let message = format!(
                 "the asset \"{file}\" differs between the machines. Use the same files on each."
             );
             news.ending = Some(Ending::new(MatchEnd::Mismatch, message));
-        } else if self.pace.has_begun {
+        } else if self.has_begun {
             self.play(dt, local_input, news);
         }
         if let Some(frame) = self.agreement.desync {
             (news.inputs, news.confirmed) = (Vec::new(), 0);
             let since = *self.desync_found_at.get_or_insert(now);
             let knows = |it: &Peer| it.has_said_goodbye || it.progress.checks_delivered >= frame;
-            if self.others.iter().all(knows) || now > since + LONGEST_STAY || news.ending.is_some()
+            if self.others.iter().all(knows)
+                || now > since + LONGEST_WAIT_AFTER_DESYNC
+                || news.ending.is_some()
             {
                 let message =
                     format!("the match went another way on another machine, by frame {frame}.");
@@ -184,14 +179,14 @@ impl Peers {
     }
 
     pub(super) fn say_goodbye(&self, socket: &mut dyn Socket) {
-        (0..FAREWELLS).for_each(|_| self.send_status(socket, true));
+        (0..LAST_STATUS_COPIES).for_each(|_| self.send_status(socket, true));
     }
 
     /// The last frame that every machine that is still there has confirmed. None until they have all
     /// started.
     pub(super) fn confirmed_by_all(&self) -> Option<u32> {
         let theirs = self.staying().map(|it| it.progress.their_confirmed);
-        self.pace.has_begun.then(|| theirs.fold(self.agreement.confirmed(), u32::min))
+        self.has_begun.then(|| theirs.fold(self.agreement.confirmed(), u32::min))
     }
 
     /// The last frame up to which the hashes have matched those of every player's machine.
@@ -208,18 +203,12 @@ impl Peers {
         local_input: &mut dyn FnMut() -> Vec<PackedInput>,
         news: &mut News,
     ) {
-        let lead =
-            Some(self.rollback.frames_ahead()).filter(|&it| it > 1).map_or(0, |it| it.min(10));
-        let Pace { step, due, .. } = &mut self.pace;
-        let dt = dt.scaled(1.0 - SLOWING_PER_FRAME * lead as f32, &mut 0.0);
-        *due = (*due + dt).min(*step * MOST_FRAMES_AT_ONCE);
-        while *due >= *step {
-            *due -= *step;
+        self.pace.add_time(dt, self.rollback.frames_ahead());
+        while self.pace.take_frame() {
             match self.rollback.advance(local_input, news) {
                 Ok(true) => continue,
                 Ok(false)
-                    if self.others.is_empty()
-                        && self.setup.players_at(self.setup.machine).is_empty() =>
+                    if self.others.is_empty() && self.setup.is_spectator(self.setup.machine) =>
                 {
                     news.ending =
                         Some(Ending::failed("the host has left, and spectators watch through it."));
@@ -234,13 +223,12 @@ impl Peers {
                     news.ending = Some(Ending::failed(format!("the connection was lost: {cause}")))
                 }
             }
-            // Time that was spent waiting is not made up for.
-            *due = Ticks(step.0 / 2);
+            self.pace.reset();
         }
     }
 
     /// The first frame waits for every machine, and some may have gone since they joined.
-    fn watch_start(&mut self, waited: Duration, news: &mut News) {
+    fn time_out_start(&mut self, waited: Duration, news: &mut News) {
         let is_silent = |it: &&Peer| !self.is_player(it) && !it.progress.has_been_heard();
         let spectator = self.others.iter().find(is_silent).map(|it| it.machine);
         if let Some(machine) = spectator.filter(|_| waited > LONGEST_WAIT_FOR_SPECTATOR) {
@@ -266,7 +254,7 @@ impl Peers {
                     news.events.extend(players.map(|player| MatchEvent::Left { player }));
                 }
             }
-            Change::NeverAnswered if players.is_empty() => {
+            Change::NeverAnswered if self.setup.is_spectator(machine) => {
                 self.rollback.remove(machine);
                 self.others.retain(|it| it.machine != machine);
             }
@@ -292,6 +280,6 @@ impl Peers {
     }
 
     fn is_player(&self, peer: &Peer) -> bool {
-        !self.setup.players_at(peer.machine).is_empty()
+        !self.setup.is_spectator(peer.machine)
     }
 }

@@ -17,6 +17,7 @@ use fortress_rollback::{
 };
 use greenroom_protocol::Ticks;
 
+use super::pace::Timing;
 use crate::{format::MatchSetup, input::PackedInput, online::news::News, platform};
 
 /// How many frames a machine plays past the last confirmed one, before it waits.
@@ -28,9 +29,9 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(40);
 /// A spectator that is further behind than this plays several frames at a time.
 const SPECTATOR_LAG: usize = 12;
 
-struct Types;
+struct LibraryConfig;
 
-impl fortress_rollback::Config for Types {
+impl fortress_rollback::Config for LibraryConfig {
     type Input = PackedInput;
     type State = ();
     /// A machine's number.
@@ -39,7 +40,7 @@ impl fortress_rollback::Config for Types {
 
 pub(super) struct Rollback {
     session: Session,
-    wire: Wire,
+    adapter: Adapter,
     setup: MatchSetup,
     /// How many frames have input.
     frame: u32,
@@ -48,8 +49,8 @@ pub(super) struct Rollback {
 }
 
 enum Session {
-    Player(Box<P2PSession<Types>>),
-    Spectator(Box<SpectatorSession<Types>>),
+    Player(Box<P2PSession<LibraryConfig>>),
+    Spectator(Box<SpectatorSession<LibraryConfig>>),
 }
 
 /// What has happened to the connection with one machine.
@@ -60,9 +61,9 @@ pub(super) enum Change {
     NeverAnswered,
 }
 
-/// The library's socket and clock.
+/// The library's socket and clock. The real socket and the real time are passed through it.
 #[derive(Clone, Default)]
-struct Wire(Arc<Mutex<Queues>>);
+struct Adapter(Arc<Mutex<Queues>>);
 
 #[derive(Default)]
 struct Queues {
@@ -72,21 +73,21 @@ struct Queues {
 }
 
 /// The library would log each odd packet as an error.
-struct Quiet;
+struct DebugLogger;
 
-impl ViolationObserver for Quiet {
+impl ViolationObserver for DebugLogger {
     fn on_violation(&self, violation: &SpecViolation) {
         tracing::debug!("{violation}");
     }
 }
 
-impl Wire {
+impl Adapter {
     fn queues(&self) -> MutexGuard<'_, Queues> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl NonBlockingSocket<u8> for Wire {
+impl NonBlockingSocket<u8> for Adapter {
     fn send_to(&mut self, message: &Message, to: &u8) {
         self.queues().to_send.extend(codec::encode(message).map(|bytes| (*to, bytes)));
     }
@@ -101,13 +102,13 @@ impl Rollback {
     pub(super) fn start(
         setup: &MatchSetup,
         machines: u8,
-        (step, input_delay): (Ticks, u8),
+        Timing { step, input_delay }: Timing,
         now: Duration,
     ) -> Result<Self, FortressError> {
-        let (wire, origin) = (Wire::default(), platform::now());
-        wire.queues().now = now;
-        let clock = wire.clone();
-        let mut builder = SessionBuilder::<Types>::new()
+        let (adapter, origin) = (Adapter::default(), platform::now());
+        adapter.queues().now = now;
+        let clock = adapter.clone();
+        let mut builder = SessionBuilder::<LibraryConfig>::new()
             .with_num_players(setup.machines.len())?
             .with_fps(usize::try_from(Ticks::SECOND.0 / step.0).unwrap_or(1).max(1))?
             .with_max_prediction_window(MOST_PREDICTED)
@@ -116,7 +117,7 @@ impl Rollback {
             .with_disconnect_behavior(DisconnectBehavior::ContinueWithout)
             .with_disconnect_notify_delay(INTERRUPTED_AFTER)
             .with_disconnect_timeout(DROPPED_AFTER)
-            .with_violation_observer(Arc::new(Quiet))
+            .with_violation_observer(Arc::new(DebugLogger))
             .with_sync_config(SyncConfig {
                 num_sync_packets: 2,
                 sync_retry_interval: 2 * RETRY_INTERVAL,
@@ -130,42 +131,43 @@ impl Rollback {
                 pending_output_limit: 256,
                 ..ProtocolConfig::default()
             });
-        let session = if setup.players_at(setup.machine).is_empty() {
+        let session = if setup.is_spectator(setup.machine) {
             let catching_up = SpectatorConfig {
                 buffer_size: 1_024,
                 catchup_speed: 4,
                 max_frames_behind: SPECTATOR_LAG,
                 ..SpectatorConfig::default()
             };
-            let session =
-                builder.with_spectator_config(catching_up).start_spectator_session(0, wire.clone());
+            let session = builder
+                .with_spectator_config(catching_up)
+                .start_spectator_session(0, adapter.clone());
             Session::Spectator(Box::new(session.ok_or(FortressError::NotSynchronized)?))
         } else {
             let kind = |&it: &u8| {
                 if it == setup.machine { PlayerType::Local } else { PlayerType::Remote(it) }
             };
             let spectators =
-                (0..machines).filter(|&it| setup.machine == 0 && setup.players_at(it).is_empty());
+                (0..machines).filter(|&it| setup.machine == 0 && setup.is_spectator(it));
             let all = setup.machines.iter().map(kind).chain(spectators.map(PlayerType::Spectator));
             for (handle, kind) in all.enumerate() {
                 builder = builder.add_player(kind, PlayerHandle::new(handle))?;
             }
-            Session::Player(Box::new(builder.start_p2p_session(wire.clone())?))
+            Session::Player(Box::new(builder.start_p2p_session(adapter.clone())?))
         };
-        Ok(Self { session, wire, setup: setup.clone(), frame: 0, pending: None })
+        Ok(Self { session, adapter, setup: setup.clone(), frame: 0, pending: None })
     }
 
     pub(super) fn receive(&mut self, from: u8, bytes: &[u8]) {
-        self.wire.queues().received.extend(codec::decode_message(bytes).map(|it| (from, it.0)));
+        self.adapter.queues().received.extend(codec::decode_message(bytes).map(|it| (from, it.0)));
     }
 
     pub(super) fn take_messages(&mut self) -> Vec<(u8, Vec<u8>)> {
-        std::mem::take(&mut self.wire.queues().to_send)
+        std::mem::take(&mut self.adapter.queues().to_send)
     }
 
     /// Handles what has been received, and returns what has changed for each machine.
     pub(super) fn poll(&mut self, now: Duration) -> Vec<(u8, Change)> {
-        self.wire.queues().now = now;
+        self.adapter.queues().now = now;
         let change = |event| match event {
             FortressEvent::NetworkInterrupted { addr, .. } => Some((addr, Change::Interrupted)),
             FortressEvent::NetworkResumed { addr } => Some((addr, Change::Resumed)),
@@ -209,7 +211,7 @@ impl Rollback {
         let advanced = match &mut self.session {
             Session::Player(session) => {
                 let inputs = self.pending.get_or_insert_with(local_input);
-                for (player, input) in self.setup.players_at(self.setup.machine).zip(inputs) {
+                for (player, input) in self.setup.local_players().zip(inputs) {
                     session.add_local_input(PlayerHandle::new(player), *input)?;
                 }
                 session.advance_frame()

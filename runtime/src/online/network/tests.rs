@@ -86,7 +86,7 @@ fn play(seed: u64, is_from_stranger: bool, clean: usize) -> [Option<u32>; 3] {
             mangler: Mangler(seed),
             clean,
         };
-        Some((Connection::on(Box::new(socket), connect, &config, seed), 0))
+        Some((Connection::with_socket(Box::new(socket), connect, &config, seed), 0))
     });
     for frame in 0..150 {
         for slot in &mut all {
