@@ -102,7 +102,6 @@ fn menu_name(request: &Request<AnyScene>) -> Option<&str> {
 }
 
 /// Reports a fault that scenes do not hear of, since a replay would not repeat it.
-pub(crate) fn report_unrecorded(game: &mut Coordinator, scene: &str, mut fault: Fault) {
-    fault.scene = scene.into();
+pub(crate) fn report_unrecorded(game: &mut Coordinator, fault: Fault) {
     game.outputs.add_fault(fault);
 }

@@ -299,7 +299,7 @@ impl MatchSlot {
         if let Some(running) = &mut self.running {
             self.sounds.extend(running.simulation.take_sounds());
             for fault in running.paint(game.local().facts().window).await {
-                online::report_unrecorded(game, &fault.scene.clone(), fault);
+                online::report_unrecorded(game, fault);
             }
         } else {
             game.outputs_mut().show_connection(None);

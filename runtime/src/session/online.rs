@@ -83,10 +83,8 @@ impl Session {
     }
 
     fn report_misuse(&mut self, scene: &str, message: String, site: Option<CallSite>) {
-        online::report_unrecorded(
-            &mut self.game,
-            scene,
-            fault::new(FaultKind::Misuse, message, site),
-        );
+        let mut fault = fault::new(FaultKind::Misuse, message, site);
+        fault.scene = scene.into();
+        online::report_unrecorded(&mut self.game, fault);
     }
 }
