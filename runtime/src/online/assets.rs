@@ -1,10 +1,10 @@
 //! A match's assets. Each arrives in the frame after the one that asked for it, on every machine,
-//! so a machine waits for the file and not the other way round.
+//! so that frame waits until the file has loaded.
 
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use greenroom_protocol::asset::{AssetCatalog, LoadedAsset};
+use greenroom_protocol::asset::{AssetCatalog, AssetKey, LoadedAsset};
 
 use crate::{assets::Loader, platform::Spawner};
 
@@ -12,21 +12,21 @@ use crate::{assets::Loader, platform::Spawner};
 pub(crate) struct MatchAssets {
     loader: Arc<Loader>,
     pool: Spawner,
+    /// What the game preloads. A match starts with these too.
+    preloaded: Arc<[AssetKey]>,
     /// What the match has been given. A frame that is played again gets the same, even if a file has
     /// changed since.
     given: AssetCatalog,
 }
 
 impl MatchAssets {
-    /// A match starts with the assets that the game has `preloaded`.
-    pub(crate) fn new(loader: Arc<Loader>, pool: Spawner, preloaded: AssetCatalog) -> Self {
-        Self { loader, pool, given: preloaded }
+    pub(crate) fn new(loader: Arc<Loader>, pool: Spawner, preloaded: Arc<[AssetKey]>) -> Self {
+        Self { loader, pool, preloaded, given: AssetCatalog::new() }
     }
 
     /// The preloaded assets as their files are now, which is what the machines compare.
     pub(super) async fn load_first(&mut self) -> AssetCatalog {
-        let preloaded =
-            std::mem::take(&mut self.given).into_keys().map(|key| (key, None)).collect();
+        let preloaded = self.preloaded.iter().map(|key| (key.clone(), None)).collect();
         self.load(&preloaded).await;
         self.given.clone()
     }

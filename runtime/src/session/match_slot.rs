@@ -90,15 +90,9 @@ impl MatchSlot {
         Some(Underlay { scene: self.owner?, layers: self.running.as_ref()?.layers(screen(game)) })
     }
 
-    /// The game's facts, with the scenes and the assets that the match's sounds need.
-    pub(super) fn facts_for_mixer(&mut self, outside: &Facts) -> Option<Facts> {
-        let (inside, mut facts) = (self.running.as_mut()?.simulation.facts(), outside.clone());
-        facts.scenes =
-            std::sync::Arc::new(outside.scenes().iter().chain(inside.scenes()).cloned().collect());
-        let loaded = inside.assets.iter().filter(|it| it.1.is_some());
-        std::sync::Arc::make_mut(&mut facts.assets)
-            .extend(loaded.map(|(key, it)| (key.clone(), it.clone())));
-        Some(facts)
+    /// The facts inside the match, if one is running.
+    pub(super) fn facts(&mut self) -> Option<&Facts> {
+        Some(self.running.as_mut()?.simulation.facts())
     }
 
     pub(super) fn take_sounds(&mut self) -> Vec<SoundRequest> {

@@ -140,7 +140,8 @@ impl Session {
         let appearance = Appearance::load(&start.config.window, &loader, &mut warnings).await;
         let mut preloaded = options.preloads.run(&loader, &pool).await;
         options.online.desync_folder = options.crash_dir.clone().unwrap_or_default();
-        let for_matches = MatchAssets::new(loader.clone(), pool.clone(), preloaded.catalog.clone());
+        let preloaded_keys = preloaded.catalog.keys().cloned().collect();
+        let for_matches = MatchAssets::new(loader.clone(), pool.clone(), preloaded_keys);
         let crash_reports = options.crash_dir.filter(|_| playback.is_none());
         let crash_reports = crash_reports.map(|folder| (folder, options.crash_history));
         if options.verifies_rewinds {
@@ -337,9 +338,7 @@ impl Session {
     async fn after_frame(&mut self, dt: Ticks, earlier_faults: u64) {
         self.dispatch_jobs().await;
         self.online.take_sounds().into_iter().for_each(|request| self.speaker.queue(request));
-        let facts = self.game.facts();
-        let with_match = self.online.facts_for_mixer(facts);
-        if let Err(warning) = self.speaker.advance(with_match.as_ref().unwrap_or(facts), dt) {
+        if let Err(warning) = self.speaker.advance(self.game.facts(), self.online.facts(), dt) {
             self.game.warn(&warning);
         }
         if let Err(warning) = self.appearance.update(self.game.facts()) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use greenroom_protocol::{
-    Facts, SceneId, Ticks,
-    asset::Asset,
+    Facts, SceneId, SceneInfo, Ticks,
+    asset::{Asset, AssetKey, AssetResult},
     sound::{
         EFFECTS_BUS, MASTER_BUS, MUSIC, MUSIC_BUS, Place, SoundId, SoundRequest, Source, Voice,
     },
@@ -33,6 +33,25 @@ pub(crate) struct Mixer {
     playing: Vec<Playing>,
     /// The running scenes that sounds may be tied to.
     scenes: TiedScenes,
+}
+
+/// The facts of the game, and those inside its online match if it has one.
+#[derive(Clone, Copy)]
+pub(super) struct AllFacts<'a> {
+    pub(super) game: &'a Facts,
+    pub(super) in_match: Option<&'a Facts>,
+}
+
+impl<'a> AllFacts<'a> {
+    fn scenes(self) -> impl Iterator<Item = &'a SceneInfo> {
+        self.game.scenes().iter().chain(self.in_match.into_iter().flat_map(Facts::scenes))
+    }
+
+    /// None while it loads.
+    fn asset(self, key: &AssetKey) -> Option<&'a AssetResult> {
+        let loaded = |facts: &'a Facts| facts.assets.get(key)?.as_ref();
+        self.in_match.and_then(loaded).or_else(|| loaded(self.game))
+    }
 }
 
 type TiedScenes = BTreeMap<SceneId, TiedScene>;
@@ -76,7 +95,7 @@ impl Mixer {
         }
     }
 
-    pub(super) fn advance(&mut self, facts: &Facts, dt: Ticks) -> Result<(), DeviceError> {
+    pub(super) fn advance(&mut self, facts: AllFacts<'_>, dt: Ticks) -> Result<(), DeviceError> {
         self.playing.retain(|sound| !sound.controls.has_ended());
         // Scenes come first, since a sound may start while another request is applied.
         let mut requests = std::mem::take(&mut self.requests);
@@ -93,7 +112,7 @@ impl Mixer {
         for sound in &mut self.playing {
             sound.stops_in = sound.stops_in.map(|left| left - dt.secs_f32());
             sound.place = place(&self.scenes, sound.id, &sound.voice).or(sound.place);
-            let mix = mix(&self.scenes, sound.id, &sound.voice, sound.place, facts);
+            let mix = mix(&self.scenes, sound.id, &sound.voice, sound.place, facts.game);
             if std::mem::replace(&mut sound.mix, mix) != mix {
                 sound.controls.mix.write(mix);
             }
@@ -102,7 +121,7 @@ impl Mixer {
     }
 
     /// Notes how each scene that has tied sounds is running, and forgets those that have stopped.
-    fn follow_scenes(&mut self, requests: &mut [SoundRequest], facts: &Facts) {
+    fn follow_scenes(&mut self, requests: &mut [SoundRequest], facts: AllFacts<'_>) {
         for request in requests {
             match request {
                 SoundRequest::Follow(tied) => {
@@ -122,7 +141,7 @@ impl Mixer {
         }
         for info in facts.scenes() {
             if let Some(scene) = self.scenes.get_mut(&info.id) {
-                (scene.is_running, scene.is_paused) = (true, info.paused || facts.paused);
+                (scene.is_running, scene.is_paused) = (true, info.paused || facts.game.paused);
             }
         }
         self.scenes.retain(|_, scene| std::mem::take(&mut scene.is_running));
@@ -152,7 +171,7 @@ impl Mixer {
         }));
     }
 
-    fn apply_request(&mut self, request: SoundRequest, facts: &Facts) {
+    fn apply_request(&mut self, request: SoundRequest, facts: AllFacts<'_>) {
         match request {
             SoundRequest::Play(id, voice, fade_in)
                 if voice.looping || self.waiting.len() < MOST_EFFECTS =>
@@ -180,7 +199,7 @@ impl Mixer {
         }
     }
 
-    fn start_ready_sounds(&mut self, facts: &Facts) {
+    fn start_ready_sounds(&mut self, facts: AllFacts<'_>) {
         let Some(track) = self.output.track() else { return };
         let is_effect = |sound: &&Playing| !sound.voice.looping && sound.stops_in.is_none();
         self.waiting.retain(|&Waiting { id, ref voice, fade_in, .. }| {
@@ -189,7 +208,7 @@ impl Mixer {
                 voice.looping || self.playing.iter().filter(is_effect).count() < MOST_EFFECTS;
             let Some(wave) = loaded.ok().filter(|_| has_room) else { return false };
             let place = place(&self.scenes, id, voice);
-            let mix = mix(&self.scenes, id, voice, place, facts);
+            let mix = mix(&self.scenes, id, voice, place, facts.game);
             let (player, controls) = Player::new(wave, voice, mix, fade_in);
             if track.play(player).is_err() {
                 // kira is full of sounds that are fading out. A loop can wait for them.
@@ -210,11 +229,11 @@ impl Mixer {
 
 /// Returns the wave that a voice plays, or None while its file loads. A failed load needs no
 /// message, since the scene has been told of it.
-fn wave(voice: &Voice, facts: &Facts) -> Option<Result<Wave, ()>> {
+fn wave(voice: &Voice, facts: AllFacts<'_>) -> Option<Result<Wave, ()>> {
     if let Source::Beep { hz, seconds } = voice.source {
         return Some(Ok(Wave::Sine { hz: hz.into(), seconds: seconds.into() }));
     }
-    Some(match facts.assets.get(&voice.asset()?)?.as_ref()? {
+    Some(match facts.asset(&voice.asset()?)? {
         Ok(Asset::Sound(sound)) => sound.clone().downcast().map(Wave::Clip).or_else(|long| {
             let stream = Stream::open(long.downcast().map_err(drop)?, voice.looping);
             Ok(Wave::Stream(Box::new(stream.map_err(drop)?)))

@@ -25,7 +25,11 @@ use greenroom_protocol::{Facts, Ticks, sound::SoundRequest};
 pub(crate) use output::CAPTURE_RATE;
 
 #[cfg(feature = "sound")]
-use self::{device_error::DeviceError, mixer::Mixer, output::Output};
+use self::{
+    device_error::DeviceError,
+    mixer::{AllFacts, Mixer},
+    output::Output,
+};
 
 /// Where a session's sound goes.
 #[derive(Default)]
@@ -59,10 +63,16 @@ impl Speaker {
         }
     }
 
-    /// Applies one frame's requests. An error is a warning for the player.
-    pub(crate) fn advance(&mut self, facts: &Facts, dt: Ticks) -> Result<(), String> {
+    /// Applies one frame's requests. `in_match` are the facts inside an online match, whose scenes
+    /// and assets the game's own do not list. An error is a warning for the player.
+    pub(crate) fn advance(
+        &mut self,
+        facts: &Facts,
+        in_match: Option<&Facts>,
+        dt: Ticks,
+    ) -> Result<(), String> {
         let Self::Mixing(mixer) = self else { return Ok(()) };
-        mixer.advance(facts, dt).map_err(|error| match error {
+        mixer.advance(AllFacts { game: facts, in_match }, dt).map_err(|error| match error {
             DeviceError::Lost => {
                 "the sound device was lost. The game runs silent until one is back.".into()
             }
@@ -89,7 +99,7 @@ impl Speaker {
         }
     }
 
-    pub(crate) fn advance(&mut self, _: &Facts, _: Ticks) -> Result<(), String> {
+    pub(crate) fn advance(&mut self, _: &Facts, _: Option<&Facts>, _: Ticks) -> Result<(), String> {
         let Self::NeedsWarning = self else { return Ok(()) };
         *self = Self::Silent;
         Err("the game runs silent. To hear it, turn on greenroom's cargo feature `sound`.".into())
