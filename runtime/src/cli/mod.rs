@@ -292,7 +292,7 @@ fn describe_checks(session: &Session) -> Vec<String> {
         };
         lines.push(format!("The replay played to frame {frames}, {end}. {checks}."));
     }
-    if let Some(verified) = session.verified_frames {
+    if let Some(verified) = session.verified_saves {
         let verdict = match verified {
             0 => "Each had a transition, a late scene or an unsaved scene",
             _ => "None lost anything",

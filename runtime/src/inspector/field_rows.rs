@@ -26,7 +26,7 @@ pub(super) struct FieldRow {
     pub(super) is_open: Option<bool>,
 }
 
-/// `toggled` has the fields that are not as they start.
+/// `toggled` has the fields that the user has opened or closed.
 pub(super) fn rows(value: &Json, toggled: &BTreeSet<Path>) -> Vec<FieldRow> {
     let mut rows = Vec::new();
     match value {

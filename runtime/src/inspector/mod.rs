@@ -7,7 +7,7 @@ mod field_rows;
 mod input;
 mod model;
 mod panel;
-mod survey;
+mod refresh;
 mod view;
 
 use std::collections::VecDeque;
@@ -18,7 +18,7 @@ pub(crate) use self::{
     input::InputFilter,
     model::Command,
     panel::Panel,
-    survey::{pick, survey},
+    refresh::{pick, refresh},
 };
 use crate::coordinator::viewing::{ChangeSearch, View};
 
@@ -34,7 +34,7 @@ pub(crate) struct Inspector {
     pub(crate) is_open: bool,
     pub(crate) is_paused: bool,
     /// Whether a replay is being played to its end as fast as it can be.
-    pub(crate) skips_replay: bool,
+    pub(crate) is_fast_forwarding: bool,
     /// Whether it was open when a replay ended or was left, so that the window stays.
     pub(crate) has_outlasted_replay: bool,
     /// Set while the game shows a frame of its past.

@@ -60,7 +60,7 @@ pub(super) enum Typing {
     },
 }
 
-/// The game, as of the last survey.
+/// The game, as of the last refresh.
 #[derive(Default)]
 pub(super) struct Shown {
     /// The stack from the top down, and then the global scenes.

@@ -36,7 +36,7 @@ pub(crate) struct Panel {
     picture: Arc<Picture>,
     /// The input that waits for its next frame.
     pub(crate) events: Vec<InputEvent>,
-    frames_until_survey: usize,
+    frames_until_refresh: usize,
 }
 
 impl Panel {
@@ -52,8 +52,14 @@ impl Panel {
         // Shortcuts such as Ctrl+V follow the player's layout.
         let names = preferences.key_names.iter();
         let events = names.map(|(&key, name)| InputEvent::KeyName(key, name.clone())).collect();
-        let (screen, picture) = Default::default();
-        Ok(Self { host, model, screen, picture, events, frames_until_survey: 0 })
+        Ok(Self {
+            host,
+            model,
+            screen: UVec2::ZERO,
+            picture: Arc::default(),
+            events,
+            frames_until_refresh: 0,
+        })
     }
 
     pub(crate) fn model(&self) -> MutexGuard<'_, Model> {
@@ -88,14 +94,18 @@ impl Panel {
         }
     }
 
-    pub(crate) fn wait_for_next_survey(&mut self, frames: usize) {
-        self.frames_until_survey = frames;
+    pub(crate) fn request_refresh(&mut self) {
+        self.refresh_after(0);
     }
 
-    /// Counts one frame, and returns whether a survey is due after it.
-    pub(crate) fn is_survey_due(&mut self) -> bool {
-        let is_due = self.frames_until_survey == 0;
-        self.frames_until_survey = self.frames_until_survey.saturating_sub(1);
+    pub(super) fn refresh_after(&mut self, frames: usize) {
+        self.frames_until_refresh = frames;
+    }
+
+    /// Counts one frame, and returns whether a refresh is due after it.
+    pub(crate) fn is_refresh_due(&mut self) -> bool {
+        let is_due = self.frames_until_refresh == 0;
+        self.frames_until_refresh = self.frames_until_refresh.saturating_sub(1);
         is_due
     }
 

@@ -36,12 +36,11 @@ impl Session {
             self.jobs.loader().load_for(&save, LoadTime::BetweenFrames).await.map_err(failed)?;
         self.show_present().await;
         self.await_stalled().await.ok();
-        self.game.executor_mut().tracker_mut().begin_step(None);
+        self.begin_step();
         self.game.load_between_frames(slot, &save, assets).await.map_err(failed)?;
         self.playback = None;
         self.recording.write(|| Step::Load(save)).await;
-        self.recording.end_step(&mut self.game).await;
-        self.dispatch_jobs().await;
+        self.end_step().await;
         Ok(())
     }
 
@@ -57,10 +56,9 @@ impl Session {
     pub(super) async fn record_await_stalled(&mut self) -> Result<(), String> {
         let closing = self.game.is_closing();
         self.recording.write(|| Step::AwaitStalled { closing }).await;
-        self.game.executor_mut().tracker_mut().begin_step(None);
+        self.begin_step();
         let returned = self.game.await_stalled().await;
-        self.recording.end_step(&mut self.game).await;
-        self.dispatch_jobs().await;
+        self.end_step().await;
         returned
     }
 
@@ -105,15 +103,15 @@ impl Session {
         for (key, asset) in self.due_assets() {
             if reload::is_possible(&self.game) {
                 self.recording.write(|| Step::Reload(key.clone())).await;
-                self.game.executor_mut().tracker_mut().begin_step(None);
+                self.begin_step();
                 reload::reload(&mut self.game, &key, asset).await;
-                self.recording.end_step(&mut self.game).await;
-                self.dispatch_jobs().await;
+                self.end_step().await;
             }
         }
     }
 
-    /// A replay says itself when its assets changed.
+    /// The changed assets that the game does not have yet. A replay has none, since it records its
+    /// own reloads.
     pub(super) fn due_assets(&self) -> Vec<(AssetKey, Asset)> {
         let live = self.live_assets.as_ref().filter(|_| self.playback.is_none());
         live.map(|it| it.due(self.game.timeline().state().assets())).unwrap_or_default()

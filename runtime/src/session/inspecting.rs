@@ -69,7 +69,7 @@ impl Session {
             ));
         }
         self.open_inspector().await?;
-        self.inspector.skips_replay = self.playback.is_some();
+        self.inspector.is_fast_forwarding = self.playback.is_some();
         self.inspector.is_paused = self.playback.is_none();
         Ok(())
     }
@@ -82,7 +82,7 @@ impl Session {
             self.keep_history().await;
         }
         self.inspector.is_open = true;
-        self.panel().wait_for_next_survey(0);
+        self.panel().request_refresh();
         Ok(())
     }
 
@@ -92,7 +92,8 @@ impl Session {
         self.panel().events.push(InputEvent::Focus(false));
         self.panel().events.push(InputEvent::Focus(true));
         let inspector = &mut self.inspector;
-        (inspector.is_open, inspector.is_paused, inspector.skips_replay) = (false, false, false);
+        (inspector.is_open, inspector.is_paused, inspector.is_fast_forwarding) =
+            (false, false, false);
     }
 
     async fn inspected_frame(&mut self, dt: Ticks, toggles: bool) -> Result<(), Error> {
@@ -117,7 +118,7 @@ impl Session {
             None => {
                 self.inspector.held_frames += 1;
                 self.inspector.input.keep_only_state();
-                self.search_on(self.deadline()).await;
+                self.continue_search(self.deadline()).await;
                 if self.inspector.view.is_none() {
                     self.reload_assets().await;
                 }
@@ -140,7 +141,7 @@ impl Session {
         let is_move = |it: &InputEvent| matches!(it, InputEvent::Pointer(_));
         if !self.panel().events.is_empty() {
             if !self.panel().events.iter().all(is_move) {
-                self.panel().wait_for_next_survey(0);
+                self.panel().request_refresh();
             }
             self.run_panel(Ticks::ZERO).await;
         }
@@ -149,8 +150,8 @@ impl Session {
         commands.reverse();
         commands.dedup_by(|a, b| matches!((a, b), (Command::GoTo(_), Command::GoTo(_))));
         for command in commands.into_iter().rev() {
-            self.panel().wait_for_next_survey(0);
-            plays_one_frame |= self.obey(command).await;
+            self.panel().request_refresh();
+            plays_one_frame |= self.run_command(command).await;
         }
         plays_one_frame
     }
@@ -158,14 +159,14 @@ impl Session {
     async fn pick(&mut self, point: Vec2) {
         let panel = self.inspector.panel.as_mut().expect("it is open");
         inspector::pick(&mut self.game, panel, point).await;
-        panel.wait_for_next_survey(0);
+        panel.request_refresh();
     }
 
     /// Returns whether the paused game is to play one frame.
-    async fn obey(&mut self, command: Command) -> bool {
+    async fn run_command(&mut self, command: Command) -> bool {
         let found_in = self.inspector.found_in.take();
-        (self.inspector.search, self.inspector.skips_replay) = (None, false);
-        self.say("");
+        (self.inspector.search, self.inspector.is_fast_forwarding) = (None, false);
+        self.show_message("");
         let result = match command {
             Command::Edit(_) if self.online.is_connected() => {
                 self.refuse_edit("inspector", "The edit is refused.");
@@ -203,7 +204,7 @@ impl Session {
                 Ok(())
             }
         };
-        result.unwrap_or_else(|why| self.say(&format!("Cannot go there: {why}")));
+        result.unwrap_or_else(|why| self.show_message(&format!("Cannot go there: {why}")));
         false
     }
 
@@ -214,18 +215,17 @@ impl Session {
         self.play_on().await?;
         self.leave_replay();
         self.recording.write(|| Step::Edit(edit.clone())).await;
-        self.game.executor_mut().tracker_mut().begin_step(None);
+        self.begin_step();
         let result = fields::edit(&mut self.game, &edit).await;
-        self.recording.end_step(&mut self.game).await;
-        self.dispatch_jobs().await;
+        self.end_step().await;
         result
     }
 
     async fn play_inspected(&mut self, dt: Ticks) -> Result<(), Error> {
         self.events = std::mem::take(&mut self.inspector.input.for_game);
         let was_replaying = self.playback.is_some();
-        let played = match self.deadline().filter(|_| self.inspector.skips_replay) {
-            Some(deadline) => self.hurry_replay(Some(deadline)).await,
+        let played = match self.deadline().filter(|_| self.inspector.is_fast_forwarding) {
+            Some(deadline) => self.fast_forward_replay(Some(deadline)).await,
             None => self.play_frame(dt).await,
         };
         if !(was_replaying && self.inspector.is_open) {
@@ -234,14 +234,14 @@ impl Session {
         // A replay may end with its game's closing, which is no reason to close this one.
         self.game.cancel_quit();
         if self.playback.is_none() {
-            self.inspector.skips_replay = false;
+            self.inspector.is_fast_forwarding = false;
             self.pause().await;
         }
         match played {
             // The frames up to where it went wrong are what there is to inspect.
             Err(error) if self.real_time => {
                 self.game.warn(&error.to_string());
-                self.say(&error.to_string());
+                self.show_message(&error.to_string());
                 Ok(())
             }
             played => played,
@@ -253,10 +253,17 @@ impl Session {
         let inspector = &mut self.inspector;
         let panel = inspector.panel.as_mut().expect("it is open");
         panel.fit(screen);
-        let is_due = panel.is_survey_due();
+        let is_due = panel.is_refresh_due();
         if is_due {
-            let place = (inspector.is_paused, inspector.view.as_ref().map(|it| it.index()));
-            inspector::survey(&mut self.game, panel, place, inspector.faults.iter()).await;
+            let viewed = inspector.view.as_ref().map(|it| it.index());
+            inspector::refresh(
+                &mut self.game,
+                panel,
+                inspector.is_paused,
+                viewed,
+                inspector.faults.iter(),
+            )
+            .await;
         }
         if is_due || panel.is_typed_in() || !panel.events.is_empty() {
             self.run_panel(dt).await;
@@ -284,9 +291,9 @@ impl Session {
         self.inspector.panel.as_mut().expect("it has been opened")
     }
 
-    pub(super) fn say(&mut self, message: &str) {
+    pub(super) fn show_message(&mut self, message: &str) {
         self.panel().model().message = message.into();
-        self.panel().wait_for_next_survey(0);
+        self.panel().request_refresh();
     }
 
     /// When long work must stop for this frame. None unless the game runs in real time.

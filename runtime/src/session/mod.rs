@@ -6,9 +6,9 @@
 mod appearance;
 mod async_jobs;
 mod between_frames;
-mod carrying_on;
 mod clipboard;
 mod crash_reports;
+mod handover;
 mod host;
 mod inspecting;
 mod match_slot;
@@ -16,14 +16,15 @@ mod online;
 mod playback;
 mod pointer;
 mod recording;
+mod replay_reader;
 mod replay_writer;
 mod replaying;
 mod rewind_check;
 mod rolling_replay;
+mod save_check;
 mod setup;
 pub(crate) mod snapshots;
 mod time_travel;
-mod verifier;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -38,7 +39,7 @@ use self::{
     match_slot::MatchSlot,
     playback::{Playback, ReplayProgress},
     recording::Recording,
-    verifier::Verifier,
+    save_check::LoadedCopy,
 };
 pub(crate) use self::{
     clipboard::Clipboard,
@@ -85,7 +86,7 @@ pub(crate) struct Session {
     /// None unless the session began as a replay.
     pub(crate) replay_progress: Option<ReplayProgress>,
     /// How many frames were compared with a saved and loaded copy. None unless saves are verified.
-    pub(crate) verified_frames: Option<u64>,
+    pub(crate) verified_saves: Option<u64>,
     /// How many frames were compared with a rewound game. None unless rewinds are verified.
     pub(crate) verified_rewinds: Option<u64>,
     /// See [`Options::real_time`].
@@ -148,7 +149,8 @@ impl Session {
             start.config.history.length.get_or_insert(Ticks::SECOND * SECONDS_KEPT_TO_VERIFY);
         }
         let recording = Recording::start(
-            (options.record, options.input_log),
+            options.record,
+            options.input_log,
             crash_reports,
             &start,
             &stored,
@@ -174,7 +176,7 @@ impl Session {
             appearance,
             writes_exit_saves: playback.is_none(),
             replay_progress: None,
-            verified_frames: options.verifies_saves.then_some(0),
+            verified_saves: options.verifies_saves.then_some(0),
             verified_rewinds: options.verifies_rewinds.then_some(0),
             real_time,
             inspector: Inspector::default(),
@@ -210,8 +212,8 @@ impl Session {
         // The input is recorded before the frame runs, so that the file holds even a frame that
         // crashes the process.
         self.recording.write(|| Step::Frame(input.clone())).await;
-        let verifier = match self.verified_frames {
-            Some(_) => Verifier::fork(&mut self.game).await?,
+        let loaded_copy = match self.verified_saves {
+            Some(_) => LoadedCopy::fork(&mut self.game).await?,
             None => None,
         };
         let (has_history, had_match) = (self.game.past().has_history(), self.online.is_in_use());
@@ -237,9 +239,9 @@ impl Session {
         }
         // The copy has no match, and so gets none of its mail.
         let is_comparable = !(has_stalls || has_rewound || had_match || self.online.is_in_use());
-        if let Some(verifier) = verifier.filter(|_| is_comparable) {
-            verifier.compare(&mut self.game, &input).await?;
-            self.verified_frames = self.verified_frames.map(|count| count + 1);
+        if let Some(loaded_copy) = loaded_copy.filter(|_| is_comparable) {
+            loaded_copy.compare(&mut self.game, &input).await?;
+            self.verified_saves = self.verified_saves.map(|count| count + 1);
         }
         Ok(())
     }
@@ -289,6 +291,17 @@ impl Session {
         recorded
     }
 
+    /// Begins a step between frames in which scenes run, and so may stall.
+    fn begin_step(&mut self) {
+        self.game.executor_mut().tracker_mut().begin_step(None);
+    }
+
+    /// Records the stalls of that step, and starts the jobs that it has asked for.
+    async fn end_step(&mut self) {
+        self.recording.end_step(&mut self.game).await;
+        self.dispatch_jobs().await;
+    }
+
     /// The length of the replay's next frame, or None if no replay is playing.
     pub(crate) fn replayed_dt(&self) -> Option<Ticks> {
         self.playback.as_ref()?.next_dt()
@@ -307,7 +320,7 @@ impl Session {
             }
             let mut input = playback.next_frame().await?;
             self.jobs.drop_held(&input.tasks);
-            // The recording may have had no history to keep within its cap.
+            // The history is the inspector's, so the recording has not kept it within its cap.
             if self.inspector.panel.is_some() && self.game.config().history.length.is_none() {
                 input.history_start = self.game.past().start_that_fits(self.game.config());
             }

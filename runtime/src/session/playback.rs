@@ -1,11 +1,6 @@
-//! Playing a replay back: reading its steps, and checking the game against its hashes.
+//! Playing a replay back: applying its steps, and checking the game against its hashes.
 
-use std::{
-    collections::BTreeMap,
-    io::{BufRead, Read},
-    path::PathBuf,
-    sync::Arc,
-};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use greenroom_protocol::{
     SaveDocument, Ticks,
@@ -14,7 +9,7 @@ use greenroom_protocol::{
 };
 use greenroom_scenes::{ReadyScene, api::Scene};
 
-use super::match_slot::MatchSlot;
+use super::{match_slot::MatchSlot, replay_reader::ReplayReader};
 use crate::{
     assets::{LoadTime, Loader},
     coordinator::{
@@ -25,16 +20,10 @@ use crate::{
     error::{Error, ErrorKind},
     format::{FrameInput, Hashes, ReplayHeader, SaveFormat, Skip, Stall, Step},
     online::desync::MatchViewer,
-    platform::{self, LARGEST_FILE},
 };
 
-/// The limit on one line of the file, which may hold a whole save.
-const LONGEST_LINE: usize = LARGEST_FILE + (1 << 20);
-
 pub(super) struct Playback {
-    path: PathBuf,
-    file: Box<dyn BufRead + Send + Sync>,
-    line_number: u64,
+    reader: ReplayReader,
     format: SaveFormat,
     /// The version of the game that recorded the replay.
     recorded_version: u32,
@@ -44,9 +33,6 @@ pub(super) struct Playback {
     /// The last frame whose hash matched the recorded one.
     last_match: Option<u64>,
     next: Option<FrameInput>,
-    /// A step that `stalls` read ahead, and that turned out not to be a list of stalls.
-    peeked: Option<Result<Option<Step>, Error>>,
-    is_cut_short: bool,
     snapshots: BTreeMap<u64, WholeSnapshot>,
 }
 
@@ -67,27 +53,18 @@ impl Playback {
         loader: Arc<Loader>,
         is_rebuilt: bool,
     ) -> Result<(Self, ReplayHeader), Error> {
-        let file = platform::open_file(&path)
-            .await
-            .map_err(|cause| Error::io("read the replay", &path, cause))?;
         let format = start.config.format.clone();
-        let mut playback = Self {
-            path,
-            file,
-            line_number: 0,
+        let (reader, mut header) = ReplayReader::open(path, &format).await?;
+        let playback = Self {
+            reader,
+            compares_hashes: !is_rebuilt && header.warning_if_other_build(&format).is_none(),
             format,
-            recorded_version: 0,
+            recorded_version: header.game_version,
             loader,
-            compares_hashes: true,
             last_match: None,
             next: None,
-            peeked: None,
-            is_cut_short: false,
             snapshots: BTreeMap::new(),
         };
-        let header = ReplayHeader::read(&playback.read_line()?, &playback.format);
-        let mut header = header.map_err(|why| playback.error(&why))?;
-        playback.recorded_version = header.game_version;
         playback.migrate_data(&mut header.stored)?;
 
         // The scene that was given is kept if it matches, since it may have a field that serde skips.
@@ -106,8 +83,7 @@ impl Playback {
             start.first = first
                 .map_err(|why| playback.error(&format!("its first scene does not fit: {why}")))?;
         }
-        playback.compares_hashes =
-            !is_rebuilt && header.warning_if_other_build(&playback.format).is_none();
+
         start.config.settings.seed = header.seed;
         Ok((playback, header))
     }
@@ -131,11 +107,12 @@ impl Playback {
 
     /// Reads the stalls that were recorded for the step that has just been read.
     pub(super) fn stalls(&mut self) -> Vec<Stall> {
-        match self.read_step() {
-            Ok(Some(Step::Late(stalls))) => return stalls,
-            other => self.peeked = Some(other),
-        }
-        Vec::new()
+        self.reader.stalls()
+    }
+
+    /// Has the scenes stall in the step that has just been read as they did when it was recorded.
+    fn begin_step(&mut self, game: &mut Coordinator) {
+        game.executor_mut().tracker_mut().begin_step(Some(self.reader.stalls()));
     }
 
     /// Applies the recorded steps up to the next frame, and returns that frame's length. Returns
@@ -146,8 +123,8 @@ impl Playback {
         online: &mut MatchSlot,
     ) -> Result<Option<Ticks>, Error> {
         while self.next.is_none() {
-            match self.read_step()? {
-                None if self.is_cut_short => {
+            match self.reader.read_step()? {
+                None if self.reader.is_cut_short() => {
                     let frame = game.frames();
                     game.warn(&format!("the replay is cut short, and ends after frame {frame}."));
                     break;
@@ -159,14 +136,14 @@ impl Playback {
                 }
                 Some(Step::Check(_) | Step::Late(_) | Step::Desync { .. }) => {}
                 Some(Step::Match(step)) => {
-                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    self.begin_step(game);
                     let played = Box::pin(online.replay(game, *step, self.compares_hashes)).await;
                     game.executor_mut().tracker_mut().end_step();
                     played.map_err(|why| Error::new(ErrorKind::Diverged, self.error(&why)))?;
                 }
                 Some(Step::Load(mut save)) => {
                     let assets = self.prepare_save(&mut save, LoadTime::BetweenFrames).await?;
-                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    self.begin_step(game);
                     let loaded = game.load_between_frames("the recorded save", &save, assets).await;
                     game.executor_mut().tracker_mut().end_step();
                     loaded.map_err(|why| self.error(&why))?;
@@ -184,7 +161,7 @@ impl Playback {
                     if closing {
                         game.begin_closing();
                     }
-                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    self.begin_step(game);
                     game.await_stalled().await.ok();
                     game.executor_mut().tracker_mut().end_step();
                 }
@@ -193,8 +170,10 @@ impl Playback {
                     self.snapshots.insert(number, taken);
                 }
                 Some(Step::Restore(number)) => {
-                    let missing =
-                        format!("line {} restores a snapshot that it lacks", self.line_number);
+                    let missing = format!(
+                        "line {} restores a snapshot that it lacks",
+                        self.reader.line_number()
+                    );
                     let snapshot =
                         self.snapshots.get(&number).ok_or_else(|| self.error(&missing))?;
                     restore::restore(game, snapshot).await.map_err(|why| self.error(&why))?;
@@ -202,19 +181,19 @@ impl Playback {
                 Some(Step::KeepHistory) => game.keep_history(),
                 Some(Step::Reload(key)) => {
                     let loaded = self.loader.load(&key).await;
-                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    self.begin_step(game);
                     if let Ok(asset) = loaded {
                         reload::reload(game, &key, asset).await;
                     }
                     game.executor_mut().tracker_mut().end_step();
                 }
                 Some(Step::Edit(edit)) => {
-                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    self.begin_step(game);
                     let result = Box::pin(fields::edit(game, &edit)).await;
                     self.end_inspector_step(game, "edit", result)?;
                 }
                 Some(Step::Back(frames)) => {
-                    game.executor_mut().tracker_mut().begin_step(Some(self.stalls()));
+                    self.begin_step(game);
                     let result = Box::pin(rewind::go_back(game, frames)).await;
                     self.end_inspector_step(game, "step back", result)?;
                 }
@@ -265,42 +244,6 @@ impl Playback {
         Err(Error::new(ErrorKind::Diverged, message))
     }
 
-    fn read_step(&mut self) -> Result<Option<Step>, Error> {
-        if let Some(peeked) = self.peeked.take() {
-            return peeked;
-        }
-        let mut line = self.read_line()?;
-        while line.ends_with(b"\n") && line.trim_ascii().is_empty() {
-            line = self.read_line()?;
-        }
-        match serde_json::from_slice(&line) {
-            Ok(step) => Ok(Some(step)),
-            Err(_) if line.trim_ascii().is_empty() => Ok(None),
-            // A crash can leave half a line at the end.
-            Err(_) if !line.ends_with(b"\n") => {
-                self.is_cut_short = true;
-                Ok(None)
-            }
-            Err(cause) => {
-                let cause = cause.to_string();
-                let cause = cause.split(" at line ").next().unwrap_or_default();
-                Err(self.error(&format!("line {} is damaged: {cause}", self.line_number)))
-            }
-        }
-    }
-
-    fn read_line(&mut self) -> Result<Vec<u8>, Error> {
-        let mut line = Vec::new();
-        self.line_number += 1;
-        let read = self.file.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line);
-        match read.map_err(|cause| Error::io("read the replay", &self.path, cause))? {
-            LONGEST_LINE => {
-                Err(self.error(&format!("a line is longer than {} MiB", LONGEST_LINE >> 20)))
-            }
-            _ => Ok(line),
-        }
-    }
-
     /// Migrates a recorded save, and loads its assets.
     async fn prepare_save(
         &self,
@@ -322,7 +265,6 @@ impl Playback {
     }
 
     fn error(&self, why: &str) -> Error {
-        let why = why.trim_end_matches('.');
-        Error::new(ErrorKind::Save, format!("cannot replay {}: {why}.", self.path.display()))
+        self.reader.error(why)
     }
 }

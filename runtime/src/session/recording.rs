@@ -28,7 +28,8 @@ pub(super) struct Recording {
 impl Recording {
     /// `crash_reports` has their folder, and how far back they go if that is not the default.
     pub(super) fn start(
-        (replay, input_log): (Option<PathBuf>, Option<PathBuf>),
+        replay: Option<PathBuf>,
+        input_log: Option<PathBuf>,
         crash_reports: Option<(PathBuf, Option<Ticks>)>,
         start: &GameStart,
         stored: &Stored,

@@ -46,8 +46,14 @@ impl ReplayWriter {
     }
 
     fn new(file: io::Result<File>, path: PathBuf) -> Self {
-        let (has_warned, has_missed_a_check) = (false, false);
-        Self { path, file, has_warned, has_missed_a_check, next_check: 0, next_background_check: 0 }
+        Self {
+            path,
+            file,
+            has_warned: false,
+            has_missed_a_check: false,
+            next_check: 0,
+            next_background_check: 0,
+        }
     }
 
     pub(super) fn write(&mut self, step: &Step) {

@@ -29,7 +29,10 @@ impl Session {
     }
 
     /// Plays the replay's frames with no pause and no sound, until its end or the deadline.
-    pub(super) async fn hurry_replay(&mut self, deadline: Option<Instant>) -> Result<(), Error> {
+    pub(super) async fn fast_forward_replay(
+        &mut self,
+        deadline: Option<Instant>,
+    ) -> Result<(), Error> {
         let (speaker, mut played) = (std::mem::take(&mut self.speaker), Ok(()));
         while self.playback.is_some() && played.is_ok() && !self.game.wants_to_quit() {
             played = Box::pin(self.play_frame(Ticks::ZERO)).await;

@@ -18,8 +18,9 @@ pub(crate) struct SessionSnapshot {
     events: Vec<InputEvent>,
     fingers: BTreeMap<u32, Vec2>,
     store_outcomes: Vec<StoreOutcome>,
-    /// The session that took it, and what its replay calls it.
+    /// The identity of the session that took it.
     owner: Arc<()>,
+    /// What a replay calls it.
     number: u64,
 }
 

@@ -28,14 +28,13 @@ impl Session {
         // It goes by way of the present, to arrive exactly as a replay of this does.
         self.show_present().await;
         let frames = self.last_index() - index;
-        self.game.executor_mut().tracker_mut().begin_step(None);
+        self.begin_step();
         let result = Box::pin(rewind::go_back(&mut self.game, frames)).await;
         if result.is_ok() {
             self.leave_replay();
             self.recording.write(|| Step::Back(frames)).await;
         }
-        self.recording.end_step(&mut self.game).await;
-        self.dispatch_jobs().await;
+        self.end_step().await;
         result
     }
 
@@ -48,7 +47,7 @@ impl Session {
 
     pub(super) async fn pause(&mut self) {
         self.inspector.is_paused = true;
-        // A replay says itself when each stalled scene returns.
+        // A replay has recorded when each stalled scene replies, so it must not be waited for.
         if self.playback.is_none() {
             self.await_stalled().await.ok();
         }
@@ -97,7 +96,7 @@ impl Session {
     }
 
     /// Goes on with the search, if there is one, until it ends or the time is up.
-    pub(super) async fn search_on(&mut self, deadline: Option<Instant>) {
+    pub(super) async fn continue_search(&mut self, deadline: Option<Instant>) {
         while let (Some((search, origin)), Some(view)) =
             (&mut self.inspector.search, &mut self.inspector.view)
         {
@@ -105,7 +104,7 @@ impl Session {
                 Ok(SearchResult::Unfinished) if deadline.is_none_or(|it| platform::now() < it) => {
                     continue;
                 }
-                Ok(SearchResult::Unfinished) => return self.say("Searching…"),
+                Ok(SearchResult::Unfinished) => return self.show_message("Searching…"),
                 Ok(SearchResult::ChangedIn(index)) => {
                     self.inspector.found_in = Some(index);
                     (index, "It changed in this frame.".into())
@@ -117,7 +116,7 @@ impl Session {
             };
             self.inspector.search = None;
             let shown = self.show_frame(index).await;
-            self.say(&shown.err().unwrap_or(message));
+            self.show_message(&shown.err().unwrap_or(message));
         }
     }
 

@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub(super) const HEIGHT: f32 = 66.0;
-/// How far each end of the knob's way is from the end of the slider.
+/// How far each end of the knob's travel is from the end of the slider.
 const KNOB_RADIUS: f32 = 7.2;
 const MARK_WIDTH: f32 = 3.0;
 /// What the buttons and the frame's number take of their row.

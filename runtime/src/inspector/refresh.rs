@@ -13,19 +13,20 @@ use crate::coordinator::{Coordinator, fields, viewing::KeptFrames};
 
 const MOST_SCENES: usize = 256;
 const MOST_LETTERS: usize = 256;
-/// The survey of a larger game waits a frame for each so many entities and values.
+/// For each this many entities and values, the panel waits one more frame between refreshes.
 const ITEMS_PER_FRAME: usize = 4_000;
 const MOST_FRAMES_BETWEEN: usize = 30;
 
 /// `viewed` is the index of the frame on show, if that is in the past.
-pub(crate) async fn survey(
+pub(crate) async fn refresh(
     game: &mut Coordinator,
     panel: &mut Panel,
-    (is_paused, viewed): (bool, Option<usize>),
+    is_paused: bool,
+    viewed: Option<usize>,
     faults: impl Iterator<Item = &(u64, String)>,
 ) {
     let mut choices = panel.model().choices.clone();
-    // In the past the choice holds, for when the scene is back.
+    // While the game is paused, a scene that the frame on show lacks stays chosen.
     if choices.scene.is_none_or(|id| !is_paused && game.timeline().scene(id).is_none()) {
         main_scene(game).into_iter().for_each(|id| choices.choose(id, Some(Subject::Scene)));
     }
@@ -58,7 +59,7 @@ pub(crate) async fn survey(
         .and_then(|id| game.timeline().scene(id))
         .filter(|_| choices.tab == Tab::Entities);
     let items = listed.map_or(0, |it| it.status().entities) + field_rows::count(&shown.values);
-    panel.wait_for_next_survey((items / ITEMS_PER_FRAME).min(MOST_FRAMES_BETWEEN));
+    panel.refresh_after((items / ITEMS_PER_FRAME).min(MOST_FRAMES_BETWEEN));
     let mut model = panel.model();
     (model.choices, model.shown) = (choices, shown);
 }

@@ -14,12 +14,12 @@ const SLOT: &str = "verify-saves";
 
 /// A copy of the game that was made by saving and loading it. It plays the same frame as the
 /// original, and then the two are compared.
-pub(super) struct Verifier {
+pub(super) struct LoadedCopy {
     loaded: Coordinator,
     left_out: Vec<String>,
 }
 
-impl Verifier {
+impl LoadedCopy {
     /// Makes the copy. Returns None during a transition, while a scene is stalled, and while the
     /// game holds something that saves leave out on purpose.
     pub(super) async fn fork(game: &mut Coordinator) -> Result<Option<Self>, Error> {

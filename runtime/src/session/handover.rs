@@ -60,7 +60,7 @@ impl Session {
         if let Err(why) = restored {
             self.game.warn(&format!("the input is played again from the start, since {why}"));
             let begun = self.advance_replay().await;
-            if let Err(error) = begun.and(self.hurry_replay(None).await) {
+            if let Err(error) = begun.and(self.fast_forward_replay(None).await) {
                 self.game.warn(&error.to_string());
             }
             self.game.cancel_quit();
@@ -68,7 +68,7 @@ impl Session {
         (self.playback, self.replay_progress) = (None, None);
         self.game.request_loading_assets();
         self.recording.continue_input_log(watch.input_log());
-        // The old window got no word of keys that came up as it closed.
+        // Keys that were released while the old window closed would otherwise stay down.
         self.events.extend(self.game.local().releases());
         self.dispatch_jobs().await;
         platform::print(format_args!("Carrying on from frame {}.", self.game.frames()));
