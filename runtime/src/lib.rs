@@ -47,6 +47,7 @@ mod session;
 mod shutdown;
 mod sound;
 mod store;
+mod sync;
 mod tasks;
 mod text;
 mod timeline;

@@ -3,12 +3,15 @@
 use std::{
     borrow::Cow,
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use greenroom_scenes::catch_panic;
 
-use crate::platform::{AssetFolder, AssetSource, FileVersion, LARGEST_ASSET, asset_too_large};
+use crate::{
+    platform::{AssetFolder, AssetSource, FileVersion, LARGEST_ASSET, asset_too_large},
+    sync::lock,
+};
 
 /// Where the files that are not embedded come from.
 pub(crate) enum Source {
@@ -63,7 +66,7 @@ impl Sources {
     /// Each file that has been read, from the `start`th on, with a digest of its contents.
     #[cfg(feature = "online")]
     pub(crate) fn digests_from(&self, start: usize) -> Vec<(String, u32)> {
-        let all = self.digests.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = lock(&self.digests);
         all.get(start..).unwrap_or_default().to_vec()
     }
 
@@ -73,7 +76,7 @@ impl Sources {
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         bytes.split(|&byte| byte == b'\r').for_each(|part| hasher.update(part));
-        let mut all = self.digests.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = lock(&self.digests);
         all.push((path.into(), hasher.digest() as u32));
     }
 
@@ -117,7 +120,7 @@ impl Files {
 
     /// The files that have been read, each as it was just before.
     pub(super) fn versions(&self) -> MutexGuard<'_, FileVersions> {
-        self.versions.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.versions)
     }
 
     pub(super) async fn read(&self, path: &str) -> Result<Cow<'static, [u8]>, String> {

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use greenroom_protocol::draw::Bitmap;
@@ -13,6 +13,7 @@ use super::{
     files::{FileVersions, Files, Sources, guarded, has_extension},
     texture,
 };
+use crate::sync::lock;
 
 const ASEPRITE: [&str; 2] = ["aseprite", "ase"];
 
@@ -38,7 +39,7 @@ impl Images {
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use futures_util::future::join_all;
@@ -20,6 +20,7 @@ use super::{
     images::Images,
     maps,
 };
+use crate::sync::lock;
 
 /// The most assets that a save may name, since each one costs a read from the disk.
 const MOST_ASSETS_IN_A_SAVE: usize = 65_536;
@@ -136,6 +137,6 @@ impl Loader {
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.cache)
     }
 }

@@ -13,7 +13,7 @@ use greenroom_scenes::ReadyScene;
 
 use super::{
     model::{Model, Typing},
-    view::{PanelScene, lock, theme},
+    view::{PanelScene, theme},
 };
 use crate::{
     config::Config,
@@ -21,6 +21,7 @@ use crate::{
     error::Error,
     executor::Executor,
     format::FrameInput,
+    sync::lock,
 };
 
 /// The least that the panel's screen measures in its own pixels, whatever the game's size is.

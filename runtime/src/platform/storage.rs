@@ -1,8 +1,10 @@
 use std::{
     collections::BTreeMap,
     io,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
+
+use crate::sync::lock;
 
 /// The most bytes that a save or a key's data may take.
 pub(crate) const LARGEST_FILE: usize = 256 << 20;
@@ -52,7 +54,7 @@ impl MemoryStorage {
     }
 
     fn contents(&self) -> MutexGuard<'_, BTreeMap<String, Vec<u8>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

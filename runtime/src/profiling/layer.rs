@@ -5,7 +5,7 @@ use std::{
     cell::RefCell,
     fmt::Debug,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -22,7 +22,10 @@ use super::{
     table::{Parent, Table},
     trace::{Fields, Trace},
 };
-use crate::platform::{Instant, now};
+use crate::{
+    platform::{Instant, now},
+    sync::lock,
+};
 
 thread_local! {
     /// The spans that this thread is in, the innermost last.
@@ -74,7 +77,7 @@ impl Profiler {
     }
 
     fn outputs(&self) -> MutexGuard<'_, Outputs> {
-        self.outputs.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.outputs)
     }
 }
 

@@ -5,13 +5,14 @@ use greenroom_scenes::Subject;
 
 use super::style::{
     DIM, FAULT, PanelScene, PanelView, ROW_CHARACTERS, ROW_HEIGHT, ROW_WIDTH, VALUE, WIDTH, button,
-    cell, lock, option, space,
+    cell, option, space,
 };
 use crate::{
     inspector::{
         field_rows::{FieldRow, Path},
         model::{Command, Model, Typing},
     },
+    sync::lock,
     text,
 };
 

@@ -3,11 +3,11 @@
 use greenroom_scenes::{EntityPage, Subject, api::Align};
 
 use super::style::{
-    DIM, PanelScene, PanelView, ROW_CHARACTERS, ROW_HEIGHT, ROW_WIDTH, WIDTH, button, cell, lock,
-    space,
+    DIM, PanelScene, PanelView, ROW_CHARACTERS, ROW_HEIGHT, ROW_WIDTH, WIDTH, button, cell, space,
 };
 use crate::{
     inspector::model::{Command, Model, Tab, Typing},
+    sync::lock,
     text,
 };
 

@@ -9,8 +9,9 @@ use greenroom_protocol::{Color, Key};
 use greenroom_scenes::api::{Align, Anchor, Cx, Scene, Shape, Transform, View, Wire};
 
 use self::style::{PADDING, PanelView, WIDTH, button, option, space};
-pub(super) use self::style::{PanelScene, lock, theme};
+pub(super) use self::style::{PanelScene, theme};
 use super::model::{Command, Model, Tab};
+use crate::sync::lock;
 
 const LIST_HEIGHT: f32 = 160.0;
 /// What the side takes beside its two lists.

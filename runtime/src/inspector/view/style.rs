@@ -1,12 +1,12 @@
 //! The panel's sizes and colours, and the widgets that its parts share.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use greenroom_protocol::{Color, Theme};
 use greenroom_scenes::api::{Align, View, Widget};
 use serde::{Deserialize, Serialize};
 
-use crate::inspector::model::Model;
+use crate::{inspector::model::Model, sync::lock};
 
 pub(super) const PADDING: f32 = 8.0;
 /// The width of the side panel's contents.
@@ -29,10 +29,6 @@ pub(crate) struct PanelScene {
 }
 
 pub(super) type PanelView = View<PanelScene>;
-
-pub(crate) fn lock(model: &Mutex<Model>) -> MutexGuard<'_, Model> {
-    model.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub(crate) fn theme() -> Theme {
     let mut theme = Theme::default();

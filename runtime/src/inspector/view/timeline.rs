@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use greenroom_protocol::Color;
 use greenroom_scenes::api::{Align, Anchor};
 
-use super::style::{DIM, FAULT, PADDING, PanelView, button, lock, space};
+use super::style::{DIM, FAULT, PADDING, PanelView, button, space};
 use crate::{
     inspector::model::{Command, Model, TimelineBar},
+    sync::lock,
     text,
 };
 

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
@@ -10,6 +10,7 @@ use greenroom_protocol::Ticks;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::socket::{Address, Socket};
+use crate::sync::lock;
 
 /// The most packets that wait for one game, as when it is not being stepped. More are lost.
 const MOST_WAITING: usize = 4_096;
@@ -88,7 +89,7 @@ impl Link {
     }
 
     fn network(&self) -> MutexGuard<'_, Network> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

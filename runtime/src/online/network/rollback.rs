@@ -4,7 +4,7 @@
 //! of inputs, and the simulation decides for itself when to take a snapshot.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
@@ -18,7 +18,7 @@ use fortress_rollback::{
 use greenroom_protocol::Ticks;
 
 use super::pace::Timing;
-use crate::{format::MatchSetup, input::PackedInput, online::news::News, platform};
+use crate::{format::MatchSetup, input::PackedInput, online::news::News, platform, sync::lock};
 
 /// How many frames a machine plays past the last confirmed one, before it waits.
 const MOST_PREDICTED: usize = 30;
@@ -83,7 +83,7 @@ impl ViolationObserver for DebugLogger {
 
 impl Adapter {
     fn queues(&self) -> MutexGuard<'_, Queues> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -3,14 +3,17 @@
 use std::{
     env, fs, io,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::time::now;
-use crate::platform::asset_source::{FileVersion, LARGEST_ASSET, asset_too_large};
+use crate::{
+    platform::asset_source::{FileVersion, LARGEST_ASSET, asset_too_large},
+    sync::lock,
+};
 
 pub(crate) struct AssetFolder(PathBuf);
 
@@ -71,7 +74,7 @@ impl AssetFolder {
         let change = Arc::new(Mutex::new(None));
         let noted = change.clone();
         let note = move |_| {
-            noted.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(now);
+            lock(&noted).get_or_insert_with(now);
         };
         // The default would also tell of each file that the game itself opens.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
@@ -83,7 +86,7 @@ impl AssetFolder {
 
 impl FolderWatcher {
     pub(crate) fn take_change_older_than(&self, age: Duration) -> bool {
-        let mut change = self.change.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut change = lock(&self.change);
         change.take_if(|time| time.elapsed() >= age).is_some()
     }
 }
