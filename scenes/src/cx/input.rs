@@ -156,11 +156,6 @@ impl Input {
         buttons.is_some_and(|buttons| buttons.contains(&button))
     }
 
-    /// If the button is an action that the game has not declared, a message that says so.
-    pub(crate) fn unknown_action(&self, button: &Button) -> Option<String> {
-        self.settings.unknown_action(button)
-    }
-
     fn edges(&self) -> Option<&Edges> {
         self.step_edges.as_ref().or(self.frame.as_ref().map(|frame| &frame.edges))
     }

@@ -48,6 +48,12 @@ pub(super) struct Node {
     pub(super) extras: Option<Box<Extras>>,
 }
 
+/// The indices of all that is inside a node.
+pub(super) fn descendants(nodes: &[Node], node: usize) -> impl Iterator<Item = usize> {
+    let is_inside = move |&it: &usize| nodes[it].parent().is_some_and(|parent| parent >= node);
+    (node + 1..nodes.len()).take_while(is_inside)
+}
+
 /// What few widgets have. It is kept apart, so that the others stay small.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Extras {

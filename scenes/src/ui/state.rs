@@ -75,6 +75,11 @@ pub(super) enum Gesture {
 }
 
 impl UiState {
+    /// Whether the pointer is dragging a scroll area or its thumb.
+    pub(super) fn is_drag_scrolling(&self) -> bool {
+        matches!(self.gesture, Some(Gesture::Scrolling { .. } | Gesture::Thumb { .. }))
+    }
+
     pub(super) fn was_shown(&self, control: &ControlId) -> bool {
         self.controls.is_empty() || self.controls.contains(control)
     }

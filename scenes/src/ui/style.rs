@@ -122,6 +122,7 @@ pub(super) fn clamp_length(pixels: f32) -> f32 {
     if pixels.is_finite() { pixels.clamp(0.0, MAX_LENGTH) } else { 0.0 }
 }
 
+/// Makes a handle without asking for its file. The trait that has `from_path` is sealed.
 pub(super) fn handle<H: Handle>(path: &str) -> H {
     H::from_path(path)
 }

@@ -228,7 +228,7 @@ impl<S: 'static> View<S> {
         collecting.check_ids();
         if collecting.has_touch_controls {
             // Hidden controls are checked too, so that a mistake shows without a touch screen.
-            collecting.check_touch_actions(cx);
+            collecting.check_touch_actions();
             if !cx.game.uses_touch() {
                 collecting.declared.widgets.remove_touch_controls();
             }
@@ -236,10 +236,10 @@ impl<S: 'static> View<S> {
         collecting.declared
     }
 
-    fn check_touch_actions(&self, cx: &Cx) {
+    fn check_touch_actions(&self) {
         for node in &self.declared.widgets.nodes {
             let buttons = node.touch_binding().into_iter().flat_map(TouchBinding::buttons);
-            for message in buttons.filter_map(|button| cx.input.unknown_action(button)) {
+            for message in buttons.filter_map(|button| self.settings.unknown_action(button)) {
                 let which = node.label.as_ref().map_or("a touch stick".into(), |label| {
                     format!("the touch button \"{label}\"")
                 });

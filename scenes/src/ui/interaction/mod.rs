@@ -37,7 +37,7 @@ pub(crate) struct Highlights {
     pub(super) hovered: Option<usize>,
     pub(super) pressed: Option<usize>,
     /// The node whose tooltip shows.
-    pub(super) explained: Option<usize>,
+    pub(super) tooltip_owner: Option<usize>,
     /// The slot whose contents are picked up, and where their middle is drawn.
     pub(super) carried: Option<(usize, Vec2)>,
     pub(crate) keyboard: KeyboardUse,
@@ -172,17 +172,14 @@ impl Ui {
     fn highlights(&mut self) -> Highlights {
         let controls = self.controls();
         let (under, pressed) = (controls.under(controls.state.pointer), controls.pressed());
-        let is_scrolling = matches!(
-            controls.state.gesture,
-            Some(Gesture::Scrolling { .. } | Gesture::Thumb { .. })
-        );
+        let is_scrolling = controls.state.is_drag_scrolling();
         let hovered =
             under.filter(|&it| pressed.is_none_or(|pressed| pressed == it) && !is_scrolling);
         let pressed = pressed.filter(|&it| Some(it) == under || controls.slider(it).is_some());
-        let explained =
+        let tooltip_owner =
             controls.hovered().filter(|_| controls.carried().is_none() && !is_scrolling);
-        let [focused, hovered, pressed, explained, carried] =
-            [controls.focused(), hovered, pressed, explained, controls.carried()]
+        let [focused, hovered, pressed, tooltip_owner, carried] =
+            [controls.focused(), hovered, pressed, tooltip_owner, controls.carried()]
                 .map(|it| Some(controls.layout.controls[it?]));
         // What the keys or a tap have picked up is held a little above the focused control.
         let carried = carried.map(|slot| match self.state.gesture {
@@ -196,7 +193,7 @@ impl Ui {
             focused,
             hovered,
             pressed,
-            explained,
+            tooltip_owner,
             carried,
             keyboard: KeyboardUse::default(),
         }

@@ -23,10 +23,7 @@ impl Pointer<'_, '_> {
         let controls = self.0;
         controls.state.mouse_leads = controls.layout.has_hoverables && !is_finger;
         let is_dragging = controls.pressed().is_some_and(|it| controls.slider(it).is_some())
-            || matches!(
-                controls.state.gesture,
-                Some(Gesture::Scrolling { .. } | Gesture::Thumb { .. })
-            );
+            || controls.state.is_drag_scrolling();
         let under = controls
             .under(controls.state.pointer)
             .filter(|&it| controls.node(it).field().is_none());

@@ -55,17 +55,21 @@ pub(super) fn lay_out(
     let label_aligns = Vec::from_iter(
         nodes.iter().zip(&boxes.alignments).map(|(it, &side)| label_align(it, side)),
     );
-    let measure = |index: usize, width| {
-        contents[index].measure(&nodes[index], label_aligns[index], width, cx)
-    };
-    let unwrapped = (0..nodes.len()).map(|index| measure(index, f32::INFINITY).size.x).collect();
-    let max_widths = max_widths(nodes, &boxes.children, unwrapped, screen.size().x);
+    let unwrapped = Vec::from_iter(
+        (0..nodes.len()).map(|it| contents[it].measure(&nodes[it], label_aligns[it], cx)),
+    );
+    let own_widths = unwrapped.iter().map(|it| it.size.x).collect();
+    let max_widths = max_widths(nodes, &boxes.children, own_widths, screen.size().x);
 
     let mut placed = Vec::with_capacity(nodes.len());
-    for (index, is_stretched) in stretched(nodes).into_iter().enumerate() {
-        let Measurement { label, part, size } = measure(index, max_widths[index]);
+    for (index, (unwrapped, is_stretched)) in
+        unwrapped.into_iter().zip(stretched(nodes)).enumerate()
+    {
+        let (node, label_align) = (&nodes[index], label_aligns[index]);
+        let Measurement { label, part, size } =
+            contents[index].wrap(node, unwrapped, label_align, max_widths[index], cx);
         boxes.add(index, size, is_stretched)?;
-        let (rect, label_align) = (Rect::default(), label_aligns[index]);
+        let rect = Rect::default();
         placed.push(PlacedWidget { rect, unscrolled: rect, clip: None, label, label_align, part });
     }
     for index in (0..nodes.len()).rev() {

@@ -87,15 +87,9 @@ impl Content {
         ))
     }
 
-    /// Measures a widget that may be `max_width` wide.
-    pub(super) fn measure(
-        &self,
-        node: &Node,
-        align: Align,
-        max_width: f32,
-        cx: &Cx,
-    ) -> Measurement {
-        let (em, padding) = (node.style.text_size, 2.0 * node.padding());
+    /// Measures a widget whose label does not wrap.
+    pub(super) fn measure(&self, node: &Node, align: Align, cx: &Cx) -> Measurement {
+        let em = node.style.text_size;
         let shown = if let Self::Image(it) = self { Some(it.region.source.size()) } else { None };
         let part = match &node.kind {
             Kind::Toggle(_) => SWITCH_SIZE * em,
@@ -113,27 +107,59 @@ impl Content {
             Kind::Touch(binding) => touch_control_size(binding) * em,
             _ => Vec2::ZERO,
         };
-        let (Self::Text(typeface, spans), Some(label)) = (self, &node.label) else {
-            return Measurement { label: None, part, size: part.ceil() + padding };
-        };
-        // A touch button's label lies on its part, and any other label beside it.
-        let beside = match node.kind {
-            Kind::Touch(_) => 0.0,
-            _ if part.x > 0.0 && !label.is_empty() => part.x + LABEL_GAP * em,
-            _ => part.x,
-        };
+        Measurement::new(node, self.label(node, align, f32::INFINITY, cx), part)
+    }
+
+    /// Wraps the label of a measured widget, if that is wider than `max_width`.
+    pub(super) fn wrap(
+        &self,
+        node: &Node,
+        unwrapped: Measurement,
+        align: Align,
+        max_width: f32,
+        cx: &Cx,
+    ) -> Measurement {
         // The extra 0.01 stops a rounding error from wrapping a label that was given exactly the
         // width that it asked for.
-        let ems =
-            (max_width - padding.x - beside.ceil() + 0.01).max(0.0) / em.max(f32::MIN_POSITIVE);
-        let label = typeface.lay_out((label, spans), align, ems, &cx.assets);
-        let text = label.layout.extent * em;
-        let size = vec2(text.x.ceil() + beside.ceil(), text.y).max(part).ceil();
-        Measurement { label: Some(label), part, size: size + padding }
+        let room =
+            max_width - 2.0 * node.padding().x - width_beside_label(node, unwrapped.part) + 0.01;
+        let ems = room.max(0.0) / node.style.text_size.max(f32::MIN_POSITIVE);
+        match &unwrapped.label {
+            Some(label) if label.layout.extent.x > ems => {
+                Measurement::new(node, self.label(node, align, ems, cx), unwrapped.part)
+            }
+            _ => unwrapped,
+        }
+    }
+
+    /// Lays out the widget's label, in lines of at most `ems`.
+    fn label(&self, node: &Node, align: Align, ems: f32, cx: &Cx) -> Option<Arc<ShapedText>> {
+        let Self::Text(typeface, spans) = self else { return None };
+        Some(typeface.lay_out((node.label.as_ref()?, spans), align, ems, &cx.assets))
     }
 }
 
-/// Where the part of this size is that goes to the right of a label of this width.
+impl Measurement {
+    fn new(node: &Node, label: Option<Arc<ShapedText>>, part: Vec2) -> Self {
+        let inner = label.as_ref().map_or(part, |label| {
+            let text = label.layout.extent * node.style.text_size;
+            vec2(text.x.ceil() + width_beside_label(node, part), text.y).max(part)
+        });
+        Self { label, part, size: inner.ceil() + 2.0 * node.padding() }
+    }
+}
+
+/// A touch button's label lies on its part, and any other label beside it.
+fn width_beside_label(node: &Node, part: Vec2) -> f32 {
+    let has_text = node.label.as_ref().is_some_and(|it| !it.is_empty());
+    match node.kind {
+        Kind::Touch(_) => 0.0,
+        _ if part.x > 0.0 && has_text => (part.x + LABEL_GAP * node.style.text_size).ceil(),
+        _ => part.x.ceil(),
+    }
+}
+
+/// Where a widget's switch, track or option goes, to the right of its label.
 pub(super) fn part_rect(node: &Node, rect: Rect, label_width: f32, part: Vec2) -> Rect {
     let (inner, em) = (node.inner(rect), node.style.text_size);
     let whole = inner.size().x;

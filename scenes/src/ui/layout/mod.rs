@@ -17,7 +17,7 @@ pub(super) use self::{
 use super::{
     editor::Editor,
     identity::ControlId,
-    node::{Kind, Node},
+    node::{Kind, Node, descendants},
     state::ScrollOffsets,
 };
 use crate::cx::Cx;
@@ -83,9 +83,7 @@ impl Layout {
     }
 
     pub(super) fn descendants(&self, node: usize) -> impl Iterator<Item = usize> {
-        let is_inside =
-            move |&it: &usize| self.nodes[it].parent().is_some_and(|parent| parent >= node);
-        (node + 1..self.nodes.len()).take_while(is_inside)
+        descendants(&self.nodes, node)
     }
 
     /// The id of each list around this node, with the index of the row that holds it.

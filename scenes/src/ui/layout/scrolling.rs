@@ -5,7 +5,7 @@ use greenroom_protocol::Rect;
 
 use super::placed::PlacedWidget;
 use crate::ui::{
-    node::Node,
+    node::{Node, descendants},
     state::{AT_END, ScrollOffsets},
 };
 
@@ -18,7 +18,7 @@ pub(in crate::ui) struct ScrollArea {
     pub(in crate::ui) id: String,
     /// Where its contents show.
     pub(in crate::ui) viewport: Rect,
-    /// That, while the areas around it have not scrolled.
+    /// The viewport while the areas around it have not scrolled.
     unscrolled_viewport: Rect,
     pub(in crate::ui) offset: Vec2,
     pub(in crate::ui) max_offset: Vec2,
@@ -41,8 +41,7 @@ impl ScrollArea {
         let is_too_wide = size.x > (inner.size().x - BAR_ROOM).max(1.0) + 0.5;
         let bars = vec2(BAR_ROOM, if is_too_wide { BAR_ROOM } else { 0.0 });
         let viewport = Rect { min: inner.min, max: (inner.max - bars).max(inner.min) };
-        let mut inside =
-            nodes[node + 1..].iter().take_while(|it| it.parent().is_some_and(|it| it >= node));
+        let mut inside = descendants(nodes, node).map(|it| &nodes[it]);
         Self {
             node,
             id: nodes[node].key.clone().unwrap_or_default(),

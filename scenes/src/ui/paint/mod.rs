@@ -68,7 +68,7 @@ pub(crate) fn paint_widgets(
         let shift = (center - layout.placed[slot].rect.center()).round();
         carried.into_iter().for_each(|index| paint_moved(layout, index, shift, picture, cx));
     }
-    if let Some(index) = highlights.explained {
+    if let Some(index) = highlights.tooltip_owner {
         paint_tooltip(layout, index, picture, cx);
     }
 }
