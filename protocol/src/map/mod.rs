@@ -14,7 +14,7 @@ pub use self::{
     cells::{CHUNK_SIDE, Cells},
     grid::{Grid, Projection},
     object::{Object, ObjectShape, ObjectText, REFERENCE_KEY, polygons},
-    tile::{FLIP_DIAGONAL, FLIP_X, FLIP_Y, ID_BITS, TileImage, TileType, Tiles},
+    tile::{FLIP_X, FLIP_Y, ID_BITS, TileImage, TileType, Tiles},
 };
 use crate::{Color, Rect, value::Json};
 

@@ -13,7 +13,7 @@ pub const FLIP_X: u32 = 1 << 31;
 /// The bit that mirrors it from top to bottom.
 pub const FLIP_Y: u32 = 1 << 30;
 /// The bit that swaps its axes or, on a hexagonal grid, turns it by 60°.
-pub const FLIP_DIAGONAL: u32 = 1 << 29;
+const FLIP_DIAGONAL: u32 = 1 << 29;
 const TURN_120: u32 = 1 << 28;
 /// The bits that say which tile it is.
 pub const ID_BITS: u32 = TURN_120 - 1;

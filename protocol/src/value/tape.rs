@@ -60,12 +60,12 @@ impl Tape {
     }
 
     /// How far along this tape a reader of it is.
-    pub fn position_of(&self, reader: Reader<'_>) -> usize {
+    pub(crate) fn position_of(&self, reader: Reader<'_>) -> usize {
         self.bytes.len() - reader.0.len()
     }
 
     /// A reader at a position that [`Tape::position_of`] gave.
-    pub fn reader_at(&self, position: usize) -> Reader<'_> {
+    pub(crate) fn reader_at(&self, position: usize) -> Reader<'_> {
         Reader(&self.bytes[position..])
     }
 

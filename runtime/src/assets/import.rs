@@ -20,7 +20,7 @@ use super::{files::Files, images::Images};
 /// The most that a map's files may come to once they are unpacked, apart from its images.
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_FILES: usize = 4096;
-/// Finding neighbours takes time in the square of this.
+/// The time that finding neighbours takes grows with the square of the number of levels.
 pub(super) const MOST_LEVELS: usize = 4096;
 const MOST_OBJECTS: usize = 100_000;
 /// The most cells in the rectangle around a layer.
@@ -71,11 +71,11 @@ impl<'a> Import<'a> {
         parse: impl FnOnce(&str) -> Result<T, String>,
     ) -> Result<T, String> {
         self.count_files([path.into()])?;
-        let bytes = self.files.read_nonempty(path).await.map_err(|why| self.blame(path, why))?;
+        let bytes = self.files.read_nonempty(path).await.map_err(|why| self.in_file(path, why))?;
         self.spend(bytes.len(), 1)?;
         crate::text::decode(&bytes)
             .and_then(|text| parse(&text))
-            .map_err(|why| self.blame(path, why))
+            .map_err(|why| self.in_file(path, why))
     }
 
     /// Loads images all at once, which saves much time in a browser.
@@ -86,12 +86,13 @@ impl<'a> Import<'a> {
         self.count_files(paths.clone())?;
         let loaded = join_all(paths.iter().map(|path| self.images.load(self.files, path))).await;
         let named = paths.into_iter().zip(loaded).map(|(path, bitmap)| {
-            bitmap.map_err(|why| self.blame(&path, why)).map(|bitmap| (path, bitmap))
+            bitmap.map_err(|why| self.in_file(&path, why)).map(|bitmap| (path, bitmap))
         });
         named.collect()
     }
 
-    pub(super) fn blame(&self, path: &str, why: String) -> String {
+    /// Makes an error name the file that it is about, unless that is the map itself.
+    pub(super) fn in_file(&self, path: &str, why: String) -> String {
         if path == self.path { why } else { format!("it needs \"{path}\": {why}") }
     }
 

@@ -50,8 +50,12 @@ pub(crate) type Reload = Result<(AssetKey, Asset), String>;
 
 impl Loader {
     pub(crate) fn new(sources: Sources) -> Self {
-        let (shader_warnings, images, cache) = Default::default();
-        Self { sources: Arc::new(sources), shader_warnings, images, cache }
+        Self {
+            sources: Arc::new(sources),
+            shader_warnings: ShaderWarnings::default(),
+            images: Images::default(),
+            cache: Mutex::default(),
+        }
     }
 
     pub(crate) async fn load(&self, key: &AssetKey) -> AssetResult {

@@ -36,7 +36,8 @@ pub(crate) struct Flags {
 
     /// Play input from a file, a line each: FRAME press|release|tap KEY, FRAME click|touch LABEL,
     /// FRAME click|touch X Y, FRAME finger N X Y, FRAME finger N lift|cancel,
-    /// FRAME axis AXIS VALUE, FRAME blur, FRAME focus
+    /// FRAME point|scroll X Y, FRAME type TEXT, FRAME axis AXIS VALUE, FRAME pad N ACTION,
+    /// FRAME blur, FRAME focus
     #[arg(long, value_name = "FILE")]
     pub(crate) script: Option<PathBuf>,
 

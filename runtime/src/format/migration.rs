@@ -52,7 +52,7 @@ impl OldSave<'_> {
     /// Each event of this type that a timer or a tween holds, or that is in the mail, and each saved
     /// script of this type.
     pub fn events(&mut self, type_name: &str) -> impl Iterator<Item = &mut Json> {
-        let of_type = self.packets().filter(move |event| event["type"] == type_name);
+        let of_type = self.typed_values().filter(move |event| event["type"] == type_name);
         of_type.filter_map(|event| event.get_mut("value"))
     }
 
@@ -66,7 +66,7 @@ impl OldSave<'_> {
         self.for_each_map_by_type(|by_type| {
             by_type.shift_remove(old).map(|value| by_type.insert(new.into(), value));
         });
-        rename(self.packets().filter_map(|event| event.get_mut("type")), old, new);
+        rename(self.typed_values().filter_map(|event| event.get_mut("type")), old, new);
         let layouts = self.each("world").flat_map(|world| list(world, "/layouts"));
         rename(layouts.flat_map(|layout| list(layout, "")), old, new);
     }
@@ -125,7 +125,8 @@ impl OldSave<'_> {
         self.entries().flat_map(parts).filter(move |(key, _)| *key == wanted).map(|(_, part)| part)
     }
 
-    fn packets(&mut self) -> impl Iterator<Item = &mut Json> {
+    /// Each letter, timer's event and saved script, as an object with a `type` and a `value`.
+    fn typed_values(&mut self) -> impl Iterator<Item = &mut Json> {
         self.entries().flat_map(parts).flat_map(|(key, part)| match key.as_str() {
             "inbox" => list(part, "").collect(),
             "timers" => {

@@ -66,8 +66,8 @@ impl Drawn {
             rotation: item.transform.x_axis.to_angle(),
             color: item.color,
             text,
-            source: if let Figure::Sprite { region: cut, .. } = item.figure {
-                Some(picture.texture_regions[cut].source)
+            source: if let Figure::Sprite { region, .. } = item.figure {
+                Some(picture.texture_regions[region].source)
             } else {
                 None
             },

@@ -160,16 +160,15 @@ impl Headless {
         let settings = setup.start.config.settings.clone();
         let host = Host::open(setup).await?;
         let last = LastState::of(&mut *host.session().await?);
-        let (queued, faults, screenshots) = (Vec::new(), Vec::new(), Screenshots::default());
         let mut game = Self {
             host,
             settings,
-            queued,
+            queued: Vec::new(),
             last,
             collect_faults,
-            faults,
+            faults: Vec::new(),
             warnings: Vec::new(),
-            screenshots,
+            screenshots: Screenshots::default(),
         };
         game.run(|_| async { Ok(()) }).await?;
         Ok(game)

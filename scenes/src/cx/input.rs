@@ -167,8 +167,15 @@ impl Input {
     }
 
     fn alone(settings: Arc<Settings>, outbox: Outbox) -> Self {
-        let (unstepped_edges, players, nobody) = Default::default();
-        Self { frame: None, unstepped_edges, step_edges: None, players, nobody, settings, outbox }
+        Self {
+            frame: None,
+            unstepped_edges: Edges::default(),
+            step_edges: None,
+            players: Box::default(),
+            nobody: OnceLock::new(),
+            settings,
+            outbox,
+        }
     }
 
     /// Presses and releases are kept for the next fixed step only if `is_playing`, so that they do

@@ -10,7 +10,7 @@ use greenroom_protocol::{
 use rpds::RedBlackTreeMapSync;
 use rustc_hash::FxHashMap;
 
-use super::rules::{Role, Rules, Subject};
+use super::rules::{Role, Rules, Selectable};
 use crate::outbox::lock;
 
 /// The cells of one layer that differ from the file's.
@@ -153,11 +153,13 @@ impl LayerView<'_> {
         if value == 0 {
             return Role::Passable;
         }
-        let subject = Subject { layer: self.layer, value: Some(value), object: None };
-        *lock(&self.shown.roles).entry(value & ID_BITS).or_insert_with(|| self.rules.role(subject))
+        let selectable = Selectable { layer: self.layer, value: Some(value), object: None };
+        *lock(&self.shown.roles)
+            .entry(value & ID_BITS)
+            .or_insert_with(|| self.rules.role(selectable))
     }
 
     pub(crate) fn role_of_object(&self, object: &greenroom_protocol::map::Object) -> Role {
-        self.rules.role(Subject { layer: self.layer, value: object.tile, object: Some(object) })
+        self.rules.role(Selectable { layer: self.layer, value: object.tile, object: Some(object) })
     }
 }

@@ -60,13 +60,13 @@ pub(super) struct Rules {
 
 /// A tile of a layer, an object of a layer, or an object that shows a tile.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub(super) struct Selectable<'a> {
     pub(super) layer: &'a Layer,
     pub(super) value: Option<u32>,
     pub(super) object: Option<&'a Object>,
 }
 
-impl Subject<'_> {
+impl Selectable<'_> {
     /// Whether any name that it goes by passes the test.
     pub(super) fn has_name(self, test: impl Fn(&str) -> bool) -> bool {
         let tile = self.value.and_then(|value| self.layer.tiles.get(&(value & ID_BITS)));
@@ -97,12 +97,13 @@ impl Subject<'_> {
 }
 
 impl Rules {
-    pub(super) fn role(&self, subject: Subject<'_>) -> Role {
+    pub(super) fn role(&self, selectable: Selectable<'_>) -> Role {
         let is_among = |names: &[&str]| {
-            subject.has_name(|it| names.iter().any(|name| name.eq_ignore_ascii_case(it)))
+            selectable.has_name(|it| names.iter().any(|name| name.eq_ignore_ascii_case(it)))
         };
-        let tile = subject.value.and_then(|value| subject.layer.tiles.get(&(value & ID_BITS)));
-        match self.roles.iter().rfind(|(selector, _)| subject.matches(selector)) {
+        let tile =
+            selectable.value.and_then(|value| selectable.layer.tiles.get(&(value & ID_BITS)));
+        match self.roles.iter().rfind(|(selector, _)| selectable.matches(selector)) {
             Some(&(_, role)) => role,
             None if is_among(&ONE_WAY_NAMES) => Role::OneWay,
             None if is_among(&SOLID_NAMES) || tile.is_some_and(|it| !it.shapes.is_empty()) => {
@@ -119,18 +120,18 @@ impl Rules {
         other_layers: impl Iterator<Item = &'a String>,
     ) -> impl Iterator<Item = &'a str> {
         let layers = || data.levels.iter().flat_map(|level| &level.layers);
-        let subjects = |layer: &'a Layer| {
+        let selectables = |layer: &'a Layer| {
             let tiles = layer.tiles.keys().map(|&value| (Some(value), None));
             let objects = layer.objects().iter().map(|object| (object.tile, Some(object)));
             [(None, None)]
                 .into_iter()
                 .chain(objects)
                 .chain(tiles)
-                .map(move |(value, object)| Subject { layer, value, object })
+                .map(move |(value, object)| Selectable { layer, value, object })
         };
         let of_roles = self.roles.iter().map(|(selector, _)| &*selector.name);
         let of_roles = of_roles.filter(move |&name| {
-            !layers().flat_map(subjects).any(|it| it.has_name(|it| it == name))
+            !layers().flat_map(selectables).any(|it| it.has_name(|it| it == name))
         });
         let of_layers =
             self.y_sorted.iter().chain(self.depths.iter().map(|it| &it.0)).chain(&self.shadowless);

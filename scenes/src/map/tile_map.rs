@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     layers::{ChangedCells, LayerView, ShownLayers},
-    rules::{Role, Rules, Selector, Subject},
+    rules::{Role, Rules, Selectable, Selector},
 };
 use crate::{
     assets::{Handle, MapFile},
@@ -72,13 +72,12 @@ impl TileMap {
     /// Shows all the levels of the file, each in its place. For LDtk, those of the first world at
     /// depth 0.
     pub fn new(file: MapFile) -> Self {
-        let (roles, y_sorted, depths, shadowless) = Default::default();
         let rules = Rules {
             level: None,
-            roles,
-            y_sorted,
-            depths,
-            shadowless,
+            roles: Vec::new(),
+            y_sorted: Vec::new(),
+            depths: Vec::new(),
+            shadowless: Vec::new(),
             has_parallax: true,
             friction: 0.5,
             layers: 1,
@@ -211,7 +210,7 @@ impl TileMap {
         self.view(layer).is_some_and(|view| {
             let value = view.value(cell.into()).filter(|&it| it != 0);
             value.is_some()
-                && Subject { layer: view.layer, value, object: None }.has_name(|it| it == name)
+                && Selectable { layer: view.layer, value, object: None }.has_name(|it| it == name)
         })
     }
 

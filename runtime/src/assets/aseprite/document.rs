@@ -57,8 +57,14 @@ impl<'a> Document<'a> {
             .map_err(|_| "it is not an Aseprite file, or is cut short. Check the path")?;
         let mut sheet = SpriteSheet::default();
         sheet.size = vec2(header.width.into(), header.height.into());
-        let (layers, frames, tilesets) = Default::default();
-        let mut document = Self { header, layers, frames, tilesets, sheet, has_new_palette: false };
+        let mut document = Self {
+            header,
+            layers: Vec::new(),
+            frames: Vec::new(),
+            tilesets: BTreeMap::new(),
+            sheet,
+            has_new_palette: false,
+        };
         for _ in 0..header.frames {
             let frame = take_block(&mut rest)
                 .filter(|it| word(it, 4) == Some(FRAME_MAGIC))

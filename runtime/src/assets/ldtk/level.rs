@@ -20,7 +20,7 @@ use crate::assets::{
 };
 
 /// What the levels of a project share.
-pub(super) struct Shared {
+pub(super) struct LoadedProject {
     /// By uid, each with its IntGrid values.
     pub(super) layers: BTreeMap<i64, (LayerDefinition, Arc<Tiles>)>,
     pub(super) tilesets: BTreeMap<i64, LoadedTileset>,
@@ -35,7 +35,7 @@ pub(super) fn white_pixel() -> Arc<Bitmap> {
     Arc::new(Bitmap::new(UVec2::ONE, vec![u8::MAX; 4]))
 }
 
-impl Shared {
+impl LoadedProject {
     pub(super) fn level(
         &self,
         level: &Level,

@@ -13,7 +13,7 @@ use std::{
 use greenroom_protocol::map::MapData;
 
 use self::{
-    level::{Shared, white_pixel},
+    level::{LoadedProject, white_pixel},
     model::{Definitions, Level, Project, Version, World},
     tiles::{LoadedTileset, int_grid_values},
 };
@@ -46,12 +46,12 @@ pub(super) async fn load(mut import: Import<'_>) -> Result<MapData, String> {
                 .layer_instances;
         }
     }
-    let shared = load_shared(defs, &worlds, &mut import).await?;
+    let project = load_project(defs, &worlds, &mut import).await?;
     let mut levels = Vec::new();
     for (world, level) in
         worlds.iter().flat_map(|world| world.levels.iter().map(move |it| (world, it)))
     {
-        let converted = guarded(|| shared.level(level, &world.identifier, &mut import));
+        let converted = guarded(|| project.level(level, &world.identifier, &mut import));
         levels.push(converted.map_err(|why| format!("in level \"{}\", {why}", level.identifier))?);
     }
     find_neighbours(&mut levels);
@@ -82,11 +82,11 @@ fn place_levels(World { world_layout, levels, .. }: &mut World) {
 }
 
 /// Only the tilesets that some layer has are read, since others may be for the editor's icons.
-async fn load_shared(
+async fn load_project(
     definitions: Definitions,
     worlds: &[World],
     import: &mut Import<'_>,
-) -> Result<Shared, String> {
+) -> Result<LoadedProject, String> {
     let levels = Vec::from_iter(worlds.iter().flat_map(|it| &it.levels));
     let used: BTreeSet<_> = levels
         .iter()
@@ -114,7 +114,7 @@ async fn load_shared(
     }
     let layers =
         definitions.layers.into_iter().map(|it| (it.uid, Arc::new(int_grid_values(&it)), it));
-    Ok(Shared {
+    Ok(LoadedProject {
         layers: layers.map(|(uid, values, definition)| (uid, (definition, values))).collect(),
         tilesets,
         bitmaps,

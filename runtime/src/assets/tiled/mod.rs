@@ -63,11 +63,11 @@ async fn load_map(
 ) -> Result<Level, String> {
     let mut map: Map = import.parse(file, |text| references::parse(text, "map", xml::map)).await?;
     // A map that cannot be used is refused before anything that it names is read.
-    level::grid(&map).map_err(|why| import.blame(file, why))?;
+    level::grid(&map).map_err(|why| import.in_file(file, why))?;
     let origin = Origin { file, level };
     let references = references::load(&mut map, origin, shared, import).await?;
     guarded(|| level::build((map, references), origin, position, import))
-        .map_err(|why| import.blame(file, why))
+        .map_err(|why| import.in_file(file, why))
 }
 
 /// A file's name without its folder and its ending.

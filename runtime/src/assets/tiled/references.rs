@@ -21,8 +21,9 @@ use super::{
 };
 use crate::assets::{files::resolve, import::Import};
 
-/// A tileset that only a template names gets ids from here up, this many for each.
-const TEMPLATE_IDS: (u32, u32) = (1 << 27, 1 << 15);
+/// A tileset that only a template names gets ids from here up.
+const FIRST_TEMPLATE_ID: u32 = 1 << 27;
+const IDS_PER_TEMPLATE_TILESET: u32 = 1 << 15;
 
 /// The tiles that maps of a world share, by the file and the first id of each of their tilesets.
 pub(super) type SharedTiles = BTreeMap<Vec<(String, u32)>, Arc<Tiles>>;
@@ -69,7 +70,8 @@ pub(super) async fn load(
     let named: BTreeSet<_> =
         layers.iter().flat_map(|it| &it.objects).filter_map(|it| it.template.clone()).collect();
     for relative in named {
-        let file = resolve(origin.file, &relative).map_err(|why| import.blame(origin.file, why))?;
+        let file =
+            resolve(origin.file, &relative).map_err(|why| import.in_file(origin.file, why))?;
         templates.insert(
             relative,
             load_template(Origin { file: &file, ..origin }, &mut tilesets, import).await?,
@@ -79,19 +81,19 @@ pub(super) async fn load(
     let mut paths = BTreeSet::new();
     for layer in layers.iter().filter(|it| !it.image.is_empty()) {
         paths.insert(
-            resolve(origin.file, &layer.image).map_err(|why| import.blame(origin.file, why))?,
+            resolve(origin.file, &layer.image).map_err(|why| import.in_file(origin.file, why))?,
         );
     }
     for tileset in &tilesets {
         let own: Result<Vec<_>, _> = tileset.image_paths().collect();
-        paths.extend(own.map_err(|why| import.blame(&tileset.file, why))?);
+        paths.extend(own.map_err(|why| import.in_file(&tileset.file, why))?);
     }
     let (bitmaps, mut tiles) = (import.images(paths).await?, Tiles::default());
     let key = Vec::from_iter(tilesets.iter().map(|it| (it.file.clone(), it.first_id)));
     for tileset in tilesets.iter().filter(|_| !shared.contains_key(&key)) {
         tileset
             .add_to(&mut tiles, origin.level, &bitmaps, import)
-            .map_err(|why| import.blame(&tileset.file, why))?;
+            .map_err(|why| import.in_file(&tileset.file, why))?;
     }
     let tiles = shared.entry(key).or_insert(Arc::new(tiles)).clone();
     Ok(References { tiles, bitmaps, templates })
@@ -110,10 +112,10 @@ async fn load_tileset(
     let Some(source) = &named.source else {
         return Ok(LoadedTileset { file: from.into(), first_id, tileset: named });
     };
-    let file = resolve(from, source).map_err(|why| import.blame(from, why))?;
+    let file = resolve(from, source).map_err(|why| import.in_file(from, why))?;
     let tileset: Tileset = import.parse(&file, |text| parse(text, "tileset", xml::tileset)).await?;
     if let Some(other) = &tileset.source {
-        return Err(import.blame(
+        return Err(import.in_file(
             &file,
             format!("it only names another tileset, \"{other}\". Name that one in the map"),
         ));
@@ -132,7 +134,7 @@ async fn load_template(
         let why = format!(
             "it is made from the template \"{other}\", and a chain or a cycle of templates cannot be read. Detach its object in Tiled"
         );
-        return Err(import.blame(origin.file, why));
+        return Err(import.in_file(origin.file, why));
     }
     if let Some((named, gid)) = tileset.zip(object.gid) {
         let file = named.source.as_ref().and_then(|it| resolve(origin.file, it).ok());
@@ -142,8 +144,8 @@ async fn load_template(
             None => {
                 let first_id = tilesets
                     .last()
-                    .map_or(0, |it| it.first_id.saturating_add(TEMPLATE_IDS.1))
-                    .max(TEMPLATE_IDS.0);
+                    .map_or(0, |it| it.first_id.saturating_add(IDS_PER_TEMPLATE_TILESET))
+                    .max(FIRST_TEMPLATE_ID);
                 tilesets.push(LoadedTileset {
                     first_id,
                     ..load_tileset(named, origin.file, import).await?

@@ -14,7 +14,7 @@ use crate::{camera::Camera, looks::ScreenSpace, world::World};
 /// The mixer plays no more than this many effects and loops at once.
 const MOST_SOURCES: usize = 128 + SoundState::MAX_LOOPS + 1;
 /// A scene never learns that a sound has ended, so it forgets one this long after its entity died.
-const AFTERLIFE: Ticks = Ticks(Ticks::SECOND.0 * 10);
+const KEPT_AFTER_DEATH: Ticks = Ticks(Ticks::SECOND.0 * 10);
 
 /// None of this is game state: it only decides what is heard.
 #[derive(Clone, Default)]
@@ -80,7 +80,7 @@ impl TiedSoundTracker {
             if !world.is_alive(source.entity) {
                 source.dead_for += real_dt;
             }
-            source.dead_for < AFTERLIFE
+            source.dead_for < KEPT_AFTER_DEATH
         });
     }
 
