@@ -111,17 +111,7 @@ impl<'a> Import<'a> {
                 layer.name
             ));
         }
-        for level in &mut levels {
-            let mut counts = BTreeMap::<String, usize>::new();
-            for layer in &mut level.layers {
-                let count =
-                    *counts.entry(layer.name.clone()).and_modify(|it| *it += 1).or_insert(1);
-                if count > 1 {
-                    let numbered = format!("{} {count}", layer.name);
-                    layer.aliases.push(std::mem::replace(&mut layer.name, numbered));
-                }
-            }
-        }
+        levels.iter_mut().for_each(|level| number_repeated_names(&mut level.layers));
         Ok(MapData { levels, warnings: self.warnings.into_iter().collect() })
     }
 
@@ -133,6 +123,24 @@ impl<'a> Import<'a> {
             ));
         }
         Ok(())
+    }
+}
+
+/// The second "Ground" becomes "Ground 2", or gets the next number that makes a name which no layer
+/// has. A game's changes to cells are kept by name, so two layers must never share one.
+fn number_repeated_names(layers: &mut [Layer]) {
+    let mut taken = BTreeSet::from_iter(layers.iter().map(|it| it.name.clone()));
+    let mut last_numbers = BTreeMap::<String, usize>::new();
+    for layer in layers {
+        let number = last_numbers.entry(layer.name.clone()).or_default();
+        *number += 1;
+        if *number > 1 {
+            while !taken.insert(format!("{} {number}", layer.name)) {
+                *number += 1;
+            }
+            let numbered = format!("{} {number}", layer.name);
+            layer.aliases.push(std::mem::replace(&mut layer.name, numbered));
+        }
     }
 }
 

@@ -225,3 +225,15 @@ async fn the_maps_of_a_world_pay_for_a_shared_tileset_once() -> Outcome {
     assert_eq!(with_map(&mut game, |map| map.levels().count()).await?, 2100);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_repeated_layer_name_gets_a_number_that_no_other_layer_has() -> Outcome {
+    let layers = [("a", "1"), ("a", "2"), ("a 2", "3")].map(|(name, row)| layer(name, "", &[row]));
+    let (mut game, _) = open(&[("a.tmx", &tmx((1, 1), &layers.concat()))], |map| map).await?;
+    let cells = with_map(&mut game, |map| {
+        map.set("a 2", (0, 0), 4);
+        ["a", "a 3", "a 2"].map(|name| map.get(name, (0, 0)))
+    });
+    assert_eq!(cells.await?, [1, 2, 4].map(Some));
+    Ok(())
+}
