@@ -143,11 +143,14 @@ async fn try_with(
     };
     let records = matches!(extra, Extra::Recording | Extra::Looking | Extra::PlayingOn)
         || seed.is_multiple_of(16);
+    // A planned stall waits for its scene's next message, and verifying changes when an idle scene
+    // is next redrawn. So a game with stalls is verified in both runs, and any other in only one.
+    let has_stalls = plan.moves.iter().any(|it| matches!(it, Move::Stall(..)));
     let mut runs = Vec::new();
     for (workers, is_first) in workers.into_iter().zip([true, false]) {
         let storage = FaultyStorage::default();
         let mut game = game(workers, &storage);
-        if extra == Extra::Verifying && workers == 0 {
+        if extra == Extra::Verifying && (workers == 0 || has_stalls) {
             game = game.verify_rewinds();
         }
         if records {
@@ -415,9 +418,8 @@ impl<'a> Traveller<'a> {
         let (before, had_referee) = (self.game.state_hash().await?, self.has_referee());
         self.game.step_by(seconds).await?;
         let faults = self.game.take_faults();
-        self.has_refused_a_rewind |=
-            faults.iter().any(|it| it.message.starts_with("cannot rewind"));
         if let Some(fault) = faults.iter().find(|it| it.message.starts_with("cannot rewind")) {
+            self.has_refused_a_rewind = true;
             assert!(fault.message.contains("simulation/actions.rs:"), "{fault}");
             checker().count("seen", "a refused rewind");
         }

@@ -38,7 +38,8 @@ const REGRESSION_SEEDS: &[(u64, u32)] = &[
 ];
 const REWINDING_SEEDS: Range<u64> = 16..28;
 /// Seeds that once failed while they rewound.
-const REWINDING_REGRESSIONS: &[(u64, u32)] = &[(72, 250), (75, 250), (2810, 1_000), (2955, 1_000)];
+const REWINDING_REGRESSIONS: &[(u64, u32)] =
+    &[(72, 250), (75, 250), (2810, 1_000), (2955, 1_000), (3507, 1_000)];
 const INSPECTED_SEEDS: Range<u64> = 0..4;
 const ONLINE_SEEDS: Range<u64> = 0..8;
 const IN_OWN_PROCESS: &str = "GREENROOM_SIMULATION_IS_ALONE";
