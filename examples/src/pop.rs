@@ -103,7 +103,7 @@ impl Scene for Pop {
         self.sight += steer.normalize_or_zero() * SIGHT_SPEED * cx.time.dt();
         // A finger is less exact than a mouse, so it pops whatever is within the sight around it.
         for touch in cx.input.touches().to_vec() {
-            if touch.just_began && !touch.is_on_ui {
+            if touch.just_began && !touch.on_ui {
                 self.sight = touch.position;
                 self.pop_in_sight(cx);
             }

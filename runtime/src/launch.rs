@@ -26,11 +26,11 @@ pub(crate) struct Launch {
 }
 
 /// What `--host` or `--join` asks of a [`Game::lobby`](crate::Game::lobby).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Invitation {
     /// Whether the flag is `--host`.
-    pub is_host: bool,
+    pub hosting: bool,
     /// The flag's value, which converts to a [`Transport`](crate::Transport).
     pub address: String,
     /// The entry point that the command line names, if any.
@@ -87,7 +87,7 @@ async fn run_with(flags: Flags, launch: Launch, mut setup: Setup) -> Result<(), 
             Error::invalid("this game has no `Game::lobby`, so it cannot host or join.")
         })?;
         start.first = lobby(Invitation {
-            is_host: flags.host.is_some(),
+            hosting: flags.host.is_some(),
             address,
             scene: flags.scene.clone(),
         });

@@ -99,7 +99,7 @@ impl Scene for Crypt {
         wire.behaviour::<Enemy>();
         wire.behaviour::<Adventurer>();
         wire.behaviour::<Loot>();
-        wire.script::<Kindling>();
+        wire.saved_script::<Kindling>();
         wire.on_entity(|_, cx, remains, _: &Dissolved| cx.world.destroy(remains));
         wire.on_entity(|crypt, cx, map, _: &MapOpened| crypt.arrive(cx, map));
         wire.on(|crypt, cx, used_up: &UsedUp| crypt.collect(cx, used_up));

@@ -95,15 +95,15 @@ impl Scene for Lobby {
 
 impl Lobby {
     /// The lobby for `--host` and `--join`.
-    pub(crate) fn invited(Invitation { is_host, address, scene, .. }: Invitation) -> Self {
+    pub(crate) fn invited(Invitation { hosting, address, scene, .. }: Invitation) -> Self {
         // Rally for two is a scene of its own.
         let game = scene.filter(|it| it != Rally::NAME).unwrap_or(Versus::NAME.into());
-        let stage = Stage::Connecting(if is_host { Role::Host } else { Role::Guest });
+        let stage = Stage::Connecting(if hosting { Role::Host } else { Role::Guest });
         Self { game, address, stage, ..Self::default() }
     }
 
     fn connect(&mut self, cx: &mut Cx, role: Role) {
-        let address = self.address.as_str();
+        let address = &self.address;
         match role {
             Role::Host => cx.online.host(AnyScene::named(&self.game, ()), address),
             Role::Guest => cx.online.join(address),
@@ -114,7 +114,7 @@ impl Lobby {
 
     fn hear(&mut self, cx: &mut Cx, event: &MatchEvent) {
         self.news = match event {
-            MatchEvent::Waiting { joined, players } => {
+            MatchEvent::Waiting { joined, players, .. } => {
                 format!("{joined} of {players} players are at {}", self.address)
             }
             MatchEvent::Started { local, .. } => {
@@ -124,10 +124,10 @@ impl Lobby {
                     .next()
                     .map_or("You are watching".into(), |it| format!("You are player {}", it + 1))
             }
-            MatchEvent::Interrupted { player } => format!("Waiting for player {}", player + 1),
-            MatchEvent::Resumed { player } => format!("Player {} is back", player + 1),
-            MatchEvent::Left { player } => format!("Player {} has left", player + 1),
-            MatchEvent::Ended { reason, message } => {
+            MatchEvent::Interrupted { player, .. } => format!("Waiting for player {}", player + 1),
+            MatchEvent::Resumed { player, .. } => format!("Player {} is back", player + 1),
+            MatchEvent::Left { player, .. } => format!("Player {} has left", player + 1),
+            MatchEvent::Ended { reason, message, .. } => {
                 self.stage = Stage::Choosing;
                 let menus =
                     cx.stack.scenes().iter().filter(|it| !it.global && it.id != cx.stack.me());

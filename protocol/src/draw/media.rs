@@ -73,10 +73,8 @@ impl Bitmap {
 
     /// Where a frame is. A plain image has one, which is all of it.
     pub fn frame(&self, index: u32) -> Option<Rect> {
-        let (size, count) = self
-            .sheet
-            .as_ref()
-            .map_or((self.size, 1), |it| (it.size.as_uvec2(), it.milliseconds.len()));
+        let (size, count) =
+            self.sheet.as_ref().map_or((self.size, 1), |it| (it.size.as_uvec2(), it.seconds.len()));
         let columns = (self.size.x / size.x.max(1)).max(1);
         let min = (uvec2(index % columns, index / columns).saturating_mul(size)).as_vec2();
         ((index as usize) < count).then(|| Rect { min, max: min + size.as_vec2() })

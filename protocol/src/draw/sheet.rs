@@ -10,8 +10,8 @@ use crate::Rect;
 pub struct SpriteSheet {
     /// The width and height of every frame.
     pub size: Vec2,
-    /// How long each frame shows. Frames count from 0.
-    pub milliseconds: Vec<u32>,
+    /// How many seconds each frame shows for. Frames count from 0.
+    pub seconds: Vec<f32>,
     /// The named animations.
     pub tags: Vec<SheetTag>,
     /// The named rectangles. One that moves is listed once for each frame in which it does.
@@ -29,9 +29,9 @@ pub struct SheetTag {
     /// Its highest frame.
     pub last: u32,
     /// Whether it starts at its highest frame.
-    pub is_reversed: bool,
+    pub reversed: bool,
     /// Whether it turns round at each end.
-    pub is_ping_pong: bool,
+    pub ping_pong: bool,
     /// How many times it goes from one end to the other, or 0 for ever.
     pub repeats: u32,
 }

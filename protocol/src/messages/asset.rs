@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Cursor, TransitionPlan, TransitionStyle,
+    Cursor, TransitionPlan, TransitionStyle, cursor_picture,
     draw::{Bitmap, FontFile, ShaderFile},
     map::MapData,
     value::Json,
@@ -31,7 +31,7 @@ pub struct AssetKey(pub AssetKind, pub Arc<str>);
 
 /// The image that a cursor shows, if any.
 pub fn cursor_asset(cursor: &Cursor) -> Option<AssetKey> {
-    let Cursor::Picture { path, .. } = cursor else { return None };
+    let (path, _) = cursor_picture(cursor)?;
     Some(AssetKey(AssetKind::Texture, path.clone()))
 }
 

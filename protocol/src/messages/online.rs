@@ -77,6 +77,12 @@ impl From<&str> for Transport {
     }
 }
 
+impl From<&String> for Transport {
+    fn from(address: &String) -> Self {
+        address.as_str().into()
+    }
+}
+
 /// What the transport holds. This is not a method, since games must not see it.
 pub fn transport_parts(transport: &Transport) -> &TransportParts {
     &transport.0
@@ -89,17 +95,53 @@ pub fn transport_parts(transport: &Transport) -> &TransportParts {
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum MatchEvent {
     /// The host has `joined` of its `players`, its own among them.
+    #[non_exhaustive]
     Waiting { joined: usize, players: usize },
     /// The match begins. The `local` players are this machine's, and a spectator has none.
+    #[non_exhaustive]
     Started { players: usize, local: Range<usize> },
     /// Nothing has come from this player for half a second.
+    #[non_exhaustive]
     Interrupted { player: usize },
     /// That player can be heard again.
+    #[non_exhaustive]
     Resumed { player: usize },
     /// This player has gone, and the match goes on without their input.
+    #[non_exhaustive]
     Left { player: usize },
     /// The match is over on this machine. The message says why, for a person to read.
+    #[non_exhaustive]
     Ended { reason: MatchEnd, message: String },
+}
+
+/// Makes a [`MatchEvent::Waiting`].
+pub fn match_waiting(joined: usize, players: usize) -> MatchEvent {
+    MatchEvent::Waiting { joined, players }
+}
+
+/// Makes a [`MatchEvent::Started`].
+pub fn match_started(players: usize, local: Range<usize>) -> MatchEvent {
+    MatchEvent::Started { players, local }
+}
+
+/// Makes a [`MatchEvent::Interrupted`].
+pub fn player_interrupted(player: usize) -> MatchEvent {
+    MatchEvent::Interrupted { player }
+}
+
+/// Makes a [`MatchEvent::Resumed`].
+pub fn player_resumed(player: usize) -> MatchEvent {
+    MatchEvent::Resumed { player }
+}
+
+/// Makes a [`MatchEvent::Left`].
+pub fn player_left(player: usize) -> MatchEvent {
+    MatchEvent::Left { player }
+}
+
+/// Makes a [`MatchEvent::Ended`].
+pub fn match_ended(reason: MatchEnd, message: String) -> MatchEvent {
+    MatchEvent::Ended { reason, message }
 }
 
 /// Why a match is over.

@@ -11,20 +11,28 @@ pub enum Cursor {
     System,
     /// Nothing is shown. The pointer still moves and clicks.
     Hidden,
-    /// An image. See [`Cursor::picture`].
+    /// From [`Cursor::picture`].
     #[non_exhaustive]
-    Picture {
-        /// Its path in the asset folder.
-        path: Arc<str>,
-        /// The pixel that points, from the top left corner.
-        hotspot: [u16; 2],
-    },
+    Picture(CursorPicture),
+}
+
+/// What a [`Cursor::Picture`] holds, which games cannot see.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CursorPicture {
+    path: Arc<str>,
+    hotspot: [u32; 2],
 }
 
 impl Cursor {
     /// An image of at most 128 × 128 pixels from the asset folder, which points with its pixel at
     /// `x` and `y`. It is not scaled with the game.
-    pub fn picture(path: &str, x: u16, y: u16) -> Self {
-        Self::Picture { path: path.into(), hotspot: [x, y] }
+    pub fn picture(path: &str, x: u32, y: u32) -> Self {
+        Self::Picture(CursorPicture { path: path.into(), hotspot: [x, y] })
     }
+}
+
+/// The path of the cursor's image, if it has one, and the pixel that points.
+pub fn cursor_picture(cursor: &Cursor) -> Option<(&Arc<str>, [u32; 2])> {
+    let Cursor::Picture(picture) = cursor else { return None };
+    Some((&picture.path, picture.hotspot))
 }

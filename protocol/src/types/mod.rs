@@ -19,7 +19,7 @@ mod transition;
 
 pub use button::{ActionName, Button, Buttons, Key, Mouse, Pad, PadAxis};
 pub use color::Color;
-pub use cursor::Cursor;
+pub use cursor::{Cursor, CursorPicture, cursor_picture};
 pub use effects::{Effects, checked_effects};
 pub use event::{AnyEvent, Data};
 pub use fault::{CallSite, Fault, FaultKind};

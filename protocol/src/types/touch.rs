@@ -17,12 +17,12 @@ pub struct Touch {
     /// Whether it went down in this frame.
     pub just_began: bool,
     /// Whether it went down on a widget, such as a panel, a button or an on-screen stick.
-    pub is_on_ui: bool,
+    pub on_ui: bool,
 }
 
 /// Makes a [`Touch`].
-pub fn touch(id: u32, position: Vec2, just_began: bool, is_on_ui: bool) -> Touch {
-    Touch { id, position, just_began, is_on_ui }
+pub fn touch(id: u32, position: Vec2, just_began: bool, on_ui: bool) -> Touch {
+    Touch { id, position, just_began, on_ui }
 }
 
 /// What an on-screen control holds down.

@@ -9,7 +9,7 @@ use crate::launch::Invitation;
 impl Game {
     /// Adds `--host ADDR` and `--join ADDR` to the standard flags. With either, the game starts in the
     /// scene that `lobby` makes, which is to host or join the match.
-    pub fn lobby<S: Scene>(mut self, lobby: fn(Invitation) -> S) -> Self {
+    pub fn lobby<S: Scene>(mut self, lobby: impl Fn(Invitation) -> S + Send + 'static) -> Self {
         self.launch.lobby = Some(Box::new(move |invitation| ReadyScene::new(lobby(invitation))));
         self.scene::<S>()
     }

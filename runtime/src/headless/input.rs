@@ -6,7 +6,7 @@ use greenroom_protocol::{
     players::{MOST_PADS, Rumble},
 };
 
-use super::{Headless, QueuedInput};
+use super::{Headless, QueuedInput, into_sync};
 use crate::error::Error;
 
 /// Input.
@@ -92,7 +92,7 @@ impl Headless {
 
     /// The first 256 rumbles since the last call.
     pub async fn take_rumbles(&mut self) -> Result<Vec<Rumble>, Error> {
-        Ok(std::mem::take(&mut self.host.session().await?.rumbles))
+        Ok(std::mem::take(&mut into_sync(self.host.session()).await?.rumbles))
     }
 
     /// Gives a letter, digit or punctuation key the name that it has on another layout.

@@ -9,7 +9,11 @@ mod snapshot;
 #[cfg(feature = "sound")]
 mod sound;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    future::poll_fn,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
 use glam::Vec2;
 use greenroom_protocol::{
@@ -202,31 +206,42 @@ impl Headless {
     }
 
     /// Hands over the queued input, runs the job, and takes note of how it left the game.
-    async fn run<R, Job>(
+    fn run<R, Job>(
         &mut self,
         job: impl FnOnce(OwnedMutexGuard<Session>) -> Job,
-    ) -> Result<R, Error>
+    ) -> impl Future<Output = Result<R, Error>>
     where
         R: Send + 'static,
         Job: Future<Output = Result<R, Error>> + Send + 'static,
     {
-        if self.last.has_ended {
-            return Err(Error::new(ErrorKind::Ended, "the game has quit. Check `has_quit` first."));
-        }
-        self.send_queued_input().await?;
-        let result = self.host.run(job).await;
-        if self.host.session().await?.game.wants_to_quit() {
-            self.host.run(close).await?;
-        }
-        let mut session = self.host.session().await?;
-        self.last = LastState::of(&mut session);
-        self.faults.extend(session.game.outputs_mut().take_faults_from(0));
-        self.warnings.extend(session.game.outputs_mut().take_warnings());
-        if result.is_ok() && !self.collect_faults && !self.faults.is_empty() {
-            return Err(Error::faults(&self.take_faults()));
-        }
-        result
+        into_sync(async move {
+            if self.last.has_ended {
+                return Err(Error::new(
+                    ErrorKind::Ended,
+                    "the game has quit. Check `has_quit` first.",
+                ));
+            }
+            self.send_queued_input().await?;
+            let result = self.host.run(job).await;
+            if self.host.session().await?.game.wants_to_quit() {
+                self.host.run(close).await?;
+            }
+            let mut session = self.host.session().await?;
+            self.last = LastState::of(&mut session);
+            self.faults.extend(session.game.outputs_mut().take_faults_from(0));
+            self.warnings.extend(session.game.outputs_mut().take_warnings());
+            if result.is_ok() && !self.collect_faults && !self.faults.is_empty() {
+                return Err(Error::faults(&self.take_faults()));
+            }
+            result
+        })
     }
+}
+
+/// Makes a future `Sync`, as those of `Headless` have been released. The mutex is never locked.
+fn into_sync<T>(work: impl Future<Output = T>) -> impl Future<Output = T> {
+    let mut work = Mutex::new(Box::pin(work));
+    poll_fn(move |cx| work.get_mut().unwrap_or_else(PoisonError::into_inner).as_mut().poll(cx))
 }
 
 async fn close(mut session: OwnedMutexGuard<Session>) -> Result<(), Error> {

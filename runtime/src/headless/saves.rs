@@ -101,8 +101,13 @@ impl Headless {
         self.run(|mut session| async move { session.set_data(&key, value).await }).await
     }
 
-    async fn use_store(&mut self, name: &str, work: StoreWork) -> Result<StoreResult, Error> {
+    /// An `async fn` would keep `work`, which is not `Sync`, in its own future.
+    fn use_store(
+        &mut self,
+        name: &str,
+        work: StoreWork,
+    ) -> impl Future<Output = Result<StoreResult, Error>> {
         let name = name.to_owned();
-        self.run(|mut session| async move { session.use_store(&name, work).await }).await
+        self.run(|mut session| async move { session.use_store(&name, work).await })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use greenroom_protocol::{
     AnyEvent, InputState, Mouse, Settings,
-    online::{Command, MatchEvent},
+    online::{Command, player_left},
 };
 
 use super::{
@@ -52,7 +52,7 @@ impl MatchPlayers {
             set_buttons(&mut own, before, seen, settings);
             own.clicks.extend(own.pointer.filter(|_| seen & !before & MAIN_BUTTON != 0));
             if input.has_left && !last.has_left {
-                events.push(AnyEvent::new(MatchEvent::Left { player: index }));
+                events.push(AnyEvent::new(player_left(index)));
             }
             let player = &mut self.players[index];
             events

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use greenroom_protocol::{
     Cursor, Facts,
     asset::{Asset, AssetKey, AssetKind, AssetResult, cursor_asset},
+    cursor_picture,
     draw::Bitmap,
 };
 
@@ -72,18 +73,18 @@ impl Appearance {
     fn show(&mut self, cursor: &Cursor, picture: Option<&AssetResult>) -> Result<(), String> {
         self.cursor =
             if *cursor == Cursor::Hidden { CursorImage::Hidden } else { CursorImage::System };
-        let (Cursor::Picture { path, hotspot: [x, y], .. }, Some(picture)) = (cursor, picture)
-        else {
+        let (Some((path, [x, y])), Some(picture)) = (cursor_picture(cursor), picture) else {
             return Ok(());
         };
         let failed = |why| format!("the system's cursor is shown: {why}");
         let bitmap = bitmap(path, picture, LARGEST_CURSOR).map_err(failed)?;
-        if u32::from(*x) >= bitmap.size.x || u32::from(*y) >= bitmap.size.y {
+        let within = |at: u32, size: u32| u16::try_from(at).ok().filter(|_| at < size);
+        let Some(hotspot) = within(x, bitmap.size.x).zip(within(y, bitmap.size.y)) else {
             return Err(failed(format!(
                 "\"{path}\" has no pixel at {x}, {y}. Give a hotspot inside it."
             )));
-        }
-        self.cursor = CursorImage::Picture(bitmap, [*x, *y]);
+        };
+        self.cursor = CursorImage::Picture(bitmap, hotspot.into());
         Ok(())
     }
 }

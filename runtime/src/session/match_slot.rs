@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use greenroom_protocol::{
     AnyEvent, Facts, SceneId, Ticks,
-    online::{Connect, MatchEnd, MatchEvent},
+    online::{Connect, MatchEnd, MatchEvent, match_ended, match_started, player_left},
     sound::SoundRequest,
 };
 
@@ -175,7 +175,7 @@ impl MatchSlot {
             let (players, local) = (setup.machines.len(), setup.local_players());
             self.start(game.config(), owner, setup.clone()).await.map_err(Ending::failed)?;
             self.step.start = Some((owner, setup));
-            self.step.events.push(MatchEvent::Started { players, local });
+            self.step.events.push(match_started(players, local));
         }
         if let (Some(running), Some(connection)) = (&mut self.running, &mut self.connection) {
             let logged = running.log.frames().len();
@@ -187,7 +187,7 @@ impl MatchSlot {
             if running.setup.is_spectator(running.setup.machine) {
                 // A spectator is connected only to the host, and sees the others leave in their input.
                 let left = self.step.frames.iter().flatten().filter(|it| it.1.has_left);
-                self.step.events.extend(left.map(|&(player, _)| MatchEvent::Left { player }));
+                self.step.events.extend(left.map(|&(player, _)| player_left(player)));
             }
             connection.add_checks(running.simulation.confirmed(), &checks);
             running.simulation.forget_past(connection.verified());
@@ -231,7 +231,7 @@ impl MatchSlot {
     pub(super) fn end(&mut self, Ending { reason, message, .. }: Ending) {
         self.connection.take().into_iter().for_each(Connection::close);
         self.stop();
-        self.step.events.push(MatchEvent::Ended { reason, message: message.clone() });
+        self.step.events.push(match_ended(reason, message.clone()));
         self.ending = Some((reason, message));
     }
 }

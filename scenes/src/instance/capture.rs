@@ -85,8 +85,8 @@ impl SceneInstance {
             let [script, owner] =
                 [script.rust_name(), self.owners.scene.rust_name()].map(without_modules);
             return Err(format!(
-                "runs a `{script}`, which a load would not know.\nAdd `wire.script::<{script}>()` to \
-                 `{owner}::wire`."
+                "runs a `{script}`, which a load would not know.\nAdd \
+                 `wire.saved_script::<{script}>()` to `{owner}::wire`."
             ));
         }
         let events = self.cx.timers.table.events().map(|event| (event.kind(), event.rust_name()));

@@ -29,7 +29,7 @@ impl SheetClip {
         most: usize,
     ) -> Result<Arc<[u32]>, String> {
         let mut whole = SheetTag::default();
-        whole.last = u32::try_from(sheet.milliseconds.len().saturating_sub(1)).unwrap_or(0);
+        whole.last = u32::try_from(sheet.seconds.len().saturating_sub(1)).unwrap_or(0);
         let tag = match &self.tag {
             None => &whole,
             Some(name) => sheet.tags.iter().find(|it| it.name == **name).ok_or_else(|| {
@@ -38,16 +38,22 @@ impl SheetClip {
             })?,
         };
         let frames: Arc<[u32]> = frames(tag, loops).take(most).collect();
-        let time = |&frame: &u32| sheet.milliseconds.get(frame as usize).copied().unwrap_or(0);
+        let time =
+            |&frame: &u32| sheet.seconds.get(frame as usize).map_or(0, |&it| milliseconds(it));
         self.milliseconds = frames.iter().map(time).collect();
         (self.texture, self.ends) = (Some(texture.clone()), tag.repeats > 0);
         Ok(frames)
     }
 }
 
+#[expect(clippy::cast_possible_truncation, reason = "Aseprite's times are whole milliseconds")]
+fn milliseconds(seconds: f32) -> u32 {
+    (seconds * 1000.0).round() as u32
+}
+
 fn frames(tag: &SheetTag, loops: bool) -> impl Iterator<Item = u32> {
     let span = u64::from(tag.last.saturating_sub(tag.first));
-    let (turns, repeats) = (tag.is_ping_pong && span > 0, u64::from(tag.repeats));
+    let (turns, repeats) = (tag.ping_pong && span > 0, u64::from(tag.repeats));
     // Where a ping-pong turns round, the frame shows once.
     let steps = match (turns, repeats) {
         (true, 0) => 2 * span + u64::from(!loops),
@@ -57,6 +63,6 @@ fn frames(tag: &SheetTag, loops: bool) -> impl Iterator<Item = u32> {
     (0..steps).map(move |step| {
         let along = if turns { span - span.abs_diff(step % (2 * span)) } else { step % (span + 1) };
         let along = u32::try_from(along).unwrap_or(0);
-        if tag.is_reversed { tag.last - along } else { tag.first + along }
+        if tag.reversed { tag.last - along } else { tag.first + along }
     })
 }

@@ -62,6 +62,11 @@ impl Gaps {
     }
 }
 
+#[expect(clippy::cast_possible_truncation, reason = "it is rounded, and the cast saturates")]
+fn whole_pixels(pixels: f32) -> u16 {
+    pixels.round() as u16
+}
+
 /// A sprite's filter. Saves have always said `Linear` for one that was not chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum FilterChoice {
@@ -94,14 +99,14 @@ impl Sprite {
         Self { cell_size: Some(vec2(cell_width, cell_height)), ..self }
     }
 
-    /// The sheet has this many pixels between its cells.
-    pub fn spacing(self, pixels: u16) -> Self {
-        Self { gaps: Gaps { spacing: pixels, ..self.gaps }, ..self }
+    /// The sheet has this many pixels between its cells. It is rounded to a whole number, from 0.
+    pub fn spacing(self, pixels: f32) -> Self {
+        Self { gaps: Gaps { spacing: whole_pixels(pixels), ..self.gaps }, ..self }
     }
 
-    /// The sheet has this many pixels above and to the left of its cells.
-    pub fn margin(self, pixels: u16) -> Self {
-        Self { gaps: Gaps { margin: pixels, ..self.gaps }, ..self }
+    /// The sheet has this many pixels above and to the left of its cells. It is rounded likewise.
+    pub fn margin(self, pixels: f32) -> Self {
+        Self { gaps: Gaps { margin: whole_pixels(pixels), ..self.gaps }, ..self }
     }
 
     /// Shows this cell of the sheet.
@@ -202,7 +207,7 @@ impl Sprite {
             _ if is_placeholder => bitmap.whole(),
             Some(sheet) if self.cell_size.is_none() => {
                 let frame = bitmap.frame(cell).ok_or_else(|| {
-                    let (path, count) = (self.texture.path(), sheet.milliseconds.len());
+                    let (path, count) = (self.texture.path(), sheet.seconds.len());
                     format!(
                         "shows frame {cell} of \"{path}\", which has {count}. Frames count from 0."
                     )

@@ -117,12 +117,12 @@ impl TileGrid {
     }
 
     /// The pixels between the sheet's cells, as in [`Sprite::spacing`].
-    pub fn spacing(self, pixels: u16) -> Self {
+    pub fn spacing(self, pixels: f32) -> Self {
         Self { sheet: self.sheet.spacing(pixels), ..self }
     }
 
     /// The pixels before the sheet's cells, as in [`Sprite::margin`].
-    pub fn margin(self, pixels: u16) -> Self {
+    pub fn margin(self, pixels: f32) -> Self {
         Self { sheet: self.sheet.margin(pixels), ..self }
     }
 

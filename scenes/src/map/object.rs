@@ -15,7 +15,7 @@ use crate::assets::MapFile;
 /// On each entity that a map has spawned for a Tiled object or an LDtk entity.
 ///
 /// If the object shows a tile, so does the entity, until it is given a `Sprite`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "greenroom.MapObject")]
 #[non_exhaustive]
 pub struct MapObject {
@@ -46,6 +46,15 @@ pub(crate) struct Look {
     pub(crate) has_parallax: bool,
     #[serde(skip)]
     pub(crate) link: Option<Link>,
+}
+
+/// Compares what a save holds.
+impl PartialEq for Look {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { file, value, opacity, has_parallax, link: _ } = self;
+        (file, value, opacity, has_parallax)
+            == (&other.file, &other.value, &other.opacity, &other.has_parallax)
+    }
 }
 
 /// The loaded file, and the indices of the object's level and layer if it still has them.

@@ -43,7 +43,7 @@ impl TileMap {
         PathSearch::new(layer.map(|it| it.1.grid), [from, to], move |cell| {
             layer.is_some_and(|(offset, it)| {
                 it.cells.contains(cell.into())
-                    && !self.is_solid(offset + it.grid.center(cell.into()))
+                    && !self.is_solid_at(offset + it.grid.center(cell.into()))
             })
         })
     }

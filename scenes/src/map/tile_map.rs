@@ -53,6 +53,16 @@ pub struct TileMap {
     last_edit: Arc<Edit>,
 }
 
+/// Compares what a save holds.
+impl PartialEq for TileMap {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { file, rules, changes, materials, has_spawned_objects, shown: _, last_edit: _ } =
+            self;
+        (file, rules, changes) == (&other.file, &other.rules, &other.changes)
+            && (materials, has_spawned_objects) == (&other.materials, &other.has_spawned_objects)
+    }
+}
+
 #[derive(Debug, Default)]
 struct Edit {
     /// The centre of the cell.
@@ -220,7 +230,7 @@ impl TileMap {
     }
 
     /// Whether the cell at this point is solid or a slope, in any layer.
-    pub fn is_solid(&self, point: Vec2) -> bool {
+    pub fn is_solid_at(&self, point: Vec2) -> bool {
         self.layer_views().any(|view| {
             let cell = view.layer.cells().map(|it| it.grid.cell_at(point - view.layer.offset));
             let role = cell.and_then(|cell| view.value(cell)).map(|value| view.role_of_tile(value));
@@ -254,15 +264,14 @@ impl TileMap {
     pub fn levels(&self) -> impl Iterator<Item = &MapLevel> {
         self.shown.iter().flat_map(|shown| &shown.data.levels).map(|level| &level.info)
     }
-
-    /// The file that it shows.
-    pub fn file(&self) -> &MapFile {
-        &self.file
-    }
 }
 
 /// For the rest of the engine.
 impl TileMap {
+    pub(crate) fn file(&self) -> &MapFile {
+        &self.file
+    }
+
     pub(crate) fn link(&mut self, data: Arc<MapData>) {
         (self.shown, self.last_edit) =
             (Some(Arc::new(ShownLayers::new(data, &self.rules))), Arc::default());

@@ -32,7 +32,9 @@ const MAX_RESTARTS: u32 = 50;
 /// # Ok::<_, Error>(()) }).unwrap();
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct OnPanic(pub(crate) PanicRule);
+pub struct OnPanic {
+    pub(crate) rule: PanicRule,
+}
 
 /// The contents of an [`OnPanic`], which games cannot see.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,11 +73,11 @@ impl OnPanic {
     pub const fn at_most(self, restarts: u32, seconds: f32) -> Self {
         assert!(restarts <= MAX_RESTARTS, "a budget has at most 50 restarts");
         assert!(seconds >= 0.0, "a budget's seconds must be 0 or more");
-        Self(PanicRule { most_restarts: restarts, seconds, ..self.0 })
+        Self { rule: PanicRule { most_restarts: restarts, seconds, ..self.rule } }
     }
 
     const fn with_action(action: PanicAction) -> Self {
-        Self(PanicRule { action, most_restarts: 3, seconds: 10.0 })
+        Self { rule: PanicRule { action, most_restarts: 3, seconds: 10.0 } }
     }
 }
 

@@ -77,7 +77,7 @@ impl SceneType {
             transition: TransitionPlan::of(S::TRANSITION),
             saved: S::SAVED,
             rewound: S::REWOUND,
-            on_panic: S::ON_PANIC.0,
+            on_panic: S::ON_PANIC.rule,
             background: S::BACKGROUND,
             type_id: TypeId::of::<S>(),
             rust_name: std::any::type_name::<S>(),

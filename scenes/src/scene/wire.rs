@@ -71,7 +71,7 @@ impl<S: 'static> Wire<S> {
     }
 
     /// Makes a type of script known to loads.
-    pub fn script<T: SavedScript>(&mut self) {
+    pub fn saved_script<T: SavedScript>(&mut self) {
         self.wiring.registered_types.add::<T>();
         self.wiring.scripts.push(ScriptType::of::<T>());
     }

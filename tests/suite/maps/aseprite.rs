@@ -137,8 +137,8 @@ async fn an_exported_sheet_has_its_trimmed_frames_tags_and_slices() -> Outcome {
             let sheet = cx.assets.sheet(&texture).unwrap();
             let tag = &sheet.tags[0];
             assert_eq!(
-                (&sheet.milliseconds[..], tag.is_reversed, tag.is_ping_pong, tag.repeats),
-                (&[70, 90][..], true, true, 3)
+                (&sheet.seconds[..], tag.reversed, tag.ping_pong, tag.repeats),
+                (&[0.07, 0.09][..], true, true, 3)
             );
             assert_eq!(
                 [0, 1].map(|it| sheet.slice("hit", it).map(|it| it.bounds)),
@@ -158,11 +158,11 @@ async fn a_plain_sheet_has_spacing_and_a_margin() -> Outcome {
         let texture = cx.assets.texture("tiles.png");
         cx.world.spawn((Sprite::new(texture.clone())
             .sheet(30.0, 6.0)
-            .spacing(2)
-            .margin(1)
+            .spacing(2.0)
+            .margin(1.0)
             .cell(3),));
         cx.world.spawn((TileGrid::new(texture, 30.0, 6.0)
-            .spacing(4)
+            .spacing(4.0)
             .tile('#', Tile::new(1))
             .rows(["#"]),));
     })

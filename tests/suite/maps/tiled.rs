@@ -208,7 +208,7 @@ async fn json_from_before_tiled_1_2_and_a_layers_properties_are_read() -> Outcom
     let map = json!({"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 16, "tileheight": 16, "layers": [layer], "tilesets": [tileset]});
     let (mut game, _) = open(&[("a.json", &map.to_string())], |it| it).await?;
     with_map(&mut game, |map| {
-        assert!(map.is("a", (0, 0), "ice") && map.is_solid(vec2(8.0, 8.0)));
+        assert!(map.is("a", (0, 0), "ice") && map.is_solid_at(vec2(8.0, 8.0)));
         assert_eq!(map.properties("a", (0, 0)), Some(&json!({"grip": 2})));
     })
     .await

@@ -49,7 +49,7 @@ impl Scene for Arena {
             arena.commands.push((player, note.clone()))
         });
         wire.on(|arena, _, event: &MatchEvent| {
-            let MatchEvent::Left { player } = *event else { panic!("a match heard {event:?}") };
+            let MatchEvent::Left { player, .. } = *event else { panic!("a match heard {event:?}") };
             arena.left.push((player, arena.frames));
         });
     }
@@ -179,13 +179,30 @@ impl Party {
         self.0[game].with(|lounge: &mut Lounge, _| lounge.events.clone()).await
     }
 
+    /// For each `Waiting` that this game has heard, how many of how many players had joined.
+    pub(super) async fn waits(&mut self, game: usize) -> Result<Vec<(usize, usize)>, Error> {
+        let counts = |event| match event {
+            MatchEvent::Waiting { joined, players, .. } => Some((joined, players)),
+            _ => None,
+        };
+        Ok(self.events(game).await?.into_iter().filter_map(counts).collect())
+    }
+
+    /// The player who has left, if that is the last that this game has heard.
+    pub(super) async fn leaver(&mut self, game: usize) -> Result<Option<usize>, Error> {
+        Ok(match self.events(game).await?.last() {
+            Some(MatchEvent::Left { player, .. }) => Some(*player),
+            _ => None,
+        })
+    }
+
     /// How this game's match has ended, if it has.
     pub(crate) async fn ending(
         &mut self,
         game: usize,
     ) -> Result<Option<(greenroom::MatchEnd, String)>, Error> {
         Ok(self.events(game).await?.into_iter().find_map(|event| match event {
-            MatchEvent::Ended { reason, message } => Some((reason, message)),
+            MatchEvent::Ended { reason, message, .. } => Some((reason, message)),
             _ => None,
         }))
     }

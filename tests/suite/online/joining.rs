@@ -12,10 +12,11 @@ async fn each_machine_hears_who_has_joined_and_which_players_are_its_own() -> Ou
     let games =
         [(1, 1), (2, 0), (3, 2), (4, 1)].map(|(seed, players)| (game(&link).seed(seed), players));
     let mut party = Party::start(Arena::default(), games).await?;
-    let waiting = [1, 3, 4].map(|joined| MatchEvent::Waiting { joined, players: 4 });
-    assert_eq!(party.events(0).await?[..3], waiting);
-    for (game, local) in [(0, 0..1), (1, 4..4), (2, 1..3), (3, 3..4)] {
-        assert!(party.events(game).await?.contains(&MatchEvent::Started { players: 4, local }));
+    assert_eq!(party.waits(0).await?[..3], [(1, 4), (3, 4), (4, 4)]);
+    for (game, own) in [(0, 0..1), (1, 4..4), (2, 1..3), (3, 3..4)] {
+        let is_start =
+            |it: &_| matches!(it, MatchEvent::Started { players: 4, local, .. } if *local == own);
+        assert!(party.events(game).await?.iter().any(is_start));
     }
     // The arena places its balls at random, so this also shows that all have the host's seed.
     party.settle().await?;
@@ -125,9 +126,17 @@ async fn a_guest_gives_up_on_a_silent_host_and_a_host_frees_a_silent_guests_plac
     alone.0[1].with(|_: &mut Lounge, cx| cx.online.join(ADDRESS)).await?;
     alone.step(20).await?;
     alone.0[0].step(4 * 60).await?;
-    assert_eq!(
-        alone.events(0).await?[1..],
-        [1, 2, 1].map(|joined| MatchEvent::Waiting { joined, players: 3 })
+    let events = alone.events(0).await?;
+    assert!(
+        matches!(
+            events[1..],
+            [
+                MatchEvent::Waiting { joined: 1, players: 3, .. },
+                MatchEvent::Waiting { joined: 2, players: 3, .. },
+                MatchEvent::Waiting { joined: 1, players: 3, .. }
+            ]
+        ),
+        "{events:?}"
     );
     Ok(())
 }

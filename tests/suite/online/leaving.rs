@@ -34,10 +34,7 @@ async fn whoever_leaves_or_vanishes_the_others_agree_on_the_frame_and_play_on() 
         assert!(matches!(left[..], [(player, _)] if player == leaver), "{left:?}");
         for game in 0..count - 1 {
             assert_eq!(party.arena(game).await?.left, left);
-            assert_eq!(
-                party.events(game).await?.last(),
-                Some(&MatchEvent::Left { player: leaver })
-            );
+            assert_eq!(party.leaver(game).await?, Some(leaver));
         }
     }
     Ok(())
@@ -74,10 +71,11 @@ async fn a_short_silence_is_announced_and_then_play_goes_on() -> Outcome {
     link.loss(0.0);
     party.settle().await?;
     let events = party.events(0).await?;
-    assert_eq!(
-        events[events.len() - 2..],
-        [MatchEvent::Interrupted { player: 1 }, MatchEvent::Resumed { player: 1 }]
+    let has_come_back = matches!(
+        events[..],
+        [.., MatchEvent::Interrupted { player: 1, .. }, MatchEvent::Resumed { player: 1, .. }]
     );
+    assert!(has_come_back, "{events:?}");
     Ok(())
 }
 
@@ -104,7 +102,7 @@ async fn a_match_is_left_when_the_scene_that_started_it_exits() -> Outcome {
     party.0[1].with(|_: &mut Lounge, cx| cx.stack.go(Lounge::default())).await?;
     party.step(10).await?;
     assert_eq!((party.ending(1).await?.unwrap().0, party.0[1].drawn().len()), (MatchEnd::Left, 0));
-    assert_eq!(party.events(0).await?.last(), Some(&MatchEvent::Left { player: 1 }));
+    assert_eq!(party.leaver(0).await?, Some(1));
     Ok(())
 }
 
@@ -138,6 +136,6 @@ async fn a_spectator_hears_of_a_guest_who_leaves() -> Outcome {
     let mut party = Party::in_arena(&Link::new(0).delay(0.05), &[1, 0, 1]).await?;
     party.0.pop().unwrap().quit().await?;
     party.step(60).await?;
-    assert_eq!(party.events(1).await?.last(), Some(&MatchEvent::Left { player: 1 }));
+    assert_eq!(party.leaver(1).await?, Some(1));
     Ok(())
 }

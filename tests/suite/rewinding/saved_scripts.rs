@@ -43,7 +43,7 @@ impl Scene for Street {
     const NAME: &str = "street";
 
     fn wire(wire: &mut Wire<Self>) {
-        wire.script::<Parade>();
+        wire.saved_script::<Parade>();
         wire.on(|street, _, _: &Ended| street.ends.push(street.frames));
     }
 
@@ -138,7 +138,7 @@ async fn its_value_and_its_progress_are_hashed() -> Outcome {
 async fn one_that_is_not_wired_refuses_a_save_with_the_remedy() -> Outcome {
     let mut game = game().scene::<Blank>().headless(Blank).await?;
     game.cx(|cx| cx.timers.saved_script(Ticker(1))).await?;
-    assert_fails(game.save("slot").await, &["`wire.script::<Ticker>()` to `Blank::wire`"]);
+    assert_fails(game.save("slot").await, &["`wire.saved_script::<Ticker>()` to `Blank::wire`"]);
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! The runtime around the scenes: the stack, input, mail, faults, drawing and profiling.
 
+mod auto_traits;
 mod cameras;
 mod clock;
 mod common_mistakes;

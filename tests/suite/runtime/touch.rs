@@ -134,7 +134,7 @@ async fn a_finger_keeps_its_small_id_and_is_placed_through_the_letterbox() -> Ou
     game.put_finger(70, BUTTON);
     game.step(1).await?;
     let flags = |_: &mut Table, cx: &mut Cx| {
-        Vec::from_iter(cx.input.touches().iter().map(|it| (it.just_began, it.is_on_ui)))
+        Vec::from_iter(cx.input.touches().iter().map(|it| (it.just_began, it.on_ui)))
     };
     assert_eq!(game.with(flags).await?, [(true, false), (true, true)]);
 

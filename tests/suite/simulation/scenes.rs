@@ -94,7 +94,7 @@ impl<const KIND: usize> Scene for SimScene<KIND> {
             Hook::Wire.panic(None);
         }
         wire.behaviour::<Critter>();
-        wire.script::<Errand>();
+        wire.saved_script::<Errand>();
         wire.at(Phase::FrameStart, |it, cx| it.0.on(Hook::FrameStart, cx));
         wire.on(|it, cx, letter: &Letter| it.0.on_letter(letter, cx));
         wire.on(|it, cx, _: &TimerFired| it.0.on(Hook::Timer, cx));

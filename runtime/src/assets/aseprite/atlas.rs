@@ -10,7 +10,7 @@ const MOST_WORK: u64 = 1 << 27;
 
 /// A clear bitmap with room for the sheet's frames. `work` is how many pixels will be drawn into them.
 pub(super) fn new(mut sheet: SpriteSheet, work: u64) -> Result<Bitmap, String> {
-    let (size, count, most) = (sheet.size.as_uvec2(), sheet.milliseconds.len(), Bitmap::MAX_SIDE);
+    let (size, count, most) = (sheet.size.as_uvec2(), sheet.seconds.len(), Bitmap::MAX_SIDE);
     let frames = u32::try_from(count).unwrap_or(u32::MAX);
     let columns = (most / size.x.max(1)).min(frames);
     if size.min_element() == 0

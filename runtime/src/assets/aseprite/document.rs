@@ -70,7 +70,7 @@ impl<'a> Document<'a> {
                 .filter(|it| word(it, 4) == Some(FRAME_MAGIC))
                 .ok_or(DAMAGED)?;
             let mut chunks = frame.get(FRAME_HEADER_LEN..).ok_or(DAMAGED)?;
-            document.sheet.milliseconds.extend(word(frame, 8).map(u32::from));
+            document.sheet.seconds.extend(word(frame, 8).map(|it| f32::from(it) / 1000.0));
             let mut read = Frame::default();
             while !chunks.is_empty() {
                 let chunk = take_block(&mut chunks).ok_or(DAMAGED)?;
@@ -146,7 +146,7 @@ fn tag(read: &Tag<'_>) -> Result<SheetTag, String> {
     let mut tag = SheetTag::default();
     (tag.name, tag.repeats) = (read.name.into(), read.animation_repeat.into());
     (tag.first, tag.last) = ((*read.frames.start()).into(), (*read.frames.end()).into());
-    (tag.is_reversed, tag.is_ping_pong) = match read.animation_direction {
+    (tag.reversed, tag.ping_pong) = match read.animation_direction {
         AnimationDirection::Forward => (false, false),
         AnimationDirection::Reverse => (true, false),
         AnimationDirection::PingPong => (false, true),

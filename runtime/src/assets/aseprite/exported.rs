@@ -110,14 +110,14 @@ fn sheet(frames: &[Frame], meta: &Meta) -> Result<SpriteSheet, String> {
     let mut sheet = SpriteSheet::default();
     let sizes = frames.iter().map(|it| it.source_size.unwrap_or(it.frame).rect().size());
     sheet.size = sizes.fold(Vec2::ZERO, Vec2::max).floor();
-    sheet.milliseconds = frames.iter().map(|it| it.duration.unwrap_or(100)).collect();
+    sheet.seconds = frames.iter().map(|it| it.duration.unwrap_or(100) as f32 / 1000.0).collect();
     for read in &meta.frame_tags {
         if !["", "forward", "reverse", "pingpong", "pingpong_reverse"].contains(&&*read.direction) {
             return Err(too_new(&format!("the direction of its tag \"{}\"", read.name)));
         }
         let mut tag = SheetTag::default();
         (tag.name, tag.first, tag.last) = (read.name.clone(), read.from, read.to);
-        (tag.is_reversed, tag.is_ping_pong) =
+        (tag.reversed, tag.ping_pong) =
             (read.direction.ends_with("reverse"), read.direction.starts_with("pingpong"));
         tag.repeats = read.repeat.to_string().trim_matches('"').parse().unwrap_or(0);
         sheet.tags.push(tag);

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use greenroom_protocol::online::{MatchEnd, MatchEvent, SceneValue};
+use greenroom_protocol::online::{MatchEnd, MatchEvent, SceneValue, match_waiting};
 
 use super::{
     packet::{Identity, Packet, Start},
@@ -131,8 +131,7 @@ impl Host {
         self.guests.retain(|it| now < it.last_heard + GUEST_TIMEOUT);
         let joined = self.joined();
         if std::mem::replace(&mut self.announced_count, joined) != joined {
-            news.events
-                .push(MatchEvent::Waiting { joined: joined.into(), players: self.players.into() });
+            news.events.push(match_waiting(joined.into(), self.players.into()));
         }
         let are_all_there = self
             .guests
@@ -188,8 +187,7 @@ impl Guest {
                 news.ending = Some(Ending::failed("the match is full, or has started."))
             }
             Packet::Waiting { joined, players } => {
-                let event =
-                    Some(MatchEvent::Waiting { joined: joined.into(), players: players.into() });
+                let event = Some(match_waiting(joined.into(), players.into()));
                 if std::mem::replace(&mut self.announced, event.clone()) != event {
                     news.events.extend(event);
                 }

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    fmt,
     sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
@@ -90,6 +91,18 @@ impl Link {
 
     fn network(&self) -> MutexGuard<'_, Network> {
         lock(&self.0)
+    }
+}
+
+impl fmt::Debug for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Network { seed, delay, jitter, loss, .. } = *self.network();
+        f.debug_struct("Link")
+            .field("seed", &seed)
+            .field("delay", &delay.secs())
+            .field("jitter", &jitter.secs())
+            .field("loss", &loss)
+            .finish()
     }
 }
 

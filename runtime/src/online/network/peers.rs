@@ -5,7 +5,7 @@ use std::time::Duration;
 use fortress_rollback::FortressError;
 use greenroom_protocol::{
     Ticks,
-    online::{MOST_MATCH_PLAYERS, MatchEnd, MatchEvent},
+    online::{MOST_MATCH_PLAYERS, MatchEnd, player_interrupted, player_left, player_resumed},
 };
 
 use super::{
@@ -243,15 +243,11 @@ impl Peers {
     fn note_change(&mut self, machine: u8, change: Change, news: &mut News) {
         let players = self.setup.players_at(machine);
         match change {
-            Change::Interrupted => {
-                news.events.extend(players.map(|player| MatchEvent::Interrupted { player }))
-            }
-            Change::Resumed => {
-                news.events.extend(players.map(|player| MatchEvent::Resumed { player }))
-            }
+            Change::Interrupted => news.events.extend(players.map(player_interrupted)),
+            Change::Resumed => news.events.extend(players.map(player_resumed)),
             Change::Dropped => {
                 if self.others.extract_if(.., |it| it.machine == machine).count() > 0 {
-                    news.events.extend(players.map(|player| MatchEvent::Left { player }));
+                    news.events.extend(players.map(player_left));
                 }
             }
             Change::NeverAnswered if self.setup.is_spectator(machine) => {

@@ -75,8 +75,8 @@ impl Online {
     }
 
     /// As [`NewMatch::input_delay`].
-    pub fn input_delay(&mut self, frames: u32) -> NewMatch<'_> {
-        self.new_match().input_delay(frames)
+    pub fn input_delay(&mut self, steps: u32) -> NewMatch<'_> {
+        self.new_match().input_delay(steps)
     }
 
     fn new_match(&self) -> NewMatch<'_> {
@@ -101,8 +101,8 @@ impl NewMatch<'_> {
 
     /// How many fixed steps this machine's input waits before it counts, up to 15. More means fewer
     /// rollbacks for the others. The default is 2.
-    pub fn input_delay(self, frames: u32) -> Self {
-        Self { input_delay: frames, ..self }
+    pub fn input_delay(self, steps: u32) -> Self {
+        Self { input_delay: steps, ..self }
     }
 
     /// As [`Online::host`].

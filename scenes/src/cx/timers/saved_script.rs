@@ -56,7 +56,7 @@ const MOST_STEPS: usize = 10_000;
 ///     const NAME: &str = "race";
 ///
 ///     fn wire(wire: &mut Wire<Self>) {
-///         wire.script::<Countdown>();
+///         wire.saved_script::<Countdown>();
 ///     }
 ///
 ///     fn enter(&mut self, cx: &mut Cx) {
