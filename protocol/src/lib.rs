@@ -14,6 +14,9 @@
 //! `greenroom` exports some of these types to games, with all their methods. So anything that only
 //! the engine may do with such a type is a free function, which games cannot reach.
 
+#[macro_use]
+mod doc_example;
+
 pub mod draw;
 pub mod map;
 mod messages;

@@ -5,6 +5,14 @@ use greenroom_protocol::Fault;
 /// Why a game could not start, or a [`Headless`](crate::Headless) call failed.
 ///
 /// Its message names the cause and the remedy.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("quest").headless(Level).await?;
+/// let error: Error = game.click("Resume").await.unwrap_err();
+/// assert!(error.to_string().contains("Resume"));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
@@ -12,6 +20,15 @@ pub struct Error {
 }
 
 /// The sorts of [`Error`].
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("quest").headless(Level).await?;
+/// let no_such_scene = game.with(|_: &mut Level, cx| cx.stack.stop("shop")).await;
+/// assert_eq!(no_such_scene.unwrap_err().kind(), ErrorKind::Fault);
+/// game.step(1).await?;
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {

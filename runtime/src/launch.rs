@@ -26,6 +26,31 @@ pub(crate) struct Launch {
 }
 
 /// What `--host` or `--join` asks of a [`Game::lobby`](crate::Game::lobby).
+///
+/// ```
+#[doc = in_a_test!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Lobby {
+///     hosting: bool,
+///     address: String,
+/// }
+///
+/// impl Scene for Lobby {
+///     const NAME: &str = "lobby";
+///
+///     fn enter(&mut self, cx: &mut Cx) {
+///         match self.hosting {
+///             true => cx.online.host(Level, &self.address),
+///             false => cx.online.join(&self.address),
+///         }
+///     }
+/// }
+///
+/// let game = Game::new("duel").scene::<Level>().standard_flags();
+/// let game = game.lobby(|Invitation { hosting, address, .. }| Lobby { hosting, address });
+/// # game.headless(Level).await?;
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Invitation {

@@ -27,6 +27,9 @@
 //! }
 //! ```
 
+#[macro_use(in_a_test)]
+extern crate greenroom_protocol;
+
 mod assets;
 mod cli;
 mod config;

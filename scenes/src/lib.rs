@@ -16,8 +16,8 @@
 //! | `scene` | The traits that a game implements, and its wiring |
 //! | `instance` | One running scene: the order of its frame, and its saved state |
 
-#[macro_use]
-mod util;
+#[macro_use(in_a_hook, in_a_scene, in_a_test)]
+extern crate greenroom_protocol;
 
 mod assets;
 mod camera;
@@ -33,6 +33,7 @@ mod scene;
 mod text;
 mod time;
 mod ui;
+mod util;
 mod world;
 
 /// What games use. `greenroom` exports all of it.

@@ -118,6 +118,13 @@ macro_rules! impl_identity_by_serial {
 impl_identity_by_serial!(FontFile Bitmap);
 
 /// How a texture is sampled when it is scaled.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let pixel_art = Sprite::new(cx.assets.texture("icon.png")).filter(Filter::Nearest);
+/// cx.world.spawn((Transform::at(480.0, 270.0).scaled(4.0), pixel_art));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Filter {

@@ -5,6 +5,19 @@ use glam::Vec2;
 use crate::Rect;
 
 /// The frames, tags and slices of a texture from Aseprite.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn update(&mut self, cx: &mut Cx) {
+///     let gate = cx.assets.texture("crypt/gate.aseprite");
+///     if let Some(sheet) = cx.assets.sheet(&gate) {
+///         let (frames, seconds) = (sheet.seconds.len(), sheet.seconds.iter().sum::<f32>());
+///         self.message = format!("{frames} frames of {}, in {seconds} s", sheet.size);
+///     }
+/// }
+/// # }
+/// # assert!(!level(&mut game).message.is_empty());
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SpriteSheet {
@@ -19,6 +32,18 @@ pub struct SpriteSheet {
 }
 
 /// A named range of frames.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn update(&mut self, cx: &mut Cx) {
+///     let skeleton = cx.assets.texture("crypt/skeleton.aseprite");
+///     let Some(sheet) = cx.assets.sheet(&skeleton) else { return };
+///     let loops = sheet.tags.iter().filter(|tag| tag.repeats == 0);
+///     self.message = Vec::from_iter(loops.map(|tag| tag.name.as_str())).join(" ");
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "idle walk");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SheetTag {
@@ -37,6 +62,22 @@ pub struct SheetTag {
 }
 
 /// A named rectangle, from one frame on.
+///
+/// ```
+#[doc = in_a_test!()]
+/// # let json = br#"{"frames": [{"frame": {"w": 16, "h": 16}}], "meta": {"image": "frame.png",
+/// #   "slices": [{"name": "sword",
+/// #   "keys": [{"frame": 0, "bounds": {"x": 10, "w": 6, "h": 4}}]}]}}"#;
+/// # let game = Game::new("art").asset_dir("../examples/assets").embed("hero.json", json);
+/// # let mut game = game.preload::<Texture>("hero.json").headless(Level).await?;
+/// # game.with(|_: &mut Level, cx| {
+/// // A hit box that the artist has drawn.
+/// let hero = cx.assets.texture("hero.json");
+/// let sword: &SheetSlice = cx.assets.sheet(&hero).unwrap().slice("sword", 0).unwrap();
+/// assert_eq!(sword.bounds, Rect::new(10.0, 0.0, 6.0, 4.0));
+/// # }).await?;
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SheetSlice {

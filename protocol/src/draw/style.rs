@@ -12,6 +12,13 @@ use super::{
 use crate::Color;
 
 /// How what an entity draws is combined with what lies behind it.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let sparks = Emitter::new(60.0).colors(Color::ORANGE, Color::RED);
+/// cx.world.spawn((Transform::at(480.0, 400.0), sparks, Blend::Add));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename = "greenroom.Blend", rename_all = "lowercase")]
 #[non_exhaustive]
@@ -120,6 +127,16 @@ pub enum Argument {
 
 /// Makes an entity's `Material` a function over a finished picture. Several apply in the order of
 /// their z, and before the `Effects` on the same picture.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let water = Material::new(cx.assets.shader("crypt/water.wgsl"));
+/// let under_water = cx.world.spawn((ScreenEffect::Scene, water));
+///
+/// // When the hero surfaces:
+/// cx.world.insert(under_water, Hidden);
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename = "greenroom.ScreenEffect", rename_all = "lowercase")]
 #[non_exhaustive]

@@ -28,6 +28,24 @@ pub struct MapData {
 }
 
 /// What a map file says about one of its levels.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((TileMap::new(cx.assets.map("crypt/crypt.world")),));
+/// }
+///
+/// fn update(&mut self, cx: &mut Cx) {
+///     let hero = vec2(100.0, -100.0);
+///     let mut rooms = cx.world.iter::<&TileMap>().flat_map(|(_, map)| map.levels());
+///     if let Some(room) = rooms.find(|it| it.bounds.contains(hero)) {
+///         self.message = room.name.clone();
+///         cx.camera.set_bounds(room.bounds);
+///     }
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "cistern");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MapLevel {

@@ -45,6 +45,23 @@ pub struct Object {
 }
 
 /// The outline of an object of a map. Points are relative to its entity.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// /// The points that a guard walks along, if the object was drawn as a line.
+/// fn route(object: &MapObject, at: &Transform) -> Vec<Vec2> {
+///     match &object.shape {
+///         ObjectShape::Polyline(points) | ObjectShape::Polygon(points) => {
+///             points.iter().map(|point| at.pos + *point).collect()
+///         }
+///         _ => vec![at.pos],
+///     }
+/// }
+///
+/// let objects = cx.world.iter::<(&MapObject, &Transform)>();
+/// let routes = Vec::from_iter(objects.map(|(_, (object, at))| route(object, at)));
+/// # });
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -5,11 +5,37 @@ use serde::{Deserialize, Serialize};
 use crate::{Fault, SceneId};
 
 /// The game has drawn its first frame.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|_, cx, _: &Ready| {
+///         if cx.saves.has("auto") {
+///             cx.saves.load("auto");
+///         }
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ready;
 
 /// A scene has run its `enter`.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|_, cx, scene: &SceneEntered| {
+///         if scene.name == Pause::NAME {
+///             cx.audio.set_music_paused(true);
+///         }
+///     });
+/// }
+/// # }
+/// # block_on(game.with(|_: &mut Level, cx| cx.stack.push(Pause))).unwrap();
+/// # level(&mut game);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SceneEntered {
@@ -20,6 +46,18 @@ pub struct SceneEntered {
 }
 
 /// A scene has stopped.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|_, cx, scene: &SceneExited| {
+///         if scene.name == Pause::NAME {
+///             cx.audio.set_music_paused(false);
+///         }
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SceneExited {
@@ -31,6 +69,20 @@ pub struct SceneExited {
 
 /// A scene has panicked, and has been restarted as its `ON_PANIC` says. That scene gets this event
 /// too.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// const ON_PANIC: OnPanic = OnPanic::CHECKPOINT;
+///
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|level, cx, restarted: &SceneRestarted| {
+///         if restarted.id == cx.stack.me() && restarted.from_checkpoint {
+///             level.message = "Something went wrong, so you are back at the last flag.".into();
+///         }
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SceneRestarted {
@@ -45,6 +97,16 @@ pub struct SceneRestarted {
 }
 
 /// A scene was stopped for a panic, or removed since it did not return. [`SceneExited`] comes too.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|level, _, failed: &SceneFailed| {
+///         level.message = format!("Sorry, the {} had to close: {}", failed.name, failed.fault);
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SceneFailed {
@@ -57,6 +119,21 @@ pub struct SceneFailed {
 }
 
 /// The window gained or lost the keyboard.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|_, cx, window: &FocusChanged| {
+///         if !window.focused && !cx.stack.contains("pause") {
+///             cx.stack.push(Pause);
+///         }
+///     });
+/// }
+/// # }
+/// # game.set_focus(false);
+/// # level(&mut game);
+/// # assert_eq!(game.stack(), ["level", "pause"]);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FocusChanged {
@@ -65,6 +142,29 @@ pub struct FocusChanged {
 }
 
 /// The game has gone back in time. Every scene that is running afterwards hears this.
+///
+/// ```
+#[doc = in_a_test!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Hourglass(f32);
+///
+/// impl Scene for Hourglass {
+///     const NAME: &str = "hourglass";
+///     const REWOUND: bool = false;
+///
+///     fn wire(wire: &mut Wire<Self>) {
+///         wire.on_press(Key::R, |sand, cx| cx.game.rewind(sand.0.min(0.5)));
+///         wire.on(|sand, _, rewound: &Rewound| sand.0 -= rewound.seconds);
+///     }
+/// }
+///
+/// let mut game = Game::new("sands").history(5.0).global(Hourglass(3.0)).headless(Level).await?;
+/// game.step(60).await?;
+/// game.tap(Key::R).await?;
+/// game.step(1).await?;
+/// assert_eq!(game.with(|sand: &mut Hourglass, _| sand.0).await?, 2.5);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rewound {
@@ -73,6 +173,19 @@ pub struct Rewound {
 }
 
 /// An asset's file has changed while the game runs, and the new version is in use.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     // A map's objects stay as they are, so start the level again to spawn the new ones.
+///     wire.on(|_, cx, asset: &AssetReloaded| {
+///         if asset.path == "cave.tmx" {
+///             cx.stack.replace(Level::default());
+///         }
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AssetReloaded {
@@ -81,6 +194,15 @@ pub struct AssetReloaded {
 }
 
 /// The game is about to end. Every scene hears this before the first one exits.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|_, cx, _: &Quitting| cx.saves.save("auto"));
+/// }
+/// # }
+/// # block_on(game.quit()).unwrap();
+/// ```
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Quitting;

@@ -194,6 +194,15 @@ pub struct Window {
 }
 
 /// One running scene, seen from outside.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("quest").headless(Level).await?;
+/// game.with(|_: &mut Level, cx| cx.stack.push(Pause)).await?;
+/// let level: &SceneInfo = &game.scenes()[0];
+/// assert!(level.name == "level" && level.paused && level.visible);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SceneInfo {

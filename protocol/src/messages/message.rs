@@ -91,6 +91,18 @@ pub struct Tick {
 }
 
 /// Why a scene is stopping, and what comes next.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn exit(&mut self, cx: &mut Cx, exit: &Exit) {
+///     // The music plays on from one level into the next.
+///     if exit.next.as_deref() != Some(Self::NAME) {
+///         cx.audio.fade_out_music(0.5);
+///     }
+/// }
+/// # }
+/// # block_on(game.with(|_: &mut Level, cx| cx.stack.go(Pause))).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Exit {
@@ -101,6 +113,18 @@ pub struct Exit {
 }
 
 /// What stopped a scene.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn exit(&mut self, cx: &mut Cx, exit: &Exit) {
+///     if exit.reason != ExitReason::Panicked {
+///         cx.saves.set_data("last score", &self.score);
+///     }
+/// }
+/// # }
+/// # block_on(game.quit()).unwrap();
+/// # assert!(game.has_data("last score"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ExitReason {

@@ -21,6 +21,18 @@ pub const LARGEST_MATCH_SCENE: usize = 7 << 10;
 /// How the machines of a match reach each other.
 ///
 /// Text converts to it: a `ws://` or `wss://` address to WebRTC, and any other to UDP.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn view(&self, _: &Cx, view: &mut View<Self>) {
+///     view.button("Join on this network", |_, cx| cx.online.join("192.168.0.7:7000"));
+///     view.button("Join over the internet", |_, cx| {
+///         let room = Transport::webrtc("wss://example.org/room-7");
+///         cx.online.join(room.ice_server("turn:example.org:3478").ice_login("guest", "secret"));
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transport(TransportParts);
 
@@ -90,6 +102,21 @@ pub fn transport_parts(transport: &Transport) -> &TransportParts {
 
 /// News of an online match, for every scene outside it. Scenes inside it hear only `Left`, and in the
 /// same frame on every machine.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|lobby, _, event: &MatchEvent| {
+///         lobby.message = match event {
+///             MatchEvent::Waiting { joined, players, .. } => format!("{joined} of {players}"),
+///             MatchEvent::Left { player, .. } => format!("Player {} has left", player + 1),
+///             MatchEvent::Ended { message, .. } => message.clone(),
+///             _ => String::new(),
+///         };
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant explains its fields")]
@@ -145,6 +172,20 @@ pub fn match_ended(reason: MatchEnd, message: String) -> MatchEvent {
 }
 
 /// Why a match is over.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|lobby, _, event: &MatchEvent| {
+///         let MatchEvent::Ended { reason, message, .. } = event else { return };
+///         lobby.message = match reason {
+///             MatchEnd::Left | MatchEnd::Finished => "Thanks for playing".into(),
+///             _ => message.clone(),
+///         };
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum MatchEnd {

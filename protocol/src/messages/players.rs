@@ -19,6 +19,20 @@ pub struct PlayerStatus {
 }
 
 /// A player has pressed their first button since the game began, or since they left.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|_, cx, joined: &PlayerJoined| {
+///         let at = Transform::at(200.0 + 100.0 * joined.player as f32, 270.0);
+///         cx.world.spawn((Hero, at, Text::new(format!("P{}", joined.player + 1))));
+///     });
+/// }
+/// # }
+/// # block_on(game.tap(Pad::South)).unwrap();
+/// # level(&mut game);
+/// # assert_eq!(game.texts(), ["P1"]);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlayerJoined {
@@ -27,6 +41,21 @@ pub struct PlayerJoined {
 }
 
 /// A gamepad was plugged in, or was there when the game began.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|level, _, connected: &PadConnected| {
+///         level.message = match connected.player {
+///             Some(player) => format!("Player {} is back", player + 1),
+///             None => "Press a button to join".into(),
+///         };
+///     });
+/// }
+/// # }
+/// # game.set_pad_connected(0, true);
+/// # assert!(!level(&mut game).message.is_empty());
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PadConnected {
@@ -37,6 +66,23 @@ pub struct PadConnected {
 }
 
 /// A gamepad was unplugged.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|_, cx, lost: &PadDisconnected| {
+///         if lost.player.is_some() {
+///             cx.stack.push(Pause);
+///         }
+///     });
+/// }
+/// # }
+/// # block_on(game.tap(Pad::South)).unwrap();
+/// # level(&mut game);
+/// # game.set_pad_connected(0, false);
+/// # level(&mut game);
+/// # assert_eq!(game.stack(), ["level", "pause"]);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PadDisconnected {
@@ -47,6 +93,18 @@ pub struct PadDisconnected {
 }
 
 /// The press that `cx.bindings.capture()` was waiting for.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|_, cx, it: &ButtonCaptured| cx.bindings.set(0, "jump", [it.button.clone()]));
+/// }
+///
+/// fn view(&self, _: &Cx, view: &mut View<Self>) {
+///     view.button("Change the jump key", |_, cx| cx.bindings.capture());
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ButtonCaptured {
@@ -55,6 +113,16 @@ pub struct ButtonCaptured {
 }
 
 /// A gamepad is to vibrate, in place of any earlier rumble.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("race").headless(Level).await?;
+/// game.tap(Pad::South).await?;
+/// game.with(|_: &mut Level, cx| cx.players.rumble(0, 0.8, 0.25)).await?;
+/// let rumble: Rumble = game.take_rumbles().await?[0];
+/// assert_eq!((rumble.pad, rumble.strength), (0, 0.8));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rumble {

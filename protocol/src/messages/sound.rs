@@ -11,6 +11,16 @@ use crate::{
 };
 
 /// One playing of a sound. Any scene may use it, and it may be kept in a save.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let hum = cx.assets.sound("sounds/warble.ogg");
+/// let engine: SoundId = cx.audio.looping().play(&hum);
+///
+/// // When the ship lands:
+/// cx.audio.fade_out(engine, 0.5);
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SoundId(u64);
 

@@ -22,6 +22,19 @@ pub struct Stored {
 }
 
 /// One save, as a list of saves shows it. For a file that cannot be read, only `slot` is filled in.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn view(&self, cx: &Cx, view: &mut View<Self>) {
+///     for SlotInfo { slot, label, .. } in cx.saves.list().iter().cloned() {
+///         view.button(label, move |_, cx| cx.saves.load(&slot));
+///     }
+/// }
+/// # }
+/// # block_on(game.save_with_label("1", "The cave")).unwrap();
+/// # level(&mut game);
+/// # assert_eq!(game.texts(), ["The cave"]);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SlotInfo {
@@ -170,6 +183,17 @@ macro_rules! events {
 
 events! {
     /// A save is safely in the store.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn wire(wire: &mut Wire<Self>) {
+    ///     wire.on_press(Key::F5, |_, cx| cx.saves.save("quick"));
+    ///     wire.on(|level, _, saved: &Saved| level.message = format!("Saved to {}", saved.slot));
+    /// }
+    /// # }
+    /// # block_on(game.tap(Key::F5)).unwrap();
+    /// # assert_eq!(level(&mut game).message, "Saved to quick");
+    /// ```
     Saved saved {
         /// Its slot.
         slot: String,
@@ -179,6 +203,21 @@ events! {
     }
 
     /// A save has been loaded. The scenes that hear this are the restored ones.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn wire(wire: &mut Wire<Self>) {
+    ///     wire.on_press(Key::F9, |_, cx| cx.saves.load("quick"));
+    ///     wire.on(|level, _, loaded: &Loaded| {
+    ///         let news = if loaded.from_backup { "Loaded the backup" } else { "Welcome back" };
+    ///         level.message = news.into();
+    ///     });
+    /// }
+    /// # }
+    /// # block_on(game.save("quick")).unwrap();
+    /// # block_on(game.tap(Key::F9)).unwrap();
+    /// # assert_eq!(level(&mut game).message, "Welcome back");
+    /// ```
     Loaded loaded {
         /// Its slot.
         slot: String,
@@ -190,12 +229,39 @@ events! {
     }
 
     /// A slot has been deleted, with its backup.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn wire(wire: &mut Wire<Self>) {
+    ///     wire.on_press(Key::Delete, |_, cx| cx.saves.delete("quick"));
+    ///     wire.on(|menu, _, done: &SaveDeleted| menu.message = format!("Deleted {}", done.slot));
+    /// }
+    /// # }
+    /// # block_on(game.save("quick")).unwrap();
+    /// # block_on(game.tap(Key::Delete)).unwrap();
+    /// # assert_eq!(level(&mut game).message, "Deleted quick");
+    /// ```
     SaveDeleted save_deleted {
         /// The slot.
         slot: String,
     }
 
     /// A slot has been read as text.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn wire(wire: &mut Wire<Self>) {
+    ///     // Copies one slot to another.
+    ///     wire.on_press(Key::C, |_, cx| cx.saves.export("quick"));
+    ///     wire.on(|_, cx, exported: &SaveExported| cx.saves.import("copy", &exported.json));
+    /// }
+    /// # }
+    /// # block_on(game.save("quick")).unwrap();
+    /// # block_on(game.tap(Key::C)).unwrap();
+    /// # level(&mut game);
+    /// # level(&mut game);
+    /// # assert!(game.has_save("copy"));
+    /// ```
     SaveExported save_exported {
         /// The slot.
         slot: String,
@@ -204,18 +270,51 @@ events! {
     }
 
     /// Text has been written to a slot.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn wire(wire: &mut Wire<Self>) {
+    ///     // After `cx.saves.import(slot, json)`, play on from that save.
+    ///     wire.on(|_, cx, imported: &SaveImported| cx.saves.load(&imported.slot));
+    /// }
+    /// # }
+    /// ```
     SaveImported save_imported {
         /// The slot.
         slot: String,
     }
 
     /// Keyed data has been written or deleted.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn wire(wire: &mut Wire<Self>) {
+    ///     wire.on(|level, _, it: &DataWritten| level.message = format!("Kept your {}", it.key));
+    /// }
+    ///
+    /// fn enter(&mut self, cx: &mut Cx) {
+    ///     cx.saves.set_data("best", &120);
+    /// }
+    /// # }
+    /// # assert_eq!(level(&mut game).message, "Kept your best");
+    /// ```
     DataWritten data_written {
         /// Its key.
         key: String,
     }
 
     /// A call of `cx.saves` has failed. The game is as it was, and the slot holds a whole save.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn wire(wire: &mut Wire<Self>) {
+    ///     wire.on_press(Key::F9, |_, cx| cx.saves.load("quick"));
+    ///     wire.on(|level, _, failure: &SaveFailed| level.message = failure.message.clone());
+    /// }
+    /// # }
+    /// # block_on(game.tap(Key::F9)).unwrap();
+    /// # assert!(level(&mut game).message.contains("quick"));
+    /// ```
     SaveFailed save_failed {
         /// The slot, or the key of the data.
         slot: String,

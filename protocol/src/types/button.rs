@@ -21,6 +21,22 @@ macro_rules! controls {
 
 controls! {
     /// A key, named for its place on a US keyboard, so `W`, `A`, `S` and `D` sit together everywhere.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn wire(wire: &mut Wire<Self>) {
+    ///     wire.on_press(Key::Escape, |_, cx| cx.stack.push(Pause));
+    /// }
+    ///
+    /// fn update(&mut self, cx: &mut Cx) {
+    ///     for (row, (_, at)) in cx.world.each::<(&Hero, &mut Transform)>() {
+    ///         at.pos.x += cx.input.axis(Key::A, Key::D) * 200.0 * row.dt();
+    ///     }
+    /// }
+    /// # }
+    /// # block_on(game.tap(Key::Escape)).unwrap();
+    /// # assert_eq!(game.stack(), ["level", "pause"]);
+    /// ```
     Key {
         Left Right Up Down
         Space Enter Escape Tab Backspace Delete Insert Home End PageUp PageDown
@@ -37,6 +53,20 @@ controls! {
 
 controls! {
     /// A mouse button. `Middle` is the wheel's, and `Back` and `Forward` are the thumb's.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn update(&mut self, cx: &mut Cx) {
+    ///     if let Some(pointer) = cx.input.pointer()
+    ///         && cx.input.just_pressed(Mouse::Left)
+    ///     {
+    ///         cx.world.spawn((Transform::from(cx.camera.to_world(pointer)), Shape::circle(8.0)));
+    ///     }
+    /// }
+    /// # }
+    /// # block_on(game.click_at(vec2(80.0, 40.0))).unwrap();
+    /// # assert_eq!(game.drawn().len(), 1);
+    /// ```
     Mouse { Left Right Middle Back Forward }
 }
 
@@ -44,6 +74,17 @@ controls! {
     /// A gamepad's button, named for its place: `South` is A on an Xbox pad and cross on a PlayStation's.
     ///
     /// A stick's directions and the triggers count as held from half way.
+    ///
+    /// ```
+    #[doc = in_a_scene!()]
+    /// fn wire(wire: &mut Wire<Self>) {
+    ///     wire.on_press(Pad::Start, |_, cx| cx.stack.push(Pause));
+    ///     wire.on_press(Pad::South, |_, cx| cx.audio.beep(440.0, 0.1));
+    /// }
+    /// # }
+    /// # block_on(game.tap(Pad::Start)).unwrap();
+    /// # assert_eq!(game.stack(), ["level", "pause"]);
+    /// ```
     Pad {
         South East West North
         Left Right Up Down
@@ -56,11 +97,32 @@ controls! {
 
 controls! {
     /// A gamepad's axis. Sticks go from -1 to 1, with y down as on the screen, and triggers from 0 to 1.
+    ///
+    /// ```
+    #[doc = in_a_test!()]
+    /// let mut game = Game::new("race").headless(Level).await?;
+    /// game.move_axis(PadAxis::RightTrigger, 1.0);
+    /// game.step(1).await?;
+    /// let throttle = game.with(|_: &mut Level, cx| cx.input.pad_axis(PadAxis::RightTrigger));
+    /// assert_eq!(throttle.await?, 1.0);
+    /// # Ok::<_, Error>(()) }).unwrap();
+    /// ```
     PadAxis { LeftX LeftY RightX RightY LeftTrigger RightTrigger }
 }
 
 /// Anything that can be held. Methods take a [`Key`], a [`Mouse`] or [`Pad`] button, or an
 /// action's name.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("hop").action("jump", [Key::Space]).headless(Level).await?;
+/// game.press(Key::Space);
+/// game.step(1).await?;
+/// let buttons: [Button; 3] = [Key::Space.into(), "jump".into(), Pad::South.into()];
+/// let held = game.with(|_: &mut Level, cx| buttons.map(|it| cx.input.is_down(it))).await?;
+/// assert_eq!(held, [true, true, false]);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Button {
@@ -112,6 +174,16 @@ impl From<&str> for Button {
 }
 
 /// Buttons of any kinds, for an action: `Key::Space | Mouse::Left | Pad::South`.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let game = Game::new("hop").action("jump", Key::Space | Mouse::Left | Pad::South);
+/// let mut game = game.headless(Level).await?;
+/// game.press(Pad::South);
+/// game.step(1).await?;
+/// assert!(game.with(|_: &mut Level, cx| cx.input.is_down("jump")).await?);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Buttons(Vec<Button>);
 

@@ -1,6 +1,15 @@
 use serde::{Deserialize, Serialize};
 
 /// An sRGB colour with straight alpha. Every channel runs from 0 to 1.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let health = 0.25;
+/// let color = Color::RED.lerp(Color::hex(0x40c057), health).alpha(0.8);
+/// cx.world.spawn((Transform::at(80.0, 20.0), Shape::rect(100.0 * health, 8.0).color(color)));
+/// assert!(color.r > color.g);
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Color {
     /// Red.

@@ -3,6 +3,17 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 /// What the mouse pointer looks like over the game.
+///
+/// ```
+#[doc = in_a_test!()]
+/// # let game = Game::new("aim").asset_dir("../examples/assets");
+/// let mut game = game.cursor(Cursor::picture("icon.png", 32, 32)).headless(Level).await?;
+///
+/// // For a cutscene:
+/// game.with(|_: &mut Level, cx| cx.game.set_cursor(Cursor::Hidden)).await?;
+/// assert!(game.take_warnings().is_empty());
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Cursor {

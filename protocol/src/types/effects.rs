@@ -7,6 +7,15 @@ use crate::{Color, Rect};
 /// What is done to a finished picture: to one scene, to all below one, or to the whole screen.
 ///
 /// They apply in this order: bloom, blur, desaturation, vignette, tint, opacity, clip.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// // In a pause menu:
+/// cx.effects.below = Effects::NONE.blur(6.0).desaturation(0.5);
+/// // Over every scene:
+/// cx.game.set_effects(Effects::NONE.vignette(0.4));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Effects {

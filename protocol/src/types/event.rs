@@ -15,6 +15,21 @@ use crate::value::{self, Json, Tape, ValueError};
 ///
 /// `#[serde(skip)]` leaves a field out. A type's name in a save is its serde name, so
 /// `#[serde(rename)]` keeps old saves working.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Ammo(u32);
+///
+/// fn equip(cx: &mut Cx, hero: Entity, item: impl Data) {
+///     cx.world.insert(hero, item);
+/// }
+///
+/// let hero = cx.world.spawn((Transform::default(),));
+/// equip(cx, hero, Ammo(6));
+/// assert!(cx.world.has::<Ammo>(hero));
+/// # });
+/// ```
 #[diagnostic::on_unimplemented(
     note = "add `#[derive(Serialize, Deserialize)]` to `{Self}`, and name the type, not a reference to it"
 )]

@@ -13,6 +13,16 @@ pub type CallSite = &'static Location<'static>;
 ///
 /// Each fault is reported once: as this event, through `tracing`, and on the debug overlay.
 /// Its message and location can hold paths of one machine, so the state hash leaves them out.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("quest").collect_faults().headless(Level).await?;
+/// game.with(|_: &mut Level, cx| cx.stack.stop("shop")).await?;
+/// let fault: Fault = game.take_faults().remove(0);
+/// assert_eq!(fault.scene, "level");
+/// assert!(fault.message.contains("shop") && fault.location.is_some());
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Fault {
@@ -40,6 +50,18 @@ pub struct Details {
 }
 
 /// The sorts of [`Fault`].
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|level, _, fault: &Fault| {
+///         if fault.kind == FaultKind::Asset {
+///             level.message = "Some files are missing. Install the game again.".into();
+///         }
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum FaultKind {

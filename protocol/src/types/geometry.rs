@@ -2,6 +2,16 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// A rectangle whose sides follow the axes.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let room = Rect::new(0.0, 0.0, 1920.0, 540.0);
+/// cx.camera.set_bounds(room);
+///
+/// let exit = Rect::around(vec2(1900.0, 500.0), vec2(40.0, 80.0));
+/// assert!(exit.overlaps(room) && exit.contains(vec2(1890.0, 520.0)));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     /// The top left corner.

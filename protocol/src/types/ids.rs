@@ -7,6 +7,15 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// One run of a scene. A scene that is started again gets a new id.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("quest").headless(Level).await?;
+/// let menu: SceneId = game.with(|_: &mut Level, cx| cx.stack.push(Pause)).await?;
+/// game.with(move |_: &mut Level, cx| cx.stack.stop(menu)).await?;
+/// assert_eq!(game.stack(), ["level"]);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SceneId(u64);
 
@@ -36,6 +45,20 @@ impl fmt::Debug for SceneId {
 }
 
 /// Work that a scene has asked for outside itself. The event that ends it carries the same id.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct TimeIsUp;
+///
+/// let job: JobId = cx.tasks.spawn(async {
+///     greenroom::sleep(60.0).await;
+///     TimeIsUp
+/// });
+/// assert!(cx.tasks.is_running(job));
+/// cx.tasks.cancel(job);
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct JobId(u64);
 

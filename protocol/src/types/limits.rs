@@ -3,6 +3,15 @@ use crate::{Fault, FaultKind, fault};
 /// A quota that keeps one scene from flooding the game. `Game::limit` changes it.
 ///
 /// What goes past it is dropped, with one [`Fault`] that names the scene.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let game = Game::new("band").limit(Limit::Sounds, 2).collect_faults();
+/// let mut game = game.headless(Level).await?;
+/// game.with(|_: &mut Level, cx| [220.0, 330.0, 440.0].map(|hz| cx.audio.beep(hz, 0.1))).await?;
+/// assert_eq!(game.take_faults()[0].kind, FaultKind::Limit);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Limit {

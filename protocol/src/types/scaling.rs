@@ -6,6 +6,16 @@ use glam::{UVec2, Vec2};
 const MOST_EXPANSION: u32 = 4;
 
 /// How a game's logical size is fitted into its window.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let game = Game::new("wide").size(320, 180).scaling(Scaling::Expand);
+/// let mut game = game.headless(Level).await?;
+/// game.resize(1600, 720, 1.0);
+/// game.step(1).await?;
+/// assert_eq!(game.with(|_: &mut Level, cx| cx.game.size()).await?, vec2(400.0, 180.0));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scaling {

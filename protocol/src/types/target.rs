@@ -5,6 +5,18 @@ use smol_str::SmolStr;
 use crate::SceneId;
 
 /// Which scene a request means: a [`SceneId`], or a name for the topmost scene of that name.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("quest").headless(Level).await?;
+/// let menu = game.with(|_: &mut Level, cx| cx.stack.push(Pause)).await?;
+/// game.step(1).await?;
+/// game.with(move |_: &mut Level, cx| {
+///     assert!(cx.stack.contains(menu) && cx.stack.contains("pause"));
+/// })
+/// .await?;
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target(TargetKind);
 

@@ -3,6 +3,15 @@ use crate::{Color, Rect};
 /// What widgets look like until they are styled. Lengths are logical pixels.
 ///
 /// Start from `Theme::default()` and change its fields.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut theme = Theme::default();
+/// (theme.accent, theme.text_size) = (Color::GOLD, 24.0);
+/// let game = Game::new("quest").theme(theme);
+/// # game.headless(Level).await?;
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Theme {
@@ -45,6 +54,17 @@ pub struct Theme {
 }
 
 /// A nine-slice picture. Its corners keep their size, and its sides and its middle stretch.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn view(&self, _: &Cx, view: &mut View<Self>) {
+///     view.theme().panel_skin = Some(Skin::new("frame.png", 5.0).scale(3.0));
+///     view.panel(Anchor::Bottom, |view| {
+///         view.text("It is dangerous to go alone.");
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Skin {

@@ -6,6 +6,19 @@ use serde::{Deserialize, Serialize};
 use super::{Button, Rect};
 
 /// A finger on the screen, as `cx.input.touches()` lists it.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn update(&mut self, cx: &mut Cx) {
+///     for touch in cx.input.touches().iter().filter(|it| it.just_began && !it.on_ui) {
+///         let at = Transform::from(cx.camera.to_world(touch.position));
+///         cx.world.spawn((at, Shape::circle(8.0)));
+///     }
+/// }
+/// # }
+/// # block_on(game.touch_at(vec2(80.0, 40.0))).unwrap();
+/// # assert_eq!(game.drawn().len(), 1);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch {

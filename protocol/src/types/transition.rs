@@ -61,6 +61,18 @@ pub enum TransitionStyle {
 }
 
 /// A direction on the screen.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on_press(Key::Escape, |_, cx| {
+///         cx.stack.with(Transition::slide(0.3).toward(Direction::Up)).push(Pause)
+///     });
+/// }
+/// # }
+/// # block_on(game.tap(Key::Escape)).unwrap();
+/// # assert!(game.is_in_transition());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is named for its way")]
 pub enum Direction {

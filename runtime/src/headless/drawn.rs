@@ -7,6 +7,17 @@ use greenroom_protocol::{
 };
 
 /// One shape, outline, sprite or piece of text in the draw list, in logical screen pixels.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("pong").headless(Level).await?;
+/// let ball = (Transform::at(100.0, 50.0), Shape::circle(8.0).color(Color::GOLD));
+/// game.with(|_: &mut Level, cx| cx.world.spawn(ball)).await?;
+/// game.step(1).await?;
+/// let ball = game.drawn().into_iter().find(|it| it.color == Color::GOLD).unwrap();
+/// assert_eq!(ball.bounds.center(), vec2(100.0, 50.0));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Drawn {

@@ -1,4 +1,24 @@
 /// How far an online match has come on this machine. Frames count from 1.
+///
+/// ```
+#[doc = in_a_test!()]
+/// # #[derive(Serialize, Deserialize)] struct Lobby;
+/// # impl Scene for Lobby { const NAME: &str = "lobby"; }
+/// # #[cfg(feature = "online")] {
+/// # let link = Link::new(7).delay(0.05);
+/// # let game = || Game::new("duel").scene::<Level>().link(&link).headless(Lobby);
+/// # let (mut host, mut guest) = (game().await?, game().await?);
+/// # host.with(|_: &mut Lobby, cx| cx.online.host(Level, "here")).await?;
+/// # guest.with(|_: &mut Lobby, cx| cx.online.join("here")).await?;
+/// for _ in 0..200 {
+///     host.step(1).await?;
+///     guest.step(1).await?;
+/// }
+/// let progress: &MatchProgress = host.match_progress().unwrap();
+/// assert!(progress.verified >= 60, "both machines agree on the first second");
+/// # }
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MatchProgress {

@@ -5,6 +5,24 @@ pub(crate) const LARGEST_ASSET: usize = 128 << 20;
 /// Where a game's assets come from, in place of the asset folder: an archive, say.
 ///
 /// Paths are relative, use `/`, and never hold `..`. Its methods may block.
+///
+/// ```
+#[doc = in_a_test!()]
+/// # use std::{collections::BTreeMap, io};
+/// struct Archive(BTreeMap<String, Vec<u8>>);
+///
+/// impl AssetSource for Archive {
+///     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+///         self.0.get(path).cloned().ok_or(io::ErrorKind::NotFound.into())
+///     }
+/// }
+///
+/// let archive = Archive([("lives.json".into(), b"3".into())].into());
+/// let game = Game::new("quest").asset_source(archive).preload::<JsonFile>("lives.json");
+/// let mut game = game.headless(Level).await?;
+/// assert_eq!(game.with(|_: &mut Level, cx| cx.assets.tuning::<u32>("lives.json")).await?, 3);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub trait AssetSource: Send + Sync + 'static {
     /// Reads the whole file at this path.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;

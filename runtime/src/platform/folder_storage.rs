@@ -15,6 +15,16 @@ use super::{
 /// Processes that share the folder take turns to write.
 ///
 /// A browser has no folders. There, a game that is given one keeps its saves in IndexedDB.
+///
+/// ```
+#[doc = in_a_test!()]
+/// # let temporary = tempfile::tempdir().unwrap();
+/// # let folder = temporary.path();
+/// let game = Game::new("quest").scene::<Level>().storage(FolderStorage::new(folder));
+/// game.headless(Level).await?.save("quick").await?;
+/// assert!(folder.join("quick.json").exists());
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug)]
 pub struct FolderStorage {
     folder: PathBuf,

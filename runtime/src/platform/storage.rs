@@ -44,6 +44,15 @@ pub trait Storage: Send + Sync + 'static {
 }
 
 /// A [`Storage`] that lasts as long as the process. Clones share their contents.
+///
+/// ```
+#[doc = in_a_test!()]
+/// let disk = MemoryStorage::new();
+/// let run = || Game::new("quest").storage(disk.clone()).headless(Level);
+/// run().await?.set_data("best", &120).await?;
+/// assert_eq!(run().await?.data("best")?, Some(120));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct MemoryStorage(Arc<Mutex<BTreeMap<String, Vec<u8>>>>);
 

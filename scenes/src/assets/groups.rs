@@ -7,6 +7,26 @@ use serde::{Deserialize, Serialize};
 
 /// Emitted on a scene when all of a [load group](crate::api::Cx::load_group) has ended, after the
 /// events of its assets and tasks.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|level, _, group: &GroupLoaded| {
+///         if !group.failed {
+///             level.message = format!("Enter the {}", group.name);
+///         }
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.load_group("crypt", |cx| {
+///         cx.assets.texture("crypt/tiles.png");
+///         cx.assets.shader("crypt/water.wgsl");
+///     });
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "Enter the crypt");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "greenroom.GroupLoaded")]
 #[non_exhaustive]

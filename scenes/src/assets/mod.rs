@@ -71,6 +71,20 @@ pub(crate) struct AssetsState {
 }
 
 /// Whether an asset is loading, has loaded or has failed.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn update(&mut self, cx: &mut Cx) {
+///     let tiles = cx.assets.texture("crypt/tiles.png");
+///     self.message = match cx.assets.state(&tiles) {
+///         AssetState::Ready => "Press Space".into(),
+///         AssetState::Failed => "Some files are missing".into(),
+///         _ => "Loading".into(),
+///     };
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "Press Space");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AssetState {
@@ -85,6 +99,22 @@ pub enum AssetState {
 /// Emitted on a scene once for each asset that it asked for, when that has loaded or failed.
 ///
 /// For an asset that was loaded already, the event comes in the next frame.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on(|level, _, asset: &AssetLoaded| {
+///         let state = if asset.failed { "missing" } else { "ready" };
+///         level.message = format!("{} is {state}", asset.path);
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.assets.texture("icon.png");
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "icon.png is ready");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AssetLoaded {

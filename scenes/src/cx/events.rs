@@ -16,16 +16,65 @@ use crate::{
 };
 
 /// Emitted on an entity when the callback that spawned it returns.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Coin>().on(|_, cx, coin, _: &Added| {
+///         cx.world.insert(coin, Shape::circle(6.0).color(Color::GOLD));
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((Coin, Transform::at(80.0, 40.0)));
+/// }
+/// # }
+/// # assert_eq!(game.drawn().len(), 1);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Added;
 
 /// Emitted on a destroyed entity, children first. Its components can still be read with `get`.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Coin>().on(|level, cx, coin, _: &Destroyed| {
+///         let at = *cx.world.get::<Transform>(coin).unwrap();
+///         cx.world.spawn((at, Emitter::one_off(20).color(Color::GOLD)));
+///         level.score += 1;
+///     });
+/// }
+/// # fn enter(&mut self, cx: &mut Cx) {
+/// #     let coin = cx.world.spawn((Coin, Transform::default()));
+/// #     cx.timers.call_after(0.1, move |cx| cx.world.destroy(coin));
+/// # }
+/// # }
+/// # assert_eq!(level(&mut game).score, 1);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Destroyed;
 
 /// Emitted on the topmost entity under the pointer that has a listener for it.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Coin>().on(|level, cx, coin, _: &Clicked| {
+///         level.score += 1;
+///         cx.world.destroy(coin);
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((Coin, Transform::at(80.0, 40.0), Shape::circle(12.0)));
+/// }
+/// # }
+/// # block_on(game.click_at(vec2(80.0, 40.0))).unwrap();
+/// # assert_eq!(level(&mut game).score, 1);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Clicked {
@@ -35,16 +84,59 @@ pub struct Clicked {
 
 /// Emitted on an entity when it becomes the topmost under the pointer, of those that have a
 /// listener for this, [`HoverEnded`] or [`Clicked`].
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Coin>().on(|level, _, _, _: &HoverStarted| level.message = "A coin".into());
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((Coin, Transform::at(80.0, 40.0), Shape::circle(12.0)));
+/// }
+/// # }
+/// # game.point_at(vec2(80.0, 40.0));
+/// # assert_eq!(level(&mut game).message, "A coin");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HoverStarted;
 
 /// Emitted on an entity when its hover ends.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Coin>().on(|level, _, _, _: &HoverStarted| level.message = "A coin".into());
+///     wire.tagged::<Coin>().on(|level, _, _, _: &HoverEnded| level.message.clear());
+/// }
+/// # fn enter(&mut self, cx: &mut Cx) {
+/// #     cx.world.spawn((Coin, Transform::at(80.0, 40.0), Shape::circle(12.0)));
+/// # }
+/// # }
+/// # game.point_at(vec2(80.0, 40.0));
+/// # level(&mut game);
+/// # game.point_at(Vec2::ZERO);
+/// # assert_eq!(level(&mut game).message, "");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HoverEnded;
 
 /// The id of a listener that was added with [`Events::listen`] or [`Events::listen_on`].
+///
+/// ```
+#[doc = in_a_hook!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Jumped;
+///
+/// let praise: ListenerId = cx.events.listen(|cx, _: &Jumped| cx.audio.beep(880.0, 0.05));
+///
+/// // When the tutorial is over:
+/// cx.events.cancel(praise);
+/// assert!(!cx.events.is_running(praise));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ListenerId(u64);
 

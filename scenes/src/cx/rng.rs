@@ -66,6 +66,14 @@ impl Rng {
 }
 
 /// The number types that [`Rng::range`] picks.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let die: u8 = cx.rng.range(1..=6);
+/// let x: f32 = cx.rng.range(40.0..920.0);
+/// assert!((1..=6).contains(&die) && x < 920.0);
+/// # });
+/// ```
 pub trait Sample: sealed::Pick {}
 
 mod sealed {

@@ -5,6 +5,17 @@ use crate::outbox::Outbox;
 
 /// The effects that a scene applies to finished pictures. For the whole screen, see
 /// `cx.game.set_effects`.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// const POLICY: Policy = Policy::MODAL;
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.effects.below.blur = 6.0;
+///     cx.effects.scene.opacity = 0.9;
+/// }
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SceneEffects {

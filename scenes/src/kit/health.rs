@@ -4,6 +4,15 @@ use serde::{Deserialize, Serialize};
 use crate::cx::Cx;
 
 /// Hit points, changed by [`Cx::hurt`] and [`Cx::heal`].
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let hero = cx.world.spawn((Health::new(10.0),));
+/// cx.hurt(hero, 4.0);
+/// cx.heal(hero, 1.0);
+/// assert_eq!(cx.world.get::<Health>(hero).unwrap().current, 7.0);
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Health {
@@ -21,6 +30,23 @@ impl Health {
 }
 
 /// Emitted on an entity that was hurt, before any [`Died`].
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Hero>().on(|level, cx, _, hurt: &Hurt| {
+///         cx.camera.shake(3.0 * hurt.amount, 0.2);
+///         level.message = format!("Lost {}", hurt.amount);
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     let hero = cx.world.spawn((Hero, Health::new(5.0)));
+///     cx.hurt(hero, 2.0);
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "Lost 2");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hurt {
@@ -29,6 +55,23 @@ pub struct Hurt {
 }
 
 /// Emitted on an entity that was healed.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on_entity(|_, cx, hero, healed: &Healed| {
+///         let at = *cx.world.get::<Transform>(hero).unwrap();
+///         cx.world.spawn((at, Text::new(format!("+{}", healed.amount)).color(Color::LIME)));
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     let hero = cx.world.spawn((Transform::at(80.0, 40.0), Health::new(5.0)));
+///     cx.heal(hero, 2.0);
+/// }
+/// # }
+/// # assert_eq!(game.texts(), ["+2"]);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Healed {
@@ -37,6 +80,23 @@ pub struct Healed {
 }
 
 /// Emitted on an entity whose health falls to 0. It is not destroyed, and may be healed.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on_entity(|level, cx, enemy, _: &Died| {
+///         level.score += 100;
+///         cx.world.destroy(enemy);
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     let enemy = cx.world.spawn((Health::new(3.0),));
+///     cx.hurt(enemy, 5.0);
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).score, 100);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Died;

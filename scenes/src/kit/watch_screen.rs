@@ -11,6 +11,20 @@ use crate::{cx::Cx, paint};
 ///
 /// An entity is on the screen while any part of what it draws is. For one that draws nothing, its
 /// position decides. Spawning it emits neither event.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((Transform::at(2000.0, 270.0), WatchScreen::margin(50.0)));
+/// }
+///
+/// fn update(&mut self, cx: &mut Cx) {
+///     let unseen = cx.world.iter::<&WatchScreen>().filter(|(_, it)| it.is_outside());
+///     self.message = format!("{} unseen", unseen.count());
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "1 unseen");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WatchScreen {
     margin: f32,
@@ -31,11 +45,39 @@ impl WatchScreen {
 }
 
 /// Emitted on an entity with a [`WatchScreen`] when it leaves the camera's view.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on_entity(|_, cx, bullet, _: &LeftScreen| cx.world.destroy(bullet));
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     let flight = Body::kinematic().moving(vec2(900.0, 0.0));
+///     cx.world.spawn((Transform::at(480.0, 270.0), flight, WatchScreen::default()));
+/// }
+/// # }
+/// # assert_eq!(block_on(game.with(|_: &mut Level, cx| cx.world.len())).unwrap(), 0);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LeftScreen;
 
 /// Emitted on an entity with a [`WatchScreen`] when it comes into the camera's view.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on_entity(|level, _, _, _: &EnteredScreen| level.message = "Here it comes!".into());
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     let boss = cx.world.spawn((Transform::at(1200.0, 270.0), WatchScreen::default()));
+///     cx.timers.tween(1.0).position(boss, vec2(1200.0, 270.0), vec2(800.0, 270.0));
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "Here it comes!");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EnteredScreen;

@@ -10,6 +10,17 @@ use crate::assets::{AssetState, Assets, Handle, Texture};
 const MAX_CELLS: usize = 65_536;
 
 /// Shows cells of the entity's `Sprite` in turn, on the entity's clock.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let sprite = Sprite::new(cx.assets.texture("platformer/sprites.png")).sheet(16.0, 16.0);
+/// let hero = cx.world.spawn((Transform::at(80.0, 40.0), sprite, Animation::new(0..4, 12.0)));
+///
+/// // When the hero jumps:
+/// cx.animate(hero, Animation::new([4, 5], 8.0).once());
+/// assert_eq!(cx.world.get::<Animation>(hero).unwrap().cell(), 4);
+/// # });
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Animation {
     cells: Arc<[u32]>,
@@ -31,6 +42,24 @@ pub struct Animation {
 }
 
 /// Emitted on an entity for each cell that its [`Animation`] comes to, even one that it skips.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Hero>().on(|_, cx, _, reached: &FrameReached| {
+///         // The frames in which a foot comes down.
+///         if matches!(reached.frame, 1 | 3) {
+///             cx.audio.beep(110.0, 0.03);
+///         }
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     let sprite = Sprite::new(cx.assets.texture("platformer/sprites.png")).sheet(16.0, 16.0);
+///     cx.world.spawn((Hero, Transform::at(80.0, 40.0), sprite, Animation::new(0..4, 12.0)));
+/// }
+/// # }
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "greenroom.FrameReached")]
 #[non_exhaustive]
@@ -40,6 +69,20 @@ pub struct FrameReached {
 }
 
 /// Emitted on an entity when an [`Animation`] that plays once has shown its last cell in full.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on_entity(|_, cx, puff, _: &AnimationEnded| cx.world.destroy(puff));
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     let sprite = Sprite::new(cx.assets.texture("platformer/sprites.png")).sheet(16.0, 16.0);
+///     cx.world.spawn((Transform::at(80.0, 40.0), sprite, Animation::new(0..4, 12.0).once()));
+/// }
+/// # }
+/// # assert!(game.drawn().is_empty());
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AnimationEnded;

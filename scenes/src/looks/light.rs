@@ -9,12 +9,11 @@ use serde::{Deserialize, Serialize};
 /// `Transform`, `Opacity` and `Hidden`.
 ///
 /// ```
-/// # use greenroom::{Light, prelude::*};
-/// # fn enter(cx: &mut Cx) {
+#[doc = in_a_hook!()]
 /// cx.effects.ambient = Color::hex(0x202040);
 /// let torch = Light::point(200.0).color(Color::ORANGE).shadows(6.0);
 /// cx.world.spawn((Transform::at(480.0, 270.0), torch));
-/// # }
+/// # });
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "greenroom.Light")]
@@ -67,17 +66,43 @@ impl Light {
 }
 
 /// The entity's `Collider` blocks the lights that have shadows.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// cx.effects.ambient = Color::hex(0x202040);
+/// cx.world.spawn((Transform::at(400.0, 270.0), Light::point(300.0).shadows(4.0)));
+/// let pillar = (Transform::at(480.0, 270.0), Shape::circle(20.0), Collider::circle(20.0));
+/// let pillar = cx.world.spawn(pillar);
+/// cx.world.insert(pillar, CastsShadow);
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "greenroom.CastsShadow")]
 pub struct CastsShadow;
 
 /// What the entity draws keeps its own colours in any light.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// cx.effects.ambient = Color::hex(0x101020);
+/// // Damage numbers can be read in the dark.
+/// cx.world.spawn((Transform::at(80.0, 40.0), Text::new("-3").color(Color::RED), Unlit));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "greenroom.Unlit")]
 pub struct Unlit;
 
 /// What the entity draws has this light of its own, besides the light that falls on it. It does not
 /// shine on anything else.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// cx.effects.ambient = Color::hex(0x101020);
+/// let mushroom = Shape::circle(6.0).color(Color::CYAN);
+/// cx.world.spawn((Transform::at(80.0, 40.0), mushroom, Glow(Color::GRAY)));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "greenroom.Glow")]
 pub struct Glow(pub Color);

@@ -16,12 +16,12 @@ use crate::assets::{Shader, Texture};
 /// `var<private>` variables. Clones share their values until one is changed, and are drawn together.
 ///
 /// ```
-/// # use greenroom::{Material, prelude::*};
-/// # fn enter(cx: &mut Cx) {
-/// let dissolve = Material::new(cx.assets.shader("dissolve.wgsl")).with("edge", Color::ORANGE);
+#[doc = in_a_hook!()]
+/// let dissolve = Material::new(cx.assets.shader("crypt/dissolve.wgsl"));
+/// let dissolve = dissolve.with("edge", Color::ORANGE);
 /// let ghost = cx.world.spawn((Transform::at(80.0, 80.0), Shape::circle(30.0), dissolve));
 /// cx.timers.tween(0.5).material(ghost, "amount", 0.0, 1.0);
-/// # }
+/// # });
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "greenroom.Material")]
@@ -34,6 +34,16 @@ struct Contents {
 }
 
 /// A value of a [`Material`]. Each kind is made from its own type with `into`.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let mut dissolve = Material::new(cx.assets.shader("crypt/dissolve.wgsl")).with("amount", 0.25);
+/// if let Some(&MaterialValue::Number(amount)) = dissolve.get("amount") {
+///     dissolve.set("amount", amount + 0.25);
+/// }
+/// assert_eq!(dissolve.get("amount"), Some(&MaterialValue::Number(0.5)));
+/// # });
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -41,6 +41,13 @@ pub struct Text {
 }
 
 /// The side that lines of text, or the contents of a container, line up with.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let credits = Text::new("Made by\nAda and Grace").align(Align::Center);
+/// cx.world.spawn((Transform::at(480.0, 270.0), credits));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is named for its side")]
 #[non_exhaustive]

@@ -42,6 +42,18 @@ pub struct TileGrid {
 }
 
 /// What a character of a [`TileGrid`] stands for.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let level = TileGrid::new(cx.assets.texture("platformer/meadow-tiles.png"), 16.0, 16.0)
+///     .tile('#', Tile::new(0).solid())
+///     .tile('-', Tile::new(1).one_way())
+///     .tile('*', Tile::new(2))
+///     .rows([" --", "*  ", "###"]);
+/// assert!(level.is_solid((0, 2)) && !level.is_solid((0, 1)));
+/// cx.world.spawn((level,));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
     pub(crate) cell: Option<u32>,

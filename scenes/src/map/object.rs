@@ -15,6 +15,24 @@ use crate::assets::MapFile;
 /// On each entity that a map has spawned for a Tiled object or an LDtk entity.
 ///
 /// If the object shows a tile, so does the entity, until it is given a `Sprite`.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<MapObject>().on(|level, cx, entity, _: &Added| {
+///         let object = cx.world.get::<MapObject>(entity).unwrap();
+///         if let ("Door", Some(room)) = (&*object.class, object.properties["to"].as_str()) {
+///             level.message = format!("To the {room}");
+///         }
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((TileMap::new(cx.assets.map("crypt/hall.tmx")),));
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "To the cistern");
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "greenroom.MapObject")]
 #[non_exhaustive]
@@ -62,6 +80,41 @@ type Link = (Arc<MapData>, Option<(usize, usize)>);
 
 /// A property that names another object, as a field of a component for
 /// [`Wire::object`](crate::api::Wire::object).
+///
+/// ```
+#[doc = in_a_test!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Lever {
+///     opens: ObjectRef,
+/// }
+/// # #[derive(Serialize, Deserialize)] struct Vault;
+///
+/// impl Scene for Vault {
+///     const NAME: &str = "vault";
+///
+///     fn wire(wire: &mut Wire<Self>) {
+///         wire.object::<Lever>("Lever");
+///         wire.tagged::<Lever>().on(|_, cx, lever, _: &Collided| {
+///             if let Some(gate) = cx.world.get::<Lever>(lever).and_then(|it| it.opens.entity) {
+///                 cx.world.insert(gate, Hidden);
+///             }
+///         });
+///     }
+/// }
+/// # let map = br#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+/// #   <objectgroup name="Things"><object id="1" name="gate"/><object id="2" type="Lever">
+/// #   <properties><property name="opens" type="object" value="1"/></properties>
+/// #   </object></objectgroup></map>"#;
+/// # let mut game = Game::new("heist").embed("vault.tmx", map).headless(Vault).await?;
+/// # let map = game.with(|_: &mut Vault, cx| TileMap::new(cx.assets.map("vault.tmx"))).await?;
+/// # game.with(|_: &mut Vault, cx| cx.world.spawn((map,))).await?;
+/// # game.step(2).await?;
+/// # game.with(|_: &mut Vault, cx| {
+/// #     let (_, lever) = cx.world.iter::<&Lever>().next().unwrap();
+/// #     assert_eq!(lever.opens.entity.unwrap(), cx.world.find("gate").unwrap());
+/// # }).await?;
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ObjectRef {

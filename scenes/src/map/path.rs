@@ -15,6 +15,17 @@ const DEFAULT_LIMIT: usize = 2_000_000;
 type Cell = (i32, i32);
 
 /// A search for a path, from [`TileMap::path`] or [`TileGrid::path`].
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let maze = TileGrid::new(cx.assets.texture("crypt/tiles.png"), 16.0, 16.0)
+///     .tile('#', Tile::new(16).solid())
+///     .rows([".#.", ".~.", "..."]);
+/// let cost = |cell| Some(if maze.get(cell) == Some('~') { 5 } else { 1 });
+/// let way = maze.path((0, 0), (2, 0)).cost(cost).find().unwrap();
+/// assert_eq!(way, [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0)]);
+/// # });
+/// ```
 #[must_use = "end it with `find`"]
 pub struct PathSearch<'a> {
     /// None if there is no such layer.

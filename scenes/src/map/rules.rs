@@ -14,6 +14,14 @@ const ONE_WAY_NAMES: [&str; 3] = ["one_way", "one-way", "oneway"];
 ///
 /// A `&str` is the name of a layer or a group, a class, an LDtk value, tag or entity, or a property
 /// that is true. A `(&str, u32)` is one value of one layer.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let map = TileMap::new(cx.assets.map("crypt/hall.tmx"));
+/// // A layer, one tile of that layer, and a class of objects.
+/// cx.world.spawn((map.solid("Walls").passable(("Walls", 10)).sensor("Door"),));
+/// # });
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Selector {
     name: String,

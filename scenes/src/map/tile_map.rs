@@ -28,12 +28,20 @@ const MOST_LISTED_EDITS: u32 = 512;
 ///
 /// A layer is given by its name, or as `Level/Layer`. Points are relative to the entity.
 ///
-/// ```no_run
-/// # use greenroom::{TileMap, prelude::*};
-/// # fn enter(cx: &mut Cx) {
-/// let file = cx.assets.map("cave.tmx");
-/// cx.world.spawn((TileMap::new(file).solid("Rock"),));
+/// ```
+#[doc = in_a_scene!()]
+/// fn enter(&mut self, cx: &mut Cx) {
+///     let hall = TileMap::new(cx.assets.map("crypt/hall.tmx"));
+///     cx.world.spawn((hall.solid("Walls").y_sort("Things"),));
+/// }
+///
+/// fn update(&mut self, cx: &mut Cx) {
+///     if cx.world.iter::<&TileMap>().any(|(_, map)| map.is_solid_at(vec2(8.0, 8.0))) {
+///         self.message = "A wall".into();
+///     }
+/// }
 /// # }
+/// # assert_eq!(level(&mut game).message, "A wall");
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "greenroom.TileMap")]
@@ -72,6 +80,22 @@ struct Edit {
 }
 
 /// Emitted on the entity of a [`TileMap`] when it can be read, and its objects have been spawned.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on_entity(|_, cx, map, _: &MapOpened| {
+///         cx.camera.set_bounds(cx.world.get::<TileMap>(map).unwrap().bounds());
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((TileMap::new(cx.assets.map("crypt/hall.tmx")),));
+/// }
+/// # }
+/// # let center = block_on(game.with(|_: &mut Level, cx| cx.camera.position()));
+/// # assert_eq!(center.unwrap(), vec2(192.0, 112.0));
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "greenroom.MapOpened")]
 #[non_exhaustive]

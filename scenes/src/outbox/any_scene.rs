@@ -4,6 +4,15 @@ use greenroom_protocol::value::{self, Json, ValueError};
 use serde::Serialize;
 
 /// A scene to start. Any [`Scene`](crate::api::Scene) converts to it.
+///
+/// ```
+#[doc = in_a_test!()]
+/// // A door can name where it leads, if `Game::scene` has registered that scene.
+/// let mut game = Game::new("quest").scene::<Pause>().headless(Level).await?;
+/// game.with(|_: &mut Level, cx| cx.stack.push(AnyScene::named("pause", ()))).await?;
+/// assert_eq!(game.stack(), ["level", "pause"]);
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 pub struct AnyScene(pub(crate) Source);
 
 pub(crate) enum Source {

@@ -14,6 +14,25 @@ use super::{
 };
 
 /// Emitted on both entities when their colliders begin to touch.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Hero>().on(|level, cx, _, hit: &Collided| {
+///         if cx.world.has::<Coin>(hit.other) {
+///             level.score += 1;
+///             cx.world.destroy(hit.other);
+///         }
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((Hero, Transform::at(80.0, 0.0), Body::dynamic(), Collider::circle(12.0)));
+///     cx.world.spawn((Coin, Transform::at(80.0, 60.0), Collider::circle(6.0).sensor()));
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).score, 1);
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Collided {
@@ -24,6 +43,26 @@ pub struct Collided {
 }
 
 /// Emitted on both entities in each later physics step for which they still touch.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Hero>().on(|level, cx, hero, touching: &Touching| {
+///         if cx.world.find("lava") == Some(touching.other) {
+///             cx.hurt(hero, 10.0 * cx.time.fixed_step());
+///             level.message = "It burns!".into();
+///         }
+///     });
+/// }
+/// # fn enter(&mut self, cx: &mut Cx) {
+/// #     cx.world.spawn((Name::new("lava"), Transform::at(0.0, 50.0), Collider::rect(90.0, 9.0)));
+/// #     let body = (Hero, Transform::default(), Body::dynamic(), Collider::circle(8.0));
+/// #     let hero = cx.world.spawn(body);
+/// #     cx.world.insert(hero, Health::new(99.0));
+/// # }
+/// # }
+/// # assert_eq!(level(&mut game).message, "It burns!");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Touching {
@@ -35,6 +74,24 @@ pub struct Touching {
 
 /// Emitted on both entities when they stop touching. If one of them dies, it is emitted on the
 /// other.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Hero>().on(|level, cx, _, parted: &Separated| {
+///         if cx.world.find("pond") == Some(parted.other) {
+///             level.message = "Out of the water".into();
+///         }
+///     });
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((Name::new("pond"), Transform::default(), Collider::circle(40.0).sensor()));
+///     cx.world.spawn((Hero, Transform::default(), Body::dynamic(), Collider::circle(8.0)));
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "Out of the water");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Separated {
@@ -43,6 +100,20 @@ pub struct Separated {
 }
 
 /// Emitted on a dynamic body or a character when it comes to stand on something.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Hero>().on(|level, _, _, _: &Landed| level.message = "Thud".into());
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((Hero, Transform::at(80.0, 0.0), Body::character(), Collider::circle(8.0)));
+///     cx.world.spawn((Transform::at(80.0, 100.0), Collider::rect(200.0, 20.0)));
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "Thud");
+/// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Landed {

@@ -9,6 +9,17 @@ use super::pose::{MAX_MAGNITUDE, Pose};
 
 /// Identifies a joint that [`Physics::join`](crate::physics::Physics::join) made, so that it can be
 /// undone.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let crane = cx.world.spawn((Transform::at(80.0, 20.0), Body::kinematic()));
+/// let load = cx.world.spawn((Transform::at(80.0, 60.0), Body::dynamic(), Collider::circle(8.0)));
+/// let grip: JointId = cx.physics.join(crane, load, Joint::fixed());
+///
+/// // To drop the load:
+/// cx.physics.unjoin(grip);
+/// # });
+/// ```
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -23,6 +34,15 @@ impl JointId {
 }
 
 /// How [`Physics::join`](crate::physics::Physics::join) ties two bodies together.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let hook = cx.world.spawn((Transform::at(480.0, 100.0), Body::fixed()));
+/// let lamp = (Transform::at(560.0, 100.0), Body::dynamic(), Collider::circle(8.0));
+/// let lamp = cx.world.spawn(lamp);
+/// cx.physics.join(hook, lamp, Joint::revolute(vec2(480.0, 100.0)));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Joint(Kind);
 

@@ -21,6 +21,19 @@ use super::{
 const SMALLEST_GAP: f32 = 0.01;
 
 /// What a ray or a cast met first.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((Transform::at(110.0, 0.0), Collider::rect(20.0, 200.0)));
+/// }
+///
+/// fn update(&mut self, cx: &mut Cx) {
+///     let laser: Hit = cx.physics.probe().ray(Vec2::ZERO, vec2(500.0, 0.0)).unwrap();
+///     assert_eq!((laser.distance.round(), laser.normal), (100.0, Vec2::NEG_X));
+/// }
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -39,6 +52,21 @@ pub struct Hit {
 ///
 /// It sees colliders as of the last physics step or the end of the last frame or hook, whichever
 /// was later: one that the present callback spawned or moved is not there yet.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn enter(&mut self, cx: &mut Cx) {
+///     cx.world.spawn((Hero, Transform::at(0.0, 0.0), Collider::circle(8.0)));
+///     cx.world.spawn((Coin, Transform::at(40.0, 0.0), Collider::circle(6.0).sensor()));
+/// }
+///
+/// fn update(&mut self, cx: &mut Cx) {
+///     let probe = cx.physics.probe().sensors().except(cx.world.single::<Hero>().unwrap());
+///     let in_reach = probe.overlapping(&Collider::circle(50.0), Vec2::ZERO);
+///     assert_eq!(in_reach, cx.world.ids::<Coin>());
+/// }
+/// # }
+/// ```
 #[must_use = "end it with `ray`, `cast`, `at` or `overlapping`"]
 #[derive(Clone, Copy)]
 pub struct Probe<'a> {

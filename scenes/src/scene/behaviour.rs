@@ -76,6 +76,25 @@ pub trait Behaviour: Data + Clone {
 }
 
 /// Where a [`Behaviour`] declares its listeners.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// # fn wire(wire: &mut Wire<Self>) { wire.behaviour::<Fragile>() }
+/// # fn enter(&mut self, cx: &mut Cx) {
+/// #     let pot = cx.world.spawn((Fragile, Health::new(9.0), Shape::circle(8.0)));
+/// #     cx.timers.call_after(0.1, move |cx| cx.hurt(pot, 1.0));
+/// # }
+/// # }
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct Fragile;
+///
+/// impl Behaviour for Fragile {
+///     fn wire(wire: &mut BehaviourWire<Self>) {
+///         wire.on(|_, cx, me, _: &Hurt| cx.world.destroy(me));
+///     }
+/// }
+/// # assert!(game.drawn().is_empty());
+/// ```
 pub struct BehaviourWire<B> {
     wiring: Wiring,
     behaviour: PhantomData<fn(B)>,

@@ -178,6 +178,17 @@ impl<S: 'static> Wire<S> {
 }
 
 /// Declares a listener that also runs while the game is paused. See [`Wire::while_paused`].
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     // A plain listener could pause the game, but not start it again.
+///     wire.while_paused().on_press(Key::P, |_, cx| cx.game.set_paused(!cx.game.is_paused()));
+/// }
+/// # }
+/// # for _ in 0..2 { block_on(game.tap(Key::P)).unwrap(); level(&mut game); }
+/// # assert!(!block_on(game.with(|_: &mut Level, cx| cx.game.is_paused())).unwrap());
+/// ```
 #[must_use = "end it with `on_press`"]
 pub struct WhilePaused<'a, S>(&'a mut Wire<S>);
 
@@ -194,6 +205,20 @@ impl<S: 'static> WhilePaused<'_, S> {
 }
 
 /// Declares a listener for the entities that have a component. See [`Wire::tagged`].
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.tagged::<Hero>().on(|level, _, _, _: &Died| level.message = "Game over".into());
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     let hero = cx.world.spawn((Hero, Health::new(1.0)));
+///     cx.hurt(hero, 1.0);
+/// }
+/// # }
+/// # assert_eq!(level(&mut game).message, "Game over");
+/// ```
 #[must_use = "end it with `on`"]
 pub struct Tagged<'a, S> {
     wire: &'a mut Wire<S>,

@@ -16,6 +16,19 @@ use crate::{
 };
 
 /// A point in each frame in which the scene updates.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     // The camera has moved by then, so the sky does not lag a frame behind it.
+///     wire.at(Phase::BeforeDraw, |_, cx| {
+///         if let Some(sky) = cx.world.find("sky") {
+///             cx.world.teleport(sky, cx.camera.position() * 0.9);
+///         }
+///     });
+/// }
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {

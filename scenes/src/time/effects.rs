@@ -17,6 +17,17 @@ use super::product::{RunningProduct, product};
 const MAX_DIRECT_FACTORS: usize = 8;
 
 /// The id of a time effect, to pass to [`Time::release`](super::Time::release).
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let aiming: EffectId = cx.time.scale_by(0.2);
+/// assert!(cx.time.is_running(aiming));
+///
+/// // When the player lets go:
+/// cx.time.release(aiming);
+/// assert!(!cx.time.is_running(aiming));
+/// # });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EffectId(u64);
 

@@ -7,6 +7,15 @@ use super::effects::{Effect, EffectId, Effects};
 use crate::outbox::Outbox;
 
 /// A time effect with options, from [`Time::effect`](super::Time::effect).
+///
+/// ```
+#[doc = in_a_hook!()]
+/// // Bullet time: for three seconds, all but the hero slows down.
+/// let hero = cx.world.spawn((Transform::default(),));
+/// let slow = cx.time.effect().except(hero).lasting(3.0).scale_by(0.25);
+/// assert!(cx.time.is_running(slow));
+/// # });
+/// ```
 #[must_use = "end it with `scale_by` or `freeze_for`"]
 pub struct NewEffect<'a> {
     effects: &'a mut Effects,

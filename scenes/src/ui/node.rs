@@ -14,6 +14,17 @@ use crate::{
 };
 
 /// A place on the screen.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn view(&self, _: &Cx, view: &mut View<Self>) {
+///     view.anchored(Anchor::TopRight, |view| {
+///         view.text(format!("Score {}", self.score));
+///     });
+/// }
+/// # }
+/// # assert!(game.drawn()[0].bounds.min.x > 480.0);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is named for its place")]
 #[rustfmt::skip]

@@ -15,6 +15,18 @@ use crate::{assets::Font, looks::Align, outbox::Outbox, text::Decoration};
 /// Styles what was just declared: `view.text("PAUSED").size(28.0)`.
 ///
 /// Lengths are logical pixels. One that is negative or not finite counts as 0.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn view(&self, _: &Cx, view: &mut View<Self>) {
+///     view.text("The shop").size(28.0).bold().color(Color::GOLD);
+///     view.button("Buy a potion", |level, _| level.score -= 50)
+///         .width(200.0)
+///         .disabled(self.score < 50);
+/// }
+/// # }
+/// # assert_eq!(game.texts(), ["The shop", "Buy a potion"]);
+/// ```
 pub struct Widget<'a> {
     pub(super) node: &'a mut Node,
     /// The index of its node.

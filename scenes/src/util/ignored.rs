@@ -2,6 +2,16 @@ use greenroom_protocol::{JobId, SceneId, sound::SoundId};
 use hecs::Entity;
 
 /// What a handler may return: `()` or an id, so that a one-line handler needs no braces.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     // `push` returns a `SceneId`, and `save` a `JobId`.
+///     wire.on_press(Key::Escape, |_, cx| cx.stack.push(Pause));
+///     wire.on_press(Key::F5, |_, cx| cx.saves.save("quick"));
+/// }
+/// # }
+/// ```
 #[diagnostic::on_unimplemented(note = "end the handler's last line with `;`")]
 pub trait Ignored: Sealed {}
 

@@ -1,8 +1,5 @@
 //! Small helpers that depend on nothing else in this crate.
 
-#[macro_use]
-mod doc_example;
-
 mod catch_panic;
 pub(crate) mod helpers;
 mod ignored;

@@ -8,6 +8,17 @@ use super::{ComponentTypes, RegisteredTypes};
 use crate::outbox::Outbox;
 
 /// The components of one entity: a tuple of up to twelve. One alone is written `(Coin,)`.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// fn coin(x: f32) -> impl Bundle {
+///     (Transform::at(x, 200.0), Shape::circle(6.0), Collider::circle(6.0).sensor())
+/// }
+///
+/// let first = cx.world.spawn(coin(80.0));
+/// assert!(cx.world.has::<Collider>(first));
+/// # });
+/// ```
 #[diagnostic::on_unimplemented(
     note = "give a tuple of components, such as `(Coin,)`, that derive `Serialize` and `Deserialize`"
 )]

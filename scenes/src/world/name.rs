@@ -6,6 +6,13 @@ use serde::{Deserialize, Serialize};
 use super::World;
 
 /// A name for [`World::find`]. Faults about the entity show it too.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let gate = cx.world.spawn((Name::new("gate"), Transform::at(80.0, 40.0)));
+/// assert_eq!(cx.world.find("gate"), Some(gate));
+/// # });
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Name(String);
 

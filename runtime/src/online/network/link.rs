@@ -23,9 +23,20 @@ const MOST_WAITING: usize = 4_096;
 /// give the same run. Clones are the same network, and a setting may be changed at any time.
 ///
 /// ```
-/// let link = greenroom::Link::new(7).delay(0.15).jitter(0.03).loss(0.1);
-/// // Cut everyone off.
-/// let link = link.loss(1.0);
+#[doc = in_a_test!()]
+/// # #[derive(Serialize, Deserialize)] struct Lobby;
+/// # impl Scene for Lobby { const NAME: &str = "lobby"; }
+/// let link = Link::new(7).delay(0.05).jitter(0.02).loss(0.1);
+/// let game = || Game::new("duel").scene::<Level>().link(&link).headless(Lobby);
+/// let (mut host, mut guest) = (game().await?, game().await?);
+/// host.with(|_: &mut Lobby, cx| cx.online.host(Level, "here")).await?;
+/// guest.with(|_: &mut Lobby, cx| cx.online.join("here")).await?;
+/// for _ in 0..200 {
+///     host.step(1).await?;
+///     guest.step(1).await?;
+/// }
+/// assert_eq!(guest.match_progress().unwrap().stack, ["level"]);
+/// # Ok::<_, Error>(()) }).unwrap();
 /// ```
 #[derive(Clone)]
 pub struct Link(Arc<Mutex<Network>>);

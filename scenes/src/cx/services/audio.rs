@@ -37,6 +37,13 @@ pub struct Audio {
 }
 
 /// A sound with options, from [`Audio`].
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let hit = cx.assets.sound("sounds/hit.ogg");
+/// cx.audio.volume(0.6).pitch(cx.rng.range(0.9..1.1)).pan(-0.5).play(&hit);
+/// # });
+/// ```
 #[must_use = "end it with `play`, `beep` or `music`"]
 pub struct NewSound<'a> {
     audio: &'a mut Audio,

@@ -29,6 +29,18 @@ pub struct Online {
 }
 
 /// A match with options, from [`Online`].
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn view(&self, _: &Cx, view: &mut View<Self>) {
+///     view.button("Host two against two", |_, cx| {
+///         let options = cx.online.players(4).local_players(2).input_delay(3);
+///         options.host(Level::default(), "192.168.0.7:7000");
+///     });
+///     view.button("Watch", |_, cx| cx.online.local_players(0).join("192.168.0.7:7000"));
+/// }
+/// # }
+/// ```
 #[must_use = "end it with `host` or `join`"]
 pub struct NewMatch<'a> {
     runtime: &'a RuntimeAccess,

@@ -169,6 +169,19 @@ impl Saves {
 }
 
 /// A save with options, from [`Saves::with_label`].
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on_press(Key::F5, |level, cx| {
+///         cx.saves.with_label(format!("{} points", level.score)).save("quick")
+///     });
+/// }
+/// # }
+/// # block_on(game.tap(Key::F5)).unwrap();
+/// # level(&mut game);
+/// # assert_eq!(game.saves()[0].label, "0 points");
+/// ```
 #[must_use = "end it with `save`"]
 pub struct NewSave<'a> {
     saves: &'a mut Saves,

@@ -11,6 +11,18 @@ use super::Stack;
 use crate::outbox::{AnyScene, mail_trace};
 
 /// A change to the stack with options. Its verbs are those of [`Stack`].
+///
+/// ```
+#[doc = in_a_test!()]
+/// let mut game = Game::new("quest").headless(Level).await?;
+/// game.with(|_: &mut Level, cx| {
+///     cx.stack.with(Transition::cross_fade(0.2)).with_policy(Policy::OVERLAY).push(Pause)
+/// })
+/// .await?;
+/// game.step(30).await?;
+/// assert!(game.scenes().iter().all(|scene| !scene.paused));
+/// # Ok::<_, Error>(()) }).unwrap();
+/// ```
 #[must_use = "end it with a verb such as `push`"]
 pub struct Request<'a> {
     stack: &'a mut Stack,

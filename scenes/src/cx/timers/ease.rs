@@ -9,6 +9,15 @@ use serde::{Deserialize, Serialize};
 const CUSTOM_SEGMENTS: u16 = 256;
 
 /// How a tween's progress is bent. `In` starts slowly, and `Out` ends slowly.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let title = cx.world.spawn((Transform::default(), Text::new("Level 1")));
+/// let (above, middle) = (vec2(480.0, -40.0), vec2(480.0, 200.0));
+/// cx.timers.tween(0.6).ease(Ease::OutBounce).position(title, above, middle);
+/// assert_eq!(Ease::InQuad.at(0.5), 0.25);
+/// # });
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "these are the usual names of the usual curves")]

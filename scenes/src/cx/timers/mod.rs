@@ -27,6 +27,20 @@ pub(crate) use self::table::TimerTable;
 use crate::outbox::Outbox;
 
 /// The id of a timer, a tween or a script. The default id refers to none.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// #[derive(Serialize, Deserialize)]
+/// struct Explode;
+///
+/// let fuse: TimerId = cx.timers.after(3.0, Explode);
+/// assert_eq!(cx.timers.time_left(fuse), Some(3.0));
+///
+/// // When the wire is cut:
+/// cx.timers.cancel(fuse);
+/// assert!(!cx.timers.is_running(fuse));
+/// # });
+/// ```
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]

@@ -84,6 +84,22 @@ impl Timers {
 }
 
 /// A timer with options, from [`Timers::timer`].
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn wire(wire: &mut Wire<Self>) {
+///     wire.on_entity(|level, _, _turret, _: &Fire| level.score += 1);
+/// }
+///
+/// fn enter(&mut self, cx: &mut Cx) {
+///     // A burst of three, which stops if the turret is destroyed.
+///     let turret = cx.world.spawn((Transform::at(80.0, 40.0),));
+///     cx.timers.timer().on(turret).starting_now().times(3).every(0.2, Fire);
+/// }
+/// # }
+/// # #[derive(Serialize, Deserialize)] struct Fire;
+/// # assert_eq!(level(&mut game).score, 3);
+/// ```
 #[must_use = "end it with a verb such as `after` or `every`"]
 pub struct NewTimer<'a> {
     timers: &'a mut Timers,

@@ -26,6 +26,14 @@ impl Timers {
 ///
 /// It sets its first value when the present callback returns. A tween of an entity's property is
 /// data; it runs on that entity's clock and dies with it.
+///
+/// ```
+#[doc = in_a_hook!()]
+/// let coin = cx.world.spawn((Transform::default(), Shape::circle(6.0)));
+/// let bobbing = cx.timers.tween(0.8).ease(Ease::InOutSine).yoyo().forever();
+/// bobbing.position(coin, vec2(80.0, 40.0), vec2(80.0, 32.0));
+/// # });
+/// ```
 #[must_use = "end it with a verb such as `position` or `call`"]
 pub struct NewTween<'a> {
     timers: &'a mut Timers,

@@ -78,6 +78,26 @@ pub trait SavedScript: Data + Clone {
 }
 
 /// The steps that a [`SavedScript`] can take, one at a time. It may take 10,000.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// # fn wire(wire: &mut Wire<Self>) { wire.saved_script::<Greeting>() }
+/// # fn enter(&mut self, cx: &mut Cx) { cx.timers.saved_script(Greeting); }
+/// # }
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct Greeting;
+///
+/// impl SavedScript for Greeting {
+///     async fn run(self, mut s: Steps) {
+///         s.wait(0.5).await;
+///         let line = (Transform::at(480.0, 400.0), Text::new("Who goes there?"));
+///         let line = s.with(|cx| cx.world.spawn(line)).await;
+///         s.until(|cx| cx.input.just_pressed(Key::Space)).await;
+///         s.with(move |cx| cx.world.destroy(line)).await;
+///     }
+/// }
+/// # assert_eq!(game.texts(), ["Who goes there?"]);
+/// ```
 pub struct Steps(Arc<Mutex<Exchange>>);
 
 /// What passes between a script's future and the scene that polls it.
