@@ -5,7 +5,7 @@
 
 use std::{
     cell::OnceCell,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    sync::{Arc, Mutex, Weak},
     time::Duration,
 };
 
@@ -13,6 +13,7 @@ use super::{
     in_flight::Placement,
     signal::{ActorIdentity, Ticket},
 };
+use crate::sync::lock;
 
 thread_local! {
     static SLOT: OnceCell<Arc<WorkerSlot>> = const { OnceCell::new() };
@@ -60,8 +61,4 @@ pub(super) fn while_watched<R>(
     let result = code();
     set(None);
     result
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
 };
 
 use greenroom_protocol::{JobId, Request, SceneId, asset::AssetKey, fault, sound::SoundRequest};
@@ -15,6 +15,7 @@ use super::{
     request_copy::{RequestFactory, factory_of},
 };
 use crate::executor::{ActorId, SceneRef};
+use crate::sync::lock;
 
 /// Which scenes a snapshot holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +66,7 @@ pub(crate) struct WorkChanges {
 
 impl TimelineCopy {
     pub(crate) fn timeline(&self) -> MutexGuard<'_, Timeline> {
-        self.timeline.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.timeline)
     }
 
     /// Makes a timeline whose entries still name the actors that they had then.

@@ -3,8 +3,9 @@
 //! A shared update and a task are code that can run only once. So the copies share the code, and
 //! those that come later are given what it did the first time.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use crate::sync::lock;
 use greenroom_protocol::{
     Edit, NewScene, Request, SharedUpdate, SharedValue,
     task::{TaskFuture, TaskResult},
@@ -119,8 +120,4 @@ fn share_update(update: &mut SharedUpdate) -> impl Fn() -> SharedUpdate + use<> 
         };
         SharedUpdate { kind, name, apply: Box::new(apply) }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

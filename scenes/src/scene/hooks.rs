@@ -21,7 +21,8 @@ use crate::{
 /// A level, a menu or a HUD. The value is the scene's arguments and its state.
 ///
 /// Each running scene is an actor with a world, physics and a clock of its own. Hooks are
-/// synchronous and run in that actor. One that panics is reported as a fault, and the game goes on.
+/// synchronous and run in that actor. One that panics is reported as a fault, and the game goes on,
+/// except in a browser.
 ///
 /// ```
 /// # use greenroom::prelude::*;
@@ -78,7 +79,7 @@ pub trait Scene: Serialize + DeserializeOwned + Send + 'static {
     fn enter(&mut self, cx: &mut Cx) {}
 
     /// Runs in place of `enter` after a load, when all saved state is back. Here a scene makes
-    /// again what a save leaves out: closures, scripts and skipped fields.
+    /// again what a save leaves out: closures, scripts that are not saved ones, and skipped fields.
     ///
     /// After a rewind it runs for the skipped fields alone, and all else that it does is undone. If
     /// it also changes saved fields, they are not kept, with a warning.

@@ -46,6 +46,9 @@ impl ComponentType {
 }
 
 impl ComponentTypes {
+    /// It is never inlined, since rustc then lets a game link to this crate's copy for a built-in
+    /// type, and not compile that type's serde code again.
+    #[inline(never)]
     pub(crate) fn add<T: Data>(&mut self) {
         if self.get(TypeId::of::<T>()).is_none() {
             self.bloom_bits |= bloom_bits::<T>();

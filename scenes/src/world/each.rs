@@ -66,6 +66,22 @@ impl World {
 }
 
 /// The entity that [`World::each`] is visiting.
+///
+/// ```
+#[doc = in_a_scene!()]
+/// fn update(&mut self, cx: &mut Cx) {
+///     for (row, (at, opacity)) in cx.world.each::<(&Transform, &mut Opacity)>() {
+///         opacity.0 -= row.dt();
+///         if opacity.0 <= 0.0 {
+///             row.spawn((*at, Text::new("Gone")));
+///             row.destroy();
+///         }
+///     }
+/// }
+/// # fn enter(&mut self, cx: &mut Cx) { cx.world.spawn((Transform::at(80.0, 40.0), Opacity(1.0))); }
+/// # }
+/// # assert_eq!(game.texts(), ["Gone"]);
+/// ```
 pub struct Row<'w> {
     entity: Entity,
     states: &'w EntityStates,

@@ -31,6 +31,8 @@ pub(crate) struct DataType {
 pub(crate) struct TypesByName(BTreeMap<String, DataType>);
 
 impl RegisteredTypes {
+    /// It is never inlined, for the same reason as [`ComponentTypes::add`].
+    #[inline(never)]
     pub(crate) fn add<T: Data>(&mut self) {
         self.0.insert(TypeId::of::<T>(), || DataType {
             type_id: TypeId::of::<T>(),
