@@ -11,6 +11,7 @@ mod random_keys;
 mod rocks;
 mod short_examples;
 mod touch;
+mod tutorial;
 
 use greenroom::prelude::*;
 use greenroom_examples::{GameOver, arcade};

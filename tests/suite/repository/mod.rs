@@ -4,3 +4,4 @@ mod dependencies;
 mod imports;
 mod manual;
 mod modules;
+mod tutorial;
