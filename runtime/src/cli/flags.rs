@@ -121,9 +121,13 @@ impl Flags {
         has_lobby: bool,
     ) -> Result<Self, clap::Error> {
         let command = Self::command().mut_arg("scene", |scene| {
-            scene
-                .hide(entry_points.is_empty())
-                .value_parser(PossibleValuesParser::new(entry_points.clone()))
+            let refuse = |_: &str| {
+                Err::<String, _>("this game has no entry points. Add one with `Game::entry_point`")
+            };
+            match entry_points.is_empty() {
+                true => scene.hide(true).value_parser(refuse),
+                false => scene.value_parser(PossibleValuesParser::new(entry_points.clone())),
+            }
         });
         let command = command
             .mut_arg("host", |it| it.hide(!has_lobby))

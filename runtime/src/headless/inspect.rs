@@ -57,9 +57,9 @@ impl Headless {
     }
 
     /// The warnings since the last call: a save that left something out or came from its backup,
-    /// an empty stack, and the like.
+    /// an empty stack, and the like. A test that panics prints those that it has not taken.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
+        std::mem::take(&mut self.warnings.0)
     }
 
     /// Runs `f` inside the actor of the topmost `S`, between frames, and applies its requests.

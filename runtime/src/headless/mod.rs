@@ -58,8 +58,20 @@ pub struct Headless {
     last: LastState,
     collect_faults: bool,
     faults: Vec<Fault>,
-    warnings: Vec<String>,
+    warnings: Warnings,
     screenshots: Screenshots,
+}
+
+/// The warnings that the test has not taken. If it fails they are printed, since they often say why.
+#[derive(Default)]
+struct Warnings(Vec<String>);
+
+impl Drop for Warnings {
+    fn drop(&mut self) {
+        for warning in self.0.iter().filter(|_| platform::is_panicking()) {
+            platform::print_error(format_args!("warning: {warning}"));
+        }
+    }
 }
 
 /// Input that waits for the next call that reaches the game.
@@ -171,7 +183,7 @@ impl Headless {
             last,
             collect_faults,
             faults: Vec::new(),
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
             screenshots: Screenshots::default(),
         };
         game.run(|_| async { Ok(()) }).await?;
@@ -229,7 +241,7 @@ impl Headless {
             let mut session = self.host.session().await?;
             self.last = LastState::of(&mut session);
             self.faults.extend(session.game.outputs_mut().take_faults_from(0));
-            self.warnings.extend(session.game.outputs_mut().take_warnings());
+            self.warnings.0.extend(session.game.outputs_mut().take_warnings());
             if result.is_ok() && !self.collect_faults && !self.faults.is_empty() {
                 return Err(Error::faults(&self.take_faults()));
             }

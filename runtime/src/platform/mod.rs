@@ -51,5 +51,7 @@ pub(crate) use self::{
     },
 };
 
+pub(crate) use std::thread::panicking as is_panicking;
+
 /// A browser gives a game one thread, which must never block.
 pub(crate) const IS_BROWSER: bool = cfg!(target_family = "wasm");

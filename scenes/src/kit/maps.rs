@@ -1,6 +1,6 @@
 //! Opens maps when their files have loaded, and spawns their objects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 use greenroom_protocol::{
@@ -10,6 +10,7 @@ use greenroom_protocol::{
 };
 use hecs::Entity;
 
+use crate::map::spelling::near_miss;
 use crate::{
     assets::Handle,
     cx::Cx,
@@ -40,6 +41,8 @@ pub(crate) fn read_component<T: Data>(
 /// leaves out the maps that have never been open, so that a load changes no state. Returns the maps
 /// whose objects are due.
 pub(crate) fn link_maps(cx: &mut Cx, opens_new: bool) -> Vec<Entity> {
+    let misspelt = cx.world.iter::<&TileMap>().filter_map(|(_, map)| map.take_spelling_warning());
+    misspelt.for_each(|warning| cx.outbox.warn(warning));
     let mut opened = Vec::new();
     let maps = cx
         .world
@@ -99,6 +102,17 @@ pub(crate) fn spawn_objects(cx: &mut Cx, parent: Entity, readers: &[(String, Com
                 &*view.level.info.name,
                 object,
                 spawn_object(&mut cx.world, (parent, &map), view, object),
+            ));
+        }
+    }
+    let classes = BTreeSet::from_iter(spawned.iter().map(|(_, object, _)| &*object.class));
+    for (wired, _) in readers.iter().filter(|(class, _)| !classes.contains(&**class)) {
+        let unwired =
+            classes.iter().copied().filter(|class| readers.iter().all(|it| it.0 != *class));
+        if let Some(class) = near_miss(wired, unwired) {
+            let path = map.file().path();
+            cx.outbox.warn(format!(
+                "no object in \"{path}\" has the class \"{wired}\" of `wire.object`, but some have \"{class}\". Check its spelling."
             ));
         }
     }

@@ -1,6 +1,9 @@
 //! The layers of a loaded map that one `TileMap` shows, with the game's changes.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{
+    Arc, Mutex, OnceLock,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use glam::IVec2;
 use greenroom_protocol::{
@@ -11,6 +14,7 @@ use rpds::RedBlackTreeMapSync;
 use rustc_hash::FxHashMap;
 
 use super::rules::{Role, Rules, Selectable};
+use super::spelling::near_miss;
 use crate::outbox::lock;
 
 /// The cells of one layer that differ from the file's.
@@ -24,6 +28,8 @@ pub(super) struct ShownLayers {
     pub(super) levels: Vec<usize>,
     pub(super) layers: Vec<ShownLayer>,
     pub(super) bounds: Rect,
+    /// The first name that `find` did not know, and whether that has been looked into.
+    missed: (OnceLock<String>, AtomicBool),
 }
 
 #[derive(Debug)]
@@ -70,7 +76,7 @@ impl ShownLayers {
         let corners =
             levels.iter().map(|&it| data.levels[it].info.bounds).flat_map(|it| [it.min, it.max]);
         let bounds = if levels.is_empty() { Rect::default() } else { Rect::enclosing(corners) };
-        Self { data, levels, layers, bounds }
+        Self { data, levels, layers, bounds, missed: Default::default() }
     }
 
     pub(super) fn view<'a>(
@@ -95,9 +101,23 @@ impl ShownLayers {
     /// The first layer of cells that goes by this name, or by this `Level/Layer`.
     pub(super) fn find(&self, name: &str) -> Option<&ShownLayer> {
         let layer = |it: &ShownLayer| &self.data.levels[it.level].layers[it.index];
-        self.layers
+        let mut all = self.layers.iter();
+        let found = all
+            .find(|it| layer(it).cells().is_some() && (it.path == name || layer(it).name == name));
+        if found.is_none() {
+            self.missed.0.get_or_init(|| name.into());
+        }
+        found
+    }
+
+    /// Returns, once, a name that `find` did not know, and the layer's name that it nearly is.
+    pub(super) fn take_misspelling(&self) -> Option<(&str, &str)> {
+        let wanted = self.missed.0.get().filter(|_| !self.missed.1.swap(true, Relaxed))?;
+        let names = self
+            .layers
             .iter()
-            .find(|it| layer(it).cells().is_some() && (it.path == name || layer(it).name == name))
+            .flat_map(|it| [&*self.data.levels[it.level].layers[it.index].name, &it.path]);
+        Some((wanted, near_miss(wanted, names)?))
     }
 }
 

@@ -5,6 +5,7 @@ mod layers;
 mod object;
 mod path;
 mod rules;
+pub(crate) mod spelling;
 mod tile_map;
 
 pub(crate) use geometry::{Piece, opaque_polygons, pieces_in};

@@ -331,6 +331,13 @@ impl TileMap {
         data.warnings.iter().map(|it| format!("in \"{path}\", {it}.")).chain(unknown).collect()
     }
 
+    pub(crate) fn take_spelling_warning(&self) -> Option<String> {
+        let ((wanted, name), path) = (self.shown.as_ref()?.take_misspelling()?, self.file.path());
+        Some(format!(
+            "\"{path}\" has no layer \"{wanted}\", but has \"{name}\". Check its spelling."
+        ))
+    }
+
     pub(crate) fn has_parallax(&self) -> bool {
         self.rules.has_parallax
     }

@@ -140,3 +140,29 @@ async fn a_transition_waits_for_a_map_and_shows_it_whole() -> Outcome {
     assert_eq!(game.texts(), ["Welcome"]);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_class_or_a_layer_that_is_nearly_the_maps_is_warned_of_once() -> Outcome {
+    for (class, layer_name, warned) in [
+        ("coin", "Flor", &["\"coin\"", "\"Floor\""][..]),
+        ("Cion", "Roof", &["\"Cion\""]),
+        ("Coin2", "Floor2", &[]),
+    ] {
+        let objects = format!(r#"<objectgroup><object id="1" type="{class}"/></objectgroup>"#);
+        let file = tmx((1, 1), &(layer("Floor", "", &["1"]) + &objects));
+        let level = Level { path: "a.tmx".into(), ..Level::default() };
+        let mut game = game_with(&[("a.tmx", &file)]).headless(level).await?;
+        for _ in 0..3 {
+            game.step(1).await?;
+            let ask = move |_: &mut Level, cx: &mut Cx| {
+                cx.world.iter::<&TileMap>().next()?.1.get(layer_name, (0, 0))
+            };
+            assert_eq!(game.with(ask).await?, None);
+        }
+        let mut warnings = game.take_warnings();
+        warnings.retain(|it| !it.contains("the rule for that"));
+        assert_eq!(warnings.len(), warned.len(), "{warnings:?}");
+        assert!(warnings.iter().zip(warned).all(|(it, name)| it.contains(name)), "{warnings:?}");
+    }
+    Ok(())
+}
