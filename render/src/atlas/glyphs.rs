@@ -6,30 +6,14 @@ use greenroom_protocol::draw::Face;
 use rustc_hash::FxHashMap;
 
 use super::outline::{Coverage, Rasteriser};
+pub(crate) use super::outline::{GlyphKey, SUBPIXEL_STEPS};
 
 /// The texture's width and height: the most that every GPU allows.
 pub(crate) const ATLAS_SIDE: u16 = 2048;
 
-/// Sizes and offsets are rounded to this many steps a pixel, so that glyphs can be shared.
-pub(crate) const SUBPIXEL_STEPS: f32 = 4.0;
-
 /// The most glyphs that are cached. Blank glyphs take no room in the texture, so a full texture
 /// alone would not bound the cache.
 const MAX_ENTRIES: usize = 1 << 15;
-
-/// One glyph at one size.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct GlyphKey {
-    /// The font file's serial number. Holding the face itself would keep its file alive.
-    pub(crate) face: u64,
-    pub(crate) id: u16,
-    /// The size of one em, in [`SUBPIXEL_STEPS`].
-    pub(crate) size: u16,
-    /// How far the glyph's origin is to the right of a whole pixel, in [`SUBPIXEL_STEPS`].
-    pub(crate) shift: u16,
-    /// How far the glyph is grown on every side, in [`SUBPIXEL_STEPS`].
-    pub(crate) thickening: u16,
-}
 
 /// A glyph's bitmap in the texture.
 #[derive(Clone, Copy)]

@@ -10,10 +10,25 @@ use skrifa::{
 };
 use zeno::{Command, Fill, Join, Mask, Origin, PathBuilder, Placement, Scratch, Stroke, Style};
 
-use super::glyphs::{GlyphKey, SUBPIXEL_STEPS};
+/// Sizes and offsets are rounded to this many steps a pixel, so that glyphs can be shared.
+pub(crate) const SUBPIXEL_STEPS: f32 = 4.0;
 
 /// A glyph that reaches this many pixels from its origin is left out. Any other fits the texture.
 const MAX_REACH: f32 = 1000.0;
+
+/// One glyph at one size.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct GlyphKey {
+    /// The font file's serial number. Holding the face itself would keep its file alive.
+    pub(crate) face: u64,
+    pub(crate) id: u16,
+    /// The size of one em, in [`SUBPIXEL_STEPS`].
+    pub(crate) size: u16,
+    /// How far the glyph's origin is to the right of a whole pixel, in [`SUBPIXEL_STEPS`].
+    pub(crate) shift: u16,
+    /// How far the glyph is grown on every side, in [`SUBPIXEL_STEPS`].
+    pub(crate) thickening: u16,
+}
 
 /// How much of each pixel a glyph covers, in one byte each.
 pub(super) struct Coverage {

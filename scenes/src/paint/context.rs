@@ -9,7 +9,7 @@ use greenroom_protocol::{
 };
 use hecs::Entity;
 
-use super::draw_cache::DrawCache;
+use super::{draw_cache::DrawCache, placement::Placer};
 use crate::{
     assets::{Assets, Texture},
     camera::Camera,
@@ -39,7 +39,11 @@ pub(crate) struct DrawContext<'a> {
     pub(crate) pixel_scale: Option<f32>,
 }
 
-impl DrawContext<'_> {
+impl<'a> DrawContext<'a> {
+    pub(super) fn placer(&self) -> Placer<'a> {
+        Placer::new(self.world.view(), self.physics.interpolation(), &self.draw_cache.ancestors)
+    }
+
     pub(crate) fn may_be_lit(&self) -> bool {
         self.ambient != Color::WHITE
             || self.world.may_contain::<Light>() && self.world.iter::<&Light>().next().is_some()

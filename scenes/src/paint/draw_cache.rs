@@ -1,15 +1,18 @@
 //! What a scene keeps from one picture to the next, to save allocations and work.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     sync::{Arc, Mutex},
 };
 
-use greenroom_protocol::draw::{HitRegion, Picture};
+use greenroom_protocol::draw::{HitRegion, Item, Picture};
+use hecs::Entity;
 
 use super::{
-    lights::OutlineCache, parallel::PaintedBatch, placement::AncestorCache, recycling::recycle,
-    sorting::SortKeys,
+    lights::OutlineCache,
+    placement::AncestorCache,
+    recycling::recycle,
+    sorting::{SortKey, SortKeys},
 };
 use crate::{text::TextCache, util::prefetch};
 
@@ -25,7 +28,16 @@ pub(crate) struct DrawCache {
     pub(super) styles: RefCell<StyleLists>,
     pub(super) outlines: RefCell<OutlineCache>,
     /// Empty lists for helper threads to paint into.
-    pub(super) painted_batches: Mutex<Vec<PaintedBatch>>,
+    spare_batches: Mutex<Vec<PaintedBatch>>,
+    has_used_batches: Cell<bool>,
+}
+
+/// The items of one batch that a helper has painted. Its memory is kept between frames.
+#[derive(Default)]
+pub(super) struct PaintedBatch {
+    /// Those past the end of `keys` are left from an earlier batch.
+    pub(super) items: Vec<Item>,
+    pub(super) keys: Vec<(Option<Entity>, SortKey)>,
 }
 
 /// The long lists of a `StyleTable`.
@@ -40,6 +52,11 @@ pub(super) struct StyleLists {
 impl DrawCache {
     pub(crate) fn prefetch(&self) {
         self.shown.iter().for_each(|picture| prefetch::<Picture>(picture));
+    }
+
+    pub(super) fn spare_batches(&self) -> &Mutex<Vec<PaintedBatch>> {
+        self.has_used_batches.set(true);
+        &self.spare_batches
     }
 
     /// Returns an empty list for hit regions, which reuses the spare picture's memory if it can.
@@ -66,6 +83,9 @@ impl DrawCache {
     /// renderer does not batch or upload it again.
     pub(crate) fn finish(&mut self, picture: Picture) -> Arc<Picture> {
         self.texts.get_mut().evict_unused();
+        if !self.has_used_batches.take() {
+            self.spare_batches = Mutex::default();
+        }
         let unchanged = self.shown.as_ref().filter(|shown| ***shown == picture).cloned();
         if let (Some(shown), 0) = (&unchanged, picture.items.capacity()) {
             return shown.clone();

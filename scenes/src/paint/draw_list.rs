@@ -1,6 +1,6 @@
 //! Fills a picture with a scene's entities, and sorts them.
 
-use std::sync::Arc;
+use std::{mem::ManuallyDrop, sync::Arc};
 
 use glam::Vec2;
 use greenroom_protocol::{
@@ -13,6 +13,7 @@ use super::{
     context::{DrawContext, SNAP_BIAS},
     entities::for_each_item,
     lights::lighting,
+    overwrite::overwrite,
     painter::ItemSink,
     passes::All,
     recycling::trim,
@@ -21,12 +22,8 @@ use super::{
 };
 use crate::{
     looks::{ImmediateShape, Material},
-    util::prefetch,
     world::World,
 };
-
-/// An old item is prefetched this many items before it is overwritten.
-const PREFETCH_DISTANCE: usize = 16;
 
 /// Which of a scene's entities and immediate shapes go into a picture.
 #[derive(Clone, Copy, PartialEq)]
@@ -127,16 +124,13 @@ impl<'a> ItemSink<'a> for GeneralSink<'a, '_> {
     }
 }
 
-/// Adds an item by overwriting an old one. Clearing the list first would be one more pass over its
-/// memory.
 #[inline(always)]
 fn add(items: &mut Vec<Item>, sort_keys: &mut SortKeys, key: SortKey, item: Item) {
+    let item = ManuallyDrop::new(item);
     if item.color.a > 0.0 {
-        items.get(sort_keys.len() + PREFETCH_DISTANCE).into_iter().for_each(prefetch);
-        match items.get_mut(sort_keys.len()) {
-            Some(old) => *old = item,
-            None => items.push(item),
-        }
+        overwrite(items, sort_keys.len(), item);
         sort_keys.push(key);
+    } else {
+        drop(ManuallyDrop::into_inner(item));
     }
 }

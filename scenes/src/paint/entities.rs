@@ -7,7 +7,7 @@ use super::{
     context::DrawContext,
     painter::{ItemSink, Painter},
     passes::{Shapes, Wanted},
-    placement::{Placement, PlacementQuery, Placer},
+    placement::{Placement, PlacementQuery},
     sorting::SortY,
     texture_regions::RegionTable,
 };
@@ -35,7 +35,7 @@ pub(super) fn for_each_item<'a>(
     if !(has_shapes || has_maps || has_textured || has_texts) && immediate_shapes.is_empty() {
         return;
     }
-    let mut placer = Placer::new(cx);
+    let mut placer = cx.placer();
     let camera = cx.world_to_screen();
     let mut painter = Painter { cx, world: world.view(), camera, cull_rect, sink };
     if has_shapes {

@@ -6,6 +6,7 @@ mod draw_list;
 mod entities;
 mod lights;
 mod maps;
+mod overwrite;
 mod painter;
 mod parallel;
 mod passes;

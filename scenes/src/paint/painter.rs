@@ -3,6 +3,8 @@
 //! The functions that run for every entity are always inlined, so that each loop is compiled for
 //! its own kind of figure.
 
+use std::mem::ManuallyDrop;
+
 use glam::{Affine2, Vec2};
 use greenroom_protocol::{
     Color, Rect,
@@ -132,20 +134,24 @@ impl<'a, S: ItemSink<'a>, C: PaintContext<'a>> Painter<'a, S, C> {
         color: Color,
         figure: Figure,
     ) {
+        // `overwrite` says why.
+        let figure = ManuallyDrop::new(figure);
         let Color { r, g, b, a } = color;
         let rest = (r + g) + (b + a) + (placement.transform.z + placement.opacity);
         if !(are_finite(transform, rest) && is_finite(&figure)) {
+            drop(ManuallyDrop::into_inner(figure));
             return self.cx.report_not_finite(entity);
         }
         if let Some(cull_rect) = self.cull_rect
             && !screen_bounds(&figure, transform).overlaps(cull_rect)
         {
-            return;
+            return drop(ManuallyDrop::into_inner(figure));
         }
         let spawn_order = entity.map_or(u64::MAX, |entity| self.world.spawn_order(entity));
         let key =
             SortKey::new(placement.on_screen, placement.transform.z, placement.sort_y, spawn_order);
         let color = color.alpha(color.a * placement.opacity);
+        let figure = ManuallyDrop::into_inner(figure);
         self.sink.add(entity, key, Item { transform, color, figure });
     }
 }

@@ -6,6 +6,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    mem::ManuallyDrop,
     sync::{Arc, Mutex},
 };
 
@@ -18,6 +19,8 @@ use hecs::{Batch, Entity, Query};
 
 use super::{
     context::PaintContext,
+    draw_cache::PaintedBatch,
+    overwrite::overwrite,
     painter::{ItemSink, Painter},
     passes::{All, Pass, Wanted},
     placement::Placer,
@@ -35,13 +38,6 @@ use crate::{
 const BATCH_LENGTH: u32 = 2048;
 /// With fewer rows, a helper would wake about when the work is done.
 const FEWEST_ROWS_TO_SHARE: usize = 4 * BATCH_LENGTH as usize;
-
-/// The items of one batch that a helper has painted. Its memory is kept between frames.
-#[derive(Default)]
-pub(super) struct PaintedBatch {
-    items: Vec<Item>,
-    keys: Vec<(Option<Entity>, SortKey)>,
-}
 
 /// What each of a helper's texture regions stands for: a sprite, and one of its cells.
 type RegionKeys<'a> = Vec<(&'a Sprite, u32)>;
@@ -77,7 +73,7 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
         let mut results = Vec::from_iter(batches.iter().map(|_| None));
         let most_helpers = batches.len() / 4;
         let queue = Mutex::new(batches.into_iter().zip(&mut results));
-        let spare_lists = &cx.draw_cache.painted_batches;
+        let spare_lists = cx.draw_cache.spare_batches();
         let helper = Helper {
             world,
             physics: cx.physics.interpolation(),
@@ -105,10 +101,9 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
         for (rows, result) in world.batches(BATCH_LENGTH).zip(results).skip(own_count) {
             let (mut list, keys) = result.unwrap_or_default();
             match keys {
-                Some(keys) => self.copy(&mut list, &keys, regions),
+                Some(keys) => self.copy(&list, &keys, regions),
                 None => P::paint(self, placer, regions, rows, &All),
             }
-            list.items.clear();
             list.keys.clear();
             lock(spare_lists).push(list);
         }
@@ -117,18 +112,21 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
     #[inline(never)]
     fn copy(
         &mut self,
-        list: &mut PaintedBatch,
+        list: &PaintedBatch,
         keys: &RegionKeys<'a>,
         regions: &mut RegionTable<'a, '_>,
     ) {
         let find =
             |&(sprite, cell)| regions.find(sprite, cell).ok().flatten().expect("it has loaded").0;
         let indices = Vec::from_iter(keys.iter().map(find));
-        for (mut item, &(entity, key)) in list.items.drain(..).zip(&list.keys) {
-            if let Figure::Sprite { region, .. } = &mut item.figure {
-                *region = indices[*region];
+        for (item, &(entity, key)) in list.items.iter().zip(&list.keys) {
+            match *item {
+                Item { transform, color, figure: Figure::Sprite { region, size } } => {
+                    let figure = Figure::Sprite { region: indices[region], size };
+                    self.sink.add(entity, key, Item { transform, color, figure });
+                }
+                _ => self.sink.add(entity, key, item.clone()),
             }
-            self.sink.add(entity, key, item);
         }
     }
 }
@@ -163,7 +161,7 @@ impl<'a> Helper<'a> {
         let mut painter = Painter { cx, world, camera, cull_rect, sink: list };
         P::paint(
             &mut painter,
-            &mut Placer::with_cache(world, physics, &ancestors),
+            &mut Placer::new(world, physics, &ancestors),
             &mut regions,
             rows,
             &All,
@@ -175,7 +173,7 @@ impl<'a> Helper<'a> {
 impl ItemSink<'_> for &mut PaintedBatch {
     #[inline(always)]
     fn add(&mut self, entity: Option<Entity>, key: SortKey, item: Item) {
-        self.items.push(item);
+        overwrite(&mut self.items, self.keys.len(), ManuallyDrop::new(item));
         self.keys.push((entity, key));
     }
 }

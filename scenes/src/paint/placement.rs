@@ -6,7 +6,7 @@ use std::cell::{RefCell, RefMut};
 use hecs::{Entity, Satisfies};
 use rustc_hash::FxHashMap;
 
-use super::{context::DrawContext, sorting::SortY};
+use super::sorting::SortY;
 use crate::looks::{Hidden, Opacity, ScreenSpace, YSort};
 use crate::{
     physics::{Body, Interpolation, Physics},
@@ -53,11 +53,7 @@ pub(super) struct Placer<'a> {
 }
 
 impl<'a> Placer<'a> {
-    pub(super) fn new(cx: &DrawContext<'a>) -> Self {
-        Self::with_cache(cx.world.view(), cx.physics.interpolation(), &cx.draw_cache.ancestors)
-    }
-
-    pub(super) fn with_cache(
+    pub(super) fn new(
         world: WorldView<'a>,
         physics: Interpolation<'a>,
         cache: &'a RefCell<AncestorCache>,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{
     context::DrawContext,
     entities::for_each_item,
-    placement::{Placement, PlacementQuery, Placer, placement_of},
+    placement::{Placement, PlacementQuery, placement_of},
 };
 use crate::world::Transform;
 
@@ -17,7 +17,7 @@ pub(crate) fn drawn_transforms<T: Data>(
     cx: &DrawContext<'_>,
     wanted: impl Fn(&T) -> bool,
 ) -> Vec<(Entity, Transform)> {
-    let mut placer = Placer::new(cx);
+    let mut placer = cx.placer();
     let rows =
         cx.world.iter::<(&T, PlacementQuery)>().filter(|(_, (component, _))| wanted(component));
     rows.map(|(entity, (_, row))| (entity, placer.place(entity, row).transform)).collect()

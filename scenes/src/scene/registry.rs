@@ -137,8 +137,11 @@ pub struct SceneTypes(BTreeMap<&'static str, SceneType>);
 impl SceneTypes {
     /// Registers `S`, unless another type has its name.
     pub fn add<S: Scene>(&mut self) -> Result<(), String> {
-        let new = SceneType::of::<S>();
-        match self.0.entry(S::NAME).or_insert(new) {
+        self.insert(SceneType::of::<S>())
+    }
+
+    fn insert(&mut self, new: SceneType) -> Result<(), String> {
+        match self.0.entry(new.name).or_insert(new) {
             first if first.type_id == new.type_id => Ok(()),
             first => Err(format!(
                 "`{}` and `{}` are both named \"{}\". Give one of them another `NAME`.",

@@ -146,11 +146,15 @@ impl Wiring {
             }
         });
         self.registered_types.add::<E>();
-        let listeners = self.listeners.entry(TypeId::of::<E>()).or_default();
+        self.add_listener(TypeId::of::<E>(), Listener { owner, scope, handler });
+    }
+
+    fn add_listener(&mut self, kind: TypeId, listener: Listener) {
+        let listeners = self.listeners.entry(kind).or_default();
         if listeners.is_empty() {
-            self.kinds.push(TypeId::of::<E>());
+            self.kinds.push(kind);
         }
-        listeners.push(Listener { owner, scope, handler });
+        listeners.push(listener);
     }
 
     pub(crate) fn listeners(&self, kind: TypeId) -> &[Listener] {

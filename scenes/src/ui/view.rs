@@ -205,7 +205,43 @@ impl<S: 'static> View<S> {
 
     /// Runs a scene's `view`, and returns what it declared.
     pub(crate) fn collect(cx: &Cx, scrolling: Scrolling, view: impl FnOnce(&mut Self)) -> Declared {
-        let mut collecting = Self {
+        let mut collecting = View::begin(cx, scrolling).for_scene();
+        view(&mut collecting);
+        collecting.for_scene::<()>().finish(cx)
+    }
+
+    fn for_scene<T>(self) -> View<T> {
+        let Self {
+            declared,
+            outbox,
+            has_touch_controls,
+            theme,
+            scrolling,
+            screen,
+            settings,
+            open_container,
+            implicit_column,
+            scene: _,
+        } = self;
+        View {
+            declared,
+            outbox,
+            has_touch_controls,
+            theme,
+            scrolling,
+            screen,
+            settings,
+            open_container,
+            implicit_column,
+            scene: PhantomData,
+        }
+    }
+}
+
+/// What does not depend on the scene's type, so that a game does not compile it for each scene.
+impl View<()> {
+    fn begin(cx: &Cx, scrolling: Scrolling) -> Self {
+        Self {
             declared: Declared::default(),
             outbox: cx.outbox.clone(),
             has_touch_controls: false,
@@ -216,24 +252,26 @@ impl<S: 'static> View<S> {
             open_container: None,
             implicit_column: None,
             scene: PhantomData,
-        };
-        view(&mut collecting);
+        }
+    }
+
+    fn finish(mut self, cx: &Cx) -> Declared {
         // A container is styled after its contents are declared, so only now can they inherit its
         // `disabled`.
-        let nodes = &mut collecting.declared.widgets.nodes;
+        let nodes = &mut self.declared.widgets.nodes;
         for index in 0..nodes.len() {
             let inherited = nodes[index].parent().is_some_and(|it| nodes[it].style.disabled);
             nodes[index].style.disabled |= inherited;
         }
-        collecting.check_ids();
-        if collecting.has_touch_controls {
+        self.check_ids();
+        if self.has_touch_controls {
             // Hidden controls are checked too, so that a mistake shows without a touch screen.
-            collecting.check_touch_actions();
+            self.check_touch_actions();
             if !cx.game.uses_touch() {
-                collecting.declared.widgets.remove_touch_controls();
+                self.declared.widgets.remove_touch_controls();
             }
         }
-        collecting.declared
+        self.declared
     }
 
     fn check_touch_actions(&self) {
@@ -258,7 +296,9 @@ impl<S: 'static> View<S> {
             ));
         }
     }
+}
 
+impl<S: 'static> View<S> {
     pub(super) fn leaf(&mut self, kind: Kind, label: Option<String>) -> usize {
         let place = self.next_place();
         self.add(Node::new(kind, label, place, &self.theme))

@@ -6,6 +6,7 @@ use hecs::{Entity, Query};
 use super::{
     Bundle, ColumnCache, RowHint, World, bundle,
     delta_times::DeltaTimesView,
+    dropped_by_value::DroppedByValue,
     entity_states::EntityStates,
     store::{DeferredSpawns, Store},
 };
@@ -16,20 +17,24 @@ impl World {
     /// just spawned.
     ///
     /// `for (row, (transform, ball)) in cx.world.each::<(&mut Transform, &Ball)>() { .. }`
-    #[inline]
+    // If this were not inlined, the iterator would be returned in memory, and stay there.
+    #[inline(always)]
     pub fn each<Q: Query>(&mut self) -> impl Iterator<Item = (Row<'_>, Q::Item<'_>)> {
-        self.store_mut();
-        let lent = self.lent.get_mut().insert(self.store.take().unwrap_or_default());
-        let Store { ecs, states, delta_times, deferred_spawns, .. } = &mut **lent;
-        let (states, delta_times, deferred_spawns, outbox) =
-            (&*states, delta_times.view(), &*deferred_spawns, &self.outbox);
+        let (Store { ecs, states, delta_times, deferred_spawns, .. }, outbox) = self.lend_store();
+        let (states, delta_times, deferred_spawns) =
+            (&*states, delta_times.view(), &*deferred_spawns);
         let is_active = states.active_predicate();
-        ecs.query_mut::<(Entity, Q)>()
-            .into_iter()
+        DroppedByValue::new(ecs.query_mut::<(Entity, Q)>().into_iter())
             .filter(move |(entity, _)| is_active(*entity))
             .map(move |(entity, item)| {
                 (Row { entity, states, delta_times, deferred_spawns, outbox }, item)
             })
+    }
+
+    #[inline(never)]
+    fn lend_store(&mut self) -> (&mut Store, &Outbox) {
+        self.store_mut();
+        (self.lent.get_mut().insert(self.store.take().unwrap_or_default()), &self.outbox)
     }
 
     /// The entities with this component that [`World::each`] would visit, as a list of their own,

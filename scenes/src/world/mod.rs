@@ -8,6 +8,7 @@ mod capture;
 mod column_copy;
 mod component_types;
 mod delta_times;
+mod dropped_by_value;
 mod each;
 mod entity_states;
 mod hierarchy;
@@ -183,6 +184,12 @@ impl World {
 
     #[inline]
     fn store(&self) -> &Store {
+        self.store.get().map_or_else(|| self.take_store_back(), |store| store)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn take_store_back(&self) -> &Store {
         self.store.get_or_init(|| {
             let mut store = self.lent.take().unwrap_or_default();
             store.apply_deferred_spawns();

@@ -34,7 +34,7 @@ impl RegisteredTypes {
     /// It is never inlined, for the same reason as [`ComponentTypes::add`].
     #[inline(never)]
     pub(crate) fn add<T: Data>(&mut self) {
-        self.0.insert(TypeId::of::<T>(), || DataType {
+        self.insert(TypeId::of::<T>(), || DataType {
             type_id: TypeId::of::<T>(),
             name: value::name_of::<T>(),
             rust_name: std::any::type_name::<T>(),
@@ -48,6 +48,10 @@ impl RegisteredTypes {
                 types.add::<T>();
             },
         });
+    }
+
+    fn insert(&mut self, type_id: TypeId, describe: fn() -> DataType) {
+        self.0.insert(type_id, describe);
     }
 
     pub(crate) fn contains(&self, type_id: TypeId) -> bool {

@@ -11,10 +11,7 @@ use greenroom_protocol::{
 use super::occluders::{Occluder, occluders};
 use crate::{
     looks::Light,
-    paint::{
-        context::DrawContext,
-        placement::{PlacementQuery, Placer},
-    },
+    paint::{context::DrawContext, placement::PlacementQuery},
 };
 
 /// Two edges are equally near to a point beyond their shared corner. With this, the one that faces
@@ -52,7 +49,7 @@ fn bounds(light: &DrawLight) -> Rect {
 
 /// Each comes with whether it casts shadows.
 fn shown_lights(cx: &DrawContext<'_>) -> Vec<(DrawLight, bool)> {
-    let mut placer = Placer::new(cx);
+    let mut placer = cx.placer();
     let (camera, screen, mut shown) = (cx.world_to_screen(), cx.cull_rect(), Vec::new());
     for (entity, (light, row)) in cx.world.iter::<(&Light, PlacementQuery)>() {
         let placement = placer.place(entity, row);

@@ -14,7 +14,7 @@ use crate::{
     paint::{
         context::DrawContext,
         painter::transformed_bounds,
-        placement::{Placement, PlacementQuery, Placer},
+        placement::{Placement, PlacementQuery},
     },
     physics::Collider,
 };
@@ -42,7 +42,7 @@ pub(super) fn occluders(cx: &DrawContext<'_>, lights: &[Rect]) -> Vec<Occluder> 
         return found;
     }
     let (world, camera) = (cx.world, cx.world_to_screen());
-    let mut placer = Placer::new(cx);
+    let mut placer = cx.placer();
     let to_screen = |placement: Placement| {
         let at = camera * placement.transform.affine();
         (!placement.hidden && !placement.on_screen && at.inverse().is_finite()).then_some(at)
