@@ -111,7 +111,7 @@ impl<'a> Import<'a> {
                 layer.name
             ));
         }
-        levels.iter_mut().for_each(|level| number_repeated_names(&mut level.layers));
+        levels.iter_mut().for_each(|level| number_repeated_layers(&mut level.layers));
         Ok(MapData { levels, warnings: self.warnings.into_iter().collect() })
     }
 
@@ -126,21 +126,31 @@ impl<'a> Import<'a> {
     }
 }
 
-/// The second "Ground" becomes "Ground 2", or gets the next number that makes a name which no layer
-/// has. A game's changes to cells are kept by name, so two layers must never share one.
-fn number_repeated_names(layers: &mut [Layer]) {
-    let mut taken = BTreeSet::from_iter(layers.iter().map(|it| it.name.clone()));
-    let mut last_numbers = BTreeMap::<String, usize>::new();
-    for layer in layers {
-        let number = last_numbers.entry(layer.name.clone()).or_default();
+/// The second "Ground" becomes "Ground 2", or gets the next number that makes a name which is not
+/// taken. A game's changes to cells are kept by the names of their level and layer, so two of those
+/// must never share one.
+pub(super) fn number_repeated_names(names: &[&str]) -> Vec<String> {
+    let mut taken = BTreeSet::from_iter(names.iter().map(|&it| it.to_owned()));
+    let mut last_numbers = BTreeMap::<&str, usize>::new();
+    let numbered = |&name| {
+        let number = last_numbers.entry(name).or_default();
         *number += 1;
-        if *number > 1 {
-            while !taken.insert(format!("{} {number}", layer.name)) {
-                *number += 1;
-            }
-            let numbered = format!("{} {number}", layer.name);
-            layer.aliases.push(std::mem::replace(&mut layer.name, numbered));
+        if *number == 1 {
+            return name.to_owned();
         }
+        while !taken.insert(format!("{name} {number}")) {
+            *number += 1;
+        }
+        format!("{name} {number}")
+    };
+    names.iter().map(numbered).collect()
+}
+
+/// A layer that gets a number keeps its plain name as an alias, for the map's rules to select.
+fn number_repeated_layers(layers: &mut [Layer]) {
+    let names = number_repeated_names(&Vec::from_iter(layers.iter().map(|it| &*it.name)));
+    for (layer, name) in layers.iter_mut().zip(names).filter(|(it, name)| it.name != *name) {
+        layer.aliases.push(std::mem::replace(&mut layer.name, name));
     }
 }
 

@@ -227,6 +227,24 @@ async fn the_maps_of_a_world_pay_for_a_shared_tileset_once() -> Outcome {
 }
 
 #[tokio::test]
+async fn a_map_that_a_world_lists_twice_is_two_levels_with_their_own_names_and_cells() -> Outcome {
+    let room = tmx((1, 1), &layer("a", "", &["1"]));
+    let maps = [("room.tmx", 0), ("room.tmx", 16), ("room 2.tmx", 32)];
+    let world = json!({"maps": maps.map(|(file, x)| json!({"fileName": file, "x": x}))});
+    let files = [("a.world", &*world.to_string()), ("room.tmx", &room), ("room 2.tmx", &room)];
+    let (mut game, _) = open(&files, |it| it).await?;
+    with_map(&mut game, |map| {
+        assert_eq!(Vec::from_iter(map.levels().map(|it| &it.name)), ["room", "room 3", "room 2"]);
+        map.set("room 3/a", (0, 0), 3);
+    })
+    .await?;
+    game.save("slot").await?;
+    game.load("slot").await?;
+    assert_eq!(drawn_tiles(&game), [[0.0, 0.0, 0.0], [32.0, 16.0, 0.0], [0.0, 32.0, 0.0]]);
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_repeated_layer_name_gets_a_number_that_no_other_layer_has() -> Outcome {
     let layers = [("a", "1"), ("a", "2"), ("a 2", "3")].map(|(name, row)| layer(name, "", &[row]));
     let (mut game, _) = open(&[("a.tmx", &tmx((1, 1), &layers.concat()))], |map| map).await?;

@@ -14,6 +14,8 @@ mod references;
 mod tilesets;
 mod xml;
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, vec2};
 use greenroom_protocol::map::{Level, MapData};
 
@@ -24,7 +26,7 @@ use self::{
 };
 use super::{
     files::{guarded, has_extension, resolve},
-    import::{Import, MOST_LEVELS, find_neighbours, from_json},
+    import::{Import, MOST_LEVELS, find_neighbours, from_json, number_repeated_names},
 };
 
 pub(super) async fn load(mut import: Import<'_>) -> Result<MapData, String> {
@@ -43,15 +45,24 @@ pub(super) async fn load(mut import: Import<'_>) -> Result<MapData, String> {
         ));
     }
     let mut levels = Vec::new();
-    for map in &world.maps {
+    for (map, name) in world.maps.iter().zip(level_names(&world)) {
         let file = resolve(path, &map.file_name)?;
-        let is_unique =
-            world.maps.iter().filter(|it| stem(&it.file_name) == stem(&file)).count() == 1;
-        let name = if is_unique { stem(&file) } else { &map.file_name };
-        levels.push(load_map(&file, name, vec2(map.x, map.y), shared, &mut import).await?);
+        levels.push(load_map(&file, &name, vec2(map.x, map.y), shared, &mut import).await?);
     }
     find_neighbours(&mut levels);
     import.finish(levels)
+}
+
+/// Each map is named by its file's stem, or by its path if another file has that stem. A file that
+/// is listed again gets a number.
+fn level_names(world: &World) -> Vec<String> {
+    let files = BTreeSet::from_iter(world.maps.iter().map(|it| &*it.file_name));
+    let names = world.maps.iter().map(|map| {
+        let own = stem(&map.file_name);
+        let is_unique = files.iter().filter(|it| stem(it) == own).count() == 1;
+        if is_unique { own } else { &map.file_name }
+    });
+    number_repeated_names(&Vec::from_iter(names))
 }
 
 async fn load_map(
