@@ -20,7 +20,7 @@ use crate::Color;
 /// # });
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename = "greenroom.Blend", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Blend {
     /// It covers what is behind it, as an entity with no `Blend` does.
@@ -138,7 +138,7 @@ pub enum Argument {
 /// # });
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename = "greenroom.ScreenEffect", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ScreenEffect {
     /// Over the scene's own picture, UI included.

@@ -30,7 +30,7 @@ pub fn without_modules(path: &str) -> String {
         .collect()
 }
 
-/// A saved name as a game's author writes it, without the prefixes of the engine's own types.
+/// A saved name as a game's author writes it, without the prefix of the engine's own types.
 pub fn short_name(saved: &str) -> &str {
-    saved.trim_start_matches("greenroom::").trim_start_matches("greenroom.")
+    saved.trim_start_matches("greenroom::")
 }

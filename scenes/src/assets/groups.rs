@@ -28,7 +28,6 @@ use serde::{Deserialize, Serialize};
 /// # assert_eq!(level(&mut game).message, "Enter the crypt");
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename = "greenroom.GroupLoaded")]
 #[non_exhaustive]
 pub struct GroupLoaded {
     /// The group's name.

@@ -61,7 +61,6 @@ pub struct Animation {
 /// # }
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename = "greenroom.FrameReached")]
 #[non_exhaustive]
 pub struct FrameReached {
     /// The cell of the sheet, or Aseprite's frame. Both count from 0.

@@ -16,7 +16,6 @@ use serde::{Deserialize, Serialize};
 /// # });
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "greenroom.Light")]
 #[non_exhaustive]
 pub struct Light {
     /// How far it reaches.
@@ -77,7 +76,6 @@ impl Light {
 /// # });
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "greenroom.CastsShadow")]
 pub struct CastsShadow;
 
 /// What the entity draws keeps its own colours in any light.
@@ -90,7 +88,6 @@ pub struct CastsShadow;
 /// # });
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "greenroom.Unlit")]
 pub struct Unlit;
 
 /// What the entity draws has this light of its own, besides the light that falls on it. It does not
@@ -104,5 +101,4 @@ pub struct Unlit;
 /// # });
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "greenroom.Glow")]
 pub struct Glow(pub Color);

@@ -24,7 +24,6 @@ use crate::assets::{Shader, Texture};
 /// # });
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "greenroom.Material")]
 pub struct Material(Arc<Contents>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

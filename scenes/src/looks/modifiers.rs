@@ -43,7 +43,6 @@ pub struct Opacity(pub f32);
 /// # });
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "greenroom.Flash")]
 pub struct Flash(pub Color);
 
 /// The entity and its descendants ignore the camera, and are drawn over the world.
@@ -76,7 +75,6 @@ pub struct ScreenSpace;
 /// # assert_eq!(game.drawn()[1].color, Color::RED);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "greenroom.YSort")]
 pub struct YSort(pub f32);
 
 /// Which point of what an entity draws sits at its position, and is turned and scaled around.

@@ -34,7 +34,6 @@ use crate::assets::MapFile;
 /// # assert_eq!(level(&mut game).message, "To the cistern");
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "greenroom.MapObject")]
 #[non_exhaustive]
 pub struct MapObject {
     /// Tiled's number or LDtk's iid. It stays the same when the level is edited.

@@ -44,7 +44,6 @@ const MOST_LISTED_EDITS: u32 = 512;
 /// # assert_eq!(level(&mut game).message, "A wall");
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename = "greenroom.TileMap")]
 pub struct TileMap {
     file: MapFile,
     rules: Arc<Rules>,
@@ -97,7 +96,6 @@ struct Edit {
 /// # assert_eq!(center.unwrap(), vec2(192.0, 112.0));
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename = "greenroom.MapOpened")]
 #[non_exhaustive]
 pub struct MapOpened;
 
