@@ -39,6 +39,7 @@ impl SceneInstance {
         let saved: Vec<_> =
             behaviours.map(|it| (it.restored, (it.entities)(&dispatcher.cx.world))).collect();
         kit::link_maps(dispatcher.cx, false);
+        kit::refresh_saved_sheets(dispatcher.cx);
         dispatcher.activate_spawns();
         dispatcher.run_hook(Hook::Restored);
         for (restored, entities) in saved {

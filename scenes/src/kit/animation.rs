@@ -21,6 +21,14 @@ pub(crate) fn read_sheets_again(cx: &mut Cx, path: &str) {
     read_sheets_of(cx, |_, texture| texture.path() == path);
 }
 
+/// Brings the frames and times that a save holds up to date, since a later version of the game may
+/// have other sheets.
+pub(crate) fn refresh_saved_sheets(cx: &mut Cx) {
+    if cx.world.may_contain::<Animation>() {
+        read_sheets_of(cx, Animation::has_read_sheet);
+    }
+}
+
 fn read_sheets_of(cx: &mut Cx, is_due: impl Fn(&Animation, &Texture) -> bool) {
     let all = cx.world.iter::<(&Animation, &Sprite)>();
     let waiting = all.filter(|(_, (animation, sprite))| is_due(animation, &sprite.texture));

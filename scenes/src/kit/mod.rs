@@ -8,7 +8,9 @@ mod maps;
 mod particles;
 mod watch_screen;
 
-pub(crate) use animation::{advance_animations, read_sheets, read_sheets_again};
+pub(crate) use animation::{
+    advance_animations, read_sheets, read_sheets_again, refresh_saved_sheets,
+};
 pub use health::{Died, Healed, Health, Hurt};
 pub(crate) use load_groups::finish_load_groups;
 pub(crate) use maps::{ComponentReader, link_maps, read_component, relink_maps, spawn_objects};

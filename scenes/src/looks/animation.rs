@@ -166,10 +166,16 @@ impl Animation {
         self.sheet_clip.as_ref().is_some_and(|clip| clip.texture.as_ref() != Some(texture))
     }
 
+    /// Whether it plays from a sheet, and has read this one.
+    pub(crate) fn has_read_sheet(&self, texture: &Texture) -> bool {
+        self.sheet_clip.is_some() && !self.needs_sheet(texture)
+    }
+
     /// Takes its frames from the texture, if that has loaded. An error continues a sentence that
     /// starts with the entity's name.
     pub(crate) fn read_sheet(&mut self, texture: &Texture, assets: &Assets) -> Result<(), String> {
         let is_ready = assets.state(texture) == AssetState::Ready;
+        let stays_ended = self.has_ended() && self.has_read_sheet(texture);
         let Some(clip) = self.sheet_clip.as_mut().filter(|_| is_ready) else { return Ok(()) };
         let sheet = assets.sheet(texture).ok_or_else(|| {
             format!(
@@ -178,7 +184,9 @@ impl Animation {
             )
         })?;
         self.cells = clip.read((texture, sheet), self.loops, MAX_CELLS + 1)?;
-        if self.index > self.cells.len() {
+        if stays_ended {
+            self.index = self.cells.len();
+        } else if self.index > self.cells.len() {
             self.restart();
         }
         Ok(())

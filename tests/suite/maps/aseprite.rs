@@ -152,6 +152,34 @@ async fn an_exported_sheet_has_its_trimmed_frames_tags_and_slices() -> Outcome {
 }
 
 #[tokio::test]
+async fn an_old_save_plays_its_tags_from_the_redrawn_sheet() -> Outcome {
+    let start = |first, last| {
+        let file = AsepriteFile::new(4, 6).layer("a", 0, true).tags(&[("go", first, last, 0, 0)]);
+        let file = (0..=last).fold(file, |file, _| file.frame(100, &[[9, 0, 0, 255]]));
+        let game = game_with(&[]).embed("a.aseprite", file.bytes().leak());
+        game.preload::<Texture>("a.aseprite").headless(Blank)
+    };
+    let mut old = start(4, 5).await?;
+    let entities = old.cx(|cx| {
+        let sprite = Sprite::new(cx.assets.texture("a.aseprite"));
+        [Animation::tag("go"), Animation::tag("go").once()]
+            .map(|clip| cx.world.spawn((sprite.clone(), clip)))
+    });
+    let entities = entities.await?;
+    old.step(16).await?;
+    old.save("slot").await?;
+
+    let mut new = start(1, 3).await?;
+    new.import_save("slot", old.export_save("slot").await?).await?;
+    new.load("slot").await?;
+    let shown = new.cx(move |cx| {
+        entities.map(|it| cx.world.get::<Animation>(it).map(|it| (it.cell(), it.has_ended())))
+    });
+    assert_eq!(shown.await?, [Some((1, false)), Some((3, true))]);
+    new.step(30).await
+}
+
+#[tokio::test]
 async fn a_plain_sheet_has_spacing_and_a_margin() -> Outcome {
     let mut game = game_with(&[]).headless(Blank).await?;
     game.cx(|cx| {
