@@ -33,6 +33,11 @@ pub(super) const MENU_KEYS: [UiEvent; 6] = [
 pub(super) const FIRST_MOUSE_BIT: usize = MOST_MATCH_ACTIONS;
 pub(super) const FIRST_MENU_BIT: usize = FIRST_MOUSE_BIT + Mouse::ALL.len();
 
+const _: () = assert!(
+    FIRST_MOUSE_BIT == 32 && FIRST_MENU_BIT == 37 && PadAxis::ALL.len() == 6,
+    "replays hold these bits and lengths, so a new button or axis needs a new place"
+);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct PackedInput {
     pub(crate) has_left: bool,
