@@ -67,7 +67,7 @@ fn whole_pixels(pixels: f32) -> u16 {
     pixels.round() as u16
 }
 
-/// A sprite's filter. Saves have always said `Linear` for one that was not chosen.
+/// A sprite's filter. In format 1, `Linear` stands for one that was not chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum FilterChoice {
     #[serde(rename = "Linear")]

@@ -18,7 +18,7 @@ use crate::{
     world::World,
 };
 
-/// How many pixels around a body's way are made solid, for what a blow may add to its speed.
+/// How many pixels beyond a body's move in one step are made solid, since a collision may speed it up.
 const MARGIN: f32 = 96.0;
 
 /// To the simulation a map is a tile grid with no cells of its own, whose chunks are set from here.
@@ -45,7 +45,7 @@ impl Simulation {
         let Some(tiles) = self.object(map.entity).and_then(|it| it.tiles.as_ref()) else { return };
         let present = BTreeSet::from_iter(tiles.chunks.keys().map(|key| key.0));
         let mut wanted = BTreeSet::from_iter(ranges.into_iter().flat_map(chunks_in));
-        // A chunk beside a wanted one stays, or a body that paced there would have it built again and again.
+        // A chunk beside a wanted one stays, or a body that moves to and fro would keep rebuilding it.
         let is_beside = |&(x, y): &Chunk| {
             chunks_in([(x - 1, y - 1), (x + 1, y + 1)]).any(|it| wanted.contains(&it))
         };
@@ -54,13 +54,13 @@ impl Simulation {
         for &chunk in wanted.union(&present) {
             let shapes =
                 if wanted.contains(&chunk) { map.shapes(chunk) } else { Default::default() };
-            for (footing, shape) in
+            for (collision, shape) in
                 [TileCollision::Solid, TileCollision::OneWay].into_iter().zip(&*shapes)
             {
                 // The collider's shape has been built before, so it cannot be invalid.
                 self.replace_chunk(
                     map.entity,
-                    (chunk, footing),
+                    (chunk, collision),
                     shape.as_ref().map(|it| it.0.clone()),
                 )
                 .ok();
@@ -72,7 +72,7 @@ impl Simulation {
     fn ranges_near_bodies(&self, map: &MapShapes, dt: f32) -> Vec<[Chunk; 2]> {
         let Some(own) = self.object(map.entity) else { return Vec::new() };
         let to_local = self.rapier.bodies[own.handle].position().inverse();
-        let own_way = own.body.velocity.length() * dt + own.lag.pos.length();
+        let map_move = own.body.velocity.length() * dt + own.lag.pos.length();
         let movers =
             self.objects().filter(|it| it.body.kind != Kind::Fixed && it.entity != map.entity);
         let mut ranges = Vec::from_iter(movers.flat_map(|object| {
@@ -81,13 +81,13 @@ impl Simulation {
                 .velocity
                 .length()
                 .max(self.rapier.bodies[object.handle].linvel().length());
-            let way = 2.0 * speed * dt + object.lag.pos.length() + own_way + MARGIN;
+            let reach = 2.0 * speed * dt + object.lag.pos.length() + map_move + MARGIN;
             object.colliders().map(move |&(handle, _)| {
                 map.range(
                     self.rapier.colliders[handle]
                         .compute_aabb()
                         .transform_by(&to_local)
-                        .loosened(way),
+                        .loosened(reach),
                 )
             })
         }));

@@ -36,28 +36,22 @@ const DEFAULT_INERTIA_RADIUS: f32 = 10.0;
 /// It is saved with postcard, which goes by position. Any change to the order or the types of the
 /// fields, here or in a type that it holds, needs a new `LAYOUT` in `save`.
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Sim")]
 pub(super) struct Simulation {
     pub(super) rapier: PhysicsWorld,
     /// Indexed by `Entity::id`.
-    #[serde(rename = "links")]
     pub(super) objects: Vec<Option<PhysicsObject>>,
-    #[serde(rename = "linked")]
     pub(super) object_count: usize,
     /// The bodies that the game moves, and not rapier's solver: kinematic bodies and characters.
     /// Paused ones are left out.
-    #[serde(rename = "steered")]
     pub(super) controlled: BTreeSet<Entity>,
     /// Entities whose contacts may have ended without an event from rapier.
     pub(super) recheck: BTreeSet<Entity>,
     /// What blocked each character in the last step, stored both as `(a, b)` and as `(b, a)`, with
     /// the normal that points at the first entity. They are kept here because rapier reports no
     /// contact with something that is moving away.
-    #[serde(rename = "bumps")]
     pub(super) character_hits: BTreeMap<(Entity, Entity), Vec2>,
     /// The contacts that began in the last step, and whose `Collided` events have not been
     /// delivered. The lesser entity of each pair comes first.
-    #[serde(rename = "untold")]
     pub(super) unreported: BTreeSet<(Entity, Entity)>,
     pub(super) joints: BTreeMap<JointId, ImpulseJointHandle>,
     pub(super) removed: PendingRemovals,
@@ -69,7 +63,6 @@ pub(super) struct Simulation {
 
 /// Colliders and bodies that the game has removed, and that rapier still holds.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename = "Removed")]
 pub(super) struct PendingRemovals {
     /// These are removed just before the next step. If a new collider took the slot of one before
     /// then, rapier's broad phase would keep the old one's pairs for ever.
@@ -81,12 +74,10 @@ pub(super) struct PendingRemovals {
 /// One entity's handles in rapier, and a copy of its components as of the last sync or step. A sync
 /// finds changes by comparing the components with this copy.
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(rename = "Link")]
 pub(super) struct PhysicsObject {
     pub(super) entity: Entity,
     pub(super) handle: RigidBodyHandle,
     pub(super) body: Body,
-    #[serde(rename = "role")]
     pub(super) inherited: Inherited,
     pub(super) collider: Option<(ColliderHandle, Collider)>,
     pub(super) tiles: Option<Box<TileColliders>>,
@@ -96,18 +87,15 @@ pub(super) struct PhysicsObject {
     /// the body catches up over the next steps, so that it pushes and carries other bodies.
     pub(super) lag: Pose,
     /// The time that the body has left to make up `lag`.
-    #[serde(rename = "glide")]
     pub(super) catch_up: TimeSpread,
     /// What the last step added to `pose`.
     pub(super) last_move: Pose,
     /// What the last step took off `lag`.
-    #[serde(rename = "last_glide")]
     pub(super) last_catch_up: Pose,
 }
 
 /// What a body inherits from its entity's place in the hierarchy.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Role")]
 pub(super) struct Inherited {
     pub(super) paused: bool,
     /// The nearest entity with a `Body`, searching from this one up through its ancestors, or this

@@ -21,7 +21,6 @@ pub(crate) type Chunk = (i32, i32);
 
 /// A grid's layout as of the last sync, and the colliders that were built from it.
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(rename = "Tiles")]
 pub(crate) struct TileColliders {
     pub(crate) layout: Layout,
     pub(crate) chunks: BTreeMap<(Chunk, TileCollision), (ColliderHandle, Collider)>,
@@ -56,8 +55,11 @@ pub(super) fn all_chunks(layout: &Layout) -> BTreeSet<Chunk> {
     (0..rows).step_by(CHUNK_SIZE as usize).flat_map(band).collect()
 }
 
-/// The footing of each cell of a chunk, row by row.
-pub(super) fn footings(layout: &Layout, (column, row): Chunk) -> Vec<Vec<Option<TileCollision>>> {
+/// How each cell of a chunk stops bodies, row by row.
+pub(super) fn cell_collisions(
+    layout: &Layout,
+    (column, row): Chunk,
+) -> Vec<Vec<Option<TileCollision>>> {
     let (left, top) = (column * CHUNK_SIZE, row * CHUNK_SIZE);
     let row = |row: i32| {
         let columns = (left..layout.columns_in_use(row)).take(CHUNK_SIZE as usize);
@@ -66,13 +68,13 @@ pub(super) fn footings(layout: &Layout, (column, row): Chunk) -> Vec<Vec<Option<
     (top..layout.dimensions().1).take(CHUNK_SIZE as usize).map(row).collect()
 }
 
-/// Builds the collider for a chunk's cells of one footing, with a box for each run of cells along a
+/// Builds the collider for a chunk's cells of one kind, with a box for each run of cells along a
 /// row. Solid runs that span the same columns in adjacent rows are merged into one box.
 pub(super) fn chunk_collider(
     layout: &Layout,
     chunk: Chunk,
     cells: &[Vec<Option<TileCollision>>],
-    footing: TileCollision,
+    collision: TileCollision,
 ) -> Option<Collider> {
     // The top left cell of each box, and the cell just past its bottom right.
     let mut boxes = Vec::<[IVec2; 2]>::new();
@@ -82,9 +84,9 @@ pub(super) fn chunk_collider(
             let left = right;
             right += i32::try_from(run.len()).unwrap_or(0);
             let is_above = |[min, max]: &&mut [IVec2; 2]| {
-                footing == TileCollision::Solid && min.x == left && *max == ivec2(right, top)
+                collision == TileCollision::Solid && min.x == left && *max == ivec2(right, top)
             };
-            if run[0] == Some(footing) {
+            if run[0] == Some(collision) {
                 match boxes.iter_mut().rfind(is_above) {
                     Some([_, max]) => max.y += 1,
                     None => boxes.push([ivec2(left, top), ivec2(right, top + 1)]),
@@ -101,5 +103,5 @@ pub(super) fn chunk_collider(
     let origin = (IVec2::from(chunk) * CHUNK_SIZE).as_vec2() * layout.tile_size;
     let whole = Collider::compound(parts).offset(origin.x, origin.y);
     let whole = whole.friction(layout.friction).layers(layout.layers);
-    Some(if footing == TileCollision::OneWay { whole.one_way() } else { whole })
+    Some(if collision == TileCollision::OneWay { whole.one_way() } else { whole })
 }

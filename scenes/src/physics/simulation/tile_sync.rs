@@ -7,7 +7,9 @@ use rapier2d::prelude::RigidBodyBuilder;
 
 use super::{
     PhysicsObject, Simulation,
-    tile_colliders::{CHUNK_SIZE, Chunk, TileColliders, all_chunks, chunk_collider, footings},
+    tile_colliders::{
+        CHUNK_SIZE, Chunk, TileColliders, all_chunks, cell_collisions, chunk_collider,
+    },
 };
 use crate::{
     looks::{Layout, TileCollision},
@@ -71,10 +73,10 @@ impl Simulation {
             }
         };
         for (chunk, layout) in chunks.into_iter().zip(layout.into_iter().cycle()) {
-            let cells = footings(layout, chunk);
-            for footing in [TileCollision::Solid, TileCollision::OneWay] {
-                let collider = chunk_collider(layout, chunk, &cells, footing);
-                self.replace_chunk(entity, (chunk, footing), collider)?;
+            let cells = cell_collisions(layout, chunk);
+            for collision in [TileCollision::Solid, TileCollision::OneWay] {
+                let collider = chunk_collider(layout, chunk, &cells, collision);
+                self.replace_chunk(entity, (chunk, collision), collider)?;
             }
         }
         Ok(())
