@@ -108,8 +108,8 @@ impl Gpu {
     }
 
     /// Creates a pipeline that draws triangle strips.
-    pub(crate) fn pipeline(&self, recipe: PipelineRecipe<'_>) -> wgpu::RenderPipeline {
-        let PipelineRecipe { source, entry_points, layout, buffers, format, blend } = recipe;
+    pub(crate) fn pipeline(&self, options: PipelineOptions<'_>) -> wgpu::RenderPipeline {
+        let PipelineOptions { source, entry_points, layout, buffers, format, blend } = options;
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
             source: wgpu::ShaderSource::Wgsl(source.into()),
@@ -197,7 +197,7 @@ impl Gpu {
 }
 
 /// What differs between the pipelines.
-pub(crate) struct PipelineRecipe<'a> {
+pub(crate) struct PipelineOptions<'a> {
     pub(crate) source: &'a str,
     /// The vertex shader's name, and the fragment shader's.
     pub(crate) entry_points: [&'a str; 2],
@@ -208,7 +208,7 @@ pub(crate) struct PipelineRecipe<'a> {
     pub(crate) blend: wgpu::BlendState,
 }
 
-impl<'a> PipelineRecipe<'a> {
+impl<'a> PipelineOptions<'a> {
     /// A pipeline with no vertex buffer that draws premultiplied colours.
     pub(crate) fn new(source: &'a str, format: wgpu::TextureFormat) -> Self {
         let (entry_points, blend) =

@@ -6,5 +6,5 @@ mod uniforms;
 
 pub use self::compile::compile_shader;
 pub(crate) use self::compile::{MOST_TEXTURES, PLAIN_SHADER};
-pub(crate) use self::pipelines::{PipelineKey, Pipelines};
-pub(crate) use self::uniforms::{StyleUniforms, Surroundings};
+pub(crate) use self::pipelines::{PipelineKey, StyledPipelines};
+pub(crate) use self::uniforms::{StyleContext, StyleUniforms};

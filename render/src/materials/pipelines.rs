@@ -11,7 +11,7 @@ use wgpu::{BlendComponent, BlendFactor, BlendState, ErrorFilter, RenderPipeline}
 
 use super::compile::{PRIVATE_SUFFIX, without_material};
 use crate::batch::Instance;
-use crate::gpu::{Gpu, PipelineRecipe};
+use crate::gpu::{Gpu, PipelineOptions};
 
 #[derive(Clone)]
 pub(crate) struct PipelineKey {
@@ -21,15 +21,15 @@ pub(crate) struct PipelineKey {
 
 /// Resolves to the device's error, if it had one. Only WebGPU does not answer at once. The lock is
 /// only there to keep the renderer `Sync`.
-type Verdict = Mutex<Pin<Box<dyn Future<Output = Option<wgpu::Error>> + Send>>>;
+type PendingError = Mutex<Pin<Box<dyn Future<Output = Option<wgpu::Error>> + Send>>>;
 
 enum Compilation {
-    Running(RenderPipeline, Verdict),
+    Running(RenderPipeline, PendingError),
     Done(RenderPipeline),
     Failed,
 }
 
-pub(crate) struct Pipelines {
+pub(crate) struct StyledPipelines {
     format: wgpu::TextureFormat,
     layout: wgpu::PipelineLayout,
     without_material: FxHashMap<Blend, RenderPipeline>,
@@ -39,7 +39,7 @@ pub(crate) struct Pipelines {
     has_waited: bool,
 }
 
-impl Pipelines {
+impl StyledPipelines {
     pub(crate) fn new(format: wgpu::TextureFormat, layout: wgpu::PipelineLayout) -> Self {
         let (without_material, with_material) = Default::default();
         Self { format, layout, without_material, with_material, has_waited: false }
@@ -79,9 +79,9 @@ impl Pipelines {
 
 impl Compilation {
     fn advance(&mut self, shader: &ShaderFile) {
-        let Self::Running(pipeline, verdict) = self else { return };
-        let verdict = verdict.get_mut().unwrap_or_else(PoisonError::into_inner);
-        match verdict.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        let Self::Running(pipeline, pending_error) = self else { return };
+        let pending_error = pending_error.get_mut().unwrap_or_else(PoisonError::into_inner);
+        match pending_error.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Pending => {}
             Poll::Ready(None) => *self = Self::Done(pipeline.clone()),
             Poll::Ready(Some(error)) => {
@@ -117,12 +117,12 @@ fn create(
 ) -> RenderPipeline {
     let _span = info_span!("compile").entered();
     let [vertex, fragment] = ["vertex", "styled_fragment"].map(|it| [it, PRIVATE_SUFFIX].concat());
-    gpu.pipeline(PipelineRecipe {
+    gpu.pipeline(PipelineOptions {
         entry_points: [&vertex, &fragment],
         layout: Some(layout),
         buffers: &[Some(Instance::LAYOUT)],
         blend: blend_state(blend),
-        ..PipelineRecipe::new(source, format)
+        ..PipelineOptions::new(source, format)
     })
 }
 

@@ -36,7 +36,7 @@ pub(crate) struct StyleUniforms {
 
 /// What the styles of one picture share.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings {
+pub(crate) struct StyleContext {
     /// Physical pixels in a logical one.
     pub(crate) pixel_scale: f32,
     /// What turns physical pixels of the content into coordinates in the light map, and the highest
@@ -49,20 +49,20 @@ impl StyleUniforms {
     /// `place` gives a texture's position and size in its page. It gets the parameter's index.
     pub(crate) fn new(
         style: &DrawStyle,
-        surroundings: Surroundings,
+        context: StyleContext,
         mut place: impl FnMut(usize, &TextureRegion) -> Option<[f32; 4]>,
     ) -> Self {
         let channels = |Color { r, g, b, a }| Vec4::new(r, g, b, a);
-        let light_map = surroundings.light_map.filter(|_| style.is_lit);
+        let light_map = context.light_map.filter(|_| style.is_lit);
         let [light_scale, light_limit] = light_map.unwrap_or_default().map(Into::into);
         let mut uniforms = Self {
             flash: channels(style.flash).clamp(Vec4::ZERO, Vec4::ONE).into(),
             glow: (channels(style.glow) * style.glow.a).into(),
             light_scale,
             light_limit,
-            pixel_scale: surroundings.pixel_scale,
+            pixel_scale: context.pixel_scale,
             flags: (u32::from(light_map.is_some()) * IS_LIT)
-                | (u32::from(surroundings.is_screen) * IS_SCREEN),
+                | (u32::from(context.is_screen) * IS_SCREEN),
             ..Self::zeroed()
         };
         let Some(material) = &style.material else { return uniforms };

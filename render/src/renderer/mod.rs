@@ -28,7 +28,7 @@ use crate::atlas::bitmaps::BitmapAtlas;
 use crate::atlas::glyphs::GlyphAtlas;
 use crate::batch::{Batcher, Cursor};
 use crate::gpu::Gpu;
-use crate::materials::Surroundings;
+use crate::materials::StyleContext;
 use crate::viewport::{Viewport, intersection};
 
 /// What a frame is drawn into.
@@ -208,10 +208,10 @@ impl Renderer {
         }
         let canvas = self.draw_apart(gpu, layers, area, below);
         let style = DrawStyle { material: Some(material.clone()), ..DrawStyle::PLAIN };
-        let surroundings =
-            Surroundings { pixel_scale: self.viewport.scale(), light_map: None, is_screen: true };
+        let context =
+            StyleContext { pixel_scale: self.viewport.scale(), light_map: None, is_screen: true };
         let atlas = (&mut self.bitmaps, &mut self.pipeline);
-        let style = self.styles.bind(gpu, &[style], (surroundings, None), atlas).pop();
+        let style = self.styles.bind(gpu, &[style], (context, None), atlas).pop();
         below.queued.push((self.pipeline.mesh_showing(gpu, &canvas.view, area, style), placement));
         self.flush(gpu, below);
         self.compositor.pool.release(canvas);
@@ -243,10 +243,9 @@ impl Renderer {
         let (viewport, pool) = (&self.viewport, &mut self.compositor.pool);
         let map = picture.lighting().map(|it| self.light_maps.get(gpu, it, viewport, pool));
         let light_map = map.map(|it| it.coordinates);
-        let surroundings =
-            Surroundings { pixel_scale: viewport.scale(), light_map, is_screen: false };
+        let context = StyleContext { pixel_scale: viewport.scale(), light_map, is_screen: false };
         let atlas = (&mut self.bitmaps, &mut self.pipeline);
-        self.styles.bind(gpu, &shading.styles, (surroundings, map.map(|it| &it.canvas.view)), atlas)
+        self.styles.bind(gpu, &shading.styles, (context, map.map(|it| &it.canvas.view)), atlas)
     }
 
     fn add_picture(

@@ -9,8 +9,8 @@ use wgpu::{BindGroupLayout, BindingResource, BufferUsages, TextureFormat, Textur
 use crate::atlas::bitmaps::{Page, Upload};
 use crate::atlas::glyphs::{ATLAS_SIDE, GlyphSlot};
 use crate::batch::{Batch, Instance, PAGES_PER_DRAW};
-use crate::gpu::{Gpu, PipelineRecipe, texture_binding, uniform_binding};
-use crate::materials::{PLAIN_SHADER, Pipelines};
+use crate::gpu::{Gpu, PipelineOptions, texture_binding, uniform_binding};
+use crate::materials::{PLAIN_SHADER, StyledPipelines};
 use crate::renderer::buffers::InstanceBuffers;
 use crate::renderer::canvas::Canvas;
 use crate::renderer::mesh::{BoundStyle, Mesh, MeshDrawCall};
@@ -18,7 +18,7 @@ use crate::renderer::textures::{edge_texture, sampled_texture, to_u32, write_tex
 
 pub(crate) struct Pipeline {
     plain: wgpu::RenderPipeline,
-    pub(crate) styled: Pipelines,
+    pub(crate) styled: StyledPipelines,
     layouts: GroupLayouts,
     /// A uniform buffer and its bind group for each mesh of a pass. The buffer says which part of
     /// the mesh's picture the canvas holds.
@@ -44,15 +44,15 @@ impl Pipeline {
         let area = gpu.group_layout([uniform_binding(false), texture_binding(false)]);
         let edges = gpu.group_layout([texture_binding(false)]);
         let pages = gpu.group_layout([texture_binding(false); PAGES_PER_DRAW]);
-        let plain = gpu.pipeline(PipelineRecipe {
+        let plain = gpu.pipeline(PipelineOptions {
             layout: Some(&gpu.pipeline_layout(&[&area, &edges, &pages])),
             buffers: &[Some(Instance::LAYOUT)],
-            ..PipelineRecipe::new(PLAIN_SHADER, format)
+            ..PipelineOptions::new(PLAIN_SHADER, format)
         });
         let no_edges = edge_texture(gpu, &[], None);
         Self {
             plain,
-            styled: Pipelines::new(
+            styled: StyledPipelines::new(
                 format,
                 gpu.pipeline_layout(&[&area, &edges, &pages, style_layout]),
             ),

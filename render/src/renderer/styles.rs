@@ -8,7 +8,7 @@ use wgpu::{BindingResource, BindingType, BufferUsages, SamplerBindingType, Textu
 
 use crate::atlas::bitmaps::{BitmapAtlas, Page};
 use crate::gpu::{Gpu, texture_binding, uniform_binding};
-use crate::materials::{MOST_TEXTURES, PipelineKey, StyleUniforms, Surroundings};
+use crate::materials::{MOST_TEXTURES, PipelineKey, StyleContext, StyleUniforms};
 use crate::renderer::mesh::BoundStyle;
 use crate::renderer::pipeline::Pipeline;
 use crate::renderer::textures::to_u32;
@@ -37,7 +37,7 @@ impl StyleBinder {
         &self,
         gpu: &Gpu,
         styles: &[DrawStyle],
-        (surroundings, light_map): (Surroundings, Option<&TextureView>),
+        (context, light_map): (StyleContext, Option<&TextureView>),
         (bitmaps, pipeline): (&mut BitmapAtlas, &mut Pipeline),
     ) -> Vec<BoundStyle> {
         let mut bound = Vec::with_capacity(styles.len());
@@ -55,7 +55,7 @@ impl StyleBinder {
                     allocations.push(allocation);
                     Some([corner.x, corner.y, size.x, size.y])
                 };
-                let uniforms = StyleUniforms::new(style, surroundings, place);
+                let uniforms = StyleUniforms::new(style, context, place);
                 bytes[offset..][..size_of_val(&uniforms)]
                     .copy_from_slice(bytemuck::bytes_of(&uniforms));
                 bitmaps

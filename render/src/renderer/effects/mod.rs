@@ -8,7 +8,7 @@ use greenroom_protocol::{Color, Effects, Rect};
 use wgpu::{BindingResource, BufferUsages};
 
 pub(crate) use self::blur::Blur;
-use crate::gpu::{Gpu, PipelineRecipe};
+use crate::gpu::{Gpu, PipelineOptions};
 use crate::renderer::canvas::{Canvas, Placement};
 use crate::renderer::pool::TexturePool;
 
@@ -75,7 +75,7 @@ pub(crate) struct Compositor {
 impl Compositor {
     pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self {
-            pipeline: gpu.pipeline(PipelineRecipe::new(include_str!("shader.wgsl"), format)),
+            pipeline: gpu.pipeline(PipelineOptions::new(include_str!("shader.wgsl"), format)),
             uniforms: gpu.buffer(size_of::<PassUniforms>() as u64, BufferUsages::UNIFORM),
             sampler: gpu.bilinear_sampler(),
             pool: TexturePool::new(format),

@@ -9,7 +9,7 @@ use greenroom_protocol::draw::{DrawLight, Lighting};
 use tracing::info_span;
 use wgpu::{BindingResource, BufferUsages};
 
-use crate::gpu::{Gpu, PipelineRecipe, texture_binding, uniform_binding};
+use crate::gpu::{Gpu, PipelineOptions, texture_binding, uniform_binding};
 use crate::renderer::canvas::Canvas;
 use crate::renderer::pool::TexturePool;
 use crate::renderer::textures::{EDGE_TEXTURE_WIDTH, edge_texture, to_u32};
@@ -185,10 +185,10 @@ fn pipeline(
             0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32x2,
         ],
     };
-    let pipeline = gpu.pipeline(PipelineRecipe {
+    let pipeline = gpu.pipeline(PipelineOptions {
         layout: Some(&gpu.pipeline_layout(&[&layout])),
         buffers: &[Some(instances)],
-        ..PipelineRecipe::new(include_str!("shader.wgsl"), format)
+        ..PipelineOptions::new(include_str!("shader.wgsl"), format)
     });
     (pipeline, layout)
 }
