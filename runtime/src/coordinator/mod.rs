@@ -28,9 +28,9 @@ mod requests;
 pub(crate) mod restore;
 pub(crate) mod rewind;
 mod saves;
+mod seek;
 mod snapshot;
 mod stack_changes;
-mod travel;
 pub(crate) mod viewing;
 
 use std::sync::Arc;

@@ -1,14 +1,14 @@
 //! What an online match needs of two coordinators: its own, and that of the game outside it.
 
-use std::{any::Any, sync::Arc};
+use std::sync::Arc;
 
 use greenroom_protocol::{
     Answer, AnyEvent, Facts, Fault, GameRequest, Message, Request, SceneId, SceneRequest,
     online::OnlineRequest,
 };
-use greenroom_scenes::{Painted, SceneInstance, api::AnyScene};
+use greenroom_scenes::{Painted, api::AnyScene};
 
-use super::{Coordinator, restore};
+use super::{Coordinator, fields, restore};
 use crate::{executor::SceneRef, timeline::PendingRequest};
 
 /// What has come out of a match, or out of its connection.
@@ -40,11 +40,8 @@ pub(crate) async fn paint(game: &mut Coordinator) {
     let (facts, mut messages) = (Arc::new(facts), Vec::new());
     for scene in facts.scenes().iter().filter(|it| it.visible) {
         let (facts, viewers) = (facts.clone(), painter.viewers.clone());
-        let paint = move |instance: &mut dyn Any| -> Box<dyn Any + Send> {
-            let instance = instance.downcast_mut::<SceneInstance>().expect("it is the instance");
-            Box::new(instance.paint_match(&facts, &viewers))
-        };
-        messages.push((scene.id, Message::Paint(Box::new(paint))));
+        let paint = fields::call(move |instance| instance.paint_match(&facts, &viewers));
+        messages.push((scene.id, Message::Paint(paint)));
     }
     for (id, answer) in restore::exchange(game, messages).await {
         let Some(Answer::Visited(painted)) = answer else { continue };

@@ -21,7 +21,7 @@ pub(crate) async fn reload(game: &mut Coordinator, key: &AssetKey, asset: Asset)
         let key = key.clone();
         Message::Change(fields::call(move |instance| instance.use_reloaded_asset(&key)))
     };
-    if let Some(incoming) = game.timeline.incoming().filter(|it| !it.is_stalled()) {
+    if let Some(incoming) = game.timeline.incoming_mut().filter(|it| !it.is_stalled()) {
         incoming.forget_snapshot();
         let id = incoming.id();
         restore::exchange(game, vec![(id, message())]).await;

@@ -118,12 +118,12 @@ pub(super) fn take_over_work(game: &mut Coordinator, under_way: &OutsideWork) {
         .for_each(|job| outputs.add_job(job));
 }
 
-/// Drops what belongs to a time that has been undone, so that nobody is to blame for a panic.
+/// Drops what a load or a rewind has replaced. A panic is ignored, since no scene is left to blame.
 pub(super) fn drop_quietly<T>(value: T) {
     catch_panic("dropping the old game", || drop(value)).ok();
 }
 
-/// Another future of the same game may have given the id to a scene of another type.
+/// After a rewind, the game may have given the same id to a scene of another type.
 fn same_scene<'a>(timeline: &'a Timeline, scene: &SceneEntry) -> Option<&'a SceneEntry> {
     timeline.scene(scene.id()).filter(|it| it.scene_type().type_id == scene.scene_type().type_id)
 }

@@ -10,7 +10,7 @@ use super::{
     outputs::Job,
     past::RewindRequest,
     restore::{self, drop_quietly},
-    travel::{Arrival, Way, snapshot_if_possible, travel},
+    seek::{SeekOptions, SeekResult, seek, snapshot_if_possible},
 };
 use crate::{
     format::FrameInput,
@@ -104,9 +104,9 @@ pub(crate) async fn repeat_last_frames(
     let route = game.past.route_to_present(at_least, &game.timeline).transpose()?;
     let Some(route) = route.filter(|it| it.start < it.target) else { return Ok(0) };
     // It adds no snapshot, since those decide when background scenes rest.
-    let arrival = Box::pin(travel(game, Way::along(route))).await?;
-    arrival.without_place.into_iter().for_each(|actor| game.executor.discard(actor));
-    drop_quietly(arrival.present);
+    let result = Box::pin(seek(game, SeekOptions::new(route))).await?;
+    result.orphaned_actor.into_iter().for_each(|actor| game.executor.discard(actor));
+    drop_quietly(result.present);
     game.redraw().await;
     Ok(route.target - route.start)
 }
@@ -156,9 +156,9 @@ async fn leave_present(
     detour: Option<Route>,
 ) -> Result<Vec<PendingRequest>, String> {
     let work = game.timeline.outside_work();
-    let way = Way { fills_gaps: route.is_long(), detour, ..Way::along(route) };
-    let Arrival { mut present, held, without_place } = travel(game, way).await?;
-    without_place.into_iter().for_each(|actor| game.executor.discard(actor));
+    let options = SeekOptions { fills_gaps: route.is_long(), detour, ..SeekOptions::new(route) };
+    let SeekResult { mut present, held, orphaned_actor } = seek(game, options).await?;
+    orphaned_actor.into_iter().for_each(|actor| game.executor.discard(actor));
     drop_repeated_jobs(game);
     game.timeline.keep_assets(&present, &game.past.lasting_assets);
     drop(game.timeline.take_lasting_requests());

@@ -11,9 +11,9 @@ use greenroom_protocol::{
     store::{self, StoreAction, StoreOutcome, StoreRequest, StoreResult},
     value::{self, Tape},
 };
-use greenroom_scenes::{SerializedScene, catch_panic};
+use greenroom_scenes::SerializedScene;
 
-use super::{Coordinator, capture, outputs::Job};
+use super::{Coordinator, capture, outputs::Job, restore::drop_quietly};
 use crate::{
     error::{Error, ErrorKind},
     executor::SceneRef,
@@ -353,8 +353,7 @@ impl Coordinator {
         let data = requests.extract_if(.., |pending| pending.request.outlasts_loads()).collect();
         let mut old = mem::replace(&mut self.timeline, new);
         self.timeline.announcements_mut().append(old.announcements_mut());
-        // The old scenes are gone, so there is no scene to blame for a panic in a `Drop`.
-        catch_panic("dropping the old game", || drop((old, requests))).ok();
+        drop_quietly((old, requests));
 
         self.apply(data).await;
         self.submit_store_jobs(true).await;

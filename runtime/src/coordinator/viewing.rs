@@ -11,8 +11,8 @@ use super::{
     past::Past,
     restore::drop_quietly,
     rewind,
+    seek::{Probe, SeekOptions, seek},
     snapshot::GameSnapshot,
-    travel::{Probe, Way, travel},
 };
 use crate::{
     format::Field,
@@ -20,8 +20,8 @@ use crate::{
 };
 
 /// The game shows a frame of its history, and this holds its present. Nothing may run or change in the
-/// game until [`View::end`].
-pub(crate) struct View {
+/// game until [`HistoryView::end`].
+pub(crate) struct HistoryView {
     /// Its actors wait untouched, so even what no snapshot holds comes back. None until a frame is shown.
     present: Option<Timeline>,
     past: Past,
@@ -68,7 +68,7 @@ impl<'a> KeptFrames<'a> {
     }
 }
 
-impl View {
+impl HistoryView {
     /// No scene may be stalled. It starts at the last frame.
     pub(crate) async fn begin(game: &mut Coordinator) -> Result<Self, String> {
         rewind::keep_edits(game).await;
@@ -126,8 +126,9 @@ impl View {
         let history = game.past.history.as_ref().expect("a view begins only with one");
         let route = history.route(index, 0, |it| it.timeline.check_closures())?;
         let wants_to_quit = game.quit.is_requested;
-        let way = Way { probe, spares_present: self.present.is_none(), ..Way::along(route) };
-        let replaced = Box::pin(travel(game, way)).await?.present;
+        let options =
+            SeekOptions { probe, keeps_present: self.present.is_none(), ..SeekOptions::new(route) };
+        let replaced = Box::pin(seek(game, options)).await?.present;
         match self.present {
             None => self.present = Some(replaced),
             Some(_) => drop_quietly(replaced),

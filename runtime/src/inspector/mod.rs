@@ -20,7 +20,7 @@ pub(crate) use self::{
     panel::Panel,
     refresh::{pick, refresh},
 };
-use crate::coordinator::viewing::{ChangeSearch, View};
+use crate::coordinator::viewing::{ChangeSearch, HistoryView};
 
 /// Without the cargo feature, the compiler leaves out all that this guards.
 pub(crate) const IS_BUILT: bool = cfg!(feature = "inspector");
@@ -38,7 +38,7 @@ pub(crate) struct Inspector {
     /// Whether it was open when a replay ended or was left, so that the window stays.
     pub(crate) has_outlasted_replay: bool,
     /// Set while the game shows a frame of its past.
-    pub(crate) view: Option<Box<View>>,
+    pub(crate) view: Option<Box<HistoryView>>,
     /// The search that is under way, and the index of the frame that it began at.
     pub(crate) search: Option<(ChangeSearch, usize)>,
     /// The index of the frame that the last command has found a change in.

@@ -4,7 +4,7 @@ use super::Session;
 use crate::{
     coordinator::{
         rewind,
-        viewing::{ChangeSearch, KeptFrames, SearchResult, View},
+        viewing::{ChangeSearch, HistoryView, KeptFrames, SearchResult},
     },
     format::{Field, Step},
     inspector::IS_BUILT,
@@ -122,7 +122,7 @@ impl Session {
 
     async fn begin_view(&mut self) -> Result<(), String> {
         if self.inspector.view.is_none() {
-            self.inspector.view = Some(Box::new(View::begin(&mut self.game).await?));
+            self.inspector.view = Some(Box::new(HistoryView::begin(&mut self.game).await?));
         }
         Ok(())
     }

@@ -119,18 +119,18 @@ impl TimelineCopy {
 /// Every scene, whether in the stack or waiting for a swap.
 impl Timeline {
     pub(crate) fn scenes(&self) -> impl Iterator<Item = &SceneEntry> {
-        self.stack.iter().chain(self.incoming_ref())
+        self.stack.iter().chain(self.incoming())
     }
 
     pub(crate) fn scene(&self, id: SceneId) -> Option<&SceneEntry> {
         let listed = self.stack.index_of(id).map(|index| &self.stack[index]);
-        listed.or(self.incoming_ref().filter(|it| it.id == id))
+        listed.or(self.incoming().filter(|it| it.id == id))
     }
 
     pub(crate) fn update_scene(&mut self, id: SceneId, edit: impl FnOnce(&mut SceneEntry)) {
         match self.stack.index_of(id) {
             Some(index) => self.stack.update(index, edit),
-            None => self.incoming().filter(|it| it.id == id).map_or((), edit),
+            None => self.incoming_mut().filter(|it| it.id == id).map_or((), edit),
         }
     }
 
@@ -138,13 +138,9 @@ impl Timeline {
         self.update_scene(id, |scene| scene.actor = actor);
     }
 
-    fn incoming_ref(&self) -> Option<&SceneEntry> {
-        self.transition.as_ref()?.pending_swap()?.incoming.as_ref()
-    }
-
     fn update_scenes(&mut self, mut edit: impl FnMut(&mut SceneEntry)) {
         (0..self.stack.len()).for_each(|index| self.stack.update(index, &mut edit));
-        self.incoming().map(edit);
+        self.incoming_mut().map(edit);
     }
 }
 
@@ -243,7 +239,7 @@ impl Timeline {
             scene.invalidate_picture();
             Some(scene)
         };
-        let mut incoming = present.incoming_ref().filter(is_kept);
+        let mut incoming = present.incoming().filter(is_kept);
         for &id in &own {
             match (self.stack.index_of(id), entry(id)) {
                 (Some(index), Some(scene)) => {

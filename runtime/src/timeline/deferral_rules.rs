@@ -50,12 +50,7 @@ impl Timeline {
         scene: SceneId,
         unapplied: &mut [vec::IntoIter<PendingRequest>],
     ) -> Vec<PendingRequest> {
-        let incoming = self.transition.as_ref().and_then(|it| it.pending_swap()?.incoming.as_ref());
-        let listed = self.stack.index_of(scene).map(|index| &self.stack[index]);
-        let Some(name) = listed.or(incoming.filter(|it| it.id() == scene)).map(SceneEntry::name)
-        else {
-            return Vec::new();
-        };
+        let Some(name) = self.scene(scene).map(SceneEntry::name) else { return Vec::new() };
         let is_for_it = |pending: &PendingRequest| {
             matches!(&pending.request, Request::Scene(target, SceneRequest::Mail(_), _)
                 if TargetKind::of(target).matches(scene, name))
@@ -146,7 +141,7 @@ impl Timeline {
             Request::Edit(..) => Some(wait),
             Request::Store(request, _) => (!request.action.is_data()).then_some(wait),
             Request::Scene(target, request, _) if self.stack.find(target).is_none() => {
-                let incoming = transition.pending_swap().and_then(|swap| swap.incoming.as_ref());
+                let incoming = self.incoming();
                 match request {
                     // The target may be a scene that a waiting edit will start.
                     _ if !incoming

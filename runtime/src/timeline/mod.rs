@@ -188,12 +188,16 @@ impl Timeline {
     ) -> Option<R> {
         match self.stack.index_of_stalled(scene, ticket) {
             Some(index) => Some(self.stack.update(index, edit)),
-            None => self.incoming().filter(|it| it.stalled_on() == Some(ticket)).map(edit),
+            None => self.incoming_mut().filter(|it| it.stalled_on() == Some(ticket)).map(edit),
         }
     }
 
     /// The scene that has entered, and waits for a transition's swap.
-    pub(crate) fn incoming(&mut self) -> Option<&mut SceneEntry> {
+    pub(crate) fn incoming(&self) -> Option<&SceneEntry> {
+        self.transition.as_ref()?.pending_swap()?.incoming.as_ref()
+    }
+
+    pub(crate) fn incoming_mut(&mut self) -> Option<&mut SceneEntry> {
         self.transition.as_mut()?.pending_swap_mut()?.incoming.as_mut()
     }
 
@@ -266,7 +270,7 @@ impl Timeline {
     /// there was no room.
     pub(crate) fn post_to_incoming(&mut self, sender: SceneRef, letter: &AnyEvent) -> bool {
         let limits = self.settings.limits;
-        self.incoming().is_none_or(|it| it.post_counted(sender.id, letter.clone(), &limits))
+        self.incoming_mut().is_none_or(|it| it.post_counted(sender.id, letter.clone(), &limits))
     }
 
     /// Posts a letter to every other scene that listens for it. Returns false if any of them had no

@@ -20,46 +20,46 @@ use crate::{
 };
 
 /// A route, and what to do along it.
-pub(super) struct Way<'a> {
+pub(super) struct SeekOptions<'a> {
     pub(super) route: Route,
     /// Whether to leave snapshots close together.
     pub(super) fills_gaps: bool,
     /// A route to play first, only to add a snapshot.
     pub(super) detour: Option<Route>,
     pub(super) probe: Option<Probe<'a>>,
-    /// Whether new actors go along it, and leave the present's own as they are.
-    pub(super) spares_present: bool,
+    /// Whether the route is played by new actors, so that the present's own stay as they are.
+    pub(super) keeps_present: bool,
 }
 
 /// A field to read in each frame of a route, and the list that its values are added to.
 pub(super) type Probe<'a> = (&'a Field, &'a mut Vec<Option<Json>>);
 
-pub(super) struct Arrival {
+pub(super) struct SeekResult {
     /// The timeline that has been replaced.
     pub(super) present: Timeline,
     /// The buttons that were down at the end of the route.
     pub(super) held: SavedButtons,
-    /// A scene that is not rewound, and was waiting for a swap that has not begun now.
-    pub(super) without_place: Option<ActorId>,
+    /// The actor of a scene that is not rewound, and that was waiting for the swap of a transition
+    /// which the seek has undone. The caller must discard it.
+    pub(super) orphaned_actor: Option<ActorId>,
 }
 
-impl Way<'_> {
-    pub(super) fn along(route: Route) -> Self {
-        Self { route, fills_gaps: false, detour: None, probe: None, spares_present: false }
+impl SeekOptions<'_> {
+    pub(super) fn new(route: Route) -> Self {
+        Self { route, fills_gaps: false, detour: None, probe: None, keeps_present: false }
     }
 }
 
 /// Takes the scenes that are rewound to the end of the route. After an error the game is as it was.
-pub(super) async fn travel(
+pub(super) async fn seek(
     game: &mut Coordinator,
-    Way { route, fills_gaps, detour, probe, spares_present }: Way<'_>,
-) -> Result<Arrival, String> {
+    SeekOptions { route, fills_gaps, detour, probe, keeps_present }: SeekOptions<'_>,
+) -> Result<SeekResult, String> {
     let detour = detour.and_then(|it| Some((it, prepare(game, it, true).ok()?)));
-    let prepared = prepare(game, route, detour.is_none() && !spares_present)?;
-    let spared =
-        spares_present.then(|| mem::replace(&mut game.timeline, Timeline::new(&game.config)));
+    let prepared = prepare(game, route, detour.is_none() && !keeps_present)?;
+    let kept = keeps_present.then(|| mem::replace(&mut game.timeline, Timeline::new(&game.config)));
 
-    // The frames have made their sounds and said their faults once, and must not do so again.
+    // The frames have played their sounds and reported their faults once, and must not do so again.
     let outputs = mem::replace(&mut game.outputs, Outputs::silent());
     let (local, frames) = (mem::take(&mut game.local), game.frames);
     // A rewind that waits would have slow scenes skip frames that they did not skip then.
@@ -73,7 +73,7 @@ pub(super) async fn travel(
             present
         }
     };
-    let present = spared.unwrap_or(present);
+    let present = kept.unwrap_or(present);
     game.past.is_replaying = false;
     (game.past.request, game.past.has_just_rewound) = waiting;
     let then = mem::replace(&mut game.local, local);
@@ -82,13 +82,13 @@ pub(super) async fn travel(
     drop_quietly(silent);
     game.frames = frames;
 
-    let without_place = game.timeline.keep_unrewound_scenes(&present);
+    let orphaned_actor = game.timeline.keep_unrewound_scenes(&present);
     let (then_facts, now) = (then.facts(), game.local.facts());
     if (then_facts.window, then_facts.shows_debug_overlay) != (now.window, now.shows_debug_overlay)
     {
         game.timeline.stack_mut().invalidate_pictures();
     }
-    Ok(Arrival { present, held: then.saved_buttons(), without_place })
+    Ok(SeekResult { present, held: then.saved_buttons(), orphaned_actor })
 }
 
 /// `is_next` says that no scene will run before the result is used.
