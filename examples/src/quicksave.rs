@@ -2,7 +2,7 @@ use greenroom::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    GameOver, Title,
+    GameOver, Lobby, Title,
     language::translate,
     look::{CYAN, ROSE},
 };
@@ -58,7 +58,9 @@ impl Quicksave {
     /// Saves only during a game, so that a save of a menu never overwrites a saved game.
     fn save(&mut self, cx: &mut Cx) {
         match cx.stack.scenes()[0].name {
-            Title::NAME | GameOver::NAME => self.show_notice(cx, "F5 saves during a game", ROSE),
+            Title::NAME | GameOver::NAME | Lobby::NAME => {
+                self.show_notice(cx, "F5 saves during a game", ROSE)
+            }
             game => _ = cx.saves.with_label(game).save(SLOT),
         }
     }

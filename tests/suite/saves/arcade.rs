@@ -95,6 +95,10 @@ async fn f5_saves_and_f9_loads_with_a_notice_also_under_the_pause_menu() -> Outc
         assert!(!screen.contains(&"Saved".into()), "the notice is short");
         game.click("Quit to title").await?;
         tap_and_expect(&mut game, Key::F5, "F5 saves during a game").await?;
+        game.click("Online").await?;
+        game.step(1).await?;
+        assert_eq!(game.stack(), ["lobby"]);
+        tap_and_expect(&mut game, Key::F5, "F5 saves during a game").await?;
         tap_and_expect(&mut game, Key::F9, "Loaded").await?;
         assert_eq!(game.stack(), paused);
         assert!(screen.iter().all(|text| game.texts().contains(text)));
