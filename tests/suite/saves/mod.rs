@@ -19,6 +19,8 @@ mod interruptions;
 mod json_editing;
 mod kept_copies;
 mod migrations;
+mod mine;
+mod mine_fixtures;
 mod mutations;
 mod order;
 mod process;
