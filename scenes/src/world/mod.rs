@@ -184,7 +184,7 @@ impl World {
 
     #[inline]
     fn store(&self) -> &Store {
-        self.store.get().map_or_else(|| self.take_store_back(), |store| store)
+        if let Some(store) = self.store.get() { store } else { self.take_store_back() }
     }
 
     #[cold]
