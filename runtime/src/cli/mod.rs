@@ -156,6 +156,7 @@ impl Run {
         let ended = ending.await.and_then(|(frame, checks)| {
             // This is not done on a worker, since those are not joined. A thread that has used the
             // graphics driver must not end while the process does: both free the driver's state.
+            debug_assert!(!crate::executor::is_worker_thread());
             let shoot = |path| Screenshots::default().write(&frame, frame.size, path);
             plan.screenshot.as_deref().map_or(Ok(()), shoot)?;
             checks.iter().for_each(|line| platform::print(format_args!("{line}")));

@@ -10,6 +10,7 @@ use greenroom_protocol::{
 use greenroom_scenes::{SceneInstance, Subject, catch_panic};
 
 use super::{Coordinator, restore};
+use crate::executor::drop_quietly;
 use crate::format::{Field, FieldEdit};
 
 const NOT_RUNNING: &str = "The scene is not running in this frame";
@@ -63,7 +64,7 @@ pub(crate) async fn edit(game: &mut Coordinator, edit: &FieldEdit) -> Result<(),
         let (kind, new) = edited_shared(game, &path, &value)?;
         let old = game.timeline.state().shared(kind);
         game.timeline.state_mut().set_shared(kind, new);
-        restore::drop_quietly(old);
+        drop_quietly(old);
         game.finish_step(Vec::new()).await;
         return Ok(());
     };

@@ -3,7 +3,7 @@
 use std::{mem, sync::Arc};
 
 use greenroom_protocol::{Answer, Envelope, Message, SceneId};
-use greenroom_scenes::{SceneSnapshot, catch_panic};
+use greenroom_scenes::SceneSnapshot;
 
 use super::{
     Coordinator,
@@ -11,6 +11,7 @@ use super::{
     past::Past,
     snapshot::{GameSnapshot, PreparedGame},
 };
+use crate::executor::drop_quietly;
 use crate::timeline::{OutsideWork, SceneEntry, Scope, Timeline};
 
 /// What a snapshot takes beside its scenes, in bytes for each scene.
@@ -116,11 +117,6 @@ pub(super) fn take_over_work(game: &mut Coordinator, under_way: &OutsideWork) {
         .chain(loads)
         .chain(changes.sounds.into_iter().map(Job::Sound))
         .for_each(|job| outputs.add_job(job));
-}
-
-/// Drops what a load or a rewind has replaced. A panic is ignored, since no scene is left to blame.
-pub(super) fn drop_quietly<T>(value: T) {
-    catch_panic("dropping the old game", || drop(value)).ok();
 }
 
 /// After a rewind, the game may have given the same id to a scene of another type.

@@ -9,10 +9,11 @@ use super::{
     history::Route,
     outputs::Job,
     past::RewindRequest,
-    restore::{self, drop_quietly},
+    restore,
     seek::{SeekOptions, SeekResult, seek, snapshot_if_possible},
 };
 use crate::{
+    executor::drop_quietly,
     format::FrameInput,
     store::{StoreJob, StoreWork},
     timeline::PendingRequest,

@@ -13,10 +13,10 @@ use greenroom_protocol::{
 };
 use greenroom_scenes::SerializedScene;
 
-use super::{Coordinator, capture, outputs::Job, restore::drop_quietly};
+use super::{Coordinator, capture, outputs::Job};
 use crate::{
     error::{Error, ErrorKind},
-    executor::SceneRef,
+    executor::{SceneRef, drop_quietly},
     format::{GameCapture, MachineState, PREFERENCES_KEY},
     store::{StoreJob, StoreWork},
     timeline::{PendingRequest, SaveContents, Timeline, UnstartedScene, check_loadable},

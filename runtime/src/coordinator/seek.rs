@@ -9,11 +9,11 @@ use super::{
     history::Route,
     local::Local,
     outputs::Outputs,
-    restore::{self, drop_quietly},
+    restore,
     snapshot::{GameSnapshot, PreparedGame},
 };
 use crate::{
-    executor::ActorId,
+    executor::{ActorId, drop_quietly},
     format::Field,
     input::SavedButtons,
     timeline::{Scope, Timeline},

@@ -9,12 +9,12 @@ use super::{
     history::History,
     outputs::Outputs,
     past::Past,
-    restore::drop_quietly,
     rewind,
     seek::{Probe, SeekOptions, seek},
     snapshot::GameSnapshot,
 };
 use crate::{
+    executor::drop_quietly,
     format::Field,
     timeline::{Scope, Timeline},
 };

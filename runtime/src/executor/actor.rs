@@ -58,10 +58,10 @@ pub(crate) fn describe_fatal_panic(panic: &PanicHookInfo<'_>) -> String {
     }
 }
 
-/// Drops a scene that was removed without its hooks. A panic in its `Drop` is ignored, since there
-/// is no report to carry it.
-pub(super) fn drop_quietly<T>(scene: T) {
-    catch_panic("dropping the scene", || drop(scene)).ok();
+/// Drops a scene that was removed without its hooks, or what a load or a rewind has replaced. A panic
+/// in its `Drop` is ignored, since no scene is left to blame.
+pub(crate) fn drop_quietly<T>(value: T) {
+    catch_panic("dropping a scene", || drop(value)).ok();
 }
 
 fn span_of(message: &Message, ActorIdentity { id, name, .. }: &ActorIdentity) -> tracing::Span {

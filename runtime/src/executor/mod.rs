@@ -20,10 +20,11 @@ use greenroom_protocol::{Answer, Envelope, Message, Report};
 use greenroom_scenes::SceneInstance;
 
 pub(crate) use self::{
-    actor::{ActorId, describe_fatal_panic},
+    actor::{ActorId, describe_fatal_panic, drop_quietly},
     in_flight::{InFlight, MessageKind, SceneRef, StallReason},
     reply_tracker::ReplyTracker,
     signal::Ticket,
+    worker_slot::is_worker_thread,
     workers::Workers,
 };
 use self::{

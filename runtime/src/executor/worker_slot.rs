@@ -48,6 +48,10 @@ impl WorkerSlots {
     }
 }
 
+pub(crate) fn is_worker_thread() -> bool {
+    SLOT.with(|slot| slot.get().is_some())
+}
+
 /// Runs `code` with this message in the calling thread's slot.
 pub(super) fn while_watched<R>(
     actor: &Arc<ActorIdentity>,

@@ -25,6 +25,9 @@ async fn a_bad_flag_value_or_game_is_named_and_exits_with_2() {
     Run::arcade("--workers 1025").assert_failed(2, &["--workers"]);
     Run::arcade("--screenshot a.jpg").assert_failed(2, &["a.jpg", "`.png`"]);
     Run::arcade("tennis --headless").assert_failed(2, &["tennis", "rally, pop, rocks"]);
+    let without_entry_points = &mut super::without_display(env!("CARGO_BIN_EXE_yard"));
+    Run::of(without_entry_points, "tennis", "")
+        .assert_failed(2, &["tennis", "`Game::entry_point`"]);
 }
 
 #[tokio::test]
