@@ -31,8 +31,4 @@ impl<I: Iterator> Iterator for DroppedByValue<I> {
     fn next(&mut self) -> Option<I::Item> {
         self.0.next()
     }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.0.size_hint()
-    }
 }

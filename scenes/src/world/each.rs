@@ -23,12 +23,20 @@ impl World {
         let (Store { ecs, states, delta_times, deferred_spawns, .. }, outbox) = self.lend_store();
         let (states, delta_times, deferred_spawns) =
             (&*states, delta_times.view(), &*deferred_spawns);
-        let is_active = states.active_predicate();
-        DroppedByValue::new(ecs.query_mut::<(Entity, Q)>().into_iter())
-            .filter(move |(entity, _)| is_active(*entity))
-            .map(move |(entity, item)| {
-                (Row { entity, states, delta_times, deferred_spawns, outbox }, item)
-            })
+        let view = states.view();
+        let mut rows = DroppedByValue::new(ecs.query_mut::<(Entity, Q)>().into_iter());
+        // With `filter` and `map`, the compiler lays the loop out with three jumps for each row.
+        std::iter::from_fn(move || {
+            loop {
+                let (entity, item) = rows.next()?;
+                if branches::likely(view.is_active(entity)) {
+                    return Some((
+                        Row { entity, states, delta_times, deferred_spawns, outbox },
+                        item,
+                    ));
+                }
+            }
+        })
     }
 
     #[inline(never)]
@@ -47,11 +55,12 @@ impl World {
     /// The same entities as [`World::ids`], each with its present table and row.
     pub(crate) fn row_hints<T: Data>(&self) -> Vec<RowHint> {
         let Store { ecs, states, .. } = self.store();
-        let (mut hints, is_active) = (Vec::new(), states.active_predicate());
+        let (mut hints, view) = (Vec::new(), states.view());
         for (table, rows) in (0..).zip(ecs.archetypes()).filter(|(_, rows)| rows.has::<T>()) {
             let hint = |(row, &slot)| RowHint::new(states.entity_in_slot(slot), table, row);
             hints.reserve(rows.ids().len());
-            hints.extend((0..).zip(rows.ids()).map(hint).filter(|hint| is_active(hint.entity)));
+            hints
+                .extend((0..).zip(rows.ids()).map(hint).filter(|hint| view.is_active(hint.entity)));
         }
         hints
     }

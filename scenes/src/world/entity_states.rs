@@ -25,10 +25,8 @@ const PAUSED: u8 = 1 << 4;
 /// What greenroom tracks for each entity, beside its components.
 #[derive(Clone, Default)]
 pub(super) struct EntityStates {
-    /// Indexed by slot, and kept apart from `slots` because `each` may read one for every row.
+    /// Indexed by slot, and kept apart from `slots` because `each` reads one for every row.
     flags: Vec<Flags>,
-    /// How many entities have a flag. While none has, a loop need not read them.
-    flagged_count: Cell<usize>,
     slots: Vec<Slot>,
     /// A copy of hecs's free list, so that a `Row` can predict the id of a spawn while hecs is
     /// borrowed.
@@ -62,6 +60,11 @@ impl Flags {
     fn get(&self) -> u8 {
         self.0.load(Relaxed)
     }
+
+    #[inline]
+    fn set(&self, flags: u8) {
+        self.0.store(flags, Relaxed);
+    }
 }
 
 impl Clone for Flags {
@@ -71,11 +74,11 @@ impl Clone for Flags {
     }
 }
 
-/// The part of [`EntityStates`] that several threads can read. An entity that is passed to it must
+/// The part of [`EntityStates`] that a loop can keep in registers, and that several threads can
+/// read. An entity that is passed to it must
 /// exist, since its generation is not checked.
 #[derive(Clone, Copy)]
 pub(super) struct StatesView<'a> {
-    /// Empty if no entity has a flag.
     flags: &'a [Flags],
     slots: &'a [Slot],
     pub(super) tree: &'a Tree,
@@ -83,18 +86,13 @@ pub(super) struct StatesView<'a> {
 
 impl StatesView<'_> {
     #[inline]
-    fn flags(self, entity: Entity) -> u8 {
-        self.flags.get(entity.id() as usize).map_or(0, Flags::get)
-    }
-
-    #[inline]
     pub(super) fn is_active(self, entity: Entity) -> bool {
-        self.flags(entity) == 0
+        self.flags.get(entity.id() as usize).is_some_and(|flags| flags.get() == 0)
     }
 
     #[inline]
     pub(super) fn is_dying(self, entity: Entity) -> bool {
-        self.flags(entity) & DYING != 0
+        self.flags.get(entity.id() as usize).is_some_and(|flags| flags.get() & DYING != 0)
     }
 
     #[inline]
@@ -121,25 +119,14 @@ impl EntityStates {
 
     fn set(&self, entity: Entity, flag: u8, on: bool) {
         if self.exists(entity) {
-            let index = entity.id() as usize;
-            let all = self.flags[index].get();
-            self.replace_flags(index, if on { all | flag } else { all & !flag });
+            let flags = &self.flags[entity.id() as usize];
+            flags.set(if on { flags.get() | flag } else { flags.get() & !flag });
         }
     }
 
     #[inline]
-    fn replace_flags(&self, index: usize, new: u8) {
-        let counts = |flags| usize::from(flags != 0 && flags & FREE == 0);
-        let old = self.flags[index].get();
-        self.flagged_count.update(|count| count + counts(new) - counts(old));
-        self.flags[index].0.store(new, Relaxed);
-    }
-
-    /// The states as they are now. No entity may be destroyed while the view is in use.
-    #[inline]
     pub(super) fn view(&self) -> StatesView<'_> {
-        let flags = if self.flagged_count.get() == 0 { &[][..] } else { &self.flags };
-        StatesView { flags, slots: &self.slots, tree: &self.tree }
+        StatesView { flags: &self.flags, slots: &self.slots, tree: &self.tree }
     }
 
     #[inline]
@@ -161,23 +148,13 @@ impl EntityStates {
     /// exist, since its generation is not checked.
     #[inline]
     pub(super) fn is_active(&self, entity: Entity) -> bool {
-        self.active_predicate()(entity)
-    }
-
-    /// [`Self::is_active`] as a closure, which lets a loop keep the slice of flags in registers.
-    #[inline]
-    pub(super) fn active_predicate(&self) -> impl Fn(Entity) -> bool {
-        let (flags, flagged_count) = (&*self.flags, &self.flagged_count);
-        move |entity| {
-            branches::likely(flagged_count.get() == 0)
-                || flags.get(entity.id() as usize).is_some_and(|flags| flags.get() == 0)
-        }
+        self.view().is_active(entity)
     }
 
     /// The entity must exist, since its generation is not checked.
     #[inline]
     pub(super) fn is_dying(&self, entity: Entity) -> bool {
-        self.flags.get(entity.id() as usize).is_some_and(|flags| flags.get() & DYING != 0)
+        self.view().is_dying(entity)
     }
 
     pub(super) fn has_just_spawned(&self) -> bool {
@@ -221,7 +198,7 @@ impl EntityStates {
         debug_assert_eq!(entity, self.predict_id(0), "hecs hands out ids in another order");
         self.free.pop();
         self.occupy(entity, self.spawn_count);
-        self.replace_flags(entity.id() as usize, JUST_SPAWNED | UNANNOUNCED);
+        self.flags[entity.id() as usize].set(JUST_SPAWNED | UNANNOUNCED);
         self.spawn_count = self.spawn_count.wrapping_add(1);
         self.just_spawned.push(entity);
     }
@@ -237,7 +214,7 @@ impl EntityStates {
             self.flags.resize(index + 1, Flags::new(FREE));
         }
         self.slots[index] = slot;
-        self.replace_flags(index, 0);
+        self.flags[index].set(0);
     }
 
     /// Sets the free list of a restored world. It must list every slot that no entity occupies.
