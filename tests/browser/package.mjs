@@ -11,7 +11,8 @@ for (const game of ["from-package", "from-git"]) {
   test(`${game} catches a ball as on the desktop, and draws its paddle`, async (t) => {
     const page = `${(await host(t)).url}${game}/index.html`;
     const desktop = runNative(t, game, "--seed 7 --frames 3000");
-    assert.match(JSON.stringify(desktop.report), /Score [1-9]/);
+    // The run lasts 50 seconds, and each catch freezes the scene for 0.08.
+    assert.ok(desktop.report.stack[0].elapsed < 49.95);
     const headless = await Tab.open(t, browser, `${page}?headless&seed=7&frames=3000`);
     assert.deepEqual(await headless.report(), desktop.report);
 
