@@ -125,7 +125,8 @@ fn a_debuggers_stop_in_the_middle_of_a_hook_does_not_count() {
     window.signal("STOP");
     sleep(Duration::from_secs(6));
     window.signal("CONT");
-    window.wait_frames(3);
+    // The scene is still stuck, so waiting for frames on a busy machine would really use up its time.
+    sleep(Duration::from_millis(500));
     touch(&desktop, "release");
     window.wait_for("late", "0");
     window.wait_frames(3);
