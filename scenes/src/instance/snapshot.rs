@@ -10,9 +10,9 @@ use greenroom_protocol::{
 use super::state::{PartCopy, Prepared, find_copy};
 use crate::{
     cx::{Listeners, timers::TimerTable},
-    outbox::lock,
     scene::{ReadyScene, SceneType},
     util::catch_panic,
+    util::lock,
 };
 
 /// All of one scene at one moment. It can be restored any number of times.

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::rules::{Role, Rules, Selectable};
 use super::spelling::near_miss;
-use crate::outbox::lock;
+use crate::util::lock;
 
 /// The cells of one layer that differ from the file's.
 pub(super) type ChangedCells = RedBlackTreeMapSync<(i32, i32), u32>;

@@ -8,5 +8,5 @@ mod runtime_access;
 
 pub use any_scene::{AnyScene, name_of_scene, scene_named};
 pub(crate) use any_scene::{Source, UnstartedValue};
-pub(crate) use queue::{EntityCheck, Outbox, lock};
+pub(crate) use queue::{EntityCheck, Outbox};
 pub(crate) use runtime_access::{NO_FACTS, RuntimeAccess};

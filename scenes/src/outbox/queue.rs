@@ -4,7 +4,7 @@ use std::{
     collections::BTreeSet,
     panic::Location,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -18,6 +18,8 @@ use hecs::Entity;
 
 use super::AnyScene;
 use crate::util::prefetch;
+
+use crate::util::lock;
 
 /// Faults are capped, since a loop over entities can repeat one mistake very many times.
 const MAX_FAULTS_PER_REPORT: usize = 256;
@@ -62,12 +64,6 @@ pub(crate) struct EntityCheck {
     /// What the game tried to do, in words that fit "cannot {action} entity".
     pub(crate) action: &'static str,
     pub(crate) site: CallSite,
-}
-
-/// Locks a mutex even if it is poisoned. A caught panic leaves nothing half done behind the locks
-/// that this is used for.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Outbox {

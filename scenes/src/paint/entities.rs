@@ -40,7 +40,7 @@ pub(super) fn for_each_item<'a>(
     let mut painter = Painter { cx, world: world.view(), camera, cull_rect, sink };
     if has_shapes {
         let regions = &mut RegionTable::new(cx, cx.filter, regions);
-        painter.paint_all::<Shapes>(&mut placer, regions, &wanted);
+        painter.paint_all::<Shapes, _>(&mut placer, regions, &wanted);
     }
     if has_maps {
         painter.maps(&mut placer, regions, |entity| wanted.contains(entity));

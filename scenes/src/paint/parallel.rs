@@ -31,7 +31,10 @@ use crate::{
     assets::{LoadedBitmaps, Texture},
     looks::Sprite,
     physics::Interpolation,
-    util::helpers::{has_helpers, lock, with_helpers},
+    util::{
+        helpers::{has_helpers, with_helpers},
+        lock,
+    },
     world::WorldView,
 };
 
@@ -44,15 +47,15 @@ type RegionKeys<'a> = Vec<(&'a Sprite, u32)>;
 
 impl<'a, S: ItemSink<'a>> Painter<'a, S> {
     #[inline]
-    pub(super) fn paint_all<P: Pass>(
+    pub(super) fn paint_all<P: Pass, W: Wanted>(
         &mut self,
         placer: &mut Placer<'_>,
         regions: &mut RegionTable<'a, '_>,
-        wanted: &impl Wanted,
+        wanted: &W,
     ) where
         for<'q> <P::Query as Query>::Item<'q>: Send,
     {
-        if is_all(wanted) && self.cx.world.len() >= FEWEST_ROWS_TO_SHARE && has_helpers() {
+        if W::IS_ALL && self.cx.world.len() >= FEWEST_ROWS_TO_SHARE && has_helpers() {
             return self.paint_with_helpers::<P>(placer, regions);
         }
         for rows in self.world.batches(BATCH_LENGTH) {
@@ -129,10 +132,6 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
             }
         }
     }
-}
-
-const fn is_all<W: Wanted>(_: &W) -> bool {
-    W::IS_ALL
 }
 
 /// What a helper thread reads.

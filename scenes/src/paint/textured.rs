@@ -32,7 +32,7 @@ impl<'a, S: ItemSink<'a>> Painter<'a, S> {
                 report(entity, self.tiles(entity, placer.place(entity, row), grid, regions));
             }
         }
-        self.paint_all::<Sprites>(placer, regions, wanted);
+        self.paint_all::<Sprites, _>(placer, regions, wanted);
         for (entity, (emitter, row)) in world.iter::<(&Emitter, PlacementQuery)>() {
             if wanted.contains(entity) {
                 report(entity, self.particles(entity, placer.place(entity, row), emitter, regions));

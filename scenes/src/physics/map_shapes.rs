@@ -19,7 +19,8 @@ use super::{Collider, simulation::tile_colliders::Chunk};
 use crate::{
     assets::Handle,
     map::{Piece, TileMap, pieces_in},
-    outbox::{Outbox, lock},
+    outbox::Outbox,
+    util::lock,
 };
 
 /// The side of a chunk, in the map's smallest cells.

@@ -11,7 +11,7 @@ use super::{
     style::Style,
     widget::Widget,
 };
-use crate::{cx::Cx, outbox::lock, util::Ignored};
+use crate::{cx::Cx, util::Ignored, util::lock};
 
 impl Widget<'_> {
     /// The keyboard and the gamepad cannot focus it. Use this in a scene that is played with those

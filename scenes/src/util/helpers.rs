@@ -5,8 +5,10 @@
 
 use std::{
     cell::Cell,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock},
+    sync::{Arc, Mutex, PoisonError, RwLock},
 };
+
+use super::lock::lock;
 
 /// Starts work on a thread that is not one of the workers, so that a stuck helper takes none.
 pub type SpawnHelper = fn(Box<dyn FnOnce() + Send>);
@@ -84,8 +86,4 @@ pub(crate) fn join<A, B: Send>(
     with_helpers(1, &run_other, &mut || own_result = own.take().map(|own| own()));
     run_other();
     own_result.zip(lock(&others_result).take()).expect("a helper has panicked")
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

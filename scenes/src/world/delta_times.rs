@@ -60,7 +60,7 @@ impl DeltaTimes {
 impl DeltaTimesView<'_> {
     #[inline]
     pub(super) fn of(self, entity: Entity) -> f32 {
-        // Testing this first lets the compiler make a loop that does not read the entities' ids.
+        // Testing this first keeps the usual case to one test that does not depend on the row.
         if branches::likely(self.overrides.is_empty()) {
             return self.scene;
         }

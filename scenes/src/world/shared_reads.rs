@@ -11,11 +11,8 @@ use super::{World, entity_states::StatesView};
 impl World {
     /// The entity's component, if it is alive and has one.
     #[inline]
-    #[expect(unsafe_code, reason = "a plain reference in place of hecs's guard")]
     pub fn get<T: Data>(&self, entity: Entity) -> Option<&T> {
-        let store = self.store();
-        // SAFETY: nothing can borrow the component uniquely while `self` is borrowed.
-        store.states.is_readable(entity).then(|| unsafe { store.ecs.get_unchecked(entity) }.ok())?
+        self.store().states.is_readable(entity).then(|| self.view().get(entity))?
     }
 
     /// Whether the entity is alive and has this component.

@@ -20,7 +20,7 @@ use greenroom_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::{TimerId, script::WaitCondition};
-use crate::{cx::Cx, outbox::lock};
+use crate::{cx::Cx, util::lock};
 
 /// The most steps of one script, since each is kept, and taken again after a load.
 const MOST_STEPS: usize = 10_000;

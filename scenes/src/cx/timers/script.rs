@@ -9,10 +9,7 @@ use std::{
 use greenroom_protocol::{CallSite, FaultKind, Ticks, fault};
 
 use super::TimerId;
-use crate::{
-    cx::Cx,
-    outbox::{Outbox, lock},
-};
+use crate::{cx::Cx, outbox::Outbox, util::lock};
 
 /// How often a script may be polled without waiting for time to pass, before it is stopped as an
 /// endless loop.
